@@ -1,0 +1,1 @@
+"""Forecasts of pro Valorant."""

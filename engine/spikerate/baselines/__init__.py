@@ -1,0 +1,1 @@
+"""The rivals: win rate and Elo."""

@@ -1,0 +1,1 @@
+"""The hierarchical model: one design, read by the quick filter and by NumPyro."""

@@ -1,0 +1,1 @@
+"""Tuning on the past and scoring on the future."""

@@ -1,0 +1,1 @@
+"""Match results as typed records and tables, team names and score rules."""

@@ -1,0 +1,109 @@
+"""What a source hands over: series with their maps, vetoes and box scores, names as given.
+
+Wherever a field says which team, 1 is `team1` and 2 is `team2`.
+"""
+
+from datetime import datetime
+from typing import NamedTuple
+
+
+class BoxScore(NamedTuple):
+    """One player on one map. Some sources give the figures without the name, or the reverse."""
+
+    team: int
+    player: str | None = None
+    player_id: str | None = None
+    agent: str | None = None
+    rating: float | None = None
+    acs: float | None = None
+    adr: float | None = None
+    kills: float | None = None
+    deaths: float | None = None
+    assists: float | None = None
+
+
+class MapResult(NamedTuple):
+    """One map. `attack1` counts the rounds that team 1 won on attack, overtime excluded."""
+
+    winner: int
+    map_name: str | None = None
+    score1: int | None = None
+    score2: int | None = None
+    picked_by: int | None = None
+    attack1: int | None = None
+    defence1: int | None = None
+    attack2: int | None = None
+    defence2: int | None = None
+    box_scores: tuple[BoxScore, ...] = ()
+
+    def swapped(self) -> "MapResult":
+        """The same map with the teams listed the other way round."""
+        return self._replace(
+            winner=3 - self.winner,
+            score1=self.score2,
+            score2=self.score1,
+            picked_by=self.picked_by and 3 - self.picked_by,
+            attack1=self.attack2,
+            defence1=self.defence2,
+            attack2=self.attack1,
+            defence2=self.defence1,
+            box_scores=tuple(line._replace(team=3 - line.team) for line in self.box_scores),
+        )
+
+
+class VetoStep(NamedTuple):
+    """A `ban` or `pick` by a team, or the `decider` that is left over."""
+
+    team: int | None
+    action: str
+    map_name: str
+
+
+class Series(NamedTuple):
+    """One match. `played_at` is its start in UTC; regions are those known at that time."""
+
+    series_id: str
+    played_at: datetime | None
+    team1: str
+    team2: str
+    event: str | None = None
+    stage: str | None = None
+    region1: str | None = None
+    region2: str | None = None
+    team1_id: str | None = None
+    team2_id: str | None = None
+    best_of: int | None = None
+    patch: str | None = None
+    maps: tuple[MapResult, ...] = ()
+    veto: tuple[VetoStep, ...] = ()
+
+    def swapped(self) -> "Series":
+        """The same series with the teams listed the other way round."""
+        return self._replace(
+            team1=self.team2,
+            team2=self.team1,
+            region1=self.region2,
+            region2=self.region1,
+            team1_id=self.team2_id,
+            team2_id=self.team1_id,
+            maps=tuple(played.swapped() for played in self.maps),
+            veto=tuple(step._replace(team=step.team and 3 - step.team) for step in self.veto),
+        )
+
+
+class Problem(NamedTuple):
+    """Something wrong with one row or page, and whether it was left out for that."""
+
+    where: str
+    message: str
+    skipped: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"
+
+
+class Reading(NamedTuple):
+    """What was understood of a source, and what was not."""
+
+    series: list[Series]
+    problems: list[Problem]

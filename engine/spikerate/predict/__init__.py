@@ -1,0 +1,1 @@
+"""Answers computed per posterior draw and then summarised."""

@@ -1,0 +1,1 @@
+"""Where results come from. Every source returns `Series` records."""

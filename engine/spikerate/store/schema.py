@@ -1,0 +1,34 @@
+"""The tables of a dataset's file, as the steps that build them.
+
+A file of version n has had the first n steps. To change the schema, append a step: an older file
+is brought up to date in a copy, and no released step is ever edited.
+"""
+
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE TABLE meta (key TEXT NOT NULL, value TEXT NOT NULL);
+    CREATE TABLE series (
+        series_id TEXT NOT NULL, played_at TIMESTAMP, team1 TEXT NOT NULL, team2 TEXT NOT NULL,
+        event TEXT, stage TEXT, region1 TEXT, region2 TEXT, team1_id TEXT, team2_id TEXT,
+        best_of INTEGER, patch TEXT
+    );
+    CREATE TABLE maps (
+        series_id TEXT NOT NULL, number INTEGER NOT NULL, winner INTEGER NOT NULL, map_name TEXT,
+        score1 INTEGER, score2 INTEGER, picked_by INTEGER,
+        attack1 INTEGER, defence1 INTEGER, attack2 INTEGER, defence2 INTEGER
+    );
+    CREATE TABLE vetoes (
+        series_id TEXT NOT NULL, number INTEGER NOT NULL, team INTEGER, action TEXT NOT NULL,
+        map_name TEXT NOT NULL
+    );
+    CREATE TABLE box_scores (
+        series_id TEXT NOT NULL, number INTEGER NOT NULL, team INTEGER NOT NULL, player TEXT,
+        player_id TEXT, agent TEXT, rating DOUBLE, acs DOUBLE, adr DOUBLE,
+        kills DOUBLE, deaths DOUBLE, assists DOUBLE
+    );
+    CREATE TABLE fits (
+        key TEXT NOT NULL, fitted_at TIMESTAMP NOT NULL, summary TEXT NOT NULL,
+        checksum TEXT NOT NULL, parts BLOB NOT NULL, draws BLOB NOT NULL
+    );
+    """,
+)

@@ -1,0 +1,1 @@
+"""Widgets and cached look-ups that the pages share."""
