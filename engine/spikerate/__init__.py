@@ -1,1 +1,34 @@
-"""Forecasts of pro Valorant."""
+"""Forecasts of pro Valorant.
+
+>>> import spikerate
+>>> vct = spikerate.load()                                        # doctest: +SKIP
+>>> vct.predict("FNATIC", "Paper Rex", map_name="Lotus").bayes.p  # doctest: +SKIP
+
+Names are imported when first used, so importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spikerate.errors import SpikerateError
+    from spikerate.predict.match import Chance, Prediction
+    from spikerate.workflows.dataset import Dataset, load
+    from spikerate.workflows.importing import import_results
+
+__all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "import_results", "load"]
+
+_MODULES = {
+    "Chance": "predict.match",
+    "Dataset": "workflows.dataset",
+    "Prediction": "predict.match",
+    "SpikerateError": "errors",
+    "import_results": "workflows.importing",
+    "load": "workflows.dataset",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'spikerate' has no attribute {name!r}")
+    return getattr(import_module(f"spikerate.{_MODULES[name]}"), name)

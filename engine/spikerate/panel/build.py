@@ -20,6 +20,33 @@ def panel_of(records: Iterable[Series]) -> Panel:
     return build_panel(to_tables(records))
 
 
+def settled(records: Iterable[Series]) -> list[Series]:
+    """The series in playing order, under the names and regions that their panel gives them.
+
+    Names alone then say who is who, as they must in an exported file.
+    """
+    stored = {series.series_id: series for series in records}
+    panel = panel_of(stored.values())
+    names = [*panel.players, None]  # NONE is -1
+    players = (names[number] for number in panel.box_scores["player"].tolist())
+    columns = ("series_id", "team1", "team2", "region1", "region2")
+    return [
+        stored[key]._replace(
+            team1=panel.teams[team1],
+            team2=panel.teams[team2],
+            region1=panel.region_name(region1),
+            region2=panel.region_name(region2),
+            maps=tuple(
+                played._replace(
+                    box_scores=tuple(b._replace(player=next(players)) for b in played.box_scores)
+                )
+                for played in stored[key].maps
+            ),
+        )
+        for key, team1, team2, region1, region2 in panel.series[list(columns)].to_numpy().tolist()
+    ]
+
+
 def build_panel(tables: Tables) -> Panel:
     teams, players = Register(TEAM_ALIASES), Register()
     map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
@@ -73,7 +100,7 @@ def build_panel(tables: Tables) -> Panel:
 
 def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:
     rounds = played[["score1", "score2", *SIDES]].astype(float)
-    possible = scores.is_possible(rounds["score1"].to_numpy(), rounds["score2"].to_numpy())
+    possible = np.fromiter(map(scores.is_possible, rounds["score1"], rounds["score2"]), bool)
     rounds.loc[~possible] = np.nan
     rounds.loc[rounds[SIDES].isna().any(axis=1), SIDES] = np.nan
     picked_by = played["picked_by"].astype(float).to_numpy()
@@ -115,4 +142,4 @@ def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame
 def _team_of(table: pd.DataFrame, pairs: Ints) -> Ints:
     """Turn a column of 1, 2 or nothing into team numbers."""
     listed = table["team"].astype(float).fillna(0).to_numpy(dtype=int)
-    return np.where(listed == 0, NONE, pairs[table["series"], listed - 1])
+    return np.where(listed == 0, NONE, pairs[table["series"].to_numpy(), listed.astype(int) - 1])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from spikerate.panel.names import current_name, fold
 from spikerate.panel.records import MapResult, Problem, Series
@@ -166,4 +166,6 @@ def _named(played: MapResult) -> int:
 
 
 def _filled(new: _Record, old: _Record) -> _Record:
-    return new._make(b if a is None or a == () else a for a, b in zip(new, old, strict=True))
+    fields = zip(new._fields, new, old, strict=True)
+    gaps: dict[str, Any] = {name: kept for name, given, kept in fields if given in (None, ())}
+    return new._replace(**gaps)

@@ -95,3 +95,12 @@ def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int])
     matches = process.extract(fold(typed), list(lookup), scorer=fuzz.WRatio, limit=10)
     nearest = list(dict.fromkeys(names[lookup[key]] for key, _, _ in matches))[:3]
     raise SpikerateError(f"Unknown {what} {typed!r}. Nearest names: {', '.join(nearest)}.")
+
+
+def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> list[str]:
+    """The options named in a comma list or a sequence, each once, in the order given."""
+    words = [fold(word) for word in (typed.split(",") if isinstance(typed, str) else typed)]
+    for word in words:
+        if word and word not in options:
+            raise SpikerateError(f"Unknown {what} {word!r}. Choose from {', '.join(options)}.")
+    return [word for word in dict.fromkeys(words) if word]

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Floats, Ints
+from spikerate.arrays import Bools, Floats, Ints
 from spikerate.panel.names import find, fold
 
 NONE = -1
@@ -18,6 +18,9 @@ NONE = -1
 ACTIVE_DAYS = 200
 """A team is active if it played this recently. The pro off-season lasts up to six months."""
 
+POOL_SIZE = 7
+
+_RECENT_SERIES = 30
 _EPOCH = np.datetime64("2020-01-01")
 _YEAR = np.timedelta64(31_557_600, "s")
 
@@ -53,25 +56,38 @@ class Panel:
     team_lookup: Mapping[str, int]
     dated: bool
 
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        """Panels that give the same answers are equal, so either can key a cache."""
+        return isinstance(other, Panel) and self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.fingerprint, self.teams, self.map_names, self.regions, self.players
+
     def before(self, day: date | None) -> "Panel":
         """Only what began before that day in UTC. Everyone keeps their name and number."""
         if day is None:
             return self
-        count = int((self.series["played_at"] < pd.Timestamp(day)).sum())
-        return self if count == len(self.series) else self.head(count)
+        return self.select((self.series["played_at"] < pd.Timestamp(day)).to_numpy())
 
-    def head(self, count: int) -> "Panel":
-        """The first `count` series."""
+    def select(self, keep: Bools) -> "Panel":
+        """The series that are marked."""
+        if keep.all():
+            return self
 
         def cut(table: pd.DataFrame) -> pd.DataFrame:
-            return table.iloc[: int(table["series"].searchsorted(count))]
+            rows = table[keep[table["series"]]].reset_index(drop=True)
+            return rows.assign(series=keep.cumsum()[rows["series"]] - 1)
 
+        box_scores, kept_maps = cut(self.box_scores), keep[self.maps["series"]]
         return replace(
             self,
-            series=self.series.iloc[:count],
+            series=self.series[keep].reset_index(drop=True),
             maps=cut(self.maps),
             vetoes=cut(self.vetoes),
-            box_scores=cut(self.box_scores),
+            box_scores=box_scores.assign(map=kept_maps.cumsum()[box_scores["map"]] - 1),
         )
 
     @cached_property
@@ -90,16 +106,17 @@ class Panel:
 
     @property
     def first_day(self) -> date | None:
-        return self._day(0)
+        return self.day_of(0)
 
     @property
     def last_day(self) -> date | None:
-        return self._day(-1)
+        return self.day_of(-1)
 
-    def _day(self, row: int) -> date | None:
+    def day_of(self, row: int) -> date | None:
         if not self.dated or self.series.empty:
             return None
-        return pd.Timestamp(self.series["played_at"].iloc[row]).date()
+        day: date = self.series["played_at"].iloc[row].date()
+        return day
 
     def now(self, as_of: date | None = None) -> float:
         """The time that forecasts are for: `as_of`, else the day after the last result."""
@@ -125,16 +142,43 @@ class Panel:
 
     @cached_property
     def standing(self) -> pd.DataFrame:
-        """One row per team: latest `region`, `maps`, `wins`, `last_played` and `active`."""
-        by_team = self.entries.groupby("team")
-        table = by_team[["maps", "wins"]].sum().reindex(range(len(self.teams)), fill_value=0)
+        """One row per team: `maps, wins, region, last_played, recent_maps, active`."""
+        entries = self.entries
+        recent = self.years >= self.years.max(initial=-np.inf) - ACTIVE_DAYS / 365.25
+        by_team = entries.assign(recent_maps=entries["maps"] * recent.repeat(2)).groupby("team")
+        totals = by_team[["maps", "wins", "recent_maps"]].sum()
+        table = totals.reindex(range(len(self.teams)), fill_value=0)
         table["region"] = by_team["region"].last().reindex(table.index, fill_value=NONE)
         latest = by_team["series"].last()
         table["last_played"] = self.series["played_at"].iloc[latest].set_axis(latest.index)
-        idle = table["last_played"].max() - table["last_played"]
-        recent = idle <= pd.Timedelta(days=ACTIVE_DAYS)
-        table["active"] = recent if self.dated else table["maps"] > 0
+        table["active"] = table["recent_maps"] > 0
         return table
+
+    @cached_property
+    def cross_regional(self) -> Bools:
+        """Which series were between teams of two known regions."""
+        first, second = self.series["region1"].to_numpy(), self.series["region2"].to_numpy()
+        return np.asarray((first != second) & (first != NONE) & (second != NONE))
+
+    def region_wins(self) -> Ints:
+        """How many maps each region, by row, has won against each other, by column."""
+        maps = self.maps[self.cross_regional[self.maps["series"]]]
+        pairs = self.series[["region1", "region2"]].to_numpy()[maps["series"]]
+        pairs = np.where(maps["won"].to_numpy()[:, None], pairs, pairs[:, ::-1])
+        wins = np.zeros((len(self.regions),) * 2, dtype=int)
+        np.add.at(wins, (pairs[:, 0], pairs[:, 1]), 1)
+        return wins
+
+    @cached_property
+    def map_pool(self) -> tuple[int, ...]:
+        """The maps of the latest stage, by name: the last full veto's, else the last played."""
+        steps = self.vetoes[self.vetoes["series"] >= len(self.series) - _RECENT_SERIES]
+        sizes = steps.groupby("series")["map"].nunique()
+        if (sizes >= POOL_SIZE).any():
+            pool = steps.loc[steps["series"] == sizes[sizes >= POOL_SIZE].index[-1], "map"].unique()
+        else:
+            pool = self.maps.loc[self.maps["map"] != NONE, "map"][::-1].unique()[:POOL_SIZE]
+        return tuple(sorted(map(int, pool), key=self.map_names.__getitem__))
 
     @cached_property
     def fingerprint(self) -> str:

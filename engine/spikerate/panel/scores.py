@@ -1,21 +1,13 @@
 """Which round scores a Valorant map can have."""
 
-from spikerate.arrays import Bools, Floats
-
 ROUNDS_TO_WIN = 13
 HALF = 12
 
 
-def is_possible(score1: Floats, score2: Floats) -> Bools:
-    """True for 13 to 0-11, or a two-round lead in overtime. False where a score is NaN."""
-    lead = abs(score1 - score2)
-    high = (score1 + score2 + lead) / 2
-    in_regulation = (high == ROUNDS_TO_WIN) & (lead >= 2) & (lead <= ROUNDS_TO_WIN)
-    return in_regulation | ((high > ROUNDS_TO_WIN) & (lead == 2))
-
-
-def is_possible_score(score1: int, score2: int) -> bool:
-    return bool(is_possible(score1, score2))  # type: ignore[arg-type]
+def is_possible(score1: float, score2: float) -> bool:
+    """True for 13 to 0-11, or a two-round lead in overtime. False if a score is NaN."""
+    high, lead = max(score1, score2), abs(score1 - score2)
+    return lead == 2 if high > ROUNDS_TO_WIN else high == ROUNDS_TO_WIN and lead >= 2
 
 
 def sides_add_up(score: int, other: int, attack: int, defence: int) -> bool:

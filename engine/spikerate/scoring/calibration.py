@@ -23,30 +23,29 @@ def wilson(successes: Floats, n: Floats) -> tuple[Floats, Floats]:
     return centre - half, centre + half
 
 
-def reliability(p: Floats, won: Bools, bins: int = 5) -> pd.DataFrame:
-    """Per occupied bin from 50% to 100%: `forecast, observed, n`, and `low, high` of `observed`."""
-    chance, outcome = for_favourite(p, won)
-    index = np.minimum(((chance - 0.5) * 2 * bins + 1e-9).astype(int), bins - 1)
-    n = np.bincount(index, minlength=bins)
-    used = n > 0
-    wins, expected = (np.bincount(index, weights, bins)[used] for weights in (outcome, chance))
-    count = n[used].astype(float)
-    low, high = wilson(wins, count)
-    return pd.DataFrame(
-        {
-            "forecast": expected / count,
-            "observed": wins / count,
-            "n": n[used],
-            "low": low,
-            "high": high,
-        }
-    )
+def _binned(chance: Floats, outcome: Floats, bins: int) -> tuple[Floats, Floats, Floats]:
+    """Per occupied bin from 0 to 100%: the calls, the wins expected and the wins seen."""
+    index = np.minimum((chance * bins + 1e-9).astype(int), bins - 1)
+    ones = np.ones(len(chance))
+    n, expected, wins = (np.bincount(index, w, bins) * 1.0 for w in (ones, chance, outcome))
+    return n[n > 0], expected[n > 0], wins[n > 0]
 
 
-def expected_calibration_error(p: Floats, won: Bools) -> float:
-    """The mean distance between forecast and outcome, over bins ten points wide."""
-    table = reliability(p, won)
-    return float(np.average((table["forecast"] - table["observed"]).abs(), weights=table["n"]))
+def reliability(p: Floats, won: Bools, bins: int = 10) -> pd.DataFrame:
+    """Per occupied bin: `forecast, observed, n`, and `low, high` of `observed`."""
+    n, expected, wins = _binned(*for_favourite(p, won), bins)
+    low, high = wilson(wins, n)
+    columns = {"forecast": expected / n, "observed": wins / n, "low": low, "high": high}
+    return pd.DataFrame(columns | {"n": n.astype(int)})
+
+
+def expected_calibration_error(p: Floats, won: Bools, *, as_listed: bool = False) -> float:
+    """The mean distance between forecast and outcome, over bins ten points wide.
+
+    `as_listed` bins the first team's chance instead of the favourite's, as the 2023 study did.
+    """
+    _, expected, wins = _binned(*((p, won * 1.0) if as_listed else for_favourite(p, won)), 10)
+    return float(abs(expected - wins).sum() / max(len(p), 1))
 
 
 def calibration_slope(p: Floats, won: Bools) -> float:

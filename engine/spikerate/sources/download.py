@@ -8,15 +8,11 @@ import httpx
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
 from spikerate import home
-from spikerate.errors import SpikerateError
+from spikerate.errors import UnavailableError
 from spikerate.files import write_atomically
 
 USER_AGENT = f"spikerate/{version('spikerate')} (open forecaster of pro Valorant)"
 TIMEOUT = httpx.Timeout(30, connect=5)
-
-
-class UnavailableError(SpikerateError):
-    """A source could not be reached, or sent something other than what was asked for."""
 
 
 def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_000_000) -> bytes:

@@ -25,6 +25,10 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
 }
 
 
+class UnchangedError(Exception):
+    """Raise this inside `writing` to leave the file exactly as it is."""
+
+
 def stamp(path: Path) -> tuple[int, int, int] | None:
     """Changes whenever the file does. None if there is no file."""
     try:
@@ -65,6 +69,8 @@ def writing(path: Path) -> Iterator[Connection]:
                     yield connection
                     connection.execute("CHECKPOINT draft")
                 _replace(copy, path)
+            except UnchangedError:
+                pass
             finally:
                 _remove(copy)
     except Timeout as error:
@@ -87,6 +93,12 @@ def write_meta(connection: Connection, **values: str) -> None:
     for key, value in values.items():
         connection.execute("DELETE FROM meta WHERE key = ?", [key])
         connection.execute("INSERT INTO meta VALUES (?, ?)", [key, value])
+
+
+def note_source(connection: Connection, source: str) -> None:
+    """Record where results came from. `source` is the first such place, `sources` all of them."""
+    sources = [*read_meta(connection).get("sources", "").split(), source]
+    write_meta(connection, source=sources[0], sources=" ".join(dict.fromkeys(sources)))
 
 
 def _start_copy(connection: Connection, path: Path, copy: Path) -> None:

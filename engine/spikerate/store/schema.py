@@ -28,7 +28,7 @@ MIGRATIONS: tuple[str, ...] = (
     );
     CREATE TABLE fits (
         key TEXT NOT NULL, fitted_at TIMESTAMP NOT NULL, summary TEXT NOT NULL,
-        checksum TEXT NOT NULL, parts BLOB NOT NULL, draws BLOB NOT NULL
+        checksum TEXT NOT NULL, arrays BLOB NOT NULL
     );
     """,
 )

@@ -1,0 +1,5 @@
+"""`python -m spikerate` is the `spikerate` command."""
+
+from spikerate.cli.main import main
+
+main()

@@ -1,0 +1,39 @@
+"""Win rate: each team's share of maps won, under a Beta(2.5, 2.5) prior."""
+
+import numpy as np
+
+from spikerate.arrays import Floats, Ints
+from spikerate.baselines.maps import Maps
+
+PRIOR = 2.5
+
+
+def rate(wins: Ints, played: Ints) -> Floats:
+    return (wins + PRIOR) / (played + 2 * PRIOR)
+
+
+def chance(rate1: Floats, rate2: Floats) -> Floats:
+    """The first team's chance on a map."""
+    return rate1 / (rate1 + rate2)
+
+
+def chance_draws(wins: Ints, played: Ints, *, count: int = 4000, seed: int = 0) -> Floats:
+    """Draws of that chance for two teams, from the posterior of each rate."""
+    rng = np.random.default_rng(seed)
+    rates = rng.beta(wins + PRIOR, played - wins + PRIOR, size=(count, 2))
+    return chance(rates[:, 0], rates[:, 1])
+
+
+def forecasts(maps: Maps) -> Floats:
+    """Team 1's chance on each map."""
+    size = len(maps.won) + 1
+    appearances = np.concatenate([maps.team1, maps.team2]) * size + np.tile(np.arange(size - 1), 2)
+    order = np.argsort(appearances)
+    appearances = appearances[order]
+    wins = np.concatenate([[0], np.concatenate([maps.won, ~maps.won])[order].cumsum()])
+
+    def rate_then(team: Ints) -> Floats:
+        first, last = np.searchsorted(appearances, [team * size, team * size + maps.known])
+        return rate(wins[last] - wins[first], last - first)
+
+    return chance(rate_then(maps.team1), rate_then(maps.team2))

@@ -1,0 +1,77 @@
+"""Fitting the hierarchy with NumPyro. Only child processes import this module."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spikerate.arrays import Floats
+from spikerate.bayes import nuts
+from spikerate.bayes.design import Design
+from spikerate.bayes.knots import Knots, knots_of
+from spikerate.bayes.parts import Kind, kind_of
+from spikerate.bayes.posterior import Draws
+from spikerate.bayes.rounded import Rounded
+from spikerate.bayes.settings import Settings
+from spikerate.progress import Progress, silent
+
+SCHEDULE = nuts.Schedule(chains=4, warmup=150, draws=1000, adapt_mass=False)
+
+
+class Inference(NamedTuple):
+    """`draws` run chain after chain. `scales` are the fitted settings, shaped (chains, draws).
+
+    `priority` ranks the parts by how much pages need their joint draws.
+    """
+
+    draws: Draws
+    scales: dict[str, Floats]
+    priority: Floats
+    divergences: int
+
+
+def run_nuts(
+    design: Design,
+    settings: Settings,
+    now: float,
+    progress: Progress = silent,
+    schedule: nuts.Schedule = SCHEDULE,
+    seed: int = 0,
+) -> Inference:
+    progress("Compiling the model", 0)
+    model = Rounded(knots_of(design, settings))
+    report = nuts.counter(
+        schedule.chains * (schedule.warmup + schedule.draws),
+        lambda fraction: progress("Sampling", fraction),
+    )
+    run = nuts.sampler(model.potential, model.collect, model.size, model.laplace, schedule, report)
+    chains = run(model.laplace, seed)
+    return summarise("nuts", design, model.knots, settings, now, chains)
+
+
+def summarise(
+    method: str, design: Design, knots: Knots, settings: Settings, now: float, chains: nuts.Chains
+) -> Inference:
+    """Carry each part from its last knot to `now`, which is exact and needs no sampling."""
+    factors = np.moveaxis(chains.values["scale"], 2, 0)
+    scales = {name: settings[name] * f for name, f in zip(knots.scales, factors, strict=True)}
+    fitted = {**settings, **{name: float(draws.mean()) for name, draws in scales.items()}}
+    seen = knots.time[knots.last]
+    kept, added = design.prior(fitted).take(knots.parts).over(np.maximum(now - seen, 0))
+    latest = np.ascontiguousarray(chains.values["latest"].reshape(-1, len(kept)).T)
+    mean = latest.mean(axis=1, dtype=float)
+    latest -= mean[:, None]
+    latest *= kept[:, None]
+    keys = design.keys[knots.parts]
+    draws = Draws(
+        method,
+        design.layers,
+        fitted,
+        keys,
+        mean * kept,
+        np.sqrt(added),
+        np.arange(len(keys)),
+        latest,
+    )
+    # A team's effects on single maps are nearly independent of everything else.
+    priority = seen - 100 * (kind_of(keys) == Kind.TEAM_MAP)
+    return Inference(draws, scales, priority, chains.divergences)

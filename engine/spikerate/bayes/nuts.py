@@ -1,0 +1,120 @@
+"""NumPyro's NUTS, compiled once as a single program and run for each chain in a thread.
+
+Only child processes import this module. NumPyro's own `MCMC` compiles dozens of small programs
+before its first draw, and compiles again for each new set of data; this does neither.
+"""
+
+import itertools
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from numpyro.infer.hmc import hmc
+
+from spikerate.arrays import Floats
+
+jax.config.update("jax_enable_x64", True)
+
+TRACING = threading.Lock()
+"""NumPyro keeps its handlers in one global stack, so only one thread may run a model at a time."""
+
+_DRAWS_PER_REPORT = 25
+
+Tree = Any
+"""Arrays in any nesting of dicts and tuples."""
+
+
+class Schedule(NamedTuple):
+    """`adapt_mass` can be off when the posterior is already about as wide as it is long."""
+
+    chains: int
+    warmup: int
+    draws: int
+    target_accept: float = 0.8
+    adapt_mass: bool = True
+
+
+class Chains(NamedTuple):
+    """`values` have shape (chains, draws, ...)."""
+
+    values: dict[str, Floats]
+    divergences: int
+    gradients: int
+
+
+Sampler = Callable[[Tree, int], Chains]
+
+
+def sampler(
+    potential: Callable[[jax.Array, Tree], jax.Array],
+    collect: Callable[[jax.Array, Tree], dict[str, jax.Array]],
+    size: int,
+    example: Tree,
+    schedule: Schedule,
+    report: Callable[[int], None],
+) -> Sampler:
+    """Compile a function from data shaped like `example`, and a seed, to chains.
+
+    Both `potential` and `collect` take a position of `size` unconstrained numbers and the data.
+    `report` is told of every few iterations that have been made, in any chain.
+    """
+    blocks = -(-(schedule.warmup + schedule.draws) // _DRAWS_PER_REPORT)
+
+    def chain(key: jax.Array, start: jax.Array, data: Tree) -> Tree:
+        begin, advance = hmc(lambda position: potential(position, data), algo="NUTS")
+        state = begin(
+            start,
+            schedule.warmup,
+            step_size=size**-0.25,
+            adapt_mass_matrix=schedule.adapt_mass,
+            target_accept_prob=schedule.target_accept,
+            max_tree_depth=8,
+            rng_key=key,
+        )
+
+        def draw(state: Tree, _: None) -> Tree:
+            state = advance(state)
+            values = {name: v.astype(jnp.float32) for name, v in collect(state.z, data).items()}
+            return state, (values, state.diverging, state.num_steps)
+
+        def block(state: Tree, _: None) -> Tree:
+            jax.debug.callback(lambda: report(_DRAWS_PER_REPORT))
+            return jax.lax.scan(draw, state, length=_DRAWS_PER_REPORT)
+
+        return jax.lax.scan(block, state, length=blocks)[1]
+
+    with TRACING:
+        traced = jax.jit(chain).lower(_key(0, 0), np.zeros(size), example)
+    compiled = traced.compile()
+
+    def run(data: Tree, seed: int) -> Chains:
+        def one(number: int) -> Tree:
+            start = np.random.default_rng([seed, number]).uniform(-1, 1, size)
+            made = compiled(_key(seed, number), start, data)
+            return jax.tree.map(lambda x: _after_warmup(np.asarray(x), schedule.draws), made)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            chains = list(pool.map(one, range(schedule.chains)))
+        values, diverging, steps = jax.tree.map(lambda *each: np.stack(each), *chains)
+        return Chains(values, int(diverging.sum()), int(steps.sum()))
+
+    return run
+
+
+def counter(total: int, tell: Callable[[float], None]) -> Callable[[int], None]:
+    """A `report` for `sampler` that tells the share of `total` iterations made."""
+    calls = itertools.count()
+    return lambda iterations: tell(min(next(calls) * iterations / total, 1.0))
+
+
+def _key(seed: int, chain: int) -> Any:
+    return np.array([seed, chain], dtype=np.uint32)
+
+
+def _after_warmup(blocks: Any, draws: int) -> Any:
+    return blocks.reshape(-1, *blocks.shape[2:])[-draws:]

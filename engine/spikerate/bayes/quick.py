@@ -1,0 +1,75 @@
+"""The quick filter: one pass over the results gives every forecast and the final posterior."""
+
+import numpy as np
+from scipy.linalg.blas import dgemm
+from scipy.sparse import csr_array
+
+from spikerate.bayes import kernel
+from spikerate.bayes.design import Design
+from spikerate.bayes.evidence import links
+from spikerate.bayes.posterior import Filtered
+from spikerate.bayes.settings import Prior, Settings
+
+SLOTS = 512
+"""How many parts keep their correlations: room for a pro season's regions, teams and players."""
+
+_QUEUE = 48
+
+
+def run_filter(
+    design: Design, settings: Settings, *, slots: int = SLOTS, prior: Prior | None = None
+) -> Filtered:
+    """With no slots a pass takes a few milliseconds, which is what tuning uses."""
+    prior = design.prior(settings) if prior is None else prior
+    slope, weight = (column[design.family] for column in links(settings))
+    outcomes = kernel.Outcomes(slope, weight * design.total, weight * design.trials)
+    beliefs = kernel.Beliefs(
+        mean=prior.mean.astype(float),
+        variance=prior.sd**2,
+        clock=design.born.copy(),
+        drift=prior.drift,
+        fade=prior.fade,
+        slot=np.full(len(design.keys), -1),
+    )
+    pool = kernel.Pool(
+        part=np.full(slots, -1),
+        used=np.full(slots, -1),
+        scale=np.ones(slots),
+        cov=np.zeros((slots, slots)),
+        pending=np.zeros((_QUEUE, slots)),
+    )
+    steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
+    layout = (
+        design.time,
+        design.observed,
+        _flat(design.shared),
+        design.starts,
+        _flat(design.local),
+    )
+    position = np.zeros(2, dtype=np.int64)
+    while position[0] < len(design.time):
+        kernel.sweep(*layout, outcomes, beliefs, pool, steps, rows, position)
+        if slots:
+            queue = pool.pending.T
+            dgemm(-1.0, queue, queue, 1.0, pool.cov.T, trans_b=True, overwrite_c=True)
+            kernel.fold_in_scale(pool)
+            pool.pending[:] = position[1] = 0
+
+    held = np.flatnonzero(pool.part >= 0)
+    held = held[np.argsort(pool.part[held])]
+    return Filtered(
+        keys=design.keys,
+        mean=beliefs.mean,
+        variance=beliefs.variance,
+        clock=beliefs.clock,
+        correlated=pool.part[held],
+        covariance=pool.cov[np.ix_(held, held)],
+        steps=steps[:, design.asked_steps],
+        rows=rows[:, design.asked_rows],
+    )
+
+
+def _flat(matrix: csr_array) -> kernel.Sparse:
+    return kernel.Sparse(
+        np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64), matrix.data
+    )

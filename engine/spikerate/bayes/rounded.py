@@ -1,0 +1,41 @@
+"""The hierarchy as a density over one vector that is close to standard normal a posteriori."""
+
+import jax
+import jax.numpy as jnp
+from numpyro import handlers
+from numpyro.infer.util import log_density
+
+from spikerate.bayes.knots import Knots
+from spikerate.bayes.laplace import Laplace, approximate
+from spikerate.bayes.model import SCALE_SPREAD, hierarchy
+
+_SCALE_STEP = SCALE_SPREAD / 2
+
+
+class Rounded:
+    """`hierarchy` under the change of variables that its Laplace approximation suggests."""
+
+    def __init__(self, knots: Knots) -> None:
+        self.knots = knots
+        self.laplace = approximate(knots)
+        self.size = len(knots.scales) + len(knots.shock)
+
+    def potential(self, position: jax.Array, laplace: Laplace) -> jax.Array:
+        """Minus the log density. Only the scales' logarithm has a Jacobian that varies."""
+        sites = self._sites(position, laplace)
+        density: jax.Array = log_density(hierarchy, (self.knots,), {}, sites)[0]
+        return -density - jnp.log(sites["scale"]).sum()
+
+    def collect(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
+        model = handlers.substitute(hierarchy, self._sites(position, laplace))
+        trace = handlers.trace(model).get_trace(self.knots)
+        return {name: trace[name]["value"] for name in ("scale", "latest")}
+
+    def _sites(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
+        count = len(self.knots.scales)
+        scale, u = jnp.exp(_SCALE_STEP * position[:count]), position[count:]
+        informed = self.laplace.informed
+        change = laplace.directions @ (laplace.shrink * (u[informed] @ laplace.directions))
+        u = (u * laplace.sd).at[informed].add(change, indices_are_sorted=True, unique_indices=True)
+        # Dividing the mode by its scale leaves the parts where the results put them as it moves.
+        return {"scale": scale, "shock": u + laplace.mode / scale[self.knots.scale]}

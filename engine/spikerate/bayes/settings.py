@@ -1,0 +1,76 @@
+"""The model's settings, and the prior over parts that follows from them.
+
+Each part is an Ornstein-Uhlenbeck process. It starts at `Normal(newcomer or 0, sd)` when first
+seen. With the time layer it then drifts by `drift` per square root of a year and fades toward
+zero at the rate `fade` per year.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from spikerate.arrays import Bools, Floats, Ints
+from spikerate.bayes.parts import Kind, kind_of
+from spikerate.layers import Layers
+from spikerate.scoring.search import Knob
+
+MODEL_VERSION = 1
+"""Raise this with any change to what the model computes, so that no stale result is served."""
+
+Settings = Mapping[str, float]
+
+KNOBS: dict[str, Knob] = {
+    "fade": Knob(0.5, 0.6),
+    "region.sd": Knob(0.25, 0.4),
+    "region.drift": Knob(0.1, 0.4),
+    "team.sd": Knob(0.5, 0.5),
+    "team.drift": Knob(0.4, 0.5),
+    "team.newcomer": Knob(-0.3, 0.4, signed=True),
+    "team_map.sd": Knob(0.15, 0.5),
+    "team_map.drift": Knob(0.15, 0.5),
+    "pick.sd": Knob(0.1, 0),
+}
+"""Where tuning starts, and how far a dataset's own past may be expected to move each setting."""
+
+DEFAULTS: Settings = {name: knob.start for name, knob in KNOBS.items()}
+
+_OWNING_LAYER = {"fade": "time", "drift": "time", "region": "region", "team_map": "map"}
+
+
+def knobs_for(layers: Layers) -> dict[str, Knob]:
+    """The settings that matter with these layers."""
+    return {
+        name: knob
+        for name, knob in KNOBS.items()
+        if all(_OWNING_LAYER[word] in layers for word in name.split(".") if word in _OWNING_LAYER)
+    }
+
+
+class Prior(NamedTuple):
+    """One value per part."""
+
+    mean: Floats
+    sd: Floats
+    drift: Floats
+    fade: Floats
+
+    def over(self, years: Floats) -> tuple[Floats, Floats]:
+        """The share of each part that lasts for that long, and the variance that drift adds."""
+        rate = np.maximum(self.fade, 1e-9)
+        return np.exp(-rate * years), self.drift**2 * -np.expm1(-2 * rate * years) / (2 * rate)
+
+    def take(self, parts: Ints | Bools) -> "Prior":
+        return Prior._make(column[parts] for column in self)
+
+
+def prior_of(keys: Ints, newcomer: Bools, settings: Settings, layers: Layers) -> Prior:
+    kinds = kind_of(keys)
+
+    def column(field: str, fallback: float = 0.0) -> Floats:
+        names = (f"{kind.name.lower()}.{field}" for kind in Kind)
+        return np.array([settings.get(name, fallback) for name in names])[kinds]
+
+    drift = column("drift") * ("time" in layers)
+    fade = column("fade", settings["fade"]) * (drift > 0)
+    return Prior(column("newcomer") * newcomer, column("sd"), drift, fade)

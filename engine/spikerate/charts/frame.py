@@ -1,0 +1,130 @@
+"""What all charts share: colours, plain text, and a frame with the title and the source.
+
+Traces are plain dictionaries. Plotly's validating constructors cost more than a page's own work.
+"""
+
+import textwrap
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+Spec = dict[str, Any]
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart, on light and dark alike.
+BLUE, ORANGE, GREEN, PINK = "#1F83C4", "#E69F00", "#009E73", "#CC79A7"
+SKY, RED, OLIVE, PURPLE, GREY = "#56B4E9", "#D55E00", "#A3A032", "#8B6FD6", "#8A93A3"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, PURPLE)
+
+MODEL_COLOURS = {
+    "bayes": BLUE,
+    "elo": ORANGE,
+    "win_rate": GREEN,
+    "margin_elo": RED,
+    "elo_48": PINK,
+    "coin": GREY,
+    "flat": SKY,
+    "map": PURPLE,
+    "full": BLUE,
+}
+_REGION_COLOURS = {"Americas": RED, "EMEA": PURPLE, "Pacific": SKY, "China": OLIVE}
+
+_TITLE_WIDTH, _LEGEND_WIDTH = 42, 62
+"""The characters that fit across a phone."""
+
+
+def region_colours(regions: tuple[str, ...]) -> dict[str | None, str]:
+    """The four leagues always have theirs. Others take what is left, in order of appearance."""
+    spare = [*_REGION_COLOURS.values(), *PALETTE[:4]]
+    spare = [c for c in spare if c not in [_REGION_COLOURS.get(name) for name in regions]]
+    others = [name for name in regions if name not in _REGION_COLOURS]
+    found = {name: spare[i % len(spare)] for i, name in enumerate(others)} | _REGION_COLOURS
+    return dict([(None, GREY), *found.items()])
+
+
+def safe(text: object) -> str:
+    """Plotly reads tags, `%{...}` and `$...$` in text. This shows them as they are."""
+    return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def short(text: object, most: int = 22) -> str:
+    name = str(text)
+    return safe(name if len(name) <= most else name[: most - 1] + "…")
+
+
+def faded(colour: str, opacity: float = 0.2) -> str:
+    red, green, blue = (int(colour[i : i + 2], 16) for i in (1, 3, 5))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def rule(axis: str, at: Any, *, colour: str = GREY, dash: str = "dot") -> Spec:
+    """A line across the plot where `axis`, x or y, has that value."""
+    other = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
+    return {"type": "line", "line": {"color": colour, "width": 1, "dash": dash}, **ends}
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`height` is that of the plot itself. `title` is plain text; all other text must be `safe`."""
+
+    title: str
+    traces: list[Spec]
+    x: Spec = field(default_factory=dict)
+    y: Spec = field(default_factory=dict)
+    height: int = 240
+    layout: Spec = field(default_factory=dict)
+
+    def figure(self, source: str = "") -> go.Figure:
+        lines = textwrap.wrap(self.title, _TITLE_WIDTH)
+        legend = _legend(self.traces)
+        top = 20 + 20 * len(lines) + (17 * len(legend) + 12 if legend else 0)
+        bottom = 72 if self.x.get("title") else 50
+        height = self.height + top + bottom
+        credit = {"text": safe(f"spikerate · {source}" if source else "spikerate")}
+        credit_place = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -bottom}
+        layout = {
+            "template": {"layout": {}},
+            "height": height,
+            "margin": {"l": 8, "r": 12, "t": top, "b": bottom},
+            "title": {
+                "text": "<br>".join(map(safe, lines)),
+                "font": {"size": 15},
+                "subtitle": {"text": "<br>".join(legend), "font": {"size": 12}},
+                **{"x": 0, "xanchor": "left", "y": 1 - 20 / height, "yanchor": "auto"},
+            },
+            "showlegend": False,
+            "xaxis": _axis(self.x),
+            "yaxis": _axis(self.y),
+            "dragmode": False,  # a finger on a chart scrolls the page
+            **self.layout,
+            "annotations": [
+                *self.layout.get("annotations", []),
+                credit
+                | credit_place
+                | {"xanchor": "right", "yanchor": "bottom", "showarrow": False}
+                | {"font": {"size": 10, "color": GREY}},
+            ],
+        }
+        return go.Figure({"data": self.traces, "layout": layout}, _validate=False)
+
+
+def _legend(traces: list[Spec]) -> list[str]:
+    """The named traces as lines of text. Plotly's own legend runs into the title on a phone."""
+    named = [trace for trace in traces if trace.get("name")]
+    lines: list[str] = []
+    used = _LEGEND_WIDTH
+    for trace in named if len(named) > 1 else []:
+        style = trace.get("line") or trace["marker"]
+        mark = {"dash": "╍", "dot": "┅"}.get(style.get("dash"), "━") if "line" in trace else "●"
+        if (used := used + len(trace["name"]) + 5) > _LEGEND_WIDTH:
+            lines.append("")
+            used = len(trace["name"]) + 5
+        lines[-1] += f'<span style="color:{style["color"]}">{mark}</span> {trace["name"]}   '
+    return lines
+
+
+def _axis(spec: Spec) -> Spec:
+    title = {"text": spec.get("title", ""), "standoff": 8, "font": {"size": 12}}
+    return {"fixedrange": True, "automargin": True, "zeroline": False, **spec, "title": title}

@@ -1,0 +1,80 @@
+"""Charts of how good forecasts were."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from spikerate.charts.basic import PERCENT, intervals
+from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, RED, Chart, Spec, faded
+from spikerate.evaluate.backtest import Calls
+from spikerate.scoring.calibration import reliability
+
+
+def reliability_diagram(title: str, calls: Calls, colour: str) -> Chart:
+    """Stated against observed chances of the favourite. Larger dots hold more forecasts."""
+    table = reliability(calls.p, calls.won, 20 if len(calls.p) >= 300 else 10)
+    x = PERCENT | {"title": "Chance given to the favourite", "range": [0.48, 1]}
+    y = PERCENT | {"title": "Favourite won", "range": [0.25, 1.02]}
+    return Chart(title, [diagonal(0.5, 1), observed_rates(table, colour)], x, y, 200)
+
+
+def diagonal(start: float, end: float) -> Spec:
+    line = {"color": GREY, "width": 1, "dash": "dot"}
+    ends = [start, end]
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": ends,
+        "y": ends,
+        "line": line,
+        "hoverinfo": "skip",
+    }
+
+
+def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
+    bars = {
+        "array": (table["high"] - table["observed"]).tolist(),
+        "arrayminus": (table["observed"] - table["low"]).tolist(),
+    }
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": table["forecast"].tolist(),
+        "y": table["observed"].tolist(),
+        "marker": {
+            "color": colour,
+            "size": (5 + 11 * (table["n"] / table["n"].max()) ** 0.5).tolist(),
+        },
+        "error_y": bars | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{row['n']:,} forecasts averaging {row['forecast']:.0%}: "
+            f"{row['observed']:.0%} came true ({row['low']:.0%} to {row['high']:.0%})"
+            for row in table.to_dict("records")
+        ],
+    }
+
+
+def loss_gaps(
+    title: str, board: pd.DataFrame, labels: Mapping[str, str], level: str = "90%"
+) -> Chart:
+    """Each model's `gap` in log loss to a reference, which is itself left out."""
+    rows = board[board["gap"].fillna(0) != 0]
+    table = pd.DataFrame(
+        {
+            "model": rows.index,
+            "label": [labels[model] for model in rows.index],
+            "mean": rows["gap"].to_numpy(),
+            "low": rows["gap_low"].to_numpy(),
+            "high": rows["gap_high"].to_numpy(),
+        }
+    )
+    x = {"title": f"Extra log loss, {level} interval", "hoverformat": "+.4f"}
+    return intervals(title, table, "label", x, group="model", colours=MODEL_COLOURS, legend=False)
+
+
+def layer_gains(title: str, table: pd.DataFrame) -> Chart:
+    rows = table.assign(mean=table["gain"], layer=table["layer"].str.capitalize())
+    colours = {"helps": BLUE, "within noise": GREY, "hurts": RED}
+    x = {"title": "Log loss saved, 90% interval", "hoverformat": "+.4f"}
+    return intervals(title, rows, "layer", x, group="verdict", colours=colours)

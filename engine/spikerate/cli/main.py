@@ -1,0 +1,44 @@
+"""The `spikerate` command."""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from spikerate.cli import data, forecasts, output, scoring, serve
+from spikerate.errors import SpikerateError
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    help="Who wins this pro Valorant match, on this map, and how sure can we be?\n\n"
+    "With no command, opens the dashboard.",
+)
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "serve": serve.serve,
+    "predict": forecasts.predict,
+    "ratings": forecasts.ratings,
+    "fit": forecasts.fit,
+    "backtest": scoring.backtest,
+    "study": scoring.study,
+    "info": data.info,
+    "refresh": data.refresh,
+    "import": data.import_file,
+    "export": data.export,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
+    output.tolerate_any_encoding()
+    try:
+        app(arguments, prog_name="spikerate")
+    except SpikerateError as error:
+        output.warn(f"Error: {error}")
+        sys.exit(2)

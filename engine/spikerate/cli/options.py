@@ -1,0 +1,28 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+DatasetName = Annotated[str, Option("--dataset", metavar="NAME", help="The dataset to use.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+LayerList = Annotated[
+    str | None,
+    Option("--layers", metavar="LIST", help="A comma list of layers, or none, or all."),
+]
+AsOf = Annotated[
+    str | None,
+    Option("--as-of", metavar="DATE", help="Use only what was played before this day in UTC."),
+]
+Method = Annotated[
+    str | None,
+    Option(
+        "--method",
+        metavar="NAME",
+        help="quick or nuts. Default: cached draws where they are current, else quick.",
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", metavar="FIELD=HEADER", help="Say which column holds a field. Repeatable."),
+]

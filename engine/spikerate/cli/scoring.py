@@ -1,0 +1,108 @@
+"""`backtest` and `study`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from spikerate.cli.opening import open_dataset
+from spikerate.cli.options import DatasetName, Json, LayerList
+from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def backtest(
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="DATE", help="The first day scored. Models tune on the rest."),
+    ] = None,
+    models: Annotated[str | None, Option(metavar="LIST", help="Default: all of them.")] = None,
+    layers: LayerList = None,
+    out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Score walk-forward forecasts, each made before its veto."""
+    from spikerate.evaluate.models import MODELS
+    from spikerate.workflows.importing import save_table
+
+    data = open_dataset(dataset, layers, start)
+    with progress_bar() as progress:
+        test = data.backtest(start, models=models, layers=layers, progress=progress)
+    if out:
+        save_table(test.table(), out)
+    summary = test.as_json()
+    if json:
+        return print_json(summary)
+    say(f"{summary['series']:,} series and {summary['maps']:,} maps from {test.start}.")
+    print_table(
+        ["Model", "Series", "Map", "Accuracy", "Slope", "Gap", "90% interval", "Verdict"],
+        (
+            [
+                MODELS[name].label,
+                figure(row["series_log_loss"], ".4f"),
+                figure(row["map_log_loss"], ".4f"),
+                figure(row["accuracy"], ".1%"),
+                figure(row["calibration_slope"], ".2f"),
+                figure(row["gap"], "+.4f"),
+                between(row["gap_low"], row["gap_high"], "+.4f"),
+                figure(row["verdict"], ""),
+            ]
+            for name, row in summary["models"].items()
+        ),
+    )
+    return say(
+        "Series and Map are log losses: lower is better. Gap is to the hierarchy, by series."
+    )
+
+
+def study(dataset: DatasetName = "vct", json: Json = False) -> None:
+    """Rerun the published 2023 study."""
+    from spikerate.evaluate.study.protocol import HOLDOUTS
+    from spikerate.workflows.studying import run_study
+
+    data = open_dataset(dataset)
+    with progress_bar() as progress:
+        rerun = run_study(data, progress)
+    if json:
+        return print_json(rerun.as_json())
+    say(rerun.note)
+    for holdout, split in rerun.protocol.holdouts.items():
+        say(f"\n{HOLDOUTS[holdout]}, {split.test.sum()} maps")
+        if split.test.any():
+            _print_holdout(rerun.scores(holdout), rerun.scores(holdout, past_only=True))
+    say("'Past only' is the log loss when every model forecasts each series from earlier ones.")
+    return print_table(
+        ["Regions", "Gap", "90% interval", "P(first stronger)", "Maps"],
+        (
+            [
+                f"{gap['first']} v {gap['second']}",
+                figure(gap["mean"], "+.2f"),
+                between(gap["low"], gap["high"], "+.2f"),
+                figure(gap["p_stronger"], ".0%"),
+                gap["maps"],
+            ]
+            for gap in rerun.regions().gaps.to_dict("records")
+        ),
+    )
+
+
+def _print_holdout(scores: "pd.DataFrame", past_only: "pd.DataFrame") -> None:
+    from spikerate.evaluate.study.protocol import MODELS
+
+    rows = [
+        {
+            "Model": MODELS[str(name)],
+            "Log loss": figure(row["log_loss"]),
+            "Article": figure(row.get("article_log_loss")),
+            "Past only": figure(past_only["log_loss"][str(name)]),
+            "v Elo, 95%": "" if name == "elo" else between(row["gap_low"], row["gap_high"], "+.3f"),
+            "Accuracy": figure(row["accuracy"], ".1%"),
+            "ECE": figure(row["ece"]),
+        }
+        for name, row in scores.iterrows()
+    ]
+    headers = [header for header in rows[0] if any(row[header] for row in rows)]
+    print_table(headers, ([row[header] for header in headers] for row in rows))

@@ -1,0 +1,179 @@
+"""Walk-forward forecasts of a test period, and the scoreboard made from them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from spikerate.arrays import Bools, Floats, Ints
+from spikerate.errors import SpikerateError
+from spikerate.evaluate.models import MODELS, OURS, Forecasts
+from spikerate.layers import Layers
+from spikerate.panel.names import choose
+from spikerate.panel.panel import Panel
+from spikerate.progress import Progress, silent
+from spikerate.scoring.bootstrap import Estimate, bootstrap
+from spikerate.scoring.calibration import calibration_slope
+from spikerate.scoring.metrics import log_losses, score
+
+Target = Literal["series", "map", "played"]
+"""What is scored: series, maps before the veto, or maps once they are known."""
+
+
+class Calls(NamedTuple):
+    """Forecasts beside what happened, and the series that each belongs to."""
+
+    p: Floats
+    won: Bools
+    series: Ints
+
+    @property
+    def losses(self) -> Floats:
+        return log_losses(self.p, self.won)
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """Each model's forecasts of every series in the panel. Only those marked `scored` count."""
+
+    panel: Panel
+    start: date
+    forecasts: Mapping[str, Forecasts]
+    scored: Bools
+
+    @property
+    def years(self) -> list[int]:
+        return sorted(set(self.panel.series["played_at"].dt.year[self.scored]))
+
+    def only(self, *, year: int | None = None, cross_regional: bool = False) -> "Backtest":
+        series, keep = self.panel.series, self.scored.copy()
+        if year is not None:
+            keep &= series["played_at"].dt.year.to_numpy() == year
+        if cross_regional:
+            keep &= self.panel.cross_regional
+        return replace(self, scored=keep)
+
+    def calls(self, model: str, target: Target = "series") -> Calls:
+        """A drawn series has no winner to score, but its maps count."""
+        forecasts = self.forecasts[model]
+        if target == "series":
+            lead = (self.panel.series["wins1"] - self.panel.series["wins2"]).to_numpy()
+            rows = np.flatnonzero(self.scored & (lead != 0))
+            return Calls(forecasts.p_series[rows], lead[rows] > 0, rows)
+        series = self.panel.maps["series"].to_numpy()
+        p = forecasts.p_played if target == "played" else forecasts.p_map[series]
+        keep = self.scored[series]
+        return Calls(p[keep], self.panel.maps["won"].to_numpy()[keep], series[keep])
+
+    def gap(self, model: str, other: str, target: Target = "series") -> Estimate:
+        """How much more log loss `model` has than `other`, with a paired 90% interval."""
+        calls = self.calls(model, target)
+        return bootstrap(calls.losses - self.calls(other, target).losses, calls.series)
+
+    def scoreboard(self, target: Target = "series") -> pd.DataFrame:
+        """One row per model, best first. `gap` is its log loss less the hierarchy's."""
+        rows = {}
+        for model in self.forecasts:
+            calls = self.calls(model, target)
+            _, low, high = bootstrap(calls.losses, calls.series)
+            rows[model] = score(calls.p, calls.won)._asdict() | {"low": low, "high": high}
+            rows[model]["slope"] = calibration_slope(calls.p, calls.won)
+            if OURS in self.forecasts and model != OURS:
+                gap = self.gap(model, OURS, target)
+                rows[model] |= {"gap": gap.mean, "gap_low": gap.low, "gap_high": gap.high}
+                rows[model]["verdict"] = verdict(gap)
+        table = pd.DataFrame.from_dict(rows, orient="index")
+        extra = [c for c in ("gap", "gap_low", "gap_high", "verdict") if c not in table]
+        return table.reindex(columns=[*table.columns, *extra]).sort_values("log_loss")
+
+    def as_json(self) -> dict[str, Any]:
+        """The series scoreboard, with each model's map log loss beside it."""
+        board = self.scoreboard().rename(
+            columns={"log_loss": "series_log_loss", "slope": "calibration_slope"}
+        )
+        board.insert(2, "map_log_loss", [self.calls(m, "map").losses.mean() for m in board.index])
+        return {
+            "from": self.start.isoformat(),
+            "series": int(self.scored.sum()),
+            "maps": int(self.scored[self.panel.maps["series"]].sum()),
+            "models": board.to_dict("index"),
+        }
+
+    def table(self) -> pd.DataFrame:
+        """One row per series and model, as `backtest --out` writes them."""
+        series, teams = self.panel.series[self.scored], np.array(self.panel.teams, dtype=object)
+        matches = pd.DataFrame(
+            {
+                "series_id": series["series_id"],
+                "date": series["played_at"].dt.strftime("%Y-%m-%d"),
+                "team1": teams[series["team1"]],
+                "team2": teams[series["team2"]],
+            }
+        )
+        tables = [
+            matches.assign(
+                model=model, p_series=p.p_series[self.scored], p_map=p.p_map[self.scored]
+            )
+            for model, p in self.forecasts.items()
+        ]
+        return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
+
+
+def verdict(gap: Estimate) -> str:
+    """What a rival's extra log loss amounts to."""
+    return "within noise" if gap.within_noise else "worse" if gap.mean > 0 else "better"
+
+
+def backtest(
+    panel: Panel,
+    start: date,
+    layers: Layers,
+    models: str | Iterable[str] | None = None,
+    progress: Progress = silent,
+) -> Backtest:
+    """Tune each model on what came before `start`, then forecast every series in turn."""
+    past, scored = split(panel, start)
+    names = list(MODELS) if models is None else choose(models, "model", list(MODELS))
+    if not names:
+        raise SpikerateError(f"No model was named. Choose from {', '.join(MODELS)}.")
+    forecasts = {}
+    for done, name in enumerate(names):
+        progress(f"Forecasting with {MODELS[name].label}", done / len(names))
+        forecasts[name] = MODELS[name].forecast(panel, past, layers)
+    return Backtest(panel, start, forecasts, scored)
+
+
+def split(panel: Panel, start: date) -> tuple[Panel, Bools]:
+    """The past that may be tuned on, and which series are left to score."""
+    _need_dates(panel)
+    past = panel.before(start)
+    if len(past.series) == len(panel.series):
+        raise SpikerateError(
+            f"Nothing was played from {start} on: the results end on {panel.last_day}. "
+            "Start the test earlier."
+        )
+    return past, np.arange(len(panel.series)) >= len(past.series)
+
+
+def default_start(panel: Panel) -> date:
+    """The first new year that leaves a third to two thirds of the series to tune on.
+
+    Failing that, the day by which two fifths had been played.
+    """
+    _need_dates(panel)
+    played = panel.series["played_at"]
+    for year in played.dt.year.unique():
+        if 1 / 3 <= (played.dt.year < year).mean() <= 2 / 3:
+            return date(year, 1, 1)
+    return panel.day_of(len(played) * 2 // 5) or date.min
+
+
+def _need_dates(panel: Panel) -> None:
+    if not panel.dated:
+        raise SpikerateError(
+            "A backtest needs to know which results came first, and these have no dates. "
+            "Import a file with a date column."
+        )

@@ -1,0 +1,77 @@
+"""Every model on the scoreboard, as a function from results to walk-forward forecasts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from spikerate.arrays import Floats
+from spikerate.baselines import elo, win_rate
+from spikerate.baselines.maps import Maps
+from spikerate.evaluate import passes, tuning
+from spikerate.layers import Layers, usable
+from spikerate.panel.panel import Panel
+from spikerate.predict.series import averaged, chance_by_format, likely_gaps, logistic
+
+
+class Forecasts(NamedTuple):
+    """Team 1's chances, from series that began earlier.
+
+    `p_series` and `p_map` have one value per series, before its veto. `p_played` has one per map,
+    for a forecaster that is told which map it is and who picked it.
+    """
+
+    p_series: Floats
+    p_map: Floats
+    p_played: Floats
+
+
+class Model(NamedTuple):
+    """`forecast` takes all results, those that it may tune on, and the chosen layers."""
+
+    label: str
+    forecast: Callable[[Panel, Panel, Layers], Forecasts]
+
+
+def hierarchy(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+    layers = usable(past, layers)
+    state = passes.filtered(panel, layers, tuning.tuned_hierarchy(past, layers))
+    p = logistic(likely_gaps(*state.steps))
+    return Forecasts(
+        p_series=averaged(chance_by_format(p, panel.series["best_of"].to_numpy())),
+        p_map=averaged(p),
+        p_played=averaged(logistic(likely_gaps(*state.rows))),
+    )
+
+
+def from_maps(panel: Panel, p_played: Floats) -> Forecasts:
+    """For a model with one number per match-up, whatever the map."""
+    p_map = p_played[panel.maps["series"].searchsorted(np.arange(len(panel.series)))]
+    return Forecasts(chance_by_format(p_map, panel.series["best_of"].to_numpy()), p_map, p_played)
+
+
+def _coin(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+    return from_maps(panel, np.full(len(panel.maps), 0.5))
+
+
+def _win_rate(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+    return from_maps(panel, win_rate.forecasts(Maps.of(panel)))
+
+
+def _elo(panel: Panel, past: Panel, layers: Layers, *, tune: bool, margin: bool) -> Forecasts:
+    settings = tuning.tuned_elo(past, margin=margin) if tune else elo.PLAIN_48
+    return from_maps(panel, logistic(elo.run_elo(Maps.of(panel), settings, margin=margin).gaps))
+
+
+OURS = "bayes"
+
+MODELS: dict[str, Model] = {
+    OURS: Model("Hierarchy", hierarchy),
+    "elo": Model("Elo, tuned", partial(_elo, tune=True, margin=False)),
+    "margin_elo": Model("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
+    "elo_48": Model("Elo, K=48", partial(_elo, tune=False, margin=False)),
+    "win_rate": Model("Win rate", _win_rate),
+    "coin": Model("Coin", _coin),
+}
+LABELS = {name: model.label for name, model in MODELS.items()}

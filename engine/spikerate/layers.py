@@ -1,0 +1,70 @@
+"""The layers of the hierarchy that users switch on and off, and what each needs of the data."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from spikerate.panel.names import choose
+from spikerate.panel.panel import NONE, Panel
+
+Layers = tuple[str, ...]
+"""Layer names, in the order of `LAYERS`. The empty tuple is flat Bradley-Terry."""
+
+
+class Layer(NamedTuple):
+    meaning: str
+    supported: Callable[[Panel], bool]
+    lacking: str
+    default: bool = True
+    needs: str | None = None
+    concerns_map: bool = False
+
+
+LAYERS: dict[str, Layer] = {
+    "region": Layer(
+        "Teams of one region share a mean, learned from international matches.",
+        lambda panel: len(set(panel.entries["region"].unique()) - {NONE}) > 1,
+        "the results name fewer than two regions",
+    ),
+    "time": Layer(
+        "Strength drifts, so recent results count for more than old ones.",
+        lambda panel: panel.dated,
+        "the results have no dates",
+    ),
+    "map": Layer(
+        "Each team has its good and bad maps, and the team that picked a map has an edge.",
+        lambda panel: bool((panel.maps["map"] != NONE).any()),
+        "the results name no maps",
+        concerns_map=True,
+    ),
+}
+
+DEFAULT: Layers = tuple(name for name, layer in LAYERS.items() if layer.default)
+
+
+def parse_layers(chosen: str | Iterable[str] | None) -> Layers:
+    """From a comma list or a sequence of names. `none` and `all` work too; None is the default."""
+    if chosen is None:
+        return DEFAULT
+    named = choose(chosen, "layer", [*LAYERS, "none", "all"])
+    return tuple(name for name in LAYERS if name in named or "all" in named)
+
+
+def switched_off(panel: Panel, layers: Layers) -> dict[str, str]:
+    """Those of the chosen layers that cannot be used, each with the reason."""
+    reasons = {}
+    for name in layers:
+        layer = LAYERS[name]
+        if len(panel.series) and not layer.supported(panel):
+            reasons[name] = layer.lacking
+        elif layer.needs and (layer.needs not in layers or layer.needs in reasons):
+            reasons[name] = f"it needs the {layer.needs} layer"
+    return reasons
+
+
+def usable(panel: Panel, layers: Layers) -> Layers:
+    off = switched_off(panel, layers)
+    return tuple(name for name in layers if name not in off)
+
+
+def describe(layers: Layers) -> str:
+    return ", ".join(layers) or "none"

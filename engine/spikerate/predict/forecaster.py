@@ -1,0 +1,65 @@
+"""Everything that is known at one moment, ready to be asked."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spikerate.arrays import Floats, Ints
+from spikerate.bayes import parts
+from spikerate.bayes.parts import Squads
+from spikerate.bayes.posterior import Draws
+from spikerate.layers import Layers
+from spikerate.panel.panel import Panel
+
+
+class Interval(NamedTuple):
+    """The mean of some draws and the range that holds the middle 90% of them."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, draws: Floats) -> "Interval":
+        """Summarise along the last axis."""
+        low, high = np.quantile(draws, [0.05, 0.95], axis=-1).astype(float)
+        return cls(draws.mean(axis=-1, dtype=float), low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits."""
+
+    panel: Panel
+    as_of: date | None
+    draws: Draws
+    elo: Floats
+
+    @property
+    def layers(self) -> Layers:
+        return self.draws.layers
+
+    @cached_property
+    def active(self) -> Ints:
+        return np.flatnonzero(self.panel.standing["active"])
+
+    def strengths(self, teams: ArrayLike) -> Floats:
+        """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
+        return self.draws.of(parts.strength(Squads.latest(self.panel, teams), self.layers))
+
+    @cached_property
+    def average(self) -> Floats:
+        """Draws of the mean strength of the active teams, from which ratings are measured."""
+        sums = parts.strength(Squads.latest(self.panel, self.active), self.layers)
+        return np.asarray(self.draws.of(sums.mean())[0])
+
+    def ratings(self, teams: ArrayLike) -> Floats:
+        return self.strengths(teams) - self.average
+
+    def map_effects(self, teams: Ints, maps: Ints) -> Floats:
+        """Draws of what each team gains on the map beside it."""
+        return self.draws.of(parts.map_effect(teams, maps, self.layers))

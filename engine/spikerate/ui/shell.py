@@ -1,0 +1,70 @@
+"""What surrounds every page: the dataset, the layer switches, and errors in plain words."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from spikerate import home
+from spikerate.errors import SpikerateError
+from spikerate.layers import LAYERS, Layers, switched_off
+from spikerate.panel.panel import Panel
+from spikerate.ui import controls, draw, server, view
+from spikerate.ui.text import plain
+from spikerate.workflows.dataset import load, load_or_demo
+
+_FOLDER = Path(__file__).parent
+_STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
+
+
+def run_page(page: Any) -> None:
+    st.set_page_config(f"{page.title} · spikerate", ":material/show_chart:", layout="wide")
+    st.html(_STYLE)
+    st.logo(_LOGO, size="large")
+    try:
+        if not home.datasets():
+            with draw.progress_bar() as progress:
+                load_or_demo(home.REAL, progress)
+        with st.sidebar:
+            dataset = load(_choose_dataset())
+            view.remember(dataset.name, _choose_layers(dataset.panel))
+        if dataset.simulated:
+            st.warning(
+                "**Simulated data.** These teams and results are invented. For real ones, use "
+                "*Get real results* on the Data page, or run `spikerate refresh`.",
+                icon=":material/experiment:",
+            )
+        st.title(page.title)
+        page.run()
+    except SpikerateError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def _choose_dataset() -> str:
+    names = home.datasets()
+    first = os.environ.get(server.FIRST_DATASET)
+    if wanted := st.session_state.pop(view.NEXT_DATASET, None):
+        st.session_state["dataset"] = wanted
+    return controls.choice("Dataset", "dataset", names, first if first in names else names[0])
+
+
+def _choose_layers(panel: Panel) -> Layers:
+    st.subheader("Model layers", help="Switch a layer off to see what it was worth, on any page.")
+    chosen: list[str] = []
+    with st.container(gap=None):
+        for name, layer in LAYERS.items():
+            reason = switched_off(panel, (*chosen, name)).get(name)
+            if reason:
+                st.toggle(name.capitalize(), key=f"off_{name}", help=layer.meaning, disabled=True)
+                st.caption(f"Off: {reason}.")
+            elif st.toggle(
+                name.capitalize(),
+                layer.default,
+                key=f"layer_{name}",
+                help=layer.meaning,
+                bind="query-params",
+            ):
+                chosen.append(name)
+    return tuple(chosen)

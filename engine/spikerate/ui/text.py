@@ -1,0 +1,30 @@
+"""Keeping users' text as text, and the explanations of jargon."""
+
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_ADDRESS = re.compile(r"(?<=www)(?=\.)|(?=://)|(?=@)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """Markdown that shows exactly this text. An invisible joiner stops addresses becoming links."""
+    unlinked = _ADDRESS.sub("\N{WORD JOINER}", " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", unlinked)
+
+
+LOG_LOSS = (
+    "How surprised the forecasts were by what happened. Lower is better: a coin scores 0.693, "
+    "and confident misses cost the most."
+)
+BRIER = "The mean squared error of the chances. Lower is better: a coin scores 0.25."
+ECE = "Expected calibration error: how far stated chances were from observed rates, on average."
+SLOPE = "1 is well calibrated. Below 1 the model was over-confident, above 1 too cautious."
+RATING = (
+    "Log odds of winning a map against the average active team. 0 is an even game, +0.4 is 60%, "
+    "and +0.85 is 70%."
+)
+INTERVAL = "The model is 90% sure that the true value lies in this range."
+WALK_FORWARD = "Each series is forecast before its veto, from series that began earlier."
+RHAT = "Whether the sampler's chains agree with each other. At most 1.01 is good."
+ESS = "Effective sample size: how many independent draws these are worth. At least 400 is good."
+DIVERGENCES = "Steps at which the sampler lost its way. There should be none."

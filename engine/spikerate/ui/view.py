@@ -1,0 +1,70 @@
+"""What this visitor is looking at, and the look-ups that pages share.
+
+Results are cached by their inputs, in bounded caches, and hold nothing of any one visitor.
+"""
+
+import os
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+import streamlit as st
+
+from spikerate.evaluate.backtest import Backtest
+from spikerate.layers import Layers, switched_off
+from spikerate.predict import rankings
+from spikerate.predict.forecaster import Forecaster
+from spikerate.ui import server
+from spikerate.ui.text import plain
+from spikerate.workflows.dataset import Dataset, load
+
+NEXT_DATASET = "next_dataset"
+
+
+class View(NamedTuple):
+    dataset: Dataset
+    layers: Layers
+
+    def forecaster(self, as_of: date | None = None) -> Forecaster:
+        with st.spinner("Rating the teams"):
+            return self.dataset.forecaster(self.layers, as_of)
+
+    def backtest(self) -> Backtest:
+        with st.spinner("Forecasting every past series"):
+            return _backtest(self.dataset, self.layers)
+
+    def say_basis(self, forecaster: Forecaster) -> None:
+        """Every page of the hierarchy's numbers says what made them."""
+        off = switched_off(forecaster.panel, self.layers)
+        notes = "".join(f" · {name} is off: {reason}" for name, reason in off.items())
+        st.caption(plain(self.dataset.describe(forecaster) + notes))
+        if (fit := self.dataset.fit_behind(forecaster)) and fit.faults:
+            st.warning(fit.verdict, icon=":material/warning:")
+
+
+def remember(dataset: str, layers: Layers) -> None:
+    st.session_state["view"] = dataset, layers
+
+
+def current() -> View:
+    dataset, layers = st.session_state["view"]
+    return View(load(dataset), layers)
+
+
+def switch_to(dataset: str) -> None:
+    """Show another dataset from the next run on."""
+    st.session_state[NEXT_DATASET] = dataset
+
+
+def may_write() -> bool:
+    """Visitors from other machines may not import, delete or fit unless the host allows it."""
+    local = st.get_option("server.address") in server.LOOPBACK
+    return local or os.environ.get(server.ALLOW_WRITES) == "1"
+
+
+team_ratings = lru_cache(maxsize=8)(rankings.team_ratings)
+
+
+@lru_cache(maxsize=8)
+def _backtest(dataset: Dataset, layers: Layers) -> Backtest:
+    return dataset.backtest(layers=layers)

@@ -1,0 +1,19 @@
+"""Dates and counts as they are written in sentences."""
+
+from collections.abc import Iterable
+from datetime import date
+
+
+def written(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 map`, `2 maps`, `2 series`."""
+    return f"{count:,} {noun}{'s' * (count != 1 and not noun.endswith('s'))}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,277 @@
+"""A stored dataset and every question that can be put to it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from spikerate import home
+from spikerate.bayes.posterior import FITTED, METHODS, Draws, draws_from_filter
+from spikerate.errors import SpikerateError, UnavailableError
+from spikerate.evaluate import passes, tuning
+from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.layers import Layers, describe, parse_layers, usable
+from spikerate.panel.build import build_panel
+from spikerate.panel.names import choose
+from spikerate.panel.panel import Panel
+from spikerate.predict.forecaster import Forecaster
+from spikerate.predict.match import Prediction, predict_match
+from spikerate.predict.rankings import team_ratings
+from spikerate.progress import Progress, silent
+from spikerate.store import database, results
+from spikerate.words import written
+from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits
+from spikerate.workflows.jobs import Job
+
+LayerChoice = str | Iterable[str] | None
+Day = str | date | None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The results and fits in one file, as they were when it was loaded.
+
+    Everywhere, `layers` is a comma list or a sequence of layer names, and None is the default set.
+    `as_of` limits an answer to what was played before that day in UTC. `method` is `quick` or
+    `nuts`; None takes cached draws where they are current, and else the quick filter.
+    """
+
+    name: str
+    path: Path
+    panel: Panel
+    meta: Mapping[str, str]
+    fits: Mapping[str, tuple[datetime, Fit]]
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self.panel.maps):,} maps>"
+
+    @property
+    def simulated(self) -> bool:
+        return self.meta.get("source") == home.DEMO
+
+    @property
+    def sources(self) -> list[str]:
+        return self.meta.get("sources", "").split()
+
+    @property
+    def source_line(self) -> str:
+        """The date and origin of the results, short enough to print on a chart."""
+        origins = {home.DEMO: "simulated", "import": "imported"}
+        origin = " + ".join(dict.fromkeys(origins.get(s, "VLR.gg") for s in self.sources))
+        last = self.panel.last_day
+        return f"{origin} results" + (f" to {written(last)}" if last else "")
+
+    def info(self) -> dict[str, Any]:
+        """What is loaded, with the keys of `spikerate info --json`."""
+        last = self.panel.last_day
+        return {
+            "dataset": self.name,
+            "source": self.meta.get("source"),
+            "simulated": self.simulated,
+            "maps": len(self.panel.maps),
+            "series": len(self.panel.series),
+            "teams": len(self.panel.teams),
+            "last_played": last and last.isoformat(),
+        }
+
+    def predict(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        map_name: str | None = None,
+        best_of: int | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> Prediction:
+        """The first team's chance on one map, or in a series (a best of 3 unless told)."""
+        teams = self.panel.find_team(team1), self.panel.find_team(team2)
+        maps = [] if map_name is None else [self.panel.find_map(map_name)]
+        if maps and best_of not in (None, len(maps)):
+            raise SpikerateError(
+                f"A best of {best_of} needs {best_of} maps, not {len(maps)}. "
+                "Give either the maps or the length of the series."
+            )
+        forecaster = self.forecaster(layers, as_of, method, progress)
+        return predict_match(forecaster, *teams, maps, 3 if best_of is None else best_of)
+
+    def ratings(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """Every team, best first, in map logits above the average active team."""
+        forecaster = self.forecaster(layers, as_of, method, progress)
+        return team_ratings(forecaster).reset_index(drop=True)
+
+    def backtest(
+        self,
+        start: Day = None,
+        *,
+        models: str | Iterable[str] | None = None,
+        layers: LayerChoice = None,
+        progress: Progress = silent,
+    ) -> Backtest:
+        """Walk-forward forecasts from `start` on, by models tuned on what came before it."""
+        day = parse_day(start) or default_start(self.panel)
+        return backtest(self.panel, day, parse_layers(layers), models, progress)
+
+    def fit(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str = "nuts",
+        progress: Progress = silent,
+    ) -> Fit:
+        """Fit in a child process and cache the draws, unless current ones are cached already."""
+        choose([method], "method", FITTED)
+        day = parse_day(as_of)
+        panel = self.known(day)
+        chosen = usable(panel, parse_layers(layers))
+        key = fit_key(panel, chosen, day, method)
+        if load(self.name)._cached(key) is None:
+            Job("fit", self.name).run(progress, **fit_options(chosen, day, method))
+        if key not in (fits := load(self.name).fits):
+            raise SpikerateError("The results changed during the fit. Load them and fit again.")
+        return fits[key][1]
+
+    def forecaster(
+        self,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> Forecaster:
+        day = parse_day(as_of)
+        panel = self.known(day)
+        chosen = usable(panel, parse_layers(layers))
+        if method is not None and choose([method], "method", list(METHODS)) != ["quick"]:
+            self.fit(layers=chosen, as_of=day, method=method, progress=progress)
+        latest = self if method in (None, "quick") else load(self.name)
+        for candidate in [method] if method else FITTED:
+            if draws := latest._cached(fit_key(panel, chosen, day, candidate)):
+                return _forecaster(panel, chosen, day, draws)
+        return _forecaster(panel, chosen, day, None)
+
+    def fit_behind(self, forecaster: Forecaster) -> Fit | None:
+        """The diagnostics of the draws that the forecaster uses. None for the quick filter."""
+        key = fit_key(
+            forecaster.panel, forecaster.layers, forecaster.as_of, forecaster.draws.method
+        )
+        return self.fits[key][1] if key in self.fits else None
+
+    def is_current(self, key: str) -> bool:
+        """Whether a stored fit was made from the results as they are now."""
+        fit = self.fits[key][1]
+        day = parse_day(fit.as_of)
+        return key == fit_key(self.panel.before(day), tuple(fit.layers), day, fit.method)
+
+    def describe(self, forecaster: Forecaster) -> str:
+        """One line on what made the forecaster's numbers, and from what."""
+        last = forecaster.panel.last_day
+        results = f"{len(forecaster.panel.maps):,} {'simulated ' * self.simulated}maps"
+        results += f" to {written(last)}" if last else ""
+        if forecaster.as_of:
+            results = f"as known on {written(forecaster.as_of)}, from {results}"
+        method = METHODS[forecaster.draws.method]
+        return f"{method} · layers: {describe(forecaster.layers)} · {results}"
+
+    def known(self, as_of: date | None) -> Panel:
+        """The results from before that day."""
+        if as_of and not self.panel.dated:
+            raise SpikerateError(
+                f"The results in {self.name!r} have no dates, so there is no 'as of'. Leave it out."
+            )
+        panel = _before(self.panel, as_of) if as_of else self.panel
+        if panel.series.empty:
+            raise SpikerateError(
+                f"Nothing was played before {as_of}: the results start on "
+                f"{self.panel.first_day}. Choose a later date."
+                if as_of
+                else f"The dataset {self.name!r} holds no results. Import some."
+            )
+        return panel
+
+    def _cached(self, key: str) -> Draws | None:
+        return _stored_draws(self, key) if key in self.fits else None
+
+
+def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
+    """Open a dataset. The real results and the simulated league are fetched or made if need be."""
+    path = home.dataset_path(dataset)
+    if not path.exists() and dataset in (home.REAL, home.DEMO):
+        from spikerate.workflows.refreshing import (
+            first_refresh,
+        )  # the HTTP client is slow to import
+
+        first_refresh(dataset, progress)
+    if (stamp := database.stamp(path)) is None:
+        raise SpikerateError(
+            f"There is no dataset {dataset!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
+            f"Make it with `spikerate import FILE --dataset {dataset}`."
+        )
+    return _read(dataset, path, stamp)
+
+
+def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:
+    """The dataset or, if real results cannot be had, the simulated league and the reason."""
+    try:
+        return load(dataset, progress=progress), None
+    except UnavailableError as error:
+        return load(home.DEMO, progress=progress), str(error.__cause__ or error)
+
+
+def parse_day(day: Day) -> date | None:
+    if isinstance(day, datetime):
+        return day.date()
+    if not isinstance(day, str):
+        return day
+    try:
+        return date.fromisoformat(day.strip())
+    except ValueError:
+        raise SpikerateError(f"{day!r} is not a date. Write it as YYYY-MM-DD.") from None
+
+
+def fit_options(layers: Layers, as_of: date | None, method: str) -> dict[str, Any]:
+    """What the job `fit` is started with."""
+    return {"layers": list(layers), "as_of": as_of.isoformat() if as_of else "", "method": method}
+
+
+@lru_cache(maxsize=3)
+def _read(name: str, path: Path, stamp: object) -> Dataset:
+    with database.reading(path) as connection:
+        tables, meta = results.read_tables(connection), database.read_meta(connection)
+        fits = stored_fits(connection)
+    return Dataset(name, path, build_panel(tables), meta, fits)
+
+
+_before = lru_cache(maxsize=4)(Panel.before)
+
+
+@lru_cache(maxsize=2)
+def _stored_draws(dataset: Dataset, key: str) -> Draws | None:
+    return load_draws(dataset.path, key, dataset.fits[key][1])
+
+
+@lru_cache(maxsize=8)
+def _forecaster(
+    panel: Panel, layers: Layers, as_of: date | None, draws: Draws | None
+) -> Forecaster:
+    if draws is None:
+        settings = tuning.tuned_hierarchy(panel, layers)
+        state = passes.filtered(panel, layers, settings)
+        draws = draws_from_filter(state, settings, layers, panel.now(as_of))
+    season = as_of.year if as_of else None
+    return Forecaster(
+        panel, as_of, draws, passes.elo_strengths(panel, tuning.tuned_elo(panel), season)
+    )

@@ -1,0 +1,86 @@
+"""Finding, loading and storing NumPyro fits. The fitting itself is in `fitting`."""
+
+from dataclasses import asdict, dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+
+from spikerate.bayes.posterior import Draws
+from spikerate.bayes.settings import KNOBS, MODEL_VERSION
+from spikerate.layers import Layers
+from spikerate.panel.panel import Panel
+from spikerate.store import database, fits, memo
+
+RHAT_LIMIT = 1.01
+ESS_FLOOR = 400
+
+_ARRAYS = ("keys", "mean", "sd", "column", "joint")
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How a fit went.
+
+    `rhat_max` and `ess_min` cover everything that pages show. The scale parameters are reported
+    apart, in `scales`, each with its `mean`, `rhat` and `ess`.
+    """
+
+    method: str
+    layers: list[str]
+    as_of: str | None
+    seconds: float
+    draws: int
+    rhat_max: float
+    ess_min: float
+    divergences: int
+    scales: dict[str, dict[str, float]]
+    settings: dict[str, float]
+
+    @property
+    def faults(self) -> list[str]:
+        """Why these draws should not be trusted. Empty when they converged."""
+        checks = {
+            f"R-hat is {self.rhat_max:.3f}, above {RHAT_LIMIT}": self.rhat_max > RHAT_LIMIT,
+            f"ESS is {self.ess_min:.0f}, below {ESS_FLOOR}": self.ess_min < ESS_FLOOR,
+            f"{self.divergences} draws diverged": self.divergences > 0,
+        }
+        return [fault for fault, failed in checks.items() if failed]
+
+    @property
+    def verdict(self) -> str:
+        if self.faults:
+            return f"The fit did not converge: {'; '.join(self.faults)}."
+        return (
+            f"Converged: R-hat at most {self.rhat_max:.3f}, bulk ESS at least "
+            f"{self.ess_min:,.0f}, no divergences."
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"converged": not self.faults}
+
+
+def fit_key(panel: Panel, layers: Layers, as_of: date | None, method: str) -> str:
+    """Tuned settings follow from the data and the knobs, so these stand in for them."""
+    return memo.key_of(MODEL_VERSION, KNOBS, panel.fingerprint, layers, panel.now(as_of), method)
+
+
+def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fit]]:
+    """By key, newest first. Summaries that another version wrote differently are left out."""
+    fields = Fit.__dataclass_fields__.keys()
+    return {
+        stored.key: (stored.fitted_at, Fit(**stored.summary))
+        for stored in fits.list_fits(connection)
+        if isinstance(stored.summary, dict) and stored.summary.keys() == fields
+    }
+
+
+def load_draws(path: Path, key: str, fit: Fit) -> Draws | None:
+    with database.reading(path) as connection:
+        arrays = fits.read_fit(connection, key)
+    return None if arrays is None else Draws(fit.method, tuple(fit.layers), fit.settings, **arrays)
+
+
+def save_fit(path: Path, key: str, fit: Fit, draws: Draws) -> None:
+    stored = fits.StoredFit(key, datetime.now(UTC).replace(tzinfo=None), asdict(fit))
+    with database.writing(path) as connection:
+        fits.write_fit(connection, stored, {name: getattr(draws, name) for name in _ARRAYS})

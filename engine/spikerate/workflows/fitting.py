@@ -1,0 +1,54 @@
+"""Fit, check and store. This imports JAX, so it runs only in a child process."""
+
+import time
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from spikerate.bayes import inference
+from spikerate.bayes.design import design_of
+from spikerate.bayes.diagnostics import mixing
+from spikerate.evaluate.tuning import tuned_hierarchy
+from spikerate.layers import Layers
+from spikerate.predict.forecaster import Forecaster
+from spikerate.predict.rankings import shown
+from spikerate.progress import Progress, span
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.fits import Fit, fit_key, save_fit
+
+_MOST_JOINT_PARTS = 1500
+
+
+def fit_and_store(
+    dataset: Dataset, layers: Layers, as_of: date | None, method: str, progress: Progress
+) -> None:
+    began = time.perf_counter()
+    progress("Tuning the priors", 0)
+    panel = dataset.known(as_of)
+    settings = tuned_hierarchy(panel, layers)
+    design, now = design_of(panel, layers), panel.now(as_of)
+    fitted = inference.run_nuts(design, settings, now, span(progress, 0.05, 0.9))
+
+    progress("Checking convergence", 0.9)
+    quantities = shown(Forecaster(panel, as_of, replace(fitted.draws, noisy=False), np.zeros(0)))
+    overall = mixing(quantities.reshape(len(quantities), inference.SCHEDULE.chains, -1))
+    scales = {}
+    for name, chains in fitted.scales.items():
+        rhat, ess = mixing(chains[None])
+        scales[name] = {"mean": float(chains.mean()), "rhat": rhat, "ess": ess}
+    fit = Fit(
+        method=method,
+        layers=list(layers),
+        as_of=as_of.isoformat() if as_of else None,
+        seconds=time.perf_counter() - began,
+        draws=fitted.draws.count,
+        rhat_max=overall.rhat_max,
+        ess_min=overall.ess_min,
+        divergences=fitted.divergences,
+        scales=scales,
+        settings=dict(fitted.draws.settings),
+    )
+    progress("Storing the draws", 0.98)
+    draws = fitted.draws.slimmed(fitted.priority, _MOST_JOINT_PARTS)
+    save_fit(dataset.path, fit_key(panel, layers, as_of, method), fit, draws)

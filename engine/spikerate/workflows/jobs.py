@@ -1,0 +1,117 @@
+"""Long work in a child process, watched through a file so that it survives a page reload.
+
+A job is named by its task and dataset. The child holds a lock under that name while it lives, so
+the same job never runs twice at once, and it ends when the process that started it does.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from spikerate import home
+from spikerate.errors import SpikerateError
+from spikerate.files import write_atomically
+from spikerate.progress import Progress
+
+
+@dataclass(frozen=True)
+class Status:
+    """`step` is what is being done or, once the job has ended, what there is to say about it."""
+
+    state: Literal["running", "done", "failed", "cancelled"]
+    step: str
+    fraction: float
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    task: str
+    dataset: str
+
+    def path(self, suffix: str) -> Path:
+        return home.cache_folder("jobs") / f"{self.task}-{self.dataset}.{suffix}"
+
+    def start(self, **options: Any) -> bool:
+        """Start the job, and return once it is under way. False if it was running already."""
+        if self.is_running():
+            return False
+        # A forked child would hang once its parent has used JAX, so this is a fresh interpreter.
+        command = [sys.executable, "-P", "-m", "spikerate.workflows.worker"]
+        with self.path("log").open("ab") as log:
+            child = subprocess.Popen(
+                [*command, self.task, self.dataset, json.dumps(options)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+            )
+        assert child.stdout
+        answer = child.stdout.readline().strip()
+        threading.Thread(target=_reap, args=[child], daemon=True).start()
+        if not answer:
+            raise SpikerateError(f"The {self.task} could not start. See {self.path('log')}.")
+        return answer == b"started"
+
+    def run(self, progress: Progress, **options: Any) -> None:
+        """Start the job and wait for it."""
+        if not self.start(**options):
+            running = self.status()
+            if running is None or running.options != options:
+                raise SpikerateError(
+                    f"Another {self.task} of {self.dataset!r} is running. Wait for it to finish, "
+                    "or cancel it on the Data page."
+                )
+        while (status := self.status()) and status.state == "running":
+            progress(status.step, status.fraction)
+            time.sleep(0.1)
+        if status and status.state != "done":
+            raise SpikerateError(status.step)
+
+    def status(self) -> Status | None:
+        """None if the job has never been started."""
+        status = self._read()
+        if status and status.state == "running" and not self._locked():
+            status = self._read()  # it may have finished between the two looks
+            if status and status.state == "running":
+                stopped = f"The {self.task} was stopped before it finished. Start it again."
+                return replace(status, state="failed", step=stopped)
+        return status
+
+    def is_running(self) -> bool:
+        status = self.status()
+        return status is not None and status.state == "running"
+
+    def cancel(self) -> None:
+        self.path("cancel").touch()
+
+    def publish(self, status: Status) -> None:
+        write_atomically(self.path("json"), json.dumps(asdict(status)).encode())
+
+    def _read(self) -> Status | None:
+        try:
+            return Status(**json.loads(self.path("json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def _locked(self) -> bool:
+        try:
+            # Others who ask the same question hold the lock too, but only for an instant.
+            with FileLock(self.path("lock")).acquire(timeout=0.03, poll_interval=0.005):
+                return False
+        except Timeout:
+            return True
+
+
+def _reap(child: "subprocess.Popen[bytes]") -> None:
+    """Hold the child's input open for as long as it runs: its closing is the sign to stop."""
+    child.wait()
+    for pipe in (child.stdin, child.stdout):
+        if pipe:
+            pipe.close()

@@ -1,0 +1,22 @@
+"""The 2023 study of a dataset: from the cache, or by a job."""
+
+from functools import lru_cache
+
+from spikerate.errors import SpikerateError
+from spikerate.evaluate.study.protocol import protocol_for
+from spikerate.evaluate.study.report import Study
+from spikerate.progress import Progress, silent
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.jobs import Job
+
+protocol_of = lru_cache(maxsize=2)(protocol_for)
+
+
+def run_study(dataset: Dataset, progress: Progress = silent) -> Study:
+    protocol = protocol_of(dataset.panel)
+    if study := Study.cached(protocol):
+        return study
+    Job("study", dataset.name).run(progress, key=protocol.key)
+    if study := Study.cached(protocol):
+        return study
+    raise SpikerateError("The study could not be kept. Check that the disk has room, and rerun it.")

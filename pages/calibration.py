@@ -1,0 +1,61 @@
+"""How good have the forecasts been?"""
+
+import streamlit as st
+
+from spikerate.charts import scoring as charts
+from spikerate.charts.frame import MODEL_COLOURS
+from spikerate.evaluate.backtest import Target
+from spikerate.evaluate.models import LABELS, OURS
+from spikerate.layers import describe
+from spikerate.ui import controls, draw, scoring, text, view
+from spikerate.words import counted, written
+
+TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
+
+current = view.current()
+if not current.dataset.panel.dated:
+    draw.lead("These results have no dates, so past forecasts cannot be scored.")
+    draw.note("Import a file with a date column to fill this page.")
+    st.stop()
+
+test = current.backtest()
+answer = st.container()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    whole = f"All since {written(test.start)}"
+    period = controls.choice("Period", "period", [whole, *map(str, test.years)], whole)
+    chosen = controls.segments(
+        "Score",
+        "score",
+        list(TARGETS),
+        help="Series and maps are forecast before the veto. The last option tells the models "
+        "which map is played and who picked it.",
+    )
+    abroad = st.toggle("Cross-regional only", key="cross_regional", bind="query-params")
+
+test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
+target = TARGETS[chosen]
+board = test.scoreboard(target)
+if not (count := int(board["n"].iloc[0])):
+    st.info("No match of this kind was played in this period. Widen the choice above.")
+    st.stop()
+
+with answer:
+    scoring.lead(board, counted(count, "series" if target == "series" else "map"))
+scoring.scoreboard(board)
+draw.note(
+    f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
+    f"nothing else. Hierarchy: quick filter, layers {describe(current.layers)}."
+)
+draw.chart(charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps")
+
+st.header("Do the stated chances come true?")
+draw.note(
+    "On the dotted line, they do. Bars are 90% intervals, and larger dots hold more forecasts."
+)
+models = [OURS, *(model for model in board.index if model not in (OURS, "coin"))]
+with st.container(horizontal=True, gap="medium"):
+    for model in models:
+        with st.container(width=290):
+            calls = test.calls(model, target)
+            chart = charts.reliability_diagram(LABELS[model], calls, MODEL_COLOURS[model])
+            draw.chart(chart, f"reliability_{model}")

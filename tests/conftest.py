@@ -1,0 +1,152 @@
+"""Every test runs offline, in a home of its own."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).resolve().parents[1]
+
+os.environ["SPIKERATE_OFFLINE"] = "1"
+os.environ.pop("SPIKERATE_MIRROR", None)
+os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / "cache" / "kernels"))
+
+settings.register_profile(
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("SPIKERATE_FORBID_SKIPS"):
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Skipped, which is forbidden: {report.longrepr}",
+        )
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPIKERATE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference data, which lies beside the checkout and is never copied into it."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs ../shared")
+    return folder
+
+
+def _stored(name, folder, **environment):
+    import spikerate
+
+    with pytest.MonkeyPatch.context() as patch:
+        for variable, value in {"SPIKERATE_HOME": folder, **environment}.items():
+            patch.setenv(variable, str(value))
+        return spikerate.load(name).path
+
+
+def _copied(file, home):
+    import spikerate
+
+    (home / "data").mkdir(parents=True, exist_ok=True)
+    shutil.copy(file, home / "data")
+    return spikerate.load(file.stem)
+
+
+@pytest.fixture(scope="session")
+def vct_file(shared, tmp_path_factory):
+    return _stored("vct", tmp_path_factory.mktemp("vct"), SPIKERATE_MIRROR=shared / "mirror")
+
+
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    return _stored("demo", tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture
+def vct(vct_file, home):
+    return _copied(vct_file, home)
+
+
+@pytest.fixture
+def demo(demo_file, home):
+    return _copied(demo_file, home)
+
+
+@pytest.fixture(scope="session")
+def league():
+    """A small simulated league with everything that a layer can use."""
+    from spikerate.sources.league import simulate_league
+
+    return simulate_league(seed=1, seasons=2, teams_per_region=4)
+
+
+@pytest.fixture
+def small(league, home):
+    """The small league, stored as the dataset `small`."""
+    import spikerate
+    from spikerate.panel.records import Reading
+    from spikerate.workflows.importing import add_reading
+
+    add_reading(Reading(league, []), "small")
+    return spikerate.load("small")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    from spikerate.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Ran(stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def browser():
+    import dashboard
+
+    if not dashboard.find_chromium():
+        pytest.skip("needs Chromium on the PATH, or SPIKERATE_CHROMIUM")
+    with dashboard.chromium() as chromium:
+        yield chromium

@@ -1,0 +1,109 @@
+"""Serving the dashboard and driving it in Chromium, for browser tests and benchmarks alike."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 120_000
+
+expect.set_options(timeout=PATIENCE)
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("SPIKERATE_CHROMIUM") or next(
+        filter(None, map(shutil.which, names)), None
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def serving(log, *options, env=None, command=None, cwd=None):
+    """Yield the process and its address. `command` is a function of the port."""
+    port = free_port()
+    ours = [sys.executable, "-m", "spikerate", "serve", "--no-browser", f"--port={port}", *options]
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            command(port) if command else ours,
+            env={**os.environ, **(env or {})},
+            stdout=output,
+            stderr=output,
+            cwd=cwd,
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while True:
+            assert process.poll() is None, log.read_text(encoding="utf-8")
+            assert time.monotonic() < deadline, "the server did not start"
+            try:
+                socket.create_connection(("127.0.0.1", port), timeout=1).close()
+                break
+            except OSError:
+                time.sleep(0.05)
+        yield process, f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        try:
+            process.wait(15)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+@contextmanager
+def chromium():
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(),
+            args=[*QUIET, "--disable-gpu", "--disable-quic"],
+            chromium_sandbox=not as_root,
+        )
+        yield browser
+        browser.close()
+
+
+def new_page(browser, width=1400, height=1000, **options):
+    page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    page.set_default_timeout(PATIENCE)
+    return page
+
+
+def settle(page, text=None):
+    """Wait for content that names the new state, then for the script to end: either alone races."""
+    expect(page.locator(".lead").first).to_be_visible()
+    if text:
+        expect(page.get_by_test_id("stMain")).to_contain_text(text)
+    page.wait_for_selector(IDLE)
+
+
+def visit(page, url, text=None):
+    page.goto(url)
+    settle(page, text)
+
+
+def offer(page, key, name):
+    """Type into a select box, and return the option ready to be clicked."""
+    box = page.locator(f".st-key-{key} input")
+    box.click()
+    box.fill(name)
+    return page.get_by_role("option").filter(has_text=name).first
+
+
+def select(page, key, name):
+    offer(page, key, name).click()
+
+
+def toggle(page, key):
+    page.locator(f".st-key-{key} label").first.click()

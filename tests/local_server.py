@@ -1,0 +1,41 @@
+"""A web server on 127.0.0.1 whose answers a test decides."""
+
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    path: str
+    agent: str
+    time: float
+
+
+@contextmanager
+def serving(answer):
+    """`answer(path)` gives `(status, body)` or `(status, body, headers)`. Yields URL and requests."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(Request(self.path, self.headers["User-Agent"], time.monotonic()))
+            status, body, *headers = answer(self.path)
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, value in {"Content-Length": len(body), **dict(*headers)}.items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}", requests
+    finally:
+        server.shutdown()
+        server.server_close()

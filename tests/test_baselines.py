@@ -1,0 +1,56 @@
+import itertools
+from collections import Counter, defaultdict
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from spikerate.baselines import elo, win_rate
+from spikerate.baselines.maps import Maps
+from spikerate.panel.build import panel_of
+from spikerate.predict.series import logistic, score_chances, series_chance
+
+
+@pytest.mark.parametrize("margin", [False, True])
+def test_elo_is_the_textbook_rule(league, margin):
+    ratings, year, expected = defaultdict(float), 2024, []
+    for series in league:
+        if series.played_at.year > year:
+            year, ratings = year + 1, defaultdict(float, {t: 0.7 * r for t, r in ratings.items()})
+        gap = ratings[series.team1] - ratings[series.team2]
+        for played in series.maps:
+            expected.append(1 / (1 + 10 ** (-0.85 * gap / 400)))
+            p = 1 / (1 + 10 ** ((ratings[series.team2] - ratings[series.team1]) / 400))
+            lead = (played.score1 - played.score2) / (played.score1 + played.score2)
+            change = 48 * ((0.5 + lead if margin else played.winner == 1) - p)
+            ratings[series.team1] += change
+            ratings[series.team2] -= change
+    settings = {"k": 48, "shrink": 0.85, "reversion": -np.log(0.7)}
+    found = elo.run_elo(Maps.of(panel_of(league)), settings, margin=margin)
+    assert logistic(found.gaps) == pytest.approx(expected)
+
+
+def test_win_rate_by_counting(league):
+    wins, played, expected = Counter(), Counter(), []
+    for series in league:
+        teams = (series.team1, series.team2)
+        first, second = ((wins[team] + 2.5) / (played[team] + 5) for team in teams)
+        for result in series.maps:
+            expected.append(first / (first + second))
+            played.update(teams)
+            wins[teams[result.winner - 1]] += 1
+    assert win_rate.forecasts(Maps.of(panel_of(league))) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("length", [1, 3, 5, 7])
+def test_series_chances_by_enumeration(length):
+    p = np.random.default_rng(length).random(length)
+    expected = Counter()
+    for outcome in itertools.product([0, 1], repeat=length):
+        won, lost = np.cumsum(outcome), np.cumsum(1 - np.array(outcome))
+        end = np.argmax(np.maximum(won, lost) > length // 2)
+        expected[won[end], lost[end]] += np.prod(np.where(outcome, p, 1 - p))
+    assert score_chances(list(p)) == pytest.approx(dict(expected))
+    assert series_chance([p[0]] * length) == pytest.approx(
+        stats.binom.sf(length // 2, length, p[0])
+    )

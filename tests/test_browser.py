@@ -1,0 +1,114 @@
+"""The real server in a real browser, on real results."""
+
+import shutil
+from contextlib import contextmanager
+
+import app
+import psutil
+import pytest
+
+import spikerate
+from dashboard import expect, new_page, select, serving, settle, toggle, visit
+from spikerate.layers import DEFAULT
+
+
+@contextmanager
+def site_in(folder, *files):
+    """A cold server that must end with nothing to complain of in its log."""
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copy(file, folder / "data")
+    with serving(folder / "log", env={"SPIKERATE_HOME": str(folder)}) as served:
+        yield served
+    log = (folder / "log").read_text(encoding="utf-8")
+    assert "Traceback" not in log
+    assert "Warning" not in log
+
+
+@pytest.fixture(scope="module")
+def site(browser, vct_file, tmp_path_factory):
+    with site_in(tmp_path_factory.mktemp("site"), vct_file) as served:
+        yield served
+
+
+@pytest.fixture
+def page(browser):
+    page, strays = new_page(browser), []
+    page.on(
+        "request",
+        lambda r: r.url.startswith(("http://127.0.0.1", "blob:", "data:")) or strays.append(r.url),
+    )
+    yield page
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    page.context.close()
+    assert strays == []
+
+
+def expect_chances(page, prediction):
+    chances = [f"{c.p:.1%}" for c in (prediction.bayes, prediction.elo, prediction.win_rate)]
+    expect(page.locator(".st-key-chances .value")).to_have_text(chances)
+    settle(page)
+    return chances[0]
+
+
+@pytest.mark.parametrize(("title", "address"), [(p[1], p[3]) for p in reversed(app.PAGES)])
+def test_every_page_opens_by_deep_link(site, page, title, address):
+    visit(page, f"{site[1]}/{address}")
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(app.PAGES))
+    expect(page.locator(".js-plotly-plot, .card").first).to_be_visible()
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def test_the_main_path_agrees_with_predict(site, page, vct):
+    visit(page, f"{site[1]}/?team1=prx&team2=FNATIC")
+    seen = [expect_chances(page, vct.predict("Paper Rex", "FNATIC"))]
+    select(page, "team2", "ZETA DIVISION")
+    seen.append(expect_chances(page, vct.predict("Paper Rex", "ZETA DIVISION")))
+    select(page, "map", "Lotus")
+    seen.append(expect_chances(page, vct.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus")))
+    toggle(page, "layer_time")
+    layers = [layer for layer in DEFAULT if layer != "time"]
+    last = vct.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus", layers=layers)
+    seen.append(expect_chances(page, last))
+    assert len(set(seen)) == 4
+
+    link = page.url
+    page.get_by_role("link", name="Rankings").click()
+    settle(page, f"layers: {', '.join(layers)}")
+    page.get_by_role("link", name="Head to head").click()
+    expect_chances(page, last)
+    visit(page, link)
+    expect_chances(page, last)
+
+
+@pytest.mark.parametrize("part", ["Flaws removed", "Regions", "Teams", "Convergence"])
+def test_every_part_of_the_study_draws(site, page, part):
+    visit(page, f"{site[1]}/study?part={part}", "Champions 2022 is not in these results")
+    expect(page.get_by_role("tabpanel").locator(".js-plotly-plot, canvas").first).to_be_visible()
+
+
+def test_a_fit_survives_a_reload_and_can_be_cancelled(site, page):
+    visit(page, f"{site[1]}/data")
+    page.locator(".st-key-fit button").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator(".st-key-fit button")).to_have_count(0)
+    page.get_by_role("button", name="Cancel").click()
+    settle(page, "The fit was cancelled")
+
+
+def test_the_server_never_loads_jax(site, page):
+    visit(page, site[1])
+    loaded = [mapping.path for mapping in psutil.Process(site[0].pid).memory_maps()]
+    assert any("duckdb" in path for path in loaded)
+    assert not any("jaxlib" in path for path in loaded)
+
+
+def test_with_no_network_the_demo_opens_and_says_so(browser, page, home):
+    with site_in(home) as (_, url):
+        visit(page, url, "Simulated data")
+        expect(page.get_by_test_id("stMain")).to_contain_text("spikerate refresh")
+        team1, team2 = page.locator(".lead b").all_inner_texts()[::2]
+        expect_chances(page, spikerate.load("demo").predict(team1, team2))

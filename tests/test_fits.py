@@ -1,0 +1,85 @@
+"""Fits as users get them: in a child process, cached in the dataset's file."""
+
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import psutil
+import pytest
+
+import spikerate
+from spikerate.predict.series import logistic
+from spikerate.workflows.dataset import fit_options
+from spikerate.workflows.jobs import Job
+
+OPTIONS = fit_options(("region", "time"), None, "nuts")
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def pair_chances(forecaster):
+    strengths = forecaster.strengths(forecaster.active)
+    first, second = np.triu_indices(len(strengths), 1)
+    return logistic(strengths[first] - strengths[second]).mean(axis=1)
+
+
+def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
+    fit = cli("fit", "--layers", "all", "--json").json
+    assert fit["rhat_max"] <= 1.01
+    assert fit["ess_min"] >= 400
+    assert fit["divergences"] == 0
+    sampled, quick = (spikerate.load().forecaster("all", method=m) for m in (None, "quick"))
+    assert sampled.draws.method == "nuts"
+    assert abs(pair_chances(sampled) - pair_chances(quick)).mean() <= 0.02
+
+
+def test_draws_survive_a_restart_and_are_never_served_stale(small, cli, write):
+    teams, options = small.panel.teams[:2], ["--dataset", "small", "--layers", "region", "--json"]
+    fitted = cli("predict", *teams, "--method", "nuts", *options).json
+    restarted = subprocess.run(
+        [sys.executable, "-m", "spikerate", "predict", *teams, *options], capture_output=True
+    )
+    assert json.loads(restarted.stdout) == fitted
+    assert fitted["models"]["bayes"]["method"] == "nuts"
+    assert spikerate.load("small").predict(*teams, layers="time").method == "quick"
+
+    spikerate.import_results(write("new.csv", "date,team1,team2,winner\n2030-01-01,X,Y,X"), "small")
+    assert cli("predict", *teams, *options).json["models"]["bayes"]["method"] == "quick"
+
+
+def test_a_fit_never_runs_twice_and_can_be_cancelled(demo):
+    job = Job("fit", "demo")
+    with ThreadPoolExecutor(3) as pool:
+        assert sum(pool.map(lambda _: job.start(**OPTIONS), range(3))) == 1
+    with pytest.raises(spikerate.SpikerateError, match="Another fit"):
+        demo.fit(layers="none")
+    job.cancel()
+    wait_until(lambda: job.status().state == "cancelled")
+    assert not spikerate.load("demo").fits
+
+
+def test_a_fit_ends_with_the_program_that_started_it(demo):
+    parent = subprocess.Popen([sys.executable, "-m", "spikerate", "fit", "--dataset", "demo"])
+    wait_until(Job("fit", "demo").is_running)
+    children = psutil.Process(parent.pid).children()
+    parent.kill()
+    parent.wait()
+    assert children
+    wait_until(lambda: Job("fit", "demo").status().state == "cancelled", 20)
+
+
+def test_a_killed_fit_is_reported(demo):
+    job = Job("fit", "demo")
+    others = set(psutil.Process().children())
+    job.start(**OPTIONS)
+    for child in set(psutil.Process().children()) - others:
+        child.kill()
+    wait_until(lambda: job.status().state == "failed")

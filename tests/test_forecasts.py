@@ -1,0 +1,100 @@
+"""One contract for every model, and the published figures of the baselines."""
+
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spikerate.evaluate.ablation import ablation, added_in_turn
+from spikerate.evaluate.backtest import backtest
+from spikerate.layers import DEFAULT, LAYERS
+from spikerate.panel.build import panel_of
+
+START = date(2024, 7, 1)
+ALL = tuple(LAYERS)
+
+
+def forecasts(records):
+    table = backtest(panel_of(records), START, ALL).table()
+    return table.set_index(["series_id", "model"])[["p_series", "p_map"]]
+
+
+def test_the_order_of_the_two_teams_teaches_nothing(league):
+    flip = {s.series_id for s in league if s.maps[-1].winner == 2}
+    winner_first = forecasts([s.swapped() if s.series_id in flip else s for s in league])
+    flipped = winner_first.index.get_level_values(0).isin(flip)
+    winner_first[flipped] = 1 - winner_first[flipped]
+    assert winner_first.to_numpy() == pytest.approx(forecasts(league).to_numpy(), abs=1e-4)
+
+
+@settings(max_examples=12)
+@given(days=st.integers(1, 450), change=st.sampled_from(["cut", "results", "identities"]))
+def test_nothing_later_changes_a_forecast(league, days, change):
+    # With dates only, series of one day must not see each other either.
+    daily = [s._replace(played_at=s.played_at.replace(hour=0, minute=0)) for s in league]
+    cut = datetime(2024, 7, 1) + timedelta(days=days)
+    cut = max(s.played_at for s in daily if s.played_at <= max(cut, datetime(2024, 7, 20)))
+
+    def altered(series):
+        if change == "results":
+            return series._replace(maps=tuple(m.swapped() for m in series.maps), veto=())
+        if series.played_at == cut:
+            return series
+        ids = {"team1_id": series.team1, "team2_id": series.team2}
+        return series._replace(team1=series.team1.upper(), region1="Moon", **ids)
+
+    kept = [s for s in daily if change != "cut" or s.played_at <= cut]
+    after = forecasts([altered(s) if s.played_at >= cut else s for s in kept])
+    earlier = [s.series_id for s in daily if datetime(2024, 7, 1) <= s.played_at <= cut]
+    assert after.loc[earlier].to_numpy() == pytest.approx(
+        forecasts(daily).loc[earlier].to_numpy(), abs=1e-12
+    )
+
+
+def test_a_past_date_gives_the_backtests_forecast(small):
+    day = small.panel.day_of(len(small.panel.series) // 2)
+    first = small.backtest(day).table().groupby("model").first()
+    found = small.predict(first["team1"]["bayes"], first["team2"]["bayes"], as_of=day)
+    for model in ("bayes", "elo", "win_rate"):
+        assert getattr(found, model).p == pytest.approx(first["p_series"][model], abs=0.003)
+
+
+@pytest.mark.parametrize("options", [{"best_of": 5}, {"map_name": "Bind"}, {"layers": "none"}])
+def test_swapping_the_teams_gives_the_complement(small, options):
+    a, b = small.panel.teams[:2]
+    one, other = small.predict(a, b, **options), small.predict(b, a, **options)
+    for model in ("bayes", "elo", "win_rate"):
+        assert getattr(one, model).p + getattr(other, model).p == pytest.approx(1, abs=1e-6)
+    assert one.bayes.low == pytest.approx(1 - other.bayes.high, abs=1e-6)
+
+
+def test_a_series_is_worked_out_per_draw(small):
+    a, b = small.ratings()["team"].iloc[[0, -1]]
+    p = small.predict(a, b, best_of=1).draws
+    assert small.predict(a, b).bayes.p == pytest.approx(np.mean(p**2 * (3 - 2 * p)))
+
+
+def test_published_scores_on_real_results(vct):
+    found = vct.backtest("2025-01-01").as_json()
+    assert (found["series"], found["maps"]) == (1222, 3092)
+    losses = {
+        name: (m["series_log_loss"], m["map_log_loss"]) for name, m in found["models"].items()
+    }
+    assert losses["elo_48"] == pytest.approx((0.699, 0.697), abs=0.001)
+    assert losses["elo"] == pytest.approx((0.658, 0.678), abs=0.002)
+    assert losses["margin_elo"] == pytest.approx((0.655, 0.676), abs=0.002)
+    assert min(losses, key=losses.get) == "bayes"
+    assert losses["bayes"][0] > 0.62, "a score this good means that the future has leaked in"
+
+
+def test_the_ablation_matches_separate_backtests(small):
+    table = ablation(small.panel, START, added_in_turn(small.panel)).set_index("layer")
+    flat, regional = (
+        small.backtest(START, models="bayes", layers=layers).scoreboard()["log_loss"].item()
+        for layers in ("none", "region")
+    )
+    assert table["gain"]["region"] == pytest.approx(flat - regional)
+    assert table["target"]["map"] == "played"
+    assert set(DEFAULT) <= set(table.index)

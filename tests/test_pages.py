@@ -1,0 +1,59 @@
+"""Every page's script, without a browser, on data of every shape."""
+
+import app
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import spikerate
+
+PAGES = [file for file, *_ in app.PAGES if file != "study"]
+TINY = {
+    "undated": "team1,team2,winner\nA,B,A\nB,C,B\nA,C,C\n",
+    "one-map": "date,team1,team2,score1,score2\n2025-01-01,A,B,13,2\n",
+    "three-maps": "date,map,team1,team2,score1,score2\n"
+    "2025-01-01,Bind,A,B,13,2\n2025-01-02,Bind,A,C,13,11\n2025-01-09,Lotus,C,B,3,13\n",
+}
+
+
+def opened(page, **query):
+    test = AppTest.from_string("import app; app.main()", default_timeout=180)
+    test.query_params.update(query)
+    test.run().switch_page(str(app.FOLDER / f"{page}.py")).run()
+    assert not test.exception
+    assert not test.error
+    return test
+
+
+def lead_of(test):
+    return next(html.proto.body for html in test.get("html") if 'class="lead"' in html.proto.body)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_marks_the_demo_as_simulated(demo, page):
+    test = opened(page)
+    assert "<b>" in lead_of(test)
+    assert "Simulated" in test.warning[0].value
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("name", TINY)
+def test_tiny_datasets_give_working_pages(write, name, page):
+    spikerate.import_results(write(f"{name}.csv", TINY[name]))
+    assert lead_of(opened(page))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_pages_work_with_every_layer_off(small, page):
+    test = opened(page)
+    for switch in [toggle.key for toggle in test.sidebar.toggle]:
+        test.session_state[switch] = False
+    assert not test.run().exception
+    assert lead_of(test)
+
+
+def test_inactive_teams_are_hidden_until_asked_for(small):
+    test = opened("rankings")
+    assert len(test.dataframe[0].value) == small.panel.standing["active"].sum()
+    everyone = test.toggle(key="inactive").set_value(True).run().dataframe[0].value
+    assert len(everyone) == len(small.panel.teams)
+    assert "Inactive" in set(everyone["status"])

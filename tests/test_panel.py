@@ -1,0 +1,92 @@
+from datetime import date, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spikerate import SpikerateError
+from spikerate.panel import merge, scores
+from spikerate.panel.build import panel_of
+from spikerate.panel.names import Register
+from spikerate.panel.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.panel.tables import to_records, to_tables
+
+BIND = MapResult(1, "Bind", 13, 7)
+
+
+def match(key, team1, team2, day=1, maps=(BIND,), **fields):
+    return Series(key, datetime(2025, 1, day, 12), team1, team2, maps=maps, **fields)
+
+
+def test_possible_scores_are_those_that_play_can_reach():
+    live, ends = {(0, 0)}, set()
+    for _ in range(60):
+        live = {after for a, b in live for after in ((a + 1, b), (a, b + 1))}
+        ends |= {(a, b) for a, b in live if max(a, b) >= 13 and abs(a - b) >= 2}
+        live -= ends
+    grid = [(a, b) for a in range(30) for b in range(30)]
+    assert {score for score in grid if scores.is_possible(*score)} == ends & set(grid)
+
+
+def test_names_are_joined_across_renames_case_and_accents():
+    panel = panel_of([match("1", "DRX", "Leviatan"), match("2", "kiwoom drx", "LEVIATÁN", 2)])
+    assert panel.teams == ("KIWOOM DRX", "LEVIATÁN")
+    assert [panel.find_team(name) for name in ("drx", "KRX", " Leviatán ", "LEV")] == [0, 0, 1, 1]
+    with pytest.raises(SpikerateError, match="Nearest names: LEVIATÁN"):
+        panel.find_team("Leviathan")
+
+
+def test_a_tag_never_joins_results_or_hides_a_real_name():
+    panel = panel_of([match("1", "TS", "Team Secret")])
+    assert panel.teams[panel.find_team("TS")] == "TS"
+
+
+def test_ids_decide_who_is_who():
+    panel = panel_of(
+        [
+            match("1", "Aces", "Aces", team1_id="1", team2_id="2"),
+            match("2", "Old", "Aces", 2, team1_id="3", team2_id="1"),
+            match("3", "New", "Aces", 3, team1_id="3", team2_id="2"),
+        ]
+    )
+    assert panel.teams == ("Aces", "Aces (2)", "New")
+    assert panel.series[["team1", "team2"]].to_numpy().tolist() == [[0, 1], [2, 0], [2, 1]]
+
+
+@given(st.lists(st.tuples(st.sampled_from("aAbc"), st.sampled_from([None, "1", "2", "3"]))))
+def test_everyone_gets_a_name_of_their_own(sightings):
+    register = Register()
+    numbers = {register.number(*sighting) for sighting in sightings}
+    assert len({name.casefold() for name in register.names()}) == len(numbers)
+
+
+def test_a_region_is_carried_forward_and_never_back():
+    panel = panel_of(
+        [match("3", "A", "B", 3), match("1", "A", "B"), match("2", "A", "B", 2, region1="emea")]
+    )
+    assert [panel.region_name(region) for region in panel.series["region1"]] == [
+        None,
+        "EMEA",
+        "EMEA",
+    ]
+    assert len(panel.before(date(2025, 1, 3)).series) == 2
+
+
+def test_records_survive_being_tables(league):
+    assert to_records(to_tables(league)) == league
+    assert all(series.swapped().swapped() == series for series in league)
+
+
+def test_a_publishers_correction_wins_and_keeps_what_it_lacks():
+    detailed = BIND._replace(picked_by=1, box_scores=(BoxScore(1, "ace"),))
+    old = match("1", "A", "B", maps=(detailed,), veto=(VetoStep(1, "pick", "Bind"),))
+    fresh = match("1", "B", "A", maps=(MapResult(2, "Bind", 9, 13),))
+    assert merge.update([old], [fresh]) == [old._replace(maps=(detailed._replace(score2=9),))]
+
+
+def test_an_id_that_two_files_both_use_loses_neither_series():
+    stored, other = match("1", "A", "B"), match("1", "C", "D", 20)
+    merged = merge.add([stored], [other]).series
+    assert [series.team1 for series in merged] == ["A", "C"]
+    assert merge.add(merged, [other]).added == []
+    assert len(merge.update([stored], [other])) == 2
