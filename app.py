@@ -8,14 +8,15 @@ from spikerate.ui.shell import run_page
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 
+# File, title and address. No icons: Streamlit would fetch each from Google for the browser tab.
 PAGES = (
-    ("head_to_head", "Head to head", "swords", ""),
-    ("rankings", "Rankings", "leaderboard", "rankings"),
-    ("regions", "Regions", "public", "regions"),
-    ("calibration", "Calibration", "target", "calibration"),
-    ("layers", "Layers", "layers", "layers"),
-    ("study", "2023 study", "science", "study"),
-    ("data", "Data", "database", "data"),
+    ("head_to_head", "Head to head", ""),
+    ("rankings", "Rankings", "rankings"),
+    ("regions", "Regions", "regions"),
+    ("calibration", "Calibration", "calibration"),
+    ("layers", "Layers", "layers"),
+    ("study", "2023 study", "study"),
+    ("data", "Data", "data"),
 )
 
 
@@ -24,11 +25,10 @@ def main() -> None:
         st.Page(
             FOLDER / f"{file}.py",
             title=title,
-            icon=f":material/{icon}:",
             url_path=address or None,
             default=not address,
         )
-        for file, title, icon, address in PAGES
+        for file, title, address in PAGES
     ]
     run_page(st.navigation(pages, expanded=True))
 

@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PATIENCE = 120_000
 
 expect.set_options(timeout=PATIENCE)
@@ -67,7 +68,7 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(),
-            args=[*QUIET, "--disable-gpu", "--disable-quic"],
+            args=[*QUIET, "--disable-gpu", "--disable-quic", LOCAL_ONLY],
             chromium_sandbox=not as_root,
         )
         yield browser

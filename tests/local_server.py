@@ -15,7 +15,7 @@ class Request(NamedTuple):
 
 @contextmanager
 def serving(answer):
-    """`answer(path)` gives `(status, body)` or `(status, body, headers)`. Yields URL and requests."""
+    """`answer(path)` gives a status, a body and perhaps headers. Yields the URL and requests."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):

@@ -51,7 +51,7 @@ def expect_chances(page, prediction):
     return chances[0]
 
 
-@pytest.mark.parametrize(("title", "address"), [(p[1], p[3]) for p in reversed(app.PAGES)])
+@pytest.mark.parametrize(("title", "address"), [(p[1], p[2]) for p in reversed(app.PAGES)])
 def test_every_page_opens_by_deep_link(site, page, title, address):
     visit(page, f"{site[1]}/{address}")
     expect(page.get_by_role("heading", level=1)).to_have_text(title)

@@ -12,7 +12,7 @@ from spikerate.evaluate.backtest import backtest
 from spikerate.layers import DEFAULT, LAYERS
 from spikerate.panel.build import panel_of
 
-START = date(2024, 7, 1)
+START = date(2024, 6, 16)
 ALL = tuple(LAYERS)
 
 
@@ -30,12 +30,12 @@ def test_the_order_of_the_two_teams_teaches_nothing(league):
 
 
 @settings(max_examples=12)
-@given(days=st.integers(1, 450), change=st.sampled_from(["cut", "results", "identities"]))
+@given(days=st.integers(7, 480), change=st.sampled_from(["cut", "results", "identities"]))
 def test_nothing_later_changes_a_forecast(league, days, change):
     # With dates only, series of one day must not see each other either.
     daily = [s._replace(played_at=s.played_at.replace(hour=0, minute=0)) for s in league]
-    cut = datetime(2024, 7, 1) + timedelta(days=days)
-    cut = max(s.played_at for s in daily if s.played_at <= max(cut, datetime(2024, 7, 20)))
+    cut = datetime(2024, 6, 16) + timedelta(days=days)
+    cut = max(s.played_at for s in daily if s.played_at <= cut)
 
     def altered(series):
         if change == "results":
@@ -47,7 +47,7 @@ def test_nothing_later_changes_a_forecast(league, days, change):
 
     kept = [s for s in daily if change != "cut" or s.played_at <= cut]
     after = forecasts([altered(s) if s.played_at >= cut else s for s in kept])
-    earlier = [s.series_id for s in daily if datetime(2024, 7, 1) <= s.played_at <= cut]
+    earlier = [s.series_id for s in daily if datetime(2024, 6, 16) <= s.played_at <= cut]
     assert after.loc[earlier].to_numpy() == pytest.approx(
         forecasts(daily).loc[earlier].to_numpy(), abs=1e-12
     )

@@ -10,7 +10,7 @@ def written(day: date) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`1 map`, `2 maps`, `2 series`."""
-    return f"{count:,} {noun}{'s' * (count != 1 and not noun.endswith('s'))}"
+    return f"{count:,} {noun}{'' if count == 1 or noun.endswith('s') else 's'}"
 
 
 def listed(names: Iterable[str]) -> str:

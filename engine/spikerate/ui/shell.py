@@ -17,10 +17,11 @@ from spikerate.workflows.dataset import load, load_or_demo
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
+_ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
 def run_page(page: Any) -> None:
-    st.set_page_config(f"{page.title} · spikerate", ":material/show_chart:", layout="wide")
+    st.set_page_config(f"{page.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
     try:

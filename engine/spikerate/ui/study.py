@@ -84,7 +84,8 @@ def other_flaws(study: Study) -> None:
         st.markdown(
             f"Under the article's cross-regional protocol the full model's ECE differs from Elo's "
             f"by {change.mean:+.3f}, with a 95% interval of {change.low:+.3f} to "
-            f"{change.high:+.3f}. That is {'within' if change.within_noise else 'larger than'} noise."
+            f"{change.high:+.3f}. That is "
+            f"{'within' if change.within_noise else 'larger than'} noise."
         )
         st.header("Hidden maps cannot rank regions")
         hidden, seen = (study.regions(name).gaps for name in ("cross_regional", "chronological"))

@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy, each beside its peer. Run `python -m benchmarks --help`."""

@@ -1,0 +1,112 @@
+"""Delays in Chromium, from the click until the main chart is redrawn, and the server's memory."""
+
+import statistics
+import sys
+import time
+
+import psutil
+
+from benchmarks.harness import ROOT, here, target
+
+import dashboard  # isort: skip
+
+CHANGES = 16
+
+_WATCH = """() => {
+  const look = () => [...document.querySelectorAll('.st-key-posterior :is(.gtitle, .js-line)')]
+    .map(part => part.textContent + part.getAttribute('d')).join();
+  const before = look();
+  window.delay = new Promise(done => document.addEventListener('pointerup', () => {
+    const began = performance.now();
+    const check = () => look() && look() !== before
+      ? done(performance.now() - began) : setTimeout(check, 4);
+    check();
+  }, {once: true, capture: true}));
+}"""
+
+
+def delay(page, control):
+    """Milliseconds from clicking the control until the chart has changed."""
+    control.wait_for()
+    page.evaluate(_WATCH)
+    control.click()
+    milliseconds = page.evaluate("window.delay")
+    page.wait_for_selector(dashboard.IDLE)
+    time.sleep(0.3)
+    return milliseconds
+
+
+def median_delay(page, key, names):
+    return statistics.median(delay(page, dashboard.offer(page, key, name)) for name in names)
+
+
+def _peer(browser):
+    def command(port):
+        quiet = ["--server.headless=true", "--browser.gatherUsageStats=false"]
+        address = ["--server.address=127.0.0.1", f"--server.port={port}"]
+        return [
+            sys.executable,
+            "-m",
+            "streamlit",
+            "run",
+            ROOT / "benchmarks/peer_page.py",
+            *quiet,
+            *address,
+        ]
+
+    with dashboard.serving(here() / "peer.log", command=command, cwd=here()) as (_, url):
+        page = dashboard.new_page(browser)
+        page.goto(url)
+        page.wait_for_selector(".gtitle")
+        found = median_delay(page, "team1", [f"Team {n + 1:02}" for n in range(CHANGES)])
+        page.close()
+    return found
+
+
+def measure():
+    import app
+    import spikerate
+    from spikerate.layers import DEFAULT
+
+    with dashboard.chromium() as browser:
+        peer, page = _peer(browser), dashboard.new_page(browser)
+        began = time.perf_counter()
+        with dashboard.serving(here() / "log") as (server, url):
+            page.goto(url)
+            page.wait_for_selector(".st-key-chances .value")
+            first = time.perf_counter() - began
+            dashboard.settle(page)
+
+            vct = spikerate.load()
+            teams = vct.ratings().query("active")["team"][5 : 5 + CHANGES]
+            delays = {
+                "Change of team": (median_delay(page, "team1", teams), 2),
+                "Change of map": (median_delay(page, "map", vct.panel.map_names), 2),
+            }
+            for what, limit in (("Layer switch, at first", 6), ("Layer switch, once seen", 2)):
+                times = []
+                for layer in DEFAULT:
+                    switch = page.locator(f".st-key-layer_{layer} label").first
+                    times.append(delay(page, switch))
+                    delay(page, switch)
+                delays[what] = (statistics.median(times), limit)
+
+            peak = 0
+            for *_, address in app.PAGES:
+                dashboard.visit(page, f"{url}/{address}")
+                page.wait_for_selector(".js-plotly-plot, .card")
+                peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
+
+    rows = [
+        target(
+            what, f"{ms:.0f} ms ({ms / peer:.1f}×)", f"{peer:.0f} ms", f"{most}×", ms <= most * peer
+        )
+        for what, (ms, most) in delays.items()
+    ]
+    rows.append(
+        target("First prediction, from an empty home", f"{first:.1f} s", "", "30 s", first < 30)
+    )
+    rows.append(
+        target("Server memory after every page", f"{peak:.0f} MB", "", "600 MB", peak < 600)
+    )
+    yield "Pages", rows
