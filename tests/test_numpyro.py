@@ -11,7 +11,7 @@ from spikerate.bayes.design import design_of
 from spikerate.bayes.diagnostics import mixing
 from spikerate.bayes.knots import knots_of
 from spikerate.bayes.model import accumulate, hierarchy
-from spikerate.bayes.parts import Squads
+from spikerate.panel.squads import Squads
 from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import DEFAULTS
 from spikerate.layers import LAYERS
@@ -55,7 +55,7 @@ def test_nuts_recovers_and_covers_simulated_truth():
     schedule = nuts.Schedule(chains=2, warmup=100, draws=200, adapt_mass=False)
     design = design_of(panel, truth.LAYERS)
     fitted = inference.run_nuts(design, truth.SETTINGS, panel.now(), schedule=schedule)
-    draws = fitted.draws.of(parts.strength(Squads.latest(panel, range(200)), truth.LAYERS))
+    draws = fitted.draws.of(parts.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS))
     coverage, correlation = truth.recovery(draws, true)
     assert 0.85 <= coverage <= 0.95
     assert correlation > 0.8

@@ -9,7 +9,7 @@ from spikerate.panel.build import panel_of
 from spikerate.panel.records import MapResult, Series
 
 LAYERS = ("region", "time", "map")
-SETTINGS = {**DEFAULTS, "team.newcomer": 0.0}
+SETTINGS = {**DEFAULTS, "team.newcomer": 0.0, "back_from_abroad.sd": 1e-6}
 
 
 def simulate(seed, teams=40, days=300, per_day=3):
@@ -20,7 +20,7 @@ def simulate(seed, teams=40, days=300, per_day=3):
     series = []
     for day in range(days):
         for kind, values in parts.items():
-            values *= 1 - SETTINGS["fade"] / 365
+            values *= 1 - SETTINGS.get(f"{kind}.fade", 0.5) / 365
             values += rng.normal(0, SETTINGS[f"{kind}.drift"] / 365**0.5, values.shape)
         strength = parts["team"] + parts["region"][np.arange(teams) % 4]
         for a, b in rng.choice(teams, (per_day, 2), replace=False):

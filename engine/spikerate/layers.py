@@ -11,12 +11,19 @@ Layers = tuple[str, ...]
 
 
 class Layer(NamedTuple):
+    """`lacking` is the reason given where it is not `supported`.
+
+    It is off without the layer that it `needs`. It works without the one that it `repeats`, but
+    reads the same evidence, so an ablation removes the two together.
+    """
+
     meaning: str
     supported: Callable[[Panel], bool]
     lacking: str
     default: bool = True
     needs: str | None = None
     concerns_map: bool = False
+    repeats: str | None = None
 
 
 LAYERS: dict[str, Layer] = {
@@ -30,11 +37,34 @@ LAYERS: dict[str, Layer] = {
         lambda panel: panel.dated,
         "the results have no dates",
     ),
+    "rounds": Layer(
+        "The score counts, not only the winner: 13-3 says more than 13-11.",
+        lambda panel: bool(panel.maps["score1"].notna().any()),
+        "the results have no round scores",
+    ),
+    "players": Layer(
+        "A team is its five players plus chemistry, so skill follows a player who moves.",
+        lambda panel: bool((panel.box_scores["player"] != NONE).any()),
+        "the results have no line-ups",
+    ),
+    "form": Layer(
+        "Box scores say which of a team's players carry it.",
+        lambda panel: bool(panel.box_scores["rating"][panel.box_scores["player"] != NONE].any()),
+        "the results have no player ratings",
+        needs="players",
+    ),
     "map": Layer(
         "Each team has its good and bad maps, and the team that picked a map has an edge.",
         lambda panel: bool((panel.maps["map"] != NONE).any()),
         "the results name no maps",
         concerns_map=True,
+    ),
+    "side": Layer(
+        "Attack and defence differ for each team and map, and each map favours one side.",
+        lambda panel: bool(panel.maps["attack1"][panel.maps["map"] != NONE].notna().any()),
+        "the results have no rounds by side",
+        concerns_map=True,
+        repeats="rounds",
     ),
 }
 

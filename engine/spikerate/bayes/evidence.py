@@ -4,28 +4,37 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from spikerate.arrays import Floats, Ints
 from spikerate.bayes import parts
-from spikerate.bayes.parts import Squads, Sums
+from spikerate.bayes.parts import Kind, Sums, key_of
 from spikerate.bayes.settings import Settings
 from spikerate.layers import Layers
-from spikerate.panel.panel import Panel
+from spikerate.panel.squads import FIVE, Squads
+from spikerate.panel.panel import NONE, Panel
 
 
 class Family(IntEnum):
-    """How a row's outcome depends on its sum of parts."""
+    """How a row's outcome depends on its sum of parts. `FORM` is Gaussian, the others binomial."""
 
     WIN = 0
+    ROUNDS = 1
+    FORM = 2
 
 
 def links(settings: Settings) -> tuple[Floats, Floats]:
     """Per family: the slope on the sum of parts, and what one trial counts for."""
-    return np.array([1.0]), np.array([1.0])
+    slopes = [1.0, settings["rounds.slope"], settings["form.slope"]]
+    return np.array(slopes), np.array([1.0, settings["rounds.weight"], settings["form.sd"] ** -2])
 
 
 class Rows(NamedTuple):
-    """Outcomes: `total` successes in `trials`, each with log odds `slope * (shared + local)`."""
+    """Outcomes that depend on `slope * (shared + local)`.
+
+    That is the log odds of each of `trials`, of which `total` were successes. In the family `FORM`
+    it is the mean of each of `trials` measurements, which add up to `total`.
+    """
 
     step: Ints
     local: Sums
@@ -64,21 +73,69 @@ class Steps(NamedTuple):
 
 def questions(panel: Panel, layers: Layers) -> Steps:
     """One step per series and one row per map, built from what was known before it began."""
-    maps = panel.maps
-    team1, team2, played, picker = (
-        maps[column].to_numpy() for column in ("team1", "team2", "map", "picker")
-    )
-    local = parts.map_gap(team1, team2, played, picker, layers)
-    rows = Rows.of(
-        maps["series"].to_numpy(), local, Family.WIN, maps["won"].to_numpy(), np.ones(len(maps))
-    )
-    first, second = (
-        Squads(panel.series[f"team{n}"].to_numpy(), panel.series[f"region{n}"].to_numpy())
-        for n in (1, 2)
-    )
-    gap = parts.strength(first, layers) - parts.strength(second, layers)
-    return Steps(np.arange(len(panel.series)), gap, rows)
+    return _series(panel, layers, _wins(panel.maps, layers), foreseen=True)
 
 
 def observations(panel: Panel, layers: Layers) -> Steps:
-    return questions(panel, layers)
+    """Each map counts once, in the most detail that it and the layers allow."""
+    maps = panel.maps
+    sided = maps["attack1"].notna() & ("side" in layers)
+    scored = maps["score1"].notna() & ("rounds" in layers) & ~sided
+    rows = _wins(maps[~scored & ~sided], layers)
+    rows = rows.then(_rounds(maps[scored], "score1", "score2", layers))
+    halves = maps.assign(
+        overtime1=maps["score1"] - maps["attack1"] - maps["defence1"],
+        overtime2=maps["score2"] - maps["attack2"] - maps["defence2"],
+    )[sided]
+    rows = rows.then(_rounds(halves, "attack1", "defence2", layers, attacking=1))
+    rows = rows.then(_rounds(halves, "defence1", "attack2", layers, attacking=0))
+    rows = rows.then(_rounds(halves, "overtime1", "overtime2", layers))
+    steps = _series(panel, layers, rows, foreseen=False)
+    return steps.then(_form(panel)) if "form" in layers else steps
+
+
+def _series(panel: Panel, layers: Layers, rows: Rows, *, foreseen: bool) -> Steps:
+    squads = Squads.entering(panel, foreseen=foreseen)
+    first, second = (parts.strength(squads.take(slice(n, None, 2)), layers) for n in (0, 1))
+    return Steps(np.arange(len(panel.series)), first - second, rows)
+
+
+def _map_gap(maps: pd.DataFrame, layers: Layers, attacking: float = 0.5) -> Sums:
+    team1, team2, played, picker = maps[["team1", "team2", "map", "picker"]].to_numpy(int).T
+    return parts.map_gap(team1, team2, played, picker, layers, attacking)
+
+
+def _wins(maps: pd.DataFrame, layers: Layers) -> Rows:
+    series, won = maps["series"].to_numpy(), maps["won"].to_numpy(dtype=float)
+    return Rows.of(series, _map_gap(maps, layers), Family.WIN, won, np.ones(len(maps)))
+
+
+def _rounds(maps: pd.DataFrame, won: str, lost: str, layers: Layers, attacking: float = 0.5) -> Rows:
+    maps = maps[maps[won] + maps[lost] > 0]
+    wins, losses = maps[won].to_numpy(), maps[lost].to_numpy()
+    local = _map_gap(maps, layers, attacking)
+    return Rows.of(maps["series"].to_numpy(), local, Family.ROUNDS, wins, wins + losses)
+
+
+def _form(panel: Panel) -> Steps:
+    """A player's rating less the team's mean measures their skill less the team's mean skill.
+
+    Only maps count on which the series' five all played and were rated.
+    """
+    lines = panel.box_scores[(panel.box_scores["player"] != NONE) & panel.box_scores["rating"].notna()]
+    series, fives = lines["series"].to_numpy(), Squads.entering(panel, foreseen=False).players
+    entry = 2 * series + (panel.series["team2"].to_numpy()[series] == lines["team"].to_numpy())
+    starter, place = np.nonzero(fives[entry] == lines["player"].to_numpy()[:, None])
+    sides, side = np.unique(2 * lines["map"].to_numpy()[starter] + entry[starter] % 2, return_inverse=True)
+    ratings, entries = np.full((len(sides), FIVE), np.nan), np.zeros(len(sides), dtype=int)
+    ratings[side, place], entries[side] = lines["rating"].to_numpy()[starter], entry[starter]
+    whole = ~np.isnan(ratings).any(axis=1)
+    entries, position, maps = np.unique(entries[whole], return_inverse=True, return_counts=True)
+    totals = np.zeros((len(entries), FIVE))
+    np.add.at(totals, position, ratings[whole] - ratings[whole].mean(axis=1, keepdims=True))
+
+    own = Sums.of(key_of(Kind.PLAYER, fives[entries].ravel()))
+    shared = own - parts.mean_skill(fives[entries].repeat(FIVE, axis=0))
+    steps = np.arange(own.count)
+    rows = Rows.of(steps, Sums.empty(own.count), Family.FORM, totals.ravel(), maps.repeat(FIVE))
+    return Steps((entries // 2).repeat(FIVE), shared, rows)

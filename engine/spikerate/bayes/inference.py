@@ -8,7 +8,7 @@ from spikerate.arrays import Floats
 from spikerate.bayes import nuts
 from spikerate.bayes.design import Design
 from spikerate.bayes.knots import Knots, knots_of
-from spikerate.bayes.parts import Kind, kind_of
+from spikerate.bayes.parts import ON_A_MAP, kind_of
 from spikerate.bayes.posterior import Draws
 from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import Settings
@@ -73,5 +73,5 @@ def summarise(
         latest,
     )
     # A team's effects on single maps are nearly independent of everything else.
-    priority = seen - 100 * (kind_of(keys) == Kind.TEAM_MAP)
+    priority = seen - 100 * np.isin(kind_of(keys), ON_A_MAP)
     return Inference(draws, scales, priority, chains.divergences)

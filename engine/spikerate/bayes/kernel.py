@@ -50,6 +50,7 @@ class Outcomes(NamedTuple):
     slope: Floats
     total: Floats
     trials: Floats
+    gaussian: Bools
 
 
 @kernel
@@ -73,7 +74,7 @@ def sweep(
     """
     mean, variance, clock, drift, fade, slot = beliefs
     holder, used, scale, cov, pending = pool
-    slope, total, trials = outcomes
+    slope, total, trials, gaussian = outcomes
     slots = len(holder)
     link = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
     step, queued = position[0], position[1]
@@ -135,7 +136,7 @@ def sweep(
                 width += local.weight[term] ** 2 * variance[local.part[term]]
             row_out[0, row], row_out[1, row] = centre, width
             if observed[step]:
-                push, firmness = _surprise(centre, width, slope[row], total[row], trials[row])
+                push, firmness = _surprise(centre, width, slope[row], total[row], trials[row], gaussian[row])
                 for term in range(local.starts[row], local.starts[row + 1]):
                     part = local.part[term]
                     share = local.weight[term] * variance[part]
@@ -165,13 +166,15 @@ def sweep(
 
 @kernel
 def _surprise(
-    centre: float, width: float, slope: float, total: float, trials: float
-) -> tuple[float, float]:
+    centre: float, width: float, slope: float, total: float, trials: float, gaussian: bool) -> tuple[float, float]:
     """The best linear update of a sum that is `Normal(centre, width)`, from one row.
 
     Its mean moves by the first number times `width`, and its variance falls by the second times
     `width ** 2`. The logistic curve is averaged over the uncertainty as in MacKay (1992).
     """
+    if gaussian:
+        doubt = 1 + trials * slope**2 * width
+        return slope * (total - trials * slope * centre) / doubt, trials * slope**2 / doubt
     slope /= math.sqrt(1 + math.pi / 8 * slope**2 * width)
     p = 1 / (1 + math.exp(-slope * centre))
     sharpness = slope**2 * p * (1 - p)

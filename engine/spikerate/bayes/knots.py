@@ -15,8 +15,8 @@ from spikerate.bayes.evidence import Family, links
 from spikerate.bayes.parts import Kind, kind_of
 from spikerate.bayes.settings import Settings
 
-_MONTHS_PER_KNOT = {Kind.TEAM: 1, Kind.REGION: 3}
-_MONTHS_OTHERWISE = 9
+_MONTHS_PER_KNOT = {Kind.TEAM: 1, Kind.REGION: 3, Kind.PLAYER: 4}
+_MONTHS_OTHERWISE = 7
 
 
 class Terms(NamedTuple):

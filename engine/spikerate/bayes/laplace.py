@@ -13,6 +13,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
 from spikerate.arrays import Floats, Ints
+from spikerate.bayes.evidence import Family
 from spikerate.bayes.knots import Knots
 
 _MOST_DIRECTIONS = 160
@@ -44,11 +45,14 @@ def approximate(knots: Knots) -> Laplace:
     effects = effects @ paths @ sparse.diags_array(knots.shock)
     total = np.concatenate([rows.total for rows in knots.outcomes])
     trials = np.concatenate([rows.trials for rows in knots.outcomes])
+    families = [np.full(len(rows.step), rows.family) for rows in knots.outcomes]
+    gaussian = np.concatenate(families) == Family.FORM
 
     mode = np.zeros(size)
     for _ in range(6):
-        p = expit(offset + effects @ mode)
-        root = sparse.diags_array(np.sqrt(trials * p * (1 - p))) @ effects
+        effect = offset + effects @ mode
+        p = np.where(gaussian, effect, expit(effect))
+        root = sparse.diags_array(np.sqrt(trials * np.where(gaussian, 1, p * (1 - p)))) @ effects
         curvature = LinearOperator((size, size), lambda v, root=root: v + root.T @ (root @ v))
         mode += cg(curvature, effects.T @ (total - trials * p) - mode, rtol=1e-3)[0]
 

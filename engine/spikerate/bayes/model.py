@@ -6,6 +6,7 @@ import numpy as np
 import numpyro
 import numpyro.distributions as dist
 
+from spikerate.bayes.evidence import Family
 from spikerate.bayes.knots import Knots, Outcomes, Terms
 
 SCALE_SPREAD = 0.2
@@ -25,7 +26,9 @@ def hierarchy(knots: Knots) -> None:
 
 
 def _log_likelihood(outcomes: Outcomes, effect: jax.Array) -> jax.Array:
-    """Binomial in the log odds `effect`, up to a constant. Counts need not be whole."""
+    """Up to a constant: Gaussian in the mean `effect`, or binomial in those log odds."""
+    if outcomes.family == Family.FORM:
+        return effect * outcomes.total - effect**2 * outcomes.trials / 2
     # Four times as fast as softplus, and log odds never come near overflowing it.
     return effect * outcomes.total - jnp.log(1 + jnp.exp(effect)) * outcomes.trials
 

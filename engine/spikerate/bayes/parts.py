@@ -6,14 +6,14 @@ named by one integer key. The filter, NumPyro and every prediction build their s
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spikerate.arrays import Bools, Floats, Ints
 from spikerate.layers import Layers
-from spikerate.panel.panel import NONE, Panel
+from spikerate.panel.panel import NONE
+from spikerate.panel.squads import Squads
 
 
 class Kind(IntEnum):
@@ -23,6 +23,17 @@ class Kind(IntEnum):
     TEAM = 1
     TEAM_MAP = 2
     PICK = 3
+    PLAYER = 4
+    UNKNOWN_FIVE = 5
+    ATTACK = 6
+    DEFENCE = 7
+    SIDE_BIAS = 8
+    NEW_LINE_UP = 9
+    BACK_FROM_ABROAD = 10
+
+
+ON_A_MAP = (Kind.TEAM_MAP, Kind.ATTACK, Kind.DEFENCE)
+"""The kinds with one part for each team and map."""
 
 
 def key_of(kind: Kind, owner: ArrayLike = 0, map_number: ArrayLike = 0) -> Ints:
@@ -88,37 +99,50 @@ class Sums:
         return Sums(self.count, self.row[keep], self.key[keep], self.weight[keep])
 
 
-class Squads(NamedTuple):
-    """Teams as they were, or are, on some occasion: one per position."""
-
-    team: Ints
-    region: Ints
-
-    @classmethod
-    def latest(cls, panel: Panel, teams: ArrayLike) -> "Squads":
-        team = np.atleast_1d(np.asarray(teams, dtype=int))
-        return cls(team, panel.standing["region"].to_numpy()[team])
-
-
 def strength(squads: Squads, layers: Layers) -> Sums:
     """Each squad's strength before the map is known."""
+
+    def lift(kind: Kind, years_since: Floats, years_it_lasts: float) -> Sums:
+        share = np.exp(-years_since / years_it_lasts) * ("time" in layers)
+        return Sums.of(key_of(kind, np.zeros(len(share))), share, where=share > 0.01)
+
     sums = Sums.of(key_of(Kind.TEAM, squads.team))
     if "region" in layers:
         sums += Sums.of(key_of(Kind.REGION, squads.region), where=squads.region != NONE)
+        sums += lift(Kind.BACK_FROM_ABROAD, squads.since_abroad, 0.1)
+    if "players" in layers:
+        unknown = squads.players[:, 0] == NONE
+        sums += mean_skill(squads.players) + lift(Kind.NEW_LINE_UP, squads.since_change, 0.5)
+        sums += Sums.of(key_of(Kind.UNKNOWN_FIVE, squads.team), where=unknown)
     return sums
 
 
-def map_effect(teams: Ints, maps: Ints, layers: Layers) -> Sums:
-    """What each team gains or loses on the map beside it."""
-    sums = Sums.empty(len(teams))
+def mean_skill(players: Ints) -> Sums:
+    """The mean of each row of players."""
+    row, place = np.nonzero(players != NONE)
+    weight = 1 / np.bincount(row)[row]
+    return Sums(len(players), row, key_of(Kind.PLAYER, players[row, place]), weight)
+
+
+def map_effect(teams: Ints, maps: Ints, layers: Layers, attacking: float = 0.5) -> Sums:
+    """What each team gains on the map beside it, when it attacks in that share of the rounds."""
+    sums, named = Sums.empty(len(teams)), maps != NONE
     if "map" in layers:
-        sums += Sums.of(key_of(Kind.TEAM_MAP, teams, maps), where=maps != NONE)
+        sums += Sums.of(key_of(Kind.TEAM_MAP, teams, maps), where=named)
+    if "side" in layers:
+        for kind, share in ((Kind.ATTACK, attacking), (Kind.DEFENCE, 1 - attacking)):
+            sums += Sums.of(key_of(kind, teams, maps), share, where=named & (share > 0))
     return sums
 
 
-def map_gap(team1: Ints, team2: Ints, maps: Ints, picker: Ints, layers: Layers) -> Sums:
+def map_gap(
+    team1: Ints, team2: Ints, maps: Ints, picker: Ints, layers: Layers, attacking: float = 0.5
+) -> Sums:
     """What the map adds to team 1's lead. `picker` is +1 if team 1 picked it, -1 if team 2 did."""
-    sums = map_effect(team1, maps, layers) - map_effect(team2, maps, layers)
+    sums = map_effect(team1, maps, layers, attacking)
+    sums -= map_effect(team2, maps, layers, 1 - attacking)
     if "map" in layers:
         sums += Sums.of(key_of(Kind.PICK, np.zeros(len(maps))), picker, where=picker != 0)
+    if "side" in layers and attacking != 0.5:
+        sums += Sums.of(key_of(Kind.SIDE_BIAS, 0, maps), 2 * attacking - 1, where=maps != NONE)
     return sums

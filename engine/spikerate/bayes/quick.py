@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from spikerate.bayes import kernel
 from spikerate.bayes.design import Design
-from spikerate.bayes.evidence import links
+from spikerate.bayes.evidence import Family, links
 from spikerate.bayes.posterior import Filtered
 from spikerate.bayes.settings import Prior, Settings
 
@@ -22,7 +22,7 @@ def run_filter(
     """With no slots a pass takes a few milliseconds, which is what tuning uses."""
     prior = design.prior(settings) if prior is None else prior
     slope, weight = (column[design.family] for column in links(settings))
-    outcomes = kernel.Outcomes(slope, weight * design.total, weight * design.trials)
+    outcomes = kernel.Outcomes(slope, weight * design.total, weight * design.trials, design.family == Family.FORM)
     beliefs = kernel.Beliefs(
         mean=prior.mean.astype(float),
         variance=prior.sd**2,

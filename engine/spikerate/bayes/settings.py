@@ -15,35 +15,61 @@ from spikerate.bayes.parts import Kind, kind_of
 from spikerate.layers import Layers
 from spikerate.scoring.search import Knob
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 """Raise this with any change to what the model computes, so that no stale result is served."""
 
 Settings = Mapping[str, float]
 
 KNOBS: dict[str, Knob] = {
-    "fade": Knob(0.5, 0.6),
     "region.sd": Knob(0.25, 0.4),
-    "region.drift": Knob(0.1, 0.4),
+    "region.drift": Knob(0.1, 0),
     "team.sd": Knob(0.5, 0.5),
     "team.drift": Knob(0.4, 0.5),
+    "team.fade": Knob(0.8, 0.9),
     "team.newcomer": Knob(-0.3, 0.4, signed=True),
+    "rounds.slope": Knob(0.3, 0.2),
+    "rounds.weight": Knob(0.5, 0),
+    "player.sd": Knob(1.0, 0.5),
+    "player.drift": Knob(0.5, 0.5),
+    "player.fade": Knob(0.35, 0.7),
+    "player.newcomer": Knob(-0.3, 0.4, signed=True),
+    "unknown_five.sd": Knob(0.45, 0),
+    "unknown_five.drift": Knob(0.25, 0),
+    "unknown_five.newcomer": Knob(-0.3, 0.4, signed=True),
+    "form.slope": Knob(0.08, 0),
+    "form.sd": Knob(0.4, 0.5),
     "team_map.sd": Knob(0.15, 0.5),
-    "team_map.drift": Knob(0.15, 0.5),
+    "team_map.drift": Knob(0.15, 0),
+    "attack.sd": Knob(0.15, 0),
+    "attack.drift": Knob(0.15, 0),
+    "defence.sd": Knob(0.15, 0),
+    "defence.drift": Knob(0.15, 0),
+    "side_bias.sd": Knob(0.4, 0),
+    "side_bias.drift": Knob(0.3, 0),
     "pick.sd": Knob(0.1, 0),
+    "new_line_up.sd": Knob(0.3, 0),
+    "back_from_abroad.sd": Knob(0.3, 0),
 }
 """Where tuning starts, and how far a dataset's own past may be expected to move each setting."""
 
 DEFAULTS: Settings = {name: knob.start for name, knob in KNOBS.items()}
 
-_OWNING_LAYER = {"fade": "time", "drift": "time", "region": "region", "team_map": "map"}
+_USUAL_FADE = 0.5
+_OWNING_LAYER = {
+    **dict.fromkeys(["drift", "fade"], "time"),
+    **dict.fromkeys(["player", "unknown_five"], "players"),
+    **{name: name for name in ["region", "rounds", "form"]},
+    "team_map": "map",
+}
 
 
 def knobs_for(layers: Layers) -> dict[str, Knob]:
-    """The settings that matter with these layers."""
+    """The settings that these layers leave free to tune."""
     return {
         name: knob
         for name, knob in KNOBS.items()
-        if all(_OWNING_LAYER[word] in layers for word in name.split(".") if word in _OWNING_LAYER)
+        if knob.spread
+        and all(_OWNING_LAYER[word] in layers for word in name.split(".") if word in _OWNING_LAYER)
     }
 
 
@@ -72,5 +98,5 @@ def prior_of(keys: Ints, newcomer: Bools, settings: Settings, layers: Layers) ->
         return np.array([settings.get(name, fallback) for name in names])[kinds]
 
     drift = column("drift") * ("time" in layers)
-    fade = column("fade", settings["fade"]) * (drift > 0)
+    fade = column("fade", _USUAL_FADE) * (drift > 0)
     return Prior(column("newcomer") * newcomer, column("sd"), drift, fade)

@@ -23,6 +23,7 @@ MODEL_COLOURS = {
     "win_rate": GREEN,
     "margin_elo": RED,
     "elo_48": PINK,
+    "article": PURPLE,
     "coin": GREY,
     "flat": SKY,
     "map": PURPLE,

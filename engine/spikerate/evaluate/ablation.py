@@ -27,10 +27,11 @@ def added_in_turn(panel: Panel) -> list[Contrast]:
 
 def removed_singly(panel: Panel, layers: Layers) -> list[Contrast]:
     layers = usable(panel, layers)
-    return [
-        Contrast(name, usable(panel, tuple(kept for kept in layers if kept != name)), layers)
-        for name in layers
-    ]
+
+    def without(name: str) -> Layers:
+        return usable(panel, tuple(n for n in layers if name not in (n, LAYERS[n].repeats)))
+
+    return [Contrast(name, without(name), layers) for name in layers]
 
 
 def ablation(

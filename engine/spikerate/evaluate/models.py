@@ -64,12 +64,18 @@ def _elo(panel: Panel, past: Panel, layers: Layers, *, tune: bool, margin: bool)
     return from_maps(panel, logistic(elo.run_elo(Maps.of(panel), settings, margin=margin).gaps))
 
 
+def _article(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+    """The 2023 study's layers, given the same filter and tuning as ours."""
+    return hierarchy(panel, past, ("region", "time", "map"))
+
+
 OURS = "bayes"
 
 MODELS: dict[str, Model] = {
     OURS: Model("Hierarchy", hierarchy),
     "elo": Model("Elo, tuned", partial(_elo, tune=True, margin=False)),
     "margin_elo": Model("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
+    "article": Model("Article's hierarchy", _article),
     "elo_48": Model("Elo, K=48", partial(_elo, tune=False, margin=False)),
     "win_rate": Model("Win rate", _win_rate),
     "coin": Model("Coin", _coin),

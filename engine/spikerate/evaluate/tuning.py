@@ -14,8 +14,8 @@ from spikerate.baselines.maps import Maps
 from spikerate.bayes.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for
 from spikerate.layers import Layers
 from spikerate.panel.panel import Panel
-from spikerate.predict.series import logistic
-from spikerate.scoring.metrics import log_losses
+from spikerate.predict.series import expected_logistic, logistic
+from spikerate.scoring.metrics import binomial_losses, log_losses
 from spikerate.scoring.search import Knob, search
 from spikerate.store import memo
 
@@ -49,11 +49,19 @@ def tuned_hierarchy(past: Panel, layers: Layers) -> Settings:
         from spikerate.bayes.quick import run_filter
 
         design, won = design_of(past, layers), past.maps["won"].to_numpy()
+        rounds = past.maps[["score1", "score2"]].to_numpy().T
+        scored = np.flatnonzero(~np.isnan(rounds[0]) & ("rounds" in layers))
 
-        def losses(settings: dict[str, float]) -> Floats:
-            mean, variance = run_filter(design, {**DEFAULTS, **settings}, slots=0).rows
-            return log_losses(logistic(mean / np.sqrt(1 + np.pi / 8 * variance)), won)
+        def losses(chosen: dict[str, float]) -> Floats:
+            settings = {**DEFAULTS, **chosen}
+            mean, variance = run_filter(design, settings, slots=0).rows
+            on_winners = log_losses(expected_logistic(mean, variance), won)
+            slope = settings["rounds.slope"]
+            share = expected_logistic(slope * mean[scored], slope**2 * variance[scored])
+            # Scores are far less noisy than winners, so they do most to settle the settings.
+            on_scores = settings["rounds.weight"] * binomial_losses(share, *rounds[:, scored])
+            return np.concatenate([on_winners, on_scores])
 
         return losses
 
-    return {**DEFAULTS, **tuned(past, layers, knobs_for(layers), objective)}
+    return {**DEFAULTS, **tuned(past, (layers, DEFAULTS), knobs_for(layers), objective)}

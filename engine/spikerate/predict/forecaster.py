@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from spikerate.arrays import Floats, Ints
 from spikerate.bayes import parts
-from spikerate.bayes.parts import Squads
 from spikerate.bayes.posterior import Draws
 from spikerate.layers import Layers
 from spikerate.panel.panel import Panel
+from spikerate.panel.squads import Squads
 
 
 class Interval(NamedTuple):
@@ -47,19 +47,22 @@ class Forecaster:
     def active(self) -> Ints:
         return np.flatnonzero(self.panel.standing["active"])
 
+    def squads(self, teams: ArrayLike) -> Squads:
+        return Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
-        return self.draws.of(parts.strength(Squads.latest(self.panel, teams), self.layers))
+        return self.draws.of(parts.strength(self.squads(teams), self.layers))
 
     @cached_property
     def average(self) -> Floats:
         """Draws of the mean strength of the active teams, from which ratings are measured."""
-        sums = parts.strength(Squads.latest(self.panel, self.active), self.layers)
+        sums = parts.strength(self.squads(self.active), self.layers)
         return np.asarray(self.draws.of(sums.mean())[0])
 
     def ratings(self, teams: ArrayLike) -> Floats:
         return self.strengths(teams) - self.average
 
-    def map_effects(self, teams: Ints, maps: Ints) -> Floats:
+    def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
         """Draws of what each team gains on the map beside it."""
-        return self.draws.of(parts.map_effect(teams, maps, self.layers))
+        return self.draws.of(parts.map_effect(teams, maps, self.layers, attacking))

@@ -16,6 +16,11 @@ def logistic(logits: Floats) -> Floats:
     return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
+def expected_logistic(mean: Floats, variance: Floats) -> Floats:
+    """The mean of the logistic of a Gaussian, by MacKay's (1992) approximation."""
+    return logistic(mean / np.sqrt(1 + np.pi / 8 * variance))
+
+
 def check_best_of(best_of: int) -> int:
     if best_of % 2 == 0 or not 1 <= best_of <= LONGEST:
         raise SpikerateError(

@@ -33,6 +33,13 @@ def log_losses(p: Floats, won: Bools) -> Floats:
     return -np.log(np.clip(given_to_winner(p, won), _CERTAIN, None))
 
 
+def binomial_losses(p: Floats, wins: Floats, losses: Floats) -> Floats:
+    """The loss of forecasting `p` for every trial, less that of the best `p` in hindsight."""
+    best = np.clip(wins / (wins + losses), _CERTAIN, 1 - _CERTAIN)
+    p = np.clip(p, _CERTAIN, 1 - _CERTAIN)
+    return np.maximum(wins * np.log(best / p) + losses * np.log((1 - best) / (1 - p)), 0)
+
+
 def score(p: Floats, won: Bools) -> Scores:
     """All scores at once. A forecast of exactly 50% counts as half right."""
     if len(p) == 0:

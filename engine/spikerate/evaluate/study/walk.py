@@ -35,7 +35,7 @@ def walk_forward(panel: Panel, name: str, seed: int = 0) -> Floats:
         )
         sd = np.sqrt(sd**2 + drift**2 * (design.born - design.time[0]))
         prior = Prior(zeros, beta * sd, beta * drift, zeros)
-        state = run_filter(design, DEFAULTS, slots=int((kinds <= Kind.TEAM).sum()), prior=prior)
+        state = run_filter(design, DEFAULTS, slots=int((kinds <= Kind.TEAM).sum()) + 1, prior=prior)
         forecasts.append(averaged(logistic(likely_gaps(*state.rows))))
 
     p, series = np.array(forecasts), panel.maps["series"].to_numpy()
