@@ -7,7 +7,7 @@ from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
 from spikerate.layers import describe
-from spikerate.ui import controls, draw, scoring, text, view
+from spikerate.ui import controls, draw, match, scoring, text, view
 from spikerate.words import counted, written
 
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
@@ -46,7 +46,12 @@ draw.note(
     f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
     f"nothing else. Hierarchy: quick filter, layers {describe(current.layers)}."
 )
-draw.chart(charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps")
+left, right = st.columns(2, gap="medium")
+with left:
+    draw.chart(charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps")
+    draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
+with right:
+    draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
 
 st.header("Do the stated chances come true?")
 draw.note(
@@ -59,3 +64,14 @@ with st.container(horizontal=True, gap="medium"):
             calls = test.calls(model, target)
             chart = charts.reliability_diagram(LABELS[model], calls, MODEL_COLOURS[model])
             draw.chart(chart, f"reliability_{model}")
+
+st.header("The biggest upsets")
+upsets: dict[str, draw.Column | str] = {
+    "winner": "Winner",
+    "chance": draw.Column("Chance given", "percent", "The hierarchy's forecast before the veto."),
+    "loser": "Beat",
+    "score": "Score",
+    "played_at": draw.Column("Date", "date"),
+    "event": "Event",
+}
+draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")

@@ -51,15 +51,19 @@ st.header("Fits")
 forecaster = current.forecaster()
 st.markdown(
     "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
-    "background. Once it is stored, pages use it whenever the layers and results match."
+    "background, in about a minute; SVI approximates it in a few seconds. Once a fit is stored, "
+    "pages use it whenever the layers and results match."
 )
 fitting = Job("fit", dataset.name)
 if not watching.watch(fitting):
-    fitted = forecaster.draws.method == "nuts"
-    if st.button("Fit with NUTS", key="fit", type="primary", disabled=fitted or not writable):
-        fitting.start(**fit_options(forecaster.layers, None, "nuts"))
-        st.rerun()
-    draw.note(f"Layers: {describe(forecaster.layers)}." + " These are fitted already." * fitted)
+    made_by = forecaster.draws.method
+    with st.container(horizontal=True):
+        for method, key in (("nuts", "fit"), ("svi", "fit_svi")):
+            spent = made_by in ("nuts", method) or not writable
+            if st.button(f"Fit with {METHODS[method]}", key=key, disabled=spent):
+                fitting.start(**fit_options(forecaster.layers, None, method))
+                st.rerun()
+    current.say_basis(forecaster)
     if (status := fitting.status()) and status.state != "done":
         watching.say_outcome(fitting)
 

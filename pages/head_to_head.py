@@ -4,6 +4,7 @@ import streamlit as st
 
 from spikerate.charts import match as charts
 from spikerate.predict.match import by_map, predict_match, results_of
+from spikerate.predict.reasons import reasons
 from spikerate.ui import controls, draw, match, view
 
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1}
@@ -45,5 +46,9 @@ with right:
             draw.note("Switch the map layer on to tell the maps apart.")
 current.say_basis(forecaster)
 
-st.header("Past meetings")
-match.meetings(results_of(panel, team1, team2), prediction.team1)
+name, tab = draw.tabs("detail", ["Why", "Past meetings"])
+with tab:
+    if name == "Why":
+        match.why(reasons(forecaster, team1, team2, maps, prediction.draws), prediction)
+    else:
+        match.meetings(results_of(panel, team1, team2), prediction.team1)

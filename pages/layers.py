@@ -60,7 +60,10 @@ if panel.dated:
         "target": Column("Scored on", help="A layer about maps can help only once they are known."),
     }
     draw.table(rows, columns, "Layer gains")
-    draw.note(f"Quick filter from {written(start)}, each layer set tuned on the results before.")
+    draw.note(
+        f"Quick filter from {written(start)}, each layer set tuned on the results before. Removing "
+        "players removes form too, and removing rounds removes side."
+    )
 else:
     with answer:
         draw.lead("Without dates the layers cannot be scored, but they still move a match-up.")

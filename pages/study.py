@@ -5,7 +5,7 @@ import streamlit as st
 from spikerate.charts import ratings as rating_charts
 from spikerate.charts.frame import region_colours
 from spikerate.evaluate.study.protocol import HOLDOUTS, MODELS
-from spikerate.ui import draw, regions, study, view
+from spikerate.ui import draw, rankings, regions, study, view
 
 current = view.current()
 rerun = study.obtain(current.dataset)
@@ -42,13 +42,10 @@ with tab:
         else:
             regions.show(compared, rerun.protocol.panel, "Region means of the full model")
     elif name == "Teams":
-        teams, colours = rerun.teams(), region_colours(current.dataset.panel.regions)
-        ends = rating_charts.top_and_bottom(teams, colours)
-        for number, column in enumerate(st.columns(len(ends), gap="medium")):
-            with column:
-                draw.chart(ends[number], f"end_{number}")
+        teams, panel = rerun.teams(), current.dataset.panel
+        rankings.ends(teams, panel)
         draw.note("The full model's skills in hindsight, over the whole training period.")
-        draw.chart(rating_charts.uncertainty(teams, colours), "uncertainty")
+        draw.chart(rating_charts.uncertainty(teams, region_colours(panel.regions)), "uncertainty")
     else:
         checks = rerun.checks()
         rows = checks.assign(

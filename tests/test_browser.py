@@ -3,12 +3,12 @@
 import shutil
 from contextlib import contextmanager
 
-import app
 import psutil
 import pytest
-
-import spikerate
 from dashboard import expect, new_page, select, serving, settle, toggle, visit
+
+import app
+import spikerate
 from spikerate.layers import DEFAULT
 
 

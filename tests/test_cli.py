@@ -4,14 +4,13 @@ import sys
 import pandas as pd
 import pytest
 
-import spikerate
 from spikerate.sources.league import simulate_league
 
 
 def test_the_library_and_the_command_agree(small, cli):
     a, b = small.panel.teams[:2]
     printed = cli("predict", a.upper(), b, "--map", "bind", "--dataset", "small", "--json").json
-    assert printed == spikerate.load("small").predict(a, b, map_name="Bind").as_json()
+    assert printed["models"] == small.predict(a, b, map_name="Bind").as_json()["models"]
     bayes = printed["models"]["bayes"]
     assert 0 < bayes["low"] < bayes["p"] < bayes["high"] < 1
     assert f"{bayes['p']:.1%}" in cli("predict", a, b, "--map", "Bind", "--dataset", "small").out

@@ -6,13 +6,13 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import psutil
 import pytest
 
 import spikerate
-from spikerate.predict.series import logistic
+from spikerate.predict.agreement import agreement
 from spikerate.workflows.dataset import fit_options
+from spikerate.workflows.fits import svi_error_on_snapshot
 from spikerate.workflows.jobs import Job
 
 OPTIONS = fit_options(("region", "time"), None, "nuts")
@@ -25,12 +25,6 @@ def wait_until(condition, seconds=60):
         time.sleep(0.05)
 
 
-def pair_chances(forecaster):
-    strengths = forecaster.strengths(forecaster.active)
-    first, second = np.triu_indices(len(strengths), 1)
-    return logistic(strengths[first] - strengths[second]).mean(axis=1)
-
-
 def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
     fit = cli("fit", "--layers", "all", "--json").json
     assert fit["rhat_max"] <= 1.01
@@ -38,7 +32,24 @@ def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
     assert fit["divergences"] == 0
     sampled, quick = (spikerate.load().forecaster("all", method=m) for m in (None, "quick"))
     assert sampled.draws.method == "nuts"
-    assert abs(pair_chances(sampled) - pair_chances(quick)).mean() <= 0.02
+    assert agreement(quick, sampled).points <= 2
+
+    approximate = cli("fit", "--layers", "all", "--method", "svi", "--json").json
+    assert approximate["converged"]
+    error = approximate["error_against_nuts"]
+    assert error["measured_on"] == "these results"
+    # What is shown where there is no NUTS fit to compare with must still be true.
+    assert (error["points"], error["width"]) == pytest.approx(svi_error_on_snapshot(), abs=0.15)
+
+
+def test_svi_numbers_come_with_their_error(small, cli):
+    teams, options = small.panel.teams[:2], ["--dataset", "small"]
+    assert cli("fit", "--method", "svi", *options, "--json").json["rhat_max"] is None
+    for command in (["predict", *teams], ["ratings"]):
+        assert "SVI" in cli(*command, *options).out
+        assert "against NUTS on the pro snapshot" in cli(*command, *options).out
+    fitted = spikerate.load("small")
+    assert agreement(fitted.forecaster(), fitted.forecaster(method="quick")).points < 2
 
 
 def test_draws_survive_a_restart_and_are_never_served_stale(small, cli, write):

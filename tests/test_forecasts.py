@@ -2,11 +2,13 @@
 
 from datetime import date, datetime, timedelta
 
+import circuit
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import spikerate
 from spikerate.evaluate.ablation import ablation, added_in_turn
 from spikerate.evaluate.backtest import backtest
 from spikerate.layers import DEFAULT, LAYERS
@@ -39,7 +41,9 @@ def test_nothing_later_changes_a_forecast(league, days, change):
 
     def altered(series):
         if change == "results":
-            return series._replace(maps=tuple(m.swapped() for m in series.maps), veto=())
+            return series._replace(
+                maps=tuple(m.swapped() for m in series.maps), veto=()
+            )  # line-ups too
         if series.played_at == cut:
             return series
         ids = {"team1_id": series.team1, "team2_id": series.team2}
@@ -86,7 +90,19 @@ def test_published_scores_on_real_results(vct):
     assert losses["elo"] == pytest.approx((0.658, 0.678), abs=0.002)
     assert losses["margin_elo"] == pytest.approx((0.655, 0.676), abs=0.002)
     assert min(losses, key=losses.get) == "bayes"
+    assert losses["bayes"][0] <= 0.645
+    assert losses["bayes"][1] <= 0.672
+    assert 0.9 <= found["models"]["bayes"]["calibration_slope"] <= 1.1
     assert losses["bayes"][0] > 0.62, "a score this good means that the future has leaked in"
+
+
+def test_on_an_open_circuit_ours_beats_both_tuned_elos(tmp_path):
+    circuit.simulate_circuit(8000, 1000).to_csv(tmp_path / "open.csv", index=False)
+    assert spikerate.import_results(tmp_path / "open.csv").added == 8000
+    test = spikerate.load("open").backtest(circuit.TEST_DAY)
+    assert test.calls("bayes").won.mean() > 0.8, "the winner is usually listed first"
+    assert test.gap("elo", "bayes").low > 0
+    assert test.gap("margin_elo", "bayes").low > 0
 
 
 def test_the_ablation_matches_separate_backtests(small):

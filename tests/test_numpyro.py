@@ -1,34 +1,33 @@
 """The sampled model. These import JAX, as only child processes do in the product."""
 
+from functools import partial
+
 import jax
 import numpy as np
 import pytest
+import truth
 from numpyro.infer.util import log_density
 
-import truth
-from spikerate.bayes import inference, nuts, parts
+from spikerate.bayes import inference, nuts, parts, svi
 from spikerate.bayes.design import design_of
 from spikerate.bayes.diagnostics import mixing
 from spikerate.bayes.knots import knots_of
-from spikerate.bayes.model import accumulate, hierarchy
-from spikerate.panel.squads import Squads
+from spikerate.bayes.model import hierarchy
 from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import DEFAULTS
 from spikerate.layers import LAYERS
 from spikerate.panel.build import panel_of
+from spikerate.panel.squads import Squads
 
 
-@pytest.fixture(scope="module")
-def knots(league):
-    return knots_of(design_of(panel_of(league), tuple(LAYERS)), DEFAULTS)
-
-
-def test_knots_accumulate_as_a_loop_would(knots):
-    changes, value, expected = np.random.default_rng(0).normal(size=len(knots.kept)), 0, []
-    for kept, change in zip(knots.kept, changes, strict=True):
-        value = kept * value + change
-        expected.append(value)
-    assert np.asarray(accumulate(knots, changes)) == pytest.approx(expected)
+def test_each_knot_has_the_prior_that_the_filter_gives_it_then(league):
+    design = design_of(panel_of(league), tuple(LAYERS))
+    knots = knots_of(design, DEFAULTS)
+    paths = knots.paths.matrix(len(knots.shock))[knots.last]
+    prior = design.prior(DEFAULTS).take(knots.parts)
+    kept, added = prior.over(knots.time[knots.last] - design.born[knots.parts])
+    assert paths @ knots.start == pytest.approx(kept * prior.mean)
+    assert paths.power(2) @ knots.shock**2 == pytest.approx((kept * prior.sd) ** 2 + added)
 
 
 def test_the_change_of_variables_keeps_the_posterior(league):
@@ -50,15 +49,29 @@ def test_the_change_of_variables_keeps_the_posterior(league):
     assert float(first) == pytest.approx(float(second), abs=1e-3)
 
 
-def test_nuts_recovers_and_covers_simulated_truth():
+@pytest.mark.parametrize("method", ["nuts", "svi"])
+def test_simulated_truth_is_recovered_and_covered(method):
     panel, true = truth.simulate(0, teams=200, days=120, per_day=25)
     schedule = nuts.Schedule(chains=2, warmup=100, draws=200, adapt_mass=False)
     design = design_of(panel, truth.LAYERS)
-    fitted = inference.run_nuts(design, truth.SETTINGS, panel.now(), schedule=schedule)
-    draws = fitted.draws.of(parts.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS))
+    run = partial(inference.run_nuts, schedule=schedule) if method == "nuts" else inference.run_svi
+    fitted = run(design, truth.SETTINGS, panel.now())
+    draws = fitted.draws.of(
+        parts.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS)
+    )
     coverage, correlation = truth.recovery(draws, true)
     assert 0.85 <= coverage <= 0.95
     assert correlation > 0.8
+
+
+def test_svi_says_whether_it_has_settled():
+    def potential(position):
+        return (((position - 8) / 0.5) ** 2).sum() / 2
+
+    assert svi.fit_guide(potential, 50, print, most_windows=2).movement > 1
+    guide = svi.fit_guide(potential, 50, print, most_windows=60)
+    assert guide.movement < 0.05
+    assert (guide.loc.mean(), guide.sd.mean()) == pytest.approx((8, 0.5), abs=0.1)
 
 
 def test_diagnostics_see_bad_chains():

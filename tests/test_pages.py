@@ -1,9 +1,9 @@
 """Every page's script, without a browser, on data of every shape."""
 
-import app
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import app
 import spikerate
 
 PAGES = [file for file, *_ in app.PAGES if file != "study"]

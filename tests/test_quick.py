@@ -2,23 +2,25 @@ from datetime import datetime
 
 import numpy as np
 import pytest
+import truth
 from scipy import special, stats
 
-import truth
 from spikerate.bayes import parts
 from spikerate.bayes.design import design_of
-from spikerate.panel.squads import Squads
 from spikerate.bayes.posterior import draws_from_filter
 from spikerate.bayes.quick import run_filter
 from spikerate.bayes.settings import DEFAULTS
 from spikerate.panel.build import panel_of
 from spikerate.panel.records import MapResult, Series
+from spikerate.panel.squads import Squads
 
 
 def strengths(panel, layers, settings, **options):
     state = run_filter(design_of(panel, layers), settings, **options)
     draws = draws_from_filter(state, settings, layers, panel.now())
-    return draws.of(parts.strength(Squads.latest(panel, range(len(panel.teams)), panel.now()), layers))
+    return draws.of(
+        parts.strength(Squads.latest(panel, range(len(panel.teams)), panel.now()), layers)
+    )
 
 
 def test_two_teams_against_numerical_integration():

@@ -10,7 +10,7 @@ ARTICLE = {
 
 
 def test_the_article_is_reproduced(vct, shared, cli):
-    assert len(protocol_for(vct.panel).panel.maps) == 475
+    assert len(protocol_for(vct.panel).core.maps) == 475
     spikerate.import_results(shared / "samples" / "champions-2022.csv", "vct")
     study = cli("study", "--json").json
     assert (study["maps"], study["teams"]) == (505, 30)
@@ -18,6 +18,7 @@ def test_the_article_is_reproduced(vct, shared, cli):
     for holdout, losses in ARTICLE.items():
         found = {model: study[holdout]["models"][model]["log_loss"] for model in losses}
         assert found == pytest.approx(losses, abs=0.01)
+    assert study["through_champions"]["n"] > 89 + 60
     regions = {row["region"]: row["mean"] for row in study["regions"]}
     assert regions == pytest.approx({"Americas": 0.28, "EMEA": -0.02, "Pacific": -0.24}, abs=0.07)
     assert study["skills"][0]["team"] == "FNATIC"

@@ -26,6 +26,11 @@ class Layer(NamedTuple):
     repeats: str | None = None
 
 
+def _has_box_scores(panel: Panel) -> bool:
+    named = panel.box_scores["player"].to_numpy() != NONE
+    return any(panel.box_scores[figure].notna()[named].any() for figure in ("acs", "rating"))
+
+
 LAYERS: dict[str, Layer] = {
     "region": Layer(
         "Teams of one region share a mean, learned from international matches.",
@@ -49,8 +54,8 @@ LAYERS: dict[str, Layer] = {
     ),
     "form": Layer(
         "Box scores say which of a team's players carry it.",
-        lambda panel: bool(panel.box_scores["rating"][panel.box_scores["player"] != NONE].any()),
-        "the results have no player ratings",
+        _has_box_scores,
+        "the results have no box scores",
         needs="players",
     ),
     "map": Layer(

@@ -8,11 +8,13 @@ import pandas as pd
 
 from spikerate.arrays import Floats, Ints
 from spikerate.bayes import parts
-from spikerate.bayes.parts import Kind, Sums, key_of
+from spikerate.bayes.parts import Kind, Share, Sums, key_of
 from spikerate.bayes.settings import Settings
 from spikerate.layers import Layers
-from spikerate.panel.squads import FIVE, Squads
 from spikerate.panel.panel import NONE, Panel
+from spikerate.panel.squads import FIVE, Squads
+
+_USUAL_COMBAT_SCORE = 200
 
 
 class Family(IntEnum):
@@ -82,14 +84,8 @@ def observations(panel: Panel, layers: Layers) -> Steps:
     sided = maps["attack1"].notna() & ("side" in layers)
     scored = maps["score1"].notna() & ("rounds" in layers) & ~sided
     rows = _wins(maps[~scored & ~sided], layers)
-    rows = rows.then(_rounds(maps[scored], "score1", "score2", layers))
-    halves = maps.assign(
-        overtime1=maps["score1"] - maps["attack1"] - maps["defence1"],
-        overtime2=maps["score2"] - maps["attack2"] - maps["defence2"],
-    )[sided]
-    rows = rows.then(_rounds(halves, "attack1", "defence2", layers, attacking=1))
-    rows = rows.then(_rounds(halves, "defence1", "attack2", layers, attacking=0))
-    rows = rows.then(_rounds(halves, "overtime1", "overtime2", layers))
+    rows = rows.then(_rounds(maps[scored], maps[["score1", "score2"]].to_numpy()[scored], layers))
+    rows = rows.then(_halves(maps[sided], layers))
     steps = _series(panel, layers, rows, foreseen=False)
     return steps.then(_form(panel)) if "form" in layers else steps
 
@@ -100,7 +96,7 @@ def _series(panel: Panel, layers: Layers, rows: Rows, *, foreseen: bool) -> Step
     return Steps(np.arange(len(panel.series)), first - second, rows)
 
 
-def _map_gap(maps: pd.DataFrame, layers: Layers, attacking: float = 0.5) -> Sums:
+def _map_gap(maps: pd.DataFrame, layers: Layers, attacking: Share = 0.5) -> Sums:
     team1, team2, played, picker = maps[["team1", "team2", "map", "picker"]].to_numpy(int).T
     return parts.map_gap(team1, team2, played, picker, layers, attacking)
 
@@ -110,29 +106,51 @@ def _wins(maps: pd.DataFrame, layers: Layers) -> Rows:
     return Rows.of(series, _map_gap(maps, layers), Family.WIN, won, np.ones(len(maps)))
 
 
-def _rounds(maps: pd.DataFrame, won: str, lost: str, layers: Layers, attacking: float = 0.5) -> Rows:
-    maps = maps[maps[won] + maps[lost] > 0]
-    wins, losses = maps[won].to_numpy(), maps[lost].to_numpy()
-    local = _map_gap(maps, layers, attacking)
-    return Rows.of(maps["series"].to_numpy(), local, Family.ROUNDS, wins, wins + losses)
+def _rounds(maps: pd.DataFrame, counts: Floats, layers: Layers, attacking: Share = 0.5) -> Rows:
+    """`counts` has a row per map: the rounds won by team 1, and by team 2."""
+    played = counts.sum(axis=1) > 0
+    local = _map_gap(maps[played], layers, np.broadcast_to(attacking, len(maps))[played])
+    series, counts = maps["series"].to_numpy()[played], counts[played]
+    return Rows.of(series, local, Family.ROUNDS, counts[:, 0], counts.sum(axis=1))
+
+
+def _halves(maps: pd.DataFrame, layers: Layers) -> Rows:
+    """The winner's attack, its defence, then overtime, whichever team is listed first."""
+    attack, defence = (
+        maps[["attack1", "defence2"]].to_numpy(),
+        maps[["defence1", "attack2"]].to_numpy(),
+    )
+    won = maps["won"].to_numpy()
+    first = _rounds(maps, np.where(won[:, None], attack, defence), layers, won * 1.0)
+    second = _rounds(maps, np.where(won[:, None], defence, attack), layers, ~won * 1.0)
+    overtime = maps[["score1", "score2"]].to_numpy() - attack - defence
+    return first.then(second).then(_rounds(maps, overtime, layers))
 
 
 def _form(panel: Panel) -> Steps:
-    """A player's rating less the team's mean measures their skill less the team's mean skill.
+    """A player's output less the team's mean measures their skill less the team's mean skill.
 
-    Only maps count on which the series' five all played and were rated.
+    Output is the combat score, which forecasts better than VLR.gg's rating does, and the rating
+    where there is none. Only maps count on which all of the series' five have one or the other.
     """
-    lines = panel.box_scores[(panel.box_scores["player"] != NONE) & panel.box_scores["rating"].notna()]
-    series, fives = lines["series"].to_numpy(), Squads.entering(panel, foreseen=False).players
-    entry = 2 * series + (panel.series["team2"].to_numpy()[series] == lines["team"].to_numpy())
-    starter, place = np.nonzero(fives[entry] == lines["player"].to_numpy()[:, None])
-    sides, side = np.unique(2 * lines["map"].to_numpy()[starter] + entry[starter] % 2, return_inverse=True)
-    ratings, entries = np.full((len(sides), FIVE), np.nan), np.zeros(len(sides), dtype=int)
-    ratings[side, place], entries[side] = lines["rating"].to_numpy()[starter], entry[starter]
-    whole = ~np.isnan(ratings).any(axis=1)
-    entries, position, maps = np.unique(entries[whole], return_inverse=True, return_counts=True)
+    lines, fives = panel.box_scores, Squads.entering(panel, foreseen=False).players
+    series, player = lines["series"].to_numpy(), lines["player"].to_numpy()
+    listed = panel.series["team2"].to_numpy()[series] == lines["team"].to_numpy()
+    line, place = np.nonzero(
+        (fives[2 * series + listed] == player[:, None]) & (player != NONE)[:, None]
+    )
+    figures = np.full((2 * len(panel.maps), FIVE, 2), np.nan)
+    side = (2 * lines["map"].to_numpy() + listed)[line]
+    figures[side, place] = lines[["acs", "rating"]].to_numpy()[line] / [_USUAL_COMBAT_SCORE, 1]
+    output = np.where(
+        np.isnan(figures[..., 0]).any(axis=1)[:, None], figures[..., 1], figures[..., 0]
+    )
+
+    whole = np.flatnonzero(~np.isnan(output).any(axis=1))
+    entry = 2 * panel.maps["series"].to_numpy()[whole // 2] + whole % 2
+    entries, position, maps = np.unique(entry, return_inverse=True, return_counts=True)
     totals = np.zeros((len(entries), FIVE))
-    np.add.at(totals, position, ratings[whole] - ratings[whole].mean(axis=1, keepdims=True))
+    np.add.at(totals, position, output[whole] - output[whole].mean(axis=1, keepdims=True))
 
     own = Sums.of(key_of(Kind.PLAYER, fives[entries].ravel()))
     shared = own - parts.mean_skill(fives[entries].repeat(FIVE, axis=0))

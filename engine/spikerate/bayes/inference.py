@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+import jax
 import numpy as np
 
 from spikerate.arrays import Floats
-from spikerate.bayes import nuts
+from spikerate.bayes import nuts, svi
 from spikerate.bayes.design import Design
 from spikerate.bayes.knots import Knots, knots_of
 from spikerate.bayes.parts import ON_A_MAP, kind_of
@@ -14,19 +15,23 @@ from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import Settings
 from spikerate.progress import Progress, silent
 
-SCHEDULE = nuts.Schedule(chains=4, warmup=150, draws=1000, adapt_mass=False)
+SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1250, adapt_mass=False)
+
+_SVI_DRAWS = 2000
 
 
 class Inference(NamedTuple):
     """`draws` run chain after chain. `scales` are the fitted settings, shaped (chains, draws).
 
-    `priority` ranks the parts by how much pages need their joint draws.
+    `priority` ranks the parts by how much pages need their joint draws. `movement` is how far SVI's
+    guide was still moving when it stopped.
     """
 
     draws: Draws
     scales: dict[str, Floats]
     priority: Floats
     divergences: int
+    movement: float | None = None
 
 
 def run_nuts(
@@ -46,6 +51,28 @@ def run_nuts(
     run = nuts.sampler(model.potential, model.collect, model.size, model.laplace, schedule, report)
     chains = run(model.laplace, seed)
     return summarise("nuts", design, model.knots, settings, now, chains)
+
+
+def run_svi(
+    design: Design, settings: Settings, now: float, progress: Progress = silent, seed: int = 0
+) -> Inference:
+    progress("Compiling the model", 0)
+    # A diagonal guide cannot widen what the change of variables misses, so it is given more.
+    model = Rounded(knots_of(design, settings), directions=400)
+    guide = svi.fit_guide(
+        lambda position: model.potential(position, model.laplace),
+        model.size,
+        lambda fraction: progress("Optimising", fraction),
+        seed=seed,
+    )
+    collect = jax.jit(jax.vmap(lambda position: model.collect(position, model.laplace)))
+    rng, batches = np.random.default_rng(seed), []
+    for _ in range(_SVI_DRAWS // 100):
+        noise = rng.standard_normal((50, model.size))
+        batches.append(collect(guide.loc + guide.sd * np.concatenate([noise, -noise])))
+    values = jax.tree.map(lambda *each: np.concatenate(each, dtype=np.float32)[None], *batches)
+    found = summarise("svi", design, model.knots, settings, now, nuts.Chains(values, 0, 0))
+    return found._replace(movement=guide.movement)
 
 
 def summarise(

@@ -136,7 +136,9 @@ def sweep(
                 width += local.weight[term] ** 2 * variance[local.part[term]]
             row_out[0, row], row_out[1, row] = centre, width
             if observed[step]:
-                push, firmness = _surprise(centre, width, slope[row], total[row], trials[row], gaussian[row])
+                push, firmness = _surprise(
+                    centre, width, slope[row], total[row], trials[row], gaussian[row]
+                )
                 for term in range(local.starts[row], local.starts[row + 1]):
                     part = local.part[term]
                     share = local.weight[term] * variance[part]
@@ -166,7 +168,8 @@ def sweep(
 
 @kernel
 def _surprise(
-    centre: float, width: float, slope: float, total: float, trials: float, gaussian: bool) -> tuple[float, float]:
+    centre: float, width: float, slope: float, total: float, trials: float, gaussian: bool
+) -> tuple[float, float]:
     """The best linear update of a sum that is `Normal(centre, width)`, from one row.
 
     Its mean moves by the first number times `width`, and its variance falls by the second times

@@ -7,7 +7,7 @@ that the draws describe, and lengthen with age.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, eye_array
 
 from spikerate.arrays import Floats, Ints
 from spikerate.bayes.design import Design
@@ -43,14 +43,15 @@ class Outcomes(NamedTuple):
 
 
 class Knots(NamedTuple):
-    """Knot i is `kept[i]` times knot i - 1, plus `start[i]`, plus a shock of sd `shock[i]`.
+    """At knot i its part changes by `start[i]` plus a shock of sd `shock[i]`.
 
-    Knots are sorted by part and then by time, and `kept` is 0 at a part's first. `scale[i]` is the
-    position in `scales` of the setting that sets the size of the shock. `last` is the latest knot
-    of each part in `parts`, the positions in the design of those that have any.
+    Knots are sorted by part and then by time. `paths` adds up what is left of each knot's changes,
+    and of the earlier ones of its part, to give its value. `scale[i]` is the position in `scales`
+    of the setting that sets the size of the shock, or -1 if that is fixed. `last` is the latest
+    knot of each part in `parts`, the positions in the design of those that have any.
     """
 
-    kept: Floats
+    paths: Terms
     start: Floats
     shock: Floats
     scale: Ints
@@ -81,7 +82,10 @@ def knots_of(design: Design, settings: Settings) -> Knots:
     kept, added = own.over(
         np.maximum(time - np.where(first, design.born[owner], np.roll(time, 1)), 0)
     )
-    codes, scale = np.unique(2 * kinds[owner] + ~first, return_inverse=True)
+    code = 2 * kinds[owner] + ~first
+    # Box scores would outvote results on how much players differ, so with them that stays tuned.
+    codes = np.unique(code[(kinds[owner] != Kind.PLAYER) | ("form" not in design.layers)])
+    scale = np.where(np.isin(code, codes), np.searchsorted(codes, code), -1)
     last = np.flatnonzero(np.roll(first, -1))
 
     def on_knots(row: Ints, knot: Ints, weight: Floats, count: int) -> csr_array:
@@ -92,7 +96,7 @@ def knots_of(design: Design, settings: Settings) -> Knots:
     distinct, merged_step = _distinct(shared)
     step = merged_step[np.searchsorted(steps, row_step[rows])]
     return Knots(
-        kept=np.where(first, 0, kept),
+        paths=_paths(np.where(first, 0, kept)),
         start=np.where(first, kept * own.mean, 0),
         shock=np.sqrt(added + first * (kept * own.sd) ** 2),
         scale=scale,
@@ -106,6 +110,15 @@ def knots_of(design: Design, settings: Settings) -> Knots:
             for family in np.unique(design.family[rows])
         ),
     )
+
+
+def _paths(kept: Floats) -> Terms:
+    """The matrix that solves `value[i] = kept[i] * value[i - 1] + change[i]`."""
+    back = diags_array(kept[1:], offsets=-1, shape=(len(kept),) * 2).tocsr()
+    paths = eye_array(len(kept), format="csr")
+    while back.count_nonzero():
+        paths, back = paths + back @ paths, back @ back
+    return _terms(paths)
 
 
 def _outcomes(

@@ -16,7 +16,6 @@ from spikerate.arrays import Floats, Ints
 from spikerate.bayes.evidence import Family
 from spikerate.bayes.knots import Knots
 
-_MOST_DIRECTIONS = 160
 _MOST_INFORMED = 1500
 
 
@@ -33,10 +32,18 @@ class Laplace(NamedTuple):
     directions: Floats
     shrink: Floats
 
+    @property
+    def determined(self) -> Floats:
+        """About how much of each shock the results settle, from 0 to 1."""
+        share = (1 - self.sd**2) ** 2
+        share[self.informed] = self.directions**2 @ (1 - (1 + self.shrink) ** 2) ** 2
+        return np.asarray(share)
 
-def approximate(knots: Knots) -> Laplace:
+
+def approximate(knots: Knots, count: int) -> Laplace:
+    """Correct the `count` directions that the results constrain most."""
     size = len(knots.shock)
-    paths = _paths(knots)
+    paths = knots.paths.matrix(size)
     shared = knots.shared.matrix(size)
     effects = sparse.vstack(
         [rows.slope * (shared[rows.step] + rows.local.matrix(size)) for rows in knots.outcomes]
@@ -58,17 +65,17 @@ def approximate(knots: Knots) -> Laplace:
 
     information = np.asarray(root.power(2).sum(axis=0))
     informed = np.sort(np.argsort(-information)[:_MOST_INFORMED])
-    gram = (root[:, informed].T @ root[:, informed]).toarray()
-    strengths, directions = (part[..., -_MOST_DIRECTIONS:] for part in np.linalg.eigh(gram))
+    strengths, directions = _strongest(root[:, informed], count)
     information[informed] = 0
     shrink = 1 / np.sqrt(1 + np.maximum(strengths, 0)) - 1
-    return Laplace(mode, 1 / np.sqrt(1 + information), informed, directions.copy(), shrink)
+    return Laplace(mode, 1 / np.sqrt(1 + information), informed, directions, shrink)
 
 
-def _paths(knots: Knots) -> sparse.csr_array:
-    """The matrix that turns changes at knots into values at knots."""
-    back = sparse.diags_array(knots.kept[1:], offsets=-1, shape=(len(knots.kept),) * 2).tocsr()
-    paths = sparse.eye_array(len(knots.kept), format="csr")
-    while back.count_nonzero():
-        paths, back = paths + back @ paths, back @ back
-    return paths
+def _strongest(root: sparse.csr_array, count: int) -> tuple[Floats, Floats]:
+    """The largest eigenvalues of `root.T @ root` and their vectors, by subspace iteration."""
+    gram = (root.T @ root).tocsr()
+    basis = np.random.default_rng(0).normal(size=(gram.shape[0], count + 32))
+    for _ in range(4):
+        basis = np.linalg.qr(gram @ basis + basis)[0]
+    values, vectors = np.linalg.eigh(basis.T @ (gram @ basis))
+    return values[-count:], basis @ vectors[:, -count:]

@@ -1,8 +1,9 @@
 """The hierarchy in NumPyro. The layers decide which knots and outcomes there are, nothing else."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
-import numpy as np
 import numpyro
 import numpyro.distributions as dist
 
@@ -12,17 +13,24 @@ from spikerate.bayes.knots import Knots, Outcomes, Terms
 SCALE_SPREAD = 0.2
 """Each sd and drift has a log-normal prior this wide around its tuned setting."""
 
+# Checking each index costs as much as using it.
+_TRUSTED: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
+
 
 def hierarchy(knots: Knots) -> None:
     scale = numpyro.sample("scale", dist.LogNormal(0, SCALE_SPREAD).expand([len(knots.scales)]))
     shock = numpyro.sample("shock", dist.Normal(0, 1).expand([len(knots.shock)]))
-    value = accumulate(knots, knots.start + scale[knots.scale] * knots.shock * shock)
+    value = _sums(knots.paths, knots.start + per_knot(knots, scale) * knots.shock * shock)
     numpyro.deterministic("latest", value[knots.last])
 
     shared = _sums(knots.shared, value)
     for outcomes in knots.outcomes:
         effect = outcomes.slope * (shared[outcomes.step] + _sums(outcomes.local, value))
         numpyro.factor(outcomes.family.name, _log_likelihood(outcomes, effect).sum())
+
+
+def per_knot(knots: Knots, scale: jax.Array) -> jax.Array:
+    return jnp.append(scale, 1.0)[knots.scale]
 
 
 def _log_likelihood(outcomes: Outcomes, effect: jax.Array) -> jax.Array:
@@ -33,15 +41,8 @@ def _log_likelihood(outcomes: Outcomes, effect: jax.Array) -> jax.Array:
     return effect * outcomes.total - jnp.log(1 + jnp.exp(effect)) * outcomes.trials
 
 
-def accumulate(knots: Knots, changes: jax.Array) -> jax.Array:
-    """Solve `value[i] = kept[i] * value[i - 1] + changes[i]`, doubling the reach each time."""
-    value, kept, reach = changes, knots.kept, 1
-    while kept.any():
-        value = value + kept * jnp.roll(value, reach)
-        kept, reach = kept * np.roll(kept, reach), 2 * reach
-    return value
-
-
 def _sums(terms: Terms, value: jax.Array) -> jax.Array:
-    products = value[terms.knot] * terms.weight
-    return jax.ops.segment_sum(products, terms.row, terms.rows, indices_are_sorted=True)
+    if not len(terms.row):
+        return jnp.zeros(terms.rows)
+    products = value.at[terms.knot].get(**_TRUSTED) * terms.weight
+    return jnp.zeros(terms.rows).at[terms.row].add(products, indices_are_sorted=True, **_TRUSTED)

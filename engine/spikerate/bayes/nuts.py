@@ -18,6 +18,11 @@ from numpyro.infer.hmc import hmc
 
 from spikerate.arrays import Floats
 
+# Chains have a core each already. Splitting their small arrays over more threads only costs time.
+os.environ.setdefault(
+    "XLA_FLAGS",
+    "--xla_cpu_multi_thread_eigen=false --xla_disable_hlo_passes=cpu-parallel-task-assigner",
+)
 jax.config.update("jax_enable_x64", True)
 
 TRACING = threading.Lock()

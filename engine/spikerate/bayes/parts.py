@@ -32,6 +32,8 @@ class Kind(IntEnum):
     BACK_FROM_ABROAD = 10
 
 
+Share = float | Floats
+
 ON_A_MAP = (Kind.TEAM_MAP, Kind.ATTACK, Kind.DEFENCE)
 """The kinds with one part for each team and map."""
 
@@ -124,7 +126,7 @@ def mean_skill(players: Ints) -> Sums:
     return Sums(len(players), row, key_of(Kind.PLAYER, players[row, place]), weight)
 
 
-def map_effect(teams: Ints, maps: Ints, layers: Layers, attacking: float = 0.5) -> Sums:
+def map_effect(teams: Ints, maps: Ints, layers: Layers, attacking: Share = 0.5) -> Sums:
     """What each team gains on the map beside it, when it attacks in that share of the rounds."""
     sums, named = Sums.empty(len(teams)), maps != NONE
     if "map" in layers:
@@ -136,13 +138,14 @@ def map_effect(teams: Ints, maps: Ints, layers: Layers, attacking: float = 0.5) 
 
 
 def map_gap(
-    team1: Ints, team2: Ints, maps: Ints, picker: Ints, layers: Layers, attacking: float = 0.5
+    team1: Ints, team2: Ints, maps: Ints, picker: Ints, layers: Layers, attacking: Share = 0.5
 ) -> Sums:
     """What the map adds to team 1's lead. `picker` is +1 if team 1 picked it, -1 if team 2 did."""
     sums = map_effect(team1, maps, layers, attacking)
     sums -= map_effect(team2, maps, layers, 1 - attacking)
     if "map" in layers:
         sums += Sums.of(key_of(Kind.PICK, np.zeros(len(maps))), picker, where=picker != 0)
-    if "side" in layers and attacking != 0.5:
-        sums += Sums.of(key_of(Kind.SIDE_BIAS, 0, maps), 2 * attacking - 1, where=maps != NONE)
+    if "side" in layers:
+        sided = (maps != NONE) & (attacking != 0.5)
+        sums += Sums.of(key_of(Kind.SIDE_BIAS, 0, maps), 2 * attacking - 1, where=sided)
     return sums

@@ -10,9 +10,12 @@ from spikerate.bayes.parts import Sums
 from spikerate.bayes.settings import Settings, prior_of
 from spikerate.layers import Layers
 
-METHODS = {"quick": "Quick filter", "nuts": "NUTS"}
-FITTED = ("nuts",)
+METHODS = {"quick": "Quick filter", "nuts": "NUTS", "svi": "SVI"}
+FITTED = ("nuts", "svi")
 """The methods that run in a child process and are cached, most exact first."""
+
+SVI_SETTLED = 0.05
+"""SVI has converged once a window of steps moves its guide by less than this many deviations."""
 
 _DRAWS = 4000
 _DRAWS_OF_MANY_PARTS = 1000

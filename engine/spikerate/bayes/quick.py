@@ -22,7 +22,9 @@ def run_filter(
     """With no slots a pass takes a few milliseconds, which is what tuning uses."""
     prior = design.prior(settings) if prior is None else prior
     slope, weight = (column[design.family] for column in links(settings))
-    outcomes = kernel.Outcomes(slope, weight * design.total, weight * design.trials, design.family == Family.FORM)
+    outcomes = kernel.Outcomes(
+        slope, weight * design.total, weight * design.trials, design.family == Family.FORM
+    )
     beliefs = kernel.Beliefs(
         mean=prior.mean.astype(float),
         variance=prior.sd**2,

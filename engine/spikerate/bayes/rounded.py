@@ -2,22 +2,24 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from numpyro import handlers
 from numpyro.infer.util import log_density
 
 from spikerate.bayes.knots import Knots
 from spikerate.bayes.laplace import Laplace, approximate
-from spikerate.bayes.model import SCALE_SPREAD, hierarchy
-
-_SCALE_STEP = SCALE_SPREAD / 2
+from spikerate.bayes.model import SCALE_SPREAD, hierarchy, per_knot
 
 
 class Rounded:
     """`hierarchy` under the change of variables that its Laplace approximation suggests."""
 
-    def __init__(self, knots: Knots) -> None:
+    def __init__(self, knots: Knots, directions: int = 96) -> None:
         self.knots = knots
-        self.laplace = approximate(knots)
+        self.laplace = approximate(knots, directions)
+        # Each shock that the results determine tells as much about its scale as one sample would.
+        samples = np.bincount(knots.scale + 1, self.laplace.determined)[1:]
+        self.scale_sd = (SCALE_SPREAD**-2 + 2 * samples) ** -0.5
         self.size = len(knots.scales) + len(knots.shock)
 
     def potential(self, position: jax.Array, laplace: Laplace) -> jax.Array:
@@ -33,9 +35,9 @@ class Rounded:
 
     def _sites(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
         count = len(self.knots.scales)
-        scale, u = jnp.exp(_SCALE_STEP * position[:count]), position[count:]
+        scale, u = jnp.exp(self.scale_sd * position[:count]), position[count:]
         informed = self.laplace.informed
         change = laplace.directions @ (laplace.shrink * (u[informed] @ laplace.directions))
         u = (u * laplace.sd).at[informed].add(change, indices_are_sorted=True, unique_indices=True)
         # Dividing the mode by its scale leaves the parts where the results put them as it moves.
-        return {"scale": scale, "shock": u + laplace.mode / scale[self.knots.scale]}
+        return {"scale": scale, "shock": u + laplace.mode / per_knot(self.knots, scale)}

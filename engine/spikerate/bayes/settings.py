@@ -36,7 +36,7 @@ KNOBS: dict[str, Knob] = {
     "unknown_five.sd": Knob(0.45, 0),
     "unknown_five.drift": Knob(0.25, 0),
     "unknown_five.newcomer": Knob(-0.3, 0.4, signed=True),
-    "form.slope": Knob(0.08, 0),
+    "form.slope": Knob(0.06, 0),
     "form.sd": Knob(0.4, 0.5),
     "team_map.sd": Knob(0.15, 0.5),
     "team_map.drift": Knob(0.15, 0),
@@ -63,8 +63,13 @@ _OWNING_LAYER = {
 }
 
 
+def reads_scores(layers: Layers) -> bool:
+    return "rounds" in layers or "side" in layers
+
+
 def knobs_for(layers: Layers) -> dict[str, Knob]:
     """The settings that these layers leave free to tune."""
+    layers = (*layers, "rounds") if reads_scores(layers) else layers
     return {
         name: knob
         for name, knob in KNOBS.items()

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from spikerate.charts.basic import NO_AXIS, density, intervals
-from spikerate.charts.frame import Chart, rule, safe, short
+from spikerate.charts.basic import NO_AXIS, PERCENT, density, intervals
+from spikerate.charts.frame import Chart, Spec, rule, safe, short
 from spikerate.predict.rankings import Regions
 
 Colours = Mapping[str | None, str]
@@ -28,25 +28,37 @@ def top_and_bottom(table: pd.DataFrame, colours: Colours, label: str = "team") -
 
 def uncertainty(table: pd.DataFrame, colours: Colours) -> Chart:
     """The standard deviation of each rating against the maps behind it."""
-    traces = [
+    traces = _dots(table, "maps", "sd", colours, "±{y:.2f} after {x} maps")
+    x = {"title": "Maps played", "rangemode": "tozero"}
+    y = {"title": "Standard deviation of the rating", "rangemode": "tozero"}
+    return Chart("Uncertainty against appearances", traces, x, y, 260)
+
+
+def attack_and_defence(table: pd.DataFrame, colours: Colours, map_name: str) -> Chart:
+    traces = _dots(table, "attack", "defence", colours, "{x:.0%} on attack, {y:.0%} on defence")
+    x, y = (PERCENT | {"title": f"Rounds won on {side}"} for side in ("attack", "defence"))
+    layout = {"shapes": [rule("x", 0.5), rule("y", 0.5)]}
+    return Chart(f"Attack and defence on {map_name}", traces, x, y, 300, layout)
+
+
+def _dots(table: pd.DataFrame, x: str, y: str, colours: Colours, hover: str) -> list[Spec]:
+    """One dot per team, coloured by region."""
+    return [
         {
             "type": "scatter",
             "mode": "markers",
             "name": short(region) if region else "No region",
-            "x": teams["maps"].tolist(),
-            "y": teams["sd"].round(3).tolist(),
+            "x": teams[x].round(4).tolist(),
+            "y": teams[y].round(4).tolist(),
             "marker": {"color": colours[str(region) or None], "size": 8, "opacity": 0.8},
             "hoverinfo": "text",
             "hovertext": [
-                f"{safe(team)}: ±{sd:.2f} after {maps} maps"
-                for team, sd, maps in zip(teams["team"], teams["sd"], teams["maps"], strict=True)
+                f"{safe(team)}: {hover.format(x=across, y=up)}"
+                for team, across, up in zip(teams["team"], teams[x], teams[y], strict=True)
             ],
         }
         for region, teams in table.groupby(table["region"].fillna(""))
     ]
-    x = {"title": "Maps played", "rangemode": "tozero"}
-    y = {"title": "Standard deviation of the rating", "rangemode": "tozero"}
-    return Chart("Uncertainty against appearances", traces, x, y, 260)
 
 
 def region_posteriors(regions: Regions, colours: Colours, title: str) -> Chart:

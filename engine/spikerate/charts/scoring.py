@@ -78,3 +78,21 @@ def layer_gains(title: str, table: pd.DataFrame) -> Chart:
     colours = {"helps": BLUE, "within noise": GREY, "hurts": RED}
     x = {"title": "Log loss saved, 90% interval", "hoverformat": "+.4f"}
     return intervals(title, rows, "layer", x, group="verdict", colours=colours)
+
+
+def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
+    """A rising line is a rival falling further behind."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": labels[model],
+            "x": [f"{day:%Y-%m-%d}" for day in gaps.index],
+            "y": gaps[model].round(2).tolist(),
+            "line": {"color": MODEL_COLOURS[model], "width": 2},
+            "hovertemplate": "%{x}: %{y:+.1f}",
+        }
+        for model in gaps.columns
+    ]
+    y = {"title": "Total extra log loss", "zeroline": True}
+    return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)

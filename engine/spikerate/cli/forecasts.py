@@ -1,16 +1,12 @@
 """`predict`, `ratings` and `fit`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from spikerate.cli.opening import open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
 from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say, warn
-
-if TYPE_CHECKING:
-    from spikerate.predict.forecaster import Forecaster
-    from spikerate.workflows.dataset import Dataset
 
 
 def predict(
@@ -37,9 +33,9 @@ def predict(
             method=method,
             progress=progress,
         )
-    basis = describe_basis(dataset, layers, as_of, method)[1]
+    keys, basis = _basis(dataset, layers, as_of, method)
     if json:
-        return print_json(prediction.as_json())
+        return print_json(prediction.as_json() | keys)
     say(prediction.title)
     chances = {
         "Hierarchy": prediction.bayes,
@@ -64,11 +60,10 @@ def ratings(
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         table = data.ratings(layers=layers, as_of=as_of, method=method, progress=progress)
-    forecaster, basis = describe_basis(dataset, layers, as_of, method)
+    keys, basis = _basis(dataset, layers, as_of, method)
     teams = table.to_dict("records")
     if json:
-        made_by = {"method": forecaster.draws.method, "layers": forecaster.layers}
-        return print_json(made_by | {"as_of": forecaster.as_of, "teams": teams})
+        return print_json(keys | {"teams": teams})
     print_table(
         ["Rank", "Team", "Region", "Rating", "90% interval", "Maps", ""],
         (
@@ -89,7 +84,9 @@ def ratings(
 
 def fit(
     layers: LayerList = None,
-    method: Annotated[str, Option(metavar="NAME", help="nuts.")] = "nuts",
+    method: Annotated[
+        str, Option(metavar="NAME", help="nuts, or the faster and approximate svi.")
+    ] = "nuts",
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
@@ -98,31 +95,36 @@ def fit(
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
-    for fault in done.faults:
-        warn(f"Warning: {fault}.")
+    keys, basis = _basis(dataset, layers, as_of, method)
     if json:
-        return print_json(done.as_json())
-    say(
-        f"{done.draws:,} draws in {done.seconds:.0f} s. Layers: {', '.join(done.layers) or 'none'}."
-    )
+        return print_json(done.as_json() | keys)
+    say(f"{basis}\n{done.draws:,} draws in {done.seconds:.0f} s.")
     say(done.verdict)
     return print_table(
         ["Scale", "Mean", "R-hat", "ESS"],
         (
-            [name, figure(scale["mean"]), figure(scale["rhat"]), figure(scale["ess"], ".0f")]
+            [
+                name,
+                figure(scale["mean"]),
+                figure(scale.get("rhat")),
+                figure(scale.get("ess"), ".0f"),
+            ]
             for name, scale in done.scales.items()
         ),
     )
 
 
-def describe_basis(
+def _basis(
     dataset: str, layers: str | None, as_of: str | None, method: str | None
-) -> tuple["Forecaster", str]:
-    """The forecaster that answered and a line that says so. Warns if its fit had faults."""
+) -> tuple[dict[str, object], str]:
+    """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
     from spikerate.workflows.dataset import load
 
-    data: Dataset = load(dataset)
+    data = load(dataset)
     forecaster = data.forecaster(layers, as_of, method)
     if (behind := data.fit_behind(forecaster)) and behind.faults:
         warn(f"Warning: {behind.verdict}")
-    return forecaster, data.describe(forecaster)
+    keys: dict[str, object] = {"method": forecaster.draws.method, "layers": forecaster.layers}
+    if error := data.approximation_error(forecaster):
+        keys["error_against_nuts"] = error[0]._asdict() | {"measured_on": error[1]}
+    return keys | {"as_of": forecaster.as_of}, data.describe(forecaster)

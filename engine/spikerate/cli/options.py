@@ -19,7 +19,7 @@ Method = Annotated[
     Option(
         "--method",
         metavar="NAME",
-        help="quick or nuts. Default: cached draws where they are current, else quick.",
+        help="quick, nuts or svi. Default: cached draws where they are current, else quick.",
     ),
 ]
 Columns = Annotated[

@@ -17,7 +17,7 @@ from spikerate.panel.panel import Panel
 from spikerate.progress import Progress, silent
 from spikerate.scoring.bootstrap import Estimate, bootstrap
 from spikerate.scoring.calibration import calibration_slope
-from spikerate.scoring.metrics import log_losses, score
+from spikerate.scoring.metrics import given_to_winner, log_losses, score
 
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""
@@ -88,6 +88,28 @@ class Backtest:
         table = pd.DataFrame.from_dict(rows, orient="index")
         extra = [c for c in ("gap", "gap_low", "gap_high", "verdict") if c not in table]
         return table.reindex(columns=[*table.columns, *extra]).sort_values("log_loss")
+
+    def running_gaps(self, target: Target = "series") -> pd.DataFrame:
+        """By day, the total log loss that each rival has had beyond the hierarchy's so far."""
+        ours = self.calls(OURS, target)
+        days = self.panel.series["played_at"].dt.normalize().to_numpy()[ours.series]
+        rivals = [model for model in self.forecasts if model != OURS]
+        gaps = {model: self.calls(model, target).losses - ours.losses for model in rivals}
+        return pd.DataFrame(gaps).groupby(days).sum().cumsum()
+
+    def upsets(self, count: int = 10) -> pd.DataFrame:
+        """The series whose winner the hierarchy rated least, with that `chance`."""
+        calls = self.calls(OURS)
+        worst = np.argsort(-calls.losses, kind="stable")[:count]
+        series, won = self.panel.series.iloc[calls.series[worst]], calls.won[worst]
+        teams, wins = np.array(self.panel.teams, dtype=object), series[["wins1", "wins2"]]
+        return series[["played_at", "event"]].assign(
+            winner=teams[np.where(won, series["team1"], series["team2"])],
+            loser=teams[np.where(won, series["team2"], series["team1"])],
+            won=wins.max(axis=1),
+            lost=wins.min(axis=1),
+            chance=given_to_winner(calls.p, calls.won)[worst],
+        )
 
     def as_json(self) -> dict[str, Any]:
         """The series scoreboard, with each model's map log loss beside it."""

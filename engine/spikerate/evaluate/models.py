@@ -34,9 +34,9 @@ class Model(NamedTuple):
     forecast: Callable[[Panel, Panel, Layers], Forecasts]
 
 
-def hierarchy(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+def hierarchy(panel: Panel, past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Forecasts:
     layers = usable(past, layers)
-    state = passes.filtered(panel, layers, tuning.tuned_hierarchy(past, layers))
+    state = passes.filtered(panel, layers, tuning.tuned_hierarchy(past, layers, zeroed))
     p = logistic(likely_gaps(*state.steps))
     return Forecasts(
         p_series=averaged(chance_by_format(p, panel.series["best_of"].to_numpy())),
@@ -65,8 +65,9 @@ def _elo(panel: Panel, past: Panel, layers: Layers, *, tune: bool, margin: bool)
 
 
 def _article(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
-    """The 2023 study's layers, given the same filter and tuning as ours."""
-    return hierarchy(panel, past, ("region", "time", "map"))
+    """The 2023 study's structure, a plain random walk per team, with our filter and tuning."""
+    not_in_it = ("team.fade", "team.newcomer", "region.drift", "team_map.drift", "pick.sd")
+    return hierarchy(panel, past, ("region", "time", "map"), (*not_in_it, "back_from_abroad.sd"))
 
 
 OURS = "bayes"

@@ -11,13 +11,19 @@ import numpy as np
 from spikerate.arrays import Floats
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
-from spikerate.bayes.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for
+from spikerate.bayes.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for, reads_scores
 from spikerate.layers import Layers
 from spikerate.panel.panel import Panel
 from spikerate.predict.series import expected_logistic, logistic
 from spikerate.scoring.metrics import binomial_losses, log_losses
 from spikerate.scoring.search import Knob, search
 from spikerate.store import memo
+
+_INDEPENDENT_SHARE = 0.25
+"""The hierarchy's losses repeat each other: a map's winner and score, and the maps of a series.
+
+Counted in full they outweigh the knobs' priors, and the tuned settings then forecast worse.
+"""
 
 Losses = Callable[[dict[str, float]], Floats]
 
@@ -43,25 +49,29 @@ def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
 
 
 @lru_cache(maxsize=64)
-def tuned_hierarchy(past: Panel, layers: Layers) -> Settings:
+def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
+    """All settings. Those named in `zeroed` are held at zero, which removes what they control."""
+    fixed = {**DEFAULTS, **dict.fromkeys(zeroed, 0.0)}
+    knobs = {name: knob for name, knob in knobs_for(layers).items() if name not in zeroed}
+
     def objective() -> Losses:
         from spikerate.bayes.design import design_of  # SciPy and Numba are slow to import
         from spikerate.bayes.quick import run_filter
 
         design, won = design_of(past, layers), past.maps["won"].to_numpy()
         rounds = past.maps[["score1", "score2"]].to_numpy().T
-        scored = np.flatnonzero(~np.isnan(rounds[0]) & ("rounds" in layers))
+        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores(layers))
 
         def losses(chosen: dict[str, float]) -> Floats:
-            settings = {**DEFAULTS, **chosen}
+            settings = {**fixed, **chosen}
             mean, variance = run_filter(design, settings, slots=0).rows
             on_winners = log_losses(expected_logistic(mean, variance), won)
             slope = settings["rounds.slope"]
             share = expected_logistic(slope * mean[scored], slope**2 * variance[scored])
             # Scores are far less noisy than winners, so they do most to settle the settings.
             on_scores = settings["rounds.weight"] * binomial_losses(share, *rounds[:, scored])
-            return np.concatenate([on_winners, on_scores])
+            return _INDEPENDENT_SHARE * np.concatenate([on_winners, on_scores])
 
         return losses
 
-    return {**DEFAULTS, **tuned(past, (layers, DEFAULTS), knobs_for(layers), objective)}
+    return {**fixed, **tuned(past, (layers, fixed), knobs, objective)}

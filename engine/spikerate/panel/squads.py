@@ -41,7 +41,7 @@ class Squads(NamedTuple):
 
     @classmethod
     def entering(cls, panel: Panel, *, foreseen: bool) -> "Squads":
-        """One for each of `panel.entries`: as `foreseen` beforehand, or with the five who played."""
+        """One per row of `panel.entries`: as `foreseen` beforehand, or as it lined up."""
         team, region, series = panel.entries[["team", "region", "series"]].to_numpy(int).T
         earlier = panel.turns[series]
         named = earlier if foreseen else series + 1
@@ -65,7 +65,10 @@ class _History(NamedTuple):
         self, team: Ints, region: Ints, named: Ints | int, earlier: Ints | int, now: Floats | float
     ) -> Squads:
         """From the line-ups of the first `named` series and the results of the first `earlier`."""
-        line_up, trip = self._last(self.line_ups, team, named), self._last(self.trips, team, earlier)
+        line_up, trip = (
+            self._last(self.line_ups, team, named),
+            self._last(self.trips, team, earlier),
+        )
         return Squads(
             team=team,
             region=region,

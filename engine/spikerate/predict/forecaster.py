@@ -1,5 +1,6 @@
 """Everything that is known at one moment, ready to be asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -62,6 +63,15 @@ class Forecaster:
 
     def ratings(self, teams: ArrayLike) -> Floats:
         return self.strengths(teams) - self.average
+
+    def map_gap(
+        self, team1: int, team2: int, maps: Sequence[int], pickers: Sequence[int] | None = None
+    ) -> parts.Sums:
+        """What each map adds to team 1's lead. A picker is +1 for team 1 and -1 for team 2."""
+        each = np.ones(len(maps), dtype=int)
+        picker = each * (0 if pickers is None else np.asarray(pickers, dtype=int))
+        played = np.asarray(maps, dtype=int)
+        return parts.map_gap(team1 * each, team2 * each, played, picker, self.layers)
 
     def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
         """Draws of what each team gains on the map beside it."""

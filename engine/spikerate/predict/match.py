@@ -10,7 +10,6 @@ import pandas as pd
 
 from spikerate.arrays import Floats
 from spikerate.baselines import win_rate
-from spikerate.bayes import parts
 from spikerate.errors import SpikerateError
 from spikerate.layers import Layers
 from spikerate.panel.panel import NONE, Panel
@@ -85,10 +84,7 @@ def map_chances(
         name = forecaster.panel.teams[team1]
         raise SpikerateError(f"{name} cannot play itself. Name two different teams.")
     first, second = forecaster.strengths([team1, team2])
-    each = np.ones(len(maps), dtype=int)
-    picker = each * (0 if pickers is None else np.asarray(pickers, dtype=int))
-    played = np.asarray(maps, dtype=int)
-    on_map = parts.map_gap(team1 * each, team2 * each, played, picker, forecaster.layers)
+    on_map = forecaster.map_gap(team1, team2, maps, pickers)
     return logistic((first - second + forecaster.draws.of(on_map)).astype(float))
 
 

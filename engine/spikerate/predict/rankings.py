@@ -10,6 +10,7 @@ from spikerate.arrays import Floats, Ints
 from spikerate.bayes.parts import Kind, Sums, key_of
 from spikerate.panel.panel import NONE
 from spikerate.predict.forecaster import Forecaster, Interval
+from spikerate.predict.players import current_players, player_draws, side_draws
 
 _MOST_REGIONS = 8
 _CONTENDERS = 64
@@ -96,12 +97,13 @@ def region_ratings(forecaster: Forecaster, *, layer_only: bool = False) -> Regio
 def shown(forecaster: Forecaster) -> Floats:
     """Draws of every quantity that pages show or build on, for convergence checks."""
     teams = np.flatnonzero(forecaster.panel.standing["maps"])
-    ratings = forecaster.ratings(teams)
-    quantities = [ratings, region_ratings(forecaster).draws]
+    quantities = [forecaster.ratings(teams), region_ratings(forecaster).draws]
     if "region" in forecaster.layers:
         quantities.append(region_ratings(forecaster, layer_only=True).draws)
-    if "map" in forecaster.layers:
-        for number in range(len(forecaster.panel.map_names)):
-            on_map = forecaster.map_effects(teams, np.full(len(teams), number))
-            quantities.append((ratings + on_map)[np.ptp(on_map, axis=1) > 0])
+    if "players" in forecaster.layers:
+        quantities.append(player_draws(forecaster, current_players(forecaster)))
+    if {"map", "side"} & set(forecaster.layers):
+        for number in forecaster.panel.map_pool:
+            maps = np.full(len(forecaster.active), number)
+            quantities += side_draws(forecaster, forecaster.active, maps).values()
     return np.concatenate(quantities)

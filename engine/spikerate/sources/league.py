@@ -221,5 +221,6 @@ class _League:
             skills = np.array([player.skill for player in team.roster])
             ratings = level + 0.12 * (skills - skills.mean()) + self.rng.normal(0, 0.27, 5)
             for player, rating in zip(team.roster, np.maximum(ratings, 0.1).tolist(), strict=True):
-                lines.append(BoxScore(listed + 1, player.name, rating=round(rating, 2)))
+                figures = round(rating, 2), float(round(50 + 150 * rating))
+                lines.append(BoxScore(listed + 1, player.name, None, None, *figures))
         return played._replace(map_name=step.map_name, picked_by=step.team, box_scores=tuple(lines))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from spikerate.panel.records import MapResult, Series
 
-PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating"}
+PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs": "acs"}
 """Columns that list one value per player, joined by `|`, and the box score field of each."""
 
 SIDES = ("attack1", "defence1", "attack2", "defence2")

@@ -52,6 +52,24 @@ def warn_of_thin_records(panel: Panel, *teams: int) -> None:
         st.info(plain(warning), icon=":material/info:")
 
 
+def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
+    draw.note(
+        f"From an even start, these take {prediction.team1} to {prediction.bayes.p:.1%}. Team is "
+        "whatever its players and region do not explain, such as chemistry and coaching."
+    )
+    draw.cards(
+        *(
+            draw.Card(
+                row["reason"],
+                f"{100 * row['mean']:+.1f}".replace("-", "−"),
+                f"points ({100 * row['low']:+.0f} to {100 * row['high']:+.0f})".replace("-", "−"),
+                "Percentage points of the chance, with a 90% interval.",
+            )
+            for row in reasons.to_dict("records")
+        )
+    )
+
+
 def meetings(results: pd.DataFrame, team: str) -> None:
     if results.empty:
         return draw.note("They have not met in these results.")

@@ -18,13 +18,14 @@ from spikerate.layers import Layers, describe, parse_layers, usable
 from spikerate.panel.build import build_panel
 from spikerate.panel.names import choose
 from spikerate.panel.panel import Panel
+from spikerate.predict.agreement import Agreement, agreement
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.match import Prediction, predict_match
 from spikerate.predict.rankings import team_ratings
 from spikerate.progress import Progress, silent
 from spikerate.store import database, results
 from spikerate.words import written
-from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits
+from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits, svi_error_on_snapshot
 from spikerate.workflows.jobs import Job
 
 LayerChoice = str | Iterable[str] | None
@@ -36,8 +37,8 @@ class Dataset:
     """The results and fits in one file, as they were when it was loaded.
 
     Everywhere, `layers` is a comma list or a sequence of layer names, and None is the default set.
-    `as_of` limits an answer to what was played before that day in UTC. `method` is `quick` or
-    `nuts`; None takes cached draws where they are current, and else the quick filter.
+    `as_of` limits an answer to what was played before that day in UTC. `method` is `quick`,
+    `nuts` or `svi`; None takes cached draws where they are current, and else the quick filter.
     """
 
     name: str
@@ -184,7 +185,19 @@ class Dataset:
         if forecaster.as_of:
             results = f"as known on {written(forecaster.as_of)}, from {results}"
         method = METHODS[forecaster.draws.method]
-        return f"{method} · layers: {describe(forecaster.layers)} · {results}"
+        line = f"{method} · layers: {describe(forecaster.layers)} · {results}"
+        if error := self.approximation_error(forecaster):
+            line += f" · against NUTS on {error[1]}, {error[0]}"
+        return line
+
+    def approximation_error(self, forecaster: Forecaster) -> tuple[Agreement, str] | None:
+        """For SVI draws: how far they are from NUTS, and on which results that was measured."""
+        if forecaster.draws.method != "svi":
+            return None
+        exact = self.forecaster(forecaster.layers, forecaster.as_of)
+        if exact.draws.method == "nuts":
+            return agreement(forecaster, exact), "these results"
+        return svi_error_on_snapshot(), "the pro snapshot"
 
     def known(self, as_of: date | None) -> Panel:
         """The results from before that day."""

@@ -1,18 +1,21 @@
 """Finding, loading and storing NumPyro fits. The fitting itself is in `fitting`."""
 
+import json
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-from spikerate.bayes.posterior import Draws
+from spikerate.bayes.posterior import SVI_SETTLED, Draws
 from spikerate.bayes.settings import KNOBS, MODEL_VERSION
 from spikerate.layers import Layers
 from spikerate.panel.panel import Panel
+from spikerate.predict.agreement import Agreement
 from spikerate.store import database, fits, memo
 
 RHAT_LIMIT = 1.01
 ESS_FLOOR = 400
+SVI_ERROR_FILE = Path(__file__).with_name("svi_error.json")
 
 _ARRAYS = ("keys", "mean", "sd", "column", "joint")
 
@@ -22,7 +25,8 @@ class Fit:
     """How a fit went.
 
     `rhat_max` and `ess_min` cover everything that pages show. The scale parameters are reported
-    apart, in `scales`, each with its `mean`, `rhat` and `ess`.
+    apart, in `scales`, each with its `mean`, `rhat` and `ess`. SVI has no chains to compare:
+    its check is the `movement` of its guide over the last window, in standard deviations.
     """
 
     method: str
@@ -30,15 +34,19 @@ class Fit:
     as_of: str | None
     seconds: float
     draws: int
-    rhat_max: float
-    ess_min: float
+    rhat_max: float | None
+    ess_min: float | None
     divergences: int
+    movement: float | None
     scales: dict[str, dict[str, float]]
     settings: dict[str, float]
 
     @property
     def faults(self) -> list[str]:
         """Why these draws should not be trusted. Empty when they converged."""
+        if self.rhat_max is None or self.ess_min is None:
+            moving = not (self.movement or 0) < SVI_SETTLED
+            return [f"the guide was still moving by {self.movement:.2f} deviations"] * moving
         checks = {
             f"R-hat is {self.rhat_max:.3f}, above {RHAT_LIMIT}": self.rhat_max > RHAT_LIMIT,
             f"ESS is {self.ess_min:.0f}, below {ESS_FLOOR}": self.ess_min < ESS_FLOOR,
@@ -50,6 +58,8 @@ class Fit:
     def verdict(self) -> str:
         if self.faults:
             return f"The fit did not converge: {'; '.join(self.faults)}."
+        if self.movement is not None:
+            return f"Converged: the guide moved {self.movement:.3f} deviations in its last window."
         return (
             f"Converged: R-hat at most {self.rhat_max:.3f}, bulk ESS at least "
             f"{self.ess_min:,.0f}, no divergences."
@@ -57,6 +67,11 @@ class Fit:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"converged": not self.faults}
+
+
+def svi_error_on_snapshot() -> Agreement:
+    """SVI against NUTS on the snapshot, as `benchmarks/inference.py` last measured it."""
+    return Agreement(**json.loads(SVI_ERROR_FILE.read_bytes()))
 
 
 def fit_key(panel: Panel, layers: Layers, as_of: date | None, method: str) -> str:

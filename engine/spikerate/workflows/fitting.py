@@ -8,7 +8,6 @@ import numpy as np
 
 from spikerate.bayes import inference
 from spikerate.bayes.design import design_of
-from spikerate.bayes.diagnostics import mixing
 from spikerate.evaluate.tuning import tuned_hierarchy
 from spikerate.layers import Layers
 from spikerate.predict.forecaster import Forecaster
@@ -28,24 +27,33 @@ def fit_and_store(
     panel = dataset.known(as_of)
     settings = tuned_hierarchy(panel, layers)
     design, now = design_of(panel, layers), panel.now(as_of)
-    fitted = inference.run_nuts(design, settings, now, span(progress, 0.05, 0.9))
+    run = inference.run_nuts if method == "nuts" else inference.run_svi
+    fitted = run(design, settings, now, span(progress, 0.05, 0.9))
 
-    progress("Checking convergence", 0.9)
-    quantities = shown(Forecaster(panel, as_of, replace(fitted.draws, noisy=False), np.zeros(0)))
-    overall = mixing(quantities.reshape(len(quantities), inference.SCHEDULE.chains, -1))
-    scales = {}
-    for name, chains in fitted.scales.items():
-        rhat, ess = mixing(chains[None])
-        scales[name] = {"mean": float(chains.mean()), "rhat": rhat, "ess": ess}
+    scales = {name: {"mean": float(chains.mean())} for name, chains in fitted.scales.items()}
+    rhat_max = ess_min = None
+    if method == "nuts":
+        from spikerate.bayes.diagnostics import mixing  # ArviZ takes seconds to import
+
+        progress("Checking convergence", 0.9)
+        quantities = shown(
+            Forecaster(panel, as_of, replace(fitted.draws, noisy=False), np.zeros(0))
+        )
+        rhat_max, ess_min = mixing(
+            quantities.reshape(len(quantities), inference.SCHEDULE.chains, -1)
+        )
+        for name, chains in fitted.scales.items():
+            scales[name]["rhat"], scales[name]["ess"] = mixing(chains[None])
     fit = Fit(
         method=method,
         layers=list(layers),
         as_of=as_of.isoformat() if as_of else None,
         seconds=time.perf_counter() - began,
         draws=fitted.draws.count,
-        rhat_max=overall.rhat_max,
-        ess_min=overall.ess_min,
+        rhat_max=rhat_max,
+        ess_min=ess_min,
         divergences=fitted.divergences,
+        movement=fitted.movement,
         scales=scales,
         settings=dict(fitted.draws.settings),
     )

@@ -15,6 +15,7 @@ from spikerate.panel.panel import NONE, Panel
 from spikerate.store import memo
 
 FIRST_DAY, TEST_DAY, LAST_DAY = date(2022, 9, 1), date(2023, 5, 18), date(2023, 5, 28)
+CHAMPIONS_FINAL = date(2023, 8, 26)
 BUCKET_DAYS = 14
 
 MODELS = {
@@ -25,10 +26,14 @@ MODELS = {
     "map": "+ map",
     "full": "+ region, time",
 }
-HOLDOUTS = {"chronological": "Chronological holdout", "cross_regional": "Cross-regional holdout"}
+HOLDOUTS = {
+    "chronological": "Chronological holdout",
+    "cross_regional": "Cross-regional holdout",
+    "through_champions": "Cross-regional holdout through Champions 2023",
+}
 BAYESIAN = ("flat", "map", "full")
 
-_VERSION = 1
+_VERSION = 2
 _LEAST_APPEARANCES = 5
 _LEAST_MAPS_OF_2023 = 300
 _MOST_TEAMS, _MOST_SERIES = 48, 600
@@ -43,9 +48,13 @@ class Holdout(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Protocol:
-    """`is_2023` says that the panel is the article's season, so its figures compare."""
+    """`is_2023` says that the panel is the article's season, so its figures compare.
+
+    `core` is the article's period. `panel` goes on to Champions 2023 where the results do.
+    """
 
     panel: Panel
+    core: Panel
     is_2023: bool
     holdouts: dict[str, Holdout]
 
@@ -78,32 +87,36 @@ def protocol_for(panel: Panel) -> Protocol:
         for team in teams
         if fold(team) in panel.team_lookup
     }
-    chosen = _among(replace(panel, regions=tuple(known.LEAGUES_2023)), homes, FIRST_DAY, LAST_DAY)
-    if (
-        is_2023 := len(chosen.maps) >= _LEAST_MAPS_OF_2023
-        and (chosen.last_day or FIRST_DAY) >= TEST_DAY
-    ):
-        test_day = TEST_DAY
+    leagues = replace(panel, regions=tuple(known.LEAGUES_2023))
+    core = _among(leagues, homes, FIRST_DAY, LAST_DAY)
+    is_2023 = len(core.maps) >= _LEAST_MAPS_OF_2023 and (core.last_day or FIRST_DAY) >= TEST_DAY
+    if is_2023:
+        regular = {team: home for team, home in homes.items() if core.standing["maps"][team]}
+        whole, test_day = _among(leagues, regular, FIRST_DAY, CHAMPIONS_FINAL), TEST_DAY
     else:
         last_day = panel.first_day + (LAST_DAY - FIRST_DAY)
         busiest = panel.before(last_day).standing.nlargest(_MOST_TEAMS, "maps")["region"]
-        chosen = _among(
-            panel, dict(zip(busiest.index, busiest, strict=True)), panel.first_day, last_day
-        )
-        chosen = chosen.select(np.arange(len(chosen.series)) < _MOST_SERIES)
-        days = chosen.series["played_at"].iloc[chosen.maps["series"]]
+        homes = dict(zip(busiest.index, busiest, strict=True))
+        core = _among(panel, homes, panel.first_day, last_day)
+        whole = core = core.select(np.arange(len(core.series)) < _MOST_SERIES)
+        days = core.series["played_at"].iloc[core.maps["series"]]
         test_day = days.iloc[len(days) * 4 // 5].date() if len(days) else last_day
 
-    series = chosen.maps["series"].to_numpy()
-    late = (chosen.series["played_at"] >= pd.Timestamp(test_day)).to_numpy()[series]
+    series = whole.maps["series"].to_numpy()
+    late = (whole.series["played_at"] >= pd.Timestamp(test_day)).to_numpy()[series]
     if late.all():
         raise SpikerateError(
             "There is too little for the study: it needs teams with at least "
             f"{_LEAST_APPEARANCES} maps each, played over several days."
         )
-    abroad = chosen.cross_regional[series]
-    holdouts = {"chronological": Holdout(~late, late), "cross_regional": Holdout(~abroad, abroad)}
-    return Protocol(chosen, is_2023, holdouts)
+    abroad, within = whole.cross_regional[series], series < len(core.series)
+    holdouts = {
+        "chronological": Holdout(~late, late & within),
+        "cross_regional": Holdout(~abroad & within, abroad & within),
+    }
+    if (abroad & ~within).any():
+        holdouts["through_champions"] = Holdout(~abroad, abroad)
+    return Protocol(whole, core, is_2023, holdouts)
 
 
 def _among(panel: Panel, homes: dict[int, int], first: date, last: date) -> Panel:

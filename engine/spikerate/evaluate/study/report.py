@@ -34,7 +34,7 @@ class Study:
     @property
     def note(self) -> str:
         """How this panel compares with the article's."""
-        panel = self.protocol.panel
+        panel = self.protocol.core
         size = f"{len(panel.maps):,} maps of {len(self.protocol.teams)} teams"
         if not self.protocol.is_2023:
             return (
@@ -114,7 +114,7 @@ class Study:
 
     def teams(self) -> pd.DataFrame:
         """The full model's skills, best first, in hindsight over the training period."""
-        panel, teams = self.protocol.panel, self.protocol.teams
+        panel, teams = self.protocol.core, self.protocol.teams
         skills: Floats = self.arrays["chronological.full.skill"]
         standing = panel.standing.iloc[teams]
         table = {
@@ -153,7 +153,7 @@ class Study:
 
         regions = self.regions()
         return {
-            "maps": len(self.protocol.panel.maps),
+            "maps": len(self.protocol.core.maps),
             "teams": len(self.protocol.teams),
             "note": self.note,
             **holdouts(past_only=False),

@@ -1,0 +1,73 @@
+"""The walk-forward scoreboard on the snapshot, and what each layer is worth."""
+
+from datetime import date
+
+import numpy as np
+
+import spikerate
+from benchmarks.harness import target
+from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
+from spikerate.evaluate.backtest import Backtest
+from spikerate.evaluate.models import LABELS, hierarchy
+from spikerate.layers import LAYERS
+
+START = date(2025, 1, 1)
+
+
+def interval(row, low, high):
+    return "" if np.isnan(row[low]) else f"{row[low]:+.4f} to {row[high]:+.4f}"
+
+
+def measure():
+    vct = spikerate.load()
+    models = vct.backtest(START).as_json()["models"]
+    ours, rival = models["bayes"], models["margin_elo"]
+    goals = (
+        ("Series log loss", "series_log_loss", "0.645", lambda x: x <= 0.645),
+        ("Series log loss, the aim", "series_log_loss", "0.635", lambda x: x <= 0.635),
+        ("Map log loss", "map_log_loss", "0.672", lambda x: x <= 0.672),
+        ("Calibration slope", "calibration_slope", "0.9 to 1.1", lambda x: 0.9 <= x <= 1.1),
+    )
+    yield (
+        "Forecast",
+        [
+            target(what, f"{ours[key]:.4f}", f"{rival[key]:.4f}", goal, met(ours[key]))
+            for what, key, goal, met in goals
+        ],
+    )
+    yield (
+        "Scoreboard",
+        [
+            {
+                "Model": LABELS[name],
+                "Series": f"{row['series_log_loss']:.4f}",
+                "Map": f"{row['map_log_loss']:.4f}",
+                "Accuracy": f"{row['accuracy']:.1%}",
+                "Gap to ours, 90%": interval(row, "gap_low", "gap_high"),
+                "Verdict": "" if name == "bayes" else row["verdict"],
+            }
+            for name, row in models.items()
+        ],
+    )
+
+    panel, past = vct.panel, vct.panel.before(START)
+    removals = removed_singly(panel, tuple(LAYERS))
+    added, removed = (
+        ablation(panel, START, c).to_dict("records") for c in (added_in_turn(panel), removals)
+    )
+    rows = []
+    for contrast, first, last in zip(removals, added, removed, strict=True):
+        forecasts = {
+            name: hierarchy(past, past, getattr(contrast, name)) for name in ("without", "having")
+        }
+        before = Backtest(past, START, forecasts, np.ones(len(past.series), bool))
+        gain = before.gap("without", "having", last["target"]).mean
+        rows.append(
+            {
+                "Layer": f"`{contrast.layer}`",
+                "Before 2025, removed": f"{gain:+.5f}",
+                "Added in turn": f"{first['gain']:+.4f} ({interval(first, 'low', 'high')})",
+                "Removed": f"{last['gain']:+.4f} ({interval(last, 'low', 'high')})",
+            }
+        )
+    yield "Layers", rows

@@ -1,0 +1,103 @@
+"""The full model: our NUTS against NumPyro's default, and SVI and the filter against ours."""
+
+import json
+import sys
+import time
+from dataclasses import replace
+
+import spikerate
+from benchmarks.harness import run, target
+from spikerate.predict.agreement import agreement
+from spikerate.workflows.fits import SVI_ERROR_FILE
+
+
+def measure():
+    vct = spikerate.load()
+    vct.forecaster("all")
+    ours, peer = (
+        json.loads(run("-m", "benchmarks.inference", who).output) for who in ("ours", "plain")
+    )
+    rates = [each["ess"] / each["seconds"] for each in (ours, peer)]
+    shown = [
+        f"{rate:.0f} a second ({each['ess']:,.0f} in {each['seconds']:.0f} s)"
+        for rate, each in zip(rates, (ours, peer), strict=True)
+    ]
+    fits = {method: vct.fit(layers="all", method=method) for method in ("nuts", "svi")}
+    fit, vct = fits["nuts"], spikerate.load()
+    exact = vct.forecaster("all", method="nuts")
+    errors = {m: agreement(vct.forecaster("all", method=m), exact) for m in ("quick", "svi")}
+    quick = errors["quick"].points
+    yield (
+        "Inference",
+        [
+            target(
+                "Minimum ESS",
+                f"{shown[0]}, {rates[0] / rates[1]:.1f}×",
+                shown[1],
+                "3×",
+                rates[0] >= 3 * rates[1],
+            ),
+            target(
+                "R-hat", f"{fit.rhat_max:.4f}", f"{peer['rhat']:.4f}", "1.01", fit.rhat_max <= 1.01
+            ),
+            target("Divergences", fit.divergences, peer["divergences"], "0", not fit.divergences),
+            target("Quick against NUTS", f"{quick:.2f} points", "", "2 points", quick <= 2),
+        ],
+    )
+    yield (
+        "Methods",
+        [
+            {
+                "Method": method,
+                "Whole fit": f"{fits[method].seconds:.0f} s" if method in fits else "",
+                "Mean error": f"{errors[method].points:.2f} points" if method in errors else "",
+                "Interval width": f"{errors[method].width:.3f}×" if method in errors else "",
+            }
+            for method in ("nuts", "svi", "quick")
+        ],
+    )
+    if "--write" in sys.argv:
+        rounded = {name: round(value, 3) for name, value in errors["svi"]._asdict().items()}
+        SVI_ERROR_FILE.write_text(json.dumps(rounded) + "\n", encoding="utf-8")
+
+
+def sample(who):
+    """Both make 5,000 draws of the same model on two cores, timed from the design on."""
+    import jax
+
+    jax.config.update("jax_num_cpu_devices", 2 if who == "plain" else 1)
+    import numpy as np
+    from numpyro.infer import MCMC, NUTS
+
+    from spikerate.bayes import inference, nuts
+    from spikerate.bayes.design import design_of
+    from spikerate.bayes.diagnostics import mixing
+    from spikerate.bayes.knots import knots_of
+    from spikerate.bayes.model import hierarchy
+    from spikerate.predict.rankings import shown
+
+    quick = spikerate.load().forecaster("all")
+    settings, now = quick.draws.settings, quick.panel.now()
+    design, began = design_of(quick.panel, quick.layers), time.perf_counter()
+    if who == "ours":
+        chains, fitted = inference.SCHEDULE.chains, inference.run_nuts(design, settings, now)
+    else:
+        chains, knots = 2, knots_of(design, settings)
+        kernel = NUTS(lambda: hierarchy(knots))
+        mcmc = MCMC(kernel, num_warmup=1000, num_samples=2500, num_chains=2, progress_bar=False)
+        mcmc.run(jax.random.PRNGKey(0))
+        values = {name: np.array(v) for name, v in mcmc.get_samples(group_by_chain=True).items()}
+        made = nuts.Chains(values, int(mcmc.get_extra_fields()["diverging"].sum()), 0)
+        fitted = inference.summarise("nuts", design, knots, settings, now, made)
+    seconds = time.perf_counter() - began
+    quantities = shown(replace(quick, draws=replace(fitted.draws, noisy=False)))
+    rhat, ess = mixing(quantities.reshape(len(quantities), chains, -1))
+    print(
+        json.dumps(
+            {"seconds": seconds, "rhat": rhat, "ess": ess, "divergences": fitted.divergences}
+        )
+    )
+
+
+if __name__ == "__main__":
+    sample(sys.argv[1])
