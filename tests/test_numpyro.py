@@ -52,7 +52,7 @@ def test_the_change_of_variables_keeps_the_posterior(league):
 @pytest.mark.parametrize("method", ["nuts", "svi"])
 def test_simulated_truth_is_recovered_and_covered(method):
     panel, true = truth.simulate(0, teams=200, days=120, per_day=25)
-    schedule = nuts.Schedule(chains=2, warmup=100, draws=200, adapt_mass=False)
+    schedule = nuts.Schedule(chains=2, warmup=100, draws=200, rounded=True)
     design = design_of(panel, truth.LAYERS)
     run = partial(inference.run_nuts, schedule=schedule) if method == "nuts" else inference.run_svi
     fitted = run(design, truth.SETTINGS, panel.now())

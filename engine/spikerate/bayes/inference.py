@@ -15,7 +15,7 @@ from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import Settings
 from spikerate.progress import Progress, silent
 
-SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1250, adapt_mass=False)
+SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1250, rounded=True)
 
 _SVI_DRAWS = 2000
 

@@ -68,7 +68,9 @@ def approximate(knots: Knots, count: int) -> Laplace:
     strengths, directions = _strongest(root[:, informed], count)
     information[informed] = 0
     shrink = 1 / np.sqrt(1 + np.maximum(strengths, 0)) - 1
-    return Laplace(mode, 1 / np.sqrt(1 + information), informed, directions, shrink)
+    return Laplace(
+        mode, 1 / np.sqrt(1 + information), informed, directions.astype(np.float32), shrink
+    )
 
 
 def _strongest(root: sparse.csr_array, count: int) -> tuple[Floats, Floats]:

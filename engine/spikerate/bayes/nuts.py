@@ -9,12 +9,15 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from numpyro.infer.hmc import hmc
+from numpyro.infer.hmc_util import IntegratorState, velocity_verlet
 
 from spikerate.arrays import Floats
 
@@ -35,13 +38,16 @@ Tree = Any
 
 
 class Schedule(NamedTuple):
-    """`adapt_mass` can be off when the posterior is already about as wide as it is long."""
+    """`rounded` says that the posterior is close to standard normal.
+
+    There is then no mass matrix to learn, and the integrator can take far longer steps.
+    """
 
     chains: int
     warmup: int
     draws: int
     target_accept: float = 0.8
-    adapt_mass: bool = True
+    rounded: bool = False
 
 
 class Chains(NamedTuple):
@@ -76,7 +82,7 @@ def sampler(
             start,
             schedule.warmup,
             step_size=size**-0.25,
-            adapt_mass_matrix=schedule.adapt_mass,
+            adapt_mass_matrix=not schedule.rounded,
             target_accept_prob=schedule.target_accept,
             max_tree_depth=8,
             rng_key=key,
@@ -93,7 +99,9 @@ def sampler(
 
         return jax.lax.scan(block, state, length=blocks)[1]
 
-    with TRACING:
+    # NumPyro has no argument for the integrator, so it is swapped while the program is traced.
+    integrator = _split_integrator if schedule.rounded else velocity_verlet
+    with TRACING, patch.object(import_module(hmc.__module__), "velocity_verlet", integrator):
         traced = jax.jit(chain).lower(_key(0, 0), np.zeros(size), example)
     compiled = traced.compile()
 
@@ -109,6 +117,23 @@ def sampler(
         return Chains(values, int(diverging.sum()), int(steps.sum()))
 
     return run
+
+
+def _split_integrator(potential: Callable[[jax.Array], jax.Array], *rest: Any) -> Tree:
+    """Split HMC (Shahbaba et al., 2014) in the form of NumPyro's `velocity_verlet`, for unit mass.
+
+    The standard normal part of the motion is a rotation, done exactly. Only what is left over is
+    approximated, so the thousands of directions that results say little about cost no accuracy.
+    """
+
+    def update(step: jax.Array, _: jax.Array, state: Tree) -> Tree:
+        z, r, _, gradient = state
+        r = r - step / 2 * (gradient - z)
+        z, r = jnp.cos(step) * z + jnp.sin(step) * r, jnp.cos(step) * r - jnp.sin(step) * z
+        energy, gradient = jax.value_and_grad(potential)(z)
+        return IntegratorState(z, r - step / 2 * (gradient - z), energy, gradient)
+
+    return velocity_verlet(potential, *rest)[0], update
 
 
 def counter(total: int, tell: Callable[[float], None]) -> Callable[[int], None]:

@@ -37,7 +37,9 @@ class Rounded:
         count = len(self.knots.scales)
         scale, u = jnp.exp(self.scale_sd * position[:count]), position[count:]
         informed = self.laplace.informed
-        change = laplace.directions @ (laplace.shrink * (u[informed] @ laplace.directions))
+        # Single precision halves the cost of these products, and only blurs the map by 1e-7.
+        along = laplace.shrink * (u[informed].astype(jnp.float32) @ laplace.directions)
+        change = laplace.directions @ along.astype(jnp.float32)
         u = (u * laplace.sd).at[informed].add(change, indices_are_sorted=True, unique_indices=True)
         # Dividing the mode by its scale leaves the parts where the results put them as it moves.
         return {"scale": scale, "shock": u + laplace.mode / per_knot(self.knots, scale)}
