@@ -16,6 +16,7 @@ PAGES = (
     ("calibration", "Calibration", "calibration"),
     ("layers", "Layers", "layers"),
     ("study", "2023 study", "study"),
+    ("rating_systems", "Rating systems", "rating-systems"),
     ("data", "Data", "data"),
 )
 

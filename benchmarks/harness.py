@@ -47,12 +47,13 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*arguments):
+def run(*arguments, **variables):
     """Time a fresh Python process from start to exit, and watch its resident memory."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         began, peak = time.perf_counter(), 0
         command = [sys.executable, *map(str, arguments)]
-        process = psutil.Popen(command, stdout=output, stderr=errors, cwd=ROOT)
+        env = os.environ | {name: str(value) for name, value in variables.items()}
+        process = psutil.Popen(command, stdout=output, stderr=errors, cwd=ROOT, env=env)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)

@@ -71,7 +71,9 @@ def measure():
     with dashboard.chromium() as browser:
         peer, page = _peer(browser), dashboard.new_page(browser)
         began = time.perf_counter()
-        with dashboard.serving(here() / "log") as (server, url):
+        with dashboard.serving(
+            here() / "log", env={"NUMBA_CACHE_DIR": str(here() / "kernels")}
+        ) as (server, url):
             page.goto(url)
             page.wait_for_selector(".st-key-chances .value")
             first = time.perf_counter() - began

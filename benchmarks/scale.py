@@ -8,6 +8,7 @@ import circuit  # isort: skip
 
 
 def measure():
+    spikerate("backtest", "--dataset", "demo")  # compiles the kernels, once per install
     runs = {}
     for maps in (50_000, 100_000):
         with scratch_home():

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 os.environ["SPIKERATE_OFFLINE"] = "1"
 os.environ.pop("SPIKERATE_MIRROR", None)
-os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / "cache" / "kernels"))
+
 
 settings.register_profile(
     "quick",

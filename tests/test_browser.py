@@ -112,3 +112,20 @@ def test_with_no_network_the_demo_opens_and_says_so(browser, page, home):
         expect(page.get_by_test_id("stMain")).to_contain_text("spikerate refresh")
         team1, team2 = page.locator(".lead b").all_inner_texts()[::2]
         expect_chances(page, spikerate.load("demo").predict(team1, team2))
+
+
+def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
+    rows = [
+        f"{game},{name},{(game % 5 == 0) ^ (name == 'Bo')}"
+        for game in range(40)
+        for name in ("Al", "Bo")
+    ]
+    text = "\n".join(["game,Who,rank", *rows]).replace("True", "2").replace("False", "1")
+    visit(page, f"{site[1]}/rating-systems?games=Your+file&view=Leaderboard")
+    page.locator("input[type=file]").set_input_files(write("club.csv", text))
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("No column for player")
+    select(page, "games_column_player", "Who")
+    settle(page, "Al, game by game")
+    with page.expect_download() as download:
+        page.locator(".st-key-download_ratings button").first.click()
+    assert download.value.path().read_text(encoding="utf-8").splitlines()[1].startswith("Al,")

@@ -89,6 +89,7 @@ def test_published_scores_on_real_results(vct):
     assert losses["elo_48"] == pytest.approx((0.699, 0.697), abs=0.001)
     assert losses["elo"] == pytest.approx((0.658, 0.678), abs=0.002)
     assert losses["margin_elo"] == pytest.approx((0.655, 0.676), abs=0.002)
+    assert losses["weng_lin"][0] == pytest.approx(0.652, abs=0.002)
     assert min(losses, key=losses.get) == "bayes"
     assert losses["bayes"][0] <= 0.645
     assert losses["bayes"][1] <= 0.672

@@ -12,17 +12,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spikerate.errors import SpikerateError
+    from spikerate.evaluate.comparison.compare import compare
     from spikerate.predict.match import Chance, Prediction
     from spikerate.workflows.dataset import Dataset, load
     from spikerate.workflows.importing import import_results
 
-__all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "import_results", "load"]
+__all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "compare", "import_results", "load"]
 
 _MODULES = {
     "Chance": "predict.match",
     "Dataset": "workflows.dataset",
     "Prediction": "predict.match",
     "SpikerateError": "errors",
+    "compare": "evaluate.comparison.compare",
     "import_results": "workflows.importing",
     "load": "workflows.dataset",
 }

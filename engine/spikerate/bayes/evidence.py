@@ -155,5 +155,7 @@ def _form(panel: Panel) -> Steps:
     own = Sums.of(key_of(Kind.PLAYER, fives[entries].ravel()))
     shared = own - parts.mean_skill(fives[entries].repeat(FIVE, axis=0))
     steps = np.arange(own.count)
-    rows = Rows.of(steps, Sums.empty(own.count), Family.FORM, totals.ravel(), maps.repeat(FIVE))
+    rows = Rows.of(
+        steps, Sums.empty(own.count), Family.FORM, totals.ravel(), 1.0 * maps.repeat(FIVE)
+    )
     return Steps((entries // 2).repeat(FIVE), shared, rows)

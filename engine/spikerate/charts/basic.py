@@ -92,5 +92,17 @@ def density(
     }
 
 
+def band(x: Sequence[object], table: pd.DataFrame, colour: str) -> list[Spec]:
+    """A line through `mean`, on a band from `low` to `high`."""
+    mean, low, high = (table[column].round(3).tolist() for column in ("mean", "low", "high"))
+    edge = {"type": "scatter", "mode": "lines", "x": x, "line": {"width": 0}, "hoverinfo": "skip"}
+    line = {"line": {"color": colour, "width": 2}, "hoverinfo": "x+y"}
+    return [
+        edge | {"y": high},
+        edge | {"y": low, "fill": "tonexty", "fillcolor": faded(colour)},
+        edge | {"y": mean} | line,
+    ]
+
+
 NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
 PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import Columns, DatasetName, Json
-from spikerate.cli.output import print_json, progress_bar, say, warn
+from spikerate.cli.options import Columns, DatasetName, DateOrder, Json
+from spikerate.cli.output import print_json, progress_bar, say, warn, warn_of
 from spikerate.words import counted
 
 if TYPE_CHECKING:
     from spikerate.workflows.importing import Imported
-
-_PROBLEMS_SHOWN = 20
 
 
 def info(dataset: DatasetName = "vct", json: Json = False) -> None:
@@ -45,6 +43,7 @@ def refresh(
 def import_file(
     file: Annotated[Path, Argument(help="Results, one row per map.")],
     column: Columns = None,
+    date_order: DateOrder = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be added.")] = False,
     dataset: Annotated[
         str | None, Option(metavar="NAME", help="Default: a new one named after the file.")
@@ -55,17 +54,16 @@ def import_file(
     from spikerate.sources.columns import parse_choices
     from spikerate.workflows.importing import import_results
 
-    done = import_results(file, dataset, columns=parse_choices(column or []), dry_run=dry_run)
+    done = import_results(
+        file, dataset, columns=parse_choices(column or []), date_order=date_order, dry_run=dry_run
+    )
     report_import(done, dry_run=dry_run, json=json)
 
 
 def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     if json:
         return print_json(done.as_json())
-    for problem in done.problems[:_PROBLEMS_SHOWN]:
-        say(f"{'Skipped' if problem.skipped else 'Kept'}. {problem}")
-    if len(done.problems) > _PROBLEMS_SHOWN:
-        say(f"... and {len(done.problems) - _PROBLEMS_SHOWN:,} more; --json lists them all.")
+    warn_of(done.problems)
     return say(
         f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'map')} to {done.dataset!r}. "
         f"Skipped {done.skipped:,}, of which {done.repeated:,} were there already."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import typer
 
-from spikerate.cli import data, forecasts, output, scoring, serve
+from spikerate.cli import data, forecasts, games, output, scoring, serve
 from spikerate.errors import SpikerateError
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
+app.add_typer(games.app, name="games")
 
 
 def main(arguments: list[str] | None = None) -> None:

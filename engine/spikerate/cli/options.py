@@ -26,3 +26,7 @@ Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="FIELD=HEADER", help="Say which column holds a field. Repeatable."),
 ]
+DateOrder = Annotated[
+    str | None,
+    Option("--date-order", metavar="dmy|mdy|ymd", help="How to read a date such as 03/04/2025."),
+]

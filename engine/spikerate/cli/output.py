@@ -7,9 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spikerate.progress import Progress
+
+if TYPE_CHECKING:
+    from spikerate.panel.records import Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMERIC = re.compile(r"[-+−–\d.,% to]*")
@@ -28,6 +31,13 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(_plain(text), file=sys.stderr, flush=True)
+
+
+def warn_of(problems: "Sequence[Problem]", most: int = 20) -> None:
+    for problem in problems[:most]:
+        warn(f"{'Skipped' if problem.skipped else 'Kept'}. {problem}")
+    if len(problems) > most:
+        warn(f"... and {len(problems) - most:,} more; --json lists them.")
 
 
 def print_json(document: object) -> None:

@@ -26,7 +26,7 @@ def backtest(
 ) -> None:
     """Score walk-forward forecasts, each made before its veto."""
     from spikerate.evaluate.models import MODELS
-    from spikerate.workflows.importing import save_table
+    from spikerate.sources.spreadsheet import save_table
 
     data = open_dataset(dataset, layers, start)
     with progress_bar() as progress:

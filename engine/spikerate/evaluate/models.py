@@ -70,6 +70,12 @@ def _article(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
     return hierarchy(panel, past, ("region", "time", "map"), (*not_in_it, "back_from_abroad.sd"))
 
 
+def _rated(panel: Panel, past: Panel, layers: Layers, *, system: str) -> Forecasts:
+    from spikerate.evaluate.rated import map_chances  # Numba is slow to import
+
+    return from_maps(panel, map_chances(system, panel, past))
+
+
 OURS = "bayes"
 
 MODELS: dict[str, Model] = {
@@ -77,6 +83,9 @@ MODELS: dict[str, Model] = {
     "elo": Model("Elo, tuned", partial(_elo, tune=True, margin=False)),
     "margin_elo": Model("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
     "article": Model("Article's hierarchy", _article),
+    "glicko2": Model("Glicko-2, tuned", partial(_rated, system="glicko2")),
+    "trueskill": Model("TrueSkill, tuned", partial(_rated, system="trueskill")),
+    "weng_lin": Model("Weng-Lin, tuned", partial(_rated, system="wl-pl")),
     "elo_48": Model("Elo, K=48", partial(_elo, tune=False, margin=False)),
     "win_rate": Model("Win rate", _win_rate),
     "coin": Model("Coin", _coin),

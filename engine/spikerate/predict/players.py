@@ -14,7 +14,7 @@ from spikerate.predict.series import logistic
 def current_players(forecaster: Forecaster) -> Ints:
     """Those in the last known line-up of an active team."""
     players = np.unique(forecaster.squads(forecaster.active).players)
-    return players[players != NONE]
+    return np.asarray(players[players != NONE])
 
 
 def player_draws(forecaster: Forecaster, players: Ints) -> Floats:

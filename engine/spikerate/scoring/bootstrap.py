@@ -23,22 +23,31 @@ class Estimate(NamedTuple):
 
 
 def bootstrap(
-    values: Floats, groups: Ints, *, level: float = 0.9, resamples: int = 2000, seed: int = 0
+    values: Floats,
+    groups: Ints,
+    *,
+    counts: Floats | None = None,
+    level: float = 0.9,
+    resamples: int = 2000,
+    seed: int = 0,
 ) -> Estimate:
     """The mean of `values`, resampling whole groups, such as the maps of one series.
 
     For a paired comparison pass one model's losses less the other's. Beyond 2,000 groups,
     neighbouring ones are resampled together, which keeps the cost flat and the interval valid.
+    Where each value is already a total, `counts` says of how many.
     """
+    counts = np.ones(len(values)) if counts is None else counts
     if len(values) == 0:
         return Estimate(*[float("nan")] * 3)
+    mean = float(values.sum() / counts.sum())
     labels, group = np.unique(groups, return_inverse=True)
     if len(labels) == 1:
-        return Estimate(float(values.mean()), float("nan"), float("nan"))
+        return Estimate(mean, float("nan"), float("nan"))
     if len(labels) > _MOST_GROUPS:
         group = group * _MOST_GROUPS // len(labels)
-    sums, counts = np.bincount(group, values), np.bincount(group)
+    sums, counts = np.bincount(group, values), np.bincount(group, counts)
     picks = np.random.default_rng(seed).integers(len(sums), size=(resamples, len(sums)))
     means = sums[picks].sum(axis=1) / counts[picks].sum(axis=1)
     low, high = np.quantile(means, [(1 - level) / 2, (1 + level) / 2])
-    return Estimate(float(values.mean()), float(low), float(high))
+    return Estimate(mean, float(low), float(high))

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-import pandas as pd
-
 from spikerate.panel import scores
 from spikerate.panel.merge import MADE_UP
 from spikerate.panel.names import current_name, fold
@@ -16,19 +14,24 @@ from spikerate.sources import conventions
 from spikerate.sources.cells import BadCellError, number, read_dates, whole_number
 from spikerate.sources.columns import missing_column
 from spikerate.sources.results_format import FIELDS, PER_PLAYER, SIDES, split_list
+from spikerate.sources.table import Table
 
 _Row = dict[str, str]
 _MOST_PLAYERS = 10
 
 
-def read_results(table: pd.DataFrame, columns: Mapping[str, str]) -> Reading:
+def read_results(
+    table: Table, columns: Mapping[str, str], date_order: str | None = None
+) -> Reading:
     """`columns` maps each field that is present to its header."""
-    _check_columns(columns, list(table.columns))
-    cells = {field: table[header].tolist() for field, header in columns.items()}
-    dates = read_dates(cells.get("date", []))
+    _check_columns(columns, table.headers)
+    cells = {field: table.cells(header) for field, header in columns.items()}
+    dates = read_dates(cells.get("date", []), date_order)
     blank = dict.fromkeys(FIELDS, "")
     grouper, problems = _Grouper(), []
-    for line, *values in zip(table.index.tolist(), *cells.values(), strict=True):
+    for line, values in enumerate(zip(*cells.values(), strict=True), table.first_row):
+        if not any(values):
+            continue
         row = blank | dict(zip(cells, values, strict=True))
         notes: list[str] = []
         try:

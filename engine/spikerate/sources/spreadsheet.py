@@ -1,15 +1,20 @@
 """Writing tables that a spreadsheet opens without running any of the text in them."""
 
 import re
+from pathlib import Path
 
 import pandas as pd
 
+from spikerate.errors import SpikerateError
+from spikerate.files import write_atomically
+
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
-_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+GUARD = r"^'('*[=+\-@\t\r])"
+"""What the table reader takes off again."""
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that could be a formula gets a leading apostrophe, which `unguarded` takes off again."""
+    """Text that could be a formula gets a leading apostrophe."""
 
     def guarded(cell: object) -> object:
         return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
@@ -19,5 +24,16 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return safe.rename(columns=guarded).to_csv(index=False, lineterminator="\n").encode()
 
 
-def unguarded(cell: str) -> str:
-    return _GUARD.sub("", cell)
+def save_table(table: pd.DataFrame, file: Path) -> None:
+    """As CSV or Parquet, by the file's ending."""
+    match file.suffix.lower():
+        case ".csv":
+            content = to_csv(table)
+        case ".parquet":
+            content = table.to_parquet(index=False)
+        case _:
+            raise SpikerateError(f"Cannot write {file.name}. End the name in .csv or .parquet.")
+    try:
+        write_atomically(file, content)
+    except OSError as error:
+        raise SpikerateError(f"Could not write {file}: {error.strerror}. Check the path.") from None

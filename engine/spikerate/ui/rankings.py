@@ -96,7 +96,10 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
     numbers = listed.index.to_numpy()[:_MOST_ON_A_MAP]
     table = side_ratings(forecaster, numbers, np.full(len(numbers), panel.find_map(name)))
     draw.chart(charts.attack_and_defence(table, region_colours(panel.regions), name), "sides")
-    draw.note("Expected shares against the average active team, with the map's own bias included.")
+    draw.note(
+        "Expected shares against the average active team, with the map's own bias included. Teams "
+        "lie near one line because results show little real lean toward either side."
+    )
     return side_table(table, "team")
 
 

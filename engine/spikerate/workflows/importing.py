@@ -4,19 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from spikerate import home
 from spikerate.errors import SpikerateError
-from spikerate.files import write_atomically
 from spikerate.panel import merge
 from spikerate.panel.build import settled
 from spikerate.panel.records import Problem, Reading, Series
 from spikerate.sources import results_format
 from spikerate.sources.columns import match_columns
 from spikerate.sources.results_file import read_results
-from spikerate.sources.spreadsheet import to_csv
-from spikerate.sources.table import Upload, read_table
+from spikerate.sources.spreadsheet import save_table
+from spikerate.sources.table import read_table
+from spikerate.sources.upload import RESULTS, Upload
 from spikerate.store import database, results
 
 
@@ -38,16 +36,17 @@ def import_results(
     dataset: str | None = None,
     *,
     columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
     dry_run: bool = False,
 ) -> Imported:
     """Add a file's maps to a dataset, by default one named after the file.
 
     `columns` maps a field of the import format to the file's own header.
     """
-    upload = Upload.of(file)
-    table = read_table(upload)
+    upload = Upload.of(file, RESULTS)
+    table = read_table(upload, results_format.FIELDS, RESULTS, columns)
     reading = read_results(
-        table, match_columns(list(table.columns), results_format.FIELDS, columns)
+        table, match_columns(table.headers, results_format.FIELDS, columns), date_order
     )
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
     return add_reading(reading, name, dry_run=dry_run)
@@ -99,18 +98,3 @@ def export_results(path: Path, file: Path) -> int:
     table = results_format.to_table(settled(stored_series(path)))
     save_table(table, file)
     return len(table)
-
-
-def save_table(table: pd.DataFrame, file: Path) -> None:
-    """As CSV or Parquet, by the file's ending."""
-    match file.suffix.lower():
-        case ".csv":
-            content = to_csv(table)
-        case ".parquet":
-            content = table.to_parquet(index=False)
-        case _:
-            raise SpikerateError(f"Cannot write {file.name}. End the name in .csv or .parquet.")
-    try:
-        write_atomically(file, content)
-    except OSError as error:
-        raise SpikerateError(f"Could not write {file}: {error.strerror}. Check the path.") from None

@@ -1,0 +1,120 @@
+"""`games rate` and `games compare`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from spikerate.cli.options import Columns, DateOrder, Json
+from spikerate.cli.output import figure, print_json, print_table, progress_bar, say, warn, warn_of
+
+if TYPE_CHECKING:
+    from spikerate.games import Games
+
+app = Typer(help="Rating systems for any game.", rich_markup_mode=None, no_args_is_help=True)
+
+GamesFile = Annotated[Path, Argument(help="One row per player and game, or Halite's JSON.")]
+Unused = Annotated[str, Option("--dataset", hidden=True)]
+
+
+@app.command()
+def rate(
+    file: GamesFile,
+    system: Annotated[str, Option(metavar="NAME", help="Such as elo, trueskill or pl-ilsr.")],
+    tau: Annotated[float | None, Option(help="How fast skills may change.")] = None,
+    prior: Annotated[float | None, Option(help="Virtual wins and losses of a global fit.")] = None,
+    setting: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=X", help="Any other setting. Repeatable.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="F.csv", help="Write every rating.")] = None,
+    column: Columns = None,
+    date_order: DateOrder = None,
+    dataset: Unused = "vct",
+    json: Json = False,
+) -> None:
+    """Rate every player, best first."""
+    from spikerate.errors import SpikerateError
+    from spikerate.games.ratings import Ratings, cautions
+    from spikerate.sources.spreadsheet import save_table
+
+    try:
+        others = {name: float(x) for name, _, x in (pair.partition("=") for pair in setting or [])}
+    except ValueError:
+        raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
+    unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | others)
+    games = _read(file, column, date_order)
+    ratings = unrated.add_games(games)
+    warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
+    for warning in warnings:
+        warn(f"Warning: {warning}")
+    if out:
+        save_table(table, out)
+    if json:
+        facts = {"system": ratings.system, "games": len(games), "converged": ratings.converged}
+        notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
+        return print_json(facts | notes | {"players": table.to_dict("records")})
+    rows = table.head(_PLAYERS_SHOWN).to_dict("records")
+    print_table(
+        ["Rank", "Player", "Mu", "Sigma", "Games"],
+        (
+            [i, r["player"], figure(r["mu"]), figure(r["sigma"]), r["games"]]
+            for i, r in enumerate(rows, 1)
+        ),
+    )
+    return say(f"{len(rows):,} of {len(table):,} players, from {len(games):,} games.")
+
+
+_PLAYERS_SHOWN = 1000
+
+
+@app.command()
+def compare(
+    file: Annotated[Path, Argument(help="A file of games, or `ladder` for the simulated one.")],
+    systems: Annotated[str | None, Option(metavar="LIST", help="Default: all.")] = None,
+    protocol: Annotated[
+        str | None,
+        Option(
+            metavar="LIST",
+            help="forecast, holdout, cv, flags, order, groups, outcomes, timing. Default: all.",
+        ),
+    ] = None,
+    column: Columns = None,
+    date_order: DateOrder = None,
+    dataset: Unused = "vct",
+    json: Json = False,
+) -> None:
+    """Say which rating system suits these games."""
+    from spikerate.evaluate.comparison import compare as comparing
+    from spikerate.evaluate.comparison.wording import TITLES, columns_of, labelled
+    from spikerate.games import simulate_ladder
+
+    if simulated := str(file) == "ladder" and not file.exists():
+        warn("These games are simulated.")
+    games = simulate_ladder() if simulated else _read(file, column, date_order)
+    with progress_bar() as progress:
+        found = comparing.compare(games, systems, protocol, progress)
+    if json:
+        return print_json(found.as_json())
+    for name in found.figures:
+        table = labelled(found.table(name))
+        columns = columns_of(table)
+        say(TITLES[name])
+        print_table(
+            [label for label, _ in columns.values()],
+            (
+                [figure(row[key], form) for key, (_, form) in columns.items()]
+                for row in table.to_dict("records")
+            ),
+        )
+    for note in found.notes:
+        say(note)
+    return say(found.recommendation() if "forecast" in found.figures else "")
+
+
+def _read(file: Path, column: list[str] | None, date_order: str | None) -> "Games":
+    from spikerate.games import read_games
+    from spikerate.sources.columns import parse_choices
+
+    games = read_games(file, parse_choices(column or []), date_order=date_order)
+    warn_of(games.problems)
+    return games

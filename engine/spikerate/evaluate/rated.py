@@ -1,0 +1,53 @@
+"""General-purpose rating systems as forecasters of Valorant, for the scoreboard."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from spikerate.arrays import Floats
+from spikerate.evaluate.tuning import Losses, tuned
+from spikerate.games.systems import SYSTEMS, Settings
+from spikerate.games.valorant import duels, winners_first
+from spikerate.layers import usable
+from spikerate.panel.panel import NONE, Panel
+from spikerate.panel.squads import FIVE, Squads
+from spikerate.scoring.metrics import log_losses
+
+
+def map_chances(name: str, panel: Panel, past: Panel) -> Floats:
+    """Team 1's chance on each map. Where the past has line-ups, players are rated, else teams."""
+    by_player = bool(usable(past, ("players",)))
+
+    def objective() -> Losses:
+        forecast, won = _forecaster(name, past, by_player), past.maps["won"].to_numpy()
+        return lambda settings: log_losses(forecast(settings), won)
+
+    settings = tuned(past, (name, by_player), SYSTEMS[name].knobs, objective)
+    return _forecaster(name, panel, by_player)(settings)
+
+
+def _forecaster(name: str, panel: Panel, by_player: bool) -> Callable[[Settings], Floats]:
+    """Each series is first looked at, with the last known line-ups, and then its maps are played."""
+
+    def sides(*, foreseen: bool) -> np.ndarray:
+        squads = Squads.entering(panel, foreseen=foreseen)
+        stand_ins = len(panel.players) + squads.team[:, None] * FIVE + np.arange(FIVE)
+        if not by_player:
+            return squads.team[:, None]
+        return np.where(squads.players == NONE, stand_ins, squads.players)
+
+    system, count, series = SYSTEMS[name], len(panel.series), panel.maps["series"].to_numpy()
+    asked = duels(sides(foreseen=True))
+    layout = asked.then(duels(sides(foreseen=False)[winners_first(panel)]))
+    order = np.argsort(
+        np.concatenate([2 * panel.turns, 2 * panel.turns[series] + 1]), kind="stable"
+    )
+    order = np.where(order < count, ~order, order)
+
+    def forecast(chosen: Settings) -> Floats:
+        settings = system.settled(chosen)
+        state = system.fresh(int(layout.player.max(initial=0)) + 1, settings)
+        seats = system.play(layout, order, state, settings, record=True)[: len(asked.player)]
+        return system.chances(system.teams(asked, seats, settings), 2 * series, 2 * series + 1)
+
+    return forecast

@@ -1,0 +1,12 @@
+"""Rating systems for any game: duels, teams, free-for-all and ties.
+
+Importing this needs neither the dashboard nor JAX. `docs/rating-systems.md` has examples.
+"""
+
+from spikerate.games.ladder import simulate_ladder
+from spikerate.games.ratings import Ratings, rate
+from spikerate.games.reading import read_games
+from spikerate.games.records import Games
+from spikerate.games.systems import SYSTEMS
+
+__all__ = ["SYSTEMS", "Games", "Ratings", "rate", "read_games", "simulate_ladder"]

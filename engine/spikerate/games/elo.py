@@ -1,0 +1,107 @@
+"""Elo, and Glicko-2 (Glickman, 2012), with each pair of teams in a game as one result."""
+
+import math
+
+from spikerate.arrays import Floats, Ints
+from spikerate.games.online import note_before, team_totals
+from spikerate.jit import kernel
+
+LOGITS_PER_POINT = math.log(10) / 400
+GLICKO_SCALE = 173.7178
+
+
+@kernel
+def elo(
+    games: Ints, teams: Ints, player: Ints, rank: Floats,
+    order: Ints, state: Floats, before: Floats, work: Floats,
+    k: float,
+) -> None:  # fmt: skip
+    """A team is the mean of its players, and K is divided among its opponents."""
+    for entry in order:
+        game = entry if entry >= 0 else ~entry
+        first, count = games[game], games[game + 1] - games[game]
+        note_before(teams[first], teams[first + count], player, state, before)
+        if entry < 0:
+            continue
+        for i in range(count):
+            start, end = teams[first + i], teams[first + i + 1]
+            work[0, i], work[1, i] = (
+                team_totals(start, end, player, state, 0.0)[0] / (end - start),
+                0.0,
+            )
+            for j in range(i):
+                expected = 1 / (1 + math.exp(LOGITS_PER_POINT * (work[0, i] - work[0, j])))
+                surprise = (0.5 if rank[first + j] == rank[first + i] else 1.0) - expected
+                work[1, j] += surprise
+                work[1, i] -= surprise
+        for i in range(count):
+            for seat in range(teams[first + i], teams[first + i + 1]):
+                state[player[seat], 0] += k * work[1, i] / (count - 1)
+
+
+@kernel
+def glicko2(
+    games: Ints, teams: Ints, player: Ints, rank: Floats,
+    order: Ints, state: Floats, before: Floats, work: Floats,
+    tau: float,
+) -> None:  # fmt: skip
+    """Each game is one rating period. A team has its players' mean rating and RMS deviation."""
+    for entry in order:
+        game = entry if entry >= 0 else ~entry
+        first, count = games[game], games[game + 1] - games[game]
+        note_before(teams[first], teams[first + count], player, state, before)
+        if entry < 0:
+            continue
+        for i in range(count):
+            start, end = teams[first + i], teams[first + i + 1]
+            total, variance = team_totals(start, end, player, state, 0.0)
+            work[0, i] = total / (end - start) / GLICKO_SCALE
+            work[1, i] = 1 / math.sqrt(
+                1 + 3 * variance / (end - start) / (GLICKO_SCALE * math.pi) ** 2
+            )
+        for i in range(count):
+            information, surprise = 1e-12, 0.0
+            for j in range(count):
+                if j != i:
+                    expected = 1 / (1 + math.exp(work[1, j] * (work[0, j] - work[0, i])))
+                    result = 0.5 if rank[first + i] == rank[first + j] else 1.0 if i < j else 0.0
+                    information += work[1, j] ** 2 * expected * (1 - expected)
+                    surprise += work[1, j] * (result - expected)
+            for seat in range(teams[first + i], teams[first + i + 1]):
+                who = player[seat]
+                spread = (state[who, 1] / GLICKO_SCALE) ** 2
+                volatility = _volatility(
+                    spread + 1 / information, surprise / information, state[who, 2], tau
+                )
+                spread = 1 / (1 / (spread + volatility**2) + information)
+                state[who, 0] += GLICKO_SCALE * spread * surprise
+                state[who, 1], state[who, 2] = GLICKO_SCALE * math.sqrt(spread), volatility
+
+
+@kernel
+def _volatility(variance: float, delta: float, volatility: float, tau: float) -> float:
+    """Step 5 of the paper, by its Illinois iteration. `variance` is its `phi ** 2 + v`."""
+    if tau == 0:
+        return volatility
+    start, excess = math.log(volatility**2), delta**2 - variance
+    a, b = start, math.log(excess) if excess > 0 else start - tau
+    while excess <= 0 and _slope(b, start, excess, variance, tau) < 0:
+        b -= tau
+    at_a, at_b = _slope(a, start, excess, variance, tau), _slope(b, start, excess, variance, tau)
+    for _ in range(100):
+        if abs(b - a) <= 1e-6 or at_b == 0:
+            break
+        c = a + (a - b) * at_a / (at_b - at_a)
+        at_c = _slope(c, start, excess, variance, tau)
+        if at_c * at_b <= 0:
+            a, at_a = b, at_b
+        else:
+            at_a /= 2
+        b, at_b = c, at_c
+    return math.exp(b / 2)
+
+
+@kernel
+def _slope(x: float, start: float, excess: float, variance: float, tau: float) -> float:
+    square = math.exp(x)
+    return square * (excess - square) / (2 * (variance + square) ** 2) - (x - start) / tau**2

@@ -1,0 +1,184 @@
+"""Plackett-Luce fitted to all games at once.
+
+By minorisation-maximisation (Hunter, 2004) or by iterative Luce spectral ranking (Maystre and
+Grossglauser, 2015). Both reach the same maximum. Ties follow Breslow, and those tied for last are
+unranked. The prior is a number of virtual wins, and as many losses, against a player of strength 1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import LinearOperator, bicgstab
+
+from spikerate.arrays import Floats, Ints
+from spikerate.games.records import Layout, runs
+from spikerate.jit import kernel
+
+_TOLERANCE = 1e-6
+
+
+class Rankings(NamedTuple):
+    """Ranking r lists the players `starts[r]:starts[r + 1]`, best first.
+
+    Those tied share a choice, made from them and everyone behind. `wins` is the weight of the
+    seat's own win, and `choices` the weight of all wins in a tie, held by its first seat.
+    """
+
+    starts: Ints
+    player: Ints
+    wins: Floats
+    choices: Floats
+
+
+def rankings_of(layout: Layout) -> Rankings:
+    """A team game becomes pairs of players, whose weights add up to one."""
+    solo = np.diff(layout.teams[layout.games]) == np.diff(layout.games)
+    alone = layout if solo.all() else layout.take(np.flatnonzero(solo))
+    fresh = np.diff(alone.rank, prepend=np.nan) != 0
+    fresh[alone.games[:-1]] = True
+    wins = 1.0 * (alone.rank != alone.rank[alone.games[1:] - 1].repeat(np.diff(alone.games)))
+    choices = np.zeros(len(wins))
+    choices[fresh] = np.bincount(fresh.cumsum() - 1, wins)
+
+    teamed = layout.take(np.flatnonzero(~solo))
+    (better, worse, game), size = teamed.pairs(), np.diff(teamed.teams)
+    counts = size[better] * size[worse]
+    pair, within = np.arange(len(counts)).repeat(counts), runs(0 * counts, counts)
+    winner = teamed.teams[better][pair] + within // size[worse][pair]
+    loser = teamed.teams[worse][pair] + within % size[worse][pair]
+    weight = np.column_stack([1 / np.bincount(game, counts)[game][pair], 0 * pair]).ravel()
+    return Rankings(
+        np.concatenate([alone.games, len(wins) + 2 * np.arange(1, len(pair) + 1)]).astype(np.int32),
+        np.concatenate([alone.player, teamed.player[np.column_stack([winner, loser]).ravel()]]),
+        np.concatenate([wins, weight]),
+        np.concatenate([choices, weight]),
+    )
+
+
+class Fitted(NamedTuple):
+    log_strength: Floats
+    iterations: int
+    converged: bool
+
+
+def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral: bool) -> Fitted:
+    """Iterate from the log strengths `start` until they are within 1e-6 of the maximum."""
+    count = len(start)
+    wins = np.bincount(rankings.player, rankings.wins, count) + prior
+    seen = wins > 0
+    mu, last_change = start, np.inf
+    for iteration in range(1, most + 1):
+        strength = np.exp(mu)
+        exposure, shares = np.zeros(count), np.empty(len(rankings.player))
+        _expose(*rankings, strength, exposure, shares)
+        expected = strength * (exposure + 2 * prior / (strength + 1))
+        ratio = np.divide(wins, expected, out=np.ones(count), where=seen)
+        if spectral:
+            ratio = _stationary(rankings, strength, shares, wins, expected, prior, ratio)
+        moved = mu + np.log(ratio)
+        # The common level is the slowest direction of all, and the only one with a closed form.
+        if prior:
+            share = np.tanh(moved / 2)
+            moved -= np.clip(2 * share.sum() / (1 - share**2).sum(), -1, 1)
+        else:
+            moved[seen] -= moved[seen].mean()
+        mu, change = moved, float(abs(moved - mu).max())
+        # Steps shrink geometrically, so the distance left is their sum.
+        rate = min(change / last_change, 1 - 1e-6) if iteration > 1 else 1 - 1e-6
+        if change < _TOLERANCE * (1 - rate):
+            return Fitted(mu, iteration, True)
+        last_change = change
+    return Fitted(mu, most, False)
+
+
+def _stationary(
+    rankings: Rankings, strength: Floats, shares: Floats,
+    wins: Floats, expected: Floats, prior: float, fallback: Floats,
+) -> Floats:  # fmt: skip
+    """The stationary distribution of the chain from losers to winners, over `strength`.
+
+    The chain is never built: one pass over the rankings applies it. The virtual player is held
+    still, and the solve is loose because the next iteration changes the chain anyway.
+    """
+    count = len(strength)
+    outflow = np.where(expected > 0, expected, 1)
+    to_itself = prior * strength / (strength + 1)
+
+    def imbalance(change: Floats) -> Floats:
+        inflow = to_itself * change
+        _flow(rankings.starts, rankings.player, rankings.wins, shares, strength * change, inflow)
+        return np.asarray(change - inflow / outflow)
+
+    system = LinearOperator((count, count), imbalance, dtype=float)
+    change = bicgstab(system, (wins - expected) / outflow, rtol=0.03, maxiter=50)[0]
+    if not prior:
+        change -= change.mean()
+    return np.asarray(np.clip(1 + change, 0.1, 10) if np.isfinite(change).all() else fallback)
+
+
+@kernel
+def _expose(
+    starts: Ints, player: Ints, wins: Floats, choices: Floats,
+    strength: Floats, exposure: Floats, shares: Floats,
+) -> None:  # fmt: skip
+    """Sum each player's choices over the strength on offer in them, which `shares` gets inverted."""
+    for ranking in range(len(starts) - 1):
+        offered = 0.0
+        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
+            offered += strength[player[seat]]
+            shares[seat] = 1 / offered if choices[seat] else 0.0
+        so_far = 0.0
+        for seat in range(starts[ranking], starts[ranking + 1]):
+            so_far += choices[seat] * shares[seat]
+            exposure[player[seat]] += so_far
+
+
+@kernel
+def _flow(
+    starts: Ints, player: Ints, wins: Floats, shares: Floats, mass: Floats, inflow: Floats
+) -> None:
+    """Move `mass` from everyone on offer in a choice to its winners."""
+    for ranking in range(len(starts) - 1):
+        offered, tie_end = 0.0, starts[ranking + 1]
+        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
+            offered += mass[player[seat]]
+            if shares[seat]:
+                for winner in range(seat, tie_end):
+                    inflow[player[winner]] += wins[winner] * offered * shares[seat]
+                tie_end = seat
+
+
+def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
+    """Players whom results alone cannot place, outside the largest group that beat each other.
+
+    Those who never lost, those who never meet that group even indirectly, and all of them.
+    """
+    # Arrows run from winners through their choice to everyone on offer, chained seat by seat.
+    seats = np.arange(len(rankings.player))
+    has_next = np.ones(len(seats), bool)
+    has_next[rankings.starts[1:] - 1] = False
+    won = np.flatnonzero(rankings.wins)
+    choice = np.maximum.accumulate(seats * (rankings.choices > 0))[won]
+    sources = np.concatenate([rankings.player[won], count + seats, count + seats[has_next]])
+    targets = np.concatenate([count + choice, rankings.player, count + seats[has_next] + 1])
+    size = count + len(seats)
+    graph = coo_array((np.ones(len(sources), bool), (sources, targets)), (size, size)).tocsr()
+    present = np.bincount(rankings.player, minlength=count) > 0
+
+    def outside(connection: str) -> Ints:
+        group = connected_components(graph, connection=connection)[1][:count]
+        return np.flatnonzero(present & (group != np.bincount(group, present).argmax()))
+
+    lost = np.ones(len(seats), bool)
+    lost[won[choice == rankings.starts[np.searchsorted(rankings.starts, won, "right") - 1]]] = False
+    lost &= (rankings.choices[rankings.starts[:-1]] > 0).repeat(np.diff(rankings.starts))
+    has_won = np.bincount(rankings.player[won], minlength=count) > 0
+    unbeaten = np.flatnonzero(has_won & (np.bincount(rankings.player, lost, count) == 0))
+    loose = outside("strong")
+    return (
+        np.intersect1d(unbeaten, loose) if len(unbeaten) > 1 else unbeaten,
+        outside("weak") if len(loose) else loose,
+        loose,
+    )

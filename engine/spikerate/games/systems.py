@@ -1,0 +1,154 @@
+"""The rating systems. To add an online one, write its kernel and list it in `SYSTEMS`."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from statistics import NormalDist
+
+import numpy as np
+from scipy.special import expit, ndtr
+
+from spikerate.arrays import Floats, Ints
+from spikerate.errors import SpikerateError
+from spikerate.games import elo, trueskill, weng_lin
+from spikerate.games.records import Layout
+from spikerate.scoring.search import Knob
+
+Settings = Mapping[str, float]
+Performance = Callable[[Floats, Floats, Ints, Settings], tuple[Floats, Floats]]
+"""From teams' total `mu`, total `sigma ** 2` and sizes, to their performances' means and variances."""
+
+_MAY_BE_ZERO = ("tau", "prior", "draw_probability", "epsilon")
+
+
+@dataclass(frozen=True)
+class System:
+    """A team beats another with chance `curve(sharpness * lead / root of their summed variances)`.
+
+    `knobs` are the settings that tuning may move. `kernel` is None for a global fit.
+    """
+
+    label: str
+    defaults: Settings
+    knobs: Mapping[str, Knob]
+    performance: Performance
+    gaussian: bool = False
+    kernel: Callable[..., None] | None = None
+    arguments: Callable[[Settings], tuple[float, ...]] = field(default=lambda settings: ())
+
+    @property
+    def has_sigma(self) -> bool:
+        return "sigma" in self.defaults
+
+    def settled(self, chosen: Mapping[str, float | None]) -> dict[str, float]:
+        """The defaults, with any chosen settings checked and put in."""
+        settings = {**self.defaults, "sharpness": 1.0}
+        for name, value in chosen.items():
+            if value is None:
+                continue
+            if name not in settings:
+                raise SpikerateError(f"{self.label} has no {name}. It has {', '.join(settings)}.")
+            least = -1e9 if name == "mu" else 0 if name in _MAY_BE_ZERO else 1e-9
+            most = 0.999 if name == "draw_probability" else 1e9
+            if not least <= value <= most:
+                raise SpikerateError(f"{name} is {value}. Choose from {least:g} to {most:g}.")
+            settings[name] = float(value)
+        return settings
+
+    def fresh(self, players: int, settings: Settings) -> Floats:
+        """The state of players who have not played."""
+        return np.tile(
+            [settings.get(name, 0.0) for name in ("mu", "sigma", "volatility")], (players, 1)
+        )
+
+    def play(
+        self,
+        layout: Layout,
+        order: Ints,
+        state: Floats,
+        settings: Settings,
+        *,
+        record: bool = False,
+    ) -> Floats:
+        """Update `state` in place. With `record`, return each seat's `mu, sigma` before its game."""
+        assert self.kernel
+        before = np.zeros((len(layout.player) * record, 2))
+        work = np.zeros((8, np.diff(layout.games).max(initial=0)))
+        arguments = map(float, self.arguments(settings))
+        self.kernel(*layout, np.require(order, np.int32, "CW"), state, before, work, *arguments)
+        return before
+
+    def teams(self, layout: Layout, seats: Floats, settings: Settings) -> tuple[Floats, Floats]:
+        """Each team's performance, given `mu, sigma` for every seat."""
+        starts, sizes = layout.teams[:-1], np.diff(layout.teams)
+        totals = np.add.reduceat(seats[:, 0], starts), np.add.reduceat(seats[:, 1] ** 2, starts)
+        mean, variance = self.performance(*totals, sizes, settings)
+        return mean * settings["sharpness"], variance
+
+    def chances(self, teams: tuple[Floats, Floats], first: Ints, second: Ints) -> Floats:
+        """That each first team finishes ahead of the second."""
+        mean, variance = teams
+        lead = (mean[first] - mean[second]) / np.sqrt(variance[first] + variance[second])
+        return np.asarray(ndtr(lead) if self.gaussian else expit(lead))
+
+
+def _averaged(logits_per_unit: float) -> Performance:
+    """A team is its mean player. Glicko's deviations flatten the curve by its factor g."""
+    return lambda mu, variance, size, _: (
+        logits_per_unit * mu / size,
+        0.5 + 3 * variance / size * (logits_per_unit / math.pi) ** 2,
+    )
+
+
+_SHARPNESS = {"sharpness": Knob(1, 0.7)}
+_SKILL = {"mu": 25.0, "sigma": 25 / 3, "beta": 25 / 6, "tau": 25 / 300}
+_SKILL_KNOBS = {"beta": Knob(25 / 6, 1.0), "tau": Knob(25 / 300, 1.5), **_SHARPNESS}
+
+
+def _weng_lin(label: str, model: int, *, partial: bool = False) -> System:
+    gaussian = model == weng_lin.THURSTONE_MOSTELLER
+    return System(
+        f"Weng-Lin {label}",
+        _SKILL | ({"epsilon": 0.1} if gaussian else {}),
+        _SKILL_KNOBS,
+        lambda mu, variance, size, s: (mu, variance + s["beta"] ** 2),
+        gaussian,
+        weng_lin.weng_lin,
+        lambda s: (s["beta"], s["tau"], s.get("epsilon", 0), model, partial),
+    )
+
+
+SYSTEMS: dict[str, System] = {
+    "elo": System(
+        "Elo",
+        {"mu": 1500.0, "k": 32.0},
+        {"k": Knob(32, 1.0), **_SHARPNESS},
+        _averaged(elo.LOGITS_PER_POINT),
+        kernel=elo.elo,
+        arguments=lambda s: (s["k"],),
+    ),
+    "glicko2": System(
+        "Glicko-2",
+        {"mu": 1500.0, "sigma": 350.0, "volatility": 0.06, "tau": 0.5},
+        {"sigma": Knob(350, 0.8), "volatility": Knob(0.06, 1.0), **_SHARPNESS},
+        _averaged(1 / elo.GLICKO_SCALE),
+        kernel=elo.glicko2,
+        arguments=lambda s: (s["tau"],),
+    ),
+    "trueskill": System(
+        "TrueSkill",
+        _SKILL | {"draw_probability": 0.1},
+        _SKILL_KNOBS,
+        lambda mu, variance, size, s: (mu, variance + size * s["beta"] ** 2),
+        True,
+        trueskill.trueskill,
+        lambda s: (s["beta"], s["tau"], NormalDist().inv_cdf((1 + s["draw_probability"]) / 2)),
+    ),
+    "wl-bt-full": _weng_lin("BT full", weng_lin.BRADLEY_TERRY),
+    "wl-bt-part": _weng_lin("BT partial", weng_lin.BRADLEY_TERRY, partial=True),
+    "wl-tm-full": _weng_lin("TM full", weng_lin.THURSTONE_MOSTELLER),
+    "wl-tm-part": _weng_lin("TM partial", weng_lin.THURSTONE_MOSTELLER, partial=True),
+    "wl-pl": _weng_lin("PL", weng_lin.PLACKETT_LUCE),
+    "pl-mm": System("Plackett-Luce MM", {"prior": 1.0, "iterations": 50_000}, {}, _averaged(1)),
+    "pl-ilsr": System("Plackett-Luce ILSR", {"prior": 1.0, "iterations": 200}, {}, _averaged(1)),
+}

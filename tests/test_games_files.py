@@ -1,0 +1,139 @@
+"""Files of games, and comparing systems on them."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import spikerate
+from spikerate.evaluate.comparison.entrants import ENTRANTS
+from spikerate.evaluate.comparison.protocols import PROTOCOLS, outcomes
+from spikerate.games import Games, read_games, simulate_ladder
+
+GOOD = "game,player,rank\n1,a,1\n1,b,2\n"
+
+
+def listed(games):
+    """Each game as its teams, best first."""
+    at = games.layout
+    teams = [
+        "+".join(games.players[p] for p in at.player[a:b])
+        for a, b in zip(at.teams, at.teams[1:], strict=False)
+    ]
+    return [teams[a:b] for a, b in zip(at.games, at.games[1:], strict=False)]
+
+
+def test_rows_may_come_in_any_order_and_dates_decide_the_games(write):
+    rows = (
+        "Match,Name,Points,Team,Date\n1,a,5,x,2025-02-01\n2,a,1,,2025-01-01\n1,b,3,y,2025-02-01\n"
+    )
+    games = read_games(write("g.csv", rows + "2,B,9,,2025-01-01\n1,c,3,y,2025-02-01\n"))
+    assert listed(games) == [["b", "a"], ["b+c", "a"]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "where", "message", "kept"),
+    [
+        ("2,a,1\n", "Row 4", "fewer than two sides", 1),
+        ("2,a,first\n2,b,2\n", "Row 4", "the rank is 'first'", 1),
+        ("\n2,a,1\n2,,2\n", "Row 6", "player is empty", 1),
+        ("2,a,3\n2,b,2\n2,a,1\n", "Row 6", "a is in this game twice", 2),
+    ],
+)
+def test_bad_rows_are_listed(write, rows, where, message, kept):
+    games = read_games(write("g.csv", GOOD + rows))
+    [problem] = games.problems
+    assert (problem.where, listed(games)) == (where, [["a", "b"]] * kept)
+    assert message in problem.message
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("game,who,rank\n1,a,1\n", [], "--column player=HEADER"),
+        ("game,player\n1,a\n", [], "rank (or score)"),
+        ("game,player,rank\n1,a,1\n", [], "Row 2"),
+        (GOOD, ["--tau", "1"], "Elo has no tau"),
+        (GOOD, ["--set", "k=-1"], "k is -1"),
+    ],
+)
+def test_bad_input_exits_2_with_the_fix(write, cli, content, options, message):
+    ran = cli("games", "rate", write("g.csv", content), "--system", "elo", *options)
+    assert ran.status == 2
+    assert message in ran.err
+
+
+def test_rate_prints_null_where_there_is_no_sigma(write, cli):
+    players = cli("games", "rate", write("g.csv", GOOD), "--system", "elo", "--json").json[
+        "players"
+    ]
+    assert players[0] == {"player": "a", "mu": 1516, "sigma": None, "games": 1}
+
+
+def test_halites_own_json(write):
+    def game(number, worker, error, first="a"):
+        users = [
+            {"username": n, "userID": n, "rank": str(1 + (n != first)), "errorLogName": error}
+            for n in "ab"
+        ]
+        return {"gameID": str(number), "workerID": worker, "users": users}
+
+    records = [
+        game(10, "161", "log"),
+        game(9, None, None, "b"),
+        game(10, "161", "log"),
+        game(11, "5", "log"),
+    ]
+    games = read_games(write("halite.json", json.dumps(records)))
+    assert listed(games) == [["b", "a"], ["a", "b"], ["a", "b"]]
+    assert {k: v.tolist() for k, v in games.flags.items()} == {
+        "error": [False, True, True],
+        "suspect": [False, True, False],
+    }
+
+
+def test_the_ladder_has_halites_shape():
+    ladder = simulate_ladder()
+    assert (len(ladder), len(ladder.players)) == (95_562, 1592)
+    assert set(np.diff(ladder.layout.games)) == {2, 3, 4, 5, 6}
+    assert ladder.played.max() > 4 * ladder.played.min()
+    assert ladder.flags["error"].mean() == pytest.approx(0.05, abs=0.015)
+    assert simulate_ladder().fingerprint == ladder.fingerprint
+
+
+def test_whole_game_metrics_by_hand():
+    """Elo stands at a > b > c > d after the first game, which nobody could call."""
+    found = outcomes(ENTRANTS["elo"], Games.of([("abcd", [1, 2, 3, 4]), ("abcd", [2, 1, 3, 4])]))
+    assert (found["winner"], found["top_three"]) == (0.5, 1)
+    assert found["rank_distance"] == pytest.approx(1 - (4 / 8 + 2 / 8) / 2)
+
+
+def test_every_protocol_on_a_small_ladder():
+    found = spikerate.compare(simulate_ladder(1, 100, 3000))
+    assert list(found.figures) == list(PROTOCOLS)
+    assert all(list(found.table(name).index) == list(ENTRANTS) for name in PROTOCOLS)
+    forecast, order = found.table("forecast"), found.table("order")
+    assert (forecast["log_loss"] < np.log(2)).all()
+    assert forecast["log_loss"].mean() < forecast["untuned_log_loss"].mean()
+    assert order["chronological"]["trueskill"] == found.table("holdout")["error"]["trueskill"]
+    assert order["reversed"]["pl-ilsr"] == order["chronological"]["pl-ilsr"]
+    assert "error_without_suspect" in found.table("flags")
+    assert found.recommendation().startswith("Use ")
+
+
+def test_on_coin_flips_no_system_finds_anything(write, cli):
+    rng = np.random.default_rng(0)
+    rows = [f"{g},p{p},{r}" for g in range(2000) for r, p in enumerate(rng.permutation(20)[:2])]
+    file = write("g.csv", "\n".join(["game,player,rank", *rows]))
+    found = cli("games", "compare", file, "--protocol", "forecast,cv", "--json").json["protocols"]
+    assert min(row["log_loss"] for row in found["forecast"].values()) > 0.685
+    assert min(row["error"] for row in found["cv"].values()) > 0.47
+    assert "TrueSkill, tau 0" in cli("games", "compare", file, "--protocol", "forecast,cv").out
+
+
+def test_the_library_needs_neither_the_dashboard_nor_jax():
+    code = "import sys, spikerate.games, spikerate; spikerate.compare; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"streamlit", "jax", "numpyro"} & set(loaded)
