@@ -38,7 +38,7 @@ draw.note(
 name, tab = draw.tabs("view", list(TABS))
 with tab:
     if name == "Leaderboard":
-        lab.leaderboard(games, contenders[0], source)
+        lab.leaderboard(games, contenders, source)
         st.stop()
     found = lab.compared(games, ",".join(TABS[name]))
     if name == "Accuracy and speed":

@@ -19,13 +19,19 @@ def assemble(
     and `team` may be empty. A team's value is its players' sum if `summed`, else their best.
     """
     rows, games = len(game), int(game.max(initial=-1)) + 1
-    out = Layout(*(np.zeros(n, np.int32) for n in (len(order) + 1, rows + 1, rows)), np.zeros(rows))
+    out = Layout._make(
+        [*(np.zeros(n, np.int32) for n in (len(order) + 1, rows + 1, rows)), np.zeros(rows)]
+    )
     fate, blamed = np.zeros(games, np.int8), np.zeros(games, np.int32)
     seat_of = np.full(int(player.max(initial=0)) + 1, -1, np.int32)
     side_of = np.full(int(team.max(initial=0)) + 1, -1, np.int32)
-    inputs = (np.require(array, np.int32, "CW") for array in (game, player, team, order))
+    game, player, team, order = (
+        np.require(array, np.int32, ["C", "W"]) for array in (game, player, team, order)
+    )
     scratch = (np.full(games, -1, np.int32), np.empty(rows, np.int32), seat_of, side_of)
-    kept, teams, seats = _assemble(*inputs, value, summed, *scratch, *out, fate, blamed)
+    kept, teams, seats = _assemble(
+        game, player, team, order, value, summed, *scratch, *out, fate, blamed
+    )
     trimmed = out.games[: kept + 1], out.teams[: teams + 1], out.player[:seats], out.rank[:teams]
     return Layout(*trimmed), fate, blamed
 

@@ -16,7 +16,8 @@ def flattened(records: list[Any]) -> list[Any]:
     """
     if not records or not isinstance(records[0], dict) or "users" not in records[0]:
         return records
-    games, register = {}, Register()
+    games: dict[int, Any] = {}
+    register = Register()
     for position, game in enumerate(records, 1):
         try:
             users, worker = game["users"], game.get("workerID")

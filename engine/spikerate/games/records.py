@@ -31,8 +31,8 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, games: Ints, teams: Ints, player: Ints, rank: Floats) -> "Layout":
         """With the types that the kernels are compiled for."""
-        whole = (np.require(array, np.int32, "CW") for array in (games, teams, player))
-        return cls._make([*whole, np.require(rank, float, "CW")])
+        whole = (np.require(array, np.int32, ["C", "W"]) for array in (games, teams, player))
+        return cls._make([*whole, np.require(rank, float, ["C", "W"])])
 
     def take(self, games: Ints) -> "Layout":
         game_starts, teams = spans(self.games, games)

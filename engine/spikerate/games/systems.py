@@ -75,7 +75,9 @@ class System:
         before = np.zeros((len(layout.player) * record, 2))
         work = np.zeros((8, np.diff(layout.games).max(initial=0)))
         arguments = map(float, self.arguments(settings))
-        self.kernel(*layout, np.require(order, np.int32, "CW"), state, before, work, *arguments)
+        self.kernel(
+            *layout, np.require(order, np.int32, ["C", "W"]), state, before, work, *arguments
+        )
         return before
 
     def teams(self, layout: Layout, seats: Floats, settings: Settings) -> tuple[Floats, Floats]:

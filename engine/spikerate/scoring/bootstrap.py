@@ -46,8 +46,8 @@ def bootstrap(
         return Estimate(mean, float("nan"), float("nan"))
     if len(labels) > _MOST_GROUPS:
         group = group * _MOST_GROUPS // len(labels)
-    sums, counts = np.bincount(group, values), np.bincount(group, counts)
+    sums, sizes = np.bincount(group, values), np.bincount(group, counts)
     picks = np.random.default_rng(seed).integers(len(sums), size=(resamples, len(sums)))
-    means = sums[picks].sum(axis=1) / counts[picks].sum(axis=1)
+    means = sums[picks].sum(axis=1) / sizes[picks].sum(axis=1)
     low, high = np.quantile(means, [(1 - level) / 2, (1 + level) / 2])
     return Estimate(mean, float(low), float(high))

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import cast
 
 from dateutil import parser
 
@@ -127,4 +128,4 @@ def _moment(cell: str) -> datetime:
             raise ValueError(cell) from None
     if one != other:
         raise ValueError(cell)
-    return one
+    return cast(datetime, one)

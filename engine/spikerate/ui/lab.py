@@ -84,9 +84,10 @@ def protocol_table(found: Comparison, protocol: str) -> None:
     draw.table(shown, columns, f"Rating systems {protocol}")
 
 
-def leaderboard(games: Games, recommended: str, source: str) -> None:
+def leaderboard(games: Games, contenders: list[str], source: str) -> None:
     names = {entrant.label: name for name, entrant in ENTRANTS.items() if name != "pl-mm"}
-    default = ENTRANTS[recommended.replace("pl-mm", "pl-ilsr")].label
+    uncertain = (name for name in contenders if "sigma" in ENTRANTS[name].settings)
+    default = ENTRANTS[next(uncertain, contenders[0].replace("pl-mm", "pl-ilsr"))].label
     entrant = ENTRANTS[names[controls.choice("System", "system", list(names), default)]]
     with st.spinner("Tuning and rating"):
         key = (games.fingerprint, entrant.label)

@@ -158,15 +158,15 @@ def timing(entrant: Entrant, games: Games) -> Figures:
     """Seconds to fit all games but the last, and to add that one."""
     earlier, last = games.take(np.arange(len(games) - 1)), games.take(np.array([len(games) - 1]))
     entrant.fit(last)  # so that compiling is not timed
-    began = time.perf_counter()
-    ratings = entrant.fit(earlier)
-    fitted = time.perf_counter()
-    ratings.add_games(last)
-    return {
-        "fit_seconds": fitted - began,
-        "add_seconds": time.perf_counter() - fitted,
-        "games_per_second": len(earlier) / (fitted - began),
-    }
+    fit, add, spent = np.inf, np.inf, 0.0
+    while spent < 0.05:  # the best of several, where one is too short to time
+        began = time.perf_counter()
+        ratings = entrant.fit(earlier)
+        fitted = time.perf_counter()
+        ratings.add_games(last)
+        fit, add = min(fit, fitted - began), min(add, time.perf_counter() - fitted)
+        spent += time.perf_counter() - began
+    return {"fit_seconds": fit, "add_seconds": add, "games_per_second": len(earlier) / fit}
 
 
 def outcomes(entrant: Entrant, games: Games) -> Figures:
