@@ -12,6 +12,8 @@ FOLDER = Path(__file__).resolve().parent / "pages"
 PAGES = (
     ("head_to_head", "Head to head", ""),
     ("rankings", "Rankings", "rankings"),
+    ("team", "Team", "team"),
+    ("tournament", "Tournament", "tournament"),
     ("regions", "Regions", "regions"),
     ("calibration", "Calibration", "calibration"),
     ("layers", "Layers", "layers"),

@@ -90,7 +90,7 @@ def global_fits(ladder):
     rankings = [at.player[a:b].tolist() for a, b in itertools.pairwise(at.games)]
     ours = best_time(lambda: rate(ladder, "pl-ilsr"))
     peer = best_time(
-        lambda: choix.ilsr_rankings(len(ladder.players), rankings, alpha=1e-3, tol=1e-3), 1
+        lambda: choix.ilsr_rankings(len(ladder.players), rankings, alpha=1e-3, tol=1e-6), 1
     )
     yield target(
         "ILSR", f"{ours:.2f} s ({peer / ours:.0f}×)", f"{peer:.1f} s", "15×", peer >= 15 * ours

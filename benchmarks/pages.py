@@ -6,14 +6,14 @@ import time
 
 import psutil
 
-from benchmarks.harness import ROOT, here, target
+from benchmarks.harness import ROOT, best_time, here, target
 
 import dashboard  # isort: skip
 
 CHANGES = 16
 
-_WATCH = """() => {
-  const look = () => [...document.querySelectorAll('.st-key-posterior :is(.gtitle, .js-line)')]
+_WATCH = """chart => {
+  const look = () => [...document.querySelectorAll(`.st-key-${chart} :is(.gtitle, .js-line, .textpoint)`)]
     .map(part => part.textContent + part.getAttribute('d')).join();
   const before = look();
   window.delay = new Promise(done => document.addEventListener('pointerup', () => {
@@ -25,10 +25,10 @@ _WATCH = """() => {
 }"""
 
 
-def delay(page, control):
+def delay(page, control, chart="posterior"):
     """Milliseconds from clicking the control until the chart has changed."""
     control.wait_for()
-    page.evaluate(_WATCH)
+    page.evaluate(_WATCH, chart)
     control.click()
     milliseconds = page.evaluate("window.delay")
     page.wait_for_selector(dashboard.IDLE)
@@ -36,8 +36,8 @@ def delay(page, control):
     return milliseconds
 
 
-def median_delay(page, key, names):
-    return statistics.median(delay(page, dashboard.offer(page, key, name)) for name in names)
+def median_delay(page, key, names, chart="posterior"):
+    return statistics.median(delay(page, dashboard.offer(page, key, name), chart) for name in names)
 
 
 def _peer(browser):
@@ -67,6 +67,8 @@ def measure():
     import app
     import spikerate
     from spikerate.layers import DEFAULT
+    from spikerate.predict.tournament.file import Tournament
+    from spikerate.predict.tournament.odds import Odds
 
     with dashboard.chromium() as browser:
         peer, page = _peer(browser), dashboard.new_page(browser)
@@ -93,6 +95,20 @@ def measure():
                     delay(page, switch)
                 delays[what] = (statistics.median(times), limit)
 
+            steps = []
+            dashboard.visit(page, url)
+            for _ in range(6):
+                steps.append(delay(page, page.locator("[class*=st-key-take_] button").first))
+            delays["Step of a veto"] = (statistics.median(steps), 2)
+            dashboard.visit(page, f"{url}/team")
+            delays["Change of team, on Team"] = (median_delay(page, "team1", teams, "history"), 2)
+            dashboard.visit(page, f"{url}/tournament")
+            results = [
+                delay(page, page.locator(".st-key-first_won button").first, "bracket_0")
+                for _ in range(8)
+            ]
+            delays["Result entered in a bracket"] = (statistics.median(results), 2)
+
             peak = 0
             for *_, address in app.PAGES:
                 dashboard.visit(page, f"{url}/{address}")
@@ -111,4 +127,7 @@ def measure():
     rows.append(
         target("Server memory after every page", f"{peak:.0f} MB", "", "600 MB", peak < 600)
     )
+    champions = Tournament("champions", tuple(teams))
+    seconds = best_time(lambda: Odds(vct.forecaster(), champions).table)
+    rows.append(target("100,000 Champions", f"{seconds:.2f} s", "", "2 s", seconds < 2))
     yield "Pages", rows

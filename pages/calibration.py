@@ -7,7 +7,7 @@ from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
 from spikerate.layers import describe
-from spikerate.ui import controls, draw, match, scoring, text, view
+from spikerate.ui import checks, controls, draw, match, scoring, text, view
 from spikerate.words import counted, written
 
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
@@ -53,25 +53,30 @@ with left:
 with right:
     draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
 
-st.header("Do the stated chances come true?")
-draw.note(
-    "On the dotted line, they do. Bars are 90% intervals, and larger dots hold more forecasts."
-)
-models = [OURS, *(model for model in board.index if model not in (OURS, "coin"))]
-with st.container(horizontal=True, gap="medium"):
-    for model in models:
-        with st.container(width=290):
-            calls = test.calls(model, target)
-            chart = charts.reliability_diagram(LABELS[model], calls, MODEL_COLOURS[model])
-            draw.chart(chart, f"reliability_{model}")
-
-st.header("The biggest upsets")
-upsets: dict[str, draw.Column | str] = {
-    "winner": "Winner",
-    "chance": draw.Column("Chance given", "percent", "The hierarchy's forecast before the veto."),
-    "loser": "Beat",
-    "score": "Score",
-    "played_at": draw.Column("Date", "date"),
-    "event": "Event",
-}
-draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
+name, tab = draw.tabs("check", ["Stated chances", "Scores", "Vetoes", "Upsets"])
+with tab:
+    if name == "Stated chances":
+        draw.note(
+            "On the dotted line, chances come true as often as stated. Bars are 90% intervals, and "
+            "larger dots hold more forecasts."
+        )
+        with st.container(horizontal=True, gap="medium"):
+            for model in [OURS, *(model for model in board.index if model not in (OURS, "coin"))]:
+                with st.container(width=290):
+                    calls = test.calls(model, target)
+                    chart = charts.reliability_diagram(LABELS[model], calls, MODEL_COLOURS[model])
+                    draw.chart(chart, f"reliability_{model}")
+    elif name == "Scores":
+        checks.scores(test)
+    elif name == "Vetoes":
+        checks.vetoes(test)
+    else:
+        upsets: dict[str, draw.Column | str] = {
+            "winner": "Winner",
+            "chance": draw.Column("Chance given", "percent", "By the hierarchy, before the veto."),
+            "loser": "Beat",
+            "score": "Score",
+            "played_at": draw.Column("Date", "date"),
+            "event": "Event",
+        }
+        draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")

@@ -129,3 +129,77 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
     with page.expect_download() as download:
         page.locator(".st-key-download_ratings button").first.click()
     assert download.value.path().read_text(encoding="utf-8").splitlines()[1].startswith("Al,")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [("PRX", "Paper Rex"), ("DRX", "KIWOOM DRX"), ("Leviatan", "LEVIATÁN"), ("NAVI", "Natus")],
+)
+def test_search_finds_a_team_by_its_other_names(site, page, typed, found):
+    visit(page, f"{site[1]}/team")
+    select(page, "team1", typed)
+    expect(page.locator(".lead")).to_contain_text(found)
+
+
+def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):
+    visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG&detail=Veto+outlook", "FNATIC bans:")
+    before = expect_chances(page, vct.predict("FNATIC", "NRG"))
+    pool = [vct.panel.map_names[number] for number in vct.panel.map_pool]
+    press(page, pool[6])
+    settle(page, "NRG bans:")
+    page.locator(".st-key-undo button").first.click()
+    settle(page, "FNATIC bans:")
+    for turn, name in enumerate(pool[:6]):
+        press(page, name)
+        settle(page, f"{'picks' if turn in (2, 3) else 'bans'} {name} ·")
+    finished = vct.predict("FNATIC", "NRG", maps=[pool[2], pool[3], pool[6]], first_pick="FNATIC")
+    assert expect_chances(page, finished) != before
+    visit(page, page.url, f"{pool[6]} is the decider")
+    expect_chances(page, finished)
+    page.locator(".st-key-posterior").hover()
+    with page.expect_download() as download:
+        page.locator(".st-key-posterior .modebar-btn").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_stand_in_carries_over_to_head_to_head(site, page, vct):
+    visit(page, f"{site[1]}/team?team1=FNATIC")
+    select(page, "benched", "kaajak")
+    settle(page, "The rating would change by -")
+    page.get_by_role("link", name="Head to head").click()
+    settle(page, "An unknown newcomer stands in for kaajak at FNATIC")
+    team1, team2 = vct.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
+    usual = vct.predict(vct.panel.teams[team1], team2.split(" · ")[0])
+    assert (
+        float(page.locator(".st-key-chances .value").first.inner_text()[:-1])
+        < 100 * usual.bayes.p - 3
+    )
+    press(page, "Remove")
+    expect_chances(page, usual)
+
+
+def test_a_bracket_is_loaded_played_and_saved(site, page, vct, write):
+    file = write(
+        "cup.toml", 'format = "single-elimination"\nteams = ["NRG", "FNC", "Paper Rex", "G2"]'
+    )
+    visit(page, f"{site[1]}/tournament")
+    page.get_by_text("Format, teams and file").click()
+    page.locator("input[type=file]").set_input_files(file)
+    settle(page, "of these 4 teams")
+    press(page, "FNATIC won")
+    settle(page, "FNATIC ✓")
+    with page.expect_download() as download:
+        page.locator(".st-key-save button").first.click()
+    saved = vct.simulate(download.value.path()).set_index("team")["p_win"]
+    assert saved["NRG"] == 0
+    expect(page.locator(".lead")).to_contain_text(f"{saved.index[0]} is the favourite")
+    expect(page.locator(".lead")).to_contain_text(f"{saved.iloc[0]:.0%}")
+    press(page, "G2 Esports won")
+    settle(page, "G2 Esports ✓")
+    press(page, "FNATIC won")
+    settle(page, "FNATIC has won this tournament")
+    visit(page, page.url, "FNATIC has won this tournament")

@@ -57,3 +57,26 @@ def test_inactive_teams_are_hidden_until_asked_for(small):
     everyone = test.toggle(key="inactive").set_value(True).run().dataframe[0].value
     assert len(everyone) == len(small.panel.teams)
     assert "Inactive" in set(everyone["status"])
+
+
+TABS = {
+    "head_to_head": ("detail", ["Scores", "Veto outlook", "Past meetings"]),
+    "rankings": ("show", ["Players", "Attack and defence"]),
+    "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
+    "tournament": ("part", ["This week's matches"]),
+    "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
+    "rating_systems": ("view", ["Leaderboard", "Order", "Holdouts", "Whole games"]),
+}
+
+
+@pytest.mark.parametrize("page", TABS)
+@pytest.mark.parametrize("name", ["small", *TINY])
+def test_every_tab_draws(small, write, name, page):
+    if name in TINY:
+        spikerate.import_results(write(f"{name}.csv", TINY[name]))
+    test, (key, tabs) = opened(page, dataset=name), TABS[page]
+    for tab in tabs:
+        test.session_state[key] = tab
+        assert not test.run().exception, tab
+        assert not test.error, tab
+        assert test.selectbox(key="dataset").value == name

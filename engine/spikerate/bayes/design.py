@@ -42,12 +42,20 @@ class Design(NamedTuple):
         return prior_of(self.keys, self.newcomer, settings, self.layers)
 
 
-def design_of(panel: Panel, layers: Layers, questions: Steps | None = None) -> Design:
-    """Put each question before every result that began at the same time or later."""
+def design_of(
+    panel: Panel, layers: Layers, questions: Steps | None = None, afterwards: Bools | None = None
+) -> Design:
+    """Put each question before every result that began at the same time or later.
+
+    Those marked `afterwards` come just after the results of their time instead.
+    """
     asked = evidence.questions(panel, layers) if questions is None else questions
     steps = asked.then(evidence.observations(panel, layers))
     observed = np.arange(len(steps.series)) >= len(asked.series)
-    order = np.lexsort((steps.series, observed, panel.turns[steps.series]))
+    phase = observed.astype(int)
+    if afterwards is not None:
+        phase[np.flatnonzero(afterwards)] = 2
+    order = np.lexsort((steps.series, phase, panel.turns[steps.series]))
     place = np.argsort(order)
     row_step = place[steps.rows.step]
     row_order = np.argsort(row_step, kind="stable")

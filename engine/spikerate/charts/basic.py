@@ -42,7 +42,7 @@ def intervals(
     for name in sorted(set(groups), key=lambda name: (name is None, name)):
         rows = [i for i, own in enumerate(groups) if own == name]
         colour = colours[name] if colours else BLUE
-        bars = {"array": (high - mean)[rows].tolist(), "arrayminus": (mean - low)[rows].tolist()}
+        reach = {"array": (high - mean)[rows].tolist(), "arrayminus": (mean - low)[rows].tolist()}
         traces.append(
             {
                 "type": "scatter",
@@ -51,7 +51,7 @@ def intervals(
                 "x": mean[rows].tolist(),
                 "y": rows,
                 "marker": {"color": colour, "size": 10},
-                "error_x": bars | {"color": faded(colour, 0.5), "thickness": 4, "width": 0},
+                "error_x": reach | {"color": faded(colour, 0.5), "thickness": 4, "width": 0},
                 "hoverinfo": "text",
                 "hovertext": [
                     f"{safe(labels[i])}: {mean[i]:{pattern}} "
@@ -106,3 +106,7 @@ def band(x: Sequence[object], table: pd.DataFrame, colour: str) -> list[Spec]:
 
 NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
 PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
+
+
+def bars(name: str, colour: str, x: Sequence[object], y: Sequence[object], **more: Any) -> Spec:
+    return {"type": "bar", "name": short(name), "x": x, "y": y, "marker": {"color": colour}, **more}

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
-from spikerate.charts.basic import NO_AXIS, PERCENT, density, intervals
-from spikerate.charts.frame import MODEL_COLOURS, Chart, rule, short
+from spikerate.arrays import Floats
+from spikerate.charts.basic import NO_AXIS, PERCENT, bars, density, intervals, rows_axis
+from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, short
+from spikerate.predict import rounds
 from spikerate.predict.match import Prediction
 
 
@@ -42,3 +44,46 @@ def chances_by(title: str, table: pd.DataFrame, label: str, team: str) -> Chart:
     """The team's chance in each row of a table of intervals."""
     x = PERCENT | {"title": f"Chance that {short(team)} wins, 90% interval", "range": [0, 1]}
     return intervals(title, table, label, x, reference=0.5)
+
+
+def series_scores(prediction: Prediction) -> Chart:
+    scores = {f"{won}–{lost}": chance for (won, lost), chance in prediction.scores.items()}
+    rows = [(score, chance.p, chance.low, chance.high) for score, chance in scores.items()]
+    table = pd.DataFrame(rows, columns=["score", "mean", "low", "high"])
+    table["score"] += [f"  {p:.0%}" for p in table["mean"]]
+    x = PERCENT | {"title": "Chance, 90% interval", "rangemode": "tozero"}
+    return intervals(f"Series score for {prediction.team1}", table, "score", x, reference=None)
+
+
+def round_scores(chances: Floats, prediction: Prediction, where: str) -> Chart:
+    """`chances` follow `rounds.SCORES`."""
+    labels = [score.replace(" in overtime", " OT") for score in rounds.SCORES]
+    sides = ((prediction.team1, BLUE, slice(13)), (prediction.team2, ORANGE, slice(13, None)))
+    traces = [
+        bars(team, colour, labels[own], chances[own].tolist(), hovertemplate="%{x}: %{y:.1%}")
+        for team, colour, own in sides
+    ]
+    x = {"type": "category", "tickangle": -90, "tickfont": {"size": 10}, "title": " "}
+    return Chart(f"Round score {where}", traces, x, PERCENT, 170)
+
+
+def likely_maps(table: pd.DataFrame, teams: list[str]) -> Chart:
+    roles = {
+        "picked_by_1": (teams[0], BLUE),
+        "picked_by_2": (teams[1], ORANGE),
+        "decider": ("Decider", GREY),
+    }
+    rows = list(range(len(table)))
+    traces = [
+        bars(name, colour, table[role].tolist(), rows, orientation="h", hovertemplate="%{x:.0%}")
+        for role, (name, colour) in roles.items()
+    ]
+    x = PERCENT | {"title": "Chance of being in the series, by who picks it", "showgrid": True}
+    return Chart(
+        "Likely maps",
+        traces,
+        x,
+        rows_axis(table["map"].tolist()),
+        26 * len(rows),
+        {"barmode": "stack"},
+    )

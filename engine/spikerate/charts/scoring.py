@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from spikerate.charts.basic import PERCENT, intervals
-from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, RED, Chart, Spec, faded
+from spikerate.charts.basic import PERCENT, bars, intervals
+from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, RED, Chart, Spec, faded
 from spikerate.evaluate.backtest import Calls
 from spikerate.scoring.calibration import reliability
 
@@ -32,7 +32,7 @@ def diagonal(start: float, end: float) -> Spec:
 
 
 def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
-    bars = {
+    reach = {
         "array": (table["high"] - table["observed"]).tolist(),
         "arrayminus": (table["observed"] - table["low"]).tolist(),
     }
@@ -45,7 +45,7 @@ def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
             "color": colour,
             "size": (5 + 11 * (table["n"] / table["n"].max()) ** 0.5).tolist(),
         },
-        "error_y": bars | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
+        "error_y": reach | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
         "hoverinfo": "text",
         "hovertext": [
             f"{row['n']:,} forecasts averaging {row['forecast']:.0%}: "
@@ -96,3 +96,17 @@ def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
     ]
     y = {"title": "Total extra log loss", "zeroline": True}
     return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)
+
+
+def forecast_and_seen(title: str, table: pd.DataFrame) -> Chart:
+    """The share of each `outcome` that was forecast, beside the share that was seen."""
+    outcomes = table["outcome"].tolist()
+    seen = observed_rates(table, ORANGE) | {
+        "name": "Seen",
+        "x": outcomes,
+        "marker": {"color": ORANGE, "size": 8},
+    }
+    forecast = bars(
+        "Forecast", faded(BLUE, 0.6), outcomes, table["forecast"].tolist(), hoverinfo="y"
+    )
+    return Chart(title, [forecast, seen], {"type": "category", "title": " "}, PERCENT, 200)

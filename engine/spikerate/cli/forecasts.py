@@ -1,18 +1,31 @@
 """`predict`, `ratings` and `fit`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.opening import open_dataset
+from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
-from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say, warn
+from spikerate.cli.output import (
+    between,
+    figure,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    warn_of,
+)
+from spikerate.errors import SpikerateError
 
 
 def predict(
-    team1: Annotated[str, Argument(metavar="A", help="Chances are this team's.")],
-    team2: Annotated[str, Argument(metavar="B")],
+    team1: Annotated[str | None, Argument(metavar="A", help="Chances are this team's.")] = None,
+    team2: Annotated[str | None, Argument(metavar="B")] = None,
     map_name: Annotated[str | None, Option("--map", metavar="M", help="One map.")] = None,
+    maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
+    first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
+    file: Annotated[Path | None, Option(metavar="F", help="Matches, one a line.")] = None,
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
     layers: LayerList = None,
     as_of: AsOf = None,
@@ -20,20 +33,26 @@ def predict(
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
-    """Forecast a map or a series."""
+    """Forecast a map, a series, or a list of matches."""
+    if file and not any((team1, map_name, maps, first_pick, best_of)):
+        return _predict_list(file, dataset, layers, as_of, method, json=json)
+    if file or team1 is None or team2 is None:
+        raise SpikerateError("Name two teams, or give --file alone.")
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         prediction = data.predict(
             team1,
             team2,
             map_name=map_name,
+            maps=maps,
+            first_pick=first_pick,
             best_of=best_of,
             layers=layers,
             as_of=as_of,
             method=method,
             progress=progress,
         )
-    keys, basis = _basis(dataset, layers, as_of, method)
+    keys, line = basis(dataset, layers, as_of, method)
     if json:
         return print_json(prediction.as_json() | keys)
     say(prediction.title)
@@ -46,7 +65,50 @@ def predict(
         ["Model", f"{prediction.team1} wins", "90% interval"],
         ([name, figure(c.p, ".1%"), between(c.low, c.high, ".1%")] for name, c in chances.items()),
     )
-    return say(basis)
+    if prediction.best_of > 1:
+        say("  ".join(f"{a}-{b}: {chance.p:.1%}" for (a, b), chance in prediction.scores.items()))
+    return say(line)
+
+
+def _predict_list(
+    file: Path,
+    dataset: str,
+    layers: str | None,
+    as_of: str | None,
+    method: str | None,
+    *,
+    json: bool,
+) -> None:
+    from spikerate.sources.encoding import as_text
+    from spikerate.sources.upload import TEXT, Upload
+
+    text, data = as_text(Upload.of(file, TEXT)), open_dataset(dataset, layers, as_of)
+    with progress_bar() as progress:
+        found = data.predict_list(
+            text, layers=layers, as_of=as_of, method=method, progress=progress
+        )
+    warn_of(found.problems)
+    if not found.predictions:
+        raise SpikerateError(f"{file} has no match to forecast. Write: FNATIC vs NRG, Bo3")
+    keys, line = basis(dataset, layers, as_of, method)
+    if json:
+        matches = [prediction.as_json() for prediction in found.predictions]
+        return print_json(keys | {"matches": matches, "problems": list(map(str, found.problems))})
+    print_table(
+        ["Team", "Opponent", "Best of", "Wins", "90% interval", "By Elo"],
+        (
+            [
+                p.team1,
+                p.team2,
+                p.best_of,
+                figure(p.bayes.p, ".1%"),
+                between(p.bayes.low, p.bayes.high, ".0%"),
+                figure(p.elo.p, ".1%"),
+            ]
+            for p in found.predictions
+        ),
+    )
+    return say(line)
 
 
 def ratings(
@@ -60,7 +122,7 @@ def ratings(
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         table = data.ratings(layers=layers, as_of=as_of, method=method, progress=progress)
-    keys, basis = _basis(dataset, layers, as_of, method)
+    keys, line = basis(dataset, layers, as_of, method)
     teams = table.to_dict("records")
     if json:
         return print_json(keys | {"teams": teams})
@@ -79,7 +141,7 @@ def ratings(
             for row in teams
         ),
     )
-    return say(f"Ratings are log odds of winning a map against the average active team.\n{basis}")
+    return say(f"Ratings are log odds of winning a map against the average active team.\n{line}")
 
 
 def fit(
@@ -95,10 +157,10 @@ def fit(
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
-    keys, basis = _basis(dataset, layers, as_of, method)
+    keys, line = basis(dataset, layers, as_of, method)
     if json:
         return print_json(done.as_json() | keys)
-    say(f"{basis}\n{done.draws:,} draws in {done.seconds:.0f} s.")
+    say(f"{line}\n{done.draws:,} draws in {done.seconds:.0f} s.")
     say(done.verdict)
     return print_table(
         ["Scale", "Mean", "R-hat", "ESS"],
@@ -112,19 +174,3 @@ def fit(
             for name, scale in done.scales.items()
         ),
     )
-
-
-def _basis(
-    dataset: str, layers: str | None, as_of: str | None, method: str | None
-) -> tuple[dict[str, object], str]:
-    """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
-    from spikerate.workflows.dataset import load
-
-    data = load(dataset)
-    forecaster = data.forecaster(layers, as_of, method)
-    if (behind := data.fit_behind(forecaster)) and behind.faults:
-        warn(f"Warning: {behind.verdict}")
-    keys: dict[str, object] = {"method": forecaster.draws.method, "layers": forecaster.layers}
-    if error := data.approximation_error(forecaster):
-        keys["error_against_nuts"] = error[0]._asdict() | {"measured_on": error[1]}
-    return keys | {"as_of": forecaster.as_of}, data.describe(forecaster)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import typer
 
-from spikerate.cli import data, forecasts, games, output, scoring, serve
+from spikerate.cli import data, forecasts, games, output, scoring, serve, tournaments
 from spikerate.errors import SpikerateError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
     "ratings": forecasts.ratings,
+    "simulate": tournaments.simulate,
     "fit": forecasts.fit,
     "backtest": scoring.backtest,
     "study": scoring.study,

@@ -21,3 +21,19 @@ def open_dataset(name: str, layers: str | None = None, as_of: str | None = None)
         for layer, reason in switched_off(dataset.panel.before(day), chosen).items():
             warn(f"The {layer} layer is off: {reason}.")
     return dataset
+
+
+def basis(
+    dataset: str, layers: str | None, as_of: str | None, method: str | None
+) -> tuple[dict[str, object], str]:
+    """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
+    from spikerate.workflows.dataset import load
+
+    data = load(dataset)
+    forecaster = data.forecaster(layers, as_of, method)
+    if (behind := data.fit_behind(forecaster)) and behind.faults:
+        warn(f"Warning: {behind.verdict}")
+    keys: dict[str, object] = {"method": forecaster.draws.method, "layers": forecaster.layers}
+    if error := data.approximation_error(forecaster):
+        keys["error_against_nuts"] = error[0]._asdict() | {"measured_on": error[1]}
+    return keys | {"as_of": forecaster.as_of}, data.describe(forecaster)

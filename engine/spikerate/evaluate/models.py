@@ -19,12 +19,14 @@ class Forecasts(NamedTuple):
     """Team 1's chances, from series that began earlier.
 
     `p_series` and `p_map` have one value per series, before its veto. `p_played` has one per map,
-    for a forecaster that is told which map it is and who picked it.
+    for a forecaster that is told which map it is and who picked it. A hierarchy also gives the
+    mean and variance of each series' `gaps`.
     """
 
     p_series: Floats
     p_map: Floats
     p_played: Floats
+    gaps: Floats | None = None
 
 
 class Model(NamedTuple):
@@ -42,6 +44,7 @@ def hierarchy(panel: Panel, past: Panel, layers: Layers, zeroed: tuple[str, ...]
         p_series=averaged(chance_by_format(p, panel.series["best_of"].to_numpy())),
         p_map=averaged(p),
         p_played=averaged(logistic(likely_gaps(*state.rows))),
+        gaps=state.steps,
     )
 
 

@@ -8,7 +8,8 @@ unranked. The prior is a number of virtual wins, and as many losses, against a p
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+import pandas as pd
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
@@ -68,15 +69,17 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     count = len(start)
     wins = np.bincount(rankings.player, rankings.wins, count) + prior
     seen = wins > 0
+    chain = _Chain(rankings, count) if spectral else None
     mu, last_change = start, np.inf
     for iteration in range(1, most + 1):
         strength = np.exp(mu)
         exposure, shares = np.zeros(count), np.empty(len(rankings.player))
         _expose(*rankings, strength, exposure, shares)
         expected = strength * (exposure + 2 * prior / (strength + 1))
-        ratio = np.divide(wins, expected, out=np.ones(count), where=seen)
-        if spectral:
-            ratio = _stationary(rankings, strength, shares, wins, expected, prior, ratio)
+        if chain:
+            ratio = chain.stationary(strength, shares, wins, expected, prior)
+        else:
+            ratio = np.divide(wins, expected, out=np.ones(count), where=seen)
         moved = mu + np.log(ratio)
         # The common level is the slowest direction of all, and the only one with a closed form.
         if prior:
@@ -93,29 +96,51 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     return Fitted(mu, most, False)
 
 
-def _stationary(
-    rankings: Rankings, strength: Floats, shares: Floats,
-    wins: Floats, expected: Floats, prior: float, fallback: Floats,
-) -> Floats:  # fmt: skip
-    """The stationary distribution of the chain from losers to winners, over `strength`.
+class _Chain:
+    """The Markov chain from everyone on offer in a choice to its winners."""
 
-    The chain is never built: one pass over the rankings applies it. The virtual player is held
-    still, and the solve is loose because the next iteration changes the chain anyway.
-    """
-    count = len(strength)
-    outflow = np.where(expected > 0, expected, 1)
-    to_itself = prior * strength / (strength + 1)
+    def __init__(self, rankings: Rankings, count: int) -> None:
+        won = np.flatnonzero(rankings.wins)
+        choice = _choice_of(rankings)[won]
+        offered = np.repeat(rankings.starts[1:], np.diff(rankings.starts))[won] - choice
+        winner = rankings.player[won].astype(np.int64).repeat(offered)
+        cell, cells = pd.factorize(
+            winner * count + rankings.player[runs(choice, offered)], sort=True
+        )
+        # From each choice's share to the rates that it adds to. Only the shares ever change.
+        entries = rankings.wins[won].repeat(offered), (cell, choice.repeat(offered))
+        self._to_rates = coo_array(entries, (len(cells), len(rankings.wins)))
+        starts = np.searchsorted(cells, np.arange(count + 1) * count).astype(np.int32)
+        self._rates = csr_array(
+            (np.zeros(len(cells)), (cells % count).astype(np.int32), starts), (count, count)
+        )
 
-    def imbalance(change: Floats) -> Floats:
-        inflow = to_itself * change
-        _flow(rankings.starts, rankings.player, rankings.wins, shares, strength * change, inflow)
-        return np.asarray(change - inflow / outflow)
+    def stationary(
+        self, strength: Floats, shares: Floats, wins: Floats, expected: Floats, prior: float
+    ) -> Floats:
+        """Its stationary distribution, over `strength`.
 
-    system = LinearOperator((count, count), imbalance, dtype=float)
-    change = bicgstab(system, (wins - expected) / outflow, rtol=0.03, maxiter=50)[0]
-    if not prior:
-        change -= change.mean()
-    return np.asarray(np.clip(1 + change, 0.1, 10) if np.isfinite(change).all() else fallback)
+        The virtual player is held still. The solve is loose, since the next chain differs anyway.
+        """
+        self._rates.data = self._to_rates @ shares
+        outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
+
+        def imbalance(change: Floats) -> Floats:
+            return np.asarray(
+                change - (self._rates @ (strength * change) + to_itself * change) / outflow
+            )
+
+        system = LinearOperator(self._rates.shape, imbalance, dtype=float)
+        gradient = (wins - expected) / outflow
+        change = bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
+        if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
+            change = gradient
+        return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
+
+
+def _choice_of(rankings: Rankings) -> Ints:
+    """For each winning seat, the first seat of its tie."""
+    return np.maximum.accumulate(np.arange(len(rankings.player)) * (rankings.choices > 0))
 
 
 @kernel
@@ -135,21 +160,6 @@ def _expose(
             exposure[player[seat]] += so_far
 
 
-@kernel
-def _flow(
-    starts: Ints, player: Ints, wins: Floats, shares: Floats, mass: Floats, inflow: Floats
-) -> None:
-    """Move `mass` from everyone on offer in a choice to its winners."""
-    for ranking in range(len(starts) - 1):
-        offered, tie_end = 0.0, starts[ranking + 1]
-        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
-            offered += mass[player[seat]]
-            if shares[seat]:
-                for winner in range(seat, tie_end):
-                    inflow[player[winner]] += wins[winner] * offered * shares[seat]
-                tie_end = seat
-
-
 def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
     """Players whom results alone cannot place, outside the largest group that beat each other.
 
@@ -160,7 +170,7 @@ def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
     has_next = np.ones(len(seats), bool)
     has_next[rankings.starts[1:] - 1] = False
     won = np.flatnonzero(rankings.wins)
-    choice = np.maximum.accumulate(seats * (rankings.choices > 0))[won]
+    choice = _choice_of(rankings)[won]
     sources = np.concatenate([rankings.player[won], count + seats, count + seats[has_next]])
     targets = np.concatenate([count + choice, rankings.player, count + seats[has_next] + 1])
     size = count + len(seats)

@@ -1,7 +1,7 @@
 """Everything that is known at one moment, ready to be asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from spikerate.arrays import Floats, Ints
 from spikerate.bayes import parts
 from spikerate.bayes.posterior import Draws
 from spikerate.layers import Layers
+from spikerate.panel.names import spellings
 from spikerate.panel.panel import Panel
 from spikerate.panel.squads import Squads
 
@@ -33,12 +34,16 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Forecaster:
-    """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits."""
+    """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
+
+    A `stand_in` is a team, one of its players, and the player who replaces them.
+    """
 
     panel: Panel
     as_of: date | None
     draws: Draws
     elo: Floats
+    stand_in: tuple[int, int, int] | None = None
 
     @property
     def layers(self) -> Layers:
@@ -49,7 +54,22 @@ class Forecaster:
         return np.flatnonzero(self.panel.standing["active"])
 
     def squads(self, teams: ArrayLike) -> Squads:
-        return Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        squads = Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        if self.stand_in:
+            team, out, into = self.stand_in
+            squads.players[(squads.team == team)[:, None] & (squads.players == out)] = into
+        return squads
+
+    def with_stand_in(self, team: int, out: int, into: int) -> "Forecaster":
+        """A number beyond the known players' is an unknown newcomer."""
+        return replace(self, stand_in=(team, out, into))
+
+    def knowing(self, map_names: Sequence[str]) -> "Forecaster":
+        """With any of these maps that no one has played added. Their effects are the prior's."""
+        known = spellings(self.panel.map_names)
+        new = [name for key, name in spellings(map_names).items() if key not in known]
+        panel = replace(self.panel, map_names=(*self.panel.map_names, *new)) if new else None
+        return self if panel is None else replace(self, panel=panel)
 
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""

@@ -1,7 +1,7 @@
 """Who wins one map or one series."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -14,7 +14,7 @@ from spikerate.errors import SpikerateError
 from spikerate.layers import Layers
 from spikerate.panel.panel import NONE, Panel
 from spikerate.predict.forecaster import Forecaster, Interval
-from spikerate.predict.series import check_best_of, logistic, series_chance
+from spikerate.predict.series import check_best_of, logistic, score_chances, series_chance
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,10 @@ class Chance:
 
 @dataclass(frozen=True)
 class Prediction:
-    """Three models' answers. `method` says what made the hierarchy's `draws` of the chance."""
+    """Three models' answers. `method` says what made the hierarchy's `draws` of the chance.
+
+    `scores` are the hierarchy's chances of each series score, such as `(2, 1)`.
+    """
 
     team1: str
     team2: str
@@ -41,6 +44,7 @@ class Prediction:
     elo: Chance
     win_rate: Chance
     draws: Floats = field(repr=False, compare=False)
+    scores: Mapping[tuple[int, int], Chance] = field(repr=False, compare=False)
 
     @property
     def occasion(self) -> str:
@@ -61,6 +65,7 @@ class Prediction:
             "best_of": self.best_of,
             "as_of": self.as_of and self.as_of.isoformat(),
             "layers": list(self.layers),
+            "scores": {f"{won}-{lost}": chance.p for (won, lost), chance in self.scores.items()},
             "models": {
                 "bayes": vars(self.bayes) | {"method": self.method},
                 "elo": {"p": self.elo.p},
@@ -99,7 +104,9 @@ def predict_match(
     """A series on the given maps or, if none is given, a best of `best_of` before its veto."""
     panel, best_of = forecaster.panel, check_best_of(len(maps) or best_of)
     played = list(maps) or [NONE] * best_of
-    draws = series_chance(list(map_chances(forecaster, team1, team2, played, pickers)))
+    if len(set(maps)) < len(maps):
+        raise SpikerateError("A series never repeats a map. List each map once.")
+    scores = score_chances(list(map_chances(forecaster, team1, team2, played, pickers)))
 
     def series(p: Floats) -> Floats:
         return series_chance([p] * best_of)
@@ -115,11 +122,22 @@ def predict_match(
         as_of=forecaster.as_of,
         layers=forecaster.layers,
         method=forecaster.draws.method,
-        bayes=Chance(*map(float, Interval.of(draws))),
         elo=Chance(float(series(logistic(forecaster.elo[team1] - forecaster.elo[team2])))),
         win_rate=Chance(float(series(win_rate.chance(*rates))), float(low), float(high)),
-        draws=draws,
+        **_summarised(scores),
     )
+
+
+def with_scores(prediction: Prediction, scores: Mapping[tuple[int, int], Floats]) -> Prediction:
+    """With the hierarchy's answer taken from other draws of each score's chance."""
+    return replace(prediction, **_summarised(scores))
+
+
+def _summarised(scores: Mapping[tuple[int, int], Floats]) -> dict[str, Any]:
+    draws = np.asarray(sum(p for (won, lost), p in scores.items() if won > lost))
+    ends = np.array(Interval.of(np.array([draws, *scores.values()]))).T.tolist()
+    bayes, *each = (Chance(*end) for end in ends)
+    return {"bayes": bayes, "draws": draws, "scores": dict(zip(scores, each, strict=True))}
 
 
 def by_map(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from spikerate.errors import SpikerateError
+from spikerate.sources.upload import TEXT, Upload
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -14,6 +15,12 @@ _MARKS = {
 _WESTERN = ("cp1252", "cp1250", "mac_roman", "cp850")
 _OTHERS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950"]
 _SAMPLE = 1_000_000
+
+
+def as_text(upload: Upload) -> str:
+    """A short text file, such as a tournament or a list of matches."""
+    TEXT.check_size(upload.name, len(upload.content))
+    return as_utf8(*upload).decode().replace("\N{NO-BREAK SPACE}", " ")
 
 
 def as_utf8(name: str, content: bytes) -> bytes:

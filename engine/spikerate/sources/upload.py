@@ -37,6 +37,7 @@ class Limits(NamedTuple):
 
 
 RESULTS = Limits(megabytes=100, rows=500_000)
+TEXT = Limits(megabytes=1, rows=10_000)
 GAMES = Limits(megabytes=600, rows=25_000_000)
 
 

@@ -9,10 +9,14 @@ from typing import Literal
 import streamlit as st
 
 from spikerate.errors import SpikerateError
+from spikerate.panel import known
+from spikerate.panel.names import fold
 from spikerate.panel.panel import Panel
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.rankings import top_match_up
 from spikerate.ui.text import plain
+
+_ALSO = " · "
 
 
 def choice(
@@ -53,12 +57,29 @@ def segments(label: str, key: str, options: Sequence[str], *, help: str | None =
     return chosen or options[0]
 
 
-def team(label: str, key: str, panel: Panel, default: int) -> int:
-    def resolve(typed: str) -> str:
-        return panel.teams[panel.find_team(typed)]
+def carried(key: str) -> list[str]:
+    """A list that has no widget of its own, from the visitor's session or else from the link."""
+    values: list[str] = st.session_state.get(f"carried_{key}", st.query_params.get_all(key))
+    carry(key, values)
+    return values
 
-    chosen = choice(label, key, _team_options(panel), panel.teams[default], resolve=resolve)
-    return panel.find_team(chosen)
+
+def carry(key: str, values: list[str]) -> None:
+    st.session_state[f"carried_{key}"] = values
+    if values and st.query_params.get_all(key) != values:
+        st.query_params[key] = values
+    elif not values:
+        st.query_params.pop(key, None)
+
+
+def team(label: str, key: str, panel: Panel, default: int) -> int:
+    labels = team_labels(panel)
+    in_order = {team: label for label, team in labels.items()}
+
+    def resolve(typed: str) -> str:
+        return in_order[panel.find_team(typed.split(_ALSO)[0])]
+
+    return labels[choice(label, key, list(labels), in_order[default], resolve=resolve)]
 
 
 def match_up(panel: Panel, forecaster: Forecaster) -> tuple[int, int]:
@@ -89,8 +110,17 @@ _top_match_up = lru_cache(maxsize=8)(top_match_up)
 
 
 @lru_cache(maxsize=4)
-def _team_options(panel: Panel) -> list[str]:
-    """Active teams first."""
-    active = panel.standing["active"].to_numpy()
-    order = sorted(range(len(active)), key=lambda i: (not active[i], panel.teams[i].casefold()))
-    return [panel.teams[i] for i in order]
+def team_labels(panel: Panel) -> dict[str, int]:
+    """Active teams first. A search matches only the label, so that holds each other spelling."""
+    active, labels = panel.standing["active"].to_numpy(), {}
+    for team in sorted(range(len(active)), key=lambda i: (not active[i], fold(panel.teams[i]))):
+        name = panel.teams[team]
+        tags = [tag for tag, owner in known.TAGS.items() if owner == name]
+        plainly = [] if name.casefold() == fold(name) else [fold(name).title()]
+        former = [
+            old for old in known.FORMER_NAMES.get(name, ())[:1] if fold(name) not in fold(old)
+        ]
+        others = [*tags, *plainly, *former]
+        others = [other for other in others if other.casefold() not in name.casefold()]
+        labels[_ALSO.join(filter(None, [name, ", ".join(others)]))] = team
+    return labels

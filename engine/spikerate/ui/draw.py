@@ -60,7 +60,7 @@ def cards(*figures: Card) -> None:
     st.html(f'<div class="cards">{"".join(boxes)}</div>')
 
 
-def chart(drawn: Chart, key: str, source: str | None = None) -> None:
+def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | None = None) -> None:
     """The camera button saves an image that carries the title, the data's date and its source."""
     config = {
         "displaylogo": False,
@@ -68,7 +68,9 @@ def chart(drawn: Chart, key: str, source: str | None = None) -> None:
         "toImageButtonOptions": {"filename": _file_name(drawn.title), "scale": 2},
     }
     figure = drawn.figure(source or view.current().dataset.source_line)
-    st.plotly_chart(figure, key=key, config=config, alt=drawn.title)
+    if width:  # Streamlit would otherwise squeeze it into a narrow screen
+        st.html(f"<style>.st-key-{key} {{ min-width: {width}px; }}</style>")
+    st.plotly_chart(figure, key=key, config=config, width=width or "stretch", alt=drawn.title)
 
 
 class Column(NamedTuple):

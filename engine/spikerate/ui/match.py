@@ -3,8 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from spikerate.arrays import Floats
+from spikerate.charts import match as charts
 from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.panel.panel import Panel
+from spikerate.predict import rounds
+from spikerate.predict.forecaster import Interval
 from spikerate.predict.match import Chance, Prediction
 from spikerate.ui import draw
 from spikerate.ui.text import plain
@@ -68,6 +72,19 @@ def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
             for row in reasons.to_dict("records")
         )
     )
+
+
+def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
+    """`map_draws` are draws of the chance on the map that `where` describes."""
+    chances = rounds.score_distribution(map_draws)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(charts.round_scores(chances.mean(axis=0), prediction, where), "round_scores")
+    with right:
+        if prediction.best_of > 1:
+            draw.chart(charts.series_scores(prediction), "series_scores")
+        p, low, high = Interval.of(chances[:, rounds.OVERTIME].sum(axis=1))
+        draw.cards(draw.Card(f"Overtime {where}", f"{p:.1%}", f"90% sure: {low:.1%} to {high:.1%}"))
 
 
 def meetings(results: pd.DataFrame, team: str) -> None:

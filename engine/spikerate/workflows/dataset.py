@@ -1,6 +1,6 @@
 """A stored dataset and every question that can be put to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
@@ -19,12 +19,18 @@ from spikerate.panel.build import build_panel
 from spikerate.panel.names import choose
 from spikerate.panel.panel import Panel
 from spikerate.predict.agreement import Agreement, agreement
+from spikerate.predict.fixtures import Fixtures, forecast_fixtures
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.match import Prediction, predict_match
 from spikerate.predict.rankings import team_ratings
+from spikerate.predict.tournament.file import parse_tournament
+from spikerate.predict.tournament.odds import RUNS, Odds
+from spikerate.predict.veto import alternating
 from spikerate.progress import Progress, silent
+from spikerate.sources.encoding import as_text
+from spikerate.sources.upload import TEXT, Upload
 from spikerate.store import database, results
-from spikerate.words import written
+from spikerate.words import counted, written
 from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits, svi_error_on_snapshot
 from spikerate.workflows.jobs import Job
 
@@ -85,22 +91,67 @@ class Dataset:
         team2: str,
         *,
         map_name: str | None = None,
+        maps: str | Sequence[str] | None = None,
+        first_pick: str | None = None,
         best_of: int | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
         progress: Progress = silent,
     ) -> Prediction:
-        """The first team's chance on one map, or in a series (a best of 3 unless told)."""
+        """The first team's chance on one map, on the `maps` of a finished veto, or in a series.
+
+        A series is a best of 3 unless told. `first_pick` is the team that picked the first map.
+        """
         teams = self.panel.find_team(team1), self.panel.find_team(team2)
-        maps = [] if map_name is None else [self.panel.find_map(map_name)]
-        if maps and best_of not in (None, len(maps)):
+        if map_name is not None and maps is not None:
+            raise SpikerateError("Give either one map or a list of maps, not both.")
+        names = maps.split(",") if isinstance(maps, str) else maps or []
+        played = [
+            self.panel.find_map(name) for name in ([map_name] if map_name is not None else names)
+        ]
+        if played and (best_of not in (None, len(played)) or len(played) % 2 == 0):
             raise SpikerateError(
-                f"A best of {best_of} needs {best_of} maps, not {len(maps)}. "
-                "Give either the maps or the length of the series."
+                f"{counted(len(played), 'map')} cannot make a best of {best_of or 'anything'}. "
+                "List every map of the series, with the decider last."
             )
+        pickers = None
+        if first_pick is not None:
+            if len(played) < 2 or (picker := self.panel.find_team(first_pick)) not in teams:
+                raise SpikerateError(
+                    "The first pick needs a list of maps, and one of the two teams."
+                )
+            pickers = alternating(played, 1 if picker == teams[0] else -1)
         forecaster = self.forecaster(layers, as_of, method, progress)
-        return predict_match(forecaster, *teams, maps, 3 if best_of is None else best_of)
+        return predict_match(forecaster, *teams, played, 3 if best_of is None else best_of, pickers)
+
+    def predict_list(
+        self,
+        text: str,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> Fixtures:
+        """The `predictions` for lines such as `FNATIC vs NRG, Bo3`, and the `problems` of any others."""
+        return forecast_fixtures(self.forecaster(layers, as_of, method, progress), text)
+
+    def simulate(
+        self,
+        file: str | Path,
+        *,
+        runs: int = RUNS,
+        seed: int = 0,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """From a tournament file: `team, p_win, low, high`, then the chance to reach each round."""
+        tournament = parse_tournament(as_text(Upload.of(file, TEXT)))
+        odds = Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
+        return odds.table.reset_index(drop=True)
 
     def ratings(
         self,

@@ -1,0 +1,86 @@
+"""Each team's rating as it was known after each of its series."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from spikerate.arrays import Floats
+from spikerate.bayes import parts
+from spikerate.bayes.evidence import Family, Rows, Steps
+from spikerate.bayes.parts import Sums
+from spikerate.bayes.settings import MODEL_VERSION, Settings
+from spikerate.evaluate import tuning
+from spikerate.evaluate.backtest import default_start
+from spikerate.evaluate.models import hierarchy
+from spikerate.layers import Layers, usable
+from spikerate.panel.panel import ACTIVE_DAYS, Panel
+from spikerate.panel.squads import Squads
+from spikerate.scoring.calibration import Z_90
+from spikerate.store import memo
+
+_CHECKPOINTS = 80
+
+
+@lru_cache(maxsize=4)
+def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
+    """One row per row of `panel.entries`.
+
+    `mean, low, high` are the rating just after the series, `moved` is how far the series moved it,
+    and `new_players` says that someone joined the line-up. `forecast` is the team's chance as the
+    backtest gave it, and is missing for the series that the backtest tunes on.
+    """
+    past = panel.before(default_start(panel)) if panel.dated else panel
+    layers = usable(past, layers)
+    settings = tuning.tuned_hierarchy(past, layers)
+    key = memo.key_of(MODEL_VERSION, panel.fingerprint, layers, sorted(settings.items()))
+    found = memo.remember("history", key, lambda: _ratings(panel, layers, settings))
+    p = np.where(
+        np.arange(len(panel.series)) < len(past.series),
+        np.nan,
+        hierarchy(panel, past, layers).p_series,
+    )
+    before, during = (Squads.entering(panel, foreseen=foreseen) for foreseen in (True, False))
+    return panel.entries.assign(
+        played_at=panel.series["played_at"].to_numpy().repeat(2),
+        mean=found["mean"],
+        low=found["mean"] - Z_90 * found["sd"],
+        high=found["mean"] + Z_90 * found["sd"],
+        moved=found["moved"],
+        forecast=np.column_stack([p, 1 - p]).ravel(),
+        new_players=during.since_change < before.since_change,
+    )
+
+
+def _ratings(panel: Panel, layers: Layers, settings: Settings) -> dict[str, Floats]:
+    from spikerate.bayes.design import design_of  # SciPy and Numba are slow to import
+    from spikerate.bayes.quick import run_filter
+
+    series, count = panel.entries["series"].to_numpy(), len(panel.entries)
+    squads = Squads.entering(panel, foreseen=False)
+    sums = parts.strength(squads, layers).then(parts.strength(squads, layers))
+    # Ratings are measured from the average active team, which moves slowly enough to be sampled.
+    checkpoints = np.unique(np.linspace(0, len(panel.series) - 1, _CHECKPOINTS).astype(int))
+    for row in checkpoints:
+        recent = np.flatnonzero(
+            (series <= row) & (panel.years[series] >= panel.years[row] - ACTIVE_DAYS / 365.25)
+        )[::-1]
+        latest = recent[np.unique(squads.team[recent], return_index=True)[1]]
+        idle = panel.years[row] - panel.years[series[latest]]
+        field = squads.take(latest)
+        field = field._replace(
+            since_change=field.since_change + idle, since_abroad=field.since_abroad + idle
+        )
+        sums = sums.then(parts.strength(field, layers).mean())
+    nothing = Rows.of(np.zeros(0, int), Sums.empty(0), Family.WIN, np.zeros(0), np.zeros(0))
+    questions = Steps(np.concatenate([series, series, checkpoints]), sums, nothing)
+    design = design_of(panel, layers, questions, afterwards=np.arange(sums.count) >= count)
+    mean, variance = run_filter(design, settings).steps
+    average = 2 * count + np.searchsorted(checkpoints, series, "right") - 1
+    after = slice(count, 2 * count)
+    return {
+        "mean": mean[after] - mean[average],
+        # The average's own uncertainty is shared by every team, so it cancels from a rating.
+        "sd": np.sqrt(np.maximum(variance[after] - variance[average], 1e-4)),
+        "moved": mean[after] - mean[:count],
+    }

@@ -1,0 +1,1 @@
+"""Tournaments: formats as data, read into one kind of bracket, which one engine plays."""
