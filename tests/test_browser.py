@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import psutil
 import pytest
@@ -203,3 +204,47 @@ def test_a_bracket_is_loaded_played_and_saved(site, page, vct, write):
     press(page, "FNATIC won")
     settle(page, "FNATIC has won this tournament")
     visit(page, page.url, "FNATIC has won this tournament")
+
+
+def test_a_coach_imports_a_sheet_and_takes_it_back(browser, page, vct, home, write):
+    odd = ["<b>x</b>", "![a](http://127.0.0.1:9/b)", "$x$", "=1+1 {0}"]
+    lines = [f"0{day}/04/2026;Bind;{team};Team Heretic;13-{day}" for day, team in enumerate(odd, 1)]
+    sheet = write(
+        "Scrim sheet.csv",
+        "\n".join(["Date;Map;Ours;Opponent;Result", *lines, "05/04/2026;Bind;a;b;9-9"]),
+    )
+    with site_in(home) as (_, url):
+        visit(page, f"{url}/data?part=Import", "Download a template")
+        page.locator("input[type=file]").set_input_files(sheet)
+        select(page, "results_column_team1", "Ours")
+        settle(page, "The dates are ambiguous")
+        select(page, "results_date_order", "Day first")
+        settle(page, "Import 4 maps")
+        page.get_by_text("A copy of the pro results").click()
+        page.get_by_text("Team Heretic is Team Heretics").click()
+        expect(page.get_by_role("checkbox", name="Team Heretic is")).to_be_checked()
+        settle(page)
+        press(page, "Import 4 maps")
+        settle(page, "scrim-sheet holds 5,030 maps")
+        assert "Team Heretic" not in spikerate.load("scrim-sheet").panel.teams
+
+        for team1, team2 in (odd[:2], odd[2:]):
+            query = urlencode({"dataset": "scrim-sheet", "team1": team1, "team2": team2})
+            visit(page, f"{url}/?{query}", f"Little is known of {team1}")
+            expect(page.locator(".lead")).to_contain_text(team2)
+            expect(page.locator(".st-key-posterior .gtitle")).to_contain_text(team1)
+            expect(
+                page.get_by_test_id("stMain").locator("img, .katex, a[href^=http]")
+            ).to_have_count(0)
+
+        visit(page, f"{url}/data?dataset=scrim-sheet&part=Changes", "merge of Team Heretic")
+        page.locator(".st-key-undo_1 button").first.click()
+        settle(page, "scrim-sheet holds 5,026 maps")
+    assert spikerate.load().info() == vct.info()
+
+
+def test_old_results_say_so_and_offer_a_refresh(site, page):
+    visit(page, site[1])
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Results to 22 Aug 2026")
+    page.locator(".st-key-stale button").first.click()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("SPIKERATE_OFFLINE is set")

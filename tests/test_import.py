@@ -39,11 +39,11 @@ def test_a_bad_row_is_listed_with_its_number(write, row, message, skipped):
 
 
 def test_a_missing_column_names_the_flag_that_settles_it(write, cli):
-    file = write("s.csv", "Us,Enemy side,winner\nA,B,B\n")
+    file = write("s.csv", "Ours,Enemy side,winner\nA,B,B\n")
     refused = cli("import", file)
     assert refused.status == 2
     assert "--column team" in refused.err
-    columns = ["--column", "team1=Us", "--column", "team2=enemy side"]
+    columns = ["--column", "team1=Ours", "--column", "team2=enemy side"]
     assert cli("import", file, *columns, "--dry-run", "--json").json["added"] == 1
     assert cli("info", "--dataset", "s").status == 2
 

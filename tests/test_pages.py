@@ -64,6 +64,7 @@ TABS = {
     "rankings": ("show", ["Players", "Attack and defence"]),
     "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
     "tournament": ("part", ["This week's matches"]),
+    "data": ("part", ["Import", "Changes"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
     "rating_systems": ("view", ["Leaderboard", "Order", "Holdouts", "Whole games"]),
 }

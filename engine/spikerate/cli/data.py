@@ -11,14 +11,18 @@ from spikerate.cli.output import print_json, progress_bar, say, warn, warn_of
 from spikerate.words import counted
 
 if TYPE_CHECKING:
+    from spikerate.store.changes import Change
     from spikerate.workflows.importing import Imported
 
 
 def info(dataset: DatasetName = "vct", json: Json = False) -> None:
     """Say what a dataset holds."""
-    facts = open_dataset(dataset).info()
+    data = open_dataset(dataset)
+    facts = data.info()
     if json:
-        return print_json(facts)
+        return print_json(facts | {"changes": [change._asdict() for change in data.changes]})
+    for change in data.changes:
+        say(f"Change {change.number}: {change}")
     return say(
         f"{facts['dataset']}: {counted(facts['maps'], 'map')} in {facts['series']:,} series, "
         f"{counted(facts['teams'], 'team')}. Source: {facts['source']}. "
@@ -27,7 +31,12 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
 
 
 def refresh(
-    source: Annotated[str, Option(metavar="NAME", help="auto, snapshot or demo.")] = "auto",
+    source: Annotated[
+        str, Option(metavar="NAME", help="auto, reference, snapshot or demo.")
+    ] = "auto",
+    file: Annotated[
+        Path | None, Option(metavar="F", help="A copy of the reference database.")
+    ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
@@ -35,7 +44,7 @@ def refresh(
     from spikerate.workflows import refreshing
 
     with progress_bar() as progress:
-        done = refreshing.refresh(dataset, source, progress=progress)
+        done = refreshing.refresh(dataset, source, file=file, progress=progress)
     warn(done.message)
     info(done.dataset, json)
 
@@ -44,6 +53,12 @@ def import_file(
     file: Annotated[Path, Argument(help="Results, one row per map.")],
     column: Columns = None,
     date_order: DateOrder = None,
+    team: Annotated[
+        str | None, Option(metavar="NAME", help="Yours, if only opponents are named.")
+    ] = None,
+    copy_of: Annotated[
+        str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be added.")] = False,
     dataset: Annotated[
         str | None, Option(metavar="NAME", help="Default: a new one named after the file.")
@@ -55,7 +70,13 @@ def import_file(
     from spikerate.workflows.importing import import_results
 
     done = import_results(
-        file, dataset, columns=parse_choices(column or []), date_order=date_order, dry_run=dry_run
+        file,
+        dataset,
+        columns=parse_choices(column or []),
+        date_order=date_order,
+        team=team,
+        copy_of=copy_of,
+        dry_run=dry_run,
     )
     report_import(done, dry_run=dry_run, json=json)
 
@@ -64,6 +85,8 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     if json:
         return print_json(done.as_json())
     warn_of(done.problems)
+    for name, other in done.lookalikes:
+        warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")
     return say(
         f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'map')} to {done.dataset!r}. "
         f"Skipped {done.skipped:,}, of which {done.repeated:,} were there already."
@@ -78,7 +101,38 @@ def export(
     """Write the results in the import format."""
     from spikerate.workflows.importing import export_results
 
-    maps = export_results(open_dataset(dataset).path, file)
+    maps = export_results(open_dataset(dataset), file)
     if json:
         return print_json({"file": str(file), "maps": maps})
     return say(f"Wrote {counted(maps, 'map')} to {file}.")
+
+
+def merge(
+    name: Annotated[str, Argument(help="The name to retire.")],
+    into: Annotated[str, Argument(help="The name to keep.")],
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Count two names as one team."""
+    from spikerate.workflows.undoing import merge_teams
+
+    _report_change("Made", merge_teams(dataset, name, into), json=json)
+
+
+def undo(
+    number: Annotated[int | None, Argument(help="As `info` lists it. Default: the latest.")] = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Take back an import or a merge."""
+    from spikerate.workflows import undoing
+
+    _report_change("Undid", undoing.undo(dataset, number), json=json)
+
+
+def _report_change(verb: str, change: "Change", *, json: bool) -> None:
+    return (
+        print_json(change._asdict())
+        if json
+        else say(f"{verb} change {change.number}, the {change}.")
+    )

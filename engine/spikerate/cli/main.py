@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import typer
 
-from spikerate.cli import data, forecasts, games, output, scoring, serve, tournaments
+from spikerate.cli import data, forecasts, games, output, scoring, scrape, serve, tournaments
 from spikerate.errors import SpikerateError
 
 app = typer.Typer(
@@ -28,6 +28,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "refresh": data.refresh,
     "import": data.import_file,
     "export": data.export,
+    "merge": data.merge,
+    "undo": data.undo,
+    "scrape": scrape.scrape,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
@@ -43,4 +46,7 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="spikerate")
     except SpikerateError as error:
         output.warn(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        output.warn(f"Error: {error}. Check that the disk has room and the folder is writable.")
         sys.exit(2)

@@ -12,21 +12,24 @@ from spikerate.panel.panel import NONE, Panel
 from spikerate.panel.records import BoxScore, Series
 from spikerate.panel.tables import Tables, to_tables
 
+Merges = Iterable[tuple[str, str]]
+"""Pairs of names that a user has said are one team, with the name to keep second."""
+
 SIDES = ["attack1", "defence1", "attack2", "defence2"]
 _FIGURES = list(BoxScore._fields[4:])
 
 
-def panel_of(records: Iterable[Series]) -> Panel:
-    return build_panel(to_tables(records))
+def panel_of(records: Iterable[Series], merges: Merges = ()) -> Panel:
+    return build_panel(to_tables(records), merges)
 
 
-def settled(records: Iterable[Series]) -> list[Series]:
+def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
     """The series in playing order, under the names and regions that their panel gives them.
 
     Names alone then say who is who, as they must in an exported file.
     """
     stored = {series.series_id: series for series in records}
-    panel = panel_of(stored.values())
+    panel = panel_of(stored.values(), merges)
     names = [*panel.players, None]  # NONE is -1
     players = (names[number] for number in panel.box_scores["player"].tolist())
     columns = ("series_id", "team1", "team2", "region1", "region2")
@@ -47,8 +50,13 @@ def settled(records: Iterable[Series]) -> list[Series]:
     ]
 
 
-def build_panel(tables: Tables) -> Panel:
-    teams, players = Register(TEAM_ALIASES), Register()
+def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
+    aliases = dict(TEAM_ALIASES)
+    for name, into in merges:
+        into = aliases.get(fold(into), into)
+        aliases = {old: into if fold(new) == fold(name) else new for old, new in aliases.items()}
+        aliases |= {fold(name): into, fold(into): into}
+    teams, players = Register(aliases), Register()
     map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
 
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))

@@ -1,5 +1,6 @@
 """Combining new series with stored ones so that nothing counts twice and nothing is lost."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
@@ -9,7 +10,7 @@ from spikerate.panel.names import current_name, fold
 from spikerate.panel.records import MapResult, Problem, Series
 
 _Record = TypeVar("_Record", Series, MapResult)
-_TIME_ZONES_APART = timedelta(days=2)
+TIME_ZONES_APART = timedelta(days=2)
 
 
 class Merged(NamedTuple):
@@ -42,7 +43,7 @@ def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
     return list(merged.values())
 
 
-def add(stored: Iterable[Series], incoming: Iterable[Series]) -> Merged:
+def add(stored: Iterable[Series], incoming: Iterable[Series], batch: int | None = None) -> Merged:
     """Add the maps that are not stored yet, and change none that are.
 
     A series is the same if its id and teams are. Within it, maps are compared by name and score
@@ -61,6 +62,7 @@ def add(stored: Iterable[Series], incoming: Iterable[Series]) -> Merged:
             problems += [_clash(series, played) for played in clashing]
             new = [played for played in new if played not in clashing]
         if new:
+            new = [played._replace(batch=batch) for played in new]
             merged[series.series_id] = (old or series)._replace(maps=(*known, *new))
             added.append(series._replace(maps=tuple(new)))
     return Merged(list(merged.values()), added, repeated, problems)
@@ -88,7 +90,9 @@ def _counterpart(series: Series, stored: dict[str, Series]) -> tuple[Series | No
     while old := stored.get(key):
         if (facing := _facing(series, old)) and _same_days(series, old):
             return old, facing._replace(series_id=key)
-        key += "+"
+        # Derived from the series itself, so that a second import looks in the same place.
+        teams = sorted(fold(current_name(team)) for team in (series.team1, series.team2))
+        key += f"+{zlib.crc32(repr((teams, series.played_at)).encode()):08x}"
     return None, series._replace(series_id=key)
 
 
@@ -101,7 +105,7 @@ def _free_id(key: str, taken: dict[str, Series]) -> str:
 def _same_days(one: Series, other: Series) -> bool:
     if one.played_at is None or other.played_at is None:
         return True
-    return abs(one.played_at - other.played_at) <= _TIME_ZONES_APART
+    return abs(one.played_at - other.played_at) <= TIME_ZONES_APART
 
 
 def _matches(series: Series, old: Series) -> tuple[bool, bool]:
@@ -156,7 +160,7 @@ def _corrected(old: Series, new: Series) -> Series:
             earlier = earlier._replace(attack1=None, defence1=None, attack2=None, defence2=None)
         if _named(earlier) > _named(played):
             played = played._replace(box_scores=())
-        maps.append(_filled(played, earlier))
+        maps.append(_filled(played, earlier)._replace(batch=None))
     # The stored names stay: a publisher that spells a team differently must not split it in two.
     return _filled(new._replace(team1=old.team1, team2=old.team2, maps=tuple(maps)), old)
 

@@ -23,7 +23,10 @@ class BoxScore(NamedTuple):
 
 
 class MapResult(NamedTuple):
-    """One map. `attack1` counts the rounds that team 1 won on attack, overtime excluded."""
+    """One map. `attack1` counts the rounds that team 1 won on attack, overtime excluded.
+
+    `batch` is the number of the import that added it, if a user did.
+    """
 
     winner: int
     map_name: str | None = None
@@ -34,6 +37,7 @@ class MapResult(NamedTuple):
     defence1: int | None = None
     attack2: int | None = None
     defence2: int | None = None
+    batch: int | None = None
     box_scores: tuple[BoxScore, ...] = ()
 
     def swapped(self) -> "MapResult":

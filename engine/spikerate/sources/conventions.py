@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from spikerate.panel import scores
-from spikerate.panel.names import fold
+from spikerate.panel.names import TEAM_ALIASES, fold
 from spikerate.panel.records import MapResult, VetoStep
 
 
@@ -17,6 +17,11 @@ def in_utc(moment: datetime) -> datetime:
 def from_new_york(moment: datetime) -> datetime:
     """VLR.gg's times are New York wall-clock times, even where it calls them UTC."""
     return in_utc(moment.replace(tzinfo=ZoneInfo("America/New_York")))
+
+
+def publisher_id(team: str, given: str | None) -> str | None:
+    """VLR.gg gives a successor team a new id. Where the names are known to be one team, they decide."""
+    return None if fold(team) in TEAM_ALIASES else given
 
 
 def picker(veto: Iterable[VetoStep], map_name: str) -> int | None:

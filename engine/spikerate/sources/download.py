@@ -1,5 +1,6 @@
 """Fetching one file, from the web or from the mirror that stands in for it."""
 
+import contextlib
 import hashlib
 from importlib.metadata import version
 from pathlib import Path
@@ -23,9 +24,9 @@ def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_
     base = home.mirror() or origin
     if not base.startswith(("http://", "https://")):
         return _checked(_read(Path(base) / path), sha256, f"{base}/{path}")
-    kept = home.cache_folder("downloads") / (sha256 or "none")
-    if sha256 and kept.exists() and _digest(content := kept.read_bytes()) == sha256:
-        return content
+    with contextlib.suppress(OSError):
+        if sha256 and _digest(content := _kept(sha256).read_bytes()) == sha256:
+            return content
     if home.offline():
         raise UnavailableError("SPIKERATE_OFFLINE is set, so nothing is downloaded. Unset it.")
     url = f"{base.rstrip('/')}/{path}"
@@ -37,7 +38,8 @@ def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_
             f"Could not download {url} ({cause}). Check the connection and try again."
         ) from error
     if sha256:
-        write_atomically(kept, content)
+        with contextlib.suppress(OSError):  # keeping it only saves a second download
+            write_atomically(_kept(sha256), content)
     return content
 
 
@@ -75,6 +77,10 @@ def _read(path: Path) -> bytes:
         raise UnavailableError(
             f"Could not read {path} ({error.strerror}). Check SPIKERATE_MIRROR."
         ) from error
+
+
+def _kept(sha256: str) -> Path:
+    return home.cache_folder("downloads") / sha256
 
 
 def _digest(content: bytes) -> str:

@@ -2,35 +2,58 @@
 
 import hashlib
 import itertools
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
 from spikerate.panel import scores
-from spikerate.panel.merge import MADE_UP
+from spikerate.panel.merge import MADE_UP, TIME_ZONES_APART
 from spikerate.panel.names import current_name, fold
 from spikerate.panel.records import BoxScore, MapResult, Problem, Reading, Series, VetoStep
 from spikerate.sources import conventions
-from spikerate.sources.cells import BadCellError, number, read_dates, whole_number
+from spikerate.sources.cells import MISSING, BadCellError, number, read_dates, whole_number
 from spikerate.sources.columns import missing_column
 from spikerate.sources.results_format import FIELDS, PER_PLAYER, SIDES, split_list
 from spikerate.sources.table import Table
 
 _Row = dict[str, str]
 _MOST_PLAYERS = 10
+_NEVER_NAMES = (
+    "series_id",
+    "map",
+    "region1",
+    "region2",
+    "team1_id",
+    "team2_id",
+    "players1",
+    "players2",
+    "veto",
+)
+_SCORE = re.compile(r"""(?i)['=]?"?(?:([wl]) )?(\d{1,3}) ?[-–—−:/] ?(\d{1,3})"?(?: ?\(?ot\)?)?""")
+_WORDS_FOR_TEAMS = (
+    ["team1", "team2"], ["team 1", "team 2"], ["team a", "team b"], ["home", "away"],
+    ["w", "l"], ["win", "loss"], ["won", "lost"], ["us", "them"],
+)  # fmt: skip
 
 
 def read_results(
-    table: Table, columns: Mapping[str, str], date_order: str | None = None
+    table: Table, columns: Mapping[str, str], date_order: str | None = None, team: str | None = None
 ) -> Reading:
-    """`columns` maps each field that is present to its header."""
-    _check_columns(columns, table.headers)
+    """`columns` maps each field that is present to its header.
+
+    `team` is team 1 of a sheet that names only opponents.
+    """
+    if "winner" in columns and "team1" not in columns and not team:
+        loser = next((header for header in table.headers if fold(header) == "loser"), None)
+        columns = {**columns, "team1": columns["winner"], "team2": loser} if loser else columns
+    _check_columns({"team1": team, **columns} if team else columns, table.headers)
     cells = {field: table.cells(header) for field, header in columns.items()}
     dates = read_dates(cells.get("date", []), date_order)
-    blank = dict.fromkeys(FIELDS, "")
+    blank = dict.fromkeys(FIELDS, "") | {"team1": (team or "").strip()}
     grouper, problems = _Grouper(), []
     for line, values in enumerate(zip(*cells.values(), strict=True), table.first_row):
-        if not any(values):
+        if not any(values) or list(values) == list(columns.values()):  # a header may repeat
             continue
         row = blank | dict(zip(cells, values, strict=True))
         notes: list[str] = []
@@ -46,9 +69,9 @@ def read_results(
 def _check_columns(columns: Mapping[str, str], headers: list[str]) -> None:
     for field in ("team1", "team2"):
         if field not in columns:
-            raise missing_column(field, headers)
+            raise missing_column(field, headers, " (or give --team NAME)" * (field == "team1"))
     for field in ("score1", "score2"):
-        if field not in columns and "winner" not in columns:
+        if field not in columns and not {"winner", "score"} & set(columns):
             raise missing_column(field, headers, " (or winner)")
 
 
@@ -60,6 +83,7 @@ def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Serie
     first, second = _identities(row["team1"], row["team2"], row["team1_id"], row["team2_id"])
     if first == second:
         raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
+    row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in MISSING - {"na"}}
     if (dates or row["date"]) and row["date"] not in dates:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
@@ -87,9 +111,19 @@ def _identities(team1: str, team2: str, id1: str | None, id2: str | None) -> tup
 
 
 def _map(row: _Row, veto: tuple[VetoStep, ...], notes: list[str]) -> MapResult:
+    if pair := _SCORE.fullmatch(row["score"]):
+        row = row | {"score1": row["score1"] or pair[2], "score2": row["score2"] or pair[3]}
+        row["winner"] = row["winner"] or pair[1] or ""
+    elif row["score"].lower() not in MISSING:
+        field = "score1" if number(row["score"]) is not None else "winner"
+        if field == "winner" and _listed_team(row, "score") is None:
+            raise BadCellError(
+                f"the score is {row['score'][:40]!r}. Write it as 13-7, in a cell formatted as text."
+            )
+        row = row | {field: row[field] or row["score"]}
     score1, score2 = whole_number(row["score1"], "score1"), whole_number(row["score2"], "score2")
     winner = _listed_team(row, "winner")
-    if row["winner"] and winner is None:
+    if winner is None and row["winner"].lower() not in MISSING:
         raise BadCellError(f"the winner {row['winner']!r} is neither team. Name one of the two.")
     if score1 is not None and score2 is not None:
         if score1 == score2:
@@ -121,7 +155,7 @@ def _listed_team(row: _Row, field: str) -> int | None:
         [fold(current_name(row[team])) for team in ("team1", "team2")],
         [fold(row["team1_id"]), fold(row["team2_id"])],
         ["1", "2"],
-        ["team1", "team2"],
+        *_WORDS_FOR_TEAMS,
     ):
         if candidates.count(named) == 1:
             return candidates.index(named) + 1
@@ -184,6 +218,13 @@ class _Grouper:
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
             row = row._replace(series_id=MADE_UP + digest)
         first = self._first.setdefault(key, row)
+        if (
+            row.played_at
+            and first.played_at
+            and abs(row.played_at - first.played_at) > TIME_ZONES_APART
+        ):
+            key += (row.played_at.date(),)  # the id has been used again, for a later meeting
+            first = self._first.setdefault(key, row)
         if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:
             row = row.swapped()
         if row.played_at and first.played_at and row.played_at < first.played_at:

@@ -11,12 +11,75 @@ PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs"
 
 SIDES = ("attack1", "defence1", "attack2", "defence2")
 
+
+def _for_both(field: str, *patterns: str) -> dict[str, tuple[str, ...]]:
+    """The fields of team 1 and team 2. A `{}` in a pattern takes each word for that team."""
+    words = (
+        ("1", "a", "one", "team 1", "team a", "home", "home team", "our", "for", "us", "winner"),
+        ("2", "b", "two", "team 2", "team b", "away", "away team", "their", "against", "opponent",
+         "opp", "them", "loser"),
+    )  # fmt: skip
+    return {
+        field.format(team): tuple(pattern.format(word) for word in own for pattern in patterns)
+        for team, own in enumerate(words, 1)
+    }
+
+
+_TEAMS, _SCORES = (
+    _for_both("team{}", "team {}", "{} team", "{} name"),
+    _for_both("score{}", "score {}", "{} score", "{} rounds", "rounds {}"),
+)
+
 FIELDS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("series_id", "date", "event", "stage", "map", "team1", "team2"), ()),
-    **dict.fromkeys(("score1", "score2", "winner", "region1", "region2", "picked_by"), ()),
-    **dict.fromkeys((*SIDES, "team1_id", "team2_id", "best_of", "patch", "veto"), ()),
-    **{f"{column}{team}": () for column in PER_PLAYER for team in (1, 2)},
+    "series_id": ("match id", "series"),
+    "date": (
+        "match date",
+        "datetime",
+        "date time",
+        "played at",
+        "played",
+        "timestamp",
+        "day",
+        "date utc",
+    ),
+    "event": ("tournament", "event name", "competition", "league"),
+    "stage": ("phase",),
+    "map": ("map name",),
+    "team1": (*_TEAMS["team1"], "team", "home", "us", "t1"),
+    "team2": (
+        *_TEAMS["team2"],
+        "opponent",
+        "opponents",
+        "away",
+        "them",
+        "enemy",
+        "vs",
+        "versus",
+        "opp",
+        "t2",
+    ),
+    "score1": (*_SCORES["score1"], "team score", "rounds won"),
+    "score2": (*_SCORES["score2"], "enemy score", "rounds lost"),
+    "score": ("final score", "map score", "scoreline", "result"),
+    "winner": ("map winner", "won by", "result", "outcome", "w/l"),
+    **_for_both("region{}", "region {}", "{} region"),
+    "picked_by": ("picker", "map pick", "pick"),
+    **dict.fromkeys(SIDES, ()),
+    **{"defence1": ("defense1",), "defence2": ("defense2",)},
+    **_for_both("team{}_id", "team {} id"),
+    "best_of": ("format",),
+    "patch": (),
+    "veto": (),
+    **_for_both("players{}", "players {}", "{} players"),
+    **{f"{column}{team}": () for column in list(PER_PLAYER)[1:] for team in (1, 2)},
 }
+USUAL = ("date", "map", "team1", "team2", "score1", "score2", "score", "winner")
+
+TEMPLATE = """date,event,map,team1,team2,score1,score2,picked_by,players1,players2
+2026-03-14,Scrims,Ascent,Our team,Their team,13,9,Our team,ana|bo|cy|dee|eli,fay|gus|hal|ida|jo
+2026-03-14,Scrims,Lotus,Our team,Their team,12,14,Their team,,
+2026-03-21,Scrims,Haven,Our team,Another team,13,4,,,
+"""
 
 
 def to_table(results: Iterable[Series]) -> pd.DataFrame:

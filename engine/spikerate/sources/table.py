@@ -6,7 +6,7 @@ import itertools
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,14 @@ _SPACES = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 class Table:
     """Columns of Arrow strings by header. `first_row` is the file's number for the first of them.
 
-    `decimal_comma` says that the file came from a place where 1,5 is a number.
+    `decimal_comma` says that the file came from a place where 1,5 is a number. In a `guarded`
+    one, as in any CSV, an apostrophe may have been put before text that looks like a formula.
     """
 
     columns: dict[str, Any]
     first_row: int
     decimal_comma: bool = False
+    guarded: bool = False
 
     @property
     def headers(self) -> list[str]:
@@ -54,14 +56,14 @@ class Table:
         if not len(column):
             return np.zeros(0, np.int32), pa.array([], pa.string())
         codes, values = _by_runs(column) if in_runs else _by_hashing(column)
-        tidy = _tidied(values)
+        tidy = _tidied(values, self.guarded)
         if not tidy.equals(values):
             again = tidy.dictionary_encode()
             return again.indices.to_numpy()[codes], again.dictionary
         return codes, values
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
-        return list(_tidied(self.columns[header][:most]).to_pylist())
+        return list(_tidied(self.columns[header][:most], self.guarded).to_pylist())
 
 
 def read_table(
@@ -89,7 +91,7 @@ def read_table(
         if (records := _json_records(name, content, limits)) is not None:
             table = _from_records(name, flatten(records), limits)
         else:
-            table = _from_text(name, content, known, limits)
+            table = replace(_from_text(name, content, known, limits), guarded=True)
     limits.check_rows(name, len(table))
     for header, column in table.columns.items():
         if (pc.max(pc.binary_length(column)).as_py() or 0) > LONGEST_CELL:
@@ -159,9 +161,9 @@ def _by_runs(column: Any) -> tuple[Ints, Any]:
     return codes[run], values
 
 
-def _tidied(cells: Any) -> Any:
+def _tidied(cells: Any, guarded: bool) -> Any:
     cells = pc.utf8_trim(cells, _SPACES)
-    if pc.any(pc.starts_with(cells, "'")).as_py():
+    if guarded and pc.any(pc.starts_with(cells, "'")).as_py():
         return pc.replace_substring_regex(cells, GUARD, r"\1")
     return cells
 

@@ -29,6 +29,10 @@ class UnchangedError(Exception):
     """Raise this inside `writing` to leave the file exactly as it is."""
 
 
+class EmptiedError(Exception):
+    """Raise this inside `writing` to remove the file, because nothing is left in it."""
+
+
 def stamp(path: Path) -> tuple[int, int, int] | None:
     """Changes whenever the file does. None if there is no file."""
     try:
@@ -71,6 +75,8 @@ def writing(path: Path) -> Iterator[Connection]:
                 _replace(copy, path)
             except UnchangedError:
                 pass
+            except EmptiedError:
+                path.unlink()
             finally:
                 _remove(copy)
     except Timeout as error:
@@ -92,7 +98,7 @@ def read_meta(connection: Connection) -> dict[str, str]:
 def write_meta(connection: Connection, **values: str) -> None:
     for key, value in values.items():
         connection.execute("DELETE FROM meta WHERE key = ?", [key])
-        connection.execute("INSERT INTO meta VALUES (?, ?)", [key, value])
+        connection.execute("INSERT INTO meta (key, value) VALUES (?, ?)", [key, value])
 
 
 def note_source(connection: Connection, source: str) -> None:
@@ -101,17 +107,28 @@ def note_source(connection: Connection, source: str) -> None:
     write_meta(connection, source=sources[0], sources=" ".join(dict.fromkeys(sources)))
 
 
+def forget_source(connection: Connection, source: str) -> None:
+    sources = [kept for kept in read_meta(connection)["sources"].split() if kept != source]
+    write_meta(connection, source=(sources or [source])[0], sources=" ".join(sources))
+
+
 def _start_copy(connection: Connection, path: Path, copy: Path) -> None:
     version = _attach(connection, path) if path.exists() else 0
     connection.execute(f"ATTACH {_literal(copy)} AS draft")
     if version:
         # Copying the tables, not the bytes, leaves behind the space that dropped rows took.
-        try:
-            connection.execute("COPY FROM DATABASE live TO draft; DETACH live")
-        except duckdb.Error as error:
-            if "corrupt" in str(error).lower():
-                raise _damaged(path, error) from error
-            raise
+        connection.execute("COPY FROM DATABASE live TO draft (SCHEMA)")
+        listing = "SELECT table_name FROM duckdb_tables() WHERE database_name = 'live'"
+        for (table,) in connection.execute(listing).fetchall():
+            name = '"' + table.replace('"', '""') + '"'
+            try:
+                connection.execute(f"INSERT INTO draft.{name} SELECT * FROM live.{name}")
+            except duckdb.Error as error:
+                if "corrupt" not in str(error).lower():
+                    raise
+                if table != "fits":  # fits can be made again, so damaged ones are left behind
+                    raise _damaged(path, error) from error
+        connection.execute("DETACH live")
     connection.execute("USE draft")
     _migrate(connection, version)
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
+import duckdb
 import numpy as np
 
 from spikerate.store.database import Connection
@@ -24,14 +25,14 @@ class StoredFit(NamedTuple):
 def list_fits(connection: Connection) -> list[StoredFit]:
     """Newest first. One whose summary cannot be read is left out."""
     query = "SELECT key, fitted_at, summary FROM fits WHERE json_valid(summary) ORDER BY 2 DESC"
-    rows = connection.execute(query).fetchall()
+    rows = _unless_damaged(connection, query)
     return [StoredFit(key, fitted_at, json.loads(summary)) for key, fitted_at, summary in rows]
 
 
 def read_fit(connection: Connection, key: str) -> dict[str, Any] | None:
     """The fit's arrays, or None if it is missing or does not match its checksum."""
     query = "SELECT checksum, summary, arrays FROM fits WHERE key = ?"
-    row = connection.execute(query, [key]).fetchone()
+    row = next(iter(_unless_damaged(connection, query, key)), None)
     if row is None or row[0] != _checksum(row[1], row[2]):
         return None
     with np.load(io.BytesIO(row[2])) as arrays:
@@ -55,6 +56,13 @@ def write_fit(connection: Connection, fit: StoredFit, arrays: Mapping[str, Any])
 
 def drop_fit(connection: Connection, key: str) -> None:
     connection.execute("DELETE FROM fits WHERE key = ?", [key])
+
+
+def _unless_damaged(connection: Connection, query: str, *values: str) -> list[tuple[Any, ...]]:
+    try:
+        return connection.execute(query, values).fetchall()
+    except duckdb.IOException:
+        return []
 
 
 def _checksum(summary: str, content: bytes) -> str:

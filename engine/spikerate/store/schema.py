@@ -15,7 +15,7 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TABLE maps (
         series_id TEXT NOT NULL, number INTEGER NOT NULL, winner INTEGER NOT NULL, map_name TEXT,
         score1 INTEGER, score2 INTEGER, picked_by INTEGER,
-        attack1 INTEGER, defence1 INTEGER, attack2 INTEGER, defence2 INTEGER
+        attack1 INTEGER, defence1 INTEGER, attack2 INTEGER, defence2 INTEGER, batch INTEGER
     );
     CREATE TABLE vetoes (
         series_id TEXT NOT NULL, number INTEGER NOT NULL, team INTEGER, action TEXT NOT NULL,
@@ -25,6 +25,10 @@ MIGRATIONS: tuple[str, ...] = (
         series_id TEXT NOT NULL, number INTEGER NOT NULL, team INTEGER NOT NULL, player TEXT,
         player_id TEXT, agent TEXT, rating DOUBLE, acs DOUBLE, adr DOUBLE,
         kills DOUBLE, deaths DOUBLE, assists DOUBLE
+    );
+    CREATE TABLE changes (
+        number INTEGER NOT NULL, made_at TIMESTAMP NOT NULL, name TEXT NOT NULL, merged_into TEXT,
+        maps INTEGER NOT NULL
     );
     CREATE TABLE fits (
         key TEXT NOT NULL, fitted_at TIMESTAMP NOT NULL, summary TEXT NOT NULL,

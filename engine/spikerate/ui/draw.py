@@ -67,7 +67,7 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"filename": _file_name(drawn.title), "scale": 2},
     }
-    figure = drawn.figure(source or view.current().dataset.source_line)
+    figure = drawn.figure(source or view.source_line())
     if width:  # Streamlit would otherwise squeeze it into a narrow screen
         st.html(f"<style>.st-key-{key} {{ min-width: {width}px; }}</style>")
     st.plotly_chart(figure, key=key, config=config, width=width or "stretch", alt=drawn.title)

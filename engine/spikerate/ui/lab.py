@@ -41,7 +41,7 @@ def choose_games() -> tuple[Games | None, str]:
     if chosen == _LADDER:
         return _ladder(), "a simulated ladder"
     if chosen != _FILE:
-        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), dataset.source_line
+        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), dataset.source_line()
     draw.note(
         "One row per player and game: game, player, and rank or score. Halite's JSON works too."
     )

@@ -1,6 +1,7 @@
 """What surrounds every page: the dataset, the layer switches, and errors in plain words."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,13 @@ from spikerate import home
 from spikerate.errors import SpikerateError
 from spikerate.layers import LAYERS, Layers, switched_off
 from spikerate.panel.panel import Panel
-from spikerate.ui import controls, draw, server, view
+from spikerate.ui import controls, draw, server, view, watching
 from spikerate.ui.text import plain
-from spikerate.workflows.dataset import load, load_or_demo
+from spikerate.words import counted, written
+from spikerate.workflows.dataset import Dataset, load, load_or_demo
+from spikerate.workflows.jobs import Job
 
+_STALE_DAYS = 14
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
@@ -30,6 +34,7 @@ def run_page(page: Any) -> None:
                 load_or_demo(home.REAL, progress)
         with st.sidebar:
             dataset = load(_choose_dataset())
+            _say_age(dataset)
             view.remember(dataset.name, _choose_layers(dataset.panel))
         if dataset.simulated:
             st.warning(
@@ -49,6 +54,16 @@ def _choose_dataset() -> str:
     if wanted := st.session_state.pop(view.NEXT_DATASET, None):
         st.session_state["dataset"] = wanted
     return controls.choice("Dataset", "dataset", names, first if first in names else names[0])
+
+
+def _say_age(dataset: Dataset) -> None:
+    if dataset.simulated or not (last := dataset.panel.last_day):
+        return
+    age = (datetime.now(UTC).date() - last).days
+    st.caption(f"Results to {written(last)}" + f", {counted(age, 'day')} ago" * (age > 0))
+    job = Job("refresh", dataset.name)
+    if age > _STALE_DAYS and dataset.published and view.may_write():
+        watching.offer_refresh(job, "Check for newer results", "stale")
 
 
 def _choose_layers(panel: Panel) -> Layers:

@@ -32,15 +32,16 @@ def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value
 
 
 def columns(
-    table: Table, fields: Fields, key: str, upload: Upload
+    table: Table, fields: Fields, key: str, upload: Upload, usual: Sequence[str] | None = None
 ) -> tuple[dict[str, str], str | None]:
     """The guessed columns and date order, as the visitor has corrected them."""
     guessed, options = match_columns(table.headers, fields), [_UNUSED, *table.headers]
     file, chosen = hash(upload), {}
     with st.expander("Columns: check the guesses", expanded=True):
         st.dataframe(pd.DataFrame({h: table.cells(h, 3) for h in table.headers}), hide_index=True)
+        every = usual is None or st.toggle("Show every field", key=f"{key}_every")
         with st.container(horizontal=True):
-            for field in fields:
+            for field in (f for f in fields if every or f in guessed or f in (usual or ())):
                 with st.container(width=150, key=f"{key}_column_{field}"):
                     index = options.index(guessed.get(field, _UNUSED))
                     chosen[field] = st.selectbox(field, options, index, key=f"{key}_{field}_{file}")

@@ -26,6 +26,7 @@ class View(NamedTuple):
     layers: Layers
 
     def forecaster(self, as_of: date | None = None) -> Forecaster:
+        st.session_state["shown_as_of"] = as_of
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
 
@@ -44,6 +45,12 @@ class View(NamedTuple):
 
 def remember(dataset: str, layers: Layers) -> None:
     st.session_state["view"] = dataset, layers
+    st.session_state["shown_as_of"] = None
+
+
+def source_line() -> str:
+    """The date and origin of the results that this page's charts rest on."""
+    return current().dataset.source_line(st.session_state["shown_as_of"])
 
 
 def current() -> View:

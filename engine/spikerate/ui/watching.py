@@ -14,6 +14,16 @@ def watch(job: Job, *, cancellable: bool = True) -> bool:
     return running
 
 
+def offer_refresh(job: Job, label: str, key: str) -> None:
+    """A button that starts the job, its progress, and how it went for whoever pressed it."""
+    if not watch(job, cancellable=False):
+        if st.button(label, key=key, icon=":material/refresh:", disabled=not view.may_write()):
+            st.session_state[f"pressed_{key}"] = job.start(source="auto")
+            st.rerun()
+        if st.session_state.get(f"pressed_{key}"):
+            say_outcome(job)
+
+
 def say_outcome(job: Job) -> None:
     """How the job last ended."""
     status = job.status()

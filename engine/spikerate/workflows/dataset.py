@@ -30,6 +30,7 @@ from spikerate.progress import Progress, silent
 from spikerate.sources.encoding import as_text
 from spikerate.sources.upload import TEXT, Upload
 from spikerate.store import database, results
+from spikerate.store.changes import Change, merges, read_changes
 from spikerate.words import counted, written
 from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits, svi_error_on_snapshot
 from spikerate.workflows.jobs import Job
@@ -52,6 +53,7 @@ class Dataset:
     panel: Panel
     meta: Mapping[str, str]
     fits: Mapping[str, tuple[datetime, Fit]]
+    changes: tuple[Change, ...]
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self.panel.maps):,} maps>"
@@ -64,13 +66,17 @@ class Dataset:
     def sources(self) -> list[str]:
         return self.meta.get("sources", "").split()
 
-    @property
-    def source_line(self) -> str:
+    def source_line(self, as_of: date | None = None) -> str:
         """The date and origin of the results, short enough to print on a chart."""
         origins = {home.DEMO: "simulated", "import": "imported"}
         origin = " + ".join(dict.fromkeys(origins.get(s, "VLR.gg") for s in self.sources))
-        last = self.panel.last_day
+        last = (_before(self.panel, as_of) if as_of else self.panel).last_day
         return f"{origin} results" + (f" to {written(last)}" if last else "")
+
+    @property
+    def published(self) -> bool:
+        """Whether a publisher's results are in it, so that a refresh can bring more."""
+        return bool(set(self.sources) - {home.DEMO, "import"})
 
     def info(self) -> dict[str, Any]:
         """What is loaded, with the keys of `spikerate info --json`."""
@@ -315,8 +321,8 @@ def fit_options(layers: Layers, as_of: date | None, method: str) -> dict[str, An
 def _read(name: str, path: Path, stamp: object) -> Dataset:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
-        fits = stored_fits(connection)
-    return Dataset(name, path, build_panel(tables), meta, fits)
+        made, fits = tuple(read_changes(connection)), stored_fits(connection)
+    return Dataset(name, path, build_panel(tables, merges(made)), meta, fits, made)
 
 
 _before = lru_cache(maxsize=4)(Panel.before)

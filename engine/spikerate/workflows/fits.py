@@ -1,5 +1,6 @@
 """Finding, loading and storing NumPyro fits. The fitting itself is in `fitting`."""
 
+import contextlib
 import json
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime
@@ -8,6 +9,7 @@ from typing import Any
 
 from spikerate.bayes.posterior import SVI_SETTLED, Draws
 from spikerate.bayes.settings import KNOBS, MODEL_VERSION
+from spikerate.errors import SpikerateError
 from spikerate.layers import Layers
 from spikerate.panel.panel import Panel
 from spikerate.predict.agreement import Agreement
@@ -90,9 +92,16 @@ def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fi
 
 
 def load_draws(path: Path, key: str, fit: Fit) -> Draws | None:
+    """None if the fit is gone or damaged. A damaged one is dropped, so that it is made again."""
     with database.reading(path) as connection:
         arrays = fits.read_fit(connection, key)
-    return None if arrays is None else Draws(fit.method, tuple(fit.layers), fit.settings, **arrays)
+    if arrays is not None:
+        return Draws(fit.method, tuple(fit.layers), fit.settings, **arrays)
+    with contextlib.suppress(SpikerateError), database.writing(path) as connection:
+        if fits.read_fit(connection, key) is not None:  # it has just been fitted again
+            raise database.UnchangedError
+        fits.drop_fit(connection, key)
+    return None
 
 
 def save_fit(path: Path, key: str, fit: Fit, draws: Draws) -> None:

@@ -22,7 +22,7 @@ MOST_TEAMS = 64
 
 _KEYS: dict[str, type] = {"name": str, "format": str, "best_of": int, "final_best_of": int}
 _LISTS: dict[str, type] = dict.fromkeys(["teams", "results", "pairings", "stages"], list)
-_STAGE_KEYS = {
+_STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
     "matches": list,
