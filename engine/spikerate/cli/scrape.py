@@ -1,0 +1,38 @@
+"""`scrape`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from spikerate.cli.data import report_import
+from spikerate.cli.options import DatasetName, Json
+from spikerate.cli.output import progress_bar
+from spikerate.errors import SpikerateError
+
+
+def scrape(
+    saved: Annotated[
+        Path | None, Option(metavar="DIR", help="A folder of *.html and *.html.gz pages.")
+    ] = None,
+    event: Annotated[int | None, Option(metavar="ID", help="An event to crawl.")] = None,
+    have_permission: Annotated[
+        bool, Option("--have-permission", help="Confirm that VLR.gg allows you to crawl it.")
+    ] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be added.")] = False,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Add results from VLR.gg's match pages."""
+    from spikerate.workflows.scraping import scrape_event, scrape_saved
+
+    with progress_bar() as progress:
+        if saved is not None and event is None:
+            done = scrape_saved(saved, dataset, dry_run=dry_run, progress=progress)
+        elif event is not None and saved is None:
+            done = scrape_event(
+                event, dataset, have_permission=have_permission, dry_run=dry_run, progress=progress
+            )
+        else:
+            raise SpikerateError("Give one source of pages: either --saved DIR or --event ID.")
+    report_import(done, dry_run=dry_run, json=json)

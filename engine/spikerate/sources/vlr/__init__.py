@@ -1,0 +1,1 @@
+"""VLR.gg: parsing its pages, and fetching them with permission."""

@@ -1,0 +1,67 @@
+"""VLR.gg's pages, saved or crawled, into a dataset."""
+
+from pathlib import Path
+
+from spikerate import home
+from spikerate.errors import SpikerateError
+from spikerate.panel.records import Reading
+from spikerate.progress import Progress, silent
+from spikerate.sources.vlr.crawl import crawl_event
+from spikerate.sources.vlr.pages import Harvest
+from spikerate.sources.vlr.saved import read_folder
+from spikerate.workflows.importing import Imported, add_reading
+
+
+def scrape_saved(
+    folder: str | Path,
+    dataset: str = home.REAL,
+    *,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> Imported:
+    """Add the finished matches among a folder's pages. Needs no network."""
+    _check_dataset(dataset)
+    return _add(read_folder(Path(folder), progress), dataset, dry_run)
+
+
+def scrape_event(
+    event_id: int,
+    dataset: str = home.REAL,
+    *,
+    have_permission: bool,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> Imported:
+    """Crawl an event and add its finished matches. A dry run still fetches and caches them."""
+    if not have_permission:
+        raise SpikerateError(
+            "VLR.gg's terms are reported to forbid automated access without written permission. "
+            "Read https://www.vlr.gg/terms and ask the site, then add --have-permission. "
+            "Saved pages are read with --saved DIR."
+        )
+    if event_id < 1:
+        raise SpikerateError(
+            f"{event_id} is not an event id. Use the number in the event's address."
+        )
+    _check_dataset(dataset)
+    return _add(crawl_event(event_id, progress), dataset, dry_run)
+
+
+def _check_dataset(dataset: str) -> None:
+    """Refuse before the slow part, and also when no page turns out to hold a result."""
+    home.dataset_path(dataset)
+    if dataset == home.DEMO:
+        raise SpikerateError(
+            f"{home.DEMO!r} holds the simulated league, and real results never join it. "
+            "Scrape into another dataset."
+        )
+
+
+def _add(harvest: Harvest, dataset: str, dry_run: bool) -> Imported:
+    done = Imported(dataset, added=0, skipped=0, repeated=0, problems=[])
+    if harvest.series:
+        in_order = sorted(harvest.series, key=lambda series: str(series.played_at))
+        done = add_reading(Reading(in_order, []), dataset, dry_run=dry_run)
+    return done._replace(
+        skipped=done.skipped + harvest.refused_maps, problems=harvest.problems + done.problems
+    )
