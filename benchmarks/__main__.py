@@ -6,7 +6,7 @@ import re
 
 from benchmarks.harness import ROOT, markdown, scratch_home
 
-NAMES = ("forecast", "inference", "study", "pages", "scale", "games")
+NAMES = ("forecast", "inference", "study", "pages", "commands", "scale", "games", "load")
 PAGE = ROOT / "docs" / "measurements.md"
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -47,7 +47,7 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*arguments, **variables):
+def run(*arguments, status=0, **variables):
     """Time a fresh Python process from start to exit, and watch its resident memory."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         began, peak = time.perf_counter(), 0
@@ -60,7 +60,7 @@ def run(*arguments, **variables):
             time.sleep(0.005)
         seconds = time.perf_counter() - began
         output.seek(0), errors.seek(0)
-        if process.returncode:
+        if process.returncode != status:
             raise subprocess.SubprocessError(errors.read().decode())
         return Run(seconds, peak / 1e6, output.read().decode())
 

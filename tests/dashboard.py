@@ -64,6 +64,7 @@ def serving(log, *options, env=None, command=None, cwd=None):
 
 @contextmanager
 def chromium():
+    # Chromium cannot keep its sandbox as root.
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(

@@ -1,5 +1,6 @@
 """Real kills, a real write limit, real concurrency and real damage."""
 
+import contextlib
 import shutil
 import subprocess
 import sys
@@ -148,9 +149,14 @@ def test_a_damaged_fit_is_dropped_and_the_results_are_kept(small, where):
         with database.writing(small.path) as connection:
             connection.execute("UPDATE fits SET arrays = 'nonsense'::BLOB")
     else:
-        content = bytearray(small.path.read_bytes())
-        content[len(content) * 2 // 3] ^= 0xFF  # the draws take up most of the file
-        small.path.write_bytes(content)
+        whole = small.path.read_bytes()
+        for at in range(
+            len(whole) - 100_000, 0, -(2**18)
+        ):  # a byte in each block, until it is the fit's
+            small.path.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+            with contextlib.suppress(spikerate.SpikerateError):
+                if contents()[1] == "quick":
+                    break
     assert contents() == (series, "quick")
     assert not spikerate.load("small").fits
     store_fit(spikerate.load("small"))

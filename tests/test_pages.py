@@ -1,10 +1,12 @@
 """Every page's script, without a browser, on data of every shape."""
 
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import app
 import spikerate
+from spikerate.ui import server
 
 PAGES = [file for file, *_ in app.PAGES if file != "study"]
 TINY = {
@@ -81,3 +83,19 @@ def test_every_tab_draws(small, write, name, page):
         assert not test.run().exception, tab
         assert not test.error, tab
         assert test.selectbox(key="dataset").value == name
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_on_another_host_visitors_write_only_if_allowed(small, monkeypatch, allowed):
+    get_option = st.get_option
+    monkeypatch.setattr(
+        st, "get_option", lambda key: "0.0.0.0" if key == "server.address" else get_option(key)
+    )
+    if allowed:
+        monkeypatch.setenv(server.ALLOW_WRITES, "1")
+    test = opened("data")
+    assert [button.disabled for button in test.button] == [not allowed] * 3
+    test.session_state["part"] = "Changes"
+    assert test.run().button(key="undo_1").disabled != allowed
+    test.session_state["part"] = "Import"
+    assert len(test.run().get("file_uploader")) == allowed

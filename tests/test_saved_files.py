@@ -64,6 +64,7 @@ SAVED = {
     "one score cell": CLEAN.replace("score1,score2", "Result")
     .replace("13,7", "W 13-7")
     .replace("12,14", "12 – 14 (OT)"),
+    "wide digits": CLEAN.replace("13,7", "\uff11\uff13\uff0e0,7"),
     "day first": CLEAN.replace("2025-03-14", "14/03/2025").replace("2025-03-15", "15/3/25"),
     "serial dates": CLEAN.replace("2025-03-14", "45730").replace("2025-03-15", "45731.0"),
     "dates in words": CLEAN.replace("2025-03-14", '"March 14th, 2025"').replace(

@@ -1,5 +1,6 @@
 """Evidence laid out as sparse matrices in playing order. No setting enters, so tuning reuses it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,12 @@ class Design(NamedTuple):
 
     def prior(self, settings: Settings) -> Prior:
         return prior_of(self.keys, self.newcomer, settings, self.layers)
+
+
+@lru_cache(maxsize=2)
+def usual_design(panel: Panel, layers: Layers) -> Design:
+    """Tuning and the pass that follows it share one."""
+    return design_of(panel, layers)
 
 
 def design_of(

@@ -15,7 +15,7 @@ from spikerate.bayes.parts import Kind, kind_of
 from spikerate.layers import Layers
 from spikerate.scoring.search import Knob
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 """Raise this with any change to what the model computes, so that no stale result is served."""
 
 Settings = Mapping[str, float]

@@ -12,10 +12,10 @@ from spikerate.store import memo
 
 def filtered(panel: Panel, layers: Layers, settings: Settings) -> Filtered:
     def compute() -> dict[str, object]:
-        from spikerate.bayes.design import design_of  # SciPy and Numba are slow to import
+        from spikerate.bayes.design import usual_design  # SciPy and Numba are slow to import
         from spikerate.bayes.quick import run_filter
 
-        return run_filter(design_of(panel, layers), settings)._asdict()
+        return run_filter(usual_design(panel, layers), settings)._asdict()
 
     key = memo.key_of(MODEL_VERSION, panel.fingerprint, layers, sorted(settings.items()))
     return Filtered(**memo.remember("filter", key, compute))

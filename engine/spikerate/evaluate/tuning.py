@@ -55,10 +55,10 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
     knobs = {name: knob for name, knob in knobs_for(layers).items() if name not in zeroed}
 
     def objective() -> Losses:
-        from spikerate.bayes.design import design_of  # SciPy and Numba are slow to import
+        from spikerate.bayes.design import usual_design  # SciPy and Numba are slow to import
         from spikerate.bayes.quick import run_filter
 
-        design, won = design_of(past, layers), past.maps["won"].to_numpy()
+        design, won = usual_design(past, layers), past.maps["won"].to_numpy()
         rounds = past.maps[["score1", "score2"]].to_numpy().T
         scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores(layers))
 

@@ -50,6 +50,6 @@ def search(
     if not free:
         return settings(np.zeros(0))
     found = least_squares(
-        residuals, np.ones(len(free)), diff_step=1e-5, ftol=None, xtol=0.02, max_nfev=_MOST_STEPS
+        residuals, np.ones(len(free)), diff_step=1e-5, ftol=None, xtol=0.1, max_nfev=_MOST_STEPS
     )
     return {name: float(f"{value:.4g}") for name, value in settings(found.x - 1).items()}

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -37,7 +38,7 @@ class BadCellError(ValueError):
 
 def number(cell: str, *, decimal_comma: bool = False) -> float | None:
     """None for anything that is not a finite number. `decimal_comma` settles 1,234 and 1.234."""
-    cell = cell.replace("−", "-").removeprefix("'")
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("'")
     grouped = _GROUPED.fullmatch(cell)
     if grouped and (grouped[2] or grouped[3] or grouped[1] != ".,"[decimal_comma]):
         cell = cell.replace(grouped[1], "")

@@ -24,7 +24,7 @@ from spikerate.sources.upload import LONGEST_CELL, MOST_COLUMNS, Limits, Upload,
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
-_SPACES = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
+_SPACES = "\0 \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def drop_fit(connection: Connection, key: str) -> None:
 def _unless_damaged(connection: Connection, query: str, *values: str) -> list[tuple[Any, ...]]:
     try:
         return connection.execute(query, values).fetchall()
-    except duckdb.IOException:
+    except duckdb.Error:
         return []
 
 

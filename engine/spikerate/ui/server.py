@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spikerate.errors import SpikerateError
+from spikerate.ui import memory
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 FIRST_DATASET = "SPIKERATE_DATASET"
@@ -47,6 +48,9 @@ def claim(host: str, port: int | None) -> Address:
 
 def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) -> None:
     """Serve until interrupted."""
+    memory.share_one_heap()
+    # Arrow's own allocator would keep a second set of heaps.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from streamlit.web import cli
 
     os.environ[FIRST_DATASET] = dataset

@@ -11,7 +11,7 @@ from spikerate import home
 from spikerate.errors import SpikerateError
 from spikerate.layers import LAYERS, Layers, switched_off
 from spikerate.panel.panel import Panel
-from spikerate.ui import controls, draw, server, view, watching
+from spikerate.ui import controls, draw, memory, server, view, watching
 from spikerate.ui.text import plain
 from spikerate.words import counted, written
 from spikerate.workflows.dataset import Dataset, load, load_or_demo
@@ -46,6 +46,8 @@ def run_page(page: Any) -> None:
         page.run()
     except SpikerateError as error:
         st.error(plain(str(error)), icon=":material/error:")
+    finally:
+        memory.release()
 
 
 def _choose_dataset() -> str:

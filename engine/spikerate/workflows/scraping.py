@@ -61,7 +61,7 @@ def _add(harvest: Harvest, dataset: str, dry_run: bool) -> Imported:
     done = Imported(dataset, added=0, skipped=0, repeated=0, problems=[])
     if harvest.series:
         in_order = sorted(harvest.series, key=lambda series: str(series.played_at))
-        done = add_reading(Reading(in_order, []), dataset, dry_run=dry_run)
+        done = add_reading(Reading(in_order, []), dataset, label="VLR.gg pages", dry_run=dry_run)
     return done._replace(
         skipped=done.skipped + harvest.refused_maps, problems=harvest.problems + done.problems
     )

@@ -1,0 +1,118 @@
+"""Twenty visitors at once on 127.0.0.1, for a bounded time, while a fit and imports run."""
+
+import itertools
+import subprocess
+import sys
+import time
+
+import psutil
+
+import spikerate
+from benchmarks.harness import here, target
+
+import dashboard  # isort: skip
+
+VISITORS, SECONDS = 20, 300
+PAGES = ("Rankings", "Team", "Tournament", "Regions", "Calibration", "Layers")
+
+
+def visits(page, url, number, teams):
+    """One visitor's actions. It yields after each, so that everyone else acts before it looks."""
+    page.goto(f"{url}/?team2=ZETA")
+    yield
+    for turn in itertools.count(number):
+        dashboard.settle(page)
+        dashboard.select(page, "team1", team := teams[turn % len(teams)])
+        yield
+        dashboard.expect(page.locator(".lead")).to_contain_text(team)
+        if turn % 4:
+            title = PAGES[turn % len(PAGES)]
+            page.get_by_role("link", name=title).click()
+            yield
+            dashboard.expect(page.get_by_role("heading", level=1)).to_have_text(title)
+        else:
+            page.get_by_role("link", name="Rating systems").click()
+            yield
+            if not page.locator("input[type=file]").count():
+                page.locator(".st-key-games").get_by_text("Your file").click()
+            rows = [
+                f"{game},p{(game + seat) % 5},{seat}"
+                for game in range(100 + number)
+                for seat in (1, 2)
+            ]
+            content = "\n".join(["game,player,rank", *rows]).encode()
+            file = {"name": "games.csv", "mimeType": "text/csv", "buffer": content}
+            page.locator("input[type=file]").set_input_files(file)
+            yield
+            dashboard.settle(page, f"{100 + number} games of 5 players")
+        dashboard.settle(page)
+        assert not page.locator(
+            "[data-testid=stException], [data-testid=stAlertContentError]"
+        ).count()
+        page.get_by_role("link", name="Head to head").click()
+        yield
+        dashboard.settle(page, "by three models")
+        dashboard.expect(page.locator(".lead")).to_contain_text(team)
+
+
+def measure():
+    ratings = spikerate.load().ratings().query("active and team != 'ZETA DIVISION'")
+    teams = [team for team in ratings["team"] if len(team) > 5][: 2 * VISITORS]
+    memory, actions, imports, importing = [], 0, 0, None
+    with dashboard.chromium() as browser, dashboard.serving(here() / "log") as (server, url):
+        host = dashboard.new_page(browser)
+        dashboard.visit(host, f"{url}/data")
+        host.locator(".st-key-fit button").click()
+        pages = [dashboard.new_page(browser, 1000, 700) for _ in range(VISITORS)]
+        visitors = [visits(page, url, n, teams[n::VISITORS]) for n, page in enumerate(pages)]
+        began, process = time.monotonic(), psutil.Process(server.pid)
+        for visitor in itertools.cycle(visitors):
+            if (elapsed := time.monotonic() - began) > SECONDS:
+                break
+            if elapsed > 60 * imports and not (importing and importing.poll() is None):
+                (sheet := here() / "s.csv").write_text(
+                    f"date,team1,team2,winner\n2026-08-22,a,b{imports},1"
+                )
+                command = [sys.executable, "-m", "spikerate", "import", sheet, "--dataset", "vct"]
+                importing, imports = (
+                    subprocess.Popen(command, stdout=subprocess.DEVNULL),
+                    imports + 1,
+                )
+            next(visitor)
+            actions += 1
+            memory.append((elapsed, process.memory_info().rss / 1e6))
+        importing.wait()
+        dashboard.visit(host, f"{url}/data")
+        if host.locator(".st-key-fit button").count():
+            host.locator(".st-key-fit button").click()
+        host.get_by_role("progressbar").first.wait_for()
+        children = process.children(recursive=True)
+    left = psutil.wait_procs(children, timeout=5)[1]
+    left = [child for child in left if child.status() != psutil.STATUS_ZOMBIE]
+    errors = (here() / "log").read_text(encoding="utf-8").count("Traceback")
+    peaks = [
+        max((mb for at, mb in memory if at // 60 == minute), default=0)
+        for minute in range(SECONDS // 60)
+    ]
+    stored = len(spikerate.load().changes)
+    yield (
+        "Load",
+        [
+            target(f"Errors in {actions} actions", errors, "", "0", not errors),
+            target(
+                "Peak memory by minute",
+                ", ".join(f"{mb:.0f}" for mb in peaks) + " MB",
+                "",
+                "1 GB",
+                max(peaks) < 1000,
+            ),
+            target("Imports stored", f"{stored} of {imports}", "", "all", stored == imports),
+            target(
+                "Child processes left",
+                f"{len(left)} of {len(children)}",
+                "",
+                "0",
+                children and not left,
+            ),
+        ],
+    )

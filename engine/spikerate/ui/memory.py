@@ -1,0 +1,21 @@
+"""Handing freed memory back to the system.
+
+Streamlit runs every rerun in a new thread. glibc gives threads heaps of their own and keeps what they
+free, which is most of what an idle server would otherwise hold. Elsewhere these do nothing.
+"""
+
+import ctypes
+import platform
+
+_M_ARENA_MAX = -8
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def share_one_heap() -> None:
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def release() -> None:
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
