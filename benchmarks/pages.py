@@ -43,6 +43,7 @@ def median_delay(page, key, names, chart="posterior"):
 def _peer(browser):
     def command(port):
         quiet = ["--server.headless=true", "--browser.gatherUsageStats=false"]
+        quiet.append("--runner.postScriptGC=false")  # as ours has it
         address = ["--server.address=127.0.0.1", f"--server.port={port}"]
         return [
             sys.executable,

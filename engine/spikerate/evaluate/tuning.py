@@ -29,11 +29,15 @@ Losses = Callable[[dict[str, float]], Floats]
 
 
 def tuned(
-    past: Panel, model: object, knobs: Mapping[str, Knob], losses: Callable[[], Losses]
+    past: Panel,
+    model: object,
+    knobs: Mapping[str, Knob],
+    losses: Callable[[], Losses],
+    **options: float,
 ) -> dict[str, float]:
     """Search once per past and model. `losses` builds the objective, only if it is needed."""
-    key = memo.key_of(MODEL_VERSION, past.fingerprint, model, knobs)
-    found = memo.remember("settings", key, lambda: search(losses(), knobs))
+    key = memo.key_of(MODEL_VERSION, past.fingerprint, model, knobs, options)
+    found = memo.remember("settings", key, lambda: search(losses(), knobs, **options))
     return {name: float(value) for name, value in found.items()}
 
 
@@ -74,4 +78,5 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
 
         return losses
 
-    return {**fixed, **tuned(past, (layers, fixed), knobs, objective)}
+    # Pages wait for this at every new layer set, and the last few steps change no forecast.
+    return {**fixed, **tuned(past, (layers, fixed), knobs, objective, tolerance=0.1)}

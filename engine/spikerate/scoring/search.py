@@ -27,12 +27,13 @@ class Knob(NamedTuple):
 
 
 def search(
-    losses: Callable[[dict[str, float]], Floats], knobs: Mapping[str, Knob]
+    losses: Callable[[dict[str, float]], Floats], knobs: Mapping[str, Knob], tolerance: float = 0.02
 ) -> dict[str, float]:
     """The settings with the least total loss, counted in nats, plus the knobs' priors.
 
     Gauss-Newton on the square roots of the single losses needs a few dozen passes over the data,
-    where a search that sees only their sum needs hundreds.
+    where a search that sees only their sum needs hundreds. It stops when a step moves the settings
+    by less than `tolerance` prior deviations.
     """
     from scipy.optimize import least_squares  # slow to import, and tuning is usually cached
 
@@ -50,6 +51,11 @@ def search(
     if not free:
         return settings(np.zeros(0))
     found = least_squares(
-        residuals, np.ones(len(free)), diff_step=1e-5, ftol=None, xtol=0.1, max_nfev=_MOST_STEPS
+        residuals,
+        np.ones(len(free)),
+        diff_step=1e-5,
+        ftol=None,
+        xtol=tolerance,
+        max_nfev=_MOST_STEPS,
     )
     return {name: float(f"{value:.4g}") for name, value in settings(found.x - 1).items()}
