@@ -64,8 +64,19 @@ def _peer(browser):
     return found
 
 
-def measure():
+def peak_memory(page, server, url):
+    """The largest resident size in megabytes over a visit to every page."""
     import app
+
+    peak = 0
+    for *_, address in app.PAGES:
+        dashboard.visit(page, f"{url}/{address}")
+        page.wait_for_selector(".js-plotly-plot, .card")
+        peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
+    return peak
+
+
+def measure():
     import spikerate
     from spikerate.layers import DEFAULT
     from spikerate.predict.tournament.file import Tournament
@@ -73,10 +84,8 @@ def measure():
 
     with dashboard.chromium() as browser:
         peer, page = _peer(browser), dashboard.new_page(browser)
-        began = time.perf_counter()
-        with dashboard.serving(
-            here() / "log", env={"NUMBA_CACHE_DIR": str(here() / "kernels")}
-        ) as (server, url):
+        began, kernels = time.perf_counter(), {"NUMBA_CACHE_DIR": str(here() / "kernels")}
+        with dashboard.serving(here() / "log", env=kernels) as (server, url):
             page.goto(url)
             page.wait_for_selector(".st-key-chances .value")
             first = time.perf_counter() - began
@@ -110,11 +119,9 @@ def measure():
             ]
             delays["Result entered in a bracket"] = (statistics.median(results), 2)
 
-            peak = 0
-            for *_, address in app.PAGES:
-                dashboard.visit(page, f"{url}/{address}")
-                page.wait_for_selector(".js-plotly-plot, .card")
-                peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
+            peaks = {"first run": peak_memory(page, server, url)}
+        with dashboard.serving(here() / "log", env=kernels) as (server, url):
+            peaks["later runs"] = peak_memory(page, server, url)
 
     rows = [
         target(
@@ -125,9 +132,8 @@ def measure():
     rows.append(
         target("First prediction, from an empty home", f"{first:.1f} s", "", "30 s", first < 30)
     )
-    rows.append(
-        target("Server memory after every page", f"{peak:.0f} MB", "", "600 MB", peak < 600)
-    )
+    for when, peak in peaks.items():
+        rows.append(target(f"Server memory, {when}", f"{peak:.0f} MB", "", "600 MB", peak < 600))
     champions = Tournament("champions", tuple(teams))
     seconds = best_time(lambda: Odds(vct.forecaster(), champions).table)
     rows.append(target("100,000 Champions", f"{seconds:.2f} s", "", "2 s", seconds < 2))

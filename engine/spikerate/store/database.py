@@ -20,6 +20,7 @@ Connection = duckdb.DuckDBPyConnection
 
 _LOCK_SECONDS = 120
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "allocator_flush_threshold": "1MB",  # or a server keeps what one read of a fit needed
     "autoinstall_known_extensions": False,
     "storage_compatibility_version": "v1.4.0",
 }

@@ -1,10 +1,11 @@
 """Handing freed memory back to the system.
 
 Streamlit runs every rerun in a new thread. glibc gives threads heaps of their own and keeps what they
-free, which is most of what an idle server would otherwise hold. Elsewhere these do nothing.
+free, which is most of what an idle server would otherwise hold. Other allocators are left alone.
 """
 
 import ctypes
+import gc
 import platform
 
 _M_ARENA_MAX = -8
@@ -16,6 +17,9 @@ def share_one_heap() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
-def release() -> None:
+def release(*, collect: bool) -> None:
+    """A full collection takes longer than a quick rerun does, so ask for one only after slow ones."""
+    if collect:
+        gc.collect()
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -1,6 +1,7 @@
 """What surrounds every page: the dataset, the layer switches, and errors in plain words."""
 
 import os
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
 def run_page(page: Any) -> None:
+    began = time.monotonic()
     st.set_page_config(f"{page.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
@@ -47,7 +49,7 @@ def run_page(page: Any) -> None:
     except SpikerateError as error:
         st.error(plain(str(error)), icon=":material/error:")
     finally:
-        memory.release()
+        memory.release(collect=time.monotonic() - began > 1.5)
 
 
 def _choose_dataset() -> str:
