@@ -75,8 +75,8 @@ class Dataset:
 
     @property
     def published(self) -> bool:
-        """Whether a publisher's results are in it, so that a refresh can bring more."""
-        return bool(set(self.sources) - {home.DEMO, "import"})
+        """Whether it is for a publisher's results, so that a refresh can bring more."""
+        return self.name == home.REAL or bool(set(self.sources) - {home.DEMO, "import"})
 
     def info(self) -> dict[str, Any]:
         """What is loaded, with the keys of `spikerate info --json`."""

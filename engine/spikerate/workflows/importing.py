@@ -1,12 +1,11 @@
 """Users' results into a dataset, and a dataset's results out to a file."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate import home
-from spikerate.errors import SpikerateError, UnavailableError
+from spikerate.errors import SpikerateError
 from spikerate.panel import merge
 from spikerate.panel.build import panel_of, settled
 from spikerate.panel.lookalikes import lookalikes
@@ -85,10 +84,6 @@ def add_reading(
     if not reading.series:
         causes = "".join(f" {problem}" for problem in reading.problems[:3])
         raise SpikerateError(f"No map could be imported.{causes or ' The file has no rows.'}")
-    if dataset == home.REAL and not path.exists() and not dry_run:
-        # Or a handful of maps would take the name, and the pro results would never be fetched.
-        with contextlib.suppress(UnavailableError):
-            load(dataset)
     base = load(copy_of) if copy_of and not path.exists() else None
     copied = stored_series(base.path) if base else []
     copied = [s._replace(maps=tuple(m._replace(batch=None) for m in s.maps)) for s in copied]
