@@ -104,6 +104,9 @@ def _show(preview: Imported) -> None:
     uploads.problems(preview.problems)
     if preview.added:
         rows = results_format.to_table(preview.sample)
+        if "date" in rows:
+            rows["date"] = rows["date"].str[:10]
+        draw.note("The first of the maps to add:")
         draw.table(
             rows, _PREVIEW | {"team2": "Team 2", "winner": "Winner"}, "Maps to add", most_rows=6
         )

@@ -1,5 +1,6 @@
 """Taking a file from a visitor. What is made of it stays in that visitor's session."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -44,12 +45,18 @@ def columns(
             for field in (f for f in fields if every or f in guessed or f in (usual or ())):
                 with st.container(width=150, key=f"{key}_column_{field}"):
                     index = options.index(guessed.get(field, _UNUSED))
-                    chosen[field] = st.selectbox(field, options, index, key=f"{key}_{field}_{file}")
+                    chosen[field] = st.selectbox(
+                        _label(field), options, index, key=f"{key}_{field}_{file}"
+                    )
             with st.container(width=150, key=f"{key}_date_order"):
-                order = st.selectbox("date order", _DATE_ORDERS, key=f"{key}_order_{file}")
+                order = st.selectbox("Date order", _DATE_ORDERS, key=f"{key}_order_{file}")
     return {field: header for field, header in chosen.items() if header != _UNUSED}, _DATE_ORDERS[
         order
     ]
+
+
+def _label(field: str) -> str:
+    return re.sub(r"(\d)", r" \1", field).replace("_", " ").capitalize()
 
 
 def problems(found: Sequence[Problem]) -> None:
