@@ -9,13 +9,12 @@ from spikerate.arrays import Ints
 from spikerate.panel import known, scores
 from spikerate.panel.names import TEAM_ALIASES, Register, fold, spellings
 from spikerate.panel.panel import NONE, Panel
-from spikerate.panel.records import BoxScore, Series
+from spikerate.panel.records import SIDES, BoxScore, Series
 from spikerate.panel.tables import Tables, to_tables
 
 Merges = Iterable[tuple[str, str]]
 """Pairs of names that a user has said are one team, with the name to keep second."""
 
-SIDES = ["attack1", "defence1", "attack2", "defence2"]
 _FIGURES = list(BoxScore._fields[4:])
 
 
@@ -110,7 +109,7 @@ def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:
     rounds = played[["score1", "score2", *SIDES]].astype(float)
     possible = np.fromiter(map(scores.is_possible, rounds["score1"], rounds["score2"]), bool)
     rounds.loc[~possible] = np.nan
-    rounds.loc[rounds[SIDES].isna().any(axis=1), SIDES] = np.nan
+    rounds.loc[rounds[list(SIDES)].isna().any(axis=1), list(SIDES)] = np.nan
     picked_by = played["picked_by"].astype(float).to_numpy()
     return pd.DataFrame(
         {

@@ -6,6 +6,8 @@ Wherever a field says which team, 1 is `team1` and 2 is `team2`.
 from datetime import datetime
 from typing import NamedTuple
 
+SIDES = ("attack1", "defence1", "attack2", "defence2")
+
 
 class BoxScore(NamedTuple):
     """One player on one map. Some sources give the figures without the name, or the reverse."""

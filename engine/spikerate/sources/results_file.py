@@ -10,11 +10,11 @@ from typing import Any
 from spikerate.panel import scores
 from spikerate.panel.merge import MADE_UP, TIME_ZONES_APART
 from spikerate.panel.names import current_name, fold
-from spikerate.panel.records import BoxScore, MapResult, Problem, Reading, Series, VetoStep
+from spikerate.panel.records import SIDES, BoxScore, MapResult, Problem, Reading, Series, VetoStep
 from spikerate.sources import conventions
 from spikerate.sources.cells import MISSING, BadCellError, number, read_dates, whole_number
 from spikerate.sources.columns import missing_column
-from spikerate.sources.results_format import FIELDS, PER_PLAYER, SIDES, split_list
+from spikerate.sources.results_format import FIELDS, PER_PLAYER, split_list
 from spikerate.sources.table import Table
 
 _Row = dict[str, str]

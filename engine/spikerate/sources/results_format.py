@@ -4,12 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from spikerate.panel.records import MapResult, Series
+from spikerate.panel.records import SIDES, MapResult, Series
 
 PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs": "acs"}
 """Columns that list one value per player, joined by `|`, and the box score field of each."""
-
-SIDES = ("attack1", "defence1", "attack2", "defence2")
 
 
 def _for_both(field: str, *patterns: str) -> dict[str, tuple[str, ...]]:

@@ -61,14 +61,11 @@ class Tournament:
             )
         if not 2 <= len(self.teams) <= MOST_TEAMS:
             raise SpikerateError(f"A tournament needs 2 to {MOST_TEAMS} teams. Change the list.")
-        lengths = {"best_of": self.best_of} | (
-            {"final_best_of": self.final_best_of} if self.final_best_of else {}
-        )
         stages = [
             Stage(**{"best_of": self.best_of, **stage}) for stage in self.stages or known["stages"]
         ]
         stages[-1] = stages[-1]._replace(
-            final_best_of=lengths.get("final_best_of", stages[-1].final_best_of)
+            final_best_of=self.final_best_of or stages[-1].final_best_of
         )
         for stage in stages:
             check_best_of(stage.best_of), check_best_of(stage.final_best_of or 1)
