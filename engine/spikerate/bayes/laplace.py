@@ -1,8 +1,8 @@
 """A Gaussian approximation to the posterior of the shocks, which the samplers start from.
 
-Under the prior the shocks are standard normal. Results pin down a few hundred directions among
-thousands, and those force NUTS into tiny steps. Shrinking just those directions makes the
-posterior nearly round. It is a change of variables, so the draws stay exact.
+Under the prior the shocks are standard normal. Scaling each by what the results say of it, and then
+correcting the few directions in which shocks trade off against each other, makes the posterior
+nearly round. It is a change of variables, so the draws stay exact.
 """
 
 from typing import NamedTuple
@@ -20,28 +20,20 @@ _MOST_INFORMED = 1500
 
 
 class Laplace(NamedTuple):
-    """The shocks are about `mode + u`, with `u[informed]` multiplied by `I + V diag(shrink) V.T`.
+    """The shocks are about `mode + sd * u`, where `u` is standard normal.
 
-    `u` is standard normal and `V` is `directions`. The shocks that are not `informed` have their
-    own `sd`, which is 1 for those that are.
+    First `u[informed]` is multiplied by `I + V diag(stretch) V.T`, where `V` is `directions`.
     """
 
     mode: Floats
     sd: Floats
     informed: Ints
     directions: Floats
-    shrink: Floats
-
-    @property
-    def determined(self) -> Floats:
-        """About how much of each shock the results settle, from 0 to 1."""
-        share = (1 - self.sd**2) ** 2
-        share[self.informed] = self.directions**2 @ (1 - (1 + self.shrink) ** 2) ** 2
-        return np.asarray(share)
+    stretch: Floats
 
 
 def approximate(knots: Knots, count: int) -> Laplace:
-    """Correct the `count` directions that the results constrain most."""
+    """Correct the `count` directions that scaling alone leaves furthest from round."""
     size = len(knots.shock)
     paths = knots.paths.matrix(size)
     shared = knots.shared.matrix(size)
@@ -63,21 +55,11 @@ def approximate(knots: Knots, count: int) -> Laplace:
         curvature = LinearOperator((size, size), lambda v, root=root: v + root.T @ (root @ v))
         mode += cg(curvature, effects.T @ (total - trials * p) - mode, rtol=1e-3)[0]
 
-    information = np.asarray(root.power(2).sum(axis=0))
-    informed = np.sort(np.argsort(-information)[:_MOST_INFORMED])
-    strengths, directions = _strongest(root[:, informed], count)
-    information[informed] = 0
-    shrink = 1 / np.sqrt(1 + np.maximum(strengths, 0)) - 1
-    return Laplace(
-        mode, 1 / np.sqrt(1 + information), informed, directions.astype(np.float32), shrink
-    )
-
-
-def _strongest(root: sparse.csr_array, count: int) -> tuple[Floats, Floats]:
-    """The largest eigenvalues of `root.T @ root` and their vectors, by subspace iteration."""
-    gram = (root.T @ root).tocsr()
-    basis = np.random.default_rng(0).normal(size=(gram.shape[0], count + 32))
-    for _ in range(4):
-        basis = np.linalg.qr(gram @ basis + basis)[0]
-    values, vectors = np.linalg.eigh(basis.T @ (gram @ basis))
-    return values[-count:], basis @ vectors[:, -count:]
+    sd = (1 + root.power(2).sum(axis=0)) ** -0.5
+    informed = np.sort(np.argsort(sd)[:_MOST_INFORMED])
+    scaled = (root @ sparse.diags_array(sd))[:, informed]
+    precision = (scaled.T @ scaled).toarray() + np.diag(sd[informed] ** 2)
+    strengths, directions = np.linalg.eigh(precision)
+    worst = np.argsort(-np.abs(np.log(strengths)))[:count]
+    directions = np.ascontiguousarray(directions[:, worst], np.float32)
+    return Laplace(mode, sd, informed, directions, strengths[worst] ** -0.5 - 1)

@@ -20,25 +20,22 @@ _TRUSTED: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indices"
 def hierarchy(knots: Knots) -> None:
     scale = numpyro.sample("scale", dist.LogNormal(0, SCALE_SPREAD).expand([len(knots.scales)]))
     shock = numpyro.sample("shock", dist.Normal(0, 1).expand([len(knots.shock)]))
-    value = _sums(knots.paths, knots.start + per_knot(knots, scale) * knots.shock * shock)
+    change = knots.start + jnp.append(scale, 1.0)[knots.scale] * knots.shock * shock
+    value = _sums(knots.paths, change)
     numpyro.deterministic("latest", value[knots.last])
 
     shared = _sums(knots.shared, value)
     for outcomes in knots.outcomes:
         effect = outcomes.slope * (shared[outcomes.step] + _sums(outcomes.local, value))
-        numpyro.factor(outcomes.family.name, _log_likelihood(outcomes, effect).sum())
-
-
-def per_knot(knots: Knots, scale: jax.Array) -> jax.Array:
-    return jnp.append(scale, 1.0)[knots.scale]
+        numpyro.factor(outcomes.family.name, _log_likelihood(outcomes, effect))
 
 
 def _log_likelihood(outcomes: Outcomes, effect: jax.Array) -> jax.Array:
     """Up to a constant: Gaussian in the mean `effect`, or binomial in those log odds."""
     if outcomes.family == Family.FORM:
-        return effect * outcomes.total - effect**2 * outcomes.trials / 2
+        return effect @ outcomes.total - effect**2 @ outcomes.trials / 2
     # Four times as fast as softplus, and log odds never come near overflowing it.
-    return effect * outcomes.total - jnp.log(1 + jnp.exp(effect)) * outcomes.trials
+    return effect @ outcomes.total - jnp.log(1 + jnp.exp(effect)) @ outcomes.trials
 
 
 def _sums(terms: Terms, value: jax.Array) -> jax.Array:

@@ -33,6 +33,11 @@ TRACING = threading.Lock()
 
 _DRAWS_PER_REPORT = 25
 
+_TURNS = (0.5 - 0.05**0.5, 0.2**0.5, 0.5 - 0.05**0.5)
+_KICKS = (1 / 12, 5 / 12, 5 / 12, 1 / 12)
+_LONGEST_STEP = 1.45
+"""In radians. Just under a quarter turn, so that two steps never merely mirror the start."""
+
 Tree = Any
 """Arrays in any nesting of dicts and tuples."""
 
@@ -81,7 +86,7 @@ def sampler(
         state = begin(
             start,
             schedule.warmup,
-            step_size=size**-0.25,
+            step_size=1.0 if schedule.rounded else size**-0.25,
             adapt_mass_matrix=not schedule.rounded,
             target_accept_prob=schedule.target_accept,
             max_tree_depth=8,
@@ -122,16 +127,21 @@ def sampler(
 def _split_integrator(potential: Callable[[jax.Array], jax.Array], *rest: Any) -> Tree:
     """Split HMC (Shahbaba et al., 2014) in the form of NumPyro's `velocity_verlet`, for unit mass.
 
-    The standard normal part of the motion is a rotation, done exactly. Only what is left over is
-    approximated, so the thousands of directions that results say little about cost no accuracy.
+    The standard normal part of the motion is a rotation, done exactly. The small force left over is
+    applied at Gauss-Lobatto nodes (SBAB3 of Laskar and Robutel, 2001), which stays accurate over
+    steps so long that three make a trajectory.
     """
 
     def update(step: jax.Array, _: jax.Array, state: Tree) -> Tree:
-        z, r, _, gradient = state
-        r = r - step / 2 * (gradient - z)
-        z, r = jnp.cos(step) * z + jnp.sin(step) * r, jnp.cos(step) * r - jnp.sin(step) * z
-        energy, gradient = jax.value_and_grad(potential)(z)
-        return IntegratorState(z, r - step / 2 * (gradient - z), energy, gradient)
+        step = jnp.clip(step, -_LONGEST_STEP, _LONGEST_STEP)
+        z, r, energy, gradient = state
+        r = r - step * _KICKS[0] * (gradient - z)
+        for turn, kick in zip(_TURNS, _KICKS[1:], strict=True):
+            cos, sin = jnp.cos(turn * step), jnp.sin(turn * step)
+            z, r = cos * z + sin * r, cos * r - sin * z
+            energy, gradient = jax.value_and_grad(potential)(z)
+            r = r - step * kick * (gradient - z)
+        return IntegratorState(z, r, energy, gradient)
 
     return velocity_verlet(potential, *rest)[0], update
 

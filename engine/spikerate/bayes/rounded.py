@@ -8,17 +8,17 @@ from numpyro.infer.util import log_density
 
 from spikerate.bayes.knots import Knots
 from spikerate.bayes.laplace import Laplace, approximate
-from spikerate.bayes.model import SCALE_SPREAD, hierarchy, per_knot
+from spikerate.bayes.model import SCALE_SPREAD, hierarchy
 
 
 class Rounded:
     """`hierarchy` under the change of variables that its Laplace approximation suggests."""
 
-    def __init__(self, knots: Knots, directions: int = 96) -> None:
+    def __init__(self, knots: Knots, directions: int = 192) -> None:
         self.knots = knots
         self.laplace = approximate(knots, directions)
         # Each shock that the results determine tells as much about its scale as one sample would.
-        samples = np.bincount(knots.scale + 1, self.laplace.determined)[1:]
+        samples = np.bincount(knots.scale + 1, (1 - self.laplace.sd**2) ** 2)[1:]
         self.scale_sd = (SCALE_SPREAD**-2 + 2 * samples) ** -0.5
         self.size = len(knots.scales) + len(knots.shock)
 
@@ -35,11 +35,12 @@ class Rounded:
 
     def _sites(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
         count = len(self.knots.scales)
-        scale, u = jnp.exp(self.scale_sd * position[:count]), position[count:]
+        log_scale, u = self.scale_sd * position[:count], position[count:]
         informed = self.laplace.informed
         # Single precision halves the cost of these products, and only blurs the map by 1e-7.
-        along = laplace.shrink * (u[informed].astype(jnp.float32) @ laplace.directions)
+        along = laplace.stretch * (u[informed].astype(jnp.float32) @ laplace.directions)
         change = laplace.directions @ along.astype(jnp.float32)
-        u = (u * laplace.sd).at[informed].add(change, indices_are_sorted=True, unique_indices=True)
-        # Dividing the mode by its scale leaves the parts where the results put them as it moves.
-        return {"scale": scale, "shock": u + laplace.mode / per_knot(self.knots, scale)}
+        u = u.at[informed].add(change, indices_are_sorted=True, unique_indices=True)
+        # As its scale grows, the mode of a settled shock falls and that of an unsettled one rises.
+        follow = (2 * laplace.sd**2 - 1) * jnp.append(log_scale, 0.0)[self.knots.scale]
+        return {"scale": jnp.exp(log_scale), "shock": laplace.mode * (1 + follow) + laplace.sd * u}
