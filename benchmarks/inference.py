@@ -62,7 +62,7 @@ def measure():
 
 
 def sample(who):
-    """Both make 5,000 draws of the same model on two cores, timed from the design on."""
+    """Both make as many draws of the same model on two cores, timed from the design on."""
     import jax
 
     jax.config.update("jax_num_cpu_devices", 2 if who == "plain" else 1)
@@ -84,7 +84,8 @@ def sample(who):
     else:
         chains, knots = 2, knots_of(design, settings)
         kernel = NUTS(lambda: hierarchy(knots))
-        mcmc = MCMC(kernel, num_warmup=1000, num_samples=2500, num_chains=2, progress_bar=False)
+        each = inference.SCHEDULE.chains * inference.SCHEDULE.draws // chains
+        mcmc = MCMC(kernel, num_warmup=1000, num_samples=each, num_chains=2, progress_bar=False)
         mcmc.run(jax.random.PRNGKey(0))
         values = {name: np.array(v) for name, v in mcmc.get_samples(group_by_chain=True).items()}
         made = nuts.Chains(values, int(mcmc.get_extra_fields()["diverging"].sum()), 0)

@@ -71,7 +71,7 @@ with tab:
     elif name == "Vetoes":
         checks.vetoes(test)
     else:
-        upsets: dict[str, draw.Column | str] = {
+        upsets: draw.Columns = {
             "winner": "Winner",
             "chance": draw.Column("Chance given", "percent", "By the hierarchy, before the veto."),
             "loser": "Beat",

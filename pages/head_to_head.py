@@ -42,10 +42,7 @@ if outlook:
     forecaster, pool = outlook.forecaster, list(outlook.veto.pool)
     if outlook.veto.taken:
         prediction = outlook.prediction()
-        maps, pickers = (
-            list(max(outlook.endings, key=outlook.endings.__getitem__)),
-            outlook.veto.pickers,
-        )
+        maps, pickers = list(outlook.likeliest), outlook.veto.pickers
 
 with answer:
     match.lead(prediction)

@@ -50,7 +50,7 @@ if panel.dated:
         interval=draw.ranges(table["low"], table["high"], "+.4f"),
         target=table["target"].map(SCORED_ON),
     )
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "layer": "Layer",
         "gain": Column("Log loss saved", "%+.4f", text.LOG_LOSS),
         "interval": Column("90% interval", help="Paired, from resampling whole series."),

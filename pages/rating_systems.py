@@ -5,7 +5,6 @@ import streamlit as st
 from spikerate.charts import games as charts
 from spikerate.charts.frame import BLUE
 from spikerate.charts.scoring import reliability_diagram
-from spikerate.evaluate.backtest import Calls
 from spikerate.evaluate.comparison.entrants import ENTRANTS
 from spikerate.evaluate.comparison.protocols import FOLDS
 from spikerate.ui import draw, lab, text
@@ -62,8 +61,7 @@ with tab:
     for protocol in TABS[name]:
         lab.protocol_table(found, protocol)
     if name == "Accuracy and speed":
-        p = found.figures["forecast"][contenders[0]]["_p"]
-        calls = Calls(p, p == p, (0 * p).astype(int))
+        calls = found.calls(contenders[0])
         draw.chart(
             reliability_diagram(f"Calibration of {best}", calls, BLUE), "calibration", source
         )

@@ -51,7 +51,7 @@ with tab:
         line_up.show(forecaster, team)
     elif part == "Recent results":
         results = match.with_scores(results_of(panel, team))
-        columns: dict[str, Column | str] = {
+        columns: draw.Columns = {
             "played_at": Column("Date", "date"),
             "opponent": "Opponent",
             "score": "Score",
@@ -74,7 +74,7 @@ with tab:
     elif not (panel.vetoes["team"] == team).any():
         draw.note("These results hold no veto of this team's.")
     else:
-        shares: dict[str, Column | str] = {habit: Column(habit, "percent") for habit in HABITS}
+        shares: draw.Columns = {habit: Column(habit, "percent") for habit in HABITS}
         habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
         draw.table(habits, {"map": "Map", **shares}, "Veto habits")
         draw.note("How likely each map is to be its choice when all are open, from recent vetoes.")

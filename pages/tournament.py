@@ -72,7 +72,7 @@ with tab:
             )
             for p in found.predictions
         ]
-        columns: dict[str, Column | str] = {
+        columns: draw.Columns = {
             "team1": "Team",
             "p": Column("Wins", "percent", "By the hierarchy, before the veto."),
             "team2": "Opponent",

@@ -15,7 +15,8 @@ from spikerate.bayes.rounded import Rounded
 from spikerate.bayes.settings import Settings
 from spikerate.progress import Progress, silent
 
-SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1250, rounded=True)
+SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1600, rounded=True)
+"""With fewer draws, the worst R-hat of all that pages show comes near 1.01 by chance alone."""
 
 _SVI_DRAWS = 2000
 

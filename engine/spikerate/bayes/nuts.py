@@ -60,7 +60,7 @@ class Chains(NamedTuple):
 
     values: dict[str, Floats]
     divergences: int
-    gradients: int
+    steps: int
 
 
 Sampler = Callable[[Tree, int], Chains]

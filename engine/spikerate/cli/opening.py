@@ -27,13 +27,11 @@ def basis(
     dataset: str, layers: str | None, as_of: str | None, method: str | None
 ) -> tuple[dict[str, object], str]:
     """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
+    from spikerate.workflows.basis import basis_of
     from spikerate.workflows.dataset import load
 
-    data = load(dataset)
-    forecaster = data.forecaster(layers, as_of, method)
-    if (behind := data.fit_behind(forecaster)) and behind.faults:
-        warn(f"Warning: {behind.verdict}")
-    keys: dict[str, object] = {"method": forecaster.draws.method, "layers": forecaster.layers}
-    if error := data.approximation_error(forecaster):
-        keys["error_against_nuts"] = error[0]._asdict() | {"measured_on": error[1]}
-    return keys | {"as_of": forecaster.as_of}, data.describe(forecaster)
+    data = load(dataset)  # again, since the command may have stored a fit
+    found = basis_of(data, data.forecaster(layers, as_of, method))
+    if found.warning:
+        warn(f"Warning: {found.warning}")
+    return found.keys, found.line

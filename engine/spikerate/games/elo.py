@@ -3,10 +3,10 @@
 import math
 
 from spikerate.arrays import Floats, Ints
-from spikerate.games.online import note_before, team_totals
+from spikerate.baselines.elo import LOGITS_PER_POINT
+from spikerate.games.online import begin, team_totals
 from spikerate.jit import kernel
 
-LOGITS_PER_POINT = math.log(10) / 400
 GLICKO_SCALE = 173.7178
 
 
@@ -18,17 +18,13 @@ def elo(
 ) -> None:  # fmt: skip
     """A team is the mean of its players, and K is divided among its opponents."""
     for entry in order:
-        game = entry if entry >= 0 else ~entry
-        first, count = games[game], games[game + 1] - games[game]
-        note_before(teams[first], teams[first + count], player, state, before)
+        first, count = begin(entry, games, teams, player, state, before)
         if entry < 0:
             continue
         for i in range(count):
             start, end = teams[first + i], teams[first + i + 1]
-            work[0, i], work[1, i] = (
-                team_totals(start, end, player, state, 0.0)[0] / (end - start),
-                0.0,
-            )
+            work[0, i] = team_totals(start, end, player, state, 0.0)[0] / (end - start)
+            work[1, i] = 0.0
             for j in range(i):
                 expected = 1 / (1 + math.exp(LOGITS_PER_POINT * (work[0, i] - work[0, j])))
                 surprise = (0.5 if rank[first + j] == rank[first + i] else 1.0) - expected
@@ -47,9 +43,7 @@ def glicko2(
 ) -> None:  # fmt: skip
     """Each game is one rating period. A team has its players' mean rating and RMS deviation."""
     for entry in order:
-        game = entry if entry >= 0 else ~entry
-        first, count = games[game], games[game + 1] - games[game]
-        note_before(teams[first], teams[first + count], player, state, before)
+        first, count = begin(entry, games, teams, player, state, before)
         if entry < 0:
             continue
         for i in range(count):

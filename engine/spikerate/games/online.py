@@ -15,10 +15,15 @@ from spikerate.jit import inlined
 
 
 @inlined
-def note_before(first: int, last: int, player: Ints, state: Floats, before: Floats) -> None:
+def begin(
+    entry: int, games: Ints, teams: Ints, player: Ints, state: Floats, before: Floats
+) -> tuple[int, int]:
+    """Fill `before` for one entry of `order`. Returns its game's first team, and how many it has."""
+    game = entry if entry >= 0 else ~entry
     if len(before):
-        for seat in range(first, last):
+        for seat in range(teams[games[game]], teams[games[game + 1]]):
             before[seat, 0], before[seat, 1] = state[player[seat], 0], state[player[seat], 1]
+    return games[game], games[game + 1] - games[game]
 
 
 @inlined

@@ -13,7 +13,7 @@ from spikerate.errors import SpikerateError
 from spikerate.games import plackett_luce
 from spikerate.games.records import Games, Layout, Team, checked_teams
 from spikerate.games.systems import SYSTEMS, Settings
-from spikerate.panel.names import choose
+from spikerate.panel.names import choose_one
 
 _DIVERGED = 100
 """Ratings this many starting deviations from the start mean that a rule has run away."""
@@ -42,7 +42,7 @@ class Ratings:
         **settings: float | None,
     ) -> "Ratings":
         """Ratings to start from: `mu`, then perhaps `sigma` and Glicko-2's volatility, by player."""
-        system, known = (choose([system], "system", list(SYSTEMS)) or ["elo"])[0], known or {}
+        system, known = choose_one(system, "system", list(SYSTEMS)), known or {}
         chosen = SYSTEMS[system].settled(settings)
         state = SYSTEMS[system].fresh(len(known), chosen)
         for row, values in zip(state, known.values(), strict=True):

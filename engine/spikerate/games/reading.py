@@ -107,10 +107,7 @@ def games_from(
     codes, cells = take(result)
     value, readable = _values(cells, result, decimal_comma=table.decimal_comma)
     game, game_ids = take("game")
-    nameless, gameless = (
-        player == pc.index(names, "").as_py(),
-        game == pc.index(game_ids, "").as_py(),
-    )
+    nameless, gameless = _blank(player, names), _blank(game, game_ids)
     report(
         np.flatnonzero(gameless & ~nameless), "the game of {} is empty. Fill it in.", player, names
     )
@@ -145,7 +142,7 @@ def games_from(
     team: Ints = np.zeros(0, np.int32)
     if "team" in columns:
         codes, cells = _joined(*take("team"))
-        team = np.where(codes == pc.index(cells, "").as_py(), -1, codes)
+        team = np.where(_blank(codes, cells), -1, codes)
 
     layout, fate, blamed = assembly.assemble(
         game, player, team, value, order, summed=result == "score"
@@ -165,6 +162,10 @@ def games_from(
         layout = layout._replace(player=(present.cumsum(dtype=np.int32) - 1)[layout.player])
     marked = {flag: games[order] for flag, games in flags.items()}
     return Games(tuple(names.filter(present).to_pylist()), layout, marked, tuple(problems))
+
+
+def _blank(codes: Ints, cells: Any) -> Bools:
+    return np.asarray(codes == pc.index(cells, "").as_py())
 
 
 def _joined(codes: Ints, names: Any) -> tuple[Ints, Any]:

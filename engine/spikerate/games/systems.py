@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from spikerate.arrays import Floats, Ints
+from spikerate.baselines.elo import LOGITS_PER_POINT
 from spikerate.errors import SpikerateError
 from spikerate.games import elo, trueskill, weng_lin
 from spikerate.games.records import Layout
@@ -125,7 +126,7 @@ SYSTEMS: dict[str, System] = {
         "Elo",
         {"mu": 1500.0, "k": 32.0},
         {"k": Knob(32, 1.0), **_SHARPNESS},
-        _averaged(elo.LOGITS_PER_POINT),
+        _averaged(LOGITS_PER_POINT),
         kernel=elo.elo,
         arguments=lambda s: (s["k"],),
     ),

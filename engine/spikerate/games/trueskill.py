@@ -4,7 +4,7 @@ import math
 
 from spikerate.arrays import Floats, Ints
 from spikerate.games.normal import after_draw, after_win
-from spikerate.games.online import note_before, team_totals
+from spikerate.games.online import begin, team_totals
 from spikerate.jit import inlined, kernel
 
 # A team's performance, and the messages to it from its results against the teams ahead and behind,
@@ -21,9 +21,7 @@ def trueskill(
 ) -> None:  # fmt: skip
     """`margin` is the draw margin in units of `beta` times the root of the players involved."""
     for entry in order:
-        game = entry if entry >= 0 else ~entry
-        first, count = games[game], games[game + 1] - games[game]
-        note_before(teams[first], teams[first + count], player, state, before)
+        first, count = begin(entry, games, teams, player, state, before)
         if entry < 0:
             continue
         for i in range(count):

@@ -7,7 +7,7 @@ import math
 
 from spikerate.arrays import Floats, Ints
 from spikerate.games.normal import after_draw, after_win
-from spikerate.games.online import note_before, team_totals
+from spikerate.games.online import begin, team_totals
 from spikerate.jit import inlined, kernel
 
 BRADLEY_TERRY, THURSTONE_MOSTELLER, PLACKETT_LUCE = range(3)
@@ -23,21 +23,15 @@ def weng_lin(
     beta: float, tau: float, epsilon: float, model: float, partial: float,
 ) -> None:  # fmt: skip
     for entry in order:
-        game = entry if entry >= 0 else ~entry
-        first, count = games[game], games[game + 1] - games[game]
-        note_before(teams[first], teams[first + count], player, state, before)
+        first, count = begin(entry, games, teams, player, state, before)
         if entry < 0:
             continue
         for i in range(count):
             mean, variance = team_totals(
                 teams[first + i], teams[first + i + 1], player, state, tau**2
             )
-            work[_MU, i], work[_VARIANCE, i], work[_OMEGA, i], work[_DELTA, i] = (
-                mean,
-                variance,
-                0.0,
-                0.0,
-            )
+            work[_MU, i], work[_VARIANCE, i] = mean, variance
+            work[_OMEGA, i] = work[_DELTA, i] = 0.0
         if partial or model == PLACKETT_LUCE:
             _group_ties(rank, first, count, work)
         if model == PLACKETT_LUCE:

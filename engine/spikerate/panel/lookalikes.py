@@ -21,11 +21,8 @@ def lookalikes(panel: Panel, new: Sequence[int]) -> list[tuple[str, str]]:
     """
     cores = [_FILLER.sub("", fold(known.TAGS.get(name.upper(), name)))[:40] for name in panel.teams]
     met = set(map(frozenset, panel.series[["team1", "team2"]].to_numpy().tolist()))
-    maps, checked, old = (
-        panel.standing["maps"].tolist(),
-        list(new)[:_MOST_CHECKED],
-        set(range(len(cores))) - set(new),
-    )
+    maps = panel.standing["maps"].tolist()
+    checked, old = list(new)[:_MOST_CHECKED], set(range(len(cores))) - set(new)
     likeness = process.cdist(
         [cores[team] for team in checked], cores, scorer=fuzz.ratio, score_cutoff=82, dtype=np.uint8
     )

@@ -104,3 +104,10 @@ def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> lis
         if word and word not in options:
             raise SpikerateError(f"Unknown {what} {word!r}. Choose from {', '.join(options)}.")
     return [word for word in dict.fromkeys(words) if word]
+
+
+def choose_one(typed: str, what: str, options: Sequence[str]) -> str:
+    """The option that was typed, in any case."""
+    if not (chosen := choose([typed], what, options)):
+        raise SpikerateError(f"No {what} was named. Choose from {', '.join(options)}.")
+    return chosen[0]

@@ -3,6 +3,12 @@
 ROUNDS_TO_WIN = 13
 HALF = 12
 
+DAY_SD = 0.38
+"""How much the teams' form varies from map to map, in log odds of a round.
+
+With it, a score varies about twice as much as a binomial would.
+"""
+
 
 def is_possible(score1: float, score2: float) -> bool:
     """True for 13 to 0-11, or a two-round lead in overtime. False if a score is NaN."""

@@ -65,10 +65,8 @@ class _History(NamedTuple):
         self, team: Ints, region: Ints, named: Ints | int, earlier: Ints | int, now: Floats | float
     ) -> Squads:
         """From the line-ups of the first `named` series and the results of the first `earlier`."""
-        line_up, trip = (
-            self._last(self.line_ups, team, named),
-            self._last(self.trips, team, earlier),
-        )
+        line_up = self._last(self.line_ups, team, named)
+        trip = self._last(self.trips, team, earlier)
         return Squads(
             team=team,
             region=region,

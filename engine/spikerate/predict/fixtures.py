@@ -27,9 +27,8 @@ def forecast_fixtures(forecaster: Forecaster, text: str) -> Fixtures:
         raise SpikerateError(f"There are over {MOST_LINES} lines. Split the list.")
     found = Fixtures([], [])
     for number, line in enumerate(lines, 1):
-        if (line := line[:_LONGEST_LINE].replace('"', "").strip(" \t,;")) and not line.startswith(
-            "#"
-        ):
+        line = line[:_LONGEST_LINE].replace('"', "").strip(" \t,;")
+        if line and not line.startswith("#"):
             length = _LENGTH.search(line)
             try:
                 teams = _teams(forecaster.panel, line[: length.start()] if length else line)

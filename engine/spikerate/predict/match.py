@@ -128,7 +128,7 @@ def predict_match(
     )
 
 
-def with_scores(prediction: Prediction, scores: Mapping[tuple[int, int], Floats]) -> Prediction:
+def with_draws(prediction: Prediction, scores: Mapping[tuple[int, int], Floats]) -> Prediction:
     """With the hierarchy's answer taken from other draws of each score's chance."""
     return replace(prediction, **_summarised(scores))
 

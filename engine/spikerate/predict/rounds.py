@@ -10,11 +10,8 @@ from math import comb
 import numpy as np
 
 from spikerate.arrays import Floats, Ints
-from spikerate.panel.scores import HALF, ROUNDS_TO_WIN
+from spikerate.panel.scores import DAY_SD, HALF, ROUNDS_TO_WIN
 from spikerate.predict.series import averaged, likely_gaps, logistic
-
-DAY_SD = 0.38
-"""In log odds of a round. With it, a score varies about twice as much as a binomial would."""
 
 SCORES = (
     *(f"13–{lost}" for lost in range(HALF)),

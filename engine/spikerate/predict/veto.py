@@ -1,7 +1,7 @@
 """A veto in progress: how it is likely to end, and how each side should play it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from spikerate.arrays import Floats
 from spikerate.errors import SpikerateError
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.habits import FIRST_BAN, LATER_BAN, PICK, habits_of
-from spikerate.predict.match import Prediction, map_chances, predict_match, with_scores
+from spikerate.predict.match import Prediction, map_chances, predict_match, with_draws
 from spikerate.predict.series import score_chances
 
 LARGEST_POOL = 9
@@ -128,6 +128,10 @@ class VetoOutlook:
     def endings(self) -> dict[Maps, float]:
         return endings(self.veto, self.tastes)
 
+    @property
+    def likeliest(self) -> Maps:
+        return max(self.endings, key=self.endings.__getitem__)
+
     @cached_property
     def _scores(self) -> dict[tuple[int, int], Floats]:
         """Each series score's chance, by ending and draw. Many endings share fewer draws."""
@@ -151,7 +155,7 @@ class VetoOutlook:
             return predict_match(*match, next(iter(self.endings)), pickers=self.veto.pickers)
         weights = np.array(list(self.endings.values()))
         scores = {score: weights @ chances for score, chances in self._scores.items()}
-        return with_scores(predict_match(*match, best_of=self.veto.best_of), scores)
+        return with_draws(predict_match(*match, best_of=self.veto.best_of), scores)
 
     def likely_maps(self) -> pd.DataFrame:
         """Each map's chance of being `picked_by_1`, `picked_by_2`, the `decider`, or `any` of them."""
@@ -166,11 +170,8 @@ class VetoOutlook:
     def advice(self) -> Advice:
         """By exact search of every way to finish."""
         won = sum(p.mean(axis=1) for (ours, theirs), p in self._scores.items() if ours > theirs)
-        final, liking = (
-            dict(zip(self.endings, np.asarray(won).tolist(), strict=True)),
-            self.tastes.tolist(),
-        )
-        turns, best = self.veto.turns, list[Callable[..., float]]([max, min])
+        final = dict(zip(self.endings, np.asarray(won).tolist(), strict=True))
+        turns, liking = self.veto.turns, self.tastes.tolist()
 
         @cache
         def value(left: Maps, picks: Maps, thinking: tuple[int, ...]) -> float:
@@ -182,7 +183,7 @@ class VetoOutlook:
                 for i, m in enumerate(left)
             ]
             if side in thinking:
-                return best[side](options)
+                return min(options) if side else max(options)
             weights = [liking[side][habit][number] for number in left]
             return float(sum(w * o for w, o in zip(weights, options, strict=True)) / sum(weights))
 

@@ -26,7 +26,7 @@ def match_columns(
             raise SpikerateError(f"There is no field {field!r}. Choose from {', '.join(fields)}.")
         if header and header not in headers and simplified(header) not in by_spelling:
             raise SpikerateError(
-                f"The file has no column {header!r} for {field}. It has: {listed(headers)}."
+                f"The file has no column {header!r} for {field}. It has: {_some(headers)}."
             )
         matched[field] = header if header in ("", *headers) else by_spelling[simplified(header)]
     for exact in (True, False):
@@ -40,7 +40,7 @@ def match_columns(
 
 def missing_column(field: str, headers: Sequence[str], alternative: str = "") -> SpikerateError:
     return SpikerateError(
-        f"No column for {field}{alternative} was found among: {listed(headers)}. "
+        f"No column for {field}{alternative} was found among: {_some(headers)}. "
         f"Name it with --column {field}=HEADER."
     )
 
@@ -58,5 +58,5 @@ def parse_choices(choices: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
-def listed(headers: Sequence[str]) -> str:
+def _some(headers: Sequence[str]) -> str:
     return ", ".join(header[:40] for header in headers[:30]) + (", …" if len(headers) > 30 else "")

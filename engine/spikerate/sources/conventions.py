@@ -1,6 +1,6 @@
 """Rules that hold for every source of results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -43,3 +43,25 @@ def with_sides(played: MapResult, sides: Sequence[int | None]) -> MapResult:
     if not scores.sides_add_up(score2, score1, attack2, defence2):
         return played
     return played._replace(attack1=attack1, defence1=defence1, attack2=attack2, defence2=defence2)
+
+
+def tag_owners(
+    steps: Sequence[tuple[str, str, str]],
+    recognised: Mapping[str, int],
+    pickers: Mapping[str, int | None],
+) -> dict[str, int]:
+    """The team behind each tag in a veto's `(tag, action, map)` steps, as far as can be told.
+
+    A veto keeps the tags of its day. One that is not `recognised` in its folded form is placed by
+    the `pickers` of its maps, or else by being the other team's opponent.
+    """
+    used = {tag for tag, _, _ in steps}
+    owners = {tag: recognised[fold(tag)] for tag in used if fold(tag) in recognised}
+    picked = {fold(name): team for name, team in pickers.items()}
+    for tag, action, map_name in steps:
+        if action == "pick" and (team := picked.get(fold(map_name))):
+            owners.setdefault(tag, team)
+    if len(used) == 2 and len(owners) == 1:
+        (other,), (team,) = used - owners.keys(), owners.values()
+        owners[other] = 3 - team
+    return owners

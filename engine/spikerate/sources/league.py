@@ -27,21 +27,8 @@ _SECOND_WORDS = (
     "Otters", "Herons", "Lynxes", "Moths", "Badgers", "Ibises", "Geckos", "Yaks", "Wrens", "Voles",
 )  # fmt: skip
 _SYLLABLES = (
-    "ka",
-    "zu",
-    "mi",
-    "ro",
-    "vex",
-    "lo",
-    "shi",
-    "dra",
-    "ny",
-    "qo",
-    "fe",
-    "tor",
-    "bi",
-    "wu",
-)
+    "ka", "zu", "mi", "ro", "vex", "lo", "shi", "dra", "ny", "qo", "fe", "tor", "bi", "wu",
+)  # fmt: skip
 _VETOES = {3: ("ban", "ban", "pick", "pick", "ban", "ban"), 5: ("ban", "ban", *["pick"] * 4)}
 _ROUND_LOGITS_PER_MAP_LOGIT = 0.33
 
@@ -77,7 +64,7 @@ def simulate_league(seed: int = 7, seasons: int = 3, teams_per_region: int = 12)
 
 def play_rounds(rng: np.random.Generator, attack1: float, attack2: float) -> MapResult:
     """One map, from the log odds that each team wins a round when it attacks."""
-    day = rng.normal(0, 0.38)  # rounds of one map are not independent
+    day = rng.normal(0, scores.DAY_SD)  # rounds of one map are not independent
     chance = 1 / (1 + np.exp([-attack1 - day, attack2 - day]))  # team 1's: attacking, defending
     start, score, by_side = int(rng.integers(2)), [0, 0], [[0, 0], [0, 0]]
     for number in itertools.count():

@@ -15,11 +15,11 @@ from spikerate.sources.upload import MOST_COLUMNS, Limits
 _MOST_EMPTY_ROWS = 1000
 
 
-def as_text(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
     if cell is None or cell != cell:
         return ""
     if isinstance(cell, list):
-        return "|".join("" if isinstance(item, list) else as_text(item) for item in cell)
+        return "|".join("" if isinstance(item, list) else cell_text(item) for item in cell)
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     text = cell.isoformat() if isinstance(cell, date) else str(cell)
@@ -40,7 +40,7 @@ def sheets(name: str, content: bytes) -> list[Iterator[list[str]]]:
         empty = 0
         try:
             for row in sheet.iter_rows(values_only=True):
-                cells = [as_text(cell) for cell in row[: MOST_COLUMNS + 1]]
+                cells = [cell_text(cell) for cell in row[: MOST_COLUMNS + 1]]
                 while cells and not cells[-1]:
                     cells.pop()
                 if not cells:
@@ -86,5 +86,5 @@ def parquet_columns(name: str, content: bytes, limits: Limits) -> dict[str, Any]
 
 def _texts(column: Any) -> Any:
     if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
-        return pa.array(map(as_text, column.to_pylist()), pa.string())
+        return pa.array(map(cell_text, column.to_pylist()), pa.string())
     return pc.fill_null(column.cast(pa.string()), "")

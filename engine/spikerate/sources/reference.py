@@ -121,7 +121,7 @@ def _series(tables: dict[str, list[_Row]]) -> list[Series]:
     for match in finals:
         played = [m for m in maps[match["match_id"],] if None not in (m["score0"], m["score1"])]
         played = [m for m in played if m["score0"] or m["score1"]]
-        names = [teams.get(match[f"team{n}_id"]) for n in (0, 1)]
+        names = [str(teams.get(match[f"team{n}_id"]) or "") for n in (0, 1)]
         if not played or not all(names) or "TBD" in names:
             continue  # a forfeit
         wins = sum(m["score0"] > m["score1"] for m in played)
@@ -131,22 +131,23 @@ def _series(tables: dict[str, list[_Row]]) -> list[Series]:
         if not (when and possible and (match["score0"], match["score1"]) in agreed):
             odd += 1
             continue
-        veto = _veto(match.get("veto") or [], [str(name) for name in names], played)
-        order = [fold(step.map_name) for step in veto if step.action != "ban"]
-        played.sort(key=lambda m: number(m["game_id"] or "") or 0)
-        if {fold(_map_name(m)) for m in played} <= set(order):
-            played.sort(key=lambda m, order=order: order.index(fold(_map_name(m))))  # type: ignore[misc]
+        veto = _veto(match.get("veto") or [], names, played)
+        played = _in_playing_order(played, veto)
         results = [_map(m, sides, lines[m["match_id"], m["game_id"]], players) for m in played]
-        series.append(
-            _record(match, when, [str(name) for name in names])._replace(
-                maps=tuple(results), veto=veto
-            )
-        )
+        series.append(_record(match, when, names)._replace(maps=tuple(results), veto=veto))
     if not series or odd > _MOST_ODD * (odd + len(series)):
         raise _refusal(
             f"{odd} of its {odd + len(series)} finished matches have impossible scores or times"
         )
     return sorted(series, key=lambda each: (each.played_at, each.series_id))
+
+
+def _in_playing_order(played: list[_Row], veto: tuple[VetoStep, ...]) -> list[_Row]:
+    """As the veto has them if it names them all, else by id."""
+    order = [fold(step.map_name) for step in veto if step.action != "ban"]
+    if {fold(_map_name(m)) for m in played} <= set(order):
+        return sorted(played, key=lambda m: order.index(fold(_map_name(m))))
+    return sorted(played, key=lambda m: number(m["game_id"] or "") or 0)
 
 
 def _record(match: _Row, when: datetime, names: list[str]) -> Series:
@@ -173,6 +174,10 @@ def _map_name(row: _Row) -> str:
     return str(row["map_name"] or "").removesuffix("PICK").strip()
 
 
+def _picker(row: _Row) -> int | None:
+    return {0: 1, 1: 2}.get(row.get("picked_by_team", -1))
+
+
 def _map(
     row: _Row, sides: dict[Any, list[int]], lines: list[_Row], players: dict[str, str]
 ) -> MapResult:
@@ -187,8 +192,7 @@ def _map(
         for line in sorted(lines, key=lambda line: line["team_idx"])
     )
     score1, score2 = int(row["score0"]), int(row["score1"])
-    picked_by = {0: 1, 1: 2}.get(row.get("picked_by_team", -1))
-    result = MapResult(1 + (score2 > score1), _map_name(row) or None, score1, score2, picked_by)
+    result = MapResult(1 + (score2 > score1), _map_name(row) or None, score1, score2, _picker(row))
     result = conventions.with_sides(result, sides.get((row["match_id"], row["game_id"]), [0] * 4))
     return result._replace(box_scores=box_scores)
 
@@ -207,9 +211,8 @@ def _sides(rounds: list[_Row]) -> dict[Any, list[int]]:
         return bool((row["side"] == "attack") != flips[row["winner_team"]])
 
     for flips in ((False, False), (False, True), (True, False), (True, True)):
-        if sum(attacked(row, flips) == endings[row["outcome"]] for row in telling) > 0.95 * len(
-            telling
-        ):
+        fitting = sum(attacked(row, flips) == endings[row["outcome"]] for row in telling)
+        if fitting > 0.95 * len(telling):
             counts: dict[Any, list[int]] = defaultdict(lambda: [0] * 4)
             for row in rounds:
                 place = 2 * row["winner_team"] + (not attacked(row, flips))
@@ -223,16 +226,11 @@ def _sides(rounds: list[_Row]) -> dict[Any, list[int]]:
 def _veto(steps: list[Any], names: list[str], played: list[_Row]) -> tuple[VetoStep, ...]:
     """Steps name teams by tag, which a name, a known tag or a map's picker may give away."""
     parsed = [found for step in steps if (found := _STEP.fullmatch(str(step).strip()))]
-    pickers = {fold(_map_name(m)): m.get("picked_by_team") for m in played}
-    listed, owners = [fold(current_name(name)) for name in names], {}
-    for tag, action, name, _ in (found.groups() for found in parsed if found[1]):
-        team = fold(current_name(known.TAGS.get(tag.upper(), tag)))
-        if team in listed:
-            owners[tag] = listed.index(team) + 1
-        elif action.lower() == "pick" and (picker := pickers.get(fold(name))) is not None:
-            owners[tag] = picker + 1
-    if len(tags := {found[1] for found in parsed if found[1]}) == 2 and len(owners) == 1:
-        owners[(tags - set(owners)).pop()] = 3 - sum(owners.values())
+    made = [(found[1], found[2].lower(), found[3]) for found in parsed if found[1]]
+    listed = {fold(current_name(name)): team for team, name in enumerate(names, 1)}
+    meant = {fold(tag): fold(current_name(known.TAGS.get(tag.upper(), tag))) for tag, _, _ in made}
+    recognised = {tag: listed[name] for tag, name in meant.items() if name in listed}
+    owners = conventions.tag_owners(made, recognised, {_map_name(m): _picker(m) for m in played})
     veto = [
         VetoStep(owners[found[1]], found[2].lower(), found[3])
         if found[1]

@@ -3,7 +3,6 @@
 import csv
 import io
 import itertools
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ import pyarrow.csv
 
 from spikerate.arrays import Ints
 from spikerate.errors import SpikerateError
-from spikerate.sources import packed
+from spikerate.sources import json_file, packed
 from spikerate.sources.columns import Fields, simplified
 from spikerate.sources.encoding import as_utf8
 from spikerate.sources.spreadsheet import GUARD
@@ -88,7 +87,7 @@ def read_table(
         table = _from_rows(name, _best([_peek(rows) for rows in sheets], known), known, limits)
     else:
         content = as_utf8(name, content)
-        if (records := _json_records(name, content, limits)) is not None:
+        if (records := json_file.records_in(name, content, limits)) is not None:
             table = _from_records(name, flatten(records), limits)
         else:
             table = replace(_from_text(name, content, known, limits), guarded=True)
@@ -103,36 +102,6 @@ def read_table(
     return table
 
 
-def _json_records(name: str, content: bytes, limits: Limits) -> list[Any] | None:
-    """The list in a JSON or JSON Lines file, bare or under a key. None if it is neither."""
-    start = content[:200].lstrip()
-    if not (
-        start.startswith(b"{") or (start.startswith(b"[") and start[1:].lstrip()[:1] in b"{[]")
-    ):
-        return None
-    limits.check_size(name, len(content), share=0.25)  # Python objects are many times their text
-    try:
-        try:
-            document = json.loads(content)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            document = [json.loads(line) for line in content.splitlines() if line.strip()]
-    except (ValueError, RecursionError) as error:
-        raise SpikerateError(f"{name} is not valid JSON ({error}). Export it again.") from None
-    if isinstance(document, list):
-        return document
-    lists = [value for value in document.values() if isinstance(value, list)]
-    nested = [value for value in lists if value and isinstance(value[0], dict | list)]
-    if nested and len(lists) < max(len(document), 2):
-        records = max(nested, key=len)
-        return [document["columns"], *records] if "columns" in document else records
-    if document and all(isinstance(value, dict | list) for value in document.values()):
-        columns = [list(v.values()) if isinstance(v, dict) else v for v in document.values()]
-        return [list(document), *map(list, itertools.zip_longest(*columns))]
-    return [document]
-
-
 def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
     """From objects, or from lists of which the first is the header."""
     rows: Iterable[Any] = records
@@ -141,7 +110,7 @@ def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
         rows = itertools.chain([keys], ([record.get(key) for key in keys] for record in records))
     elif not all(isinstance(record, list) for record in records):
         raise SpikerateError(f"{name} must be a list of objects, one for each row.")
-    texts = ([packed.as_text(cell) for cell in row] for row in rows)
+    texts = ([packed.cell_text(cell) for cell in row] for row in rows)
     return Table(_from_rows(name, texts, set(), limits, header=0).columns, 1)
 
 

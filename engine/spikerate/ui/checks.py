@@ -40,7 +40,7 @@ def vetoes(test: Backtest) -> None:
         f"Team habits save **{score.gain.mean:.3f}** of log loss a step against a uniform guess "
         f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})." + named * (score.named > 0)
     )
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "step": "Step",
         "called": Column(
             "Called right", "percent", "How often the likeliest map was the one chosen."

@@ -81,6 +81,10 @@ class Column(NamedTuple):
     help: str | None = None
 
 
+Columns = dict[str, Column | str]
+"""By field. A text column needs only its label."""
+
+
 def table(
     rows: pd.DataFrame, columns: Mapping[str, Column | str], name: str, *, most_rows: int = 12
 ) -> None:

@@ -7,6 +7,7 @@ from spikerate.bayes.posterior import METHODS
 from spikerate.layers import describe
 from spikerate.ui import draw, study, view, watching
 from spikerate.ui.draw import Column
+from spikerate.workflows.basis import is_current
 from spikerate.workflows.dataset import fit_options
 from spikerate.workflows.jobs import Job
 
@@ -16,7 +17,7 @@ def show(current: view.View) -> None:
     forecaster = current.forecaster()
     st.markdown(
         "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
-        "background, in about a minute; SVI approximates it in a few seconds. Once a fit is stored, "
+        "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
         "pages use it whenever the layers and results match."
     )
     fitting = Job("fit", dataset.name)
@@ -40,11 +41,11 @@ def show(current: view.View) -> None:
                 "layers": describe(tuple(fit.layers)),
                 "fitted_at": fitted_at,
                 "status": "Did not converge" if fit.faults else "Converged",
-                "current": "Yes" if dataset.is_current(key) else "No",
+                "current": "Yes" if is_current(dataset, key, fit) else "No",
             }
             for key, (fitted_at, fit) in dataset.fits.items()
         ]
-        columns: dict[str, Column | str] = {
+        columns: draw.Columns = {
             "method": "Method",
             "layers": "Layers",
             "status": "Status",

@@ -19,6 +19,7 @@ from spikerate.scoring.calibration import Z_90
 from spikerate.ui import controls, draw, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
+from spikerate.workflows.basis import source_line
 
 _TEAMS, _PLAYERS, _LADDER, _FILE = (
     "Valorant teams",
@@ -41,7 +42,7 @@ def choose_games() -> tuple[Games | None, str]:
     if chosen == _LADDER:
         return _ladder(), "a simulated ladder"
     if chosen != _FILE:
-        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), dataset.source_line()
+        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), source_line(dataset)
     draw.note(
         "One row per player and game: game, player, and rank or score. Halite's JSON works too."
     )
@@ -105,7 +106,7 @@ def leaderboard(games: Games, contenders: list[str], source: str) -> None:
         draw.chart(intervals("Top 12", table.head(12), "player", x, reference=None), "top", source)
     with right:
         draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "player": "Player",
         "mu": Column("Rating", "%.2f"),
         "sigma": Column("Uncertainty", "%.2f", "One standard deviation."),

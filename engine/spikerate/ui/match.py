@@ -92,7 +92,7 @@ def meetings(results: pd.DataFrame, team: str) -> None:
         return draw.note("They have not met in these results.")
     won, lost = (results["won"] > results["lost"]).sum(), (results["won"] < results["lost"]).sum()
     draw.note(f"{team} has won {won} and lost {lost}. Scores are from its side.")
-    columns: dict[str, draw.Column | str] = {
+    columns: draw.Columns = {
         "played_at": draw.Column("Date", "date"),
         "score": "Score",
         "maps": "Maps",

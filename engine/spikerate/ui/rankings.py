@@ -15,7 +15,7 @@ from spikerate.ui.draw import Column
 _MOST_ON_A_MAP = 200
 
 INTERVAL = Column("90% interval", help=text.INTERVAL)
-PLAYERS: dict[str, Column | str] = {
+PLAYERS: draw.Columns = {
     "player": "Player",
     "mean": Column("Adds to team", "%+.2f", "To the team's rating, over an average player."),
     "interval": INTERVAL,
@@ -23,7 +23,7 @@ PLAYERS: dict[str, Column | str] = {
     "maps": Column("Maps", "%d"),
     "last_played": Column("Last seen", "date"),
 }
-SIDES: dict[str, Column | str] = {
+SIDES: draw.Columns = {
     "mean": Column("Wins the map", "percent", "Against the average active team."),
     "interval": INTERVAL,
     "attack": Column("Attack", "percent", "The share of its attacking rounds that it should win."),
@@ -51,7 +51,7 @@ def teams(table: pd.DataFrame, panel: Panel) -> None:
         ranks=draw.ranges(table["rank_low"], table["rank_high"], "d"),
         status=table["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
     )
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "rank": Column("Rank", "%d"),
         "team": "Team",
         "mean": Column("Rating", "%+.2f", text.RATING),

@@ -6,7 +6,7 @@ from spikerate.evaluate.models import LABELS, OURS
 from spikerate.ui import draw, text
 from spikerate.ui.draw import Column
 
-SCORES: dict[str, Column | str] = {
+SCORES: draw.Columns = {
     "accuracy": Column("Accuracy", "percent", "How often the favourite won."),
     "brier": Column("Brier", "%.3f", text.BRIER),
     "ece": Column("ECE", "%.3f", text.ECE),
@@ -33,7 +33,7 @@ def scoreboard(board: pd.DataFrame) -> None:
         interval=draw.ranges(board["low"], board["high"], ".3f"),
         gap_interval=draw.ranges(board["gap_low"], board["gap_high"], "+.3f"),
     )
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "model": "Model",
         "log_loss": Column("Log loss", "%.4f", text.LOG_LOSS),
         "interval": Column("90% interval", help="From resampling whole series."),

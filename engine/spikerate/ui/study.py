@@ -20,7 +20,7 @@ intervals resample maps, although the maps of a series move together. Below, eve
 each series from earlier series alone, and whole series are resampled.
 """
 
-CHECKS: dict[str, Column | str] = {
+CHECKS: draw.Columns = {
     "rhat_max": Column("R-hat", "%.3f", text.RHAT),
     "ess_min": Column("ESS", "%.0f", text.ESS),
     "divergences": Column("Divergences", "%d", text.DIVERGENCES),
@@ -54,7 +54,7 @@ def holdout(study: Study, name: str, *, past_only: bool) -> None:
             scores["gap_low"].drop("elo").reindex(scores.index), scores["gap_high"], "+.3f"
         ),
     )
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "model": "Model",
         "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
         "article_log_loss": Column("Article's", "%.3f", "The log loss that the article prints."),

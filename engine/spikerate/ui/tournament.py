@@ -202,5 +202,5 @@ def _chances(odds: Odds) -> None:
         for i, name in enumerate(rounds[::-1])
     }
     rows = table.rename(columns={column.label: key for key, column in reach.items()})
-    columns: dict[str, Column | str] = {"team": "Team", "p_win": Column("Wins it", "percent")}
+    columns: draw.Columns = {"team": "Team", "p_win": Column("Wins it", "percent")}
     draw.table(rows, columns | reach, "Tournament odds", most_rows=16)

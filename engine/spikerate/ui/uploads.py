@@ -50,9 +50,8 @@ def columns(
                     )
             with st.container(width=150, key=f"{key}_date_order"):
                 order = st.selectbox("Date order", _DATE_ORDERS, key=f"{key}_order_{file}")
-    return {field: header for field, header in chosen.items() if header != _UNUSED}, _DATE_ORDERS[
-        order
-    ]
+    used = {field: header for field, header in chosen.items() if header != _UNUSED}
+    return used, _DATE_ORDERS[order]
 
 
 def _label(field: str) -> str:

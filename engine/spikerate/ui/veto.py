@@ -116,7 +116,7 @@ def outlook(found: VetoOutlook) -> None:
         line = [panel.map_names[number] for number in advice.line]
         best = _steps(replace(veto, taken=()), line, teams)[len(veto.taken) :]
         draw.note(f"Best play from here: {' · '.join([*best, f'{line[-1]} decides'])}.")
-    columns: dict[str, Column | str] = {
+    columns: draw.Columns = {
         "map": "Map",
         "any": Column("In the series", "percent"),
         "picked_by_1": Column("Team's pick", "percent"),

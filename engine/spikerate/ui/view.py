@@ -16,6 +16,7 @@ from spikerate.predict import rankings
 from spikerate.predict.forecaster import Forecaster
 from spikerate.ui import server
 from spikerate.ui.text import plain
+from spikerate.workflows import basis
 from spikerate.workflows.dataset import Dataset, load
 
 NEXT_DATASET = "next_dataset"
@@ -38,9 +39,10 @@ class View(NamedTuple):
         """Every page of the hierarchy's numbers says what made them."""
         off = switched_off(forecaster.panel, self.layers)
         notes = "".join(f" · {name} is off: {reason}" for name, reason in off.items())
-        st.caption(plain(self.dataset.describe(forecaster) + notes))
-        if (fit := self.dataset.fit_behind(forecaster)) and fit.faults:
-            st.warning(fit.verdict, icon=":material/warning:")
+        found = basis.basis_of(self.dataset, forecaster)
+        st.caption(plain(found.line + notes))
+        if found.warning:
+            st.warning(found.warning, icon=":material/warning:")
 
 
 def remember(dataset: str, layers: Layers) -> None:
@@ -50,7 +52,7 @@ def remember(dataset: str, layers: Layers) -> None:
 
 def source_line() -> str:
     """The date and origin of the results that this page's charts rest on."""
-    return current().dataset.source_line(st.session_state["shown_as_of"])
+    return basis.source_line(current().dataset, st.session_state["shown_as_of"])
 
 
 def current() -> View:

@@ -14,11 +14,10 @@ from spikerate.bayes.posterior import FITTED, METHODS, Draws, draws_from_filter
 from spikerate.errors import SpikerateError, UnavailableError
 from spikerate.evaluate import passes, tuning
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
-from spikerate.layers import Layers, describe, parse_layers, usable
+from spikerate.layers import Layers, parse_layers, usable
 from spikerate.panel.build import build_panel
-from spikerate.panel.names import choose
+from spikerate.panel.names import choose_one
 from spikerate.panel.panel import Panel
-from spikerate.predict.agreement import Agreement, agreement
 from spikerate.predict.fixtures import Fixtures, forecast_fixtures
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.match import Prediction, predict_match
@@ -31,8 +30,8 @@ from spikerate.sources.encoding import as_text
 from spikerate.sources.upload import TEXT, Upload
 from spikerate.store import database, results
 from spikerate.store.changes import Change, merges, read_changes
-from spikerate.words import counted, written
-from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits, svi_error_on_snapshot
+from spikerate.words import counted
+from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits
 from spikerate.workflows.jobs import Job
 
 LayerChoice = str | Iterable[str] | None
@@ -65,13 +64,6 @@ class Dataset:
     @property
     def sources(self) -> list[str]:
         return self.meta.get("sources", "").split()
-
-    def source_line(self, as_of: date | None = None) -> str:
-        """The date and origin of the results, short enough to print on a chart."""
-        origins = {home.DEMO: "simulated", "import": "imported"}
-        origin = " + ".join(dict.fromkeys(origins.get(s, "VLR.gg") for s in self.sources))
-        last = (_before(self.panel, as_of) if as_of else self.panel).last_day
-        return f"{origin} results" + (f" to {written(last)}" if last else "")
 
     @property
     def published(self) -> bool:
@@ -192,8 +184,7 @@ class Dataset:
         progress: Progress = silent,
     ) -> Fit:
         """Fit in a child process and cache the draws, unless current ones are cached already."""
-        choose([method], "method", FITTED)
-        day = parse_day(as_of)
+        method, day = choose_one(method, "method", FITTED), parse_day(as_of)
         panel = self.known(day)
         chosen = usable(panel, parse_layers(layers))
         key = fit_key(panel, chosen, day, method)
@@ -213,48 +204,15 @@ class Dataset:
         day = parse_day(as_of)
         panel = self.known(day)
         chosen = usable(panel, parse_layers(layers))
-        if method is not None and choose([method], "method", list(METHODS)) != ["quick"]:
+        method = None if method is None else choose_one(method, "method", list(METHODS))
+        latest = self
+        if method in FITTED:
             self.fit(layers=chosen, as_of=day, method=method, progress=progress)
-        latest = self if method in (None, "quick") else load(self.name)
+            latest = load(self.name)
         for candidate in [method] if method else FITTED:
             if draws := latest._cached(fit_key(panel, chosen, day, candidate)):
                 return _forecaster(panel, chosen, day, draws)
         return _forecaster(panel, chosen, day, None)
-
-    def fit_behind(self, forecaster: Forecaster) -> Fit | None:
-        """The diagnostics of the draws that the forecaster uses. None for the quick filter."""
-        key = fit_key(
-            forecaster.panel, forecaster.layers, forecaster.as_of, forecaster.draws.method
-        )
-        return self.fits[key][1] if key in self.fits else None
-
-    def is_current(self, key: str) -> bool:
-        """Whether a stored fit was made from the results as they are now."""
-        fit = self.fits[key][1]
-        day = parse_day(fit.as_of)
-        return key == fit_key(self.panel.before(day), tuple(fit.layers), day, fit.method)
-
-    def describe(self, forecaster: Forecaster) -> str:
-        """One line on what made the forecaster's numbers, and from what."""
-        last = forecaster.panel.last_day
-        results = f"{len(forecaster.panel.maps):,} {'simulated ' * self.simulated}maps"
-        results += f" to {written(last)}" if last else ""
-        if forecaster.as_of:
-            results = f"as known on {written(forecaster.as_of)}, from {results}"
-        method = METHODS[forecaster.draws.method]
-        line = f"{method} · layers: {describe(forecaster.layers)} · {results}"
-        if error := self.approximation_error(forecaster):
-            line += f" · against NUTS on {error[1]}, {error[0]}"
-        return line
-
-    def approximation_error(self, forecaster: Forecaster) -> tuple[Agreement, str] | None:
-        """For SVI draws: how far they are from NUTS, and on which results that was measured."""
-        if forecaster.draws.method != "svi":
-            return None
-        exact = self.forecaster(forecaster.layers, forecaster.as_of)
-        if exact.draws.method == "nuts":
-            return agreement(forecaster, exact), "these results"
-        return svi_error_on_snapshot(), "the pro snapshot"
 
     def known(self, as_of: date | None) -> Panel:
         """The results from before that day."""
@@ -280,11 +238,9 @@ def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
     """Open a dataset. The real results and the simulated league are fetched or made if need be."""
     path = home.dataset_path(dataset)
     if not path.exists() and dataset in (home.REAL, home.DEMO):
-        from spikerate.workflows.refreshing import (
-            first_refresh,
-        )  # the HTTP client is slow to import
+        from spikerate.workflows import refreshing  # the HTTP client is slow to import
 
-        first_refresh(dataset, progress)
+        refreshing.first_refresh(dataset, progress)
     if (stamp := database.stamp(path)) is None:
         raise SpikerateError(
             f"There is no dataset {dataset!r}. Stored: {', '.join(home.datasets()) or 'none'}. "

@@ -75,12 +75,7 @@ def add_reading(
     dry_run: bool = False,
 ) -> Imported:
     """Store what is new under a change named `label`, then any `merges` of names, all or nothing."""
-    path = home.dataset_path(dataset)
-    if home.DEMO in (dataset, copy_of):
-        raise SpikerateError(
-            f"{home.DEMO!r} holds the simulated league, and real results never join it. "
-            "Import into another dataset."
-        )
+    path = destination(dataset, copy_of)
     if not reading.series:
         causes = "".join(f" {problem}" for problem in reading.problems[:3])
         raise SpikerateError(f"No map could be imported.{causes or ' The file has no rows.'}")
@@ -109,6 +104,16 @@ def add_reading(
     skipped = merged.repeated + sum(problem.skipped for problem in problems)
     counts = _maps_in(merged.added), skipped, merged.repeated
     return Imported(dataset, *counts, problems, _lookalikes(stored, merged), merged.added[:200])
+
+
+def destination(dataset: str, copy_of: str | None = None) -> Path:
+    """The file that real results would go to, if they may."""
+    if home.DEMO in (dataset, copy_of):
+        raise SpikerateError(
+            f"{home.DEMO!r} holds the simulated league, and real results never join it. "
+            "Choose another dataset."
+        )
+    return home.dataset_path(dataset)
 
 
 def _maps_in(series: Sequence[Series]) -> int:

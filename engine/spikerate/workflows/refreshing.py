@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spikerate import home
 from spikerate.errors import SpikerateError, UnavailableError
 from spikerate.panel import merge
-from spikerate.panel.names import choose
+from spikerate.panel.names import choose_one
 from spikerate.panel.records import Series
 from spikerate.progress import Progress, silent, span
 from spikerate.sources import league, reference, snapshot
@@ -36,7 +36,7 @@ def refresh(
     dataset: str, source: str = "auto", *, file: Path | None = None, progress: Progress = silent
 ) -> Refreshed:
     """Read a whole source, then merge it in. `file` is a copy of the reference database."""
-    source = (choose([source], "source", ["auto", *SOURCES]) or ["auto"])[0]
+    source = choose_one(source, "source", ["auto", *SOURCES])
     if file and source not in ("auto", "reference"):
         raise SpikerateError("--file is a copy of the reference database. Leave out --source.")
     if source == "auto" and dataset == home.DEMO and not file:

@@ -9,7 +9,7 @@ from spikerate.progress import Progress, silent
 from spikerate.sources.vlr.crawl import crawl_event
 from spikerate.sources.vlr.pages import Harvest
 from spikerate.sources.vlr.saved import read_folder
-from spikerate.workflows.importing import Imported, add_reading
+from spikerate.workflows.importing import Imported, add_reading, destination
 
 
 def scrape_saved(
@@ -20,7 +20,7 @@ def scrape_saved(
     progress: Progress = silent,
 ) -> Imported:
     """Add the finished matches among a folder's pages. Needs no network."""
-    _check_dataset(dataset)
+    destination(dataset)  # refuse before the slow part
     return _add(read_folder(Path(folder), progress), dataset, dry_run)
 
 
@@ -43,18 +43,8 @@ def scrape_event(
         raise SpikerateError(
             f"{event_id} is not an event id. Use the number in the event's address."
         )
-    _check_dataset(dataset)
+    destination(dataset)
     return _add(crawl_event(event_id, progress), dataset, dry_run)
-
-
-def _check_dataset(dataset: str) -> None:
-    """Refuse before the slow part, and also when no page turns out to hold a result."""
-    home.dataset_path(dataset)
-    if dataset == home.DEMO:
-        raise SpikerateError(
-            f"{home.DEMO!r} holds the simulated league, and real results never join it. "
-            "Scrape into another dataset."
-        )
 
 
 def _add(harvest: Harvest, dataset: str, dry_run: bool) -> Imported:

@@ -2,6 +2,7 @@
 
 from spikerate.errors import SpikerateError
 from spikerate.panel.build import build_panel
+from spikerate.panel.records import Series
 from spikerate.store import changes, database, results
 from spikerate.store.changes import Change
 from spikerate.workflows.dataset import load
@@ -15,10 +16,8 @@ def merge_teams(dataset: str, name: str, into: str) -> Change:
 
 
 def record_merge(connection: database.Connection, name: str, into: str) -> None:
-    tables, merged = (
-        results.read_tables(connection),
-        changes.merges(changes.read_changes(connection)),
-    )
+    tables = results.read_tables(connection)
+    merged = changes.merges(changes.read_changes(connection))
     panel = build_panel(tables, merged)
     pair = name, into = panel.teams[panel.find_team(name)], panel.teams[panel.find_team(into)]
     after = build_panel(tables, [*merged, pair])
@@ -41,16 +40,15 @@ def undo(dataset: str, number: int | None = None) -> Change:
             raise SpikerateError(f"{dataset!r} has no such change to undo. Its changes: {options}.")
         changes.drop_change(connection, change.number)
         if not change.merged_into:
-            kept = [
-                series._replace(maps=maps)
-                for series in results.read_series(connection)
-                if (
-                    maps := tuple(played for played in series.maps if played.batch != change.number)
-                )
-            ]
+            kept = _without(results.read_series(connection), change.number)
             if not kept:
                 raise database.EmptiedError
             results.write_series(connection, kept)
             if all(other.merged_into for other in changes.read_changes(connection)):
                 database.forget_source(connection, "import")
     return change
+
+
+def _without(stored: list[Series], batch: int) -> list[Series]:
+    left = (s._replace(maps=tuple(m for m in s.maps if m.batch != batch)) for s in stored)
+    return [series for series in left if series.maps]

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.errors import SpikerateError
+from spikerate.evaluate.backtest import Calls
 from spikerate.evaluate.comparison.entrants import ENTRANTS
 from spikerate.evaluate.comparison.protocols import FOLDS, PROTOCOLS, Figures
 from spikerate.games.ratings import cautions
@@ -54,6 +55,12 @@ class Comparison:
                     for end, v in zip(("", "_low", "_high"), gap, strict=True)
                 }
         return pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows))
+
+    def calls(self, system: str) -> Calls:
+        """The system's forecasts of pairs, each from the side of the team that won."""
+        found = self.figures["forecast"][system]
+        game = np.arange(len(found["_pairs"])).repeat(found["_pairs"])
+        return Calls(found["_p"], np.ones(len(game), bool), game)
 
     def contenders(self) -> list[str]:
         """The best forecaster, then those whose gap to it is within noise."""

@@ -28,10 +28,8 @@ _PRIORS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 def forecast(entrant: Entrant, games: Games) -> Figures:
     """Tune on the first 70% of the games. Then predict each later one, and learn from it."""
     first = int(_TRAINING_SHARE * len(games))
-    tuned, test = (
-        tune(entrant, games.take(np.arange(first))),
-        games.take(np.arange(first, len(games))),
-    )
+    tuned = tune(entrant, games.take(np.arange(first)))
+    test = games.take(np.arange(first, len(games)))
     plain, pairs = (each.pairs(test, each.replay(games, first)) for each in (entrant, tuned))
     moved = {f"tuned_{k}": v for k, v in tuned.settings.items() if v != entrant.settings[k]}
     return {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.errors import SpikerateError
-from spikerate.panel.names import choose
+from spikerate.panel.names import choose_one
 from spikerate.predict.series import check_best_of
 from spikerate.predict.tournament.bracket import Bracket
 from spikerate.predict.tournament.stages import Stage, build
@@ -98,10 +98,6 @@ def parse_tournament(text: str) -> Tournament:
         _checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
     named = re.sub(r"[\s_]+", "-", top.get("format", "").strip())
-    if not stages and not named:
-        raise SpikerateError(
-            f"The tournament file needs a format. Choose from {', '.join(FORMATS)}."
-        )
     pairings = [
         _checked(p, {"teams": list}, "A pairing", ["teams"])["teams"]
         for p in top.get("pairings", [])
@@ -112,7 +108,7 @@ def parse_tournament(text: str) -> Tournament:
     played = [_checked(result, sides, "A result", list(sides)) for result in top.get("results", [])]
     results = [Result(str(one), str(other), False) for one, other in pairings]
     return Tournament(
-        format=CUSTOM if stages else choose([named], "format", list(FORMATS))[0],
+        format=CUSTOM if stages else choose_one(named, "format", list(FORMATS)),
         teams=tuple(map(str, top["teams"])),
         best_of=check_best_of(top.get("best_of", 3)),
         final_best_of=top.get("final_best_of", 0),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spikerate.errors import SpikerateError
-from spikerate.panel.names import choose
+from spikerate.panel.names import choose_one
 from spikerate.predict.series import check_best_of
 from spikerate.predict.tournament.bracket import BYE, Bracket
 
@@ -31,7 +31,7 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
     bracket, waiting = Bracket(teams), list(range(sum(stage.waiting for stage in stages[1:])))
     entrants = list(range(len(waiting), teams))
     for number, stage in enumerate(stages):
-        kind = (choose([stage.type], "stage type", list(KINDS)) or ["bracket"])[0]
+        kind = choose_one(stage.type, "stage type", list(KINDS))
         if number:
             entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
             entrants = _seeded(bracket, entrants, stage.draw) if "elimination" in kind else entrants
@@ -44,9 +44,8 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
         size, finishers = len(entrants) // groups, []
         for group in range(groups):
             label = f"Group {chr(ord('A') + group)}" if groups > 1 else ""
-            name = (
-                f"{stage.name or f'Stage {number + 1}' * (len(stages) > 1 and not label)} {label}"
-            )
+            numbered = f"Stage {number + 1}" if len(stages) > 1 and not label else ""
+            name = f"{stage.name or numbered} {label}"
             members = entrants[group::groups] if number else entrants[group * size :][:size]
             finishers.append(KINDS[kind](bracket, stage._replace(name=name.strip()), members))
         advance = stage.advance or (

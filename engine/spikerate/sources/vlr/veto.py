@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spikerate.panel.names import fold
+from spikerate.sources import conventions
 from spikerate.sources.vlr import markup
 from spikerate.sources.vlr.maps import PlayedMap
 from spikerate.sources.vlr.markup import Node, not_understood
@@ -78,18 +79,10 @@ def _tags_by_logo(page: Node) -> Tags:
 
 
 def _owners(steps: Sequence[Step], tags: Tags, maps: Sequence[PlayedMap]) -> dict[str, int]:
-    """A veto keeps the tags of its day, so a changed tag is placed by its picks or its opponent."""
-    used = {step.tag for step in steps if step.tag}
+    made = [(step.tag, step.action, step.map_name) for step in steps if step.tag]
     shown = {fold(tag): team for team, tag in enumerate(tags, 1) if tag and tags[0] != tags[1]}
-    owners = {tag: shown[fold(tag)] for tag in used if fold(tag) in shown}
-    pickers = {fold(played.name): played.picked_by for played in maps}
-    for step in steps:
-        if step.tag and step.action == "pick" and (team := pickers.get(fold(step.map_name))):
-            owners.setdefault(step.tag, team)
-    if len(used) == 2 and len(owners) == 1:
-        (other,), (team,) = used - owners.keys(), owners.values()
-        owners[other] = 3 - team
-    if len(set(owners.values())) != len(used):
+    owners = conventions.tag_owners(made, shown, {m.name: m.picked_by for m in maps})
+    if len(set(owners.values())) != len({tag for tag, _, _ in made}):
         if not maps:
             return {}
         raise not_understood("the tags in the veto cannot be matched to the teams")

@@ -1,0 +1,62 @@
+"""What made a set of numbers, and from which results. Every page and command says so."""
+
+from datetime import date
+from typing import NamedTuple
+
+from spikerate import home
+from spikerate.bayes.posterior import METHODS
+from spikerate.layers import describe
+from spikerate.predict.agreement import Agreement, agreement
+from spikerate.predict.forecaster import Forecaster
+from spikerate.words import written
+from spikerate.workflows.dataset import Dataset, parse_day
+from spikerate.workflows.fits import Fit, fit_key, svi_error_on_snapshot
+
+
+class Basis(NamedTuple):
+    """The same facts as a `line` and as JSON `keys`. A fit with faults has a `warning`."""
+
+    line: str
+    keys: dict[str, object]
+    warning: str | None
+
+
+def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
+    panel, layers, as_of = forecaster.panel, forecaster.layers, forecaster.as_of
+    method = forecaster.draws.method
+    results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
+    if as_of:
+        results = f"as known on {written(as_of)}, from {results}"
+    line = f"{METHODS[method]} · layers: {describe(layers)} · {results}"
+    keys: dict[str, object] = {"method": method, "layers": layers, "as_of": as_of}
+    if method == "svi":
+        error, measured_on = _svi_error(dataset, forecaster)
+        line += f" · against NUTS on {measured_on}, {error}"
+        keys["error_against_nuts"] = error._asdict() | {"measured_on": measured_on}
+    _, fit = dataset.fits.get(fit_key(panel, layers, as_of, method), (None, None))
+    return Basis(line, keys, fit.verdict if fit and fit.faults else None)
+
+
+def source_line(dataset: Dataset, as_of: date | None = None) -> str:
+    """The date and origin of the results, short enough to print on a chart."""
+    origins = {home.DEMO: "simulated", "import": "imported"}
+    origin = " + ".join(dict.fromkeys(origins.get(name, "VLR.gg") for name in dataset.sources))
+    return f"{origin} results{_up_to(dataset.known(as_of).last_day)}"
+
+
+def is_current(dataset: Dataset, key: str, fit: Fit) -> bool:
+    """Whether a stored fit was made from the results as they are now."""
+    day = parse_day(fit.as_of)
+    return key == fit_key(dataset.panel.before(day), tuple(fit.layers), day, fit.method)
+
+
+def _svi_error(dataset: Dataset, forecaster: Forecaster) -> tuple[Agreement, str]:
+    """How far the draws are from NUTS, and on which results that was measured."""
+    exact = dataset.forecaster(forecaster.layers, forecaster.as_of)
+    if exact.draws.method == "nuts":
+        return agreement(forecaster, exact), "these results"
+    return svi_error_on_snapshot(), "the pro snapshot"
+
+
+def _up_to(day: date | None) -> str:
+    return f" to {written(day)}" if day else ""
