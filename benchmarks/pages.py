@@ -1,12 +1,16 @@
 """Delays in Chromium, from the click until the main chart is redrawn, and the server's memory."""
 
+import itertools
 import statistics
 import sys
 import time
+from collections import defaultdict
+from contextlib import contextmanager
 
 import psutil
 
 from benchmarks.harness import ROOT, best_time, here, target
+from spikerate.layers import DEFAULT
 
 import dashboard  # isort: skip
 
@@ -36,32 +40,58 @@ def delay(page, control, chart="posterior"):
     return milliseconds
 
 
-def median_delay(page, key, names, chart="posterior"):
-    return statistics.median(delay(page, dashboard.offer(page, key, name), chart) for name in names)
-
-
+@contextmanager
 def _peer(browser):
+    """Yields a function that times one more change on the peer's page."""
+
     def command(port):
-        quiet = ["--server.headless=true", "--browser.gatherUsageStats=false"]
-        quiet.append("--runner.postScriptGC=false")  # as ours has it
-        address = ["--server.address=127.0.0.1", f"--server.port={port}"]
+        options = ["--server.headless=true", "--browser.gatherUsageStats=false"]
+        options += ["--server.address=127.0.0.1", f"--server.port={port}"]
+        options.append("--runner.postScriptGC=false")  # as ours has it
         return [
             sys.executable,
             "-m",
             "streamlit",
             "run",
             ROOT / "benchmarks/peer_page.py",
-            *quiet,
-            *address,
+            *options,
         ]
 
     with dashboard.serving(here() / "peer.log", command=command, cwd=here()) as (_, url):
         page = dashboard.new_page(browser)
         page.goto(url)
         page.wait_for_selector(".gtitle")
-        found = median_delay(page, "team1", [f"Team {n + 1:02}" for n in range(CHANGES)])
-        page.close()
-    return found
+        names = itertools.cycle(f"Team {number:02}" for number in range(1, 60))
+        yield lambda: delay(page, dashboard.offer(page, "team1", next(names)))
+
+
+def _changes(page, url, vct, teams):
+    """Make each kind of change several times. Yields what it was, its limit and its delay."""
+    for team in teams:
+        yield "Change of team", 2, delay(page, dashboard.offer(page, "team1", team))
+    for name in vct.panel.map_names:
+        yield "Change of map", 2, delay(page, dashboard.offer(page, "map", name))
+    for what, limit in (("Layer switch, at first", 6), ("Layer switch, once seen", 2)):
+        for layer in DEFAULT:
+            switch = page.locator(f".st-key-layer_{layer} label").first
+            yield what, limit, delay(page, switch)
+            delay(page, switch)
+    for _ in range(2):
+        dashboard.visit(page, url)
+        for _ in range(6):
+            yield (
+                "Step of a veto",
+                2,
+                delay(page, page.locator("[class*=st-key-take_] button").first),
+            )
+    dashboard.visit(page, f"{url}/team")
+    for team in teams:
+        option = dashboard.offer(page, "team1", team)
+        yield "Change of team, on Team", 2, delay(page, option, "history")
+    dashboard.visit(page, f"{url}/tournament")
+    for _ in range(12):
+        button = page.locator(".st-key-first_won button").first
+        yield "Result entered in a bracket", 2, delay(page, button, "bracket_0")
 
 
 def peak_memory(page, server, url):
@@ -78,12 +108,11 @@ def peak_memory(page, server, url):
 
 def measure():
     import spikerate
-    from spikerate.layers import DEFAULT
     from spikerate.predict.tournament.file import Tournament
     from spikerate.predict.tournament.odds import Odds
 
-    with dashboard.chromium() as browser:
-        peer, page = _peer(browser), dashboard.new_page(browser)
+    with dashboard.chromium() as browser, _peer(browser) as peer_delay:
+        page = dashboard.new_page(browser)
         began, kernels = time.perf_counter(), {"NUMBA_CACHE_DIR": str(here() / "kernels")}
         with dashboard.serving(here() / "log", env=kernels) as (server, url):
             page.goto(url)
@@ -93,42 +122,19 @@ def measure():
 
             vct = spikerate.load()
             teams = vct.ratings().query("active")["team"][5 : 5 + CHANGES]
-            delays = {
-                "Change of team": (median_delay(page, "team1", teams), 2),
-                "Change of map": (median_delay(page, "map", vct.panel.map_names), 2),
-            }
-            for what, limit in (("Layer switch, at first", 6), ("Layer switch, once seen", 2)):
-                times = []
-                for layer in DEFAULT:
-                    switch = page.locator(f".st-key-layer_{layer} label").first
-                    times.append(delay(page, switch))
-                    delay(page, switch)
-                delays[what] = (statistics.median(times), limit)
-
-            steps = []
-            dashboard.visit(page, url)
-            for _ in range(6):
-                steps.append(delay(page, page.locator("[class*=st-key-take_] button").first))
-            delays["Step of a veto"] = (statistics.median(steps), 2)
-            dashboard.visit(page, f"{url}/team")
-            delays["Change of team, on Team"] = (median_delay(page, "team1", teams, "history"), 2)
-            dashboard.visit(page, f"{url}/tournament")
-            results = [
-                delay(page, page.locator(".st-key-first_won button").first, "bracket_0")
-                for _ in range(8)
-            ]
-            delays["Result entered in a bracket"] = (statistics.median(results), 2)
-
+            delays = defaultdict(list)
+            # The machine's speed drifts, so each change is followed by one of the peer's.
+            for what, limit, milliseconds in _changes(page, url, vct, teams):
+                delays[what, limit].append((milliseconds, peer_delay()))
             peaks = {"first run": peak_memory(page, server, url)}
         with dashboard.serving(here() / "log", env=kernels) as (server, url):
             peaks["later runs"] = peak_memory(page, server, url)
 
-    rows = [
-        target(
-            what, f"{ms:.0f} ms ({ms / peer:.1f}×)", f"{peer:.0f} ms", f"{most}×", ms <= most * peer
-        )
-        for what, (ms, most) in delays.items()
-    ]
+    rows = []
+    for (what, limit), pairs in delays.items():
+        ours, peer = map(statistics.median, zip(*pairs, strict=True))
+        shown = f"{ours:.0f} ms ({ours / peer:.2f}×)"
+        rows.append(target(what, shown, f"{peer:.0f} ms", f"{limit}×", ours <= limit * peer))
     rows.append(
         target("First prediction, from an empty home", f"{first:.1f} s", "", "30 s", first < 30)
     )

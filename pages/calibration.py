@@ -7,76 +7,88 @@ from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
 from spikerate.layers import describe
-from spikerate.ui import checks, controls, draw, match, scoring, text, view
+from spikerate.ui import checks, controls, draw, match, scoring, shell, text, view
 from spikerate.words import counted, written
 
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
 
-current = view.current()
-if not current.dataset.panel.dated:
-    draw.lead("These results have no dates, so past forecasts cannot be scored.")
-    draw.note("Import a file with a date column to fill this page.")
-    st.stop()
 
-test = current.backtest()
-answer = st.container()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    whole = f"All since {written(test.start)}"
-    period = controls.choice("Period", "period", [whole, *map(str, test.years)], whole)
-    chosen = controls.segments(
-        "Score",
-        "score",
-        list(TARGETS),
-        help="Series and maps are forecast before the veto. The last option tells the models "
-        "which map is played and who picked it.",
-    )
-    abroad = st.toggle("Cross-regional only", key="cross_regional", bind="query-params")
+@shell.page
+def show() -> None:
+    current = view.current()
+    if not current.dataset.panel.dated:
+        draw.lead("These results have no dates, so past forecasts cannot be scored.")
+        draw.note("Import a file with a date column to fill this page.")
+        return
 
-test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
-target = TARGETS[chosen]
-board = test.scoreboard(target)
-if not (count := int(board["n"].iloc[0])):
-    st.info("No match of this kind was played in this period. Widen the choice above.")
-    st.stop()
-
-with answer:
-    scoring.lead(board, counted(count, "series" if target == "series" else "map"))
-scoring.scoreboard(board)
-draw.note(
-    f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
-    f"nothing else. Hierarchy: quick filter, layers {describe(current.layers)}."
-)
-left, right = st.columns(2, gap="medium")
-with left:
-    draw.chart(charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps")
-    draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
-with right:
-    draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
-
-name, tab = draw.tabs("check", ["Stated chances", "Scores", "Vetoes", "Upsets"])
-with tab:
-    if name == "Stated chances":
-        draw.note(
-            "On the dotted line, chances come true as often as stated. Bars are 90% intervals, and "
-            "larger dots hold more forecasts."
+    test = current.backtest()
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        whole = f"All since {written(test.start)}"
+        period = controls.choice("Period", "period", [whole, *map(str, test.years)], whole)
+        chosen = controls.segments(
+            "Score",
+            "score",
+            list(TARGETS),
+            help="Series and maps are forecast before the veto. The last option tells the models "
+            "which map is played and who picked it.",
         )
-        with st.container(horizontal=True, gap="medium"):
-            for model in [OURS, *(model for model in board.index if model not in (OURS, "coin"))]:
-                with st.container(width=290):
-                    calls = test.calls(model, target)
-                    chart = charts.reliability_diagram(LABELS[model], calls, MODEL_COLOURS[model])
-                    draw.chart(chart, f"reliability_{model}")
-    elif name == "Scores":
-        checks.scores(test)
-    elif name == "Vetoes":
-        checks.vetoes(test)
-    else:
-        upsets: draw.Columns = {
-            "winner": "Winner",
-            "chance": draw.Column("Chance given", "percent", "By the hierarchy, before the veto."),
-            "loser": "Beat",
-            "score": "Score",
-            "played_at": draw.Column("Date", "date"),
-            "event": "Event",
-        }
-        draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
+        abroad = st.toggle("Cross-regional only", key="cross_regional", bind="query-params")
+
+    test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
+    target = TARGETS[chosen]
+    board = test.scoreboard(target)
+    if not (count := int(board["n"].iloc[0])):
+        st.info("No match of this kind was played in this period. Widen the choice above.")
+        return
+
+    with answer:
+        scoring.lead(board, counted(count, "series" if target == "series" else "map"))
+    scoring.scoreboard(board)
+    draw.note(
+        f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
+        f"nothing else. Hierarchy: quick filter, layers {describe(current.layers)}."
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(
+            charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps"
+        )
+        draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
+    with right:
+        draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
+
+    name, tab = draw.tabs("check", ["Stated chances", "Scores", "Vetoes", "Upsets"])
+    with tab:
+        if name == "Stated chances":
+            draw.note(
+                "On the dotted line, chances come true as often as stated. Bars are 90% intervals, and "
+                "larger dots hold more forecasts."
+            )
+            with st.container(horizontal=True, gap="medium"):
+                for model in [
+                    OURS,
+                    *(model for model in board.index if model not in (OURS, "coin")),
+                ]:
+                    with st.container(width=290):
+                        calls = test.calls(model, target)
+                        chart = charts.reliability_diagram(
+                            LABELS[model], calls, MODEL_COLOURS[model]
+                        )
+                        draw.chart(chart, f"reliability_{model}")
+        elif name == "Scores":
+            checks.scores(test)
+        elif name == "Vetoes":
+            checks.vetoes(test)
+        else:
+            upsets: draw.Columns = {
+                "winner": "Winner",
+                "chance": draw.Column(
+                    "Chance given", "percent", "By the hierarchy, before the veto."
+                ),
+                "loser": "Beat",
+                "score": "Score",
+                "played_at": draw.Column("Date", "date"),
+                "event": "Event",
+            }
+            draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")

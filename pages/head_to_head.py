@@ -6,83 +6,90 @@ from spikerate.charts import match as charts
 from spikerate.panel.panel import NONE
 from spikerate.predict.match import by_map, map_chances, predict_match, results_of
 from spikerate.predict.reasons import reasons
-from spikerate.ui import controls, draw, line_up, match, veto, view
+from spikerate.ui import controls, draw, line_up, match, shell, veto, view
 
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 
-current = view.current()
-everything = current.dataset.panel
-answer = st.container()
-teams_row, options_row = (column.container(horizontal=True, wrap=False) for column in st.columns(2))
-with options_row:
-    occasions = [*SERIES, *sorted(set(everything.map_names) - set(SERIES))]
-    occasion = controls.choice(
-        "Series or map",
-        "map",
-        occasions,
-        occasions[0],
-        resolve=lambda typed: everything.map_names[everything.find_map(typed)],
-        help="Choose a map for the chance on that map alone. A grand final is a best of 5 in which "
-        "one team makes both bans.",
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    everything = current.dataset.panel
+    answer = st.container()
+    teams_row, options_row = (
+        column.container(horizontal=True, wrap=False) for column in st.columns(2)
     )
-    forecaster = current.forecaster(controls.as_of(everything, "stretch"))
-with teams_row:
-    team1, team2 = controls.match_up(everything, forecaster)
-
-forecaster = line_up.apply(forecaster)
-maps = [] if occasion in SERIES else [everything.find_map(occasion)]
-prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
-chances, outlook, pickers = st.container(), None, None
-pool = list(dict.fromkeys([*forecaster.panel.map_pool, *maps]))
-if occasion in SERIES:
-    outlook = veto.enter(
-        forecaster, (team1, team2), SERIES[occasion], double_ban=occasion == "Grand final"
-    )
-if outlook:
-    forecaster, pool = outlook.forecaster, list(outlook.veto.pool)
-    if outlook.veto.taken:
-        prediction = outlook.prediction()
-        maps, pickers = list(outlook.likeliest), outlook.veto.pickers
-
-with answer:
-    match.lead(prediction)
-with chances:
-    match.cards(prediction)
-    match.warn_of_thin_records(forecaster.panel, team1, team2)
-    line_up.say_stand_in(forecaster, (team1, team2))
-
-left, right = st.columns(2, gap="medium")
-with left:
-    draw.chart(charts.chance_posterior(prediction), "posterior")
-with right:
-    if pool:
-        on_each = by_map(forecaster, team1, team2, pool)
-        draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
-        if not {"map", "side"} & set(forecaster.layers):
-            draw.note("Switch the map layer on to tell the maps apart.")
-
-name, tab = draw.tabs("detail", ["Why", "Scores", "Veto outlook", "Past meetings"])
-with tab:
-    if name == "Why":
-        match.why(reasons(forecaster, team1, team2, maps, prediction.draws, pickers), prediction)
-    elif name == "Scores":
-        known = bool(prediction.maps or (outlook and outlook.veto.picks))
-        first = map_chances(
-            forecaster,
-            team1,
-            team2,
-            maps[:1] if known else [NONE],
-            pickers[:1] if known and pickers else None,
+    with options_row:
+        occasions = [*SERIES, *sorted(set(everything.map_names) - set(SERIES))]
+        occasion = controls.choice(
+            "Series or map",
+            "map",
+            occasions,
+            occasions[0],
+            resolve=lambda typed: everything.map_names[everything.find_map(typed)],
+            help="Choose a map for the chance on that map alone. A grand final is a best of 5 in which "
+            "one team makes both bans.",
         )
-        match.scores(
-            prediction,
-            first[0],
-            f"on {forecaster.panel.map_names[maps[0]]}" if known else "on any one map",
+        forecaster = current.forecaster(controls.as_of(everything, "stretch"))
+    with teams_row:
+        team1, team2 = controls.match_up(everything, forecaster)
+
+    forecaster = line_up.apply(forecaster)
+    maps = [] if occasion in SERIES else [everything.find_map(occasion)]
+    prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
+    chances, outlook, pickers = st.container(), None, None
+    pool = list(dict.fromkeys([*forecaster.panel.map_pool, *maps]))
+    if occasion in SERIES:
+        outlook = veto.enter(
+            forecaster, (team1, team2), SERIES[occasion], double_ban=occasion == "Grand final"
         )
-    elif name == "Past meetings":
-        match.meetings(results_of(forecaster.panel, team1, team2), prediction.team1)
-    elif outlook:
-        veto.outlook(outlook)
-    else:
-        draw.note("Choose a series, on results that name enough maps, to see its veto.")
-current.say_basis(forecaster)
+    if outlook:
+        forecaster, pool = outlook.forecaster, list(outlook.veto.pool)
+        if outlook.veto.taken:
+            prediction = outlook.prediction()
+            maps, pickers = list(outlook.likeliest), outlook.veto.pickers
+
+    with answer:
+        match.lead(prediction)
+    with chances:
+        match.cards(prediction)
+        match.warn_of_thin_records(forecaster.panel, team1, team2)
+        line_up.say_stand_in(forecaster, (team1, team2))
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(charts.chance_posterior(prediction), "posterior")
+    with right:
+        if pool:
+            on_each = by_map(forecaster, team1, team2, pool)
+            draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
+            if not {"map", "side"} & set(forecaster.layers):
+                draw.note("Switch the map layer on to tell the maps apart.")
+
+    name, tab = draw.tabs("detail", ["Why", "Scores", "Veto outlook", "Past meetings"])
+    with tab:
+        if name == "Why":
+            match.why(
+                reasons(forecaster, team1, team2, maps, prediction.draws, pickers), prediction
+            )
+        elif name == "Scores":
+            known = bool(prediction.maps or (outlook and outlook.veto.picks))
+            first = map_chances(
+                forecaster,
+                team1,
+                team2,
+                maps[:1] if known else [NONE],
+                pickers[:1] if known and pickers else None,
+            )
+            match.scores(
+                prediction,
+                first[0],
+                f"on {forecaster.panel.map_names[maps[0]]}" if known else "on any one map",
+            )
+        elif name == "Past meetings":
+            match.meetings(results_of(forecaster.panel, team1, team2), prediction.team1)
+        elif outlook:
+            veto.outlook(outlook)
+        else:
+            draw.note("Choose a series, on results that name enough maps, to see its veto.")
+    current.say_basis(forecaster)

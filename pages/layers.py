@@ -9,85 +9,94 @@ from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
 from spikerate.layers import LAYERS, switched_off
 from spikerate.predict.match import predict_match
-from spikerate.ui import controls, draw, text, view
+from spikerate.ui import controls, draw, shell, text, view
 from spikerate.ui.draw import Column
 from spikerate.words import listed, written
 
 WAYS = ("Added in turn", "Removed one at a time")
 SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}
 
-current = view.current()
-dataset, panel = current.dataset, current.dataset.panel
-answer = st.container()
-way = controls.segments(
-    "Compare layers",
-    "way",
-    WAYS,
-    help="Add every layer in turn to a flat model, or take each away from those switched on.",
-)
-contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
-for name, reason in switched_off(panel, tuple(LAYERS)).items():
-    draw.note(f"The {name} layer is off: {reason}.")
-if not contrasts:
-    with answer:
-        draw.lead("No layer is switched on, so there is nothing to compare.")
-    st.stop()
 
-if panel.dated:
-    start = default_start(panel)
+@shell.page
+def show() -> None:
+    current = view.current()
+    dataset, panel = current.dataset, current.dataset.panel
+    answer = st.container()
+    way = controls.segments(
+        "Compare layers",
+        "way",
+        WAYS,
+        help="Add every layer in turn to a flat model, or take each away from those switched on.",
+    )
+    contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
+    for name, reason in switched_off(panel, tuple(LAYERS)).items():
+        draw.note(f"The {name} layer is off: {reason}.")
+    if not contrasts:
+        with answer:
+            draw.lead("No layer is switched on, so there is nothing to compare.")
+        return
+
+    if panel.dated:
+        start = default_start(panel)
+        with draw.progress_bar() as progress:
+            table = ablation(panel, start, contrasts, progress)
+        helping = table[table["verdict"] == "helps"].sort_values("gain", ascending=False)["layer"]
+        with answer:
+            if helping.empty:
+                draw.lead("No single layer's gain is larger than noise on these results.")
+            else:
+                rest = "; the rest do not" if len(helping) < len(table) else ""
+                draw.lead(f"The layers that beat noise out of sample: {{}}{rest}.", listed(helping))
+        draw.chart(layer_gains(f"What each layer buys, {way.lower()}", table), "gains")
+        rows = table.assign(
+            layer=table["layer"].str.capitalize(),
+            interval=draw.ranges(table["low"], table["high"], "+.4f"),
+            target=table["target"].map(SCORED_ON),
+        )
+        columns: draw.Columns = {
+            "layer": "Layer",
+            "gain": Column("Log loss saved", "%+.4f", text.LOG_LOSS),
+            "interval": Column("90% interval", help="Paired, from resampling whole series."),
+            "verdict": "Verdict",
+            "without": Column("Without", "%.4f"),
+            "with": Column("With", "%.4f"),
+            "target": Column(
+                "Scored on", help="A layer about maps can help only once they are known."
+            ),
+        }
+        draw.table(rows, columns, "Layer gains")
+        draw.note(
+            f"Quick filter from {written(start)}, each layer set tuned on the results before. Removing "
+            "players removes form too, and removing rounds removes side."
+        )
+    else:
+        with answer:
+            draw.lead("Without dates the layers cannot be scored, but they still move a match-up.")
+
+    st.header("How they move a match-up")
+    with st.container(horizontal=True):
+        team1, team2 = controls.match_up(panel, current.forecaster())
+        names = ["Best of 3", *sorted(panel.map_names)]
+        occasion = controls.choice("Series or map", "map", names, names[0])
+    maps = [] if occasion == names[0] else [panel.find_map(occasion)]
+
+    if way == WAYS[0]:
+        sets = {"Flat": contrasts[0].without} | {f"+ {c.layer}": c.having for c in contrasts}
+    else:
+        sets = {"As switched on": contrasts[0].having} | {
+            f"− {c.layer}": c.without for c in contrasts
+        }
+    moved: list[tuple[object, ...]] = []
     with draw.progress_bar() as progress:
-        table = ablation(panel, start, contrasts, progress)
-    helping = table[table["verdict"] == "helps"].sort_values("gain", ascending=False)["layer"]
-    with answer:
-        if helping.empty:
-            draw.lead("No single layer's gain is larger than noise on these results.")
-        else:
-            rest = "; the rest do not" if len(helping) < len(table) else ""
-            draw.lead(f"The layers that beat noise out of sample: {{}}{rest}.", listed(helping))
-    draw.chart(layer_gains(f"What each layer buys, {way.lower()}", table), "gains")
-    rows = table.assign(
-        layer=table["layer"].str.capitalize(),
-        interval=draw.ranges(table["low"], table["high"], "+.4f"),
-        target=table["target"].map(SCORED_ON),
+        for label, layers in sets.items():
+            progress(f"Forecasting: {label}", len(moved) / len(sets))
+            found = predict_match(dataset.forecaster(layers, method="quick"), team1, team2, maps)
+            moved.append((label, found.bayes.p, found.bayes.low, found.bayes.high))
+    chances = pd.DataFrame(moved, columns=["layers", "mean", "low", "high"])
+    draw.chart(chances_by(found.title, chances, "layers", found.team1), "moved")
+    draw.note("Quick filter, on all results.")
+
+    st.header("What the layers are")
+    st.markdown(
+        "\n".join(f"- **{name.capitalize()}.** {it.meaning}" for name, it in LAYERS.items())
     )
-    columns: draw.Columns = {
-        "layer": "Layer",
-        "gain": Column("Log loss saved", "%+.4f", text.LOG_LOSS),
-        "interval": Column("90% interval", help="Paired, from resampling whole series."),
-        "verdict": "Verdict",
-        "without": Column("Without", "%.4f"),
-        "with": Column("With", "%.4f"),
-        "target": Column("Scored on", help="A layer about maps can help only once they are known."),
-    }
-    draw.table(rows, columns, "Layer gains")
-    draw.note(
-        f"Quick filter from {written(start)}, each layer set tuned on the results before. Removing "
-        "players removes form too, and removing rounds removes side."
-    )
-else:
-    with answer:
-        draw.lead("Without dates the layers cannot be scored, but they still move a match-up.")
-
-st.header("How they move a match-up")
-with st.container(horizontal=True):
-    team1, team2 = controls.match_up(panel, current.forecaster())
-    names = ["Best of 3", *sorted(panel.map_names)]
-    occasion = controls.choice("Series or map", "map", names, names[0])
-maps = [] if occasion == names[0] else [panel.find_map(occasion)]
-
-if way == WAYS[0]:
-    sets = {"Flat": contrasts[0].without} | {f"+ {c.layer}": c.having for c in contrasts}
-else:
-    sets = {"As switched on": contrasts[0].having} | {f"− {c.layer}": c.without for c in contrasts}
-moved: list[tuple[object, ...]] = []
-with draw.progress_bar() as progress:
-    for label, layers in sets.items():
-        progress(f"Forecasting: {label}", len(moved) / len(sets))
-        found = predict_match(dataset.forecaster(layers, method="quick"), team1, team2, maps)
-        moved.append((label, found.bayes.p, found.bayes.low, found.bayes.high))
-chances = pd.DataFrame(moved, columns=["layers", "mean", "low", "high"])
-draw.chart(chances_by(found.title, chances, "layers", found.team1), "moved")
-draw.note("Quick filter, on all results.")
-
-st.header("What the layers are")
-st.markdown("\n".join(f"- **{name.capitalize()}.** {it.meaning}" for name, it in LAYERS.items()))

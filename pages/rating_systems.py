@@ -7,7 +7,7 @@ from spikerate.charts.frame import BLUE
 from spikerate.charts.scoring import reliability_diagram
 from spikerate.evaluate.comparison.entrants import ENTRANTS
 from spikerate.evaluate.comparison.protocols import FOLDS
-from spikerate.ui import draw, lab, text
+from spikerate.ui import draw, lab, shell, text
 from spikerate.words import counted
 
 TABS = {
@@ -18,52 +18,56 @@ TABS = {
     "Whole games": ("outcomes",),
 }
 
-answer = st.container()
-games, source = lab.choose_games()
-if games is None or len(games) < FOLDS:
-    with answer:
-        draw.lead(f"Give at least {FOLDS} games to see which rating system forecasts them best.")
-    st.stop()
 
-forecasts = lab.compared(games, "forecast")
-contenders = forecasts.contenders()
-with answer:
-    best = ENTRANTS[contenders[0]].label
-    draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
-draw.note(
-    f"{counted(len(games), 'game')} of {counted(int((games.played > 0).sum()), 'player')}, from {source}."
-)
-
-name, tab = draw.tabs("view", list(TABS))
-with tab:
-    if name == "Leaderboard":
-        lab.leaderboard(games, contenders, source)
-        st.stop()
-    found = lab.compared(games, ",".join(TABS[name]))
-    if name == "Accuracy and speed":
-        table, speeds = found.table("forecast"), found.table("timing")["games_per_second"]
-        labels = lab.labels(table)
-        left, right = st.columns(2, gap="medium")
-        with left:
-            draw.chart(charts.forecast_gaps(table, labels, contenders), "gaps", source)
-        with right:
-            draw.chart(
-                charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
+@shell.page
+def show() -> None:
+    answer = st.container()
+    games, source = lab.choose_games()
+    if games is None or len(games) < FOLDS:
+        with answer:
+            draw.lead(
+                f"Give at least {FOLDS} games to see which rating system forecasts them best."
             )
-        draw.note(f"The dots are numbered in the order of the list. Log loss: {text.LOG_LOSS}")
-    elif name == "Order":
-        table = found.table("order")
-        draw.chart(charts.order_effect(table, lab.labels(table)), "order", source)
-    elif name == "Holdouts":
-        draw.note(
-            "Error is the share of pairs ranked wrongly. A random split trains on the future."
-        )
-    for protocol in TABS[name]:
-        lab.protocol_table(found, protocol)
-    if name == "Accuracy and speed":
-        calls = found.calls(contenders[0])
-        draw.chart(
-            reliability_diagram(f"Calibration of {best}", calls, BLUE), "calibration", source
-        )
-    for note in found.notes:
-        draw.note(note)
+        return
+
+    forecasts = lab.compared(games, "forecast")
+    contenders = forecasts.contenders()
+    with answer:
+        best = ENTRANTS[contenders[0]].label
+        draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
+    players = counted(int((games.played > 0).sum()), "player")
+    draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
+
+    name, tab = draw.tabs("view", list(TABS))
+    with tab:
+        if name == "Leaderboard":
+            lab.leaderboard(games, contenders, source)
+            return
+        found = lab.compared(games, ",".join(TABS[name]))
+        if name == "Accuracy and speed":
+            table, speeds = found.table("forecast"), found.table("timing")["games_per_second"]
+            labels = lab.labels(table)
+            left, right = st.columns(2, gap="medium")
+            with left:
+                draw.chart(charts.forecast_gaps(table, labels, contenders), "gaps", source)
+            with right:
+                draw.chart(
+                    charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
+                )
+            draw.note(f"The dots are numbered in the order of the list. Log loss: {text.LOG_LOSS}")
+        elif name == "Order":
+            table = found.table("order")
+            draw.chart(charts.order_effect(table, lab.labels(table)), "order", source)
+        elif name == "Holdouts":
+            draw.note(
+                "Error is the share of pairs ranked wrongly. A random split trains on the future."
+            )
+        for protocol in TABS[name]:
+            lab.protocol_table(found, protocol)
+        if name == "Accuracy and speed":
+            calls = found.calls(contenders[0])
+            draw.chart(
+                reliability_diagram(f"Calibration of {best}", calls, BLUE), "calibration", source
+            )
+        for note in found.notes:
+            draw.note(note)

@@ -5,50 +5,57 @@ import streamlit as st
 from spikerate.charts import ratings as rating_charts
 from spikerate.charts.frame import region_colours
 from spikerate.evaluate.study.protocol import HOLDOUTS, MODELS
-from spikerate.ui import draw, rankings, regions, study, view
+from spikerate.ui import draw, rankings, regions, shell, study, view
 
-current = view.current()
-rerun = study.obtain(current.dataset)
-holdouts = [name for name, split in rerun.protocol.holdouts.items() if split.test.any()]
 
-main = "cross_regional" if "cross_regional" in holdouts else holdouts[0]
-theirs, fair = (rerun.scores(main, past_only=flag)["log_loss"] for flag in (False, True))
-draw.lead(
-    f"On the article's {HOLDOUTS[main].lower()} its full model scores {{}} against Elo's "
-    f"{theirs['elo']:.3f}; forecasting from the past alone, it scores {{}} "
-    f"against {fair['elo']:.3f}.",
-    f"{theirs['full']:.3f}",
-    f"{fair['full']:.3f}",
-)
-draw.note(
-    "Scores are log losses: lower is better. A rerun by NUTS of “Hierarchical Bayesian Skill "
-    "Rating for Pro Valorant”, with its own models, so the layer switches do not apply. "
-    + rerun.note
-)
+@shell.page
+def show() -> None:
+    current = view.current()
+    rerun = study.obtain(current.dataset)
+    holdouts = [name for name, split in rerun.protocol.holdouts.items() if split.test.any()]
 
-name, tab = draw.tabs("part", ["As published", "Flaws removed", "Regions", "Teams", "Convergence"])
-with tab:
-    if name == "As published":
-        for holdout in holdouts:
-            study.holdout(rerun, holdout, past_only=False)
-    elif name == "Flaws removed":
-        st.markdown(study.FLAWS)
-        for holdout in holdouts:
-            study.holdout(rerun, holdout, past_only=True)
-        study.other_flaws(rerun)
-    elif name == "Regions":
-        if len((compared := rerun.regions()).names) < 2:
-            draw.note("These results have fewer than two regions.")
+    main = "cross_regional" if "cross_regional" in holdouts else holdouts[0]
+    theirs, fair = (rerun.scores(main, past_only=flag)["log_loss"] for flag in (False, True))
+    draw.lead(
+        f"On the article's {HOLDOUTS[main].lower()} its full model scores {{}} against Elo's "
+        f"{theirs['elo']:.3f}; forecasting from the past alone, it scores {{}} "
+        f"against {fair['elo']:.3f}.",
+        f"{theirs['full']:.3f}",
+        f"{fair['full']:.3f}",
+    )
+    draw.note(
+        "Scores are log losses: lower is better. A rerun by NUTS of “Hierarchical Bayesian Skill "
+        "Rating for Pro Valorant”, with its own models, so the layer switches do not apply. "
+        + rerun.note
+    )
+
+    name, tab = draw.tabs(
+        "part", ["As published", "Flaws removed", "Regions", "Teams", "Convergence"]
+    )
+    with tab:
+        if name == "As published":
+            for holdout in holdouts:
+                study.holdout(rerun, holdout, past_only=False)
+        elif name == "Flaws removed":
+            st.markdown(study.FLAWS)
+            for holdout in holdouts:
+                study.holdout(rerun, holdout, past_only=True)
+            study.other_flaws(rerun)
+        elif name == "Regions":
+            if len((compared := rerun.regions()).names) < 2:
+                draw.note("These results have fewer than two regions.")
+            else:
+                regions.show(compared, rerun.protocol.panel, "Region means of the full model")
+        elif name == "Teams":
+            teams, panel = rerun.teams(), current.dataset.panel
+            rankings.ends(teams, panel)
+            draw.note("The full model's skills in hindsight, over the whole training period.")
+            draw.chart(
+                rating_charts.uncertainty(teams, region_colours(panel.regions)), "uncertainty"
+            )
         else:
-            regions.show(compared, rerun.protocol.panel, "Region means of the full model")
-    elif name == "Teams":
-        teams, panel = rerun.teams(), current.dataset.panel
-        rankings.ends(teams, panel)
-        draw.note("The full model's skills in hindsight, over the whole training period.")
-        draw.chart(rating_charts.uncertainty(teams, region_colours(panel.regions)), "uncertainty")
-    else:
-        checks = rerun.checks()
-        rows = checks.assign(
-            holdout=checks["holdout"].map(HOLDOUTS), model=checks["model"].map(MODELS)
-        )
-        draw.table(rows, {"holdout": "Holdout", "model": "Model"} | study.CHECKS, "Study fits")
+            checks = rerun.checks()
+            rows = checks.assign(
+                holdout=checks["holdout"].map(HOLDOUTS), model=checks["model"].map(MODELS)
+            )
+            draw.table(rows, {"holdout": "Holdout", "model": "Model"} | study.CHECKS, "Study fits")

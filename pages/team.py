@@ -9,73 +9,80 @@ from spikerate.evaluate.history import histories
 from spikerate.predict.habits import HABITS, habit_table
 from spikerate.predict.match import results_of
 from spikerate.predict.players import side_ratings
-from spikerate.ui import controls, draw, line_up, match, rankings, text, view
+from spikerate.ui import controls, draw, line_up, match, rankings, shell, text, view
 from spikerate.ui.draw import Column
 
-current = view.current()
-answer = st.container()
-with st.container(horizontal=True):
-    picker = st.container()
-    forecaster = current.forecaster(controls.as_of(current.dataset.panel))
-panel, ratings = forecaster.panel, view.team_ratings(forecaster, inactive=False)
-with picker:
-    team = controls.team("Team", "team1", current.dataset.panel, int(ratings.index[0]))
-name = panel.teams[team]
 
-if not panel.standing["maps"][team]:
+@shell.page
+def show() -> None:
+    current = view.current()
+    answer = st.container()
+    with st.container(horizontal=True):
+        picker = st.container()
+        forecaster = current.forecaster(controls.as_of(current.dataset.panel))
+    panel, ratings = forecaster.panel, view.team_ratings(forecaster, inactive=False)
+    with picker:
+        team = controls.team("Team", "team1", current.dataset.panel, int(ratings.index[0]))
+    name = panel.teams[team]
+
+    if not panel.standing["maps"][team]:
+        with answer:
+            draw.lead("{} had not played by then.", name)
+        return
+    active = team in ratings.index
+    now = (ratings if active else view.team_ratings(forecaster, inactive=True)).loc[[team]].iloc[0]
     with answer:
-        draw.lead("{} had not played by then.", name)
-    st.stop()
-active = team in ratings.index
-now = (ratings if active else view.team_ratings(forecaster, inactive=True)).loc[[team]].iloc[0]
-with answer:
-    place = f"number {now['rank']} of {len(ratings):,} active teams" if active else "inactive"
-    draw.lead(
-        "{} is {}, with a rating of {}.", name, place, f"{now['mean']:+.2f}".replace("-", "−")
-    )
-match.warn_of_thin_records(panel, team)
-
-with st.spinner("Replaying every series"):
-    history = histories(panel, forecaster.layers)
-history = history[history["team"] == team]
-today = now[["mean", "low", "high"]].to_dict() | {"new_players": False}
-today["played_at"] = pd.Timestamp(forecaster.as_of or panel.series["played_at"].iloc[-1])
-path = pd.concat([history, pd.DataFrame([today])]) if active and panel.dated else history
-draw.chart(rating_history(name, path, dated=panel.dated), "history")
-draw.note(f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}")
-
-part, tab = draw.tabs("part", ["Line-up", "Maps and sides", "Veto habits", "Recent results"])
-with tab:
-    pool = np.array(panel.map_pool, dtype=int)
-    if part == "Line-up":
-        line_up.show(forecaster, team)
-    elif part == "Recent results":
-        results = match.with_scores(results_of(panel, team))
-        columns: draw.Columns = {
-            "played_at": Column("Date", "date"),
-            "opponent": "Opponent",
-            "score": "Score",
-            "forecast": Column(
-                "Forecast", "percent", "Its chance beforehand, as Calibration scores it."
-            ),
-            "moved": Column("Rating moved", "%+.3f"),
-            "maps": "Maps",
-            "event": "Event",
-        }
-        draw.table(
-            results.join(history.set_index("series")[["forecast", "moved"]]),
-            columns,
-            "Recent results",
+        place = f"number {now['rank']} of {len(ratings):,} active teams" if active else "inactive"
+        draw.lead(
+            "{} is {}, with a rating of {}.", name, place, f"{now['mean']:+.2f}".replace("-", "−")
         )
-    elif not len(pool):
-        draw.note("These results name no maps.")
-    elif part == "Maps and sides":
-        rankings.side_table(side_ratings(forecaster, np.full(len(pool), team), pool), "map")
-    elif not (panel.vetoes["team"] == team).any():
-        draw.note("These results hold no veto of this team's.")
-    else:
-        shares: draw.Columns = {habit: Column(habit, "percent") for habit in HABITS}
-        habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
-        draw.table(habits, {"map": "Map", **shares}, "Veto habits")
-        draw.note("How likely each map is to be its choice when all are open, from recent vetoes.")
-current.say_basis(forecaster)
+    match.warn_of_thin_records(panel, team)
+
+    with st.spinner("Replaying every series"):
+        history = histories(panel, forecaster.layers)
+    history = history[history["team"] == team]
+    today = now[["mean", "low", "high"]].to_dict() | {"new_players": False}
+    today["played_at"] = pd.Timestamp(forecaster.as_of or panel.series["played_at"].iloc[-1])
+    path = pd.concat([history, pd.DataFrame([today])]) if active and panel.dated else history
+    draw.chart(rating_history(name, path, dated=panel.dated), "history")
+    draw.note(
+        f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}"
+    )
+
+    part, tab = draw.tabs("part", ["Line-up", "Maps and sides", "Veto habits", "Recent results"])
+    with tab:
+        pool = np.array(panel.map_pool, dtype=int)
+        if part == "Line-up":
+            line_up.show(forecaster, team)
+        elif part == "Recent results":
+            results = match.with_scores(results_of(panel, team))
+            columns: draw.Columns = {
+                "played_at": Column("Date", "date"),
+                "opponent": "Opponent",
+                "score": "Score",
+                "forecast": Column(
+                    "Forecast", "percent", "Its chance beforehand, as Calibration scores it."
+                ),
+                "moved": Column("Rating moved", "%+.3f"),
+                "maps": "Maps",
+                "event": "Event",
+            }
+            draw.table(
+                results.join(history.set_index("series")[["forecast", "moved"]]),
+                columns,
+                "Recent results",
+            )
+        elif not len(pool):
+            draw.note("These results name no maps.")
+        elif part == "Maps and sides":
+            rankings.side_table(side_ratings(forecaster, np.full(len(pool), team), pool), "map")
+        elif not (panel.vetoes["team"] == team).any():
+            draw.note("These results hold no veto of this team's.")
+        else:
+            shares: draw.Columns = {habit: Column(habit, "percent") for habit in HABITS}
+            habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
+            draw.table(habits, {"map": "Map", **shares}, "Veto habits")
+            draw.note(
+                "How likely each map is to be its choice when all are open, from recent vetoes."
+            )
+    current.say_basis(forecaster)

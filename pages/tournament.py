@@ -6,80 +6,88 @@ import streamlit as st
 from spikerate.errors import SpikerateError
 from spikerate.predict.fixtures import forecast_fixtures
 from spikerate.sources.encoding import as_text
-from spikerate.ui import controls, draw, tournament, uploads, view
+from spikerate.ui import controls, draw, shell, tournament, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
 from spikerate.words import counted
 
-current = view.current()
-answer = st.container()
-forecaster = current.forecaster(controls.as_of(current.dataset.panel))
 
-name, tab = draw.tabs("part", ["Bracket", "This week's matches"])
-with tab:
-    if name == "Bracket":
-        event = tournament.current(forecaster)
-        tournament.set_up(event, forecaster)
-        odds = tournament.odds_of(forecaster, event)
-        try:
-            best = odds.table.iloc[0]
-        except SpikerateError as error:
+@shell.page
+def show() -> None:
+    current = view.current()
+    answer = st.container()
+    forecaster = current.forecaster(controls.as_of(current.dataset.panel))
+
+    name, tab = draw.tabs("part", ["Bracket", "This week's matches"])
+    with tab:
+        if name == "Bracket":
+            event = tournament.current(forecaster)
+            tournament.set_up(event, forecaster)
+            odds = tournament.odds_of(forecaster, event)
+            try:
+                best = odds.table.iloc[0]
+            except SpikerateError as error:
+                with answer:
+                    draw.lead("This tournament cannot be played as it stands.")
+                st.error(plain(str(error)), icon=":material/error:")
+                if event.results:
+                    tournament.undo(event)
+                return
             with answer:
-                draw.lead("This tournament cannot be played as it stands.")
-            st.error(plain(str(error)), icon=":material/error:")
-            if event.results:
-                tournament.undo(event)
-            st.stop()
-        with answer:
-            if best["p_win"] == 1:
-                draw.lead("{} has won this tournament.", best["team"])
-            else:
-                field = f"these {len(event.teams)} teams"
-                sentence = f"{{}} is the favourite of {field}, with a {{}} chance to win."
-                draw.lead(sentence, best["team"], f"{best['p_win']:.0%}")
-        tournament.next_match(odds, draw_first=lambda: tournament.show(odds))
-        draw.note(
-            f"From {odds.runs:,} simulated tournaments. Results entered here do not change the ratings."
-        )
-    else:
-        top = view.team_ratings(forecaster, inactive=False)["team"].tolist()[:6]
-        example = "\n".join(f"{a} vs {b}, Bo3" for a, b in zip(top[::2], top[1::2], strict=False))
-        text = st.text_area("One match a line", example, key="matches", bind="query-params")
-        upload = uploads.ask("Or upload such a list", "matches_file")
-        found = forecast_fixtures(forecaster, as_text(upload) if upload else text)
-        with answer:
-            if found.predictions:
-                closest = min(found.predictions, key=lambda each: abs(each.bayes.p - 0.5))
-                listed = counted(len(found.predictions), "forecast")
-                draw.lead(
-                    f"Of {listed}, the closest call is {{}} against {{}}.",
-                    closest.team1,
-                    closest.team2,
-                )
-            else:
-                draw.lead("Paste this week's matches to get a forecast for each.")
-        for problem in found.problems[:20]:
-            st.warning(plain(str(problem)))
-        rows = [
-            (
-                p.team1,
-                p.bayes.p,
-                p.team2,
-                p.best_of,
-                f"{p.bayes.low:.0%} to {p.bayes.high:.0%}",
-                p.elo.p,
-                p.win_rate.p,
+                if best["p_win"] == 1:
+                    draw.lead("{} has won this tournament.", best["team"])
+                else:
+                    field = f"these {len(event.teams)} teams"
+                    sentence = f"{{}} is the favourite of {field}, with a {{}} chance to win."
+                    draw.lead(sentence, best["team"], f"{best['p_win']:.0%}")
+            tournament.next_match(odds, draw_first=lambda: tournament.show(odds))
+            draw.note(
+                f"From {odds.played:,} simulated tournaments. Results entered here do not change "
+                "the ratings."
             )
-            for p in found.predictions
-        ]
-        columns: draw.Columns = {
-            "team1": "Team",
-            "p": Column("Wins", "percent", "By the hierarchy, before the veto."),
-            "team2": "Opponent",
-            "best_of": Column("Best of", "%d"),
-            "interval": "90% interval",
-            "elo": Column("By Elo", "percent"),
-            "win_rate": Column("By win rate", "percent"),
-        }
-        draw.table(pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts", most_rows=20)
-current.say_basis(forecaster)
+        else:
+            top = view.team_ratings(forecaster, inactive=False)["team"].tolist()[:6]
+            example = "\n".join(
+                f"{a} vs {b}, Bo3" for a, b in zip(top[::2], top[1::2], strict=False)
+            )
+            text = st.text_area("One match a line", example, key="matches", bind="query-params")
+            upload = uploads.ask("Or upload such a list", "matches_file")
+            found = forecast_fixtures(forecaster, as_text(upload) if upload else text)
+            with answer:
+                if found.predictions:
+                    closest = min(found.predictions, key=lambda each: abs(each.bayes.p - 0.5))
+                    listed = counted(len(found.predictions), "forecast")
+                    draw.lead(
+                        f"Of {listed}, the closest call is {{}} against {{}}.",
+                        closest.team1,
+                        closest.team2,
+                    )
+                else:
+                    draw.lead("Paste this week's matches to get a forecast for each.")
+            for problem in found.problems[:20]:
+                st.warning(plain(str(problem)))
+            rows = [
+                (
+                    p.team1,
+                    p.bayes.p,
+                    p.team2,
+                    p.best_of,
+                    f"{p.bayes.low:.0%} to {p.bayes.high:.0%}",
+                    p.elo.p,
+                    p.win_rate.p,
+                )
+                for p in found.predictions
+            ]
+            columns: draw.Columns = {
+                "team1": "Team",
+                "p": Column("Wins", "percent", "By the hierarchy, before the veto."),
+                "team2": "Opponent",
+                "best_of": Column("Best of", "%d"),
+                "interval": "90% interval",
+                "elo": Column("By Elo", "percent"),
+                "win_rate": Column("By win rate", "percent"),
+            }
+            draw.table(
+                pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts", most_rows=20
+            )
+    current.say_basis(forecaster)

@@ -1,6 +1,7 @@
 """The layers of the hierarchy that users switch on and off, and what each needs of the data."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from spikerate.panel.names import choose
@@ -89,11 +90,16 @@ def switched_off(panel: Panel, layers: Layers) -> dict[str, str]:
     reasons = {}
     for name in layers:
         layer = LAYERS[name]
-        if len(panel.series) and not layer.supported(panel):
+        if name in _unsupported(panel):
             reasons[name] = layer.lacking
         elif layer.needs and (layer.needs not in layers or layer.needs in reasons):
             reasons[name] = f"it needs the {layer.needs} layer"
     return reasons
+
+
+@lru_cache(maxsize=4)
+def _unsupported(panel: Panel) -> list[str]:
+    return [name for name, it in LAYERS.items() if len(panel.series) and not it.supported(panel)]
 
 
 def usable(panel: Panel, layers: Layers) -> Layers:

@@ -211,10 +211,11 @@ def _add(target: Floats, factor: float, source: Floats) -> None:
 
 
 @kernel
-def fold_in_scale(pool: Pool) -> None:
-    """Multiply `scale` into `cov`. The queue must be empty."""
-    for i in range(len(pool.scale)):
-        row, factor = pool.cov[i], pool.scale[i]
+def fold_in(pool: Pool, learned: Floats) -> None:
+    """Take `learned`, which is `pending.T @ pending`, from `cov`, and multiply `scale` into it."""
+    scale = pool.scale
+    for i in range(len(scale)):
+        row, less, factor = pool.cov[i], learned[i], scale[i]
         for j in range(len(row)):
-            row[j] *= factor * pool.scale[j]
-    pool.scale[:] = 1.0
+            row[j] = (row[j] - less[j]) * factor * scale[j]
+    scale[:] = 1.0

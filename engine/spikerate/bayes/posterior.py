@@ -1,6 +1,7 @@
 """What every method of inference returns. Nothing here imports Numba or JAX."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +103,7 @@ class Draws:
     def _part(self, key: int, mean: float, sd: float, column: int) -> Floats:
         values = mean + (self.joint[column] if column >= 0 else np.zeros(self.count))
         if sd and self.noisy:
-            values += sd * _noise(key, 1, self.count)[0]
+            values += sd * _own_noise(key, 1, self.count)[0]
         return np.asarray(values)
 
 
@@ -113,7 +114,7 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
     held = state.correlated
     covariance = state.covariance * np.outer(kept[held], kept[held]) + np.diag(added[held] + 1e-10)
     count = _DRAWS if len(state.keys) < _MANY_PARTS else _DRAWS_OF_MANY_PARTS
-    joint = np.linalg.cholesky(covariance).astype(np.float32) @ _noise(-1, len(held), count)
+    joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(-1, len(held), count)
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0
     mean, sd = state.mean * kept, np.sqrt(variance)
@@ -124,3 +125,6 @@ def _noise(key: int, rows: int, count: int) -> Floats:
     """Standard normal draws in mirrored pairs, so that means carry no Monte Carlo error."""
     half = np.random.default_rng(key + 1).standard_normal((rows, (count + 1) // 2), np.float32)
     return np.concatenate([half, -half], axis=1)[:, :count]
+
+
+_own_noise, _joint_noise = lru_cache(maxsize=256)(_noise), lru_cache(maxsize=1)(_noise)

@@ -43,4 +43,5 @@ class Rounded:
         u = u.at[informed].add(change, indices_are_sorted=True, unique_indices=True)
         # As its scale grows, the mode of a settled shock falls and that of an unsettled one rises.
         follow = (2 * laplace.sd**2 - 1) * jnp.append(log_scale, 0.0)[self.knots.scale]
-        return {"scale": jnp.exp(log_scale), "shock": (1 + follow) * laplace.mode + u * laplace.sd}
+        shock = jnp.asarray((1 + follow) * laplace.mode + u * laplace.sd)
+        return {"scale": jnp.exp(log_scale), "shock": shock}

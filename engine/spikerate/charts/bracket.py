@@ -10,6 +10,9 @@ from spikerate.predict.tournament.state import State
 COLUMN_WIDTH = 175
 _BOX_WIDTH, _BOX_HEIGHT, _ROW_PIXELS = 0.86, 0.62, 72
 
+Point = tuple[float | None, float | None]
+_GAP: Point = (None, None)
+
 
 def bracket_chart(
     state: State, names: Sequence[str], section: str, title: str
@@ -20,46 +23,42 @@ def bracket_chart(
     for match in matches:
         rounds[match.round].append(match)
     places, headings = _lay_out(rounds)
-    shapes: list[Spec] = []
-    labels = [(x, y, f'<span style="color:{GREY}">{safe(name)}</span>') for x, y, name in headings]
+    labels = [(x, y, _grey(name)) for x, y, name in headings]
+    boxes: dict[str, list[Point]] = {GREY: [], BLUE: []}
+    links: list[Point] = []
     for match, (x, y) in places.items():
+        right, top, bottom = x + _BOX_WIDTH, y - _BOX_HEIGHT / 2, y + _BOX_HEIGHT / 2
         colour = BLUE if state.is_set(match) and match.winner not in state.known else GREY
-        corners = {
-            "x0": x,
-            "x1": x + _BOX_WIDTH,
-            "y0": y - _BOX_HEIGHT / 2,
-            "y1": y + _BOX_HEIGHT / 2,
-        }
-        look = {
-            "line": {"color": colour, "width": 1},
-            "fillcolor": faded(colour, 0.1),
-            "layer": "below",
-        }
-        shapes.append({"type": "rect", **corners, **look})
+        boxes[colour] += [(x, top), (right, top), (right, bottom), (x, bottom), (x, top), _GAP]
         for slot, shift in zip(match.sides, (-1, 1), strict=True):
-            labels.append(
-                (x + 0.02, y + shift * _BOX_HEIGHT / 4.4, _label(state, names, match, slot))
-            )
+            label = _label(state, names, match, slot)
+            labels.append((x + 0.02, y + shift * _BOX_HEIGHT / 4.4, label))
         for later, (to_x, to_y) in places.items():
             if match.winner in later.sides:
-                path = f"M{x + _BOX_WIDTH},{y}H{to_x - 0.07}V{to_y}H{to_x}"
-                shapes.append({"type": "path", "path": path, "line": {"color": GREY, "width": 1}})
+                links += [(right, y), (to_x - 0.07, y), (to_x - 0.07, to_y), (to_x, to_y), _GAP]
     xs, ys, texts = zip(*labels, strict=True)
-    trace = {
-        "type": "scatter",
-        "mode": "text",
-        "x": xs,
-        "y": ys,
-        "text": texts,
-        "hoverinfo": "skip",
-    }
+    words: Spec = {"type": "scatter", "mode": "text", "x": xs, "y": ys, "text": texts}
+    words |= {"textposition": "middle right", "textfont": {"size": 13}, "hoverinfo": "skip"}
+    filled = [
+        _lines(corners, colour) | {"fill": "toself", "fillcolor": faded(colour, 0.1)}
+        for colour, corners in boxes.items()
+    ]
     columns, depth = int(max(xs)) + 1, max(ys) + 0.3
     across = {"visible": False, "range": [-0.02, columns - 0.1]}
     down = {"visible": False, "range": [depth, -0.2]}
-    drawn = [trace | {"textposition": "middle right", "textfont": {"size": 13}}]
-    return Chart(
-        title, drawn, across, down, int(_ROW_PIXELS * (depth + 0.2)), {"shapes": shapes}
-    ), columns
+    height = int(_ROW_PIXELS * (depth + 0.2))
+    return Chart(title, [_lines(links, GREY), *filled, words], across, down, height), columns
+
+
+def _lines(points: list[Point], colour: str) -> Spec:
+    """One trace for many lines, which Plotly draws far faster than as many shapes."""
+    line = {"color": colour, "width": 1}
+    ends = {"x": [x for x, _ in points], "y": [y for _, y in points]}
+    return {"type": "scatter", "mode": "lines", **ends, "line": line, "hoverinfo": "skip"}
+
+
+def _grey(text: str) -> str:
+    return f'<span style="color:{GREY}">{safe(text)}</span>'
 
 
 def _lay_out(
@@ -84,11 +83,8 @@ def _lay_out(
     places, headings = {}, []
     for (lower, column), held in columns.items():
         x = column - (first_lower if lower else 0)
-        x = (
-            max((c - first_lower + 1 for low, c in columns if low), default=x)
-            if held == ["Grand final"]
-            else x
-        )
+        if held == ["Grand final"]:
+            x = max((c - first_lower + 1 for low, c in columns if low), default=x)
         stretch, y = heights[lower] / sizes[lower, column], heights[0] * lower
         for name in held:
             y += 0.3 * stretch
@@ -101,9 +97,7 @@ def _lay_out(
 
 def _label(state: State, names: Sequence[str], match: Match, slot: int) -> str:
     if slot not in state.known:
-        return (
-            f'<span style="color:{GREY}">{"To be drawn" if state.candidates(slot) else "–"}</span>'
-        )
+        return _grey("To be drawn" if state.candidates(slot) else "–")
     name = short(names[state.known[slot]], 19)
     if match.winner not in state.known:
         return name

@@ -91,7 +91,7 @@ class Chart:
         layout = {
             "template": {"layout": {}},
             "height": height,
-            "margin": {"l": 8, "r": 12, "t": top, "b": bottom},
+            "margin": {"l": _left_margin(self.y), "r": 12, "t": top, "b": bottom},
             "title": {
                 "text": "<br>".join(map(safe, lines)),
                 "font": {"size": 15},
@@ -127,6 +127,14 @@ def _legend(traces: list[Spec]) -> list[str]:
             used = len(trace["name"]) + 5
         lines[-1] += f'<span style="color:{style["color"]}">{mark}</span> {trace["name"]}   '
     return lines
+
+
+def _left_margin(y: Spec) -> int:
+    """About what the labels need. Plotly widens a margin that is too narrow, but draws twice."""
+    if y.get("visible") is False:
+        return 8
+    longest = max(map(len, y.get("ticktext", [])), default=4)
+    return 14 + int(6.2 * min(longest, 22)) + 22 * bool(y.get("title"))
 
 
 def _axis(spec: Spec) -> Spec:

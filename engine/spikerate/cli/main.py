@@ -1,5 +1,6 @@
 """The `spikerate` command."""
 
+import os
 import sys
 from collections.abc import Callable
 
@@ -41,6 +42,8 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    # The matrices here are small, so BLAS's own threads cost more in waiting than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     output.tolerate_any_encoding()
     try:
         app(arguments, prog_name="spikerate")

@@ -104,11 +104,11 @@ class Panel:
             return np.arange(len(self.series))
         return np.searchsorted(self.years, self.years)
 
-    @property
+    @cached_property
     def first_day(self) -> date | None:
         return self.day_of(0)
 
-    @property
+    @cached_property
     def last_day(self) -> date | None:
         return self.day_of(-1)
 

@@ -1,6 +1,8 @@
 """The one search that tunes every model, ours and its rivals alike."""
 
+import os
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +35,7 @@ def search(
 
     Gauss-Newton on the square roots of the single losses needs a few dozen passes over the data,
     where a search that sees only their sum needs hundreds. It stops when a step moves the settings
-    by less than `tolerance` prior deviations.
+    by less than `tolerance` prior deviations. Several threads call `losses` at once.
     """
     from scipy.optimize import least_squares  # slow to import, and tuning is usually cached
 
@@ -50,12 +52,14 @@ def search(
 
     if not free:
         return settings(np.zeros(0))
-    found = least_squares(
-        residuals,
-        np.ones(len(free)),
-        diff_step=1e-5,
-        ftol=None,
-        xtol=tolerance,
-        max_nfev=_MOST_STEPS,
-    )
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        found = least_squares(
+            residuals,
+            np.ones(len(free)),
+            diff_step=1e-5,
+            ftol=None,
+            xtol=tolerance,
+            max_nfev=_MOST_STEPS,
+            workers=pool.map,
+        )
     return {name: float(f"{value:.4g}") for name, value in settings(found.x - 1).items()}

@@ -92,7 +92,6 @@ def import_form(dataset: Dataset) -> None:
         st.session_state["imported"] = f"Imported {counted(added, 'map')} into {name}."
         st.session_state["imports"] = st.session_state.get("imports", 0) + 1
         view.switch_to(name)
-        st.rerun()
 
 
 def _show(preview: Imported) -> None:

@@ -8,11 +8,14 @@ import ctypes
 import gc
 import platform
 
+import pyarrow
+
 _M_ARENA_MAX = -8
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own would keep a second set
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 

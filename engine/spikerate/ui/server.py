@@ -49,8 +49,8 @@ def claim(host: str, port: int | None) -> Address:
 def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) -> None:
     """Serve until interrupted."""
     memory.share_one_heap()
-    # Arrow's own allocator would keep a second set of heaps.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # A page is sent by another thread while it is still being worked out, if that gets its turns.
+    sys.setswitchinterval(0.001)
     from streamlit.web import cli
 
     os.environ[FIRST_DATASET] = dataset

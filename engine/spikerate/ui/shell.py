@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -25,12 +27,11 @@ _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
-def run_page(page: Any) -> None:
-    began = time.monotonic()
-    st.set_page_config(f"{page.title} · spikerate", _ICON, layout="wide")
+def run_page(chosen: Any) -> None:
+    st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
-    try:
+    with _errors_in_words():
         if not home.datasets():
             with draw.progress_bar() as progress:
                 load_or_demo(home.REAL, progress)
@@ -44,12 +45,31 @@ def run_page(page: Any) -> None:
                 "*Get real results* on the Data page, or run `spikerate refresh`.",
                 icon=":material/experiment:",
             )
-        st.title(page.title)
-        page.run()
+        st.title(chosen.title)
+        chosen.run()
+
+
+def page(show: Callable[[], None]) -> None:
+    """Draw a page. Its own widgets rerun only the page, and leave the sidebar as it is."""
+
+    @st.fragment
+    def body() -> None:
+        began = time.monotonic()
+        try:
+            with _errors_in_words():
+                show()
+        finally:
+            memory.release(collect=time.monotonic() - began > 1.5)
+
+    body()
+
+
+@contextmanager
+def _errors_in_words() -> Iterator[None]:
+    try:
+        yield
     except SpikerateError as error:
         st.error(plain(str(error)), icon=":material/error:")
-    finally:
-        memory.release(collect=time.monotonic() - began > 1.5)
 
 
 def _choose_dataset() -> str:

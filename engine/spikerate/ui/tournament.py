@@ -54,10 +54,14 @@ def _filled(tournament: Tournament, forecaster: Forecaster, size: int) -> Tourna
 
 
 def set_up(tournament: Tournament, forecaster: Forecaster) -> None:
-    panel, version = forecaster.panel, hash(tournament.as_toml())
+    """Change the format or the teams, or load or save a file. Drawn only while it is open."""
+    box = st.expander("Format, teams and file", key="set_up", on_change="rerun")
+    if not box.open:
+        return
+    panel, version = forecaster.panel, hash(replace(tournament, results=()).as_toml())
     labels = {spec["label"]: name for name, spec in FORMATS.items()} | {"From the file": CUSTOM}
     options = [label for label, name in labels.items() if name != CUSTOM or tournament.stages]
-    with st.expander("Format, teams and file", key="set_up"):
+    with box:
         with st.container(horizontal=True):
             with st.container(key="format"):
                 index = list(labels.values()).index(tournament.format)

@@ -61,8 +61,9 @@ def current() -> View:
 
 
 def switch_to(dataset: str) -> None:
-    """Show another dataset from the next run on."""
+    """Run again, on another dataset."""
     st.session_state[NEXT_DATASET] = dataset
+    st.rerun()
 
 
 def may_write() -> bool:

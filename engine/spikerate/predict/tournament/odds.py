@@ -1,5 +1,6 @@
 """Playing a bracket many times. One draw of strengths holds for a whole run."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from spikerate.arrays import Floats, Ints
 from spikerate.errors import SpikerateError
 from spikerate.predict.forecaster import Forecaster
 from spikerate.predict.series import logistic, series_chance
-from spikerate.predict.tournament.bracket import Draw, Match
+from spikerate.predict.tournament.bracket import Bracket, Draw, Match
 from spikerate.predict.tournament.file import Tournament
 from spikerate.predict.tournament.state import State, merits, settle
 
@@ -24,32 +25,26 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> dict[int, Int
     """The team in each slot in each run. Run r uses column `r % draws` of `strengths`."""
     rng, known = np.random.default_rng(seed), state.known
     slots: dict[int, Ints] = {slot: np.full(runs, team, np.int8) for slot, team in known.items()}
-    flat, offset = (
-        np.ascontiguousarray(strengths.T).ravel(),
-        np.arange(runs) % strengths.shape[1] * len(strengths),
-    )
+    flat = np.ascontiguousarray(strengths.T).ravel()
+    offset = np.arange(runs) % strengths.shape[1] * len(strengths)
     for step in state.bracket.steps:
         if isinstance(step, Match):
             luck = rng.random(runs, np.float32)  # spent even if unused, so what-ifs share the rest
             if step.winner not in known:
                 one, other = (slots[side] for side in step.sides)
-                won = luck < series_chance(
-                    [logistic(flat[offset + one] - flat[offset + other])] * step.best_of
-                )
-                slots[step.winner], slots[step.loser] = (
-                    np.where(won, one, other),
-                    np.where(won, other, one),
-                )
+                on_a_map = logistic(flat[offset + one] - flat[offset + other])
+                won = luck < series_chance([on_a_map] * step.best_of)
+                slots[step.winner] = np.where(won, one, other)
+                slots[step.loser] = np.where(won, other, one)
             continue
         pot = np.array([slots[slot] for slot in step.pot])
-        merit = rng.random(pot.shape) + (
-            0 if isinstance(step, Draw) else merits(step, slots, len(strengths))
-        )
+        merit = rng.random(pot.shape)
+        if not isinstance(step, Draw):
+            merit += merits(step, slots, len(strengths))
         merit[np.isin(pot, [known[place] for place in step.places if place in known])] = -1
         ranked = np.take_along_axis(pot, np.argsort(-merit, axis=0), axis=0)
-        slots.update(
-            zip([place for place in step.places if place not in known], ranked, strict=False)
-        )
+        free = [place for place in step.places if place not in known]
+        slots.update(zip(free, ranked, strict=False))
     return slots
 
 
@@ -92,41 +87,51 @@ class Odds:
         return settle(bracket, entries, names)
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """Best first: `team, p_win`, its interval `low, high`, then the chance to reach each round."""
+    def _plan(self) -> tuple[Floats, int]:
+        """The draws of strengths to use, and how many runs each gets. A huge bracket gets fewer."""
         if not 100 <= self.runs <= MOST_RUNS or self.seed < 0:
             raise SpikerateError(f"Choose 100 to {MOST_RUNS:,} runs, and a seed of 0 or more.")
-        bracket, strengths = self.state.bracket, self.forecaster.strengths(self.teams)
-        runs = min(self.runs, _MOST_CELLS // bracket.slots)
-        strengths = strengths[:, :: -(-strengths.shape[1] // min(_MOST_DRAWS, runs // 20))]
-        draws = strengths.shape[1]
-        slots = play(self.state, strengths, runs := runs // draws * draws, self.seed)
+        runs = min(self.runs, _MOST_CELLS // self.state.bracket.slots)
+        strengths, draws = self.forecaster.strengths(self.teams), min(_MOST_DRAWS, runs // 20)
+        spread = np.linspace(0, strengths.shape[1], draws, endpoint=False).astype(int)
+        return strengths[:, spread], runs // draws
+
+    @property
+    def played(self) -> int:
+        """How many runs are really made."""
+        strengths, each = self._plan
+        return int(strengths.shape[1]) * each
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Best first: `team, p_win`, its interval `low, high`, then the chance to reach each round."""
+        (strengths, each), bracket, count = self._plan, self.state.bracket, len(self.teams)
+        slots = play(self.state, strengths, self.played, self.seed)
 
         def share(places: list[int]) -> Floats:
-            return np.asarray(
-                sum(np.bincount(slots[p], minlength=len(self.teams)) for p in places) / runs
-            )
+            seen = sum(np.bincount(slots[place], minlength=count) for place in places)
+            return np.asarray(seen / self.played)
 
-        rounds: dict[str, list[int]] = {}
-        for match in bracket.matches:
-            repeated = any(
-                m.round == match.round
-                and m.section != match.section
-                and "Group" not in m.section + match.section
-                for m in bracket.matches
-            )
-            rounds.setdefault(
-                f"{match.section} {match.round}" if repeated else match.round, []
-            ).extend(match.sides)
-        reach = {name: share(places) for name, places in rounds.items()}
-        if len(bracket.qualified) > 1:
-            reach["Qualifies"] = share(list(bracket.qualified))
-        won = slots[bracket.champion].reshape(-1, draws)
-        low, high = _interval(
-            np.array([(won == team).mean(axis=0) for team in range(len(self.teams))]), len(won)
-        )
+        won = slots[bracket.champion].reshape(each, -1)
+        low, high = _interval(np.array([(won == team).mean(axis=0) for team in range(count)]), each)
         table = {"team": self.names, "p_win": share([bracket.champion]), "low": low, "high": high}
+        reach = {name: share(places) for name, places in _rounds(bracket).items()}
         return pd.DataFrame(table | reach).sort_values("p_win", ascending=False, kind="stable")
+
+
+def _rounds(bracket: Bracket) -> dict[str, list[int]]:
+    """The slots of each round. Groups share their rounds, and other stages are named apart."""
+    stages: dict[str, set[str]] = defaultdict(set)
+    for match in bracket.matches:
+        if "Group" not in match.section:
+            stages[match.round].add(match.section)
+    rounds: dict[str, list[int]] = defaultdict(list)
+    for match in bracket.matches:
+        repeated = len(stages[match.round]) > 1 and match.section in stages[match.round]
+        rounds[f"{match.section} {match.round}" if repeated else match.round] += match.sides
+    if len(bracket.qualified) > 1:
+        rounds["Qualifies"] = list(bracket.qualified)
+    return rounds
 
 
 def _interval(per_draw: Floats, runs: int) -> Floats:
