@@ -70,7 +70,7 @@ def show() -> None:
                     OURS,
                     *(model for model in board.index if model not in (OURS, "coin")),
                 ]:
-                    with st.container(width=290):
+                    with st.container(width=275):
                         calls = test.calls(model, target)
                         chart = charts.reliability_diagram(
                             LABELS[model], calls, MODEL_COLOURS[model]

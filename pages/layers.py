@@ -47,7 +47,7 @@ def show() -> None:
             else:
                 rest = "; the rest do not" if len(helping) < len(table) else ""
                 draw.lead(f"The layers that beat noise out of sample: {{}}{rest}.", listed(helping))
-        draw.chart(layer_gains(f"What each layer buys, {way.lower()}", table), "gains")
+        draw.chart(layer_gains(f"Each layer, {way.lower()}", table), "gains")
         rows = table.assign(
             layer=table["layer"].str.capitalize(),
             interval=draw.ranges(table["low"], table["high"], "+.4f"),

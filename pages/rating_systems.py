@@ -35,7 +35,7 @@ def show() -> None:
     with answer:
         best = ENTRANTS[contenders[0]].label
         draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
-    players = counted(int((games.played > 0).sum()), "player")
+    players = counted(int((games.played > 0).sum()), lab.noun())
     draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
 
     name, tab = draw.tabs("view", list(TABS))
@@ -54,7 +54,7 @@ def show() -> None:
                 draw.chart(
                     charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
                 )
-            draw.note(f"The dots are numbered in the order of the list. Log loss: {text.LOG_LOSS}")
+            draw.note(f"{text.SYSTEM_NAMES} Log loss: {text.LOG_LOSS}")
         elif name == "Order":
             table = found.table("order")
             draw.chart(charts.order_effect(table, lab.labels(table)), "order", source)

@@ -1,5 +1,7 @@
 """The published study, rerun and set beside its own figures."""
 
+from datetime import timedelta
+
 import streamlit as st
 
 from spikerate.charts import ratings as rating_charts
@@ -12,6 +14,8 @@ from spikerate.ui import draw, rankings, regions, shell, study, view
 def show() -> None:
     current = view.current()
     rerun = study.obtain(current.dataset)
+    if last := rerun.protocol.panel.last_day:
+        view.rest_on(last + timedelta(days=1))
     holdouts = [name for name, split in rerun.protocol.holdouts.items() if split.test.any()]
 
     main = "cross_regional" if "cross_regional" in holdouts else holdouts[0]

@@ -63,7 +63,11 @@ def show() -> None:
                 "forecast": Column(
                     "Forecast", "percent", "Its chance beforehand, as Calibration scores it."
                 ),
-                "moved": Column("Rating moved", "%+.3f"),
+                "moved": Column(
+                    "Rating moved",
+                    "%+.3f",
+                    "It can fall after a win that was closer than expected.",
+                ),
                 "maps": "Maps",
                 "event": "Event",
             }

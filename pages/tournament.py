@@ -6,6 +6,7 @@ import streamlit as st
 from spikerate.errors import SpikerateError
 from spikerate.predict.fixtures import forecast_fixtures
 from spikerate.sources.encoding import as_text
+from spikerate.sources.upload import TEXT
 from spikerate.ui import controls, draw, shell, tournament, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
@@ -51,7 +52,7 @@ def show() -> None:
                 f"{a} vs {b}, Bo3" for a, b in zip(top[::2], top[1::2], strict=False)
             )
             text = st.text_area("One match a line", example, key="matches", bind="query-params")
-            upload = uploads.ask("Or upload such a list", "matches_file")
+            upload = uploads.ask("Or upload such a list", "matches_file", TEXT)
             found = forecast_fixtures(forecaster, as_text(upload) if upload else text)
             with answer:
                 if found.predictions:

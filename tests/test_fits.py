@@ -94,3 +94,11 @@ def test_a_killed_fit_is_reported(demo):
     for child in set(psutil.Process().children()) - others:
         child.kill()
     wait_until(lambda: job.status().state == "failed")
+
+
+def test_a_method_is_named_in_any_case(small):
+    assert small.fit(layers="none", method=" SVI").method == "svi"
+    assert small.predict(*small.panel.teams[:2], layers="none", method="Svi").method == "svi"
+    for nameless in (lambda: small.fit(method=""), lambda: small.ratings(method=" ")):
+        with pytest.raises(spikerate.SpikerateError, match="No method was named"):
+            nameless()

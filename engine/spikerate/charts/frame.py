@@ -37,6 +37,8 @@ _REGION_COLOURS = {"Americas": RED, "EMEA": PURPLE, "Pacific": SKY, "China": OLI
 _TITLE_WIDTH, _LEGEND_WIDTH = 42, 62
 """The characters that fit across a phone."""
 
+_LONGEST_LABEL = 24
+
 
 def region_colours(regions: tuple[str, ...]) -> dict[str | None, str]:
     """The four leagues always have theirs. Others take what is left, in order of appearance."""
@@ -52,7 +54,7 @@ def safe(text: object) -> str:
     return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
-def short(text: object, most: int = 22) -> str:
+def short(text: object, most: int = _LONGEST_LABEL) -> str:
     name = str(text)
     return safe(name if len(name) <= most else name[: most - 1] + "…")
 
@@ -84,14 +86,14 @@ class Chart:
         lines = textwrap.wrap(self.title, _TITLE_WIDTH)
         legend = _legend(self.traces)
         top = 20 + 20 * len(lines) + (17 * len(legend) + 12 if legend else 0)
-        bottom = 72 if self.x.get("title") else 50
+        bottom = 76 if self.x.get("title") else 50
         height = self.height + top + bottom
         credit = {"text": safe(f"spikerate · {source}" if source else "spikerate")}
         credit_place = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -bottom}
         layout = {
             "template": {"layout": {}},
             "height": height,
-            "margin": {"l": _left_margin(self.y), "r": 12, "t": top, "b": bottom},
+            "margin": {"l": _left_margin(self.y), "r": 20, "t": top, "b": bottom},
             "title": {
                 "text": "<br>".join(map(safe, lines)),
                 "font": {"size": 15},
@@ -134,9 +136,9 @@ def _left_margin(y: Spec) -> int:
     if y.get("visible") is False:
         return 8
     longest = max(map(len, y.get("ticktext", [])), default=4)
-    return 14 + int(6.2 * min(longest, 22)) + 22 * bool(y.get("title"))
+    return 14 + int(6.2 * min(longest, _LONGEST_LABEL)) + 24 * bool(y.get("title"))
 
 
 def _axis(spec: Spec) -> Spec:
-    title = {"text": spec.get("title", ""), "standoff": 8, "font": {"size": 12}}
+    title = {"text": spec.get("title", ""), "standoff": 12, "font": {"size": 12}}
     return {"fixedrange": True, "automargin": True, "zeroline": False, **spec, "title": title}

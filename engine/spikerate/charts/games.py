@@ -16,7 +16,8 @@ def forecast_gaps(table: pd.DataFrame, labels: Sequence[str], contenders: Sequen
         **{end: table[column] for end, column in ends.items()},
         label=labels,
         verdict=np.where(table.index.isin(contenders), "best, or within noise", "worse"),
-    ).sort_values("mean")
+    ).sort_values("log_loss", kind="stable")
+    rows["label"] = [f"{place}. {label}" for place, label in enumerate(rows["label"], 1)]
     x = {"title": "Extra log loss once tuned, 90% interval", "hoverformat": "+.4f"}
     colours = {"best, or within noise": BLUE, "worse": GREY}
     return intervals(

@@ -50,7 +50,7 @@ def round_scores(test: Backtest) -> pd.DataFrame:
     position = rounds.score_position(maps["score1"].to_numpy(), maps["score2"].to_numpy())
     seen = position[:, None] == np.arange(len(rounds.SCORES))
     either = [(table + table[:, ::-1])[:, : HALF + 1] for table in (chances, seen)]
-    return _compared([*rounds.SCORES[:HALF], "Overtime"], either[0], either[1])
+    return _compared([*rounds.SCORES[:HALF], "OT"], either[0], either[1])
 
 
 def _compared(outcomes: list[str], forecast: Floats, seen: Bools | Floats) -> pd.DataFrame:

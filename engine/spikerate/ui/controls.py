@@ -106,7 +106,7 @@ def as_of(panel: Panel, width: int | Literal["stretch"] = 180) -> date | None:
     return chosen if isinstance(chosen, date) else None
 
 
-_top_match_up = lru_cache(maxsize=8)(top_match_up)
+_top_match_up = lru_cache(maxsize=2)(top_match_up)
 
 
 @lru_cache(maxsize=4)

@@ -122,7 +122,7 @@ def table(
 def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[str]:
     """`low to high` for each row, and nothing where there is no range."""
     return [
-        "" if pd.isna(a) else f"{a:{pattern}} to {b:{pattern}}".replace("-", "−")
+        "" if pd.isna(a) else f"{a:{pattern}} to {b:{pattern}}"
         for a, b in zip(low, high, strict=True)
     ]
 

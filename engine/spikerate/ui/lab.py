@@ -16,7 +16,7 @@ from spikerate.games import Games, Ratings, reading, simulate_ladder
 from spikerate.games.valorant import games_of
 from spikerate.layers import usable
 from spikerate.scoring.calibration import Z_90
-from spikerate.ui import controls, draw, uploads, view
+from spikerate.ui import controls, draw, text, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
 from spikerate.workflows.basis import source_line
@@ -29,6 +29,17 @@ _TEAMS, _PLAYERS, _LADDER, _FILE = (
 )
 _MOST_GAMES_FOR_MM = 20_000
 _MOST_LISTED_PLAYERS = 2000
+_MEANINGS = {
+    "log_loss": text.LOG_LOSS,
+    "untuned_log_loss": "The log loss with the system's default settings.",
+    "error": "The share of pairs that were ranked wrongly.",
+    "ece": text.ECE,
+    "slope": text.SLOPE,
+    "winner": "How often the highest rated won.",
+    "top_three": "How often the highest rated finished in the top three.",
+    "rank_distance": "1 is the exact finishing order, and 0 its reverse.",
+    "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
+}
 
 _valorant = lru_cache(maxsize=2)(games_of)
 _ladder = lru_cache(maxsize=1)(simulate_ladder)
@@ -58,6 +69,11 @@ def choose_games() -> tuple[Games | None, str]:
     return games, "your file"
 
 
+def noun() -> str:
+    """Who plays the games that are chosen."""
+    return "team" if st.session_state.get("games") == _TEAMS else "player"
+
+
 def compared(games: Games, protocol: str) -> Comparison:
     """On many games MM takes minutes to reach what ILSR does at once, so the page leaves it out."""
     systems = [name for name in ENTRANTS if name != "pl-mm" or len(games) <= _MOST_GAMES_FOR_MM]
@@ -78,7 +94,7 @@ def protocol_table(found: Comparison, protocol: str) -> None:
     )
     forms = {"": None, ".2%": "percent", ",.0f": "%,d"}
     columns = {
-        key: Column(label, forms.get(form, f"%{form}"))
+        key: Column(label, forms.get(form, f"%{form}"), _MEANINGS.get(key))
         for key, (label, form) in columns_of(shown).items()
     }
     st.subheader(TITLES[protocol])

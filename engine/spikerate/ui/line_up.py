@@ -13,7 +13,7 @@ from spikerate.words import written
 
 _KEY, _NO_ONE, _NEWCOMER = "stand_in", "No one", "An unknown newcomer"
 
-_swapped = lru_cache(maxsize=8)(Forecaster.with_stand_in)
+_swapped = lru_cache(maxsize=2)(Forecaster.with_stand_in)
 
 
 def show(forecaster: Forecaster, team: int) -> None:

@@ -59,7 +59,8 @@ def warn_of_thin_records(panel: Panel, *teams: int) -> None:
 def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
     draw.note(
         f"From an even start, these take {prediction.team1} to {prediction.bayes.p:.1%}. Team is "
-        "whatever its players and region do not explain, such as chemistry and coaching."
+        "whatever its players and region do not explain, such as chemistry and coaching. Region "
+        "includes a lift for having lately played abroad, so it can differ within one league."
     )
     draw.cards(
         *(

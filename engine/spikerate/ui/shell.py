@@ -87,7 +87,7 @@ def _say_age(dataset: Dataset) -> None:
     st.caption(f"Results to {written(last)}" + f", {counted(age, 'day')} ago" * (age > 0))
     job = Job("refresh", dataset.name)
     if age > _STALE_DAYS and dataset.published and view.may_write():
-        watching.offer_refresh(job, "Check for newer results", "stale")
+        watching.offer_refresh(job, "Check for new results", "stale")
 
 
 def _choose_layers(panel: Panel) -> Layers:

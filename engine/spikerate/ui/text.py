@@ -28,3 +28,8 @@ WALK_FORWARD = "Each series is forecast before its veto, from series that began 
 RHAT = "Whether the sampler's chains agree with each other. At most 1.01 is good."
 ESS = "Effective sample size: how many independent draws these are worth. At least 400 is good."
 DIVERGENCES = "Steps at which the sampler lost its way. There should be none."
+SYSTEM_NAMES = (
+    "BT, TM and PL are Weng-Lin's Bradley-Terry, Thurstone-Mosteller and Plackett-Luce rules. Full "
+    "compares every two sides of a game, and partial only neighbours. MM and ILSR are two ways to "
+    "fit all games at once."
+)

@@ -21,6 +21,7 @@ from spikerate.predict.tournament.file import (
 )
 from spikerate.predict.tournament.odds import Odds
 from spikerate.sources.encoding import as_text
+from spikerate.sources.upload import TEXT
 from spikerate.ui import controls, draw, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
@@ -83,7 +84,7 @@ def set_up(tournament: Tournament, forecaster: Forecaster) -> None:
                 max_selections=MOST_TEAMS,
                 select_all=False,
             )
-        upload = uploads.ask("Load a tournament file", "tournament_file")
+        upload = uploads.ask("Load a tournament file", "tournament_file", TEXT)
         st.download_button(
             "Save this tournament",
             tournament.as_toml(),

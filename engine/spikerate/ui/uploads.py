@@ -10,7 +10,7 @@ import streamlit as st
 from spikerate.panel.records import Problem
 from spikerate.sources.columns import Fields, match_columns
 from spikerate.sources.table import Table
-from spikerate.sources.upload import RESULTS, Upload
+from spikerate.sources.upload import RESULTS, Limits, Upload
 from spikerate.ui import draw
 
 Value = TypeVar("Value")
@@ -19,8 +19,8 @@ _UNUSED = "(none)"
 _DATE_ORDERS = {"Work it out": None, "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 
 
-def ask(label: str, key: str) -> Upload | None:
-    file = st.file_uploader(label, key=key, max_upload_size=RESULTS.megabytes)
+def ask(label: str, key: str, limits: Limits = RESULTS) -> Upload | None:
+    file = st.file_uploader(label, key=key, max_upload_size=limits.megabytes)
     return None if file is None else Upload(file.name, file.getvalue())
 
 

@@ -14,7 +14,7 @@ from spikerate.ui.text import plain
 
 _SLIGHT = 0.02
 
-_outlook = lru_cache(maxsize=16)(VetoOutlook)
+_outlook = lru_cache(maxsize=4)(VetoOutlook)
 
 
 def enter(
@@ -113,14 +113,18 @@ def outlook(found: VetoOutlook) -> None:
             Card("By habit", f"{advice.usual:.1%}", f"for {teams[0]}"),
             Card("Both at their best", f"{advice.both_best:.1%}", f"for {teams[0]}"),
         )
+        if not veto.taken:
+            draw.note(
+                "These count each team's likely maps; the forecast above does once a step is in."
+            )
         line = [panel.map_names[number] for number in advice.line]
         best = _steps(replace(veto, taken=()), line, teams)[len(veto.taken) :]
         draw.note(f"Best play from here: {' · '.join([*best, f'{line[-1]} decides'])}.")
     columns: draw.Columns = {
         "map": "Map",
         "any": Column("In the series", "percent"),
-        "picked_by_1": Column("Team's pick", "percent"),
-        "picked_by_2": Column("Opponent's pick", "percent"),
+        "picked_by_1": Column(f"Picked by {teams[0]}", "percent"),
+        "picked_by_2": Column(f"Picked by {teams[1]}", "percent"),
         "decider": Column("Decider", "percent"),
     }
     draw.table(likely, columns, "Likely maps")

@@ -27,7 +27,7 @@ class View(NamedTuple):
     layers: Layers
 
     def forecaster(self, as_of: date | None = None) -> Forecaster:
-        st.session_state["shown_as_of"] = as_of
+        rest_on(as_of)
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
 
@@ -47,7 +47,12 @@ class View(NamedTuple):
 
 def remember(dataset: str, layers: Layers) -> None:
     st.session_state["view"] = dataset, layers
-    st.session_state["shown_as_of"] = None
+    rest_on(None)
+
+
+def rest_on(as_of: date | None) -> None:
+    """Say that this page's charts use only the results from before that day."""
+    st.session_state["shown_as_of"] = as_of
 
 
 def source_line() -> str:
@@ -72,9 +77,9 @@ def may_write() -> bool:
     return local or os.environ.get(server.ALLOW_WRITES) == "1"
 
 
-team_ratings = lru_cache(maxsize=8)(rankings.team_ratings)
+team_ratings = lru_cache(maxsize=4)(rankings.team_ratings)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _backtest(dataset: Dataset, layers: Layers) -> Backtest:
     return dataset.backtest(layers=layers)
