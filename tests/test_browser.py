@@ -122,9 +122,11 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
         for name in ("Al", "Bo")
     ]
     text = "\n".join(["game,Who,rank", *rows]).replace("True", "2").replace("False", "1")
-    visit(page, f"{site[1]}/rating-systems?games=Your+file&view=Leaderboard")
+    visit(page, f"{site[1]}/rating-systems?view=Leaderboard")
+    page.locator(".st-key-games").get_by_text("Your file").click()
     page.locator("input[type=file]").set_input_files(write("club.csv", text))
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("No column for player")
+    expect(page.get_by_test_id("stAlertContentError")).not_to_contain_text("--column")
     select(page, "games_column_player", "Who")
     settle(page, "Al, game by game")
     with page.expect_download() as download:

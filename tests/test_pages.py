@@ -99,3 +99,15 @@ def test_on_another_host_visitors_write_only_if_allowed(small, monkeypatch, allo
     assert test.run().button(key="undo_1").disabled != allowed
     test.session_state["part"] = "Import"
     assert len(test.run().get("file_uploader")) == allowed
+
+
+@pytest.mark.parametrize("occasion", ["Best of 1", "Best of 3", "Best of 5", "Grand final"])
+@pytest.mark.parametrize("tab", ["Why", *TABS["head_to_head"][1]])
+def test_every_tab_draws_at_every_step_of_a_veto(small, occasion, tab):
+    test = opened("head_to_head", map=occasion)
+    for step in range(6):
+        test.session_state["detail"] = tab
+        next(b for b in test.button if b.key.startswith("take_")).click().run()
+        assert not test.exception, step
+        assert not test.error, step
+    assert any("is the decider" in text.value for text in test.markdown)

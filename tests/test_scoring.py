@@ -49,3 +49,8 @@ def test_the_search_finds_the_posterior_mode():
     knobs = {"mean": Knob(0, 1, signed=True), "fixed": Knob(7, 0)}
     found = search(lambda settings: (seen - settings["mean"]) ** 2 / 2, knobs)
     assert found == pytest.approx({"mean": seen.sum() / 21, "fixed": 7}, abs=0.01)
+
+
+def test_a_handful_of_series_is_never_beyond_noise():
+    assert bootstrap(np.array([0.2, 0.3, 0.1]), np.arange(3)).within_noise
+    assert not bootstrap(np.tile([0.2, 0.3, 0.1], 10), np.arange(30)).within_noise

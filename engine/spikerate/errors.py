@@ -7,3 +7,11 @@ class SpikerateError(Exception):
 
 class UnavailableError(SpikerateError):
     """A source could not be reached, or sent something other than what was asked for."""
+
+
+class ChoiceError(SpikerateError):
+    """A file leaves something open. The message names a flag; a page has its own way to choose."""
+
+    def __init__(self, cause: str, by_flag: str) -> None:
+        super().__init__(f"{cause} {by_flag}")
+        self.cause = cause

@@ -82,7 +82,7 @@ def games_from(
         if field not in columns:
             raise missing_column(field, table.headers)
     if "rank" not in columns and "score" not in columns:
-        raise missing_column("rank", table.headers, " (or score)")
+        raise missing_column("rank", table.headers, "score")
     result = "rank" if "rank" in columns else "score"
 
     def take(field: str) -> tuple[Ints, Any]:

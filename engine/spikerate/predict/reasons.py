@@ -37,7 +37,8 @@ def reasons(
     gap = first - second + forecaster.map_gap(team1, team2, maps, pickers).mean()
     sums = {name: gap.only(*kinds) for name, kinds in _REASONS.items()}
     logits = {name: forecaster.draws.of(own)[0] for name, own in sums.items() if len(own.key)}
-    odds = np.array(list(logits.values()), dtype=float)
+    stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws
+    odds = np.array(list(logits.values()), dtype=float)[:, ::stride]
     total = odds.sum(axis=0)
     # Near an even match the ratio is 0/0, or noise when maps differ; its limit is the usual ratio.
     clear = abs(total) > 0.05

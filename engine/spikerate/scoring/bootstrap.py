@@ -6,7 +6,7 @@ import numpy as np
 
 from spikerate.arrays import Floats, Ints
 
-_MOST_GROUPS = 2000
+_FEWEST_GROUPS, _MOST_GROUPS = 10, 2000
 
 
 class Estimate(NamedTuple):
@@ -35,6 +35,7 @@ def bootstrap(
 
     For a paired comparison pass one model's losses less the other's. Beyond 2,000 groups,
     neighbouring ones are resampled together, which keeps the cost flat and the interval valid.
+    Below ten it would be far too narrow, so there is none.
     Where each value is already a total, `counts` says of how many.
     """
     counts = np.ones(len(values)) if counts is None else counts
@@ -42,7 +43,7 @@ def bootstrap(
         return Estimate(*[float("nan")] * 3)
     mean = float(values.sum() / counts.sum())
     labels, group = np.unique(groups, return_inverse=True)
-    if len(labels) == 1:
+    if len(labels) < _FEWEST_GROUPS:
         return Estimate(mean, float("nan"), float("nan"))
     if len(labels) > _MOST_GROUPS:
         group = group * _MOST_GROUPS // len(labels)

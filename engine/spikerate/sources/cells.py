@@ -11,7 +11,7 @@ from typing import cast
 
 from dateutil import parser
 
-from spikerate.errors import SpikerateError
+from spikerate.errors import ChoiceError, SpikerateError
 from spikerate.sources.conventions import in_utc
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -90,9 +90,9 @@ def _settle_order(numeric: dict[str, re.Match[str]]) -> str:
     if not day_first and (not doubtful or all(m[2] == "." for m in numeric.values())):
         return "dmy"  # no one writes the month first with dots
     cause = f"{day_first} and {month_first} disagree on" if day_first else f"{doubtful} leaves open"
-    raise SpikerateError(
-        f"The dates are ambiguous: {cause} whether the day or the month comes first. "
-        "Settle it with --date-order dmy or --date-order mdy."
+    raise ChoiceError(
+        f"The dates are ambiguous: {cause} whether the day or the month comes first.",
+        "Settle it with --date-order dmy or --date-order mdy.",
     )
 
 

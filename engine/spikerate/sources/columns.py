@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from spikerate.errors import SpikerateError
+from spikerate.errors import ChoiceError, SpikerateError
 from spikerate.panel.names import fold
 
 Fields = Mapping[str, Sequence[str]]
@@ -38,10 +38,13 @@ def match_columns(
     return {field: header for field, header in matched.items() if header}
 
 
-def missing_column(field: str, headers: Sequence[str], alternative: str = "") -> SpikerateError:
-    return SpikerateError(
-        f"No column for {field}{alternative} was found among: {_some(headers)}. "
-        f"Name it with --column {field}=HEADER."
+def missing_column(field: str, headers: Sequence[str], alternative: str = "") -> ChoiceError:
+    """`alternative` is another field that would do."""
+    wanted = f"{field} (or {alternative})" if alternative else field
+    own_team = ", or give --team NAME" if field == "team1" else ""
+    return ChoiceError(
+        f"No column for {wanted} was found among: {_some(headers)}.",
+        f"Name it with --column {field}=HEADER{own_team}.",
     )
 
 

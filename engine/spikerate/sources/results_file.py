@@ -69,10 +69,10 @@ def read_results(
 def _check_columns(columns: Mapping[str, str], headers: list[str]) -> None:
     for field in ("team1", "team2"):
         if field not in columns:
-            raise missing_column(field, headers, " (or give --team NAME)" * (field == "team1"))
+            raise missing_column(field, headers)
     for field in ("score1", "score2"):
         if field not in columns and not {"winner", "score"} & set(columns):
-            raise missing_column(field, headers, " (or winner)")
+            raise missing_column(field, headers, "winner")
 
 
 def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Series:

@@ -48,6 +48,9 @@ def import_form(dataset: Dataset) -> None:
         if "team1" in columns
         else st.text_input("The file names only opponents. Your team is", key="own_team")
     )
+    if team == "" and "team2" in columns:
+        draw.note("Type its name to go on, or choose its column as Team 1.")
+        return
     choices = upload, columns, order, team
     reading = uploads.remembered(
         "results_read", choices, lambda: read_results(table, columns, order, team)

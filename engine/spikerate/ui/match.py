@@ -57,10 +57,12 @@ def warn_of_thin_records(panel: Panel, *teams: int) -> None:
 
 
 def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
+    abroad = " Region includes a lift for having lately played abroad."
     draw.note(
         f"From an even start, these take {prediction.team1} to {prediction.bayes.p:.1%}. Team is "
-        "whatever its players and region do not explain, such as chemistry and coaching. Region "
-        "includes a lift for having lately played abroad, so it can differ within one league."
+        "whatever its players and region do not explain, such as chemistry and coaching."
+        + abroad
+        * ("Region" in set(reasons["reason"]))
     )
     draw.cards(
         *(

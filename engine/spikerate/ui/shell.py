@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from spikerate import home
-from spikerate.errors import SpikerateError
+from spikerate.errors import ChoiceError, SpikerateError
 from spikerate.layers import LAYERS, Layers, switched_off
 from spikerate.panel.panel import Panel
 from spikerate.ui import controls, draw, memory, server, view, watching
@@ -68,6 +68,8 @@ def page(show: Callable[[], None]) -> None:
 def _errors_in_words() -> Iterator[None]:
     try:
         yield
+    except ChoiceError as error:
+        st.error(plain(f"{error.cause} Choose under Columns, above."), icon=":material/error:")
     except SpikerateError as error:
         st.error(plain(str(error)), icon=":material/error:")
 

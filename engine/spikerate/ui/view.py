@@ -20,6 +20,7 @@ from spikerate.workflows import basis
 from spikerate.workflows.dataset import Dataset, load
 
 NEXT_DATASET = "next_dataset"
+_CHOSEN = "dataset_and_layers"
 
 
 class View(NamedTuple):
@@ -46,7 +47,7 @@ class View(NamedTuple):
 
 
 def remember(dataset: str, layers: Layers) -> None:
-    st.session_state["view"] = dataset, layers
+    st.session_state[_CHOSEN] = dataset, layers
     rest_on(None)
 
 
@@ -61,7 +62,7 @@ def source_line() -> str:
 
 
 def current() -> View:
-    dataset, layers = st.session_state["view"]
+    dataset, layers = st.session_state[_CHOSEN]
     return View(load(dataset), layers)
 
 
