@@ -76,6 +76,7 @@ def sample(who):
     from spikerate.bayes.model import hierarchy
     from spikerate.predict.rankings import shown
 
+    jax.config.update("jax_enable_x64", who == "ours")  # NumPyro's default is the faster one
     quick = spikerate.load().forecaster("all")
     settings, now = quick.draws.settings, quick.panel.now()
     design, began = design_of(quick.panel, quick.layers), time.perf_counter()

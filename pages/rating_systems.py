@@ -8,7 +8,7 @@ from spikerate.charts.scoring import reliability_diagram
 from spikerate.evaluate.comparison.entrants import ENTRANTS
 from spikerate.evaluate.comparison.protocols import FOLDS
 from spikerate.ui import draw, lab, shell, text
-from spikerate.words import counted
+from spikerate.words import counted, listed
 
 TABS = {
     "Accuracy and speed": ("forecast", "timing"),
@@ -45,7 +45,8 @@ def show() -> None:
             return
         found = lab.compared(games, ",".join(TABS[name]))
         if name == "Accuracy and speed":
-            table, speeds = found.table("forecast"), found.table("timing")["games_per_second"]
+            table, runaways = lab.without_runaways(found.table("forecast"))
+            speeds = found.table("timing")["games_per_second"][table.index]
             labels = lab.labels(table)
             left, right = st.columns(2, gap="medium")
             with left:
@@ -55,6 +56,8 @@ def show() -> None:
                     charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
                 )
             draw.note(f"{text.SYSTEM_NAMES} Log loss: {text.LOG_LOSS}")
+            if runaways:
+                draw.note(f"Far worse than a coin, and left off the charts: {listed(runaways)}.")
         elif name == "Order":
             table = found.table("order")
             draw.chart(charts.order_effect(table, lab.labels(table)), "order", source)

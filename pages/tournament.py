@@ -7,7 +7,7 @@ from spikerate.errors import SpikerateError
 from spikerate.predict.fixtures import forecast_fixtures
 from spikerate.sources.encoding import as_text
 from spikerate.sources.upload import TEXT
-from spikerate.ui import controls, draw, shell, tournament, uploads, view
+from spikerate.ui import controls, draw, match, shell, tournament, uploads, view
 from spikerate.ui.draw import Column
 from spikerate.ui.text import plain
 from spikerate.words import counted
@@ -55,7 +55,9 @@ def show() -> None:
             upload = uploads.ask("Or upload such a list", "matches_file", TEXT)
             found = forecast_fixtures(forecaster, as_text(upload) if upload else text)
             with answer:
-                if found.predictions:
+                if len(found.predictions) == 1:
+                    match.lead(found.predictions[0])
+                elif found.predictions:
                     closest = min(found.predictions, key=lambda each: abs(each.bayes.p - 0.5))
                     listed = counted(len(found.predictions), "forecast")
                     draw.lead(

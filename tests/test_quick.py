@@ -55,7 +55,8 @@ def test_the_pool_of_slots_is_a_plain_kalman_filter(league):
             mean = mean + slope * (won - p) * cov @ h
             cov = cov - slope**2 * p * (1 - p) * np.outer(cov @ h, cov @ h)
     found = run_filter(design, DEFAULTS).steps
-    assert found == pytest.approx(np.array(expected)[design.asked_steps].T, abs=1e-9)
+    # The queued updates are multiplied out in single precision.
+    assert found == pytest.approx(np.array(expected)[design.asked_steps].T, abs=1e-7)
 
 
 @pytest.mark.parametrize("slots", [512, 24, 0])

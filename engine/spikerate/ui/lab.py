@@ -85,6 +85,12 @@ def labels(table: pd.DataFrame) -> list[str]:
     return [ENTRANTS[name].label for name in table.index]
 
 
+def without_runaways(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The systems that fit on one scale, and the labels of any that would squash it."""
+    sane = table["log_loss"] <= max(1.0, table["log_loss"].min())
+    return table[sane], labels(table[~sane])
+
+
 def protocol_table(found: Comparison, protocol: str) -> None:
     if protocol not in found.figures:
         return
