@@ -71,7 +71,7 @@ def measure():
                 break
             if elapsed > 60 * imports and not (importing and importing.poll() is None):
                 (sheet := here() / "s.csv").write_text(
-                    f"date,team1,team2,winner\n2026-08-22,a,b{imports},1"
+                    f"date,team1,team2,winner\n2026-08-22,Guests,Hosts {imports},1"
                 )
                 command = [sys.executable, "-m", "spikerate", "import", sheet, "--dataset", "vct"]
                 importing, imports = (

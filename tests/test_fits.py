@@ -1,9 +1,11 @@
 """Fits as users get them: in a child process, cached in the dataset's file."""
 
+import gc
 import json
 import subprocess
 import sys
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -102,3 +104,19 @@ def test_a_method_is_named_in_any_case(small):
     for nameless in (lambda: small.fit(method=""), lambda: small.ratings(method=" ")):
         with pytest.raises(spikerate.SpikerateError, match="No method was named"):
             nameless()
+
+
+def test_visitors_who_ask_at_once_share_one_answer(small):
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda _: spikerate.load("small").forecaster("time"), range(6)))
+    assert len(set(map(id, answers))) == 1
+
+
+def test_old_results_are_let_go(small, write):
+    panels = []
+    for number in range(14):
+        sheet = write("s.csv", f"date,team1,team2,winner\n2026-01-01,Guests,Hosts {number},1")
+        spikerate.import_results(sheet, "small")
+        panels.append(weakref.ref(spikerate.load("small").forecaster().panel))
+    gc.collect()
+    assert sum(panel() is not None for panel in panels) <= 8

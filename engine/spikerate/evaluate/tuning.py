@@ -4,7 +4,6 @@ Results are cached under a hash of that past, so nothing after the cut-off can r
 """
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
 import numpy as np
 
@@ -41,7 +40,6 @@ def tuned(
     return {name: float(value) for name, value in found.items()}
 
 
-@lru_cache(maxsize=64)
 def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
     def objective() -> Losses:
         maps = Maps.of(past)
@@ -52,7 +50,6 @@ def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
     return tuned(past, ("elo", margin), elo.KNOBS, objective)
 
 
-@lru_cache(maxsize=64)
 def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
     """All settings. Those named in `zeroed` are held at zero, which removes what they control."""
     fixed = {**DEFAULTS, **dict.fromkeys(zeroed, 0.0)}

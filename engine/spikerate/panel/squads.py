@@ -81,7 +81,7 @@ class _History(NamedTuple):
         return np.where(events[found] // self.width == team, found, -1)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _history(panel: Panel) -> _History:
     width = len(panel.series) + 1
     named = panel.box_scores[panel.box_scores["player"] != NONE]

@@ -1,5 +1,7 @@
 """Players, and teams by map and side."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
@@ -19,12 +21,16 @@ def current_players(forecaster: Forecaster) -> Ints:
 
 def player_draws(forecaster: Forecaster, players: Ints) -> Floats:
     """What each adds to a team's rating, over the average current player."""
+    return np.asarray(forecaster.draws.of(_skills(players)) - _average_player(forecaster))
 
-    def skills(numbers: Ints) -> Sums:
-        return Sums.of(key_of(Kind.PLAYER, numbers), 1 / FIVE)
 
-    average = forecaster.draws.of(skills(current_players(forecaster)).mean())
-    return np.asarray(forecaster.draws.of(skills(players)) - average)
+def _skills(players: Ints) -> Sums:
+    return Sums.of(key_of(Kind.PLAYER, players), 1 / FIVE)
+
+
+@lru_cache(maxsize=1)
+def _average_player(forecaster: Forecaster) -> Floats:
+    return forecaster.draws.of(_skills(current_players(forecaster)).mean())
 
 
 def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import numpy as np
 
 from spikerate import home
 from spikerate.files import write_atomically
+from spikerate.turns import turn_for
 
 MOST_BYTES = 200_000_000
 MOST_FILES = 2000
@@ -33,15 +34,16 @@ def recall(topic: str, key: str) -> dict[str, Any] | None:
 
 def remember(topic: str, key: str, compute: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
     """The arrays kept under this key, computed first if need be."""
-    if (arrays := recall(topic, key)) is not None:
-        return arrays
-    arrays = {name: np.asarray(value) for name, value in compute().items()}
-    content = io.BytesIO()
-    np.savez(content, **arrays)
-    with contextlib.suppress(OSError):  # a full disk costs time, not the answer
-        folder = home.cache_folder(topic)
-        write_atomically(folder / f"{key}.npz", content.getvalue())
-        _trim(folder)
+    with turn_for(topic, key):
+        if (arrays := recall(topic, key)) is not None:
+            return arrays
+        arrays = {name: np.asarray(value) for name, value in compute().items()}
+        content = io.BytesIO()
+        np.savez(content, **arrays)
+        with contextlib.suppress(OSError):  # a full disk costs time, not the answer
+            folder = home.cache_folder(topic)
+            write_atomically(folder / f"{key}.npz", content.getvalue())
+            _trim(folder)
     return arrays
 
 

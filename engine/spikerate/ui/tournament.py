@@ -119,7 +119,7 @@ def odds_of(forecaster: Forecaster, tournament: Tournament) -> Odds:
     return _odds(forecaster, tournament.as_toml())
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _odds(forecaster: Forecaster, file: str) -> Odds:
     return Odds(forecaster, parse_tournament(file))
 

@@ -14,6 +14,7 @@ from spikerate.evaluate.backtest import Backtest
 from spikerate.layers import Layers, switched_off
 from spikerate.predict import rankings
 from spikerate.predict.forecaster import Forecaster
+from spikerate.turns import turn_for
 from spikerate.ui import server
 from spikerate.ui.text import plain
 from spikerate.workflows import basis
@@ -33,7 +34,7 @@ class View(NamedTuple):
             return self.dataset.forecaster(self.layers, as_of)
 
     def backtest(self) -> Backtest:
-        with st.spinner("Forecasting every past series"):
+        with st.spinner("Forecasting every past series"), turn_for(self):
             return _backtest(self.dataset, self.layers)
 
     def say_basis(self, forecaster: Forecaster) -> None:

@@ -30,6 +30,7 @@ from spikerate.sources.encoding import as_text
 from spikerate.sources.upload import TEXT, Upload
 from spikerate.store import database, results
 from spikerate.store.changes import Change, merges, read_changes
+from spikerate.turns import turn_for
 from spikerate.words import counted
 from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits
 from spikerate.workflows.jobs import Job
@@ -209,10 +210,10 @@ class Dataset:
         if method in FITTED:
             self.fit(layers=chosen, as_of=day, method=method, progress=progress)
             latest = load(self.name)
-        for candidate in [method] if method else FITTED:
-            if draws := latest._cached(fit_key(panel, chosen, day, candidate)):
-                return _forecaster(panel, chosen, day, draws)
-        return _forecaster(panel, chosen, day, None)
+        keys = (fit_key(panel, chosen, day, each) for each in ([method] if method else FITTED))
+        with turn_for(panel, chosen, day):
+            draws = next(filter(None, map(latest._cached, keys)), None)
+            return _forecaster(panel, chosen, day, draws)
 
     def known(self, as_of: date | None) -> Panel:
         """The results from before that day."""
@@ -246,7 +247,8 @@ def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
             f"There is no dataset {dataset!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
             f"Make it with `spikerate import FILE --dataset {dataset}`."
         )
-    return _read(dataset, path, stamp)
+    with turn_for(path, stamp):
+        return _read(dataset, path, stamp)
 
 
 def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:
