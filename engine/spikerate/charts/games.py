@@ -29,7 +29,7 @@ def accuracy_and_speed(
     losses: "pd.Series[float]", speeds: "pd.Series[float]", labels: Sequence[str]
 ) -> Chart:
     """Numbered by accuracy, because names would overlap. The best corner is the lower right."""
-    ranked = np.argsort(losses.to_numpy(), kind="stable")
+    ranked = np.argsort(losses.to_numpy(), kind="stable").tolist()
     trace = {
         "type": "scatter",
         "mode": "markers+text",
