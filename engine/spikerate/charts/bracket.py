@@ -23,7 +23,7 @@ def bracket_chart(
     for match in matches:
         rounds[match.round].append(match)
     places, headings = _lay_out(rounds)
-    labels = [(x, y, _grey(name)) for x, y, name in headings]
+    labels = [(x, y, _grey(safe(name))) for x, y, name in headings]
     boxes: dict[str, list[Point]] = {GREY: [], BLUE: []}
     links: list[Point] = []
     for match, (x, y) in places.items():
@@ -57,8 +57,8 @@ def _lines(points: list[Point], colour: str) -> Spec:
     return {"type": "scatter", "mode": "lines", **ends, "line": line, "hoverinfo": "skip"}
 
 
-def _grey(text: str) -> str:
-    return f'<span style="color:{GREY}">{safe(text)}</span>'
+def _grey(markup: str) -> str:
+    return f'<span style="color:{GREY}">{markup}</span>'
 
 
 def _lay_out(
@@ -102,4 +102,4 @@ def _label(state: State, names: Sequence[str], match: Match, slot: int) -> str:
     if match.winner not in state.known:
         return name
     won = state.known[match.winner] == state.known[slot]
-    return f"<b>{name} ✓</b>" if won else f'<span style="color:{GREY}">{name}</span>'
+    return f"<b>{name} ✓</b>" if won else _grey(name)

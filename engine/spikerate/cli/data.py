@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import Columns, DatasetName, DateOrder, Json
+from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Json
 from spikerate.cli.output import print_json, progress_bar, say, warn, warn_of
 from spikerate.words import counted
 
@@ -59,7 +59,7 @@ def import_file(
     copy_of: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be added.")] = False,
+    dry_run: DryRun = False,
     dataset: Annotated[
         str | None, Option(metavar="NAME", help="Default: a new one named after the file.")
     ] = None,

@@ -6,6 +6,7 @@ from typer import Option
 
 DatasetName = Annotated[str, Option("--dataset", metavar="NAME", help="The dataset to use.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Say what would be added.")]
 LayerList = Annotated[
     str | None,
     Option("--layers", metavar="LIST", help="A comma list of layers, or none, or all."),

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from spikerate.cli.data import report_import
-from spikerate.cli.options import DatasetName, Json
+from spikerate.cli.options import DatasetName, DryRun, Json
 from spikerate.cli.output import progress_bar
 from spikerate.errors import SpikerateError
 
@@ -19,7 +19,7 @@ def scrape(
     have_permission: Annotated[
         bool, Option("--have-permission", help="Confirm that VLR.gg allows you to crawl it.")
     ] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be added.")] = False,
+    dry_run: DryRun = False,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:

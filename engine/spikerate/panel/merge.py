@@ -10,7 +10,7 @@ from spikerate.panel.names import current_name, fold
 from spikerate.panel.records import MapResult, Problem, Series
 
 _Record = TypeVar("_Record", Series, MapResult)
-TIME_ZONES_APART = timedelta(days=2)
+_TIME_ZONES_APART = timedelta(days=2)
 
 
 class Merged(NamedTuple):
@@ -88,7 +88,7 @@ def _counterpart(series: Series, stored: dict[str, Series]) -> tuple[Series | No
     """The stored copy of this series, if any, and the series under the id that it should take."""
     key = series.series_id
     while old := stored.get(key):
-        if (facing := _facing(series, old)) and _same_days(series, old):
+        if (facing := _facing(series, old)) and same_days(series, old):
             return old, facing._replace(series_id=key)
         # Derived from the series itself, so that a second import looks in the same place.
         teams = sorted(fold(current_name(team)) for team in (series.team1, series.team2))
@@ -102,10 +102,10 @@ def _free_id(key: str, taken: dict[str, Series]) -> str:
     return key
 
 
-def _same_days(one: Series, other: Series) -> bool:
+def same_days(one: Series, other: Series) -> bool:
     if one.played_at is None or other.played_at is None:
         return True
-    return abs(one.played_at - other.played_at) <= TIME_ZONES_APART
+    return abs(one.played_at - other.played_at) <= _TIME_ZONES_APART
 
 
 def _matches(series: Series, old: Series) -> tuple[bool, bool]:
@@ -132,7 +132,7 @@ def _facing(series: Series, old: Series) -> Series | None:
 
 def _renamed(series: Series, old: Series) -> Series | None:
     """The series in the stored order, if only a publisher's spelling of the teams can differ."""
-    if old.played_at is None or not _same_days(series, old):
+    if old.played_at is None or not same_days(series, old):
         return None
     swapped = series.swapped()
     return swapped if any(_matches(swapped, old)) else series

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from spikerate.panel import scores
-from spikerate.panel.merge import MADE_UP, TIME_ZONES_APART
+from spikerate.panel.merge import MADE_UP, same_days
 from spikerate.panel.names import current_name, fold
 from spikerate.panel.records import SIDES, BoxScore, MapResult, Problem, Reading, Series, VetoStep
 from spikerate.sources import conventions
@@ -218,11 +218,7 @@ class _Grouper:
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
             row = row._replace(series_id=MADE_UP + digest)
         first = self._first.setdefault(key, row)
-        if (
-            row.played_at
-            and first.played_at
-            and abs(row.played_at - first.played_at) > TIME_ZONES_APART
-        ):
+        if row.played_at and not same_days(row, first):
             key += (row.played_at.date(),)  # the id has been used again, for a later meeting
             first = self._first.setdefault(key, row)
         if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:

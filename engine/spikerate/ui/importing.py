@@ -23,6 +23,8 @@ _PREVIEW = {
     "team1": "Team 1",
     "score1": "Score 1",
     "score2": "Score 2",
+    "team2": "Team 2",
+    "winner": "Winner",
 }
 
 
@@ -109,9 +111,7 @@ def _show(preview: Imported) -> None:
         if "date" in rows:
             rows["date"] = rows["date"].str[:10]
         draw.note("The first of the maps to add:")
-        draw.table(
-            rows, _PREVIEW | {"team2": "Team 2", "winner": "Winner"}, "Maps to add", most_rows=6
-        )
+        draw.table(rows, _PREVIEW, "Maps to add", most_rows=6)
 
 
 def change_list(dataset: Dataset) -> None:
