@@ -1,0 +1,66 @@
+"""What users stored with a release opens whole."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+import spikerate
+
+FOLDER = Path(__file__).with_name("0.1")
+ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
+OPTIONS = ("--dataset", "league", "--json")
+
+
+@pytest.fixture(autouse=True)
+def stored(home):
+    (home / "data").mkdir(parents=True)
+    file = home / "data" / "league.duckdb"
+    file.write_bytes(gzip.decompress((FOLDER / "league.duckdb.gz").read_bytes()))
+    return file
+
+
+def test_the_dataset_opens_whole_and_reading_leaves_it_as_it_is(stored, cli):
+    before, info = stored.read_bytes(), cli("info", *OPTIONS).json
+    expected = dict(ANSWERS["info"])
+    for found, change in zip(info["changes"], expected.pop("changes"), strict=True):
+        assert found.items() >= change.items()
+    assert info.items() >= expected.items()
+    ratings = spikerate.load("league").ratings(method="quick").set_index("team")["mean"]
+    assert ratings.to_dict() == pytest.approx(ANSWERS["ratings"], abs=1e-4)
+    assert stored.read_bytes() == before
+
+
+def test_each_change_can_be_undone(cli):
+    def held():
+        info = spikerate.load("league").info()
+        return info["maps"], info["teams"]
+
+    assert cli("undo", *OPTIONS).json["merged_into"] == "Otters"
+    assert held() == (38, 7)
+    assert cli("undo", *OPTIONS).json["name"] == "week-5.csv"
+    assert held() == (22, 6)
+
+
+def test_the_next_weeks_sheet_adds_only_that_week():
+    done = spikerate.import_results(FOLDER / "week-6.csv", "league")
+    assert (done.added, done.repeated) == (7, 38)
+    assert spikerate.load("league").info()["teams"] == 6
+
+
+def test_the_fit_is_listed_and_is_made_again_if_it_is_stale():
+    league = spikerate.load("league")
+    [(_, fit)] = league.fits.values()
+    assert (fit.method, fit.layers) == ("svi", ["region", "time"])
+    quick, fitted = (
+        league.predict("Otters", "Wrens", layers=fit.layers, method=method)
+        for method in ("quick", "svi")
+    )
+    assert fitted.method == "svi"
+    assert fitted.bayes.p == pytest.approx(quick.bayes.p, abs=0.03)
+
+
+def test_the_tournament_file_gives_the_same_odds():
+    odds = spikerate.load("league").simulate(FOLDER / "cup.toml").set_index("team")["p_win"]
+    assert odds.to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
