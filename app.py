@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from spikerate.ui.shell import run_page
+from spikerate.dashboard.shell import run_page
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 

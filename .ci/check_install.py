@@ -25,7 +25,7 @@ with tempfile.TemporaryDirectory() as folder:
     ]
     assert 0 < json.loads(subprocess.check_output(command))["models"]["bayes"]["p"] < 1
 
-    dashboard = Path(spikerate.__file__).with_name("dashboard")
+    dashboard = Path(spikerate.__file__).with_name("served")
     assert (dashboard / ".streamlit" / "config.toml").exists(), "this is not an installed wheel"
     sys.path.insert(0, str(dashboard))
     test = AppTest.from_string("import app; app.main()", default_timeout=120).run()

@@ -9,7 +9,7 @@ from benchmarks.harness import target
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.models import LABELS, hierarchy
-from spikerate.layers import LAYERS
+from spikerate.model.layers import LAYERS
 
 START = date(2025, 1, 1)
 

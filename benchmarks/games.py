@@ -15,9 +15,9 @@ from openskill import models
 
 import spikerate
 from benchmarks.harness import best_time, here, run, target
-from spikerate.evaluate.comparison.entrants import ENTRANTS
-from spikerate.evaluate.comparison.protocols import PROTOCOLS
 from spikerate.games import rate, read_games, simulate_ladder
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.protocols import PROTOCOLS
 
 SHAPES = {"1v1": (2, 1), "5v5": (2, 5), "five players": (5, 1)}
 PEERS = {

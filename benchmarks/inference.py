@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import spikerate
 from benchmarks.harness import run, target
-from spikerate.predict.agreement import agreement
+from spikerate.forecast.agreement import agreement
 from spikerate.workflows.fits import SVI_ERROR_FILE
 
 
@@ -69,28 +69,28 @@ def sample(who):
     import numpy as np
     from numpyro.infer import MCMC, NUTS
 
-    from spikerate.bayes import inference, nuts
-    from spikerate.bayes.design import design_of
-    from spikerate.bayes.diagnostics import mixing
-    from spikerate.bayes.knots import knots_of
-    from spikerate.bayes.model import hierarchy
-    from spikerate.predict.rankings import shown
+    from spikerate.forecast.rankings import shown
+    from spikerate.inference import nuts, sampling
+    from spikerate.inference.density import hierarchy
+    from spikerate.inference.diagnostics import mixing
+    from spikerate.inference.knots import knots_of
+    from spikerate.model.design import design_of
 
     jax.config.update("jax_enable_x64", who == "ours")  # NumPyro's default is the faster one
     quick = spikerate.load().forecaster("all")
     settings, now = quick.draws.settings, quick.panel.now()
     design, began = design_of(quick.panel, quick.layers), time.perf_counter()
     if who == "ours":
-        chains, fitted = inference.SCHEDULE.chains, inference.run_nuts(design, settings, now)
+        chains, fitted = sampling.SCHEDULE.chains, sampling.run_nuts(design, settings, now)
     else:
         chains, knots = 2, knots_of(design, settings)
         kernel = NUTS(lambda: hierarchy(knots))
-        each = inference.SCHEDULE.chains * inference.SCHEDULE.draws // chains
+        each = sampling.SCHEDULE.chains * sampling.SCHEDULE.draws // chains
         mcmc = MCMC(kernel, num_warmup=1000, num_samples=each, num_chains=2, progress_bar=False)
         mcmc.run(jax.random.PRNGKey(0))
         values = {name: np.array(v) for name, v in mcmc.get_samples(group_by_chain=True).items()}
         made = nuts.Chains(values, int(mcmc.get_extra_fields()["diverging"].sum()), 0)
-        fitted = inference.summarise("nuts", design, knots, settings, now, made)
+        fitted = sampling.summarise("nuts", design, knots, settings, now, made)
     seconds = time.perf_counter() - began
     quantities = shown(replace(quick, draws=replace(fitted.draws, noisy=False)))
     rhat, ess = mixing(quantities.reshape(len(quantities), chains, -1))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import psutil
 
 from benchmarks.harness import ROOT, best_time, here, target
-from spikerate.layers import DEFAULT
+from spikerate.model.layers import DEFAULT
 
 import dashboard  # isort: skip
 
@@ -108,8 +108,8 @@ def peak_memory(page, server, url):
 
 def measure():
     import spikerate
-    from spikerate.predict.tournament.file import Tournament
-    from spikerate.predict.tournament.odds import Odds
+    from spikerate.forecast.tournament.file import Tournament
+    from spikerate.forecast.tournament.odds import Odds
 
     with dashboard.chromium() as browser, _peer(browser) as peer_delay:
         page = dashboard.new_page(browser)

@@ -19,8 +19,8 @@ def plain_numpyro():
     from numpyro.infer import MCMC, NUTS
 
     import spikerate
-    from spikerate.evaluate.study.models import Layout, article
-    from spikerate.evaluate.study.protocol import BAYESIAN, protocol_for
+    from spikerate.study.models import Layout, article
+    from spikerate.study.protocol import BAYESIAN, protocol_for
 
     protocol = protocol_for(spikerate.load().panel)
     layout = Layout.of(protocol)

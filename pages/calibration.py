@@ -4,11 +4,13 @@ import streamlit as st
 
 from spikerate.charts import scoring as charts
 from spikerate.charts.frame import MODEL_COLOURS
+from spikerate.common.words import counted, written
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import checks, match, scoring
+from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
-from spikerate.layers import describe
-from spikerate.ui import checks, controls, draw, match, scoring, shell, text, view
-from spikerate.words import counted, written
+from spikerate.model.layers import describe
 
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
 

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from spikerate import home
-from spikerate.ui import draw, fits, importing, shell, view, watching
-from spikerate.ui.draw import Card
-from spikerate.words import counted, written
+from spikerate.common import home
+from spikerate.common.words import counted, written
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import importing, posteriors
+from spikerate.dashboard.widgets import draw, watching
+from spikerate.dashboard.widgets.draw import Card
 from spikerate.workflows.jobs import Job
 from spikerate.workflows.refreshing import SOURCES
 
@@ -45,7 +47,7 @@ def show() -> None:
     name, tab = draw.tabs("part", ["Fits", "Import", "Changes"])
     with tab:
         if name == "Fits":
-            fits.show(current)
+            posteriors.show(current)
         elif name == "Changes":
             importing.change_list(dataset)
         elif writable:

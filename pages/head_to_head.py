@@ -3,10 +3,12 @@
 import streamlit as st
 
 from spikerate.charts import match as charts
-from spikerate.panel.panel import NONE
-from spikerate.predict.match import by_map, map_chances, predict_match, results_of
-from spikerate.predict.reasons import reasons
-from spikerate.ui import controls, draw, line_up, match, shell, veto, view
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import line_up, match, veto
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.match import by_map, map_chances, predict_match, results_of
+from spikerate.forecast.reasons import reasons
+from spikerate.results.panel import NONE
 
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 

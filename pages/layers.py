@@ -5,13 +5,14 @@ import streamlit as st
 
 from spikerate.charts.match import chances_by
 from spikerate.charts.scoring import layer_gains
+from spikerate.common.words import listed, written
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
-from spikerate.layers import LAYERS, switched_off
-from spikerate.predict.match import predict_match
-from spikerate.ui import controls, draw, shell, text, view
-from spikerate.ui.draw import Column
-from spikerate.words import listed, written
+from spikerate.forecast.match import predict_match
+from spikerate.model.layers import LAYERS, switched_off
 
 WAYS = ("Added in turn", "Removed one at a time")
 SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from spikerate.ui import controls, draw, rankings, shell, view
-from spikerate.words import written
+from spikerate.common.words import written
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import rankings
+from spikerate.dashboard.widgets import controls, draw
 
 EVERYWHERE = "All regions"
 

@@ -5,10 +5,12 @@ import streamlit as st
 from spikerate.charts import games as charts
 from spikerate.charts.frame import BLUE
 from spikerate.charts.scoring import reliability_diagram
-from spikerate.evaluate.comparison.entrants import ENTRANTS
-from spikerate.evaluate.comparison.protocols import FOLDS
-from spikerate.ui import draw, lab, shell, text
-from spikerate.words import counted, listed
+from spikerate.common.words import counted, listed
+from spikerate.dashboard import shell
+from spikerate.dashboard.sections import lab
+from spikerate.dashboard.widgets import draw, text
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.protocols import FOLDS
 
 TABS = {
     "Accuracy and speed": ("forecast", "timing"),

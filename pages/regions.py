@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from spikerate.predict.rankings import region_ratings
-from spikerate.ui import controls, draw, regions, shell, view
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import regions
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.rankings import region_ratings
 
 MEASURES = ("Average team", "Region layer alone")
 

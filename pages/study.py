@@ -6,8 +6,10 @@ import streamlit as st
 
 from spikerate.charts import ratings as rating_charts
 from spikerate.charts.frame import region_colours
-from spikerate.evaluate.study.protocol import HOLDOUTS, MODELS
-from spikerate.ui import draw, rankings, regions, shell, study, view
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import rankings, regions, study
+from spikerate.dashboard.widgets import draw
+from spikerate.study.protocol import HOLDOUTS, MODELS
 
 
 @shell.page

@@ -5,12 +5,14 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.charts.team import rating_history
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import line_up, match, rankings
+from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.history import histories
-from spikerate.predict.habits import HABITS, habit_table
-from spikerate.predict.match import results_of
-from spikerate.predict.players import side_ratings
-from spikerate.ui import controls, draw, line_up, match, rankings, shell, text, view
-from spikerate.ui.draw import Column
+from spikerate.forecast.habits import HABITS, habit_table
+from spikerate.forecast.match import results_of
+from spikerate.forecast.players import side_ratings
 
 
 @shell.page

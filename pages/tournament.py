@@ -3,14 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from spikerate.errors import SpikerateError
-from spikerate.predict.fixtures import forecast_fixtures
-from spikerate.sources.encoding import as_text
-from spikerate.sources.upload import TEXT
-from spikerate.ui import controls, draw, match, shell, tournament, uploads, view
-from spikerate.ui.draw import Column
-from spikerate.ui.text import plain
-from spikerate.words import counted
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT
+from spikerate.common.words import counted
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections import match, tournament
+from spikerate.dashboard.widgets import controls, draw, uploads
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.match_list import forecast_fixtures
 
 
 @shell.page

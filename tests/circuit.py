@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from spikerate.panel.known import MAPS
-from spikerate.sources.league import play_rounds
+from spikerate.results.known import MAPS
+from spikerate.results.sources.league import play_rounds
 
 FIRST_DAY, DAYS = date(2023, 1, 1), 1000
 TEST_DAY = FIRST_DAY + timedelta(days=DAYS // 2)

@@ -92,7 +92,7 @@ def demo(demo_file, home):
 @pytest.fixture(scope="session")
 def league():
     """A small simulated league with everything that a layer can use."""
-    from spikerate.sources.league import simulate_league
+    from spikerate.results.sources.league import simulate_league
 
     return simulate_league(seed=1, seasons=2, teams_per_region=4)
 
@@ -101,7 +101,7 @@ def league():
 def small(league, home):
     """The small league, stored as the dataset `small`."""
     import spikerate
-    from spikerate.panel.records import Reading
+    from spikerate.results.records import Reading
     from spikerate.workflows.importing import add_reading
 
     add_reading(Reading(league, []), "small")

@@ -7,8 +7,8 @@ from scipy import stats
 
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
-from spikerate.panel.build import panel_of
-from spikerate.predict.series import logistic, score_chances, series_chance
+from spikerate.forecast.series import logistic, score_chances, series_chance
+from spikerate.results.build import panel_of
 
 
 @pytest.mark.parametrize("margin", [False, True])

@@ -10,7 +10,7 @@ from dashboard import expect, new_page, select, serving, settle, toggle, visit
 
 import app
 import spikerate
-from spikerate.layers import DEFAULT
+from spikerate.model.layers import DEFAULT
 
 
 @contextmanager

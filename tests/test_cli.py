@@ -4,7 +4,7 @@ import sys
 import pandas as pd
 import pytest
 
-from spikerate.sources.league import simulate_league
+from spikerate.results.sources.league import simulate_league
 
 
 def test_the_library_and_the_command_agree(small, cli):

@@ -6,7 +6,7 @@ import pytest
 from local_server import serving
 
 from spikerate import SpikerateError
-from spikerate.sources import download, pins
+from spikerate.results.sources import download, pins
 
 BODY = b"results"
 SUM = hashlib.sha256(BODY).hexdigest()

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import spikerate
-from spikerate.predict.agreement import agreement
+from spikerate.forecast.agreement import agreement
 from spikerate.workflows.dataset import fit_options
 from spikerate.workflows.fits import svi_error_on_snapshot
 from spikerate.workflows.jobs import Job

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import spikerate
 from spikerate.evaluate.ablation import ablation, added_in_turn
 from spikerate.evaluate.backtest import backtest
-from spikerate.layers import DEFAULT, LAYERS
-from spikerate.panel.build import panel_of
+from spikerate.model.layers import DEFAULT, LAYERS
+from spikerate.results.build import panel_of
 
 START = date(2024, 6, 16)
 ALL = tuple(LAYERS)

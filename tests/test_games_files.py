@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import spikerate
-from spikerate.evaluate.comparison.entrants import ENTRANTS
-from spikerate.evaluate.comparison.protocols import PROTOCOLS, outcomes
 from spikerate.games import Games, read_games, simulate_ladder
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.protocols import PROTOCOLS, outcomes
 
 GOOD = "game,player,rank\n1,a,1\n1,b,2\n"
 

@@ -5,18 +5,18 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from spikerate.bayes.design import design_of
-from spikerate.bayes.posterior import draws_from_filter
-from spikerate.bayes.quick import run_filter
-from spikerate.bayes.settings import DEFAULTS
-from spikerate.layers import LAYERS, switched_off
-from spikerate.panel.build import panel_of
-from spikerate.panel.records import BoxScore, MapResult, Series
-from spikerate.panel.squads import Squads
-from spikerate.predict.forecaster import Forecaster
-from spikerate.predict.match import predict_match
-from spikerate.predict.players import player_ratings, side_ratings
-from spikerate.predict.reasons import reasons
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match import predict_match
+from spikerate.forecast.players import player_ratings, side_ratings
+from spikerate.forecast.reasons import reasons
+from spikerate.inference.draws import draws_from_filter
+from spikerate.inference.filter import run_filter
+from spikerate.model.design import design_of
+from spikerate.model.layers import LAYERS, switched_off
+from spikerate.model.settings import DEFAULTS
+from spikerate.results.build import panel_of
+from spikerate.results.records import BoxScore, MapResult, Series
+from spikerate.results.squads import Squads
 
 
 def played(team1, team2, score=(13, 5), five1="", five2="", star=None, **fields):

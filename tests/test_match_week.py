@@ -8,12 +8,12 @@ import pytest
 
 from spikerate.evaluate import checks
 from spikerate.evaluate.history import histories
-from spikerate.predict import rounds
-from spikerate.predict.habits import PICK, habits_of
-from spikerate.predict.match import predict_match
-from spikerate.predict.players import player_ratings
-from spikerate.predict.veto import Veto, VetoOutlook
-from spikerate.sources.league import play_rounds
+from spikerate.forecast import rounds
+from spikerate.forecast.habits import PICK, habits_of
+from spikerate.forecast.match import predict_match
+from spikerate.forecast.players import player_ratings
+from spikerate.forecast.veto import Veto, VetoOutlook
+from spikerate.results.sources.league import play_rounds
 
 
 def test_round_scores_against_playing_the_rounds():

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import spikerate
-from spikerate.store import database, fits, schema
+from spikerate.results.store import database, draws, schema
 from spikerate.workflows.fits import Fit, fit_key, save_fit
 from spikerate.workflows.importing import stored_series
 
@@ -164,7 +164,7 @@ def test_a_damaged_fit_is_dropped_and_the_results_are_kept(small, where):
 
 
 def test_the_oldest_fits_go(small, monkeypatch):
-    monkeypatch.setattr(fits, "MOST_FITS", 2)
+    monkeypatch.setattr(draws, "MOST_FITS", 2)
     for layer in ("region", "time", "map"):
         store_fit(small, (layer,))
     assert [fit.layers for _, fit in spikerate.load("small").fits.values()] == [["map"], ["time"]]

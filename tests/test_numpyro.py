@@ -9,16 +9,17 @@ import truth
 from numpyro.infer.util import log_density
 from scipy import stats
 
-from spikerate.bayes import inference, nuts, parts, svi
-from spikerate.bayes.design import design_of
-from spikerate.bayes.diagnostics import mixing
-from spikerate.bayes.knots import knots_of
-from spikerate.bayes.model import hierarchy
-from spikerate.bayes.rounded import Rounded
-from spikerate.bayes.settings import DEFAULTS
-from spikerate.layers import LAYERS
-from spikerate.panel.build import panel_of
-from spikerate.panel.squads import Squads
+from spikerate.inference import nuts, sampling, svi
+from spikerate.inference.density import hierarchy
+from spikerate.inference.diagnostics import mixing
+from spikerate.inference.knots import knots_of
+from spikerate.inference.preconditioning import Rounded
+from spikerate.model import effects
+from spikerate.model.design import design_of
+from spikerate.model.layers import LAYERS
+from spikerate.model.settings import DEFAULTS
+from spikerate.results.build import panel_of
+from spikerate.results.squads import Squads
 
 
 def test_each_knot_has_the_prior_that_the_filter_gives_it_then(league):
@@ -55,10 +56,10 @@ def test_simulated_truth_is_recovered_and_covered(method):
     panel, true = truth.simulate(0, teams=200, days=120, per_day=25)
     schedule = nuts.Schedule(chains=2, warmup=100, draws=200, rounded=True)
     design = design_of(panel, truth.LAYERS)
-    run = partial(inference.run_nuts, schedule=schedule) if method == "nuts" else inference.run_svi
+    run = partial(sampling.run_nuts, schedule=schedule) if method == "nuts" else sampling.run_svi
     fitted = run(design, truth.SETTINGS, panel.now())
     draws = fitted.draws.of(
-        parts.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS)
+        effects.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS)
     )
     coverage, correlation = truth.recovery(draws, true)
     assert 0.85 <= coverage <= 0.95

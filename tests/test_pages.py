@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 import app
 import spikerate
-from spikerate.ui import server
+from spikerate.dashboard import server
 
 PAGES = [file for file, *_ in app.PAGES if file != "study"]
 TINY = {

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spikerate import SpikerateError
-from spikerate.panel import merge, scores
-from spikerate.panel.build import panel_of
-from spikerate.panel.names import Register
-from spikerate.panel.records import BoxScore, MapResult, Series, VetoStep
-from spikerate.panel.tables import to_records, to_tables
+from spikerate.results import merge, scores
+from spikerate.results.build import panel_of
+from spikerate.results.names import Register
+from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.results.tables import to_records, to_tables
 
 BIND = MapResult(1, "Bind", 13, 7)
 

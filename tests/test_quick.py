@@ -5,21 +5,21 @@ import pytest
 import truth
 from scipy import special, stats
 
-from spikerate.bayes import parts
-from spikerate.bayes.design import design_of
-from spikerate.bayes.posterior import draws_from_filter
-from spikerate.bayes.quick import run_filter
-from spikerate.bayes.settings import DEFAULTS
-from spikerate.panel.build import panel_of
-from spikerate.panel.records import MapResult, Series
-from spikerate.panel.squads import Squads
+from spikerate.inference.draws import draws_from_filter
+from spikerate.inference.filter import run_filter
+from spikerate.model import effects
+from spikerate.model.design import design_of
+from spikerate.model.settings import DEFAULTS
+from spikerate.results.build import panel_of
+from spikerate.results.records import MapResult, Series
+from spikerate.results.squads import Squads
 
 
 def strengths(panel, layers, settings, **options):
     state = run_filter(design_of(panel, layers), settings, **options)
     draws = draws_from_filter(state, settings, layers, panel.now())
     return draws.of(
-        parts.strength(Squads.latest(panel, range(len(panel.teams)), panel.now()), layers)
+        effects.strength(Squads.latest(panel, range(len(panel.teams)), panel.now()), layers)
     )
 
 

@@ -102,7 +102,7 @@ def test_real_games_match_the_references(shared, name):
     ("system", "wrong", "scored"), [("trueskill", 1679, 5548), ("wl-pl", 1689, 5543)]
 )
 def test_the_published_check_on_halo(shared, system, wrong, scored):
-    from spikerate.evaluate.comparison.entrants import ENTRANTS
+    from spikerate.games.comparison.entrants import ENTRANTS
 
     games = read_games(shared / "games" / "halo2-1v1.csv.gz")
     mu = ENTRANTS[system].using({"tau": 0} if system == "wl-pl" else {}).replay(games)[:, 0]

@@ -8,7 +8,7 @@ import pytest
 from local_server import serving
 
 import spikerate
-from spikerate.sources.reference import read_reference
+from spikerate.results.sources.reference import read_reference
 from spikerate.workflows.importing import stored_series
 
 

@@ -14,16 +14,16 @@ from hypothesis import strategies as st
 
 import spikerate
 from spikerate import SpikerateError
+from spikerate.common.tables.cells import read_dates
+from spikerate.common.tables.columns import match_columns
+from spikerate.common.tables.table import read_table
+from spikerate.common.tables.upload import RESULTS, Limits, Upload
+from spikerate.forecast.match_list import forecast_fixtures
+from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.games import read_games
-from spikerate.panel.build import panel_of
-from spikerate.predict.fixtures import forecast_fixtures
-from spikerate.predict.tournament.file import parse_tournament
-from spikerate.sources.cells import read_dates
-from spikerate.sources.columns import match_columns
-from spikerate.sources.results_file import read_results
-from spikerate.sources.results_format import FIELDS, TEMPLATE
-from spikerate.sources.table import read_table
-from spikerate.sources.upload import RESULTS, Limits, Upload
+from spikerate.results.build import panel_of
+from spikerate.results.sheets.fields import FIELDS, TEMPLATE
+from spikerate.results.sheets.reading import read_results
 
 CLEAN = "date,map,team1,team2,score1,score2\n2025-03-14,Bind,NA,007,13,7\n2025-03-15,Lotus,KRÜ B,NA,12,14\n"
 FRAME = pd.read_csv(

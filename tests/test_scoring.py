@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from spikerate.scoring.bootstrap import bootstrap
-from spikerate.scoring.calibration import calibration_slope, reliability
-from spikerate.scoring.metrics import score
-from spikerate.scoring.search import Knob, search
+from spikerate.common.scoring.bootstrap import bootstrap
+from spikerate.common.scoring.calibration import calibration_slope, reliability
+from spikerate.common.scoring.metrics import score
+from spikerate.common.scoring.search import Knob, search
 
 
 def test_scores_by_hand():

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import spikerate
-from spikerate.sources import pins
+from spikerate.results.sources import pins
 
 
 def test_the_pins_are_the_mirrors_own(shared):

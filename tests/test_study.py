@@ -1,7 +1,7 @@
 import pytest
 
 import spikerate
-from spikerate.evaluate.study.protocol import protocol_for
+from spikerate.study.protocol import protocol_for
 
 ARTICLE = {
     "chronological": {"win_rate": 0.676, "elo": 0.681, "flat": 0.708, "map": 0.706, "full": 0.708},

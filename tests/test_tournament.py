@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from spikerate.predict.tournament.file import FORMATS, Result, Tournament, parse_tournament
-from spikerate.predict.tournament.odds import play
-from spikerate.predict.tournament.state import settle
+from spikerate.forecast.tournament.file import FORMATS, Result, Tournament, parse_tournament
+from spikerate.forecast.tournament.odds import play
+from spikerate.forecast.tournament.state import settle
 
 STRENGTHS = np.array([[1.0, -1.0], [0.3, 0.9], [0.0, 0.2], [-0.6, 0.4]])
 

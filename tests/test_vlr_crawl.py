@@ -10,9 +10,9 @@ from filelock import FileLock
 from local_server import serving
 from vlr_pages import event_page, match_page
 
-from spikerate.home import cache_folder
-from spikerate.sources.vlr import client
-from spikerate.sources.vlr.robots import read_robots
+from spikerate.common.home import cache_folder
+from spikerate.results.sources.vlr import client
+from spikerate.results.sources.vlr.robots import read_robots
 
 LIST = "/event/matches/77/?series_id=all"
 FIRST, SECOND = "/901/owls", "/902/owls"

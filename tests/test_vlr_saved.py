@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from spikerate.sources.vlr.crawl import _without_visitors
-from spikerate.sources.vlr.markup import document
-from spikerate.sources.vlr.pages import read_page
-from spikerate.sources.vlr.saved import open_page
+from spikerate.results.sources.vlr.crawl import _without_visitors
+from spikerate.results.sources.vlr.markup import document
+from spikerate.results.sources.vlr.pages import read_page
+from spikerate.results.sources.vlr.saved import open_page
 
 
 @pytest.fixture

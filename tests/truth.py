@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from spikerate.bayes.settings import DEFAULTS
-from spikerate.panel.build import panel_of
-from spikerate.panel.records import MapResult, Series
+from spikerate.model.settings import DEFAULTS
+from spikerate.results.build import panel_of
+from spikerate.results.records import MapResult, Series
 
 LAYERS = ("region", "time", "map")
 SETTINGS = {**DEFAULTS, "team.newcomer": 0.0, "back_from_abroad.sd": 1e-6}

@@ -11,20 +11,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spikerate.errors import SpikerateError
-    from spikerate.evaluate.comparison.compare import compare
-    from spikerate.predict.match import Chance, Prediction
+    from spikerate.common.errors import SpikerateError
+    from spikerate.forecast.match import Chance, Prediction
+    from spikerate.games.comparison.compare import compare
     from spikerate.workflows.dataset import Dataset, load
     from spikerate.workflows.importing import import_results
 
 __all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "compare", "import_results", "load"]
 
 _MODULES = {
-    "Chance": "predict.match",
+    "Chance": "forecast.match",
     "Dataset": "workflows.dataset",
-    "Prediction": "predict.match",
-    "SpikerateError": "errors",
-    "compare": "evaluate.comparison.compare",
+    "Prediction": "forecast.match",
+    "SpikerateError": "common.errors",
+    "compare": "games.comparison.compare",
     "import_results": "workflows.importing",
     "load": "workflows.dataset",
 }

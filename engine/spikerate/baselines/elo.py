@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.arrays import Floats, Ints
 from spikerate.baselines.maps import Maps
-from spikerate.scoring.search import Knob
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.scoring.search import Knob
 
 LOGITS_PER_POINT = math.log(10) / 400
 

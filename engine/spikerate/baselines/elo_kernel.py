@@ -2,8 +2,8 @@
 
 import math
 
-from spikerate.arrays import Floats, Ints
-from spikerate.jit import kernel
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import kernel
 
 
 @kernel

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.arrays import Bools, Floats, Ints
-from spikerate.panel.panel import Panel
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.results.panel import Panel
 
 
 class Maps(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spikerate.arrays import Floats, Ints
 from spikerate.baselines.maps import Maps
+from spikerate.common.arrays import Floats, Ints
 
 PRIOR = 2.5
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Floats
 from spikerate.charts.frame import BLUE, Chart, Spec, faded, rule, safe, short
+from spikerate.common.arrays import Floats
 
 _ROW_HEIGHT = 26
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from spikerate.charts.frame import BLUE, GREY, Chart, Spec, faded, safe, short
-from spikerate.predict.tournament.bracket import Match
-from spikerate.predict.tournament.state import State
+from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.state import State
 
 COLUMN_WIDTH = 175
 _BOX_WIDTH, _BOX_HEIGHT, _ROW_PIXELS = 0.86, 0.62, 72

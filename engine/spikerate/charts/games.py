@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Floats
 from spikerate.charts.basic import PERCENT, band, intervals, rows_axis
 from spikerate.charts.frame import BLUE, GREEN, GREY, ORANGE, Chart
+from spikerate.common.arrays import Floats
 
 
 def forecast_gaps(table: pd.DataFrame, labels: Sequence[str], contenders: Sequence[str]) -> Chart:

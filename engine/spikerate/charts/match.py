@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from spikerate.arrays import Floats
 from spikerate.charts.basic import NO_AXIS, PERCENT, bars, density, intervals, rows_axis
 from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, short
-from spikerate.predict import rounds
-from spikerate.predict.match import Prediction
+from spikerate.common.arrays import Floats
+from spikerate.forecast import rounds
+from spikerate.forecast.match import Prediction
 
 
 def chance_posterior(prediction: Prediction) -> Chart:

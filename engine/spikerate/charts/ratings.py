@@ -6,7 +6,7 @@ import pandas as pd
 
 from spikerate.charts.basic import NO_AXIS, PERCENT, density, intervals
 from spikerate.charts.frame import Chart, Spec, rule, safe, short
-from spikerate.predict.rankings import Regions
+from spikerate.forecast.rankings import Regions
 
 Colours = Mapping[str | None, str]
 

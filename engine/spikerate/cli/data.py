@@ -8,10 +8,10 @@ from typer import Argument, Option
 from spikerate.cli.opening import open_dataset
 from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Json
 from spikerate.cli.output import print_json, progress_bar, say, warn, warn_of
-from spikerate.words import counted
+from spikerate.common.words import counted
 
 if TYPE_CHECKING:
-    from spikerate.store.changes import Change
+    from spikerate.results.store.changes import Change
     from spikerate.workflows.importing import Imported
 
 
@@ -66,7 +66,7 @@ def import_file(
     json: Json = False,
 ) -> None:
     """Read your own results."""
-    from spikerate.sources.columns import parse_choices
+    from spikerate.common.tables.columns import parse_choices
     from spikerate.workflows.importing import import_results
 
     done = import_results(

@@ -16,7 +16,7 @@ from spikerate.cli.output import (
     say,
     warn_of,
 )
-from spikerate.errors import SpikerateError
+from spikerate.common.errors import SpikerateError
 
 
 def predict(
@@ -79,8 +79,8 @@ def _predict_list(
     *,
     json: bool,
 ) -> None:
-    from spikerate.sources.encoding import as_text
-    from spikerate.sources.upload import TEXT, Upload
+    from spikerate.common.tables.encoding import as_text
+    from spikerate.common.tables.upload import TEXT, Upload
 
     text, data = as_text(Upload.of(file, TEXT)), open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:

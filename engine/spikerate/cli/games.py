@@ -33,9 +33,9 @@ def rate(
     json: Json = False,
 ) -> None:
     """Rate every player, best first."""
-    from spikerate.errors import SpikerateError
+    from spikerate.common.errors import SpikerateError
+    from spikerate.common.tables.spreadsheet import save_table
     from spikerate.games.ratings import Ratings, cautions
-    from spikerate.sources.spreadsheet import save_table
 
     try:
         others = {name: float(x) for name, _, x in (pair.partition("=") for pair in setting or [])}
@@ -84,9 +84,9 @@ def compare(
     json: Json = False,
 ) -> None:
     """Say which rating system suits these games."""
-    from spikerate.evaluate.comparison import compare as comparing
-    from spikerate.evaluate.comparison.wording import TITLES, columns_of, labelled
     from spikerate.games import simulate_ladder
+    from spikerate.games.comparison import compare as comparing
+    from spikerate.games.comparison.wording import TITLES, columns_of, labelled
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
@@ -112,8 +112,8 @@ def compare(
 
 
 def _read(file: Path, column: list[str] | None, date_order: str | None) -> "Games":
+    from spikerate.common.tables.columns import parse_choices
     from spikerate.games import read_games
-    from spikerate.sources.columns import parse_choices
 
     games = read_games(file, parse_choices(column or []), date_order=date_order)
     warn_of(games.problems)

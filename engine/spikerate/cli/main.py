@@ -7,7 +7,7 @@ from collections.abc import Callable
 import typer
 
 from spikerate.cli import data, forecasts, games, output, scoring, scrape, serve, tournaments
-from spikerate.errors import SpikerateError
+from spikerate.common.errors import SpikerateError
 
 app = typer.Typer(
     add_completion=False,

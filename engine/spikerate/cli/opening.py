@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def open_dataset(name: str, layers: str | None = None, as_of: str | None = None) -> "Dataset":
-    from spikerate.layers import parse_layers, switched_off
+    from spikerate.model.layers import parse_layers, switched_off
     from spikerate.workflows.dataset import load, parse_day
 
     chosen, day = parse_layers(layers), parse_day(as_of)

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from spikerate.progress import Progress
+from spikerate.common.progress import Progress
 
 if TYPE_CHECKING:
-    from spikerate.panel.records import Problem
+    from spikerate.results.records import Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMERIC = re.compile(r"[-+−–\d.,% to]*")

@@ -25,8 +25,8 @@ def backtest(
     json: Json = False,
 ) -> None:
     """Score walk-forward forecasts, each made before its veto."""
+    from spikerate.common.tables.spreadsheet import save_table
     from spikerate.evaluate.models import MODELS
-    from spikerate.sources.spreadsheet import save_table
 
     data = open_dataset(dataset, layers, start)
     with progress_bar() as progress:
@@ -60,7 +60,7 @@ def backtest(
 
 def study(dataset: DatasetName = "vct", json: Json = False) -> None:
     """Rerun the published 2023 study."""
-    from spikerate.evaluate.study.protocol import HOLDOUTS
+    from spikerate.study.protocol import HOLDOUTS
     from spikerate.workflows.studying import run_study
 
     data = open_dataset(dataset)
@@ -90,7 +90,7 @@ def study(dataset: DatasetName = "vct", json: Json = False) -> None:
 
 
 def _print_holdout(scores: "pd.DataFrame", past_only: "pd.DataFrame") -> None:
-    from spikerate.evaluate.study.protocol import MODELS
+    from spikerate.study.protocol import MODELS
 
     rows = [
         {

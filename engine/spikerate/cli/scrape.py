@@ -8,7 +8,7 @@ from typer import Option
 from spikerate.cli.data import report_import
 from spikerate.cli.options import DatasetName, DryRun, Json
 from spikerate.cli.output import progress_bar
-from spikerate.errors import SpikerateError
+from spikerate.common.errors import SpikerateError
 
 
 def scrape(

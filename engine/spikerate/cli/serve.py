@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from spikerate import home
 from spikerate.cli.options import DatasetName, Json
 from spikerate.cli.output import print_json, progress_bar, say, warn
+from spikerate.common import home
 
 
 def serve(
@@ -22,7 +22,7 @@ def serve(
     json: Json = False,
 ) -> None:
     """Get data if there is none, and open the dashboard."""
-    from spikerate.ui import server
+    from spikerate.dashboard import server
     from spikerate.workflows.dataset import load_or_demo
 
     address = server.claim(host, port)

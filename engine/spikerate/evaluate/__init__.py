@@ -1,1 +1,1 @@
-"""Tuning on the past and scoring on the future."""
+"""Scoring forecasts against what happened."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from spikerate.common.progress import Progress, silent
 from spikerate.evaluate.backtest import Backtest, Target, split, verdict
 from spikerate.evaluate.models import hierarchy
-from spikerate.layers import LAYERS, Layers, usable
-from spikerate.panel.panel import Panel
-from spikerate.progress import Progress, silent
+from spikerate.model.layers import LAYERS, Layers, usable
+from spikerate.results.panel import Panel
 
 
 class Contrast(NamedTuple):

@@ -8,16 +8,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Bools, Floats, Ints
-from spikerate.errors import SpikerateError
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress, silent
+from spikerate.common.scoring.bootstrap import Estimate, bootstrap
+from spikerate.common.scoring.calibration import calibration_slope
+from spikerate.common.scoring.metrics import given_to_winner, log_losses, score
 from spikerate.evaluate.models import MODELS, OURS, Forecasts
-from spikerate.layers import Layers
-from spikerate.panel.names import choose
-from spikerate.panel.panel import Panel
-from spikerate.progress import Progress, silent
-from spikerate.scoring.bootstrap import Estimate, bootstrap
-from spikerate.scoring.calibration import calibration_slope
-from spikerate.scoring.metrics import given_to_winner, log_losses, score
+from spikerate.model.layers import Layers
+from spikerate.results.names import choose
+from spikerate.results.panel import Panel
 
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""

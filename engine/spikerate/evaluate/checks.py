@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Bools, Floats
+from spikerate.common.arrays import Bools, Floats
+from spikerate.common.scoring.bootstrap import Estimate, bootstrap
+from spikerate.common.scoring.calibration import wilson
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.models import OURS
-from spikerate.panel.scores import HALF
-from spikerate.predict import rounds
-from spikerate.predict.habits import HABITS, Choices, habits_of
-from spikerate.predict.series import averaged, likely_gaps, logistic, score_chances
-from spikerate.predict.veto import Veto, endings
-from spikerate.scoring.bootstrap import Estimate, bootstrap
-from spikerate.scoring.calibration import wilson
+from spikerate.forecast import rounds
+from spikerate.forecast.habits import HABITS, Choices, habits_of
+from spikerate.forecast.series import averaged, likely_gaps, logistic, score_chances
+from spikerate.forecast.veto import Veto, endings
+from spikerate.results.scores import HALF
 
 _MOST_VETOES = 300
 

@@ -5,19 +5,19 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from spikerate.arrays import Floats
-from spikerate.bayes import parts
-from spikerate.bayes.evidence import Family, Rows, Steps
-from spikerate.bayes.parts import Sums
-from spikerate.bayes.settings import MODEL_VERSION, Settings
-from spikerate.evaluate import tuning
+from spikerate.common import memo
+from spikerate.common.arrays import Floats
+from spikerate.common.scoring.calibration import Z_90
 from spikerate.evaluate.backtest import default_start
 from spikerate.evaluate.models import hierarchy
-from spikerate.layers import Layers, usable
-from spikerate.panel.panel import ACTIVE_DAYS, Panel
-from spikerate.panel.squads import Squads
-from spikerate.scoring.calibration import Z_90
-from spikerate.store import memo
+from spikerate.inference import tuning
+from spikerate.model import effects
+from spikerate.model.effects import Sums
+from spikerate.model.layers import Layers, usable
+from spikerate.model.observations import Family, Rows, Steps
+from spikerate.model.settings import MODEL_VERSION, Settings
+from spikerate.results.panel import ACTIVE_DAYS, Panel
+from spikerate.results.squads import Squads
 
 _CHECKPOINTS = 80
 
@@ -53,12 +53,12 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
 
 
 def _ratings(panel: Panel, layers: Layers, settings: Settings) -> dict[str, Floats]:
-    from spikerate.bayes.design import design_of  # SciPy and Numba are slow to import
-    from spikerate.bayes.quick import run_filter
+    from spikerate.inference.filter import run_filter
+    from spikerate.model.design import design_of  # SciPy and Numba are slow to import
 
     series, count = panel.entries["series"].to_numpy(), len(panel.entries)
     squads = Squads.entering(panel, foreseen=False)
-    sums = parts.strength(squads, layers).then(parts.strength(squads, layers))
+    sums = effects.strength(squads, layers).then(effects.strength(squads, layers))
     # Ratings are measured from the average active team, which moves slowly enough to be sampled.
     checkpoints = np.unique(np.linspace(0, len(panel.series) - 1, _CHECKPOINTS).astype(int))
     for row in checkpoints:
@@ -71,7 +71,7 @@ def _ratings(panel: Panel, layers: Layers, settings: Settings) -> dict[str, Floa
         field = field._replace(
             since_change=field.since_change + idle, since_abroad=field.since_abroad + idle
         )
-        sums = sums.then(parts.strength(field, layers).mean())
+        sums = sums.then(effects.strength(field, layers).mean())
     nothing = Rows.of(np.zeros(0, int), Sums.empty(0), Family.WIN, np.zeros(0), np.zeros(0))
     questions = Steps(np.concatenate([series, series, checkpoints]), sums, nothing)
     design = design_of(panel, layers, questions, afterwards=np.arange(sums.count) >= count)

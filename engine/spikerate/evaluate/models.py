@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.arrays import Floats
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
-from spikerate.evaluate import passes, tuning
-from spikerate.layers import Layers, usable
-from spikerate.panel.panel import Panel
-from spikerate.predict.series import averaged, chance_by_format, likely_gaps, logistic
+from spikerate.common.arrays import Floats
+from spikerate.forecast.series import averaged, chance_by_format, likely_gaps, logistic
+from spikerate.inference import passes, tuning
+from spikerate.model.layers import Layers, usable
+from spikerate.results.panel import Panel
 
 
 class Forecasts(NamedTuple):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from spikerate.arrays import Floats
-from spikerate.evaluate.tuning import Losses, tuned
+from spikerate.common.arrays import Floats
+from spikerate.common.scoring.metrics import log_losses
+from spikerate.evaluate.as_games import duels, winners_first
 from spikerate.games.systems import SYSTEMS, Settings
-from spikerate.games.valorant import duels, winners_first
-from spikerate.layers import usable
-from spikerate.panel.panel import NONE, Panel
-from spikerate.panel.squads import FIVE, Squads
-from spikerate.scoring.metrics import log_losses
+from spikerate.inference.tuning import Losses, tuned
+from spikerate.model.layers import usable
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import FIVE, Squads
 
 
 def map_chances(name: str, panel: Panel, past: Panel) -> Floats:

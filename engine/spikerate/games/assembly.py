@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from spikerate.arrays import Floats, Ints
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import kernel
 from spikerate.games.records import Layout
-from spikerate.jit import kernel
 
 KEPT, KEPT_THE_BETTER, ALONE, ON_TWO_TEAMS, TOO_LARGE = range(5)
 MOST_SEATS = 2000

@@ -2,10 +2,10 @@
 
 import math
 
-from spikerate.arrays import Floats, Ints
 from spikerate.baselines.elo import LOGITS_PER_POINT
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import kernel
 from spikerate.games.online import begin, team_totals
-from spikerate.jit import kernel
 
 GLICKO_SCALE = 173.7178
 

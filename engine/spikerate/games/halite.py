@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from spikerate.errors import SpikerateError
-from spikerate.panel.names import Register
+from spikerate.common.errors import SpikerateError
+from spikerate.results.names import Register
 
 _LAST_GOOD_WORKER = 160
 

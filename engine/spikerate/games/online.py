@@ -10,8 +10,8 @@ Each takes the four arrays of a `Layout`, then:
 and last its own settings, in the order in which `systems.py` lists them.
 """
 
-from spikerate.arrays import Floats, Ints
-from spikerate.jit import inlined
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import inlined
 
 
 @inlined

@@ -13,9 +13,9 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
-from spikerate.arrays import Floats, Ints
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import kernel
 from spikerate.games.records import Layout, runs
-from spikerate.jit import kernel
 
 _TOLERANCE = 1e-6
 

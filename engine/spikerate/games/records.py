@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.arrays import Bools, Floats, Ints
-from spikerate.errors import SpikerateError
-from spikerate.panel.records import Problem
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.errors import SpikerateError
+from spikerate.results.records import Problem
 
 Team = str | Sequence[str]
 """One player's name, or several."""

@@ -8,12 +8,12 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import expit, ndtr
 
-from spikerate.arrays import Floats, Ints
 from spikerate.baselines.elo import LOGITS_PER_POINT
-from spikerate.errors import SpikerateError
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.errors import SpikerateError
+from spikerate.common.scoring.search import Knob
 from spikerate.games import elo, trueskill, weng_lin
 from spikerate.games.records import Layout
-from spikerate.scoring.search import Knob
 
 Settings = Mapping[str, float]
 Performance = Callable[[Floats, Floats, Ints, Settings], tuple[Floats, Floats]]

@@ -2,10 +2,10 @@
 
 import math
 
-from spikerate.arrays import Floats, Ints
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import inlined, kernel
 from spikerate.games.normal import after_draw, after_win
 from spikerate.games.online import begin, team_totals
-from spikerate.jit import inlined, kernel
 
 # A team's performance, and the messages to it from its results against the teams ahead and behind,
 # as a precision and a precision-weighted mean. The last two rows remember each result's marginal.

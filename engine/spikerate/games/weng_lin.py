@@ -5,10 +5,10 @@ A rule only decides each team's omega and delta, here without their factors of t
 
 import math
 
-from spikerate.arrays import Floats, Ints
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.jit import inlined, kernel
 from spikerate.games.normal import after_draw, after_win
 from spikerate.games.online import begin, team_totals
-from spikerate.jit import inlined, kernel
 
 BRADLEY_TERRY, THURSTONE_MOSTELLER, PLACKETT_LUCE = range(3)
 

@@ -3,12 +3,12 @@
 from datetime import date
 from typing import NamedTuple
 
-from spikerate import home
-from spikerate.bayes.posterior import METHODS
-from spikerate.layers import describe
-from spikerate.predict.agreement import Agreement, agreement
-from spikerate.predict.forecaster import Forecaster
-from spikerate.words import written
+from spikerate.common import home
+from spikerate.common.words import written
+from spikerate.forecast.agreement import Agreement, agreement
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.inference.draws import METHODS
+from spikerate.model.layers import describe
 from spikerate.workflows.dataset import Dataset, parse_day
 from spikerate.workflows.fits import Fit, fit_key, svi_error_on_snapshot
 

@@ -9,29 +9,29 @@ from typing import Any
 
 import pandas as pd
 
-from spikerate import home
-from spikerate.bayes.posterior import FITTED, METHODS, Draws, draws_from_filter
-from spikerate.errors import SpikerateError, UnavailableError
-from spikerate.evaluate import passes, tuning
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError, UnavailableError
+from spikerate.common.progress import Progress, silent
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.common.turns import turn_for
+from spikerate.common.words import counted
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
-from spikerate.layers import Layers, parse_layers, usable
-from spikerate.panel.build import build_panel
-from spikerate.panel.names import choose_one
-from spikerate.panel.panel import Panel
-from spikerate.predict.fixtures import Fixtures, forecast_fixtures
-from spikerate.predict.forecaster import Forecaster
-from spikerate.predict.match import Prediction, predict_match
-from spikerate.predict.rankings import team_ratings
-from spikerate.predict.tournament.file import parse_tournament
-from spikerate.predict.tournament.odds import RUNS, Odds
-from spikerate.predict.veto import alternating
-from spikerate.progress import Progress, silent
-from spikerate.sources.encoding import as_text
-from spikerate.sources.upload import TEXT, Upload
-from spikerate.store import database, results
-from spikerate.store.changes import Change, merges, read_changes
-from spikerate.turns import turn_for
-from spikerate.words import counted
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match import Prediction, predict_match
+from spikerate.forecast.match_list import Fixtures, forecast_fixtures
+from spikerate.forecast.rankings import team_ratings
+from spikerate.forecast.tournament.file import parse_tournament
+from spikerate.forecast.tournament.odds import RUNS, Odds
+from spikerate.forecast.veto import alternating
+from spikerate.inference import passes, tuning
+from spikerate.inference.draws import FITTED, METHODS, Draws, draws_from_filter
+from spikerate.model.layers import Layers, parse_layers, usable
+from spikerate.results.build import build_panel
+from spikerate.results.names import choose_one
+from spikerate.results.panel import Panel
+from spikerate.results.store import database, results
+from spikerate.results.store.changes import Change, merges, read_changes
 from spikerate.workflows.fits import Fit, fit_key, load_draws, stored_fits
 from spikerate.workflows.jobs import Job
 

@@ -7,13 +7,15 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-from spikerate.bayes.posterior import SVI_SETTLED, Draws
-from spikerate.bayes.settings import KNOBS, MODEL_VERSION
-from spikerate.errors import SpikerateError
-from spikerate.layers import Layers
-from spikerate.panel.panel import Panel
-from spikerate.predict.agreement import Agreement
-from spikerate.store import database, fits, memo
+from spikerate.common import memo
+from spikerate.common.errors import SpikerateError
+from spikerate.forecast.agreement import Agreement
+from spikerate.inference.draws import SVI_SETTLED, Draws
+from spikerate.model.layers import Layers
+from spikerate.model.settings import KNOBS, MODEL_VERSION
+from spikerate.results.panel import Panel
+from spikerate.results.store import database
+from spikerate.results.store.draws import StoredFit, drop_fit, list_fits, read_fit, write_fit
 
 RHAT_LIMIT = 1.01
 ESS_FLOOR = 400
@@ -86,7 +88,7 @@ def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fi
     fields = Fit.__dataclass_fields__.keys()
     return {
         stored.key: (stored.fitted_at, Fit(**stored.summary))
-        for stored in fits.list_fits(connection)
+        for stored in list_fits(connection)
         if isinstance(stored.summary, dict) and stored.summary.keys() == fields
     }
 
@@ -94,17 +96,17 @@ def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fi
 def load_draws(path: Path, key: str, fit: Fit) -> Draws | None:
     """None if the fit is gone or damaged. A damaged one is dropped, so that it is made again."""
     with database.reading(path) as connection:
-        arrays = fits.read_fit(connection, key)
+        arrays = read_fit(connection, key)
     if arrays is not None:
         return Draws(fit.method, tuple(fit.layers), fit.settings, **arrays)
     with contextlib.suppress(SpikerateError), database.writing(path) as connection:
-        if fits.read_fit(connection, key) is not None:  # it has just been fitted again
+        if read_fit(connection, key) is not None:  # it has just been fitted again
             raise database.UnchangedError
-        fits.drop_fit(connection, key)
+        drop_fit(connection, key)
     return None
 
 
 def save_fit(path: Path, key: str, fit: Fit, draws: Draws) -> None:
-    stored = fits.StoredFit(key, datetime.now(UTC).replace(tzinfo=None), asdict(fit))
+    stored = StoredFit(key, datetime.now(UTC).replace(tzinfo=None), asdict(fit))
     with database.writing(path) as connection:
-        fits.write_fit(connection, stored, {name: getattr(draws, name) for name in _ARRAYS})
+        write_fit(connection, stored, {name: getattr(draws, name) for name in _ARRAYS})

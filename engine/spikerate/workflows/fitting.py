@@ -6,13 +6,13 @@ from datetime import date
 
 import numpy as np
 
-from spikerate.bayes import inference
-from spikerate.bayes.design import design_of
-from spikerate.evaluate.tuning import tuned_hierarchy
-from spikerate.layers import Layers
-from spikerate.predict.forecaster import Forecaster
-from spikerate.predict.rankings import shown
-from spikerate.progress import Progress, span
+from spikerate.common.progress import Progress, span
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.rankings import shown
+from spikerate.inference import sampling
+from spikerate.inference.tuning import tuned_hierarchy
+from spikerate.model.design import design_of
+from spikerate.model.layers import Layers
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.fits import Fit, fit_key, save_fit
 
@@ -27,20 +27,20 @@ def fit_and_store(
     panel = dataset.known(as_of)
     settings = tuned_hierarchy(panel, layers)
     design, now = design_of(panel, layers), panel.now(as_of)
-    run = inference.run_nuts if method == "nuts" else inference.run_svi
+    run = sampling.run_nuts if method == "nuts" else sampling.run_svi
     fitted = run(design, settings, now, span(progress, 0.05, 0.9))
 
     scales = {name: {"mean": float(chains.mean())} for name, chains in fitted.scales.items()}
     rhat_max = ess_min = None
     if method == "nuts":
-        from spikerate.bayes.diagnostics import mixing  # ArviZ takes seconds to import
+        from spikerate.inference.diagnostics import mixing  # ArviZ takes seconds to import
 
         progress("Checking convergence", 0.9)
         quantities = shown(
             Forecaster(panel, as_of, replace(fitted.draws, noisy=False), np.zeros(0))
         )
         rhat_max, ess_min = mixing(
-            quantities.reshape(len(quantities), inference.SCHEDULE.chains, -1)
+            quantities.reshape(len(quantities), sampling.SCHEDULE.chains, -1)
         )
         for name, chains in fitted.scales.items():
             scales[name]["rhat"], scales[name]["ess"] = mixing(chains[None])

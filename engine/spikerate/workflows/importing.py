@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spikerate import home
-from spikerate.errors import SpikerateError
-from spikerate.panel import merge
-from spikerate.panel.build import panel_of, settled
-from spikerate.panel.lookalikes import lookalikes
-from spikerate.panel.names import fold
-from spikerate.panel.records import MapResult, Problem, Reading, Series
-from spikerate.sources import results_format
-from spikerate.sources.columns import match_columns
-from spikerate.sources.results_file import read_results
-from spikerate.sources.spreadsheet import save_table
-from spikerate.sources.table import read_table
-from spikerate.sources.upload import RESULTS, Upload
-from spikerate.store import changes, database, results
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.columns import match_columns
+from spikerate.common.tables.spreadsheet import save_table
+from spikerate.common.tables.table import read_table
+from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.results import merge
+from spikerate.results.build import panel_of, settled
+from spikerate.results.lookalikes import lookalikes
+from spikerate.results.names import fold
+from spikerate.results.records import MapResult, Problem, Reading, Series
+from spikerate.results.sheets import fields
+from spikerate.results.sheets.reading import read_results
+from spikerate.results.store import changes, database, results
 from spikerate.workflows.dataset import Dataset, load
 from spikerate.workflows.undoing import record_merge
 
@@ -58,8 +58,8 @@ def import_results(
     sheet that names only opponents. A new dataset starts as a `copy_of` another if one is named.
     """
     upload = Upload.of(file, RESULTS)
-    table = read_table(upload, results_format.FIELDS, RESULTS, columns)
-    matched = match_columns(table.headers, results_format.FIELDS, columns)
+    table = read_table(upload, fields.FIELDS, RESULTS, columns)
+    matched = match_columns(table.headers, fields.FIELDS, columns)
     reading = read_results(table, matched, date_order, team)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
     return add_reading(reading, name, label=upload.name, copy_of=copy_of, dry_run=dry_run)
@@ -154,8 +154,6 @@ def stored_series(path: Path) -> list[Series]:
 
 def export_results(dataset: Dataset, file: Path) -> int:
     """Write a dataset in the import format, and return the number of maps."""
-    table = results_format.to_table(
-        settled(stored_series(dataset.path), changes.merges(dataset.changes))
-    )
+    table = fields.to_table(settled(stored_series(dataset.path), changes.merges(dataset.changes)))
     save_table(table, file)
     return len(table)

@@ -15,10 +15,10 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from spikerate import home
-from spikerate.errors import SpikerateError
-from spikerate.files import write_atomically
-from spikerate.progress import Progress
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.files import write_atomically
+from spikerate.common.progress import Progress
 
 
 @dataclass(frozen=True)

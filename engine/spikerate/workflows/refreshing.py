@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from spikerate import home
-from spikerate.errors import SpikerateError, UnavailableError
-from spikerate.panel import merge
-from spikerate.panel.names import choose_one
-from spikerate.panel.records import Series
-from spikerate.progress import Progress, silent, span
-from spikerate.sources import league, reference, snapshot
-from spikerate.store import database, results
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError, UnavailableError
+from spikerate.common.progress import Progress, silent, span
+from spikerate.results import merge
+from spikerate.results.names import choose_one
+from spikerate.results.records import Series
+from spikerate.results.sources import league, reference, snapshot
+from spikerate.results.store import database, results
 
 
 class Source(NamedTuple):

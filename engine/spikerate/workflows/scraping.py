@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from spikerate import home
-from spikerate.errors import SpikerateError
-from spikerate.panel.records import Reading
-from spikerate.progress import Progress, silent
-from spikerate.sources.vlr.crawl import crawl_event
-from spikerate.sources.vlr.pages import Harvest
-from spikerate.sources.vlr.saved import read_folder
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress, silent
+from spikerate.results.records import Reading
+from spikerate.results.sources.vlr.crawl import crawl_event
+from spikerate.results.sources.vlr.pages import Harvest
+from spikerate.results.sources.vlr.saved import read_folder
 from spikerate.workflows.importing import Imported, add_reading, destination
 
 

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from spikerate.errors import SpikerateError
-from spikerate.evaluate.study.protocol import protocol_for
-from spikerate.evaluate.study.report import Study
-from spikerate.progress import Progress, silent
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress, silent
+from spikerate.study.protocol import protocol_for
+from spikerate.study.report import Study
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
 

@@ -1,10 +1,10 @@
 """Merging two names of one team, and taking back a merge or an import."""
 
-from spikerate.errors import SpikerateError
-from spikerate.panel.build import build_panel
-from spikerate.panel.records import Series
-from spikerate.store import changes, database, results
-from spikerate.store.changes import Change
+from spikerate.common.errors import SpikerateError
+from spikerate.results.build import build_panel
+from spikerate.results.records import Series
+from spikerate.results.store import changes, database, results
+from spikerate.results.store.changes import Change
 from spikerate.workflows.dataset import load
 
 

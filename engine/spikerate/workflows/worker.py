@@ -14,8 +14,8 @@ from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
 
-from spikerate.errors import SpikerateError
-from spikerate.progress import Progress
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress
 from spikerate.workflows.jobs import Job, Status
 
 
@@ -29,7 +29,7 @@ def _fit(dataset: str, progress: Progress, *, layers: list[str], as_of: str, met
 
 
 def _study(dataset: str, progress: Progress, *, key: str) -> str:
-    from spikerate.evaluate.study.fitting import fit_study
+    from spikerate.study.rerun import fit_study
     from spikerate.workflows.dataset import load
 
     fit_study(load(dataset).panel, progress)

@@ -1,1 +1,0 @@
-"""The hierarchical model: one design, read by the quick filter and by NumPyro."""

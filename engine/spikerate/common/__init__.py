@@ -1,0 +1,1 @@
+"""What any part of spikerate may use. Nothing here knows about Valorant."""

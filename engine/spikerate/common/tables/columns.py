@@ -1,0 +1,65 @@
+"""Which column of a user's table holds which field."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from spikerate.common.errors import ChoiceError, SpikerateError
+from spikerate.results.names import fold
+
+Fields = Mapping[str, Sequence[str]]
+"""Each field, with the other headers that people give it, best first."""
+
+
+def simplified(header: str) -> str:
+    """`Team A Score`, `team_a_score` and `teamAScore` are one header."""
+    return re.sub(r"[\W_]+", "", fold(header))
+
+
+def match_columns(
+    headers: Sequence[str], fields: Fields, chosen: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Field to header. The user's choices come first; an empty one leaves its field unused."""
+    by_spelling = {simplified(header): header for header in reversed(headers)}
+    matched = {}
+    for field, header in (chosen or {}).items():
+        if field not in fields:
+            raise SpikerateError(f"There is no field {field!r}. Choose from {', '.join(fields)}.")
+        if header and header not in headers and simplified(header) not in by_spelling:
+            raise SpikerateError(
+                f"The file has no column {header!r} for {field}. It has: {_some(headers)}."
+            )
+        matched[field] = header if header in ("", *headers) else by_spelling[simplified(header)]
+    for exact in (True, False):
+        for field, others in fields.items():
+            found = (by_spelling.get(simplified(name)) for name in ([field] if exact else others))
+            free = [header for header in found if header and header not in matched.values()]
+            if free and field not in matched:
+                matched[field] = free[0]
+    return {field: header for field, header in matched.items() if header}
+
+
+def missing_column(field: str, headers: Sequence[str], alternative: str = "") -> ChoiceError:
+    """`alternative` is another field that would do."""
+    wanted = f"{field} (or {alternative})" if alternative else field
+    own_team = ", or give --team NAME" if field == "team1" else ""
+    return ChoiceError(
+        f"No column for {wanted} was found among: {_some(headers)}.",
+        f"Name it with --column {field}=HEADER{own_team}.",
+    )
+
+
+def parse_choices(choices: Iterable[str]) -> dict[str, str]:
+    """From `FIELD=HEADER` pairs."""
+    chosen = {}
+    for choice in choices:
+        field, equals, header = choice.partition("=")
+        if not equals:
+            raise SpikerateError(
+                f"--column takes FIELD=HEADER, such as team1=Home, not {choice!r}."
+            )
+        chosen[field.strip().lower()] = header.strip()
+    return chosen
+
+
+def _some(headers: Sequence[str]) -> str:
+    return ", ".join(header[:40] for header in headers[:30]) + (", …" if len(headers) > 30 else "")

@@ -1,0 +1,90 @@
+"""Workbooks and Parquet files, whose cells have types, as text."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.upload import MOST_COLUMNS, Limits
+
+_MOST_EMPTY_ROWS = 1000
+
+
+def cell_text(cell: Any) -> str:
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, list):
+        return "|".join("" if isinstance(item, list) else cell_text(item) for item in cell)
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    text = cell.isoformat() if isinstance(cell, date) else str(cell)
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def sheets(name: str, content: bytes) -> list[Iterator[list[str]]]:
+    """The rows of each visible sheet, read only as they are asked for."""
+    import openpyxl
+
+    def damaged(error: Exception) -> SpikerateError:
+        return SpikerateError(
+            f"{name} is not a readable workbook ({error}). Save it as .xlsx or CSV."
+        )
+
+    def rows(sheet: Any) -> Iterator[list[str]]:
+        sheet.reset_dimensions()  # many programs write them wrongly
+        empty = 0
+        try:
+            for row in sheet.iter_rows(values_only=True):
+                cells = [cell_text(cell) for cell in row[: MOST_COLUMNS + 1]]
+                while cells and not cells[-1]:
+                    cells.pop()
+                if not cells:
+                    empty += 1
+                    continue
+                yield from [[]] * min(empty, _MOST_EMPTY_ROWS)
+                empty = 0
+                yield cells
+        except Exception as error:  # openpyxl lets through whatever its XML parser raises
+            raise damaged(error) from None
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    except Exception as error:
+        raise damaged(error) from None
+    return [rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def parquet_columns(name: str, content: bytes, limits: Limits) -> dict[str, Any]:
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
+        facts = file.metadata
+        limits.check_rows(name, facts.num_rows)
+        groups = (facts.row_group(i).total_byte_size for i in range(facts.num_row_groups))
+        limits.check_size(name, sum(groups))
+        if not 0 < facts.num_columns <= MOST_COLUMNS:
+            raise SpikerateError(f"{name} needs 1 to {MOST_COLUMNS} columns. Remove the rest.")
+        chunks: dict[str, list[Any]] = {header: [] for header in file.schema_arrow.names}
+        size = 0
+        # In small batches, because one stored value can stand for millions of copies.
+        for batch in file.iter_batches(2000):
+            for header, column in zip(batch.schema.names, batch.columns, strict=True):
+                chunks[header].append(_texts(column))
+                limits.check_size(name, size := size + chunks[header][-1].nbytes, share=3)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise SpikerateError(f"{name} is not readable Parquet ({error}). Save it again.") from None
+    return {header: pa.chunked_array(column, pa.string()) for header, column in chunks.items()}
+
+
+def _texts(column: Any) -> Any:
+    if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
+        return pa.array(map(cell_text, column.to_pylist()), pa.string())
+    return pc.fill_null(column.cast(pa.string()), "")

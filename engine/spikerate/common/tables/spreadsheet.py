@@ -1,0 +1,39 @@
+"""Writing tables that a spreadsheet opens without running any of the text in them."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.files import write_atomically
+
+_FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
+GUARD = r"^'('*[=+\-@\t\r])"
+"""What the table reader takes off again."""
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """Text that could be a formula gets a leading apostrophe."""
+
+    def guarded(cell: object) -> object:
+        return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
+
+    texts = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    safe = table.assign(**{str(name): table[name].map(guarded) for name in texts})
+    return safe.rename(columns=guarded).to_csv(index=False, lineterminator="\n").encode()
+
+
+def save_table(table: pd.DataFrame, file: Path) -> None:
+    """As CSV or Parquet, by the file's ending."""
+    match file.suffix.lower():
+        case ".csv":
+            content = to_csv(table)
+        case ".parquet":
+            content = table.to_parquet(index=False)
+        case _:
+            raise SpikerateError(f"Cannot write {file.name}. End the name in .csv or .parquet.")
+    try:
+        write_atomically(file, content)
+    except OSError as error:
+        raise SpikerateError(f"Could not write {file}: {error.strerror}. Check the path.") from None

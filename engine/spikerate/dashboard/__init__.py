@@ -1,0 +1,1 @@
+"""The Streamlit dashboard: its server, its shell and what the visitor has selected."""

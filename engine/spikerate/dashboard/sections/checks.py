@@ -1,0 +1,52 @@
+"""Showing the checks of scores and vetoes on the Calibration page."""
+
+import streamlit as st
+
+from spikerate.charts.scoring import forecast_and_seen
+from spikerate.dashboard.widgets import draw, text
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.evaluate import checks
+from spikerate.evaluate.backtest import Backtest
+
+
+def scores(test: Backtest) -> None:
+    series, rounds = checks.series_scores(test), checks.round_scores(test)
+    left, right = st.columns(2, gap="medium")
+    if len(series):
+        with left:
+            draw.chart(
+                forecast_and_seen("Series scores, for the favourite", series), "series_scores"
+            )
+    if len(rounds):
+        with right:
+            draw.chart(forecast_and_seen("Map scores, whoever won", rounds), "round_scores")
+        overtime = rounds.iloc[-1]
+        st.markdown(
+            f"Overtime was forecast for **{overtime['forecast']:.1%}** of {overtime['n']:,} maps and "
+            f"came in **{overtime['observed']:.1%}** ({overtime['low']:.1%} to {overtime['high']:.1%})."
+        )
+    draw.note("Forecast by the hierarchy before the veto. Bars are 90% intervals of what was seen.")
+
+
+def vetoes(test: Backtest) -> None:
+    if (score := checks.veto_score(test)) is None:
+        draw.note("These results hold no vetoes in this period.")
+        return
+    named = (
+        f" Before a Bo3's veto, its three likeliest maps held {score.named:.0%} of those to be "
+        f"played, against {score.named_by_chance:.0%} by chance."
+    )
+    st.markdown(
+        f"Team habits save **{score.gain.mean:.3f}** of log loss a step against a uniform guess "
+        f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})." + named * (score.named > 0)
+    )
+    columns: draw.Columns = {
+        "step": "Step",
+        "called": Column(
+            "Called right", "percent", "How often the likeliest map was the one chosen."
+        ),
+        "guessed": Column("By chance", "percent"),
+        "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
+        "uniform": Column("Uniform's log loss", "%.3f"),
+    }
+    draw.table(score.steps, columns, "Veto forecasts")

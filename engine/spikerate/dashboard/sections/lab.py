@@ -1,0 +1,160 @@
+"""The Rating systems page: choosing games, and showing what the systems make of them."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from spikerate.charts import games as charts
+from spikerate.charts.basic import intervals
+from spikerate.common.scoring.calibration import Z_90
+from spikerate.dashboard import view
+from spikerate.dashboard.widgets import controls, draw, text, uploads
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.dashboard.widgets.text import plain
+from spikerate.evaluate.as_games import games_of
+from spikerate.games import Games, Ratings, reading, simulate_ladder
+from spikerate.games.comparison.compare import Comparison, compare
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.protocols import tune
+from spikerate.games.comparison.wording import TITLES, columns_of, labelled
+from spikerate.model.layers import usable
+from spikerate.workflows.basis import source_line
+
+_TEAMS, _PLAYERS, _LADDER, _FILE = (
+    "Valorant teams",
+    "Valorant players",
+    "Simulated ladder",
+    "Your file",
+)
+_MOST_GAMES_FOR_MM = 20_000
+_MOST_LISTED_PLAYERS = 2000
+_MEANINGS = {
+    "log_loss": text.LOG_LOSS,
+    "untuned_log_loss": "The log loss with the system's default settings.",
+    "error": "The share of pairs that were ranked wrongly.",
+    "ece": text.ECE,
+    "slope": text.SLOPE,
+    "winner": "How often the highest rated won.",
+    "top_three": "How often the highest rated finished in the top three.",
+    "rank_distance": "1 is the exact finishing order, and 0 its reverse.",
+    "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
+}
+
+_valorant = lru_cache(maxsize=2)(games_of)
+_ladder = lru_cache(maxsize=1)(simulate_ladder)
+
+
+def choose_games() -> tuple[Games | None, str]:
+    """The games, or None while a file is awaited, and where they come from."""
+    dataset = view.current().dataset
+    options = [_TEAMS, *[_PLAYERS] * bool(usable(dataset.panel, ("players",))), _LADDER, _FILE]
+    chosen = controls.segments("Games", "games", options)
+    if chosen == _LADDER:
+        return _ladder(), "a simulated ladder"
+    if chosen != _FILE:
+        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), source_line(dataset)
+    draw.note(
+        "One row per player and game: game, player, and rank or score. Halite's JSON works too."
+    )
+    upload = uploads.ask("Your games", "games_file")
+    if upload is None:
+        return None, ""
+    table = uploads.remembered("games_table", upload, lambda: reading.games_table(upload))
+    columns, order = uploads.columns(table, reading.FIELDS, "games", upload)
+    games = uploads.remembered(
+        "games_read", (upload, columns, order), lambda: reading.games_from(table, columns, order)
+    )
+    uploads.problems(games.problems)
+    return games, "your file"
+
+
+def noun() -> str:
+    """Who plays the games that are chosen."""
+    return "team" if st.session_state.get("games") == _TEAMS else "player"
+
+
+def compared(games: Games, protocol: str) -> Comparison:
+    """On many games MM takes minutes to reach what ILSR does at once, so the page leaves it out."""
+    systems = [name for name in ENTRANTS if name != "pl-mm" or len(games) <= _MOST_GAMES_FOR_MM]
+    with draw.progress_bar() as progress:
+        return compare(games, systems, protocol, progress)
+
+
+def labels(table: pd.DataFrame) -> list[str]:
+    return [ENTRANTS[name].label for name in table.index]
+
+
+def without_runaways(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The systems that fit on one scale, and the labels of any that would squash it."""
+    sane = table["log_loss"] <= max(1.0, table["log_loss"].min())
+    return table[sane], labels(table[~sane])
+
+
+def protocol_table(found: Comparison, protocol: str) -> None:
+    if protocol not in found.figures:
+        return
+    table = found.table(protocol)
+    shown = labelled(
+        table.sort_values("log_loss", kind="stable") if protocol == "forecast" else table
+    )
+    forms = {"": None, ".2%": "percent", ",.0f": "%,d"}
+    columns = {
+        key: Column(label, forms.get(form, f"%{form}"), _MEANINGS.get(key))
+        for key, (label, form) in columns_of(shown).items()
+    }
+    st.subheader(TITLES[protocol])
+    draw.table(shown, columns, f"Rating systems {protocol}")
+
+
+def leaderboard(games: Games, contenders: list[str], source: str) -> None:
+    names = {entrant.label: name for name, entrant in ENTRANTS.items() if name != "pl-mm"}
+    uncertain = (name for name in contenders if "sigma" in ENTRANTS[name].settings)
+    default = ENTRANTS[next(uncertain, contenders[0].replace("pl-mm", "pl-ilsr"))].label
+    entrant = ENTRANTS[names[controls.choice("System", "system", list(names), default)]]
+    with st.spinner("Tuning and rating"):
+        key = (games.fingerprint, entrant.label)
+        entrant = uploads.remembered("lab_tuned", key, lambda: tune(entrant, games))
+        ratings = uploads.remembered("lab_rated", (key, games.players), lambda: entrant.fit(games))
+    for warning in ratings.warnings:
+        st.warning(plain(warning))
+    table = _with_intervals(ratings.table().query("games > 0"))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        x = {
+            "title": "Rating" + ", 90% interval" * bool(table["sigma"].notna().any()),
+            "hoverformat": ".2f",
+        }
+        draw.chart(intervals("Top 12", table.head(12), "player", x, reference=None), "top", source)
+    with right:
+        draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
+    columns: draw.Columns = {
+        "player": "Player",
+        "mu": Column("Rating", "%.2f"),
+        "sigma": Column("Uncertainty", "%.2f", "One standard deviation."),
+        "games": Column("Games", "%d"),
+    }
+    draw.table(table.dropna(axis=1, how="all"), columns, "Ratings")
+    tuned = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
+    draw.note(f"Tuned on all these games: {tuned}. Elo and Plackett-Luce give no uncertainty.")
+
+    # Not bound to the URL: the names in an upload are the visitor's own business.
+    player = st.selectbox(
+        "Player", table["player"][:_MOST_LISTED_PLAYERS].tolist(), key="lab_player"
+    )
+    seats = uploads.remembered("lab_seats", key, lambda: entrant.replay(games))
+    draw.chart(
+        charts.player_history(player, _history(games, seats, ratings, player)), "history", source
+    )
+
+
+def _history(games: Games, seats: np.ndarray, ratings: Ratings, player: str) -> pd.DataFrame:
+    number = games.players.index(player)
+    path = np.vstack([seats[games.layout.player == number], ratings.state[number, :2]])
+    return _with_intervals(pd.DataFrame(path, columns=["mu", "sigma"]))
+
+
+def _with_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    reach = Z_90 * table["sigma"].fillna(0)
+    return table.assign(mean=table["mu"], low=table["mu"] - reach, high=table["mu"] + reach)

@@ -1,0 +1,62 @@
+"""Starting fits, and listing those that are stored."""
+
+import pandas as pd
+import streamlit as st
+
+from spikerate.dashboard import view
+from spikerate.dashboard.sections import study
+from spikerate.dashboard.widgets import draw, watching
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.inference.draws import METHODS
+from spikerate.model.layers import describe
+from spikerate.workflows.basis import is_current
+from spikerate.workflows.dataset import fit_options
+from spikerate.workflows.jobs import Job
+
+
+def show(current: view.View) -> None:
+    dataset, writable = current.dataset, view.may_write()
+    forecaster = current.forecaster()
+    st.markdown(
+        "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
+        "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
+        "pages use it whenever the layers and results match."
+    )
+    fitting = Job("fit", dataset.name)
+    if not watching.watch(fitting):
+        made_by = forecaster.draws.method
+        with st.container(horizontal=True):
+            for method, key in (("nuts", "fit"), ("svi", "fit_svi")):
+                spent = made_by in ("nuts", method) or not writable
+                if st.button(f"Fit with {METHODS[method]}", key=key, disabled=spent):
+                    fitting.start(**fit_options(forecaster.layers, None, method))
+                    st.rerun()
+        current.say_basis(forecaster)
+        if (status := fitting.status()) and status.state != "done":
+            watching.say_outcome(fitting)
+
+    if dataset.fits:
+        rows = [
+            vars(fit)
+            | {
+                "method": METHODS[fit.method],
+                "layers": describe(tuple(fit.layers)),
+                "fitted_at": fitted_at,
+                "status": "Did not converge" if fit.faults else "Converged",
+                "current": "Yes" if is_current(dataset, key, fit) else "No",
+            }
+            for key, (fitted_at, fit) in dataset.fits.items()
+        ]
+        columns: draw.Columns = {
+            "method": "Method",
+            "layers": "Layers",
+            "status": "Status",
+            **study.CHECKS,
+            "current": Column(
+                "Current", help="A fit is used only while its results are unchanged."
+            ),
+            "as_of": "As known on",
+            "seconds": Column("Seconds", "%.0f"),
+            "fitted_at": Column("Fitted", "date"),
+        }
+        draw.table(pd.DataFrame(rows).dropna(axis=1, how="all"), columns, "Fits")

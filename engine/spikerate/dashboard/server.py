@@ -1,0 +1,93 @@
+"""Starting the dashboard's server."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from pathlib import Path
+from typing import NamedTuple
+
+from spikerate.common.errors import SpikerateError
+from spikerate.dashboard import memory
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+FIRST_DATASET = "SPIKERATE_DATASET"
+ALLOW_WRITES = "SPIKERATE_ALLOW_WRITES"
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    @property
+    def reachable_host(self) -> str:
+        return "localhost" if self.host in _EVERY_INTERFACE else self.host
+
+    @property
+    def url(self) -> str:
+        host = self.reachable_host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+
+def claim(host: str, port: int | None) -> Address:
+    """Check that the port can be listened on, or find one that can."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in [port] if port else range(8501, 8600):
+        try:
+            socket.create_server((host, candidate), family=family).close()
+            return Address(host, candidate)
+        except OSError as error:
+            cause = error.strerror
+    raise SpikerateError(f"Cannot listen on {host}: {cause}. Choose another --port or --host.")
+
+
+def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) -> None:
+    """Serve until interrupted."""
+    memory.share_one_heap()
+    # A page is sent by another thread while it is still being worked out, if that gets its turns.
+    sys.setswitchinterval(0.001)
+    from streamlit.web import cli
+
+    os.environ[FIRST_DATASET] = dataset
+    if allow_writes:
+        os.environ[ALLOW_WRITES] = "1"
+    hosts = ["*"] if address.host in _EVERY_INTERFACE else [*LOOPBACK, address.host]
+    options = [
+        f"--server.address={address.host}",
+        f"--server.port={address.port}",
+        *(f"--server.allowedHosts={host}" for host in dict.fromkeys(hosts)),
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+        # On a public address the welcome message asks an outside service what that address is.
+        "--logger.hideWelcomeMessage=true",
+        "--logger.level=warning",
+    ]
+    threading.Thread(target=_prepare, args=[address, dataset, browser], daemon=True).start()
+    sys.stdout = sys.stderr  # standard output may be promised to one JSON document
+    cli.main(["run", str(_app_file()), *options], prog_name="streamlit")
+
+
+def _app_file() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "served" / "app.py"
+    return installed if installed.exists() else package.parents[1] / "app.py"
+
+
+def _prepare(address: Address, dataset: str, browser: bool) -> None:
+    """Once the server listens, open the browser and work out the first page while it loads."""
+    from spikerate.workflows.dataset import load
+
+    for _ in range(300):
+        with contextlib.suppress(OSError):
+            socket.create_connection((address.reachable_host, address.port), timeout=1).close()
+            break
+        time.sleep(0.1)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[address.url], daemon=True).start()
+    with contextlib.suppress(SpikerateError):  # the page will say what is wrong
+        load(dataset).forecaster()

@@ -1,0 +1,113 @@
+"""What surrounds every page: the dataset, the layer switches, and errors in plain words."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from spikerate.common import home
+from spikerate.common.errors import ChoiceError, SpikerateError
+from spikerate.common.words import counted, written
+from spikerate.dashboard import memory, server, view
+from spikerate.dashboard.widgets import controls, draw, watching
+from spikerate.dashboard.widgets.text import plain
+from spikerate.model.layers import LAYERS, Layers, switched_off
+from spikerate.results.panel import Panel
+from spikerate.workflows.dataset import Dataset, load, load_or_demo
+from spikerate.workflows.jobs import Job
+
+_STALE_DAYS = 14
+_FOLDER = Path(__file__).parent
+_STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
+_ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
+
+
+def run_page(chosen: Any) -> None:
+    st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
+    st.html(_STYLE)
+    st.logo(_LOGO, size="large")
+    with _errors_in_words():
+        if not home.datasets():
+            with draw.progress_bar() as progress:
+                load_or_demo(home.REAL, progress)
+        with st.sidebar:
+            dataset = load(_choose_dataset())
+            _say_age(dataset)
+            view.remember(dataset.name, _choose_layers(dataset.panel))
+        if dataset.simulated:
+            st.warning(
+                "**Simulated data.** These teams and results are invented. For real ones, use "
+                "*Get real results* on the Data page, or run `spikerate refresh`.",
+                icon=":material/experiment:",
+            )
+        st.title(chosen.title)
+        chosen.run()
+
+
+def page(show: Callable[[], None]) -> None:
+    """Draw a page. Its own widgets rerun only the page, and leave the sidebar as it is."""
+
+    @st.fragment
+    def body() -> None:
+        began = time.monotonic()
+        try:
+            with _errors_in_words():
+                show()
+        finally:
+            memory.release(collect=time.monotonic() - began > 1.5)
+
+    body()
+
+
+@contextmanager
+def _errors_in_words() -> Iterator[None]:
+    try:
+        yield
+    except ChoiceError as error:
+        st.error(plain(f"{error.cause} Choose under Columns, above."), icon=":material/error:")
+    except SpikerateError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def _choose_dataset() -> str:
+    names = home.datasets()
+    first = os.environ.get(server.FIRST_DATASET)
+    if wanted := st.session_state.pop(view.NEXT_DATASET, None):
+        st.session_state["dataset"] = wanted
+    return controls.choice("Dataset", "dataset", names, first if first in names else names[0])
+
+
+def _say_age(dataset: Dataset) -> None:
+    if dataset.simulated or not (last := dataset.panel.last_day):
+        return
+    age = (datetime.now(UTC).date() - last).days
+    st.caption(f"Results to {written(last)}" + f", {counted(age, 'day')} ago" * (age > 0))
+    job = Job("refresh", dataset.name)
+    if age > _STALE_DAYS and dataset.published and view.may_write():
+        watching.offer_refresh(job, "Check for new results", "stale")
+
+
+def _choose_layers(panel: Panel) -> Layers:
+    st.subheader("Model layers", help="Switch a layer off to see what it was worth, on any page.")
+    chosen: list[str] = []
+    with st.container(gap=None):
+        for name, layer in LAYERS.items():
+            reason = switched_off(panel, (*chosen, name)).get(name)
+            if reason:
+                st.toggle(name.capitalize(), key=f"off_{name}", help=layer.meaning, disabled=True)
+                st.caption(f"Off: {reason}.")
+            elif st.toggle(
+                name.capitalize(),
+                layer.default,
+                key=f"layer_{name}",
+                help=layer.meaning,
+                bind="query-params",
+            ):
+                chosen.append(name)
+    return tuple(chosen)

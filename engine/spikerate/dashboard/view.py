@@ -1,0 +1,87 @@
+"""What this visitor is looking at, and the look-ups that pages share.
+
+Results are cached by their inputs, in bounded caches, and hold nothing of any one visitor.
+"""
+
+import os
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+import streamlit as st
+
+from spikerate.common.turns import turn_for
+from spikerate.dashboard import server
+from spikerate.dashboard.widgets.text import plain
+from spikerate.evaluate.backtest import Backtest
+from spikerate.forecast import rankings
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.model.layers import Layers, switched_off
+from spikerate.workflows import basis
+from spikerate.workflows.dataset import Dataset, load
+
+NEXT_DATASET = "next_dataset"
+_CHOSEN = "dataset_and_layers"
+
+
+class View(NamedTuple):
+    dataset: Dataset
+    layers: Layers
+
+    def forecaster(self, as_of: date | None = None) -> Forecaster:
+        rest_on(as_of)
+        with st.spinner("Rating the teams"):
+            return self.dataset.forecaster(self.layers, as_of)
+
+    def backtest(self) -> Backtest:
+        with st.spinner("Forecasting every past series"), turn_for(self):
+            return _backtest(self.dataset, self.layers)
+
+    def say_basis(self, forecaster: Forecaster) -> None:
+        """Every page of the hierarchy's numbers says what made them."""
+        off = switched_off(forecaster.panel, self.layers)
+        notes = "".join(f" · {name} is off: {reason}" for name, reason in off.items())
+        found = basis.basis_of(self.dataset, forecaster)
+        st.caption(plain(found.line + notes))
+        if found.warning:
+            st.warning(found.warning, icon=":material/warning:")
+
+
+def remember(dataset: str, layers: Layers) -> None:
+    st.session_state[_CHOSEN] = dataset, layers
+    rest_on(None)
+
+
+def rest_on(as_of: date | None) -> None:
+    """Say that this page's charts use only the results from before that day."""
+    st.session_state["shown_as_of"] = as_of
+
+
+def source_line() -> str:
+    """The date and origin of the results that this page's charts rest on."""
+    return basis.source_line(current().dataset, st.session_state["shown_as_of"])
+
+
+def current() -> View:
+    dataset, layers = st.session_state[_CHOSEN]
+    return View(load(dataset), layers)
+
+
+def switch_to(dataset: str) -> None:
+    """Run again, on another dataset."""
+    st.session_state[NEXT_DATASET] = dataset
+    st.rerun()
+
+
+def may_write() -> bool:
+    """Visitors from other machines may not import, delete or fit unless the host allows it."""
+    local = st.get_option("server.address") in server.LOOPBACK
+    return local or os.environ.get(server.ALLOW_WRITES) == "1"
+
+
+team_ratings = lru_cache(maxsize=4)(rankings.team_ratings)
+
+
+@lru_cache(maxsize=4)
+def _backtest(dataset: Dataset, layers: Layers) -> Backtest:
+    return dataset.backtest(layers=layers)

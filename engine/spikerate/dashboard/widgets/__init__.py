@@ -1,0 +1,1 @@
+"""Controls and drawing that any page may use."""

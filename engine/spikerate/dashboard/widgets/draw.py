@@ -1,0 +1,163 @@
+"""The pieces that pages are made of. Each takes users' text as it is and keeps it plain."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from spikerate.charts.frame import Chart
+from spikerate.common.progress import Progress
+from spikerate.common.tables.spreadsheet import to_csv
+from spikerate.dashboard import view
+from spikerate.dashboard.widgets.text import plain
+
+_ROW_HEIGHT = 35
+
+
+def lead(sentence: str, *names: str) -> None:
+    """The page's answer. Each `{}` in the sentence is filled with a name, in bold."""
+    text = escape(sentence).format(*(f"<b>{escape(name)}</b>" for name in names))
+    st.html(f'<p class="lead">{text}</p>')
+
+
+def note(text: str) -> None:
+    st.caption(plain(text))
+
+
+class Card(NamedTuple):
+    """A figure in a box. `chance` is `(p, low, high)` for a bar from 0 to 100% beneath it."""
+
+    name: str
+    value: str
+    note: str = ""
+    help: str = ""
+    chance: tuple[float, float, float] | None = None
+    colour: str = ""
+
+
+def cards(*figures: Card) -> None:
+    """Side by side at any width."""
+    boxes = []
+    for card in figures:
+        bar = ""
+        if card.chance:
+            (p, low, high), colour = card.chance, f"background:{card.colour}"
+            bar = (
+                f'<div class="track"><span class="even"></span>'
+                f'<span class="range" style="left:{low:.1%};right:{1 - high:.1%};{colour}"></span>'
+                f'<span class="point" style="left:{p:.1%};{colour}"></span></div>'
+            )
+        title = f' title="{escape(card.help)}"' if card.help else ""
+        boxes.append(
+            f'<div class="card"><div class="name"{title}>{escape(card.name)}</div>'
+            f'<div class="value">{escape(card.value)}</div>{bar}'
+            f'<div class="note">{escape(card.note)}</div></div>'
+        )
+    st.html(f'<div class="cards">{"".join(boxes)}</div>')
+
+
+def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | None = None) -> None:
+    """The camera button saves an image that carries the title, the data's date and its source."""
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"filename": _file_name(drawn.title), "scale": 2},
+    }
+    figure = drawn.figure(source or view.source_line())
+    if width:  # Streamlit would otherwise squeeze it into a narrow screen
+        st.html(f"<style>.st-key-{key} {{ min-width: {width}px; }}</style>")
+    st.plotly_chart(figure, key=key, config=config, width=width or "stretch", alt=drawn.title)
+
+
+class Column(NamedTuple):
+    """`format` is a printf pattern, `percent` for a share shown in whole points, or `date`."""
+
+    label: str
+    format: str | None = None
+    help: str | None = None
+
+
+Columns = dict[str, Column | str]
+"""By field. A text column needs only its label."""
+
+
+def table(
+    rows: pd.DataFrame, columns: Mapping[str, Column | str], name: str, *, most_rows: int = 12
+) -> None:
+    """A sortable table of those of `columns` that `rows` has, and its download."""
+    specs = {
+        field: Column(spec) if isinstance(spec, str) else spec
+        for field, spec in columns.items()
+        if field in rows
+    }
+    shown = rows[list(specs)]
+    shares = {
+        field: shown[field] * 100 for field, spec in specs.items() if spec.format == "percent"
+    }
+    with st.container(gap="xxsmall", key=f"table_{_file_name(name)}"):
+        st.dataframe(
+            shown.assign(**shares),
+            hide_index=True,
+            column_config={field: _configured(spec) for field, spec in specs.items()},
+            height=_ROW_HEIGHT * (min(max(len(rows), 1), most_rows) + 1) + 3,
+            placeholder="",
+            alt=name,
+        )
+        st.download_button(
+            "Download CSV",
+            lambda: to_csv(shown.set_axis([spec.label for spec in specs.values()], axis=1)),
+            f"{_file_name(name)}.csv",
+            "text/csv",
+            key=f"download_{_file_name(name)}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+
+
+def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[str]:
+    """`low to high` for each row, and nothing where there is no range."""
+    return [
+        "" if pd.isna(a) else f"{a:{pattern}} to {b:{pattern}}"
+        for a, b in zip(low, high, strict=True)
+    ]
+
+
+def tabs(key: str, names: Sequence[str]) -> tuple[str, Any]:
+    """The open tab and its container. Only that one need be worked out."""
+    made = st.tabs(names, key=key, on_change="rerun", bind="query-params")
+    return next(
+        ((n, tab) for n, tab in zip(names, made, strict=True) if tab.open), (names[0], made[0])
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    place = st.empty()
+
+    def report(step: str, fraction: float) -> None:
+        place.progress(min(fraction, 1.0), plain(step))
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+def _configured(spec: Column) -> Any:
+    if spec.format is None:
+        return st.column_config.TextColumn(spec.label, help=spec.help)
+    if spec.format == "date":
+        return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
+    pattern = "%.1f%%" if spec.format == "percent" else spec.format
+    return st.column_config.NumberColumn(
+        spec.label, help=spec.help, format=pattern, alignment="left"
+    )
+
+
+def _file_name(title: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-") or "spikerate"

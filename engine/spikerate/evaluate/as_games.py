@@ -1,0 +1,36 @@
+"""Valorant results as games: each map is one, between two teams or between their line-ups."""
+
+import numpy as np
+
+from spikerate.common.arrays import Bools, Ints
+from spikerate.games.records import Games, Layout
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import FIVE, Squads
+
+
+def games_of(panel: Panel, *, by_player: bool) -> Games:
+    """With `by_player`, only maps count for which both teams have a known line-up."""
+    entries = winners_first(panel)
+    if not by_player:
+        return Games(panel.teams, duels(panel.entries["team"].to_numpy()[entries][:, None]))
+    fives = Squads.entering(panel, foreseen=False).players[entries].reshape(-1, 2, FIVE)
+    shared = ((fives[:, 0, :, None] == fives[:, 1, None]) & (fives[:, 0, :, None] != NONE)).any(
+        axis=(1, 2)
+    )
+    known: Bools = (fives[:, :, 0] != NONE).all(axis=1) & ~shared
+    return Games(panel.players, duels(fives[known].reshape(-1, FIVE)))
+
+
+def winners_first(panel: Panel) -> Ints:
+    """For each map, the rows of `panel.entries` of its winner and then its loser."""
+    series, won = panel.maps["series"].to_numpy(), panel.maps["won"].to_numpy()
+    return np.column_stack([2 * series + ~won, 2 * series + won]).ravel()
+
+
+def duels(sides: Ints) -> Layout:
+    """From rows of players padded with NONE, in which each first side beats the next."""
+    seated = sides != NONE
+    starts = np.append(0, seated.sum(axis=1).cumsum())
+    return Layout.of(
+        np.arange(0, len(sides) + 1, 2), starts, sides[seated], np.arange(len(sides)) % 2.0
+    )

@@ -1,0 +1,42 @@
+"""How far one method's answers are from another's."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spikerate.common.arrays import Ints
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.series import logistic
+
+_MOST_TEAMS = 64
+
+
+class Agreement(NamedTuple):
+    """Over pairs of active teams, on one map before the veto.
+
+    `points` is the mean distance between the two chances, in percentage points. `width` is the
+    mean width of the 90% intervals, as a multiple of the reference's.
+    """
+
+    points: float
+    width: float
+
+    def __str__(self) -> str:
+        change = f"{abs(self.width - 1):.0%} {'narrower' if self.width < 1 else 'wider'}"
+        return f"chances differ by {self.points:.1f} points on average, and intervals are {change}"
+
+
+def agreement(forecaster: Forecaster, reference: Forecaster) -> Agreement:
+    recent = reference.panel.standing["recent_maps"].nlargest(_MOST_TEAMS)
+    teams = recent.index[recent > 0].to_numpy()
+    ours, theirs = _pair_chances(forecaster, teams), _pair_chances(reference, teams)
+    return Agreement(
+        points=100 * float(abs(ours.mean - theirs.mean).mean()),
+        width=float((ours.high - ours.low).mean() / (theirs.high - theirs.low).mean()),
+    )
+
+
+def _pair_chances(forecaster: Forecaster, teams: Ints) -> Interval:
+    strengths = forecaster.strengths(teams)
+    rows = [Interval.of(logistic(strengths[i] - strengths[:i])) for i in range(1, len(teams))]
+    return Interval._make(map(np.concatenate, zip(*rows, strict=True)))

@@ -1,0 +1,98 @@
+"""Everything that is known at one moment, ready to be asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.inference.draws import Draws
+from spikerate.model import effects
+from spikerate.model.layers import Layers
+from spikerate.results.names import spellings
+from spikerate.results.panel import Panel
+from spikerate.results.squads import Squads
+
+
+class Interval(NamedTuple):
+    """The mean of some draws and the range that holds the middle 90% of them."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, draws: Floats) -> "Interval":
+        """Summarise along the last axis."""
+        low, high = np.quantile(draws, [0.05, 0.95], axis=-1).astype(float)
+        return cls(draws.mean(axis=-1, dtype=float), low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
+
+    A `stand_in` is a team, one of its players, and the player who replaces them.
+    """
+
+    panel: Panel
+    as_of: date | None
+    draws: Draws
+    elo: Floats
+    stand_in: tuple[int, int, int] | None = None
+
+    @property
+    def layers(self) -> Layers:
+        return self.draws.layers
+
+    @cached_property
+    def active(self) -> Ints:
+        return np.flatnonzero(self.panel.standing["active"])
+
+    def squads(self, teams: ArrayLike) -> Squads:
+        squads = Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        if self.stand_in:
+            team, out, into = self.stand_in
+            squads.players[(squads.team == team)[:, None] & (squads.players == out)] = into
+        return squads
+
+    def with_stand_in(self, team: int, out: int, into: int) -> "Forecaster":
+        """A number beyond the known players' is an unknown newcomer."""
+        return replace(self, stand_in=(team, out, into))
+
+    def knowing(self, map_names: Sequence[str]) -> "Forecaster":
+        """With any of these maps that no one has played added. Their effects are the prior's."""
+        known = spellings(self.panel.map_names)
+        new = [name for key, name in spellings(map_names).items() if key not in known]
+        panel = replace(self.panel, map_names=(*self.panel.map_names, *new)) if new else None
+        return self if panel is None else replace(self, panel=panel)
+
+    def strengths(self, teams: ArrayLike) -> Floats:
+        """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
+        return self.draws.of(effects.strength(self.squads(teams), self.layers))
+
+    @cached_property
+    def average(self) -> Floats:
+        """Draws of the mean strength of the active teams, from which ratings are measured."""
+        sums = effects.strength(self.squads(self.active), self.layers)
+        return np.asarray(self.draws.of(sums.mean())[0])
+
+    def ratings(self, teams: ArrayLike) -> Floats:
+        return self.strengths(teams) - self.average
+
+    def map_gap(
+        self, team1: int, team2: int, maps: Sequence[int], pickers: Sequence[int] | None = None
+    ) -> effects.Sums:
+        """What each map adds to team 1's lead. A picker is +1 for team 1 and -1 for team 2."""
+        each = np.ones(len(maps), dtype=int)
+        picker = each * (0 if pickers is None else np.asarray(pickers, dtype=int))
+        played = np.asarray(maps, dtype=int)
+        return effects.map_gap(team1 * each, team2 * each, played, picker, self.layers)
+
+    def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
+        """Draws of what each team gains on the map beside it."""
+        return self.draws.of(effects.map_effect(teams, maps, self.layers, attacking))

@@ -1,0 +1,87 @@
+"""Players, and teams by map and side."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.series import logistic
+from spikerate.model.effects import Kind, Sums, key_of
+from spikerate.results.panel import NONE
+from spikerate.results.squads import FIVE
+
+
+def current_players(forecaster: Forecaster) -> Ints:
+    """Those in the last known line-up of an active team."""
+    players = np.unique(forecaster.squads(forecaster.active).players)
+    return np.asarray(players[players != NONE])
+
+
+def player_draws(forecaster: Forecaster, players: Ints) -> Floats:
+    """What each adds to a team's rating, over the average current player."""
+    return np.asarray(forecaster.draws.of(_skills(players)) - _average_player(forecaster))
+
+
+def _skills(players: Ints) -> Sums:
+    return Sums.of(key_of(Kind.PLAYER, players), 1 / FIVE)
+
+
+@lru_cache(maxsize=1)
+def _average_player(forecaster: Forecaster) -> Floats:
+    return forecaster.draws.of(_skills(current_players(forecaster)).mean())
+
+
+def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
+    """Best first and indexed by number, with the team each was last seen in. Default: current."""
+    panel = forecaster.panel
+    players = current_players(forecaster) if players is None else players
+    lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
+    last = lines[["team", "series"]].last().reindex(players)
+    regions = panel.standing["region"].to_numpy()[last["team"].to_numpy(dtype=int)]
+    table = {
+        "player": [panel.players[player] for player in players],
+        "team": [panel.teams[team] for team in last["team"]],
+        "region": [panel.region_name(region) for region in regions],
+        **Interval.of(player_draws(forecaster, players))._asdict(),
+        "maps": lines.size().reindex(players).to_numpy(),
+        "last_played": panel.series["played_at"].to_numpy()[last["series"].to_numpy(dtype=int)],
+    }
+    return pd.DataFrame(table, index=players).sort_values("mean", ascending=False)
+
+
+def side_draws(forecaster: Forecaster, teams: Ints, maps: Ints) -> dict[str, Floats]:
+    """Against the average active team: the chance of the `map`, and of a round on each side."""
+    ratings = forecaster.ratings(teams)
+    draws = {"map": logistic(ratings + forecaster.map_effects(teams, maps))}
+    if "side" in forecaster.layers:
+        bias = forecaster.draws.of(Sums.of(key_of(Kind.SIDE_BIAS, 0, maps)))
+        slope = forecaster.draws.settings["rounds.slope"]
+        for side, attacking, sign in (("attack", 1, 1), ("defence", 0, -1)):
+            edge = ratings + forecaster.map_effects(teams, maps, attacking) + sign * bias
+            draws[side] = logistic(slope * edge)
+    return draws
+
+
+def side_ratings(forecaster: Forecaster, teams: Ints, maps: Ints) -> pd.DataFrame:
+    """One row per team and the map beside it, best first.
+
+    `mean, low, high` are the chance of the map. With the side layer, `attack` and `defence` are the
+    shares of rounds expected on each side, each with its own `_low` and `_high`.
+    """
+    panel, draws = forecaster.panel, side_draws(forecaster, teams, maps)
+    pairs = pd.concat(
+        [panel.maps[[f"team{n}", "map"]].set_axis(["team", "map"], axis=1) for n in (1, 2)]
+    )
+    played = pairs.value_counts().reindex(pd.MultiIndex.from_arrays([teams, maps]), fill_value=0)
+    table = {
+        "team": [panel.teams[team] for team in teams],
+        "region": [panel.region_name(r) for r in panel.standing["region"].to_numpy()[teams]],
+        "map": [panel.map_names[number] for number in maps],
+        "maps": played.to_numpy(),
+        **Interval.of(draws.pop("map"))._asdict(),
+    }
+    for side, shares in draws.items():
+        table[side], table[f"{side}_low"], table[f"{side}_high"] = Interval.of(shares)
+    return pd.DataFrame(table).sort_values("mean", ascending=False, ignore_index=True)

@@ -1,0 +1,109 @@
+"""Teams and regions, best first. Ratings are map logits above the average active team."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.players import current_players, player_draws, side_draws
+from spikerate.model.effects import Kind, Sums, key_of
+from spikerate.results.panel import NONE
+
+_MOST_REGIONS = 8
+_CONTENDERS = 64
+
+
+def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFrame:
+    """One row per team that has played, indexed by its number.
+
+    `rank_low` and `rank_high` bound a 90% interval of its rank among the teams listed.
+    """
+    panel = forecaster.panel
+    standing = panel.standing[panel.standing["maps"] > 0 if inactive else panel.standing["active"]]
+    ratings = forecaster.ratings(standing.index)
+    ranks = np.empty(ratings.shape, dtype=np.int32)
+    np.put_along_axis(ranks, np.argsort(-ratings, axis=0), np.arange(len(ranks))[:, None] + 1, 0)
+    rank_low, rank_high = np.quantile(ranks, [0.05, 0.95], axis=1, method="nearest")
+    table = standing.assign(
+        team=[panel.teams[team] for team in standing.index],
+        region=np.array([panel.region_name(region) for region in standing["region"]]),
+        sd=ratings.std(axis=1, dtype=float),
+        rank_low=rank_low,
+        rank_high=rank_high,
+        **Interval.of(ratings)._asdict(),
+    )
+    table = table.rename_axis(None).sort_values("mean", ascending=False, kind="stable")
+    first = ["rank", "team", "region", "mean", "low", "high", "sd", "rank_low", "rank_high"]
+    return table.assign(rank=range(1, len(table) + 1))[[*first, "maps", "last_played", "active"]]
+
+
+def top_match_up(forecaster: Forecaster) -> tuple[int, int]:
+    """The best two of the active teams that play most."""
+    busiest = forecaster.panel.standing["recent_maps"].nlargest(_CONTENDERS)
+    teams = busiest.index[busiest > 0]
+    first, second = teams[np.argsort(-forecaster.strengths(teams).mean(axis=1))[:2]]
+    return int(first), int(second)
+
+
+class Regions(NamedTuple):
+    """`draws` has one row per name, best first. `gaps` has one per pair, the stronger first."""
+
+    names: list[str]
+    draws: Floats
+    table: pd.DataFrame
+    gaps: pd.DataFrame
+
+
+def compare_regions(names: list[str], draws: Floats, maps: Ints) -> Regions:
+    """Summarise draws of some regions. `maps[a, b]` counts the maps that a won against b."""
+    order = np.argsort(-draws.mean(axis=1), kind="stable")
+    names, draws, maps = [names[i] for i in order], draws[order], maps[np.ix_(order, order)]
+    a, b = np.array(list(combinations(range(len(names)), 2)), dtype=int).reshape(-1, 2).T
+    gaps = {
+        "first": [names[i] for i in a],
+        "second": [names[i] for i in b],
+        **Interval.of(draws[a] - draws[b])._asdict(),
+        "p_stronger": (draws[a] > draws[b]).mean(axis=1),
+        "maps": maps[a, b] + maps[b, a],
+        "won": maps[a, b],
+    }
+    abroad = (maps + maps.T).sum(axis=1) - 2 * maps.diagonal()
+    table = {"region": names, **Interval.of(draws)._asdict(), "maps": abroad}
+    return Regions(names, draws, pd.DataFrame(table), pd.DataFrame(gaps))
+
+
+def region_ratings(forecaster: Forecaster, *, layer_only: bool = False) -> Regions:
+    """Each region's average team or, with `layer_only`, the region layer's own mean.
+
+    Teams count by their recent maps, so that a qualifier's guests do not drag a region down.
+    """
+    panel = forecaster.panel
+    homes = panel.standing["region"].iloc[forecaster.active]
+    regions = homes[homes != NONE].value_counts().index.to_numpy()[:_MOST_REGIONS]
+    if layer_only and len(regions):
+        draws = forecaster.draws.of(Sums.of(key_of(Kind.REGION, regions)))
+        draws -= draws.mean(axis=0)
+    else:
+        members = (panel.standing["recent_maps"][homes.index[homes == r]] for r in regions)
+        means = [np.average(forecaster.ratings(m.index), axis=0, weights=m) for m in members]
+        draws = np.reshape(means, (len(regions), forecaster.draws.count))
+    names = [panel.regions[region] for region in regions]
+    return compare_regions(names, draws, panel.region_wins()[np.ix_(regions, regions)])
+
+
+def shown(forecaster: Forecaster) -> Floats:
+    """Draws of every quantity that pages show or build on, for convergence checks."""
+    teams = np.flatnonzero(forecaster.panel.standing["maps"])
+    quantities = [forecaster.ratings(teams), region_ratings(forecaster).draws]
+    if "region" in forecaster.layers:
+        quantities.append(region_ratings(forecaster, layer_only=True).draws)
+    if "players" in forecaster.layers:
+        quantities.append(player_draws(forecaster, current_players(forecaster)))
+    if {"map", "side"} & set(forecaster.layers):
+        for number in forecaster.panel.map_pool:
+            maps = np.full(len(forecaster.active), number)
+            quantities += side_draws(forecaster, forecaster.active, maps).values()
+    return np.concatenate(quantities)

@@ -1,0 +1,47 @@
+"""Why one team is favoured: the parts of the model that the gap comes from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.model import effects
+from spikerate.model.effects import Kind
+
+_REASONS = {
+    "Region": (Kind.REGION, Kind.BACK_FROM_ABROAD),
+    "Team": (Kind.TEAM,),
+    "Players": (Kind.PLAYER, Kind.UNKNOWN_FIVE, Kind.NEW_LINE_UP),
+    "Map": (*effects.ON_A_MAP, Kind.PICK),
+}
+
+
+def reasons(
+    forecaster: Forecaster,
+    team1: int,
+    team2: int,
+    maps: Sequence[int],
+    chances: Floats,
+    pickers: Sequence[int] | None = None,
+) -> pd.DataFrame:
+    """How much of team 1's chance above a half is due to each `reason`: `mean, low, high`.
+
+    In each draw of `chances`, the lead is shared out in proportion to each reason's log odds, so
+    the means add up to the forecast less 50%.
+    """
+    first, second = (
+        effects.strength(forecaster.squads(t), forecaster.layers) for t in (team1, team2)
+    )
+    gap = first - second + forecaster.map_gap(team1, team2, maps, pickers).mean()
+    sums = {name: gap.only(*kinds) for name, kinds in _REASONS.items()}
+    logits = {name: forecaster.draws.of(own)[0] for name, own in sums.items() if len(own.key)}
+    stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws
+    odds = np.array(list(logits.values()), dtype=float)[:, ::stride]
+    total = odds.sum(axis=0)
+    # Near an even match the ratio is 0/0, or noise when maps differ; its limit is the usual ratio.
+    clear = abs(total) > 0.05
+    usual = float(np.median((chances - 0.5)[clear] / total[clear])) if clear.any() else 0.25
+    rate = np.where(clear, (chances - 0.5) / np.where(clear, total, 1), usual)
+    return pd.DataFrame({"reason": list(logits), **Interval.of(odds * rate)._asdict()})

@@ -1,0 +1,69 @@
+"""From chances on single maps to chances in a series."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.errors import SpikerateError
+
+LONGEST = 9
+
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
+
+
+def logistic(logits: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def expected_logistic(mean: Floats, variance: Floats) -> Floats:
+    """The mean of the logistic of a Gaussian, by MacKay's (1992) approximation."""
+    return logistic(mean / np.sqrt(1 + np.pi / 8 * variance))
+
+
+def check_best_of(best_of: int) -> int:
+    if best_of % 2 == 0 or not 1 <= best_of <= LONGEST:
+        raise SpikerateError(
+            f"A series cannot be a best of {best_of}. Use an odd number up to {LONGEST}, "
+            "such as 1, 3 or 5."
+        )
+    return best_of
+
+
+def score_chances(maps: Sequence[Floats]) -> dict[tuple[int, int], Floats]:
+    """The chance of each final score, given the first team's chance on each map in order."""
+    needed = len(maps) // 2 + 1
+    live: dict[tuple[int, int], Floats] = {(0, 0): np.ones_like(maps[0])}
+    final: dict[tuple[int, int], Floats] = {}
+    for p in maps:
+        after: dict[tuple[int, int], Floats] = {}
+        for (won, lost), chance in live.items():
+            after[won + 1, lost] = after.get((won + 1, lost), 0) + chance * p
+            after[won, lost + 1] = after.get((won, lost + 1), 0) + chance * (1 - p)
+        final |= {score: chance for score, chance in after.items() if needed in score}
+        live = {score: chance for score, chance in after.items() if needed not in score}
+    return dict(sorted(final.items(), key=lambda item: item[0][1] - item[0][0]))
+
+
+def series_chance(maps: Sequence[Floats]) -> Floats:
+    """The first team's chance of winning most of these maps."""
+    return np.asarray(sum(p for (won, lost), p in score_chances(maps).items() if won > lost))
+
+
+def chance_by_format(p: Floats, best_of: Ints) -> Floats:
+    """Series chances where series i, along axis 0, is a best of `best_of[i]` equal maps."""
+    lengths = np.minimum(best_of | 1, LONGEST)
+    chances = np.empty_like(p)
+    for length in np.flatnonzero(np.bincount(lengths)):
+        chances[lengths == length] = series_chance([p[lengths == length]] * length)
+    return chances
+
+
+def likely_gaps(mean: Floats, variance: Floats) -> Floats:
+    """Gauss-Hermite points of each Gaussian gap, along a new last axis. See `averaged`."""
+    return np.asarray(mean[:, None] + np.sqrt(np.maximum(variance, 0))[:, None] * _NODES)
+
+
+def averaged(values: Floats) -> Floats:
+    """The expectation of something computed at `likely_gaps`."""
+    return np.asarray((values * (_WEIGHTS / _WEIGHTS.sum())).sum(axis=-1))

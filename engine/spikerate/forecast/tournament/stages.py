@@ -1,0 +1,195 @@
+"""From a list of stages to a bracket. Each kind of stage returns its finishers, best first."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spikerate.common.errors import SpikerateError
+from spikerate.forecast.series import check_best_of
+from spikerate.forecast.tournament.bracket import BYE, Bracket
+from spikerate.results.names import choose_one
+
+
+class Stage(NamedTuple):
+    """One table of a file's `stages`. A 0 leaves the number to the stage's type."""
+
+    type: str
+    name: str = ""
+    best_of: int = 3
+    final_best_of: int = 0
+    groups: int = 0
+    advance: int = 0
+    waiting: int = 0
+    draw: bool = False
+    matches: Sequence[Any] = ()
+
+
+def build(stages: Sequence[Stage], teams: int) -> Bracket:
+    """Teams that are `waiting` for a later stage come first in the list, and top its seeding."""
+    bracket, waiting = Bracket(teams), list(range(sum(stage.waiting for stage in stages[1:])))
+    entrants = list(range(len(waiting), teams))
+    for number, stage in enumerate(stages):
+        kind = choose_one(stage.type, "stage type", list(KINDS))
+        if number:
+            entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
+            entrants = _seeded(bracket, entrants, stage.draw) if "elimination" in kind else entrants
+        groups = stage.groups or (max(len(entrants) // 4, 1) if kind == "gsl" else 1)
+        if len(entrants) < 2 * groups or len(entrants) % groups:
+            raise SpikerateError(
+                f"Stage {number + 1} has {len(entrants)} teams, which do not make "
+                f"{groups} equal group{'s' * (groups > 1)} of at least two. Change the number of teams."
+            )
+        size, finishers = len(entrants) // groups, []
+        for group in range(groups):
+            label = f"Group {chr(ord('A') + group)}" if groups > 1 else ""
+            numbered = f"Stage {number + 1}" if len(stages) > 1 and not label else ""
+            name = f"{stage.name or numbered} {label}"
+            members = entrants[group::groups] if number else entrants[group * size :][:size]
+            finishers.append(KINDS[kind](bracket, stage._replace(name=name.strip()), members))
+        advance = stage.advance or (
+            len(finishers[0]) if kind == "swiss" else 1 if stage is stages[-1] else size // 2
+        )
+        if advance > len(finishers[0]):
+            raise SpikerateError(
+                f"Stage {number + 1} can advance at most {len(finishers[0])} teams a group."
+            )
+        entrants = [slots[place] for place in range(advance) for slots in finishers]
+    # Where several finish level at the top, as unbeaten Swiss teams do, first place goes by lot.
+    level = len(entrants) // advance * (2 if kind == "swiss" and len(finishers[0]) > 1 else 1)
+    bracket.champion, bracket.qualified = bracket.draw(entrants[:level])[0], entrants
+    return bracket
+
+
+def _seeded(bracket: Bracket, seeds: list[int], drawn: bool) -> list[int]:
+    """The top half meets the bottom half: by a draw, or first against last and kept apart."""
+    if drawn:
+        top, bottom = seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]
+        seeds = bracket.draw(top) + bracket.draw(bottom)
+    order = [0]
+    while len(order) < len(seeds):
+        order = [place for seed in order for place in (seed, 2 * len(order) - 1 - seed)]
+    pairs = list(zip(order[::2], order[1::2], strict=False))
+    byes = [seeds[high] for high, low in pairs if low >= len(seeds)]
+    return byes + [seeds[seed] for pair in pairs if pair[1] < len(seeds) for seed in pair]
+
+
+def _with_byes(teams: Sequence[int]) -> list[int]:
+    """The teams listed first get the byes, and each then meets the winner of a first match."""
+    byes = (1 << (len(teams) - 1).bit_length()) - len(teams)
+    resting = [(team, BYE) for team in teams[:byes]]
+    playing = list(zip(teams[byes::2], teams[byes + 1 :: 2], strict=True))
+    return [
+        slot
+        for both in itertools.zip_longest(resting, playing, fillvalue=())
+        for pair in both
+        for slot in pair
+    ]
+
+
+def _round_name(slots: int, number: int) -> str:
+    return {2: "final", 4: "semifinals", 8: "quarterfinals"}.get(slots, f"round {number}")
+
+
+def _single(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    alive, out, number = _with_byes(teams), list[int](), 0
+    while len(alive) > 1:
+        best_of = (len(alive) == 2 and stage.final_best_of) or stage.best_of
+        name = _round_name(len(alive), number := number + 1).capitalize()
+        alive, losers = bracket.round(stage.name, name, best_of, alive)
+        out = losers + out
+    return [slot for slot in alive + out if slot != BYE]
+
+
+def _double(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    """Losers drop to the opposite half in alternate rounds. There is no bracket reset."""
+    upper, lower, out = _with_byes(teams), list[int](), list[int]()
+    long, lower_rounds, number = stage.final_best_of or stage.best_of, set[str](), 0
+
+    def play_lower(slots: list[int], *, final: bool = False) -> list[int]:
+        name = "Lower final" if final else f"Lower round {len(lower_rounds) + 1}"
+        winners, losers = bracket.round(stage.name, name, long if final else stage.best_of, slots)
+        lower_rounds.update([name] if max(losers) != BYE else [])
+        out[:0] = losers
+        return winners
+
+    while len(upper) > 1:
+        name = f"Upper {_round_name(len(upper), number := number + 1)}"
+        upper, dropped = bracket.round(stage.name, name, stage.best_of, upper)
+        if lower:
+            crossed = zip(dropped if number % 2 else dropped[::-1], lower, strict=True)
+            dropped = play_lower([slot for pair in crossed for slot in pair], final=len(upper) == 1)
+        lower = play_lower(dropped) if len(dropped) > 1 else dropped
+    final = bracket.match(stage.name, "Grand final", long, upper[0], lower[0])
+    return [slot for slot in (*final, *out) if slot != BYE]
+
+
+def _gsl(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    if len(teams) != 4:
+        raise SpikerateError(
+            f"A GSL group has four teams, not {len(teams)}. List a multiple of four."
+        )
+    winners, losers = bracket.round(stage.name, "Openers", stage.best_of, teams)
+    first, beaten = bracket.match(stage.name, "Winners' match", stage.best_of, *winners)
+    survivor, last = bracket.match(stage.name, "Elimination match", stage.best_of, *losers)
+    return [first, *bracket.match(stage.name, "Decider", stage.best_of, beaten, survivor), last]
+
+
+def _swiss(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    """After the first round, teams with the same record are drawn against each other."""
+    if len(teams) not in (8, 16):
+        raise SpikerateError(f"A Swiss stage has 8 or 16 teams, not {len(teams)}. Change the list.")
+    needed, through = len(teams) // 8 + 1, []
+    records = {(0, 0): list(teams)}
+    while records:
+        after: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for (won, lost), slots in records.items():
+            drawn = bracket.draw(slots) if won + lost and len(slots) > 2 else slots
+            winners, losers = bracket.round(
+                stage.name, f"Record {won}–{lost}", stage.best_of, drawn
+            )
+            after[won + 1, lost] += winners
+            after[won, lost + 1] += losers
+        through += [slot for (won, _), slots in after.items() if won == needed for slot in slots]
+        records = {record: slots for record, slots in after.items() if needed not in record}
+    return through
+
+
+def _round_robin(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    circle, before = [*teams, *[BYE] * (len(teams) % 2)], len(bracket.matches)
+    for number in range(1, len(circle)):
+        facing = [slot for i in range(len(circle) // 2) for slot in (circle[i], circle[~i])]
+        bracket.round(stage.name, f"Week {number}", stage.best_of, facing)
+        circle.insert(1, circle.pop())
+    return bracket.standings(teams, bracket.matches[before:])
+
+
+def _listed(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    """Matches written out. A side is a team's position, or `W` or `L` and an earlier match's."""
+    free = {str(position): slot for position, slot in enumerate(teams, 1)}
+    for number, match in enumerate(stage.matches, 1):
+        sides = match.get("teams") if isinstance(match, Mapping) else None
+        names = [str(side).upper() for side in sides] if isinstance(sides, list) else []
+        best_of = match.get("best_of", stage.best_of) if names else 0
+        if len(set(names) & set(free)) != 2 or len(names) != 2 or not isinstance(best_of, int):
+            raise SpikerateError(
+                f"Match {number} of the bracket needs two teams that are not yet placed. "
+                f"Choose from {', '.join(free)}."
+            )
+        name, slots = str(match.get("round", f"Match {number}")), map(free.pop, names)
+        played = bracket.match(stage.name, name, check_best_of(best_of), *slots)
+        free |= dict(zip((f"L{number}", f"W{number}"), played[::-1], strict=True))
+    if idle := [name for name in free if re.fullmatch(r"\d+", name)]:
+        raise SpikerateError(f"Team {idle[0]} has no match in the bracket. Give it one.")
+    return [free[name] for outcome in "WL" for name in reversed(free) if name[0] == outcome]
+
+
+KINDS: dict[str, Callable[[Bracket, Stage, Sequence[int]], list[int]]] = {
+    "single-elimination": _single,
+    "double-elimination": _double,
+    "gsl": _gsl,
+    "swiss": _swiss,
+    "round-robin": _round_robin,
+    "bracket": _listed,
+}

@@ -1,0 +1,203 @@
+"""A veto in progress: how it is likely to end, and how each side should play it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats
+from spikerate.common.errors import SpikerateError
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.habits import FIRST_BAN, LATER_BAN, PICK, habits_of
+from spikerate.forecast.match import Prediction, map_chances, predict_match, with_draws
+from spikerate.forecast.series import score_chances
+
+LARGEST_POOL = 9
+_MOST_CHANCES = 300_000
+
+Maps = tuple[int, ...]
+
+
+class Turn(NamedTuple):
+    """`side` is 0 for team 1 and 1 for team 2."""
+
+    side: int
+    habit: int
+
+    @property
+    def verb(self) -> str:
+        return "picks" if self.habit == PICK else "bans"
+
+
+@dataclass(frozen=True)
+class Veto:
+    """`taken` are the maps banned or picked so far. The side `opener` acts first.
+
+    Two bans come first, then the picks, then bans until the decider is left. With `double_ban`, as
+    in a grand final, the opener makes both of the first bans.
+    """
+
+    pool: Maps
+    best_of: int = 3
+    opener: int = 0
+    double_ban: bool = False
+    taken: Maps = ()
+
+    def __post_init__(self) -> None:
+        if not self.best_of <= len(set(self.pool)) == len(self.pool) <= LARGEST_POOL:
+            raise SpikerateError(
+                f"A best of {self.best_of} needs a pool of {self.best_of} to {LARGEST_POOL} "
+                "different maps. Edit the pool."
+            )
+        if len(self.pool) - len(self.left) != len(self.taken) or not self.left:
+            raise SpikerateError("A veto takes each map of the pool once, and leaves the decider.")
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        bans, turns = len(self.pool) - self.best_of, list[Turn]()
+        early = min(bans, 2)
+        for picking in [False] * early + [True] * (self.best_of - 1) + [False] * (bans - early):
+            twice = self.double_ban and len(turns) == 1 and not picking
+            side = self.opener if twice else (self.opener + len(turns)) % 2
+            later = Turn(side, FIRST_BAN) in turns
+            turns.append(Turn(side, PICK if picking else LATER_BAN if later else FIRST_BAN))
+        return turns
+
+    @property
+    def left(self) -> Maps:
+        return tuple(number for number in self.pool if number not in self.taken)
+
+    @property
+    def picks(self) -> Maps:
+        return tuple(
+            m for m, turn in zip(self.taken, self.turns, strict=False) if turn.habit == PICK
+        )
+
+    @property
+    def pickers(self) -> list[int]:
+        """For each map to be played: +1 if team 1 picks it, -1 if team 2 does, 0 for the decider."""
+        return [*(1 - 2 * turn.side for turn in self.turns if turn.habit == PICK), 0]
+
+    def then(self, number: int) -> "Veto":
+        return replace(self, taken=(*self.taken, number))
+
+
+def endings(veto: Veto, tastes: Floats) -> dict[Maps, float]:
+    """The chance of each list of maps to be played. `tastes` has shape (sides, habits, maps)."""
+    liking, states = tastes.tolist(), {(veto.left, veto.picks): 1.0}
+    for side, habit in veto.turns[len(veto.taken) :]:
+        after: dict[tuple[Maps, Maps], float] = defaultdict(float)
+        for (left, picks), chance in states.items():
+            chance /= sum(liking[side][habit][number] for number in left)
+            for i, number in enumerate(left):
+                state = left[:i] + left[i + 1 :], (*picks, number) if habit == PICK else picks
+                after[state] += chance * liking[side][habit][number]
+        states = after
+    return {picks + left: chance for (left, picks), chance in states.items()}
+
+
+class Advice(NamedTuple):
+    """Team 1's chance under four ways of finishing the veto, and the steps when both play best.
+
+    `one_best[side]` has that side playing its best against the other's habits.
+    """
+
+    usual: float
+    one_best: tuple[float, float]
+    both_best: float
+    line: Maps
+
+
+@dataclass(frozen=True, eq=False)
+class VetoOutlook:
+    forecaster: Forecaster
+    team1: int
+    team2: int
+    veto: Veto
+
+    @cached_property
+    def tastes(self) -> Floats:
+        panel = self.forecaster.panel
+        return habits_of(panel).tastes(np.array([self.team1, self.team2]), len(panel.series))
+
+    @cached_property
+    def endings(self) -> dict[Maps, float]:
+        return endings(self.veto, self.tastes)
+
+    @property
+    def likeliest(self) -> Maps:
+        return max(self.endings, key=self.endings.__getitem__)
+
+    @cached_property
+    def _scores(self) -> dict[tuple[int, int], Floats]:
+        """Each series score's chance, by ending and draw. Many endings share fewer draws."""
+        lists, stride = np.array(list(self.endings)), 1
+        while len(lists) * self.forecaster.draws.count > _MOST_CHANCES * stride and stride < 16:
+            stride *= 2
+        slots = []
+        for maps, picker in zip(lists.T, self.veto.pickers, strict=True):
+            distinct, row = np.unique(maps, return_inverse=True)
+            pickers = [picker] * len(distinct)
+            chances = map_chances(
+                self.forecaster, self.team1, self.team2, distinct.tolist(), pickers
+            )
+            slots.append(chances[:, ::stride][row])
+        return score_chances(slots)
+
+    def prediction(self) -> Prediction:
+        """Averaged, in each draw, over the ways that the veto may still end."""
+        match = self.forecaster, self.team1, self.team2
+        if len(self.endings) == 1:
+            return predict_match(*match, next(iter(self.endings)), pickers=self.veto.pickers)
+        weights = np.array(list(self.endings.values()))
+        scores = {score: weights @ chances for score, chances in self._scores.items()}
+        return with_draws(predict_match(*match, best_of=self.veto.best_of), scores)
+
+    def likely_maps(self) -> pd.DataFrame:
+        """Each map's chance of being `picked_by_1`, `picked_by_2`, the `decider`, or `any` of them."""
+        roles = {1: "picked_by_1", -1: "picked_by_2", 0: "decider"}
+        table = {role: np.zeros(max(self.veto.pool) + 1) for role in roles.values()}
+        for maps, picker in zip(np.array(list(self.endings)).T, self.veto.pickers, strict=True):
+            np.add.at(table[roles[picker]], maps, list(self.endings.values()))
+        rows = pd.DataFrame(table).loc[list(self.veto.pool)]
+        names = [self.forecaster.panel.map_names[number] for number in rows.index]
+        return rows.assign(any=rows.sum(axis=1), map=names).sort_values("any", ascending=False)
+
+    def advice(self) -> Advice:
+        """By exact search of every way to finish."""
+        won = sum(p.mean(axis=1) for (ours, theirs), p in self._scores.items() if ours > theirs)
+        final = dict(zip(self.endings, np.asarray(won).tolist(), strict=True))
+        turns, liking = self.veto.turns, self.tastes.tolist()
+
+        @cache
+        def value(left: Maps, picks: Maps, thinking: tuple[int, ...]) -> float:
+            if len(left) == 1:
+                return float(final[picks + left])
+            side, habit = turns[len(turns) + 1 - len(left)]
+            options = [
+                value(left[:i] + left[i + 1 :], (*picks, m) if habit == PICK else picks, thinking)
+                for i, m in enumerate(left)
+            ]
+            if side in thinking:
+                return min(options) if side else max(options)
+            weights = [liking[side][habit][number] for number in left]
+            return float(sum(w * o for w, o in zip(weights, options, strict=True)) / sum(weights))
+
+        veto = self.veto
+        while len(veto.left) > 1:
+            sign = 1 - 2 * turns[len(veto.taken)].side
+            options = [veto.then(number) for number in veto.left]
+            veto = options[int(np.argmax([sign * value(v.left, v.picks, (0, 1)) for v in options]))]
+        usual, first, second, both = (
+            value(self.veto.left, self.veto.picks, t) for t in ((), (0,), (1,), (0, 1))
+        )
+        return Advice(usual, (first, second), both, veto.taken + veto.left)
+
+
+def alternating(maps: Sequence[int], first: int) -> list[int]:
+    """The pickers of a finished veto in which the side `first`, +1 or -1, made the first pick."""
+    return [*(first * (-1) ** i for i in range(len(maps) - 1)), 0]

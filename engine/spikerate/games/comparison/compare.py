@@ -1,0 +1,148 @@
+"""Running protocols over entrants, and what their figures amount to."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common import memo
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress, silent
+from spikerate.common.scoring.bootstrap import bootstrap
+from spikerate.common.words import listed
+from spikerate.evaluate.backtest import Calls
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures
+from spikerate.games.ratings import cautions
+from spikerate.games.records import Games
+from spikerate.results.names import choose
+
+_VERSION = 1
+_COMPARED_ON = {
+    "forecast": ("log_loss",),
+    "holdout": ("error", "log_loss"),
+    "cv": ("error", "log_loss"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`figures[protocol][system]` holds what that protocol found."""
+
+    games: Games
+    figures: dict[str, dict[str, Figures]]
+    notes: list[str]
+
+    def table(self, protocol: str) -> pd.DataFrame:
+        """One row per system. Each `_gap` is to the best system, with a paired 90% interval."""
+        found = self.figures[protocol]
+        rows = {
+            name: {key: value.item() for key, value in figures.items() if key[0] != "_"}
+            for name, figures in found.items()
+        }
+        for metric in _COMPARED_ON.get(protocol, ()):
+            best = found[min(rows, key=lambda name: rows[name][metric])]
+            scored = np.flatnonzero(best["_pairs"])
+            for name, figures in found.items():
+                extra = (figures[f"_{metric}"] - best[f"_{metric}"])[scored]
+                gap = bootstrap(extra, scored, counts=best["_pairs"][scored])
+                rows[name] |= {
+                    f"{metric}_gap{end}": v
+                    for end, v in zip(("", "_low", "_high"), gap, strict=True)
+                }
+        return pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows))
+
+    def calls(self, system: str) -> Calls:
+        """The system's forecasts of pairs, each from the side of the team that won."""
+        found = self.figures["forecast"][system]
+        game = np.arange(len(found["_pairs"])).repeat(found["_pairs"])
+        return Calls(found["_p"], np.ones(len(game), bool), game)
+
+    def contenders(self) -> list[str]:
+        """The best forecaster, then those whose gap to it is within noise."""
+        table = self.table("forecast").sort_values("log_loss", kind="stable")
+        return list(table.index[~(table["log_loss_gap_low"] > 0)])
+
+    def recommendation(self) -> str:
+        """One sentence, from the `forecast` protocol."""
+        labels = [ENTRANTS[name].label for name in self.contenders()]
+        if len(self.figures["forecast"]) == 1:
+            return f"Only {labels[0]} was tried, so there is nothing to compare."
+        if len(labels) == len(self.figures["forecast"]):
+            return "The systems cannot be told apart on these games, so use whichever is simplest."
+        if len(labels) == 1:
+            return f"Use {labels[0]}: once tuned, it forecasts these games better than every other."
+        level = listed(labels[1:]) if len(labels) < 5 else f"{len(labels) - 1} others"
+        return f"Use {labels[0]}: once tuned it forecasts best, though within noise of {level}."
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "games": len(self.games),
+            "players": len(self.games.players),
+            "recommendation": self.recommendation() if "forecast" in self.figures else None,
+            "protocols": {name: self.table(name).to_dict("index") for name in self.figures},
+            "notes": self.notes,
+        }
+
+
+def compare(
+    games: Games,
+    systems: str | Iterable[str] | None = None,
+    protocols: str | Iterable[str] | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Score rating systems on some games. By default, every system under every protocol.
+
+    Each finished figure is cached, so an interrupted comparison goes on where it stopped.
+    """
+    names, chosen = _chosen(systems, "system", ENTRANTS), _chosen(protocols, "protocol", PROTOCOLS)
+    if len(games) < FOLDS or not len(games.pairs[0]):
+        raise SpikerateError(
+            f"A comparison needs at least {FOLDS} games, some with a winner. Add more results."
+        )
+    notes = [warning for name in names for warning in cautions(games, name)]
+    if "flags" in chosen and not games.flags:
+        chosen.remove("flags")
+        notes.append("No game is flagged, so there is no training without flagged games.")
+    if sharing := {"pl-mm", "pl-ilsr"} <= set(names):
+        notes.append("MM and ILSR reach the same ratings, so MM is run only to time it.")
+
+    def figures(protocol: str, name: str) -> Figures:
+        entrant = ENTRANTS[
+            "pl-ilsr" if sharing and name == "pl-mm" and protocol != "timing" else name
+        ]
+        key = memo.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
+        with np.errstate(all="ignore"):  # a rule that diverges is reported, not warned about
+            return memo.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
+
+    found: dict[str, dict[str, Figures]] = {}
+    for done, protocol in enumerate(chosen):
+        # Timing gets the machine to itself, and MM waits for the ILSR figures that it shares.
+        pool = ThreadPoolExecutor(1 if protocol == "timing" else min(os.cpu_count() or 1, 4))
+        try:
+            pending = {
+                name: pool.submit(figures, protocol, name) for name in names if name != "pl-mm"
+            }
+            results = {}
+            for count, name in enumerate(sorted(names, key=lambda name: name not in pending)):
+                progress(
+                    f"Comparing systems: {protocol}", (done + count / len(names)) / len(chosen)
+                )
+                results[name] = (
+                    pending[name].result() if name in pending else figures(protocol, name)
+                )
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        found[protocol] = {name: results[name] for name in names}
+    failed = [name for name, row in found.get("holdout", {}).items() if not row["converged"]]
+    notes += [f"{ENTRANTS[name].label} did not converge on these games." for name in failed]
+    return Comparison(games, found, notes)
+
+
+def _chosen(typed: str | Iterable[str] | None, what: str, options: Iterable[str]) -> list[str]:
+    names = choose(typed or "all", what, [*options, "all"])
+    return list(options) if "all" in names or not names else names

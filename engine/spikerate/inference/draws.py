@@ -1,0 +1,130 @@
+"""What every method of inference returns. Nothing here imports Numba or JAX."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.model.effects import Sums
+from spikerate.model.layers import Layers
+from spikerate.model.settings import Settings, prior_of
+
+METHODS = {"quick": "Quick filter", "nuts": "NUTS", "svi": "SVI"}
+FITTED = ("nuts", "svi")
+"""The methods that run in a child process and are cached, most exact first."""
+
+SVI_SETTLED = 0.05
+"""SVI has converged once a window of steps moves its guide by less than this many deviations."""
+
+_DRAWS = 4000
+_DRAWS_OF_MANY_PARTS = 1000
+_MANY_PARTS = 8000
+
+
+class Filtered(NamedTuple):
+    """A pass of the quick filter.
+
+    `mean` and `variance` refer to each part's `clock`, the time it was last used. The parts at the
+    positions `correlated` have their `covariance` instead of a variance. `steps` and `rows` hold
+    the mean and variance, along axis 0, of each question asked on the way.
+    """
+
+    keys: Ints
+    mean: Floats
+    variance: Floats
+    clock: Floats
+    correlated: Ints
+    covariance: Floats
+    steps: Floats
+    rows: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Posterior draws of the parts at one moment, in map logits.
+
+    A part is `mean + joint[column] + sd * noise`, where `column` is -1 for a part with no joint
+    draws. The noise is seeded by the part's key, so it is made only when asked for and is the same
+    in every sum. A part that the results never touched is drawn from its prior.
+
+    Attributes
+    ----------
+    keys
+        Sorted. `mean`, `sd` and `column` follow this order.
+    joint
+        Shape (columns, draws).
+    noisy
+        False leaves the noise out, so that it cannot flatter a sampler's diagnostics.
+    """
+
+    method: str
+    layers: Layers
+    settings: Settings
+    keys: Ints
+    mean: Floats
+    sd: Floats
+    column: Ints
+    joint: Floats
+    noisy: bool = True
+
+    @property
+    def count(self) -> int:
+        return int(self.joint.shape[1])
+
+    def of(self, sums: Sums) -> Floats:
+        """Draws of each sum, with shape (sums, draws)."""
+        keys, term_key = np.unique(sums.key, return_inverse=True)
+        unseen = prior_of(keys, np.ones(len(keys), bool), self.settings, self.layers)
+        found = np.searchsorted(self.keys, keys)
+        values = np.zeros((sums.count, self.count), dtype=np.float32)
+        by_key = np.argsort(term_key, kind="stable")
+        starts = np.searchsorted(term_key[by_key], np.arange(len(keys) + 1))
+        for i, (key, at) in enumerate(zip(keys.tolist(), found.tolist(), strict=True)):
+            if at < len(self.keys) and self.keys[at] == key:
+                part = self._part(key, self.mean[at], self.sd[at], self.column[at])
+            else:
+                part = self._part(key, unseen.mean[i], unseen.sd[i], -1)
+            for term in by_key[starts[i] : starts[i + 1]]:
+                values[sums.row[term]] += sums.weight[term] * part
+        return values
+
+    def slimmed(self, priority: Floats, most: int) -> "Draws":
+        """Keep joint draws of the `most` parts of highest priority, and a variance of the rest."""
+        drawn = np.flatnonzero(self.column >= 0)
+        ranked = drawn[np.argsort(-priority[drawn], kind="stable")]
+        kept, rest = ranked[:most], ranked[most:]
+        sd, column = self.sd.copy(), np.full(len(self.keys), -1)
+        sd[rest] = np.hypot(sd[rest], self.joint[self.column[rest]].std(axis=1))
+        column[kept] = np.arange(len(kept))
+        return replace(self, sd=sd, column=column, joint=self.joint[self.column[kept]])
+
+    def _part(self, key: int, mean: float, sd: float, column: int) -> Floats:
+        values = mean + (self.joint[column] if column >= 0 else np.zeros(self.count))
+        if sd and self.noisy:
+            values += sd * _own_noise(key, 1, self.count)[0]
+        return np.asarray(values)
+
+
+def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: float) -> Draws:
+    prior = prior_of(state.keys, np.zeros(len(state.keys), bool), settings, layers)
+    kept, added = prior.over(np.maximum(now - state.clock, 0))
+    variance = state.variance * kept**2 + added
+    held = state.correlated
+    covariance = state.covariance * np.outer(kept[held], kept[held]) + np.diag(added[held] + 1e-10)
+    count = _DRAWS if len(state.keys) < _MANY_PARTS else _DRAWS_OF_MANY_PARTS
+    joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(-1, len(held), count)
+    column = np.full(len(state.keys), -1)
+    column[held], variance[held] = np.arange(len(held)), 0
+    mean, sd = state.mean * kept, np.sqrt(variance)
+    return Draws("quick", layers, settings, state.keys, mean, sd, column, joint)
+
+
+def _noise(key: int, rows: int, count: int) -> Floats:
+    """Standard normal draws in mirrored pairs, so that means carry no Monte Carlo error."""
+    half = np.random.default_rng(key + 1).standard_normal((rows, (count + 1) // 2), np.float32)
+    return np.concatenate([half, -half], axis=1)[:, :count]
+
+
+_own_noise, _joint_noise = lru_cache(maxsize=256)(_noise), lru_cache(maxsize=1)(_noise)

@@ -1,0 +1,78 @@
+"""The quick filter: one pass over the results gives every forecast and the final posterior."""
+
+import numpy as np
+from scipy.linalg.blas import sgemm
+from scipy.sparse import csr_array
+
+from spikerate.inference import kalman
+from spikerate.inference.draws import Filtered
+from spikerate.model.design import Design
+from spikerate.model.observations import Family, links
+from spikerate.model.settings import Prior, Settings
+
+SLOTS = 512
+"""How many parts keep their correlations: room for a pro season's regions, teams and players."""
+
+_QUEUE = 48
+
+
+def run_filter(
+    design: Design, settings: Settings, *, slots: int = SLOTS, prior: Prior | None = None
+) -> Filtered:
+    """With no slots a pass takes a few milliseconds, which is what tuning uses."""
+    prior = design.prior(settings) if prior is None else prior
+    slope, weight = (column[design.family] for column in links(settings))
+    outcomes = kalman.Outcomes(
+        slope, weight * design.total, weight * design.trials, design.family == Family.FORM
+    )
+    beliefs = kalman.Beliefs(
+        mean=prior.mean.astype(float),
+        variance=prior.sd**2,
+        clock=design.born.copy(),
+        drift=prior.drift,
+        fade=prior.fade,
+        slot=np.full(len(design.keys), -1),
+    )
+    pool = kalman.Pool(
+        part=np.full(slots, -1),
+        used=np.full(slots, -1),
+        scale=np.ones(slots),
+        cov=np.zeros((slots, slots)),
+        pending=np.zeros((_QUEUE, slots)),
+    )
+    steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
+    layout = (
+        design.time,
+        design.observed,
+        _flat(design.shared),
+        design.starts,
+        _flat(design.local),
+    )
+    position, learned = np.zeros(2, dtype=np.int64), np.zeros((slots, slots), np.float32)
+    while position[0] < len(design.time):
+        kalman.sweep(*layout, outcomes, beliefs, pool, steps, rows, position)
+        if slots:
+            # Most of a pass is this product. Single precision halves it, and blurs it by only 1e-7.
+            queue = pool.pending.T.astype(np.float32)
+            sgemm(1.0, queue, queue, 0.0, learned.T, trans_b=True, overwrite_c=True)
+            kalman.fold_in(pool, learned)
+            pool.pending[:] = position[1] = 0
+
+    held = np.flatnonzero(pool.part >= 0)
+    held = held[np.argsort(pool.part[held])]
+    return Filtered(
+        keys=design.keys,
+        mean=beliefs.mean,
+        variance=beliefs.variance,
+        clock=beliefs.clock,
+        correlated=pool.part[held],
+        covariance=pool.cov[np.ix_(held, held)],
+        steps=steps[:, design.asked_steps],
+        rows=rows[:, design.asked_rows],
+    )
+
+
+def _flat(matrix: csr_array) -> kalman.Sparse:
+    return kalman.Sparse(
+        np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64), matrix.data
+    )

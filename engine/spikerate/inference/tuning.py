@@ -1,0 +1,79 @@
+"""Settings chosen on the past: those whose walk-forward forecasts of it were best.
+
+Results are cached under a hash of that past, so nothing after the cut-off can reach them.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from spikerate.baselines import elo
+from spikerate.baselines.maps import Maps
+from spikerate.common import memo
+from spikerate.common.arrays import Floats
+from spikerate.common.scoring.metrics import binomial_losses, log_losses
+from spikerate.common.scoring.search import Knob, search
+from spikerate.forecast.series import expected_logistic, logistic
+from spikerate.model.layers import Layers
+from spikerate.model.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for, reads_scores
+from spikerate.results.panel import Panel
+
+_INDEPENDENT_SHARE = 0.25
+"""The hierarchy's losses repeat each other: a map's winner and score, and the maps of a series.
+
+Counted in full they outweigh the knobs' priors, and the tuned settings then forecast worse.
+"""
+
+Losses = Callable[[dict[str, float]], Floats]
+
+
+def tuned(
+    past: Panel,
+    model: object,
+    knobs: Mapping[str, Knob],
+    losses: Callable[[], Losses],
+    **options: float,
+) -> dict[str, float]:
+    """Search once per past and model. `losses` builds the objective, only if it is needed."""
+    key = memo.key_of(MODEL_VERSION, past.fingerprint, model, knobs, options)
+    found = memo.remember("settings", key, lambda: search(losses(), knobs, **options))
+    return {name: float(value) for name, value in found.items()}
+
+
+def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
+    def objective() -> Losses:
+        maps = Maps.of(past)
+        return lambda settings: log_losses(
+            logistic(elo.run_elo(maps, settings, margin=margin).gaps), maps.won
+        )
+
+    return tuned(past, ("elo", margin), elo.KNOBS, objective)
+
+
+def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
+    """All settings. Those named in `zeroed` are held at zero, which removes what they control."""
+    fixed = {**DEFAULTS, **dict.fromkeys(zeroed, 0.0)}
+    knobs = {name: knob for name, knob in knobs_for(layers).items() if name not in zeroed}
+
+    def objective() -> Losses:
+        from spikerate.inference.filter import run_filter
+        from spikerate.model.design import usual_design  # SciPy and Numba are slow to import
+
+        design, won = usual_design(past, layers), past.maps["won"].to_numpy()
+        rounds = past.maps[["score1", "score2"]].to_numpy().T
+        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores(layers))
+
+        def losses(chosen: dict[str, float]) -> Floats:
+            settings = {**fixed, **chosen}
+            mean, variance = run_filter(design, settings, slots=0).rows
+            on_winners = log_losses(expected_logistic(mean, variance), won)
+            slope = settings["rounds.slope"]
+            share = expected_logistic(slope * mean[scored], slope**2 * variance[scored])
+            # Scores are far less noisy than winners, so they do most to settle the settings.
+            on_scores = settings["rounds.weight"] * binomial_losses(share, *rounds[:, scored])
+            return _INDEPENDENT_SHARE * np.concatenate([on_winners, on_scores])
+
+        return losses
+
+    # Pages wait for this at every new layer set, and the last few steps change no forecast.
+    return {**fixed, **tuned(past, (layers, fixed), knobs, objective, tolerance=0.1)}

@@ -1,0 +1,98 @@
+"""Evidence laid out as sparse matrices in playing order. No setting enters, so tuning reuses it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.model import observations
+from spikerate.model.effects import Sums
+from spikerate.model.layers import Layers
+from spikerate.model.observations import Steps
+from spikerate.model.settings import Prior, Settings, prior_of
+from spikerate.results.panel import Panel
+
+FOUNDING_YEARS = 30 / 365
+"""Whoever is first seen within this time of the first result is a founder, not a newcomer."""
+
+
+class Design(NamedTuple):
+    """A step either asks for a forecast or is `observed`. Its rows are `starts[i]:starts[i + 1]`.
+
+    `asked_steps` and `asked_rows` locate the questions, in the order they were given.
+    """
+
+    layers: Layers
+    keys: Ints
+    born: Floats
+    newcomer: Bools
+    time: Floats
+    observed: Bools
+    shared: csr_array
+    starts: Ints
+    local: csr_array
+    family: Ints
+    total: Floats
+    trials: Floats
+    asked_steps: Ints
+    asked_rows: Ints
+
+    def prior(self, settings: Settings) -> Prior:
+        return prior_of(self.keys, self.newcomer, settings, self.layers)
+
+
+@lru_cache(maxsize=2)
+def usual_design(panel: Panel, layers: Layers) -> Design:
+    """Tuning and the pass that follows it share one."""
+    return design_of(panel, layers)
+
+
+def design_of(
+    panel: Panel, layers: Layers, questions: Steps | None = None, afterwards: Bools | None = None
+) -> Design:
+    """Put each question before every result that began at the same time or later.
+
+    Those marked `afterwards` come just after the results of their time instead.
+    """
+    asked = observations.questions(panel, layers) if questions is None else questions
+    steps = asked.then(observations.observations(panel, layers))
+    observed = np.arange(len(steps.series)) >= len(asked.series)
+    phase = observed.astype(int)
+    if afterwards is not None:
+        phase[np.flatnonzero(afterwards)] = 2
+    order = np.lexsort((steps.series, phase, panel.turns[steps.series]))
+    place = np.argsort(order)
+    row_step = place[steps.rows.step]
+    row_order = np.argsort(row_step, kind="stable")
+    row_place = np.argsort(row_order)
+    time = panel.years[steps.series[order]]
+
+    shared, local = steps.shared, steps.rows.local
+    keys, columns = np.unique(np.concatenate([shared.key, local.key]), return_inverse=True)
+    born = np.full(len(keys), np.inf)
+    used_at = np.concatenate([place[shared.row], row_step[local.row]])
+    np.minimum.at(born, columns, time[used_at])
+
+    def matrix(sums: Sums, rows: Ints, columns: Ints) -> csr_array:
+        built = csr_array((sums.weight, (rows[sums.row], columns)), (sums.count, len(keys)))
+        built.eliminate_zeros()  # two teams of one region say nothing about it
+        return built
+
+    return Design(
+        layers=layers,
+        keys=keys,
+        born=born,
+        newcomer=born > time[:1].sum() + FOUNDING_YEARS,
+        time=time,
+        observed=observed[order],
+        shared=matrix(shared, place, columns[: len(shared.key)]),
+        starts=np.searchsorted(row_step[row_order], np.arange(len(order) + 1)),
+        local=matrix(local, row_place, columns[len(shared.key) :]),
+        family=steps.rows.family[row_order],
+        total=steps.rows.total[row_order],
+        trials=steps.rows.trials[row_order],
+        asked_steps=place[: len(asked.series)],
+        asked_rows=row_place[: len(asked.rows.step)],
+    )

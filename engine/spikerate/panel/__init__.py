@@ -1,1 +1,0 @@
-"""Match results as typed records and tables, team names and score rules."""

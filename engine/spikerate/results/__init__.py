@@ -1,0 +1,1 @@
+"""Match results: records, the panel that models read, the store and the sources."""

@@ -1,0 +1,152 @@
+"""From stored tables to a panel: sort by time, settle who is who, and set odd scores aside."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Ints
+from spikerate.results import known, scores
+from spikerate.results.names import TEAM_ALIASES, Register, fold, spellings
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.records import SIDES, BoxScore, Series
+from spikerate.results.tables import Tables, to_tables
+
+Merges = Iterable[tuple[str, str]]
+"""Pairs of names that a user has said are one team, with the name to keep second."""
+
+_FIGURES = list(BoxScore._fields[4:])
+
+
+def panel_of(records: Iterable[Series], merges: Merges = ()) -> Panel:
+    return build_panel(to_tables(records), merges)
+
+
+def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
+    """The series in playing order, under the names and regions that their panel gives them.
+
+    Names alone then say who is who, as they must in an exported file.
+    """
+    stored = {series.series_id: series for series in records}
+    panel = panel_of(stored.values(), merges)
+    names = [*panel.players, None]  # NONE is -1
+    players = (names[number] for number in panel.box_scores["player"].tolist())
+    columns = ("series_id", "team1", "team2", "region1", "region2")
+    return [
+        stored[key]._replace(
+            team1=panel.teams[team1],
+            team2=panel.teams[team2],
+            region1=panel.region_name(region1),
+            region2=panel.region_name(region2),
+            maps=tuple(
+                played._replace(
+                    box_scores=tuple(b._replace(player=next(players)) for b in played.box_scores)
+                )
+                for played in stored[key].maps
+            ),
+        )
+        for key, team1, team2, region1, region2 in panel.series[list(columns)].to_numpy().tolist()
+    ]
+
+
+def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
+    aliases = dict(TEAM_ALIASES)
+    for name, into in merges:
+        into = aliases.get(fold(into), into)
+        aliases = {old: into if fold(new) == fold(name) else new for old, new in aliases.items()}
+        aliases |= {fold(name): into, fold(into): into}
+    teams, players = Register(aliases), Register()
+    map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
+
+    stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
+    stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
+    series = stored[["series_id", "played_at", "event", "stage", "patch"]].copy()
+    pairs = _numbered(teams, _both(stored, "team{}"), _both(stored, "team{}_id"))
+    given = pd.Series(_numbered(regions, _both(stored, "region{}")))
+    carried = given.where(given != NONE).groupby(pairs).ffill().fillna(NONE).to_numpy(dtype=int)
+    series[["team1", "team2"]] = pairs = pairs.reshape(-1, 2)
+    series[["region1", "region2"]] = carried.reshape(-1, 2)
+
+    played, steps, lines = (_in_playing_order(table, series) for table in tables[1:])
+    # Numbered together and by series, so that a later result never renumbers an earlier map.
+    named = pd.concat([played[["series", "map_name"]], steps[["series", "map_name"]]])
+    named = named.reset_index(drop=True).sort_values("series", kind="stable")
+    numbers = _numbered(map_names, named["map_name"])[np.argsort(named.index)]
+    maps = _maps(played, pairs, numbers[: len(played)])
+    vetoes = steps[["series", "action"]].assign(
+        team=_team_of(steps, pairs), map=numbers[len(played) :]
+    )
+    first_map = maps["series"].searchsorted(lines["series"])
+    box_scores = lines[["series", "agent"]].assign(
+        map=first_map + lines["number"].to_numpy(dtype=int) - 1,
+        team=_team_of(lines, pairs),
+        player=_numbered(players, lines["player"], lines["player_id"]),
+        **{figure: lines[figure].astype(float) for figure in _FIGURES},
+    )
+
+    for team, won in ((1, maps["won"]), (2, ~maps["won"])):
+        series[f"wins{team}"] = np.bincount(maps["series"], won, len(series)).astype(int)
+    implied = 2 * series[["wins1", "wins2"]].max(axis=1) - 1
+    series["best_of"] = stored["best_of"].astype(float).fillna(implied).astype(int)
+
+    lookup = teams.lookup()
+    tags = {fold(tag): lookup[fold(to)] for tag, to in known.TAGS.items() if fold(to) in lookup}
+    return Panel(
+        series=series,
+        maps=maps,
+        vetoes=vetoes,
+        box_scores=box_scores,
+        teams=teams.names(),
+        map_names=map_names.names(),
+        regions=regions.names(),
+        players=players.names(),
+        team_lookup=tags | lookup,
+        dated=bool(series["played_at"].notna().all()),
+    )
+
+
+def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:
+    rounds = played[["score1", "score2", *SIDES]].astype(float)
+    possible = np.fromiter(map(scores.is_possible, rounds["score1"], rounds["score2"]), bool)
+    rounds.loc[~possible] = np.nan
+    rounds.loc[rounds[list(SIDES)].isna().any(axis=1), list(SIDES)] = np.nan
+    picked_by = played["picked_by"].astype(float).to_numpy()
+    return pd.DataFrame(
+        {
+            "series": played["series"],
+            "team1": pairs[played["series"], 0],
+            "team2": pairs[played["series"], 1],
+            "map": map_numbers,
+            "won": played["winner"].to_numpy(dtype=int) == 1,
+            "picker": (picked_by == 1).astype(int) - (picked_by == 2),
+        }
+    ).join(rounds)
+
+
+def _both(stored: pd.DataFrame, pattern: str) -> pd.Series:
+    """Team 1's and team 2's values, interleaved in playing order."""
+    return pd.Series(stored[[pattern.format(1), pattern.format(2)]].to_numpy(dtype=object).ravel())
+
+
+def _numbered(register: Register, names: pd.Series, ids: pd.Series | None = None) -> Ints:
+    name_codes, unique_names = pd.factorize(names)
+    id_codes, unique_ids = pd.factorize(names.iloc[:0] if ids is None else ids)
+    width = len(unique_ids) + 1
+    codes, pairs = pd.factorize(name_codes * width + (0 if ids is None else id_codes + 1))
+    name_list, id_list = list(unique_names), [None, *unique_ids]
+    numbers = [
+        NONE if pair < 0 else register.number(name_list[pair // width], id_list[pair % width])
+        for pair in pairs.tolist()
+    ]
+    return np.array(numbers, dtype=int)[codes]
+
+
+def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
+    rows = pd.Index(series["series_id"]).get_indexer(pd.Index(table["series_id"]))
+    return table.assign(series=rows).sort_values("series", kind="stable", ignore_index=True)
+
+
+def _team_of(table: pd.DataFrame, pairs: Ints) -> Ints:
+    """Turn a column of 1, 2 or nothing into team numbers."""
+    listed = table["team"].astype(float).fillna(0).to_numpy(dtype=int)
+    return np.where(listed == 0, NONE, pairs[table["series"].to_numpy(), listed.astype(int) - 1])

@@ -1,0 +1,113 @@
+"""Who is who: folding names, joining renamed teams, and finding one from what a user typed."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from spikerate.common.errors import SpikerateError
+from spikerate.results import known
+
+_LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+
+
+@lru_cache(maxsize=65536)
+def fold(name: str) -> str:
+    """The name without case, accents or stray spaces."""
+    plain = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
+    return " ".join(plain.casefold().split())
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """Each name under its folded form."""
+    return {fold(name): name for name in names}
+
+
+TEAM_ALIASES = {
+    fold(name): current
+    for current, former in known.FORMER_NAMES.items()
+    for name in (current, *former)
+}
+
+
+def current_name(team: str) -> str:
+    """Today's name for a team that is known to have had others; else the name as given."""
+    return TEAM_ALIASES.get(fold(team), team)
+
+
+class Register:
+    """Numbers teams, players, maps or regions in the order they first appear.
+
+    An id decides who is who; without one, the folded name does. A number once given is never
+    revised, so what is learned from later results cannot change an earlier forecast.
+    """
+
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        self._aliases = aliases or {}
+        self._by_name: dict[str, int] = {}
+        self._by_id: dict[str, int] = {}
+        self._ids: list[str | None] = []
+        self._names: list[str] = []
+
+    def number(self, name: str, given_id: str | None = None) -> int:
+        name = self._aliases.get(fold(name), name)
+        key = fold(name)
+        number = self._by_name.get(key)
+        if given_id in self._by_id:
+            number = self._by_id[given_id]
+            if fold(self._names[number]) != key:
+                self._names[number] = name
+        elif number is None or (given_id and self._ids[number]):
+            number = len(self._names)
+            self._names.append(name)
+            self._ids.append(None)
+        if given_id:
+            self._ids[number], self._by_id[given_id] = given_id, number
+        self._by_name[key] = number
+        return number
+
+    def names(self) -> tuple[str, ...]:
+        """The latest name of each, with the id added where a name is already taken."""
+        unique: dict[str, str] = {}
+        for number, name in enumerate(self._names):
+            while fold(name) in unique:
+                name = f"{name} ({self._ids[number] or number})"
+            unique[fold(name)] = name
+        return tuple(unique.values())
+
+    def lookup(self) -> dict[str, int]:
+        """Every folded name and alias that leads to someone."""
+        aliases = {
+            alias: self._by_name[fold(name)]
+            for alias, name in self._aliases.items()
+            if fold(name) in self._by_name
+        }
+        return aliases | self._by_name | {fold(name): i for i, name in enumerate(self.names())}
+
+
+def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int]) -> int:
+    """The number of the name that was typed, or an error that lists the nearest ones."""
+    if fold(typed) in lookup:
+        return lookup[fold(typed)]
+    if not names:
+        raise SpikerateError(f"Unknown {what} {typed!r}: these results name no {what}s.")
+    matches = process.extract(fold(typed), list(lookup), scorer=fuzz.WRatio, limit=10)
+    nearest = list(dict.fromkeys(names[lookup[key]] for key, _, _ in matches))[:3]
+    raise SpikerateError(f"Unknown {what} {typed!r}. Nearest names: {', '.join(nearest)}.")
+
+
+def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> list[str]:
+    """The options named in a comma list or a sequence, each once, in the order given."""
+    words = [fold(word) for word in (typed.split(",") if isinstance(typed, str) else typed)]
+    for word in words:
+        if word and word not in options:
+            raise SpikerateError(f"Unknown {what} {word!r}. Choose from {', '.join(options)}.")
+    return [word for word in dict.fromkeys(words) if word]
+
+
+def choose_one(typed: str, what: str, options: Sequence[str]) -> str:
+    """The option that was typed, in any case."""
+    if not (chosen := choose([typed], what, options)):
+        raise SpikerateError(f"No {what} was named. Choose from {', '.join(options)}.")
+    return chosen[0]

@@ -1,0 +1,201 @@
+"""The results as models read them: in playing order, with everyone numbered."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.results.names import find, fold
+
+NONE = -1
+"""The number of a map, region or player that is not known."""
+
+ACTIVE_DAYS = 200
+"""A team is active if it played this recently. The pro off-season lasts up to six months."""
+
+POOL_SIZE = 7
+
+_RECENT_SERIES = 30
+_EPOCH = np.datetime64("2020-01-01")
+_YEAR = np.timedelta64(31_557_600, "s")
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Results in playing order. Teams, maps, regions and players are positions in the name tuples.
+
+    Attributes
+    ----------
+    series
+        `series_id, played_at, event, stage, team1, team2, region1, region2, best_of, wins1,
+        wins2`. Regions are those known when the series began.
+    maps
+        `series` (a row of `series`), `team1, team2, map, won` (by team 1), `picker` (+1 for team
+        1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2, defence2`,
+        which are NaN where missing or impossible.
+    vetoes
+        `series, team, action, map`, in the order of the veto.
+    box_scores
+        `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
+        assists`.
+    """
+
+    series: pd.DataFrame
+    maps: pd.DataFrame
+    vetoes: pd.DataFrame
+    box_scores: pd.DataFrame
+    teams: tuple[str, ...]
+    map_names: tuple[str, ...]
+    regions: tuple[str, ...]
+    players: tuple[str, ...]
+    team_lookup: Mapping[str, int]
+    dated: bool
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        """Panels that give the same answers are equal, so either can key a cache."""
+        return isinstance(other, Panel) and self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.fingerprint, self.teams, self.map_names, self.regions, self.players
+
+    def before(self, day: date | None) -> "Panel":
+        """Only what began before that day in UTC. Everyone keeps their name and number."""
+        if day is None:
+            return self
+        return self.select((self.series["played_at"] < pd.Timestamp(day)).to_numpy())
+
+    def select(self, keep: Bools) -> "Panel":
+        """The series that are marked."""
+        if keep.all():
+            return self
+
+        def cut(table: pd.DataFrame) -> pd.DataFrame:
+            rows = table[keep[table["series"]]].reset_index(drop=True)
+            return rows.assign(series=keep.cumsum()[rows["series"]] - 1)
+
+        box_scores, kept_maps = cut(self.box_scores), keep[self.maps["series"]]
+        return replace(
+            self,
+            series=self.series[keep].reset_index(drop=True),
+            maps=cut(self.maps),
+            vetoes=cut(self.vetoes),
+            box_scores=box_scores.assign(map=kept_maps.cumsum()[box_scores["map"]] - 1),
+        )
+
+    @cached_property
+    def years(self) -> Floats:
+        """When each series began, in years since 2020. All zero without dates."""
+        if not self.dated:
+            return np.zeros(len(self.series))
+        return np.asarray((self.series["played_at"].to_numpy() - _EPOCH) / _YEAR)
+
+    @cached_property
+    def turns(self) -> Ints:
+        """For each series, how many began strictly earlier: the ones its forecast may use."""
+        if not self.dated:
+            return np.arange(len(self.series))
+        return np.searchsorted(self.years, self.years)
+
+    @cached_property
+    def first_day(self) -> date | None:
+        return self.day_of(0)
+
+    @cached_property
+    def last_day(self) -> date | None:
+        return self.day_of(-1)
+
+    def day_of(self, row: int) -> date | None:
+        if not self.dated or self.series.empty:
+            return None
+        day: date = self.series["played_at"].iloc[row].date()
+        return day
+
+    def now(self, as_of: date | None = None) -> float:
+        """The time that forecasts are for: `as_of`, else the day after the last result."""
+        day = as_of or (self.last_day and self.last_day + timedelta(days=1))
+        return float((np.datetime64(day, "s") - _EPOCH) / _YEAR) if day else 0.0
+
+    @cached_property
+    def entries(self) -> pd.DataFrame:
+        """Each series twice, once for each team: `series, team, region, maps, wins`."""
+
+        def both(column: str) -> Ints:
+            return self.series[[f"{column}1", f"{column}2"]].to_numpy().ravel()
+
+        return pd.DataFrame(
+            {
+                "series": np.repeat(np.arange(len(self.series)), 2),
+                "team": both("team"),
+                "region": both("region"),
+                "maps": np.repeat((self.series["wins1"] + self.series["wins2"]).to_numpy(), 2),
+                "wins": both("wins"),
+            }
+        )
+
+    @cached_property
+    def standing(self) -> pd.DataFrame:
+        """One row per team: `maps, wins, region, last_played, recent_maps, active`."""
+        entries = self.entries
+        recent = self.years >= self.years.max(initial=-np.inf) - ACTIVE_DAYS / 365.25
+        by_team = entries.assign(recent_maps=entries["maps"] * recent.repeat(2)).groupby("team")
+        totals = by_team[["maps", "wins", "recent_maps"]].sum()
+        table = totals.reindex(range(len(self.teams)), fill_value=0)
+        table["region"] = by_team["region"].last().reindex(table.index, fill_value=NONE)
+        latest = by_team["series"].last()
+        table["last_played"] = self.series["played_at"].iloc[latest].set_axis(latest.index)
+        table["active"] = table["recent_maps"] > 0
+        return table
+
+    @cached_property
+    def cross_regional(self) -> Bools:
+        """Which series were between teams of two known regions."""
+        first, second = self.series["region1"].to_numpy(), self.series["region2"].to_numpy()
+        return np.asarray((first != second) & (first != NONE) & (second != NONE))
+
+    def region_wins(self) -> Ints:
+        """How many maps each region, by row, has won against each other, by column."""
+        maps = self.maps[self.cross_regional[self.maps["series"]]]
+        pairs = self.series[["region1", "region2"]].to_numpy()[maps["series"]]
+        pairs = np.where(maps["won"].to_numpy()[:, None], pairs, pairs[:, ::-1])
+        wins = np.zeros((len(self.regions),) * 2, dtype=int)
+        np.add.at(wins, (pairs[:, 0], pairs[:, 1]), 1)
+        return wins
+
+    @cached_property
+    def map_pool(self) -> tuple[int, ...]:
+        """The maps of the latest stage, by name: the last full veto's, else the last played."""
+        steps = self.vetoes[self.vetoes["series"] >= len(self.series) - _RECENT_SERIES]
+        sizes = steps.groupby("series")["map"].nunique()
+        if (sizes >= POOL_SIZE).any():
+            pool = steps.loc[steps["series"] == sizes[sizes >= POOL_SIZE].index[-1], "map"].unique()
+        else:
+            pool = self.maps.loc[self.maps["map"] != NONE, "map"][::-1].unique()[:POOL_SIZE]
+        return tuple(sorted(map(int, pool), key=self.map_names.__getitem__))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that a model reads, for keying what was computed from it."""
+        digest = hashlib.blake2b(np.ascontiguousarray(self.years).data, digest_size=16)
+        for table in (self.series, self.maps, self.vetoes, self.box_scores):
+            numbers = table.select_dtypes(["number", "bool"]).to_numpy(dtype=float)
+            digest.update(np.nan_to_num(numbers, nan=-np.inf).tobytes())
+        return digest.hexdigest()
+
+    def find_team(self, typed: str) -> int:
+        """A team by name, former name or tag, in any case and with or without accents."""
+        return find(typed, "team", self.teams, self.team_lookup)
+
+    def find_map(self, typed: str) -> int:
+        lookup = {fold(name): number for number, name in enumerate(self.map_names)}
+        return find(typed, "map", self.map_names, lookup)
+
+    def region_name(self, region: int) -> str | None:
+        return None if region == NONE else self.regions[region]

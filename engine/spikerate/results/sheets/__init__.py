@@ -1,0 +1,1 @@
+"""The sheets of results that users keep."""

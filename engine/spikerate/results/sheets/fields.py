@@ -1,0 +1,115 @@
+"""The import format, one row per map: its fields, and writing results in it."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from spikerate.results.records import SIDES, MapResult, Series
+
+PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs": "acs"}
+"""Columns that list one value per player, joined by `|`, and the box score field of each."""
+
+
+def _for_both(field: str, *patterns: str) -> dict[str, tuple[str, ...]]:
+    """The fields of team 1 and team 2. A `{}` in a pattern takes each word for that team."""
+    words = (
+        ("1", "a", "one", "team 1", "team a", "home", "home team", "our", "for", "us", "winner"),
+        ("2", "b", "two", "team 2", "team b", "away", "away team", "their", "against", "opponent",
+         "opp", "them", "loser"),
+    )  # fmt: skip
+    return {
+        field.format(team): tuple(pattern.format(word) for word in own for pattern in patterns)
+        for team, own in enumerate(words, 1)
+    }
+
+
+_TEAMS, _SCORES = (
+    _for_both("team{}", "team {}", "{} team", "{} name"),
+    _for_both("score{}", "score {}", "{} score", "{} rounds", "rounds {}"),
+)
+
+FIELDS: dict[str, tuple[str, ...]] = {
+    "series_id": ("match id", "series"),
+    "date": (
+        "match date",
+        "datetime",
+        "date time",
+        "played at",
+        "played",
+        "timestamp",
+        "day",
+        "date utc",
+    ),
+    "event": ("tournament", "event name", "competition", "league"),
+    "stage": ("phase",),
+    "map": ("map name",),
+    "team1": (*_TEAMS["team1"], "team", "home", "us", "t1"),
+    "team2": (
+        *_TEAMS["team2"],
+        "opponent",
+        "opponents",
+        "away",
+        "them",
+        "enemy",
+        "vs",
+        "versus",
+        "opp",
+        "t2",
+    ),
+    "score1": (*_SCORES["score1"], "team score", "rounds won"),
+    "score2": (*_SCORES["score2"], "enemy score", "rounds lost"),
+    "score": ("final score", "map score", "scoreline", "result"),
+    "winner": ("map winner", "won by", "result", "outcome", "w/l"),
+    **_for_both("region{}", "region {}", "{} region"),
+    "picked_by": ("picker", "map pick", "pick"),
+    **dict.fromkeys(SIDES, ()),
+    **{"defence1": ("defense1",), "defence2": ("defense2",)},
+    **_for_both("team{}_id", "team {} id"),
+    "best_of": ("format",),
+    "patch": (),
+    "veto": (),
+    **_for_both("players{}", "players {}", "{} players"),
+    **{f"{column}{team}": () for column in list(PER_PLAYER)[1:] for team in (1, 2)},
+}
+USUAL = ("date", "map", "team1", "team2", "score1", "score2", "score", "winner")
+
+TEMPLATE = """date,event,map,team1,team2,score1,score2,picked_by,players1,players2
+2026-03-14,Scrims,Ascent,Our team,Their team,13,9,Our team,ana|bo|cy|dee|eli,fay|gus|hal|ida|jo
+2026-03-14,Scrims,Lotus,Our team,Their team,12,14,Their team,,
+2026-03-21,Scrims,Haven,Our team,Another team,13,4,,,
+"""
+
+
+def to_table(results: Iterable[Series]) -> pd.DataFrame:
+    """Columns that no row uses are left out."""
+    rows = [_row(series, played) for series in results for played in series.maps]
+    table = pd.DataFrame(rows, columns=list(FIELDS)).convert_dtypes()
+    return table.dropna(axis=1, how="all") if rows else table
+
+
+def _row(series: Series, played: MapResult) -> dict[str, object]:
+    names = {1: series.team1, 2: series.team2, None: None}
+    steps = (f"{step.team or ''} {step.action} {step.map_name}".strip() for step in series.veto)
+    row = series._asdict() | played._asdict()
+    row |= {
+        "date": series.played_at and series.played_at.isoformat() + "Z",
+        "map": played.map_name,
+        "winner": names[played.winner],
+        "picked_by": names[played.picked_by],
+        "veto": join_list(steps),
+    }
+    for column, field in PER_PLAYER.items():
+        for team in (1, 2):
+            lines = (line for line in played.box_scores if line.team == team)
+            row[f"{column}{team}"] = join_list(getattr(line, field) for line in lines)
+    return row
+
+
+def join_list(values: Iterable[object]) -> str | None:
+    """A `|` inside a name is written as the look-alike `¦`."""
+    cells = ["" if value is None else str(value).replace("|", "¦") for value in values]
+    return "|".join(cells) if any(cells) else None
+
+
+def split_list(cell: str) -> list[str]:
+    return [value.strip().replace("¦", "|") for value in cell.split("|")] if cell else []

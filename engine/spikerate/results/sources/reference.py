@@ -1,0 +1,241 @@
+"""VCT Reference's daily DuckDB file. Its schema is known only by report, so all of it is checked."""
+
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from spikerate.common.errors import UnavailableError
+from spikerate.common.progress import Progress, silent
+from spikerate.common.tables.cells import number, read_dates
+from spikerate.results import known, scores
+from spikerate.results.names import current_name, fold
+from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.results.sources import conventions
+from spikerate.results.sources.download import fetch
+
+CREDIT = "Results from VLR.gg, by way of VCT Reference (vct-reference.com). Not for use in betting."
+ORIGIN, PATH = "https://vct-reference.com", "dataset/vct.duckdb"
+
+_Row = dict[str, Any]
+_MOST_BYTES, _MOST_ROWS = 300_000_000, 2_000_000
+_MOST_ODD = 0.1
+_NEEDED = {
+    "matches": {"match_id", "utc_timestamp", "team0_id", "team1_id", "score0", "score1", "status"},
+    "maps": {"match_id", "game_id", "map_name", "score0", "score1"},
+    "teams": {"team_id", "team_name"},
+    "rounds": {"match_id", "game_id", "round_num", "winner_team", "side", "outcome"},
+    "player_map": {"player_id", "match_id", "game_id", "team_idx"},
+    "players": {"player_id", "player_name"},
+}
+_ALSO_READ = {
+    *("event", "series_stage", "series_round", "ts_et", "patch", "format", "veto", "region"),
+    *("is_showmatch", "picked_by_team", "agents", "rating_all", "acs_all", "adr_all"),
+    *("kills_all", "deaths_all", "assists_all"),
+}
+_STEP = re.compile(r"(?:(.+?) (ban|pick)s? (\S+)|(\S+) remains)", re.IGNORECASE)
+
+
+def read_reference(progress: Progress = silent, file: Path | None = None) -> list[Series]:
+    """From `file`, else downloaded. Raises `UnavailableError` if it is not as described."""
+    with tempfile.TemporaryDirectory() as folder:
+        if file is None:
+            progress("Downloading the reference database", 0)
+            (file := Path(folder) / "vct.duckdb").write_bytes(
+                fetch(ORIGIN, PATH, limit=_MOST_BYTES)
+            )
+        progress("Checking the reference database", 0.6)
+        tables = _tables(file)
+    try:
+        return _series(tables)
+    except (KeyError, TypeError, ValueError) as error:
+        raise _refusal(f"a value is not of the expected kind ({error!r})") from error
+
+
+def _refusal(cause: str) -> UnavailableError:
+    return UnavailableError(
+        f"The reference database was not accepted: {cause}. Use --source snapshot."
+    )
+
+
+def _tables(file: Path) -> dict[str, list[_Row]]:
+    """Base tables only, with external access off: a view in a stranger's file could run anything."""
+    if not file.is_file():
+        raise UnavailableError(f"There is no file {file}. Check the path.")
+    with file.open("rb") as stream:
+        if stream.read(12)[8:] != b"DUCK":
+            raise _refusal("it is not a DuckDB file")
+    config: dict[str, Any] = {"enable_external_access": False, "autoload_known_extensions": False}
+    try:
+        with closing(duckdb.connect(file, read_only=True, config=config)) as connection:
+            found: dict[str, dict[str, str]] = defaultdict(dict)
+            for table, column, kind in connection.execute(
+                "SELECT table_name, column_name, data_type FROM system.main.duckdb_columns() WHERE "
+                "table_oid IN (SELECT table_oid FROM system.main.duckdb_tables()) AND schema_name = 'main'"
+            ).fetchall():
+                found[table][column] = kind
+            return {table: _rows(connection, table, found[table]) for table in _NEEDED}
+    except duckdb.Error as error:
+        raise _refusal(f"it cannot be read ({str(error).splitlines()[0]})") from error
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, table: str, kinds: dict[str, str]) -> list[_Row]:
+    if missing := sorted(_NEEDED[table] - set(kinds)):
+        raise _refusal(
+            f"its table {table} lacks {', '.join(missing)}" if kinds else f"it has no table {table}"
+        )
+    names = sorted(set(kinds) & (_NEEDED[table] | _ALSO_READ))
+    as_text = [n for n in names if n.endswith("_id") or kinds[n].startswith(("TIMESTAMP", "DATE"))]
+    columns = ", ".join(f'CAST("{n}" AS TEXT)' if n in as_text else f'"{n}"' for n in names)
+    rows = connection.execute(f"SELECT {columns} FROM {table} LIMIT {_MOST_ROWS + 1}").fetchall()
+    if len(rows) > _MOST_ROWS:
+        raise _refusal(f"its table {table} is far larger than expected")
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _grouped(rows: Iterable[_Row], *keys: str) -> dict[tuple[Any, ...], list[_Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[key] for key in keys)].append(row)
+    return groups
+
+
+def _series(tables: dict[str, list[_Row]]) -> list[Series]:
+    teams = {row["team_id"]: row["team_name"] for row in tables["teams"]}
+    players = {row["player_id"]: row["player_name"] for row in tables["players"]}
+    maps, lines = (
+        _grouped(tables["maps"], "match_id"),
+        _grouped(tables["player_map"], "match_id", "game_id"),
+    )
+    sides = _sides(tables["rounds"])
+    finals = [m for m in tables["matches"] if m["status"] == "final" and not m.get("is_showmatch")]
+    times = read_dates((str(match["utc_timestamp"]) for match in finals), "ymd")
+
+    series, odd = [], 0
+    for match in finals:
+        played = [m for m in maps[match["match_id"],] if None not in (m["score0"], m["score1"])]
+        played = [m for m in played if m["score0"] or m["score1"]]
+        names = [str(teams.get(match[f"team{n}_id"]) or "") for n in (0, 1)]
+        if not played or not all(names) or "TBD" in names:
+            continue  # a forfeit
+        wins = sum(m["score0"] > m["score1"] for m in played)
+        agreed = [(wins, len(played) - wins), *((m["score0"], m["score1"]) for m in played[:1])]
+        when = times.get(str(match["utc_timestamp"]))
+        possible = all(scores.is_possible(m["score0"], m["score1"]) for m in played)
+        if not (when and possible and (match["score0"], match["score1"]) in agreed):
+            odd += 1
+            continue
+        veto = _veto(match.get("veto") or [], names, played)
+        played = _in_playing_order(played, veto)
+        results = [_map(m, sides, lines[m["match_id"], m["game_id"]], players) for m in played]
+        series.append(_record(match, when, names)._replace(maps=tuple(results), veto=veto))
+    if not series or odd > _MOST_ODD * (odd + len(series)):
+        raise _refusal(
+            f"{odd} of its {odd + len(series)} finished matches have impossible scores or times"
+        )
+    return sorted(series, key=lambda each: (each.played_at, each.series_id))
+
+
+def _in_playing_order(played: list[_Row], veto: tuple[VetoStep, ...]) -> list[_Row]:
+    """As the veto has them if it names them all, else by id."""
+    order = [fold(step.map_name) for step in veto if step.action != "ban"]
+    if {fold(_map_name(m)) for m in played} <= set(order):
+        return sorted(played, key=lambda m: order.index(fold(_map_name(m))))
+    return sorted(played, key=lambda m: number(m["game_id"] or "") or 0)
+
+
+def _record(match: _Row, when: datetime, names: list[str]) -> Series:
+    # A "UTC" time that equals the New York one has not been converted.
+    unconverted = match.get("ts_et") == match["utc_timestamp"]
+    length = re.fullmatch(r"bo(\d)", str(match.get("format")).lower())
+    return Series(
+        series_id=match["match_id"],
+        played_at=conventions.from_new_york(when) if unconverted else when,
+        team1=names[0],
+        team2=names[1],
+        event=match.get("event"),
+        stage=": ".join(filter(None, map(match.get, ("series_stage", "series_round")))) or None,
+        region1=match.get("region"),
+        region2=match.get("region"),
+        team1_id=conventions.publisher_id(names[0], match["team0_id"]),
+        team2_id=conventions.publisher_id(names[1], match["team1_id"]),
+        best_of=int(length[1]) if length else None,
+        patch=str(match.get("patch") or "").removeprefix("Patch ") or None,
+    )
+
+
+def _map_name(row: _Row) -> str:
+    return str(row["map_name"] or "").removesuffix("PICK").strip()
+
+
+def _picker(row: _Row) -> int | None:
+    return {0: 1, 1: 2}.get(row.get("picked_by_team", -1))
+
+
+def _map(
+    row: _Row, sides: dict[Any, list[int]], lines: list[_Row], players: dict[str, str]
+) -> MapResult:
+    box_scores = tuple(
+        BoxScore(
+            1 + bool(line["team_idx"]),
+            players.get(line["player_id"]),
+            line["player_id"],
+            next((str(agent).title() for agent in line.get("agents") or []), None),
+            *(number(str(line.get(f"{figure}_all"))) for figure in BoxScore._fields[4:]),
+        )
+        for line in sorted(lines, key=lambda line: line["team_idx"])
+    )
+    score1, score2 = int(row["score0"]), int(row["score1"])
+    result = MapResult(1 + (score2 > score1), _map_name(row) or None, score1, score2, _picker(row))
+    result = conventions.with_sides(result, sides.get((row["match_id"], row["game_id"]), [0] * 4))
+    return result._replace(box_scores=box_scores)
+
+
+def _sides(rounds: list[_Row]) -> dict[Any, list[int]]:
+    """Rounds won by side on each map. Nothing, if no reading of `side` fits how rounds ended.
+
+    It may be the side of the winner, the loser or either team. Only attackers win by detonation,
+    and only defenders by a defuse or the clock.
+    """
+    rounds = [row for row in rounds if row["winner_team"] in (0, 1) and row["side"]]
+    endings = {"bomb_detonated": True, "defuse": False, "time_expired": False}
+    telling = [row for row in rounds if row["outcome"] in endings]
+
+    def attacked(row: _Row, flips: tuple[bool, bool]) -> bool:
+        return bool((row["side"] == "attack") != flips[row["winner_team"]])
+
+    for flips in ((False, False), (False, True), (True, False), (True, True)):
+        fitting = sum(attacked(row, flips) == endings[row["outcome"]] for row in telling)
+        if fitting > 0.95 * len(telling):
+            counts: dict[Any, list[int]] = defaultdict(lambda: [0] * 4)
+            for row in rounds:
+                place = 2 * row["winner_team"] + (not attacked(row, flips))
+                counts[row["match_id"], row["game_id"]][place] += (
+                    row["round_num"] <= 2 * scores.HALF
+                )
+            return counts
+    return {}
+
+
+def _veto(steps: list[Any], names: list[str], played: list[_Row]) -> tuple[VetoStep, ...]:
+    """Steps name teams by tag, which a name, a known tag or a map's picker may give away."""
+    parsed = [found for step in steps if (found := _STEP.fullmatch(str(step).strip()))]
+    made = [(found[1], found[2].lower(), found[3]) for found in parsed if found[1]]
+    listed = {fold(current_name(name)): team for team, name in enumerate(names, 1)}
+    meant = {fold(tag): fold(current_name(known.TAGS.get(tag.upper(), tag))) for tag, _, _ in made}
+    recognised = {tag: listed[name] for tag, name in meant.items() if name in listed}
+    owners = conventions.tag_owners(made, recognised, {_map_name(m): _picker(m) for m in played})
+    veto = [
+        VetoStep(owners[found[1]], found[2].lower(), found[3])
+        if found[1]
+        else VetoStep(None, "decider", found[4])
+        for found in parsed
+        if not found[1] or found[1] in owners
+    ]
+    return tuple(veto) if len(veto) > 1 else ()

@@ -1,0 +1,112 @@
+"""Teams as they were on some occasion: who played, and what they had lately been through."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.results.panel import NONE, Panel
+
+FIVE = 5
+
+
+class Squads(NamedTuple):
+    """One team per position.
+
+    Attributes
+    ----------
+    players
+        A row of five, padded with NONE: the last line-up known.
+    seen_in
+        The series that named that line-up, or NONE.
+    since_change, since_abroad
+        Years since a new player joined the line-up, and since the team last met another region.
+        Infinite if that has never happened.
+    """
+
+    team: Ints
+    region: Ints
+    players: Ints
+    seen_in: Ints
+    since_change: Floats
+    since_abroad: Floats
+
+    @classmethod
+    def latest(cls, panel: Panel, teams: ArrayLike, now: float) -> "Squads":
+        team = np.atleast_1d(np.asarray(teams, dtype=int))
+        region, end = panel.standing["region"].to_numpy()[team], len(panel.series)
+        return _history(panel).squads(team, region, end, end, now)
+
+    @classmethod
+    def entering(cls, panel: Panel, *, foreseen: bool) -> "Squads":
+        """One per row of `panel.entries`: as `foreseen` beforehand, or as it lined up."""
+        team, region, series = panel.entries[["team", "region", "series"]].to_numpy(int).T
+        earlier = panel.turns[series]
+        named = earlier if foreseen else series + 1
+        return _history(panel).squads(team, region, named, earlier, panel.years[series])
+
+    def take(self, positions: Ints | slice) -> "Squads":
+        return Squads._make(column[positions] for column in self)
+
+
+class _History(NamedTuple):
+    """Events sorted by `team * width + series`. Each array ends with an entry that means none."""
+
+    width: int
+    line_ups: Ints
+    fives: Ints
+    changed_at: Floats
+    trips: Ints
+    trip_at: Floats
+
+    def squads(
+        self, team: Ints, region: Ints, named: Ints | int, earlier: Ints | int, now: Floats | float
+    ) -> Squads:
+        """From the line-ups of the first `named` series and the results of the first `earlier`."""
+        line_up = self._last(self.line_ups, team, named)
+        trip = self._last(self.trips, team, earlier)
+        return Squads(
+            team=team,
+            region=region,
+            players=self.fives[line_up],
+            seen_in=np.where(line_up < 0, NONE, self.line_ups[line_up] % self.width),
+            since_change=now - self.changed_at[line_up],
+            since_abroad=now - self.trip_at[trip],
+        )
+
+    def _last(self, events: Ints, team: Ints, before: Ints | int) -> Ints:
+        found = np.searchsorted(events, team * self.width + before) - 1
+        return np.where(events[found] // self.width == team, found, -1)
+
+
+@lru_cache(maxsize=4)
+def _history(panel: Panel) -> _History:
+    width = len(panel.series) + 1
+    named = panel.box_scores[panel.box_scores["player"] != NONE]
+    counts = named.groupby(["team", "series", "player"], sort=False).size().rename("maps")
+    # Where substitutes played, the five with the most maps stand for the series.
+    lines = counts.reset_index().sort_values("maps", ascending=False, kind="stable")
+    place = lines.groupby(["team", "series"]).cumcount().to_numpy()
+    line_ups, row = np.unique(lines["team"] * width + lines["series"], return_inverse=True)
+    fives = np.full((len(line_ups) + 1, FIVE), NONE)
+    fives[row[place < FIVE], place[place < FIVE]] = lines["player"][place < FIVE]
+
+    own, previous = fives[:-1], np.roll(fives[:-1], 1, axis=0)
+    joined = ((own[:, :, None] != previous[:, None]).all(axis=2) & (own != NONE)).any(axis=1)
+    first = np.diff(line_ups // width, prepend=-1) != 0
+    era = np.maximum.accumulate(np.arange(len(own)) * (joined | first))
+    changed_at = np.where(first[era], -np.inf, panel.years[line_ups[era] % width])
+
+    abroad = panel.entries[panel.cross_regional.repeat(2)]
+    trips = np.sort((abroad["team"] * width + abroad["series"]).to_numpy())
+    no_team = len(panel.teams) * width
+    return _History(
+        width=width,
+        line_ups=np.append(line_ups, no_team),
+        fives=fives,
+        changed_at=np.append(changed_at, -np.inf),
+        trips=np.append(trips, no_team),
+        trip_at=np.append(panel.years[trips % width], -np.inf),
+    )

@@ -1,1 +1,0 @@
-"""One DuckDB file per dataset, and the disposable cache beside it."""

@@ -1,0 +1,44 @@
+"""The article's models with the past alone: each series is forecast from those before it.
+
+Given its scales, each model is a linear-Gaussian one that the quick filter can run. So the scales
+are drawn from their priors, and each draw is weighted by how well it has forecast so far.
+"""
+
+import numpy as np
+
+from spikerate.common.arrays import Floats
+from spikerate.common.scoring.metrics import log_losses
+from spikerate.forecast.series import averaged, likely_gaps, logistic
+from spikerate.inference.filter import run_filter
+from spikerate.model.design import design_of
+from spikerate.model.effects import Kind, kind_of, owner_of
+from spikerate.model.settings import DEFAULTS, Prior
+from spikerate.results.panel import Panel
+from spikerate.study.protocol import BUCKET_DAYS
+
+_LAYERS = {"flat": (), "map": ("map",), "full": ("region", "time", "map")}
+_PARTICLES = 128
+
+
+def walk_forward(panel: Panel, name: str, seed: int = 0) -> Floats:
+    """Team 1's chance on each map."""
+    design, rng = design_of(panel, _LAYERS[name]), np.random.default_rng(seed)
+    kinds, zeros = kind_of(design.keys), np.zeros(len(design.keys))
+    owners = owner_of(design.keys)
+    forecasts = []
+    for _ in range(_PARTICLES):
+        beta, sigma, tau, step = abs(rng.normal(0, [1, 0.7 if name == "full" else 1, 0.25, 0.06]))
+        taus = abs(rng.normal(0, tau, len(panel.teams)))[owners]
+        drift = (kinds == Kind.TEAM) * (name == "full") * step * np.sqrt(365.25 / BUCKET_DAYS)
+        sd = np.select(
+            [kinds == k for k in (Kind.REGION, Kind.TEAM, Kind.TEAM_MAP)], [0.5, sigma, taus]
+        )
+        sd = np.sqrt(sd**2 + drift**2 * (design.born - design.time[0]))
+        prior = Prior(zeros, beta * sd, beta * drift, zeros)
+        state = run_filter(design, DEFAULTS, slots=int((kinds <= Kind.TEAM).sum()) + 1, prior=prior)
+        forecasts.append(averaged(logistic(likely_gaps(*state.rows))))
+
+    p, series = np.array(forecasts), panel.maps["series"].to_numpy()
+    so_far = np.pad(log_losses(p, panel.maps["won"].to_numpy()).cumsum(axis=1), ((0, 0), (1, 0)))
+    losses = so_far[:, np.searchsorted(series, panel.turns[series])]
+    return np.asarray(np.average(p, axis=0, weights=np.exp(losses.min(axis=0) - losses)))

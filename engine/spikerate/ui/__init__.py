@@ -1,1 +1,0 @@
-"""Widgets and cached look-ups that the pages share."""
