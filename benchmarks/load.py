@@ -10,8 +10,6 @@ import psutil
 import spikerate
 from benchmarks.harness import here, target
 
-import dashboard  # isort: skip
-
 VISITORS, SECONDS = 20, 300
 PAGES = ("Rankings", "Team", "Tournament", "Regions", "Calibration", "Layers")
 
@@ -21,15 +19,15 @@ def visits(page, url, number, teams):
     page.goto(f"{url}/?team2=ZETA")
     yield
     for turn in itertools.count(number):
-        dashboard.settle(page)
-        dashboard.select(page, "team1", team := teams[turn % len(teams)])
+        browsing.settle(page)
+        browsing.select(page, "team1", team := teams[turn % len(teams)])
         yield
-        dashboard.expect(page.locator(".lead")).to_contain_text(team)
+        browsing.expect(page.locator(".lead")).to_contain_text(team)
         if turn % 4:
             title = PAGES[turn % len(PAGES)]
             page.get_by_role("link", name=title).click()
             yield
-            dashboard.expect(page.get_by_role("heading", level=1)).to_have_text(title)
+            browsing.expect(page.get_by_role("heading", level=1)).to_have_text(title)
         else:
             page.get_by_role("link", name="Rating systems").click()
             yield
@@ -44,26 +42,26 @@ def visits(page, url, number, teams):
             file = {"name": "games.csv", "mimeType": "text/csv", "buffer": content}
             page.locator("input[type=file]").set_input_files(file)
             yield
-            dashboard.settle(page, f"{100 + number} games of 5 players")
-        dashboard.settle(page)
+            browsing.settle(page, f"{100 + number} games of 5 players")
+        browsing.settle(page)
         assert not page.locator(
             "[data-testid=stException], [data-testid=stAlertContentError]"
         ).count()
         page.get_by_role("link", name="Head to head").click()
         yield
-        dashboard.settle(page, "by three models")
-        dashboard.expect(page.locator(".lead")).to_contain_text(team)
+        browsing.settle(page, "by three models")
+        browsing.expect(page.locator(".lead")).to_contain_text(team)
 
 
 def measure():
     ratings = spikerate.load().ratings().query("active and team != 'ZETA DIVISION'")
     teams = [team for team in ratings["team"] if len(team) > 5][: 2 * VISITORS]
     memory, actions, imports, importing = [], 0, 0, None
-    with dashboard.chromium() as browser, dashboard.serving(here() / "log") as (server, url):
-        host = dashboard.new_page(browser)
-        dashboard.visit(host, f"{url}/data")
+    with browsing.chromium() as browser, browsing.serving(here() / "log") as (server, url):
+        host = browsing.new_page(browser)
+        browsing.visit(host, f"{url}/data")
         host.locator(".st-key-fit button").click()
-        pages = [dashboard.new_page(browser, 1000, 700) for _ in range(VISITORS)]
+        pages = [browsing.new_page(browser, 1000, 700) for _ in range(VISITORS)]
         visitors = [visits(page, url, n, teams[n::VISITORS]) for n, page in enumerate(pages)]
         began, process = time.monotonic(), psutil.Process(server.pid)
         for visitor in itertools.cycle(visitors):
@@ -82,7 +80,7 @@ def measure():
             actions += 1
             memory.append((elapsed, process.memory_info().rss / 1e6))
         importing.wait()
-        dashboard.visit(host, f"{url}/data")
+        browsing.visit(host, f"{url}/data")
         if host.locator(".st-key-fit button").count():
             host.locator(".st-key-fit button").click()
         host.get_by_role("progressbar").first.wait_for()

@@ -12,8 +12,6 @@ import psutil
 from benchmarks.harness import ROOT, best_time, here, target
 from spikerate.model.layers import DEFAULT
 
-import dashboard  # isort: skip
-
 CHANGES = 16
 
 _WATCH = """chart => {
@@ -35,7 +33,7 @@ def delay(page, control, chart="posterior"):
     page.evaluate(_WATCH, chart)
     control.click()
     milliseconds = page.evaluate("window.delay")
-    page.wait_for_selector(dashboard.IDLE)
+    page.wait_for_selector(browsing.IDLE)
     time.sleep(0.3)
     return milliseconds
 
@@ -57,38 +55,38 @@ def _peer(browser):
             *options,
         ]
 
-    with dashboard.serving(here() / "peer.log", command=command, cwd=here()) as (_, url):
-        page = dashboard.new_page(browser)
+    with browsing.serving(here() / "peer.log", command=command, cwd=here()) as (_, url):
+        page = browsing.new_page(browser)
         page.goto(url)
         page.wait_for_selector(".gtitle")
         names = itertools.cycle(f"Team {number:02}" for number in range(1, 60))
-        yield lambda: delay(page, dashboard.offer(page, "team1", next(names)))
+        yield lambda: delay(page, browsing.offer(page, "team1", next(names)))
 
 
 def _changes(page, url, vct, teams):
     """Make each kind of change several times. Yields what it was, its limit and its delay."""
     for team in teams:
-        yield "Change of team", 2, delay(page, dashboard.offer(page, "team1", team))
+        yield "Change of team", 2, delay(page, browsing.offer(page, "team1", team))
     for name in vct.panel.map_names:
-        yield "Change of map", 2, delay(page, dashboard.offer(page, "map", name))
+        yield "Change of map", 2, delay(page, browsing.offer(page, "map", name))
     for what, limit in (("Layer switch, at first", 6), ("Layer switch, once seen", 2)):
         for layer in DEFAULT:
             switch = page.locator(f".st-key-layer_{layer} label").first
             yield what, limit, delay(page, switch)
             delay(page, switch)
     for _ in range(2):
-        dashboard.visit(page, url)
+        browsing.visit(page, url)
         for _ in range(6):
             yield (
                 "Step of a veto",
                 2,
                 delay(page, page.locator("[class*=st-key-take_] button").first),
             )
-    dashboard.visit(page, f"{url}/team")
+    browsing.visit(page, f"{url}/team")
     for team in teams:
-        option = dashboard.offer(page, "team1", team)
+        option = browsing.offer(page, "team1", team)
         yield "Change of team, on Team", 2, delay(page, option, "history")
-    dashboard.visit(page, f"{url}/tournament")
+    browsing.visit(page, f"{url}/tournament")
     for _ in range(12):
         button = page.locator(".st-key-first_won button").first
         yield "Result entered in a bracket", 2, delay(page, button, "bracket_0")
@@ -100,7 +98,7 @@ def peak_memory(page, server, url):
 
     peak = 0
     for *_, address in app.PAGES:
-        dashboard.visit(page, f"{url}/{address}")
+        browsing.visit(page, f"{url}/{address}")
         page.wait_for_selector(".js-plotly-plot, .card")
         peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
     return peak
@@ -111,14 +109,14 @@ def measure():
     from spikerate.forecast.tournament.file import Tournament
     from spikerate.forecast.tournament.odds import Odds
 
-    with dashboard.chromium() as browser, _peer(browser) as peer_delay:
-        page = dashboard.new_page(browser)
+    with browsing.chromium() as browser, _peer(browser) as peer_delay:
+        page = browsing.new_page(browser)
         began, kernels = time.perf_counter(), {"NUMBA_CACHE_DIR": str(here() / "kernels")}
-        with dashboard.serving(here() / "log", env=kernels) as (server, url):
+        with browsing.serving(here() / "log", env=kernels) as (server, url):
             page.goto(url)
             page.wait_for_selector(".st-key-chances .value")
             first = time.perf_counter() - began
-            dashboard.settle(page)
+            browsing.settle(page)
 
             vct = spikerate.load()
             teams = vct.ratings().query("active")["team"][5 : 5 + CHANGES]
@@ -127,7 +125,7 @@ def measure():
             for what, limit, milliseconds in _changes(page, url, vct, teams):
                 delays[what, limit].append((milliseconds, peer_delay()))
             peaks = {"first run": peak_memory(page, server, url)}
-        with dashboard.serving(here() / "log", env=kernels) as (server, url):
+        with browsing.serving(here() / "log", env=kernels) as (server, url):
             peaks["later runs"] = peak_memory(page, server, url)
 
     rows = []

@@ -144,9 +144,9 @@ def write(tmp_path):
 
 @pytest.fixture(scope="session")
 def browser():
-    import dashboard
+    import browsing
 
-    if not dashboard.find_chromium():
+    if not browsing.find_chromium():
         pytest.skip("needs Chromium on the PATH, or SPIKERATE_CHROMIUM")
-    with dashboard.chromium() as chromium:
+    with browsing.chromium() as chromium:
         yield chromium

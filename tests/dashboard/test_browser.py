@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import psutil
 import pytest
-from dashboard import expect, new_page, select, serving, settle, toggle, visit
+from browsing import expect, new_page, select, serving, settle, toggle, visit
 
 import app
 import spikerate
