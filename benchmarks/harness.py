@@ -12,7 +12,6 @@ from typing import NamedTuple
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.append(str(ROOT / "tests" / "support"))  # the browser driver is the tests' own
 
 
 def target(what, ours, peer, goal, met):

@@ -7,6 +7,7 @@ import time
 
 import psutil
 
+import browsing
 import spikerate
 from benchmarks.harness import here, target
 

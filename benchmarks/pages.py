@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import psutil
 
+import browsing
 from benchmarks.harness import ROOT, best_time, here, target
 from spikerate.model.layers import DEFAULT
 

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from spikerate.common.errors import SpikerateError
     from spikerate.forecast.match import Chance, Prediction
     from spikerate.games.comparison.compare import compare
-    from spikerate.workflows.dataset import Dataset, load
+    from spikerate.workflows.dataset import Dataset
     from spikerate.workflows.importing import import_results
+    from spikerate.workflows.loading import load
 
 __all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "compare", "import_results", "load"]
 
@@ -26,7 +27,7 @@ _MODULES = {
     "SpikerateError": "common.errors",
     "compare": "games.comparison.compare",
     "import_results": "workflows.importing",
-    "load": "workflows.dataset",
+    "load": "workflows.loading",
 }
 
 

@@ -1,13 +1,11 @@
-import itertools
 from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
-from spikerate.forecast.series import logistic, score_chances, series_chance
+from spikerate.common.logits import logistic
 from spikerate.results.build import panel_of
 
 
@@ -40,17 +38,3 @@ def test_win_rate_by_counting(league):
             played.update(teams)
             wins[teams[result.winner - 1]] += 1
     assert win_rate.forecasts(Maps.of(panel_of(league))) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("length", [1, 3, 5, 7])
-def test_series_chances_by_enumeration(length):
-    p = np.random.default_rng(length).random(length)
-    expected = Counter()
-    for outcome in itertools.product([0, 1], repeat=length):
-        won, lost = np.cumsum(outcome), np.cumsum(1 - np.array(outcome))
-        end = np.argmax(np.maximum(won, lost) > length // 2)
-        expected[won[end], lost[end]] += np.prod(np.where(outcome, p, 1 - p))
-    assert score_chances(list(p)) == pytest.approx(dict(expected))
-    assert series_chance([p[0]] * length) == pytest.approx(
-        stats.binom.sf(length // 2, length, p[0])
-    )

@@ -4,8 +4,6 @@ import sys
 import pandas as pd
 import pytest
 
-from spikerate.results.sources.league import simulate_league
-
 
 def test_the_library_and_the_command_agree(small, cli):
     a, b = small.panel.teams[:2]
@@ -66,17 +64,6 @@ def test_with_no_network_the_error_points_to_the_demo(cli):
     ran = cli("info")
     assert ran.status == 2
     assert "--dataset demo" in ran.err
-
-
-def test_the_demo_is_seeded_and_plays_like_the_real_thing(demo, league):
-    assert simulate_league(seed=1, seasons=2, teams_per_region=4) == league
-    maps, series = demo.panel.maps, demo.panel.series.query("best_of == 3")
-    assert demo.info()["simulated"]
-    assert len(maps) > 4000
-    assert (maps["score1"] + maps["score2"]).mean() == pytest.approx(21.2, abs=0.5)
-    assert (maps["score1"] + maps["score2"] > 24).mean() == pytest.approx(0.11, abs=0.03)
-    assert (series["wins1"] + series["wins2"] == 2).mean() == pytest.approx(0.56, abs=0.04)
-    assert (demo.panel.box_scores.groupby("player")["team"].nunique() > 1).sum() > 50
 
 
 def test_help_imports_nothing_heavy():

@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 import psutil
 import pytest
-from browsing import expect, new_page, select, serving, settle, toggle, visit
 
 import app
 import spikerate
+from browsing import expect, new_page, select, serving, settle, toggle, visit
 from spikerate.model.layers import DEFAULT
 
 

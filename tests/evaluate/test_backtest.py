@@ -2,12 +2,11 @@
 
 from datetime import date, datetime, timedelta
 
-import circuit
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import circuit
 import spikerate
 from spikerate.evaluate.ablation import ablation, added_in_turn
 from spikerate.evaluate.backtest import backtest
@@ -63,21 +62,6 @@ def test_a_past_date_gives_the_backtests_forecast(small):
     found = small.predict(first["team1"]["bayes"], first["team2"]["bayes"], as_of=day)
     for model in ("bayes", "elo", "win_rate"):
         assert getattr(found, model).p == pytest.approx(first["p_series"][model], abs=0.003)
-
-
-@pytest.mark.parametrize("options", [{"best_of": 5}, {"map_name": "Bind"}, {"layers": "none"}])
-def test_swapping_the_teams_gives_the_complement(small, options):
-    a, b = small.panel.teams[:2]
-    one, other = small.predict(a, b, **options), small.predict(b, a, **options)
-    for model in ("bayes", "elo", "win_rate"):
-        assert getattr(one, model).p + getattr(other, model).p == pytest.approx(1, abs=1e-6)
-    assert one.bayes.low == pytest.approx(1 - other.bayes.high, abs=1e-6)
-
-
-def test_a_series_is_worked_out_per_draw(small):
-    a, b = small.ratings()["team"].iloc[[0, -1]]
-    p = small.predict(a, b, best_of=1).draws
-    assert small.predict(a, b).bayes.p == pytest.approx(np.mean(p**2 * (3 - 2 * p)))
 
 
 def test_published_scores_on_real_results(vct):

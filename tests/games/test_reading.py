@@ -1,16 +1,17 @@
 """Files of games, and comparing systems on them."""
 
+import contextlib
 import json
 import subprocess
 import sys
 
-import numpy as np
 import pytest
+from hypothesis import given, settings
 
-import spikerate
-from spikerate.games import Games, read_games, simulate_ladder
-from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.protocols import PROTOCOLS, outcomes
+from mangling import mangled
+from spikerate import SpikerateError
+from spikerate.common.tables.upload import Upload
+from spikerate.games import read_games
 
 GOOD = "game,player,rank\n1,a,1\n1,b,2\n"
 
@@ -94,46 +95,22 @@ def test_halites_own_json(write):
     }
 
 
-def test_the_ladder_has_halites_shape():
-    ladder = simulate_ladder()
-    assert (len(ladder), len(ladder.players)) == (95_562, 1592)
-    assert set(np.diff(ladder.layout.games)) == {2, 3, 4, 5, 6}
-    assert ladder.played.max() > 4 * ladder.played.min()
-    assert ladder.flags["error"].mean() == pytest.approx(0.05, abs=0.015)
-    assert simulate_ladder().fingerprint == ladder.fingerprint
-
-
-def test_whole_game_metrics_by_hand():
-    """Elo stands at a > b > c > d after the first game, which nobody could call."""
-    found = outcomes(ENTRANTS["elo"], Games.of([("abcd", [1, 2, 3, 4]), ("abcd", [2, 1, 3, 4])]))
-    assert (found["winner"], found["top_three"]) == (0.5, 1)
-    assert found["rank_distance"] == pytest.approx(1 - (4 / 8 + 2 / 8) / 2)
-
-
-def test_every_protocol_on_a_small_ladder():
-    found = spikerate.compare(simulate_ladder(1, 100, 3000))
-    assert list(found.figures) == list(PROTOCOLS)
-    assert all(list(found.table(name).index) == list(ENTRANTS) for name in PROTOCOLS)
-    forecast, order = found.table("forecast"), found.table("order")
-    assert (forecast["log_loss"] < np.log(2)).all()
-    assert forecast["log_loss"].mean() < forecast["untuned_log_loss"].mean()
-    assert order["chronological"]["trueskill"] == found.table("holdout")["error"]["trueskill"]
-    assert order["reversed"]["pl-ilsr"] == order["chronological"]["pl-ilsr"]
-    assert "error_without_suspect" in found.table("flags")
-    assert found.recommendation().startswith("Use ")
-
-
-def test_on_coin_flips_no_system_finds_anything(write, cli):
-    rng = np.random.default_rng(0)
-    rows = [f"{g},p{p},{r}" for g in range(2000) for r, p in enumerate(rng.permutation(20)[:2])]
-    file = write("g.csv", "\n".join(["game,player,rank", *rows]))
-    found = cli("games", "compare", file, "--protocol", "forecast,cv", "--json").json["protocols"]
-    assert min(row["log_loss"] for row in found["forecast"].values()) > 0.685
-    assert min(row["error"] for row in found["cv"].values()) > 0.47
-    assert "TrueSkill, tau 0" in cli("games", "compare", file, "--protocol", "forecast,cv").out
-
-
 def test_the_library_needs_neither_the_dashboard_nor_jax():
     code = "import sys, spikerate.games, spikerate; spikerate.compare; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"streamlit", "jax", "numpyro"} & set(loaded)
+
+
+@settings(max_examples=300)
+@given(
+    mangled(
+        [
+            "game,player,rank,team,date,flag\n1,a,1,x,2025-01-01,1\n1,b,DNF,y,2025-01-01,\n2,a,2,,2025-01-02,\n2,b,1,,2025-01-02,\n",
+            '[{"gameID": "1", "workerID": 2, "users": [{"username": "a", "userID": 1, "rank": 1}, {"username": "b", "userID": 2, "rank": 2}]}]',
+        ]
+    )
+)  # fmt: skip
+def test_mangled_games_give_games_or_our_own_error(content):
+    with contextlib.suppress(SpikerateError):
+        games = read_games(Upload("file", content))
+        assert games.played.all()

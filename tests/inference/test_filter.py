@@ -2,9 +2,9 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-import truth
 from scipy import special, stats
 
+import truth
 from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model import effects

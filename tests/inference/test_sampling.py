@@ -5,13 +5,11 @@ from functools import partial
 import jax
 import numpy as np
 import pytest
-import truth
 from numpyro.infer.util import log_density
-from scipy import stats
 
+import truth
 from spikerate.inference import nuts, sampling, svi
 from spikerate.inference.density import hierarchy
-from spikerate.inference.diagnostics import mixing
 from spikerate.inference.knots import knots_of
 from spikerate.inference.preconditioning import Rounded
 from spikerate.model import effects
@@ -74,27 +72,3 @@ def test_svi_says_whether_it_has_settled():
     guide = svi.fit_guide(potential, 50, print, most_windows=60)
     assert guide.movement < 0.05
     assert (guide.loc.mean(), guide.sd.mean()) == pytest.approx((8, 0.5), abs=0.1)
-
-
-def test_diagnostics_see_bad_chains():
-    good = np.random.default_rng(0).normal(size=(1, 4, 1000))
-    assert mixing(good).rhat_max < 1.01
-    assert mixing(good).ess_min == pytest.approx(4000, rel=0.15)
-    assert mixing(good + np.arange(4)[:, None]).rhat_max > 1.2
-    assert mixing(good.cumsum(axis=2)).ess_min < 50
-
-
-def test_the_long_steps_sample_a_skewed_density_exactly():
-    """Logarithms of Gamma(20) variables, whose moments are known, scaled to be nearly round."""
-
-    def potential(position, shape):
-        x = position / shape**0.5 + jax.numpy.log(shape)
-        return (jax.numpy.exp(x) - shape * x).sum()
-
-    schedule = nuts.Schedule(chains=2, warmup=100, draws=1000, rounded=True)
-    run = nuts.sampler(potential, lambda z, _: {"z": z}, 100, 20.0, schedule, int)
-    chains = run(20.0, 0)
-    exact = stats.loggamma(20, loc=-np.log(20) * 20**0.5, scale=20**0.5)
-    z = chains.values["z"].ravel()
-    assert (z.mean(), z.var(), stats.skew(z)) == pytest.approx(exact.stats("mvs"), abs=0.025)
-    assert chains.steps < 4 * 2000

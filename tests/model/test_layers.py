@@ -8,7 +8,6 @@ import pytest
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import predict_match
 from spikerate.forecast.players import player_ratings, side_ratings
-from spikerate.forecast.reasons import reasons
 from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
@@ -118,12 +117,3 @@ def test_a_layer_without_its_data_is_off_with_the_reason():
     off = switched_off(weekly(played("A", "B")), tuple(LAYERS))
     assert set(off) == {"region", "players", "form", "side"}
     assert "line-ups" in off["players"]
-
-
-@pytest.mark.parametrize("maps", [[], [0]])
-def test_the_reasons_add_up_to_the_forecast(small, maps):
-    forecaster = small.forecaster()
-    found = predict_match(forecaster, 0, 5, maps)
-    table = reasons(forecaster, 0, 5, maps, found.draws)
-    assert list(table["reason"]) == ["Region", "Team", "Players", "Map"][: 3 + len(maps)]
-    assert table["mean"].sum() == pytest.approx(found.bayes.p - 0.5, abs=0.001)

@@ -1,14 +1,11 @@
 from datetime import date, datetime
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from spikerate import SpikerateError
-from spikerate.results import merge, scores
+from spikerate.results import scores
 from spikerate.results.build import panel_of
-from spikerate.results.names import Register
-from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.results.records import MapResult, Series
 from spikerate.results.tables import to_records, to_tables
 
 BIND = MapResult(1, "Bind", 13, 7)
@@ -53,13 +50,6 @@ def test_ids_decide_who_is_who():
     assert panel.series[["team1", "team2"]].to_numpy().tolist() == [[0, 1], [2, 0], [2, 1]]
 
 
-@given(st.lists(st.tuples(st.sampled_from("aAbc"), st.sampled_from([None, "1", "2", "3"]))))
-def test_everyone_gets_a_name_of_their_own(sightings):
-    register = Register()
-    numbers = {register.number(*sighting) for sighting in sightings}
-    assert len({name.casefold() for name in register.names()}) == len(numbers)
-
-
 def test_a_region_is_carried_forward_and_never_back():
     panel = panel_of(
         [match("3", "A", "B", 3), match("1", "A", "B"), match("2", "A", "B", 2, region1="emea")]
@@ -75,18 +65,3 @@ def test_a_region_is_carried_forward_and_never_back():
 def test_records_survive_being_tables(league):
     assert to_records(to_tables(league)) == league
     assert all(series.swapped().swapped() == series for series in league)
-
-
-def test_a_publishers_correction_wins_and_keeps_what_it_lacks():
-    detailed = BIND._replace(picked_by=1, box_scores=(BoxScore(1, "ace"),))
-    old = match("1", "A", "B", maps=(detailed,), veto=(VetoStep(1, "pick", "Bind"),))
-    fresh = match("1", "B", "A", maps=(MapResult(2, "Bind", 9, 13),))
-    assert merge.update([old], [fresh]) == [old._replace(maps=(detailed._replace(score2=9),))]
-
-
-def test_an_id_that_two_files_both_use_loses_neither_series():
-    stored, other = match("1", "A", "B"), match("1", "C", "D", 20)
-    merged = merge.add([stored], [other]).series
-    assert [series.team1 for series in merged] == ["A", "C"]
-    assert merge.add(merged, [other]).added == []
-    assert len(merge.update([stored], [other])) == 2

@@ -13,8 +13,7 @@ import pytest
 
 import spikerate
 from spikerate.forecast.agreement import agreement
-from spikerate.workflows.dataset import fit_options
-from spikerate.workflows.fits import svi_error_on_snapshot
+from spikerate.workflows.fits import fit_options, svi_error_on_snapshot
 from spikerate.workflows.jobs import Job
 
 OPTIONS = fit_options(("region", "time"), None, "nuts")

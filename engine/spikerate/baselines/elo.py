@@ -8,9 +8,8 @@ import numpy as np
 
 from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.common.scoring.search import Knob
-
-LOGITS_PER_POINT = math.log(10) / 400
 
 KNOBS = {"k": Knob(32, 1.0), "shrink": Knob(0.8, 0.7), "reversion": Knob(0.3, 1.0)}
 """`shrink` scales rating gaps in forecasts. A new season keeps `exp(-reversion)` of each rating."""

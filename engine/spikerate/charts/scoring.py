@@ -7,7 +7,7 @@ import pandas as pd
 from spikerate.charts.basic import PERCENT, bars, intervals
 from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, RED, Chart, Spec, faded
 from spikerate.common.scoring.calibration import reliability
-from spikerate.evaluate.backtest import Calls
+from spikerate.common.scoring.metrics import Calls
 
 
 def reliability_diagram(title: str, calls: Calls, colour: str) -> Chart:

@@ -9,8 +9,9 @@ if TYPE_CHECKING:
 
 
 def open_dataset(name: str, layers: str | None = None, as_of: str | None = None) -> "Dataset":
+    from spikerate.common.dates import parse_day
     from spikerate.model.layers import parse_layers, switched_off
-    from spikerate.workflows.dataset import load, parse_day
+    from spikerate.workflows.loading import load
 
     chosen, day = parse_layers(layers), parse_day(as_of)
     with progress_bar() as progress:
@@ -28,7 +29,7 @@ def basis(
 ) -> tuple[dict[str, object], str]:
     """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
     from spikerate.workflows.basis import basis_of
-    from spikerate.workflows.dataset import load
+    from spikerate.workflows.loading import load
 
     data = load(dataset)  # again, since the command may have stored a fit
     found = basis_of(data, data.forecaster(layers, as_of, method))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from spikerate.common.progress import Progress
 
 if TYPE_CHECKING:
-    from spikerate.results.records import Problem
+    from spikerate.common.errors import Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMERIC = re.compile(r"[-+−–\d.,% to]*")

@@ -23,7 +23,7 @@ def serve(
 ) -> None:
     """Get data if there is none, and open the dashboard."""
     from spikerate.dashboard import server
-    from spikerate.workflows.dataset import load_or_demo
+    from spikerate.workflows.loading import load_or_demo
 
     address = server.claim(host, port)
     with progress_bar() as progress:

@@ -1,4 +1,6 @@
-"""The errors that users are meant to see."""
+"""The errors and problems that users are meant to see."""
+
+from typing import NamedTuple
 
 
 class SpikerateError(Exception):
@@ -15,3 +17,14 @@ class ChoiceError(SpikerateError):
     def __init__(self, cause: str, by_flag: str) -> None:
         super().__init__(f"{cause} {by_flag}")
         self.cause = cause
+
+
+class Problem(NamedTuple):
+    """Something wrong with one row or page, and whether it was left out for that."""
+
+    where: str
+    message: str
+    skipped: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"

@@ -80,7 +80,7 @@ def _app_file() -> Path:
 
 def _prepare(address: Address, dataset: str, browser: bool) -> None:
     """Once the server listens, open the browser and work out the first page while it loads."""
-    from spikerate.workflows.dataset import load
+    from spikerate.workflows.loading import load
 
     for _ in range(300):
         with contextlib.suppress(OSError):

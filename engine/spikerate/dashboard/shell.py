@@ -18,8 +18,9 @@ from spikerate.dashboard.widgets import controls, draw, watching
 from spikerate.dashboard.widgets.text import plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
 from spikerate.results.panel import Panel
-from spikerate.workflows.dataset import Dataset, load, load_or_demo
+from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
+from spikerate.workflows.loading import load, load_or_demo
 
 _STALE_DAYS = 14
 _FOLDER = Path(__file__).parent

@@ -18,7 +18,8 @@ from spikerate.forecast import rankings
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.model.layers import Layers, switched_off
 from spikerate.workflows import basis
-from spikerate.workflows.dataset import Dataset, load
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.loading import load
 
 NEXT_DATASET = "next_dataset"
 _CHOSEN = "dataset_and_layers"

@@ -3,36 +3,24 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.arrays import Bools
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
-from spikerate.common.scoring.metrics import given_to_winner, log_losses, score
+from spikerate.common.scoring.metrics import Calls, given_to_winner, score
 from spikerate.evaluate.models import MODELS, OURS, Forecasts
 from spikerate.model.layers import Layers
-from spikerate.results.names import choose
 from spikerate.results.panel import Panel
 
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""
-
-
-class Calls(NamedTuple):
-    """Forecasts beside what happened, and the series that each belongs to."""
-
-    p: Floats
-    won: Bools
-    series: Ints
-
-    @property
-    def losses(self) -> Floats:
-        return log_losses(self.p, self.won)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats
+from spikerate.common.logits import averaged, likely_gaps, logistic
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import wilson
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.models import OURS
 from spikerate.forecast import rounds
 from spikerate.forecast.habits import HABITS, Choices, habits_of
-from spikerate.forecast.series import averaged, likely_gaps, logistic, score_chances
+from spikerate.forecast.series import score_chances
 from spikerate.forecast.veto import Veto, endings
 from spikerate.results.scores import HALF
 

@@ -9,7 +9,8 @@ import numpy as np
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats
-from spikerate.forecast.series import averaged, chance_by_format, likely_gaps, logistic
+from spikerate.common.logits import averaged, likely_gaps, logistic
+from spikerate.forecast.series import chance_by_format
 from spikerate.inference import passes, tuning
 from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel

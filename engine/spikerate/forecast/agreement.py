@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Ints
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.series import logistic
 
 _MOST_TEAMS = 64
 

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.names import spellings
 from spikerate.inference.draws import Draws
 from spikerate.model import effects
 from spikerate.model.layers import Layers
-from spikerate.results.names import spellings
 from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
 

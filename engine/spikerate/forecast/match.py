@@ -11,8 +11,9 @@ import pandas as pd
 from spikerate.baselines import win_rate
 from spikerate.common.arrays import Floats
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.series import check_best_of, logistic, score_chances, series_chance
+from spikerate.forecast.series import check_best_of, score_chances, series_chance
 from spikerate.model.layers import Layers
 from spikerate.results.panel import NONE, Panel
 

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from spikerate.common.errors import SpikerateError
+from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.names import fold
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import Prediction, predict_match
-from spikerate.results.names import fold
 from spikerate.results.panel import Panel
-from spikerate.results.records import Problem
 
 MOST_LINES = 500
 _LONGEST_LINE = 300

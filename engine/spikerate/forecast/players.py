@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.series import logistic
 from spikerate.model.effects import Kind, Sums, key_of
 from spikerate.results.panel import NONE
 from spikerate.results.squads import FIVE

@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.forecast.series import averaged, likely_gaps, logistic
+from spikerate.common.logits import averaged, likely_gaps, logistic
 from spikerate.results.scores import DAY_SD, HALF, ROUNDS_TO_WIN
 
 SCORES = (

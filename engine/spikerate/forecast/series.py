@@ -9,17 +9,6 @@ from spikerate.common.errors import SpikerateError
 
 LONGEST = 9
 
-_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
-
-
-def logistic(logits: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(logits / 2)) / 2)
-
-
-def expected_logistic(mean: Floats, variance: Floats) -> Floats:
-    """The mean of the logistic of a Gaussian, by MacKay's (1992) approximation."""
-    return logistic(mean / np.sqrt(1 + np.pi / 8 * variance))
-
 
 def check_best_of(best_of: int) -> int:
     if best_of % 2 == 0 or not 1 <= best_of <= LONGEST:
@@ -57,13 +46,3 @@ def chance_by_format(p: Floats, best_of: Ints) -> Floats:
     for length in np.flatnonzero(np.bincount(lengths)):
         chances[lengths == length] = series_chance([p[lengths == length]] * length)
     return chances
-
-
-def likely_gaps(mean: Floats, variance: Floats) -> Floats:
-    """Gauss-Hermite points of each Gaussian gap, along a new last axis. See `averaged`."""
-    return np.asarray(mean[:, None] + np.sqrt(np.maximum(variance, 0))[:, None] * _NODES)
-
-
-def averaged(values: Floats) -> Floats:
-    """The expectation of something computed at `likely_gaps`."""
-    return np.asarray((values * (_WEIGHTS / _WEIGHTS.sum())).sum(axis=-1))

@@ -2,9 +2,9 @@
 
 import math
 
-from spikerate.baselines.elo import LOGITS_PER_POINT
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.jit import kernel
+from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.games.online import begin, team_totals
 
 GLICKO_SCALE = 173.7178

@@ -3,7 +3,7 @@
 from typing import Any
 
 from spikerate.common.errors import SpikerateError
-from spikerate.results.names import Register
+from spikerate.common.names import Register
 
 _LAST_GOOD_WORKER = 160
 

@@ -10,10 +10,10 @@ from scipy.special import log_ndtr, softmax
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one
 from spikerate.games import plackett_luce
 from spikerate.games.records import Games, Layout, Team, checked_teams
 from spikerate.games.systems import SYSTEMS, Settings
-from spikerate.results.names import choose_one
 
 _DIVERGED = 100
 """Ratings this many starting deviations from the start mean that a rule has run away."""

@@ -10,15 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.errors import SpikerateError
+from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, number, read_dates
 from spikerate.common.tables.columns import match_columns, missing_column
 from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import GAMES, Upload
 from spikerate.games import assembly, halite
 from spikerate.games.records import Games
-from spikerate.results.names import fold
-from spikerate.results.records import Problem
 
 FIELDS = {
     "game": ("game id", "match id", "race id", "match", "race", "game no", "game number", "round"),

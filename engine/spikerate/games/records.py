@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.errors import SpikerateError
-from spikerate.results.records import Problem
+from spikerate.common.errors import Problem, SpikerateError
 
 Team = str | Sequence[str]
 """One player's name, or several."""

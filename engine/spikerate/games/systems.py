@@ -8,9 +8,9 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import expit, ndtr
 
-from spikerate.baselines.elo import LOGITS_PER_POINT
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.common.scoring.search import Knob
 from spikerate.games import elo, trueskill, weng_lin
 from spikerate.games.records import Layout

@@ -11,9 +11,9 @@ from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
 from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.logits import expected_logistic, logistic
 from spikerate.common.scoring.metrics import binomial_losses, log_losses
 from spikerate.common.scoring.search import Knob, search
-from spikerate.forecast.series import expected_logistic, logistic
 from spikerate.model.layers import Layers
 from spikerate.model.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for, reads_scores
 from spikerate.results.panel import Panel

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from spikerate.results.names import choose
+from spikerate.common.names import choose
 from spikerate.results.panel import NONE, Panel
 
 Layers = tuple[str, ...]

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Ints
+from spikerate.common.names import Register, fold, spellings
 from spikerate.results import known, scores
-from spikerate.results.names import TEAM_ALIASES, Register, fold, spellings
+from spikerate.results.aliases import TEAM_ALIASES
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.records import SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from spikerate.common.names import fold
 from spikerate.results import known
-from spikerate.results.names import fold
 from spikerate.results.panel import Panel
 
 _FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b|[\W_]+")

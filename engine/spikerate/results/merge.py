@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from spikerate.results.names import current_name, fold
-from spikerate.results.records import MapResult, Problem, Series
+from spikerate.common.errors import Problem
+from spikerate.common.names import fold
+from spikerate.results.aliases import current_name
+from spikerate.results.records import MapResult, Series
 
 _Record = TypeVar("_Record", Series, MapResult)
 _TIME_ZONES_APART = timedelta(days=2)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.results.names import find, fold
+from spikerate.common.names import find, fold
 
 NONE = -1
 """The number of a map, region or player that is not known."""

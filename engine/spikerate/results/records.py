@@ -6,6 +6,8 @@ Wherever a field says which team, 1 is `team1` and 2 is `team2`.
 from datetime import datetime
 from typing import NamedTuple
 
+from spikerate.common.errors import Problem
+
 SIDES = ("attack1", "defence1", "attack2", "defence2")
 
 
@@ -95,17 +97,6 @@ class Series(NamedTuple):
             maps=tuple(played.swapped() for played in self.maps),
             veto=tuple(step._replace(team=step.team and 3 - step.team) for step in self.veto),
         )
-
-
-class Problem(NamedTuple):
-    """Something wrong with one row or page, and whether it was left out for that."""
-
-    where: str
-    message: str
-    skipped: bool = True
-
-    def __str__(self) -> str:
-        return f"{self.where}: {self.message}"
 
 
 class Reading(NamedTuple):

@@ -10,8 +10,8 @@ import pandas as pd
 from spikerate.common import memo
 from spikerate.common.arrays import Bools, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.results import known
-from spikerate.results.names import fold
 from spikerate.results.panel import NONE, Panel
 
 FIRST_DAY, TEST_DAY, LAST_DAY = date(2022, 9, 1), date(2023, 5, 18), date(2023, 5, 28)

@@ -10,8 +10,7 @@ from spikerate.common import memo
 from spikerate.common.arrays import Bools, Floats
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import expected_calibration_error, for_favourite
-from spikerate.common.scoring.metrics import score
-from spikerate.evaluate.backtest import Calls
+from spikerate.common.scoring.metrics import Calls, score
 from spikerate.forecast.forecaster import Interval
 from spikerate.forecast.rankings import Regions, compare_regions
 from spikerate.results.panel import NONE

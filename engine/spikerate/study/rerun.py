@@ -13,8 +13,8 @@ from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
 from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.logits import logistic
 from spikerate.common.progress import Progress
-from spikerate.forecast.series import logistic
 from spikerate.inference import nuts
 from spikerate.results.panel import Panel
 from spikerate.study.models import Layout, article

@@ -7,8 +7,8 @@ are drawn from their priors, and each draw is weighted by how well it has foreca
 import numpy as np
 
 from spikerate.common.arrays import Floats
+from spikerate.common.logits import averaged, likely_gaps, logistic
 from spikerate.common.scoring.metrics import log_losses
-from spikerate.forecast.series import averaged, likely_gaps, logistic
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
 from spikerate.model.effects import Kind, kind_of, owner_of

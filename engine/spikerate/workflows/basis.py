@@ -4,12 +4,13 @@ from datetime import date
 from typing import NamedTuple
 
 from spikerate.common import home
+from spikerate.common.dates import parse_day
 from spikerate.common.words import written
 from spikerate.forecast.agreement import Agreement, agreement
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference.draws import METHODS
 from spikerate.model.layers import describe
-from spikerate.workflows.dataset import Dataset, parse_day
+from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.fits import Fit, fit_key, svi_error_on_snapshot
 
 

@@ -110,3 +110,8 @@ def save_fit(path: Path, key: str, fit: Fit, draws: Draws) -> None:
     stored = StoredFit(key, datetime.now(UTC).replace(tzinfo=None), asdict(fit))
     with database.writing(path) as connection:
         write_fit(connection, stored, {name: getattr(draws, name) for name in _ARRAYS})
+
+
+def fit_options(layers: Layers, as_of: date | None, method: str) -> dict[str, Any]:
+    """What the job `fit` is started with."""
+    return {"layers": list(layers), "as_of": as_of.isoformat() if as_of else "", "method": method}

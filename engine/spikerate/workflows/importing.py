@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
-from spikerate.common.errors import SpikerateError
+from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
@@ -13,12 +14,12 @@ from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.results import merge
 from spikerate.results.build import panel_of, settled
 from spikerate.results.lookalikes import lookalikes
-from spikerate.results.names import fold
-from spikerate.results.records import MapResult, Problem, Reading, Series
+from spikerate.results.records import MapResult, Reading, Series
 from spikerate.results.sheets import fields
 from spikerate.results.sheets.reading import read_results
 from spikerate.results.store import changes, database, results
-from spikerate.workflows.dataset import Dataset, load
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.loading import load
 from spikerate.workflows.undoing import record_merge
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError, UnavailableError
+from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent, span
 from spikerate.results import merge
-from spikerate.results.names import choose_one
 from spikerate.results.records import Series
 from spikerate.results.sources import league, reference, snapshot
 from spikerate.results.store import database, results

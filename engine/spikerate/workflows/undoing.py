@@ -5,7 +5,7 @@ from spikerate.results.build import build_panel
 from spikerate.results.records import Series
 from spikerate.results.store import changes, database, results
 from spikerate.results.store.changes import Change
-from spikerate.workflows.dataset import load
+from spikerate.workflows.loading import load
 
 
 def merge_teams(dataset: str, name: str, into: str) -> Change:

@@ -20,8 +20,8 @@ from spikerate.workflows.jobs import Job, Status
 
 
 def _fit(dataset: str, progress: Progress, *, layers: list[str], as_of: str, method: str) -> str:
-    from spikerate.workflows.dataset import load
     from spikerate.workflows.fitting import fit_and_store
+    from spikerate.workflows.loading import load
 
     day = date.fromisoformat(as_of) if as_of else None
     fit_and_store(load(dataset), tuple(layers), day, method, progress)
@@ -30,7 +30,7 @@ def _fit(dataset: str, progress: Progress, *, layers: list[str], as_of: str, met
 
 def _study(dataset: str, progress: Progress, *, key: str) -> str:
     from spikerate.study.rerun import fit_study
-    from spikerate.workflows.dataset import load
+    from spikerate.workflows.loading import load
 
     fit_study(load(dataset).panel, progress)
     return "The study is ready."

@@ -10,17 +10,14 @@ import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import spikerate
+from mangling import mangled
 from spikerate import SpikerateError
 from spikerate.common.tables.cells import read_dates
 from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Limits, Upload
-from spikerate.forecast.match_list import forecast_fixtures
-from spikerate.forecast.tournament.file import parse_tournament
-from spikerate.games import read_games
 from spikerate.results.build import panel_of
 from spikerate.results.sheets.fields import FIELDS, TEMPLATE
 from spikerate.results.sheets.reading import read_results
@@ -155,61 +152,9 @@ def test_past_a_limit_a_file_is_refused(content, message):
         read(content, Limits(megabytes=1, rows=100))
 
 
-@st.composite
-def mangled(draw, originals):
-    content = bytearray(
-        draw(st.sampled_from([o.encode() if isinstance(o, str) else o for o in originals]))
-    )
-    pieces = st.binary(max_size=4) | st.sampled_from(
-        [b'"', b"\n", b",", b"-", b"9" * 30, b"[", b"{}", b"nan", b"1e999"]
-    )
-    for _ in range(draw(st.integers(1, 4))):
-        at = draw(st.integers(0, len(content)))
-        content[at : at + draw(st.integers(0, 6))] = draw(pieces)
-    return bytes(content)
-
-
 @settings(max_examples=400)
 @given(mangled([*SAVED.values(), TEMPLATE]))
 def test_mangled_results_give_a_panel_or_our_own_error(content):
     with contextlib.suppress(SpikerateError):
         series = read(content).series
         assert all(each.maps and each.team1 and each.team2 for each in series)
-
-
-@settings(max_examples=300)
-@given(
-    mangled(
-        [
-            "game,player,rank,team,date,flag\n1,a,1,x,2025-01-01,1\n1,b,DNF,y,2025-01-01,\n2,a,2,,2025-01-02,\n2,b,1,,2025-01-02,\n",
-            '[{"gameID": "1", "workerID": 2, "users": [{"username": "a", "userID": 1, "rank": 1}, {"username": "b", "userID": 2, "rank": 2}]}]',
-        ]
-    )
-)  # fmt: skip
-def test_mangled_games_give_games_or_our_own_error(content):
-    with contextlib.suppress(SpikerateError):
-        games = read_games(Upload("file", content))
-        assert games.played.all()
-
-
-def test_mangled_tournaments_and_match_lists_give_our_own_errors(small):
-    forecaster, (a, b) = small.forecaster(), small.panel.teams[:2]
-    stages = 'teams = [1, 2, 3, 4]\n[[stages]]\ntype = "round-robin"\ngroups = 2\nadvance = 1\n[[stages]]\ntype = "bracket"\n'
-
-    @settings(max_examples=300)
-    @given(
-        mangled(
-            [
-                stages + "matches = [{ teams = [1, 2] }]",
-                'format = "gsl"\nbest_of = 3\nteams = [1, 2, 3, 4]',
-                f"{a} vs {b}, Bo3",
-            ]
-        )
-    )
-    def check(content):
-        text = content.decode(errors="replace")
-        assert all(0 < each.bayes.p < 1 for each in forecast_fixtures(forecaster, text).predictions)
-        with contextlib.suppress(SpikerateError):
-            assert parse_tournament(text).bracket().matches
-
-    check()

@@ -3,8 +3,8 @@ import time
 
 import httpx
 import pytest
-from local_server import serving
 
+from local_server import serving
 from spikerate import SpikerateError
 from spikerate.results.sources import download, pins
 

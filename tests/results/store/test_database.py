@@ -12,11 +12,12 @@ import numpy as np
 import pytest
 
 import spikerate
+from reference_file import build
 from spikerate.results.store import database, draws, schema
-from spikerate.workflows.fits import Fit, fit_key, save_fit
 from spikerate.workflows.importing import stored_series
+from stored_fit import store_fit
 
-STORE_A_FIT = "import sys, spikerate; sys.path.insert(0, 'tests'); from test_nothing_lost import store_fit; store_fit(spikerate.load('small'))"
+STORE_A_FIT = "import sys, spikerate; sys.path.insert(0, 'tests/support'); from stored_fit import store_fit; store_fit(spikerate.load('small'))"
 
 
 def rows(first, count=1):
@@ -27,14 +28,6 @@ def rows(first, count=1):
 
 def command(*arguments):
     return [sys.executable, "-m", "spikerate", *map(str, arguments)]
-
-
-def store_fit(dataset, layers=("region",)):
-    """The quick filter's draws, stored exactly as a sampler's are."""
-    fit = Fit("nuts", list(layers), None, 1.0, 4000, 1.0, 4000.0, 0, None, {}, {})
-    draws = dataset.forecaster(layers, method="quick").draws
-    fit = Fit(**vars(fit) | {"settings": dict(draws.settings)})
-    save_fit(dataset.path, fit_key(dataset.panel, layers, None, "nuts"), fit, draws)
 
 
 def contents():
@@ -48,8 +41,6 @@ def contents():
 def test_a_kill_at_any_moment_of_a_write_leaves_the_old_data_or_the_new(
     small, league, write, tmp_path, job
 ):
-    from test_reference import build
-
     arguments = {
         "import": command("import", write("new.csv", rows(0, 2000)), "--dataset", "small"),
         "refresh": command("refresh", "--dataset", "small", "--file", build(tmp_path / "r.duckdb", [league[0]._replace(series_id="x")])),
@@ -194,25 +185,3 @@ def test_an_older_file_is_read_as_it_is_and_upgraded_by_a_write(small, monkeypat
     with database.writing(small.path) as connection:
         assert database.read_meta(connection)["schema_version"] == str(len(schema.MIGRATIONS))
     assert stored_series(small.path) == series
-
-
-def test_imports_and_merges_can_each_be_undone(small, league, write, cli):
-    name, options = small.panel.teams[0], ["--dataset", "mine"]
-    sheet = write("s.csv", f"date,team1,team2,winner\n2026-01-01,{name} Esports,Us,Us\n")
-    done = cli("import", sheet, "--copy-of", "small", *options, "--json").json
-    assert done["lookalikes"] == [[f"{name} Esports", name]]
-    teams = len(small.panel.teams)
-    assert spikerate.load("mine").info()["teams"] == teams + 2, "never merged unasked"
-    assert "played each other" in cli("merge", "Us", f"{name} Esports", *options).err
-    cli("merge", f"{name} Esports", name, *options)
-    assert spikerate.load("mine").info()["teams"] == teams + 1
-    cli("undo", *options)
-    assert spikerate.load("mine").info()["teams"] == teams + 2
-    cli("import", write("t.csv", rows(0)), *options)
-    cli("undo", 1, *options)
-    assert [
-        series.team1 for series in stored_series(spikerate.load("mine").path)[len(league) :]
-    ] == ["a0"]
-    cli("undo", *options)
-    assert stored_series(spikerate.load("mine").path) == league
-    assert cli("undo", *options).status == 2

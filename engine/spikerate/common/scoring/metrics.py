@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.common.arrays import Bools, Floats
+from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.scoring.calibration import expected_calibration_error
 
 _CERTAIN = 1e-12
@@ -53,3 +53,15 @@ def score(p: Floats, won: Bools) -> Scores:
         ece=expected_calibration_error(p, won),
         winner_probability=float(right.mean()),
     )
+
+
+class Calls(NamedTuple):
+    """Forecasts beside what happened, and the series that each belongs to."""
+
+    p: Floats
+    won: Bools
+    series: Ints
+
+    @property
+    def losses(self) -> Floats:
+        return log_losses(self.p, self.won)

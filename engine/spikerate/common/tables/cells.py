@@ -11,8 +11,8 @@ from typing import cast
 
 from dateutil import parser
 
+from spikerate.common.dates import in_utc
 from spikerate.common.errors import ChoiceError, SpikerateError
-from spikerate.results.sources.conventions import in_utc
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "?"})

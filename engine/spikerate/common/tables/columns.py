@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from spikerate.common.errors import ChoiceError, SpikerateError
-from spikerate.results.names import fold
+from spikerate.common.names import fold
 
 Fields = Mapping[str, Sequence[str]]
 """Each field, with the other headers that people give it, best first."""

@@ -10,7 +10,7 @@ from spikerate.dashboard.widgets.draw import Column
 from spikerate.inference.draws import METHODS
 from spikerate.model.layers import describe
 from spikerate.workflows.basis import is_current
-from spikerate.workflows.dataset import fit_options
+from spikerate.workflows.fits import fit_options
 from spikerate.workflows.jobs import Job
 
 

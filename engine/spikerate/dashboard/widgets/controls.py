@@ -9,11 +9,11 @@ from typing import Literal
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rankings import top_match_up
 from spikerate.results import known
-from spikerate.results.names import fold
 from spikerate.results.panel import Panel
 
 _ALSO = " · "

@@ -7,11 +7,11 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
+from spikerate.common.errors import Problem
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.upload import RESULTS, Limits, Upload
 from spikerate.dashboard.widgets import draw
-from spikerate.results.records import Problem
 
 Value = TypeVar("Value")
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one
 from spikerate.forecast.series import check_best_of
 from spikerate.forecast.tournament.bracket import Bracket
 from spikerate.forecast.tournament.stages import Stage, build
-from spikerate.results.names import choose_one
 
 FORMATS: dict[str, dict[str, Any]] = tomllib.loads(
     Path(__file__).with_name("formats.toml").read_text(encoding="utf-8")

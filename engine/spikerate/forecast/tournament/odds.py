@@ -9,8 +9,9 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.series import logistic, series_chance
+from spikerate.forecast.series import series_chance
 from spikerate.forecast.tournament.bracket import Bracket, Draw, Match
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.state import State, merits, settle

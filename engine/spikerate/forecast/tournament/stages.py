@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one
 from spikerate.forecast.series import check_best_of
 from spikerate.forecast.tournament.bracket import BYE, Bracket
-from spikerate.results.names import choose_one
 
 
 class Stage(NamedTuple):

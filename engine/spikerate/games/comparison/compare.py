@@ -11,15 +11,15 @@ import pandas as pd
 
 from spikerate.common import memo
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import bootstrap
+from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
-from spikerate.evaluate.backtest import Calls
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures
 from spikerate.games.ratings import cautions
 from spikerate.games.records import Games
-from spikerate.results.names import choose
 
 _VERSION = 1
 _COMPARED_ON = {

@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from spikerate.common.errors import Problem
+from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, number, read_dates, whole_number
 from spikerate.common.tables.columns import missing_column
 from spikerate.common.tables.table import Table
 from spikerate.results import scores
+from spikerate.results.aliases import current_name
 from spikerate.results.merge import MADE_UP, same_days
-from spikerate.results.names import current_name, fold
-from spikerate.results.records import SIDES, BoxScore, MapResult, Problem, Reading, Series, VetoStep
+from spikerate.results.records import SIDES, BoxScore, MapResult, Reading, Series, VetoStep
 from spikerate.results.sheets.fields import FIELDS, PER_PLAYER, split_list
 from spikerate.results.sources import conventions
 

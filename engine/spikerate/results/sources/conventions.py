@@ -1,17 +1,14 @@
 """Rules that hold for every source of results."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from spikerate.common.dates import in_utc
+from spikerate.common.names import fold
 from spikerate.results import scores
-from spikerate.results.names import TEAM_ALIASES, fold
+from spikerate.results.aliases import TEAM_ALIASES
 from spikerate.results.records import MapResult, VetoStep
-
-
-def in_utc(moment: datetime) -> datetime:
-    """Times are stored in UTC with no zone attached. One that has no zone is taken as UTC."""
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 def from_new_york(moment: datetime) -> datetime:

@@ -12,10 +12,11 @@ from typing import Any
 import duckdb
 
 from spikerate.common.errors import UnavailableError
+from spikerate.common.names import fold
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.cells import number, read_dates
 from spikerate.results import known, scores
-from spikerate.results.names import current_name, fold
+from spikerate.results.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
 from spikerate.results.sources.download import fetch

@@ -12,7 +12,7 @@ from typing import Any
 
 from spikerate.common.progress import Progress, silent
 from spikerate.results import known
-from spikerate.results.names import current_name
+from spikerate.results.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions, pins
 from spikerate.results.sources.download import fetch

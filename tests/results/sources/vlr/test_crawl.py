@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import pytest
 from filelock import FileLock
-from local_server import serving
-from vlr_pages import event_page, match_page
 
+from local_server import serving
 from spikerate.common.home import cache_folder
 from spikerate.results.sources.vlr import client
 from spikerate.results.sources.vlr.robots import read_robots
+from vlr_pages import event_page, match_page
 
 LIST = "/event/matches/77/?series_id=all"
 FIRST, SECOND = "/901/owls", "/902/owls"

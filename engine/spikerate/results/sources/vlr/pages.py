@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from spikerate.common.errors import Problem
 from spikerate.results import known
-from spikerate.results.records import MapResult, Problem, Series, VetoStep
+from spikerate.results.records import MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
 from spikerate.results.sources.vlr import markup
 from spikerate.results.sources.vlr.lists import Listing, read_listing

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spikerate.results.names import fold
+from spikerate.common.names import fold
 from spikerate.results.sources import conventions
 from spikerate.results.sources.vlr import markup
 from spikerate.results.sources.vlr.maps import PlayedMap

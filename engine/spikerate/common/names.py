@@ -1,4 +1,4 @@
-"""Who is who: folding names, joining renamed teams, and finding one from what a user typed."""
+"""Who is who: folding names, numbering their owners, and finding one from what a user typed."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +7,6 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from spikerate.common.errors import SpikerateError
-from spikerate.results import known
 
 _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
@@ -22,18 +21,6 @@ def fold(name: str) -> str:
 def spellings(names: Iterable[str]) -> dict[str, str]:
     """Each name under its folded form."""
     return {fold(name): name for name in names}
-
-
-TEAM_ALIASES = {
-    fold(name): current
-    for current, former in known.FORMER_NAMES.items()
-    for name in (current, *former)
-}
-
-
-def current_name(team: str) -> str:
-    """Today's name for a team that is known to have had others; else the name as given."""
-    return TEAM_ALIASES.get(fold(team), team)
 
 
 class Register:

@@ -1,0 +1,81 @@
+"""What a dataset's file holds, read once for each state of the file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
+
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.turns import turn_for
+from spikerate.results.build import build_panel
+from spikerate.results.panel import Panel
+from spikerate.results.store import database, results
+from spikerate.results.store.changes import Change, merges, read_changes
+from spikerate.workflows.fits import Fit, stored_fits
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    """Two are equal if they were read from one file, with no write in between."""
+
+    name: str
+    path: Path
+    stamp: object
+    panel: Panel = field(compare=False)
+    meta: Mapping[str, str] = field(compare=False)
+    fits: Mapping[str, tuple[datetime, Fit]] = field(compare=False)
+    changes: tuple[Change, ...] = field(compare=False)
+
+    @property
+    def simulated(self) -> bool:
+        return self.meta.get("source") == home.DEMO
+
+    @property
+    def sources(self) -> list[str]:
+        return self.meta.get("sources", "").split()
+
+    @property
+    def published(self) -> bool:
+        """Whether it is for a publisher's results, so that a refresh can bring more."""
+        return self.name == home.REAL or bool(set(self.sources) - {home.DEMO, "import"})
+
+    def known(self, as_of: date | None) -> Panel:
+        """The results from before that day."""
+        if as_of and not self.panel.dated:
+            raise SpikerateError(
+                f"The results in {self.name!r} have no dates, so there is no 'as of'. Leave it out."
+            )
+        panel = _before(self.panel, as_of) if as_of else self.panel
+        if panel.series.empty:
+            raise SpikerateError(
+                f"Nothing was played before {as_of}: the results start on "
+                f"{self.panel.first_day}. Choose a later date."
+                if as_of
+                else f"The dataset {self.name!r} holds no results. Import some."
+            )
+        return panel
+
+
+def read_contents(name: str) -> Contents:
+    """The file as it is now."""
+    path = home.dataset_path(name)
+    if (stamp := database.stamp(path)) is None:
+        raise SpikerateError(
+            f"There is no dataset {name!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
+            f"Make it with `spikerate import FILE --dataset {name}`."
+        )
+    with turn_for(path, stamp):
+        return _read(name, path, stamp)
+
+
+@lru_cache(maxsize=3)
+def _read(name: str, path: Path, stamp: object) -> Contents:
+    with database.reading(path) as connection:
+        tables, meta = results.read_tables(connection), database.read_meta(connection)
+        made, fits = tuple(read_changes(connection)), stored_fits(connection)
+    return Contents(name, path, stamp, build_panel(tables, merges(made)), meta, fits, made)
+
+
+_before = lru_cache(maxsize=4)(Panel.before)

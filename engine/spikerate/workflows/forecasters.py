@@ -1,0 +1,64 @@
+"""A dataset's forecaster: from stored draws where they are current, else from the filter."""
+
+from datetime import date
+from functools import lru_cache
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress
+from spikerate.common.turns import turn_for
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.inference import passes, tuning
+from spikerate.inference.draws import FITTED, Draws, draws_from_filter
+from spikerate.model.layers import Layers, usable
+from spikerate.results.panel import Panel
+from spikerate.workflows.contents import Contents, read_contents
+from spikerate.workflows.fits import Fit, fit_key, fit_options, load_draws
+from spikerate.workflows.jobs import Job
+
+
+def forecaster_of(
+    contents: Contents, layers: Layers, as_of: date | None, method: str | None, progress: Progress
+) -> Forecaster:
+    """Naming a fitted method runs that fit if it is not stored."""
+    panel = contents.known(as_of)
+    layers = usable(panel, layers)
+    if method in FITTED:
+        fit_of(contents, layers, as_of, method, progress)
+        contents = read_contents(contents.name)
+    keys = (fit_key(panel, layers, as_of, each) for each in ([method] if method else FITTED))
+    with turn_for(panel, layers, as_of):
+        stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
+        return _forecaster(panel, layers, as_of, next(filter(None, stored), None))
+
+
+def fit_of(
+    contents: Contents, layers: Layers, as_of: date | None, method: str, progress: Progress
+) -> Fit:
+    """The current fit, made first in a child process if there is none."""
+    panel = contents.known(as_of)
+    layers = usable(panel, layers)
+    key, latest = fit_key(panel, layers, as_of, method), read_contents(contents.name)
+    if key not in latest.fits or _stored_draws(latest, key) is None:
+        Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method))
+    if key not in (fits := read_contents(contents.name).fits):
+        raise SpikerateError("The results changed during the fit. Load them and fit again.")
+    return fits[key][1]
+
+
+@lru_cache(maxsize=2)
+def _stored_draws(contents: Contents, key: str) -> Draws | None:
+    return load_draws(contents.path, key, contents.fits[key][1])
+
+
+@lru_cache(maxsize=8)
+def _forecaster(
+    panel: Panel, layers: Layers, as_of: date | None, draws: Draws | None
+) -> Forecaster:
+    if draws is None:
+        settings = tuning.tuned_hierarchy(panel, layers)
+        state = passes.filtered(panel, layers, settings)
+        draws = draws_from_filter(state, settings, layers, panel.now(as_of))
+    season = as_of.year if as_of else None
+    return Forecaster(
+        panel, as_of, draws, passes.elo_strengths(panel, tuning.tuned_elo(panel), season)
+    )

@@ -1,0 +1,24 @@
+"""Opening a dataset by name, and getting the built-in ones on first use."""
+
+from spikerate.common import home
+from spikerate.common.errors import UnavailableError
+from spikerate.common.progress import Progress, silent
+from spikerate.workflows.contents import read_contents
+from spikerate.workflows.dataset import Dataset
+
+
+def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
+    """Open a dataset. The real results and the simulated league are fetched or made if need be."""
+    if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):
+        from spikerate.workflows import refreshing  # the HTTP client is slow to import
+
+        refreshing.first_refresh(dataset, progress)
+    return Dataset(**vars(read_contents(dataset)))
+
+
+def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:
+    """The dataset or, if real results cannot be had, the simulated league and the reason."""
+    try:
+        return load(dataset, progress=progress), None
+    except UnavailableError as error:
+        return load(home.DEMO, progress=progress), str(error.__cause__ or error)

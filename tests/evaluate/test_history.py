@@ -1,0 +1,15 @@
+import pytest
+
+from spikerate.evaluate.history import histories
+
+
+def test_a_teams_history_agrees_with_the_other_pages(vct):
+    history = histories(vct.panel, vct.forecaster().layers)
+    scored = vct.backtest(models="bayes").calls("bayes").p
+    assert history["forecast"][::2].dropna().to_numpy() == pytest.approx(scored)
+    ratings, last = vct.ratings().set_index("team"), history.tail(2)
+    for row in last.to_dict("records"):
+        now = ratings.loc[vct.panel.teams[row["team"]]]
+        assert (row["mean"], row["low"]) == pytest.approx((now["mean"], now["low"]), abs=0.12)
+    swept = history[history["wins"] == history["maps"]]
+    assert (swept["moved"] > 0).mean() > 0.9

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from spikerate.forecast.match import predict_match
+from spikerate.forecast.players import player_ratings
+from spikerate.forecast.reasons import reasons
+
+
+def test_predict_takes_a_finished_veto(small, cli):
+    a, b = small.panel.teams[:2]
+    maps = small.panel.map_names[:3]
+    p = [small.predict(a, b, map_name=name).draws for name in maps]
+    expected = (p[0] * p[1] + p[0] * p[2] + p[1] * p[2] - 2 * p[0] * p[1] * p[2]).mean()
+    printed = cli("predict", a, b, "--maps", ",".join(maps), "--dataset", "small", "--json").json
+    assert printed["models"]["bayes"]["p"] == pytest.approx(expected)
+    assert printed["scores"]["2-0"] == pytest.approx((p[0] * p[1]).mean())
+    for bad in (maps[:2], [maps[0]] * 3):
+        assert cli("predict", a, b, "--maps", ",".join(bad), "--dataset", "small").status == 2
+
+
+def test_a_stand_in_moves_the_team_by_the_difference_in_ratings(small):
+    forecaster = small.forecaster()
+    players, team = player_ratings(forecaster)["mean"], int(forecaster.active[0])
+    five = forecaster.squads(team).players[0]
+    star = next(player for player in players.index if player not in five)
+    change = forecaster.with_stand_in(team, five[0], star).strengths(team) - forecaster.strengths(
+        team
+    )
+    assert change.mean() == pytest.approx(players[star] - players[five[0]], abs=1e-5)
+
+
+@pytest.mark.parametrize("options", [{"best_of": 5}, {"map_name": "Bind"}, {"layers": "none"}])
+def test_swapping_the_teams_gives_the_complement(small, options):
+    a, b = small.panel.teams[:2]
+    one, other = small.predict(a, b, **options), small.predict(b, a, **options)
+    for model in ("bayes", "elo", "win_rate"):
+        assert getattr(one, model).p + getattr(other, model).p == pytest.approx(1, abs=1e-6)
+    assert one.bayes.low == pytest.approx(1 - other.bayes.high, abs=1e-6)
+
+
+def test_a_series_is_worked_out_per_draw(small):
+    a, b = small.ratings()["team"].iloc[[0, -1]]
+    p = small.predict(a, b, best_of=1).draws
+    assert small.predict(a, b).bayes.p == pytest.approx(np.mean(p**2 * (3 - 2 * p)))
+
+
+@pytest.mark.parametrize("maps", [[], [0]])
+def test_the_reasons_add_up_to_the_forecast(small, maps):
+    forecaster = small.forecaster()
+    found = predict_match(forecaster, 0, 5, maps)
+    table = reasons(forecaster, 0, 5, maps, found.draws)
+    assert list(table["reason"]) == ["Region", "Team", "Players", "Map"][: 3 + len(maps)]
+    assert table["mean"].sum() == pytest.approx(found.bayes.p - 0.5, abs=0.001)
