@@ -1,15 +1,15 @@
-"""A Gaussian approximation to the posterior of the shocks, which the samplers start from.
+"""A Gaussian approximation to the posterior of the shocks, which preconditions the samplers.
 
-Under the prior the shocks are standard normal. Scaling each by what the results say of it, and then
-correcting the few directions in which shocks trade off against each other, makes the posterior
-nearly round. It is a change of variables, so the draws stay exact.
+Under the prior the shocks are standard normal. The posterior comes close to that again after two
+steps: scaling each shock by its posterior deviation, and correcting the few directions in which
+shocks trade off against each other. This is only a change of variables, so the draws stay exact.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from spikerate.common.arrays import Floats, Ints
@@ -22,7 +22,8 @@ _MOST_INFORMED = 1500
 class Laplace(NamedTuple):
     """The shocks are about `mode + sd * u`, where `u` is standard normal.
 
-    First `u[informed]` is multiplied by `I + V diag(stretch) V.T`, where `V` is `directions`.
+    `informed` lists the shocks that the observations say most about. To correlate them,
+    `u[informed]` is first multiplied by `I + V diag(stretch) V.T`, where `V` is `directions`.
     """
 
     mode: Floats
@@ -33,27 +34,32 @@ class Laplace(NamedTuple):
 
 
 def approximate(knots: Knots, count: int) -> Laplace:
-    """Correct the `count` directions that scaling alone leaves furthest from round."""
+    """Correct the `count` directions that scaling alone leaves furthest from standard normal."""
     size = len(knots.shock)
     paths = knots.paths.matrix(size)
     shared = knots.shared.matrix(size)
-    effects = sparse.vstack(
+    weights = sparse.vstack(
         [rows.slope * (shared[rows.step] + rows.local.matrix(size)) for rows in knots.outcomes]
     ).tocsr()
-    offset = effects @ (paths @ knots.start)
-    effects = effects @ paths @ sparse.diags_array(knots.shock)
+    offset = weights @ (paths @ knots.start)
+    weights = weights @ paths @ sparse.diags_array(knots.shock)
     total = np.concatenate([rows.total for rows in knots.outcomes])
     trials = np.concatenate([rows.trials for rows in knots.outcomes])
     families = [np.full(len(rows.step), rows.family) for rows in knots.outcomes]
     gaussian = np.concatenate(families) == Family.FORM
 
-    mode = np.zeros(size)
-    for _ in range(6):
-        effect = offset + effects @ mode
-        p = np.where(gaussian, effect, expit(effect))
-        root = sparse.diags_array(np.sqrt(trials * np.where(gaussian, 1, p * (1 - p)))) @ effects
-        curvature = LinearOperator((size, size), lambda v, root=root: v + root.T @ (root @ v))
-        mode += cg(curvature, effects.T @ (total - trials * p) - mode, rtol=1e-3)[0]
+    def potential(shock: Floats) -> tuple[float, Floats]:
+        """Minus the log posterior, and its gradient."""
+        predictor = offset + weights @ shock
+        cumulant = np.where(gaussian, predictor**2 / 2, np.logaddexp(0, predictor))
+        mean = np.where(gaussian, predictor, expit(predictor))
+        value = shock @ shock / 2 + trials @ cumulant - total @ predictor
+        return value, shock + weights.T @ (trials * mean - total)
+
+    mode = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
+    p = expit(offset + weights @ mode)
+    # The posterior precision at the mode is `I + root.T @ root`.
+    root = sparse.diags_array(np.sqrt(trials * np.where(gaussian, 1, p * (1 - p)))) @ weights
 
     sd = (1 + root.power(2).sum(axis=0)) ** -0.5
     informed = np.sort(np.argsort(sd)[:_MOST_INFORMED])

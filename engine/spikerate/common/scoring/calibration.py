@@ -57,11 +57,8 @@ def calibration_slope(p: Floats, won: Bools) -> float:
     odds = np.log(clipped / (1 - clipped))
     if not ((odds > 0).any() and (odds < 0).any()):
         return float("nan")
-    slope = 0.0
-    for _ in range(50):
-        fitted = (1 + np.tanh(slope * odds / 2)) / 2
-        step = float(odds @ (1 - fitted) / (odds**2 @ (fitted * (1 - fitted))))
-        slope += step
-        if abs(step) < 1e-9:
-            break
-    return slope
+    from scipy.optimize import brentq  # slow to import, and most commands never need it
+    from scipy.special import expit
+
+    # The log loss is convex in the slope, so its minimum is where its derivative is zero.
+    return float(brentq(lambda slope: odds @ expit(-slope * odds), -1e18, 1e18, maxiter=500))
