@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
-from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT
 from spikerate.common.words import counted
 from spikerate.dashboard import shell, view
@@ -55,7 +54,7 @@ def show() -> None:
             )
             text = st.text_area("One match a line", example, key="matches", bind="query-params")
             upload = uploads.ask("Or upload such a list", "matches_file", TEXT)
-            found = forecast_fixtures(forecaster, as_text(upload) if upload else text)
+            found = forecast_fixtures(forecaster, uploads.text(upload) if upload else text)
             with answer:
                 if len(found.predictions) == 1:
                     match.lead(found.predictions[0])

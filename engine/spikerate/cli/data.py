@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Json
-from spikerate.cli.output import print_json, progress_bar, say, warn, warn_of
+from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Encoding, Json
+from spikerate.cli.output import print_json, progress_bar, say, say_encoding, warn, warn_of
 from spikerate.common.words import counted
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def import_file(
     file: Annotated[Path, Argument(help="Results, one row per map.")],
     column: Columns = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     team: Annotated[
         str | None, Option(metavar="NAME", help="Yours, if only opponents are named.")
     ] = None,
@@ -74,6 +75,7 @@ def import_file(
         dataset,
         columns=parse_choices(column or []),
         date_order=date_order,
+        encoding=encoding,
         team=team,
         copy_of=copy_of,
         dry_run=dry_run,
@@ -84,6 +86,7 @@ def import_file(
 def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     if json:
         return print_json(done.as_json())
+    say_encoding(done.encoding)
     warn_of(done.problems)
     for name, other in done.lookalikes:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import (
     between,
     figure,
@@ -14,6 +14,7 @@ from spikerate.cli.output import (
     print_table,
     progress_bar,
     say,
+    say_encoding,
     warn_of,
 )
 from spikerate.common.errors import SpikerateError
@@ -26,6 +27,7 @@ def predict(
     maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
     first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
     file: Annotated[Path | None, Option(metavar="F", help="Matches, one a line.")] = None,
+    encoding: Encoding = None,
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
     layers: LayerList = None,
     as_of: AsOf = None,
@@ -35,7 +37,7 @@ def predict(
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
     if file and not any((team1, map_name, maps, first_pick, best_of)):
-        return _predict_list(file, dataset, layers, as_of, method, json=json)
+        return _predict_list(file, encoding, dataset, layers, as_of, method, json=json)
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
     data = open_dataset(dataset, layers, as_of)
@@ -72,6 +74,7 @@ def predict(
 
 def _predict_list(
     file: Path,
+    encoding: str | None,
     dataset: str,
     layers: str | None,
     as_of: str | None,
@@ -82,7 +85,8 @@ def _predict_list(
     from spikerate.common.tables.encoding import as_text
     from spikerate.common.tables.upload import TEXT, Upload
 
-    text, data = as_text(Upload.of(file, TEXT)), open_dataset(dataset, layers, as_of)
+    text, encoding = as_text(Upload.of(file, TEXT, encoding))
+    data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         found = data.predict_list(
             text, layers=layers, as_of=as_of, method=method, progress=progress
@@ -93,7 +97,9 @@ def _predict_list(
     keys, line = basis(dataset, layers, as_of, method)
     if json:
         matches = [prediction.as_json() for prediction in found.predictions]
-        return print_json(keys | {"matches": matches, "problems": list(map(str, found.problems))})
+        notes = {"problems": list(map(str, found.problems)), "encoding": encoding}
+        return print_json(keys | {"matches": matches} | notes)
+    say_encoding(encoding)
     print_table(
         ["Team", "Opponent", "Best of", "Wins", "90% interval", "By Elo"],
         (

@@ -5,8 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from spikerate.cli.options import Columns, DateOrder, Json
-from spikerate.cli.output import figure, print_json, print_table, progress_bar, say, warn, warn_of
+from spikerate.cli.options import Columns, DateOrder, Encoding, Json
+from spikerate.cli.output import (
+    figure,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    say_encoding,
+    warn,
+    warn_of,
+)
 
 if TYPE_CHECKING:
     from spikerate.games import Games
@@ -29,6 +38,7 @@ def rate(
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every rating.")] = None,
     column: Columns = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     dataset: Unused = "vct",
     json: Json = False,
 ) -> None:
@@ -42,7 +52,7 @@ def rate(
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
     unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | others)
-    games = _read(file, column, date_order)
+    games = _read(file, column, date_order, encoding)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
     for warning in warnings:
@@ -52,7 +62,10 @@ def rate(
     if json:
         facts = {"system": ratings.system, "games": len(games), "converged": ratings.converged}
         notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
-        return print_json(facts | notes | {"players": table.to_dict("records")})
+        return print_json(
+            facts | notes | {"encoding": games.encoding, "players": table.to_dict("records")}
+        )
+    say_encoding(games.encoding)
     rows = table.head(_PLAYERS_SHOWN).to_dict("records")
     print_table(
         ["Rank", "Player", "Mu", "Sigma", "Games"],
@@ -80,6 +93,7 @@ def compare(
     ] = None,
     column: Columns = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     dataset: Unused = "vct",
     json: Json = False,
 ) -> None:
@@ -90,11 +104,12 @@ def compare(
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
-    games = simulate_ladder() if simulated else _read(file, column, date_order)
+    games = simulate_ladder() if simulated else _read(file, column, date_order, encoding)
     with progress_bar() as progress:
         found = comparing.compare(games, systems, protocol, progress)
     if json:
-        return print_json(found.as_json())
+        return print_json(found.as_json() | {"encoding": games.encoding})
+    say_encoding(games.encoding)
     for name in found.figures:
         table = labelled(found.table(name))
         columns = columns_of(table)
@@ -111,10 +126,12 @@ def compare(
     return say(found.recommendation() if "forecast" in found.figures else "")
 
 
-def _read(file: Path, column: list[str] | None, date_order: str | None) -> "Games":
+def _read(
+    file: Path, column: list[str] | None, date_order: str | None, encoding: str | None
+) -> "Games":
     from spikerate.common.tables.columns import parse_choices
     from spikerate.games import read_games
 
-    games = read_games(file, parse_choices(column or []), date_order=date_order)
+    games = read_games(file, parse_choices(column or []), date_order=date_order, encoding=encoding)
     warn_of(games.problems)
     return games

@@ -31,3 +31,7 @@ DateOrder = Annotated[
     str | None,
     Option("--date-order", metavar="dmy|mdy|ymd", help="How to read a date such as 03/04/2025."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="E", help="Such as cp1252 or mac-roman. Default: detected."),
+]

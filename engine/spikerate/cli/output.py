@@ -107,3 +107,10 @@ def _jsonable(value: Any) -> Any:
         return value.isoformat() if value == value else None
     value = value.item() if hasattr(value, "item") else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def say_encoding(encoding: str | None) -> None:
+    """Only text files have one, and only a code page can have been guessed wrongly."""
+    if encoding:
+        certain = encoding.startswith(("ascii", "utf"))
+        say(f"Read as {encoding}." + ("" if certain else " If names look wrong, set --encoding."))

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
 
 _ROUNDS_SHOWN = 3
@@ -16,6 +16,7 @@ def simulate(
     file: Annotated[Path, Argument(help="A tournament in TOML.")],
     runs: Annotated[int, Option(metavar="N", help="How many tournaments to simulate.")] = 100_000,
     seed: Annotated[int, Option(metavar="N")] = 0,
+    encoding: Encoding = None,
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
@@ -26,7 +27,14 @@ def simulate(
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         table = data.simulate(
-            file, runs=runs, seed=seed, layers=layers, as_of=as_of, method=method, progress=progress
+            file,
+            runs=runs,
+            seed=seed,
+            encoding=encoding,
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            progress=progress,
         )
     keys, line = basis(dataset, layers, as_of, method)
     rows, rounds = table.to_dict("records"), list(table.columns[4:])

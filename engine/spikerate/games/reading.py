@@ -56,16 +56,23 @@ def read_games(
     columns: Mapping[str, str] | None = None,
     *,
     date_order: str | None = None,
+    encoding: str | None = None,
 ) -> Games:
-    """Games in date order, else in the file's. What could not be used is in their `problems`."""
-    table = games_table(file, columns)
+    """Games in date order, else in the file's. What could not be used is in their `problems`.
+
+    A text file's `encoding` is detected unless it is given.
+    """
+    table = games_table(file, columns, encoding)
     return games_from(
         table, match_columns(table.headers, FIELDS, columns), date_order, release=True
     )
 
 
-def games_table(file: str | Path | Upload, columns: Mapping[str, str] | None = None) -> Table:
+def games_table(
+    file: str | Path | Upload, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Table:
     upload = file if isinstance(file, Upload) else Upload.of(file, GAMES)
+    upload = upload._replace(encoding=encoding or upload.encoding)
     return read_table(upload, FIELDS, GAMES, columns, flatten=halite.flattened)
 
 
@@ -160,7 +167,9 @@ def games_from(
     if not present.all():
         layout = layout._replace(player=(present.cumsum(dtype=np.int32) - 1)[layout.player])
     marked = {flag: games[order] for flag, games in flags.items()}
-    return Games(tuple(names.filter(present).to_pylist()), layout, marked, tuple(problems))
+    return Games(
+        tuple(names.filter(present).to_pylist()), layout, marked, tuple(problems), table.encoding
+    )
 
 
 def _blank(codes: Ints, cells: Any) -> Bools:

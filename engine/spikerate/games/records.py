@@ -70,12 +70,16 @@ def spans(starts: Ints, chosen: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True, eq=False)
 class Games:
-    """Games in the order that they count. `flags` mark some of them, by name, for subset training."""
+    """Games in the order that they count. `flags` mark some of them, by name, for subset training.
+
+    `encoding` is the one that their file was read in, if it was text.
+    """
 
     players: tuple[str, ...]
     layout: Layout
     flags: Mapping[str, Bools] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    encoding: str | None = None
 
     def __len__(self) -> int:
         return len(self.layout.games) - 1

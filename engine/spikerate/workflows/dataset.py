@@ -112,13 +112,15 @@ class Dataset(Contents):
         *,
         runs: int = RUNS,
         seed: int = 0,
+        encoding: str | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
         """From a tournament file: `team, p_win, low, high`, then the chance to reach each round."""
-        tournament = parse_tournament(as_text(Upload.of(file, TEXT)))
+        text, _ = as_text(Upload.of(file, TEXT, encoding))
+        tournament = parse_tournament(text)
         odds = Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
         return odds.table.reset_index(drop=True)
 

@@ -27,7 +27,7 @@ class Imported(NamedTuple):
     """`skipped` counts the maps that were there already as well as those with a problem.
 
     `lookalikes` are new team names beside others that may be the same team. `sample` is the first of
-    the series that were added.
+    the series that were added. `encoding` is the one that a text file was read in.
     """
 
     dataset: str
@@ -37,6 +37,7 @@ class Imported(NamedTuple):
     problems: list[Problem]
     lookalikes: Sequence[tuple[str, str]] = ()
     sample: Sequence[Series] = ()
+    encoding: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         counts = {key: value for key, value in self._asdict().items() if key != "sample"}
@@ -49,6 +50,7 @@ def import_results(
     *,
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
     team: str | None = None,
     copy_of: str | None = None,
     dry_run: bool = False,
@@ -57,13 +59,15 @@ def import_results(
 
     `columns` maps a field of the import format to the file's own header. `team` is team 1 of a
     sheet that names only opponents. A new dataset starts as a `copy_of` another if one is named.
+    A text file's `encoding` is detected unless it is given.
     """
-    upload = Upload.of(file, RESULTS)
+    upload = Upload.of(file, RESULTS, encoding)
     table = read_table(upload, fields.FIELDS, RESULTS, columns)
     matched = match_columns(table.headers, fields.FIELDS, columns)
     reading = read_results(table, matched, date_order, team)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
-    return add_reading(reading, name, label=upload.name, copy_of=copy_of, dry_run=dry_run)
+    done = add_reading(reading, name, label=upload.name, copy_of=copy_of, dry_run=dry_run)
+    return done._replace(encoding=table.encoding)
 
 
 def add_reading(

@@ -1,70 +1,47 @@
 """Text in whatever encoding it was saved in."""
 
 import codecs
-import re
+
+import chardet
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT, Upload
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_WESTERN = ("cp1252", "cp1250", "mac_roman", "cp850")
-_OTHERS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950"]
-_SAMPLE = 1_000_000
 
-
-def as_text(upload: Upload) -> str:
-    """A short text file, such as a tournament or a list of matches."""
+def as_text(upload: Upload) -> tuple[str, str]:
+    """A short text file, such as a tournament or a list of matches, and its encoding."""
     TEXT.check_size(upload.name, len(upload.content))
-    return as_utf8(*upload).decode().replace("\N{NO-BREAK SPACE}", " ")
+    content, encoding = as_utf8(upload)
+    return content.decode().replace("\N{NO-BREAK SPACE}", " "), encoding
 
 
-def as_utf8(name: str, content: bytes) -> bytes:
-    """Valid UTF-8 with no byte-order mark."""
-    content = content.removeprefix(codecs.BOM_UTF8)
+def as_utf8(upload: Upload) -> tuple[bytes, str]:
+    """Valid UTF-8 with no byte-order mark, and the encoding that the file was read in."""
+    name, content, stated = upload
+    encoding = (
+        stated
+        or chardet.detect(
+            content,
+            max_bytes=len(content) + 1,
+            # Mac, DOS, Big5 and Baltic code pages would often win over a name such as Leviatán.
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            exclude_encodings=["big5hkscs", "cp1257"],
+            prefer_superset=False,
+            compat_names=False,
+        )["encoding"]
+    )
+    fix = "Save it as CSV in UTF-8, or choose its encoding (--encoding)."
+    if encoding is None:
+        raise SpikerateError(f"{name} is not text that can be read. {fix}")
     try:
-        if encoding := _wide_encoding(content):
-            content = content.decode(encoding).encode()
-        elif not content.isascii():
-            try:
-                content.decode()
-            except UnicodeDecodeError as error:
-                sample = content[max(error.start - 200, 0) :][:_SAMPLE]
-                content = content.decode(_legacy_encoding(sample)).encode()
-        if b"\0" not in content:
-            return content
-    except UnicodeError:
-        pass
-    raise SpikerateError(f"{name} is not text that can be read. Save it as CSV in UTF-8, or .xlsx.")
-
-
-def _wide_encoding(content: bytes) -> str | None:
-    if marked := next((name for mark, name in _MARKS.items() if content.startswith(mark)), None):
-        return marked
-    even, odd = content[:400:2].count(0), content[1:400:2].count(0)
-    if max(even, odd) > len(content[:400]) // 5:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _legacy_encoding(sample: bytes) -> str:
-    """Accents come singly among ASCII letters, while other scripts come in runs of high bytes."""
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    if sum(map(len, runs)) > 2 * len(runs):
-        from charset_normalizer import from_bytes
-
-        if best := from_bytes(sample[: sample.rfind(b"\n")], cp_isolation=_OTHERS).best():
-            return best.encoding
-
-    # Statistical detectors guess wildly from a few accents. The code page that makes letters of
-    # them is right far more often, and Windows' Western one wins a tie.
-    def plausible(encoding: str) -> int:
-        text = b"".join(runs).decode(encoding, "replace")
-        fitting = sum((c.isalpha() and c not in "ƒˆºªµ") or c in "‘’“”–—…€£°·\u00a0" for c in text)
-        return fitting - 1000 * text.count("\N{REPLACEMENT CHARACTER}")
-
-    return max(_WESTERN, key=plausible)
+        utf8 = content.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+    except LookupError:
+        raise SpikerateError(
+            f"There is no encoding {encoding!r}. Name one such as utf-8, cp1252 or mac-roman."
+        ) from None
+    except ValueError:
+        utf8 = None
+    if utf8 is None or b"\0" in utf8:
+        raise SpikerateError(f"{name} is not text that can be read as {encoding}. {fix}")
+    # Returning the original lets a large file's copy be freed.
+    return content if utf8 == content else utf8, codecs.lookup(encoding).name

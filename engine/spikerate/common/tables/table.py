@@ -32,12 +32,14 @@ class Table:
 
     `decimal_comma` says that the file came from a place where 1,5 is a number. In a `guarded`
     one, as in any CSV, an apostrophe may have been put before text that looks like a formula.
+    `encoding` is the one that a text file was read in.
     """
 
     columns: dict[str, Any]
     first_row: int
     decimal_comma: bool = False
     guarded: bool = False
+    encoding: str | None = None
 
     @property
     def headers(self) -> list[str]:
@@ -86,11 +88,12 @@ def read_table(
         sheets = packed.sheets(name, content)
         table = _from_rows(name, _best([_peek(rows) for rows in sheets], known), known, limits)
     else:
-        content = as_utf8(name, content)
+        content, encoding = as_utf8(upload._replace(content=content))
         if (records := json_file.records_in(name, content, limits)) is not None:
             table = _from_records(name, flatten(records), limits)
         else:
             table = replace(_from_text(name, content, known, limits), guarded=True)
+        table = replace(table, encoding=encoding)
     limits.check_rows(name, len(table))
     for header, column in table.columns.items():
         if (pc.max(pc.binary_length(column)).as_py() or 0) > LONGEST_CELL:

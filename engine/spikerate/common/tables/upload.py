@@ -42,13 +42,17 @@ GAMES = Limits(megabytes=600, rows=25_000_000)
 
 
 class Upload(NamedTuple):
-    """A file's name and content, whether it came from a disk or a browser."""
+    """A file's name and content, whether it came from a disk or a browser.
+
+    `encoding` is the one that the user stated. Without it, the encoding of text is detected.
+    """
 
     name: str
     content: bytes
+    encoding: str | None = None
 
     @classmethod
-    def of(cls, path: str | Path, limits: Limits) -> "Upload":
+    def of(cls, path: str | Path, limits: Limits, encoding: str | None = None) -> "Upload":
         file = Path(path)
         try:
             limits.check_size(file.name, size := file.stat().st_size)
@@ -59,12 +63,12 @@ class Upload(NamedTuple):
             raise SpikerateError(
                 f"Could not read {path}: {error.strerror}. Check the path."
             ) from None
-        return cls(file.name, content)
+        return cls(file.name, content, encoding)
 
 
 def unpacked(upload: Upload, limits: Limits) -> bytes:
     """The content, out of its gzip or its zip of one file. A workbook is checked and left packed."""
-    name, content = upload
+    name, content = upload.name, upload.content
     limits.check_size(name, len(content))
     try:
         if content.startswith(b"\x1f\x8b"):

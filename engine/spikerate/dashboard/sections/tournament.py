@@ -9,7 +9,6 @@ import streamlit as st
 from spikerate.charts.basic import PERCENT, intervals
 from spikerate.charts.bracket import COLUMN_WIDTH, bracket_chart
 from spikerate.common.errors import SpikerateError
-from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets import controls, draw, uploads
@@ -98,7 +97,7 @@ def set_up(tournament: Tournament, forecaster: Forecaster) -> None:
         st.session_state["loaded"] = upload
         if upload is None:
             return
-        loaded = parse_tournament(as_text(upload))
+        loaded = parse_tournament(uploads.text(upload))
         _keep(replace(loaded, teams=tuple(Odds(forecaster, loaded).names)))
     elif chosen != tournament.format:
         spec = FORMATS[chosen]

@@ -9,6 +9,7 @@ import streamlit as st
 
 from spikerate.common.errors import Problem
 from spikerate.common.tables.columns import Fields, match_columns
+from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.upload import RESULTS, Limits, Upload
 from spikerate.dashboard.widgets import draw
@@ -17,11 +18,50 @@ Value = TypeVar("Value")
 
 _UNUSED = "(none)"
 _DATE_ORDERS = {"Work it out": None, "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
+_ENCODINGS = {
+    "Work it out": None,
+    "Unicode (utf-8)": "utf-8",
+    "Unicode (utf-16)": "utf-16",
+    "Western (cp1252)": "cp1252",
+    "Central European (cp1250)": "cp1250",
+    "Turkish (cp1254)": "cp1254",
+    "Baltic (cp1257)": "cp1257",
+    "Cyrillic (cp1251)": "cp1251",
+    "Greek (cp1253)": "cp1253",
+    "Hebrew (cp1255)": "cp1255",
+    "Arabic (cp1256)": "cp1256",
+    "Thai (cp874)": "cp874",
+    "Vietnamese (cp1258)": "cp1258",
+    "Japanese (cp932)": "cp932",
+    "Korean (cp949)": "cp949",
+    "Simplified Chinese (gb18030)": "gb18030",
+    "Traditional Chinese (cp950)": "cp950",
+    "Old Mac (mac-roman)": "mac-roman",
+    "DOS (cp850)": "cp850",
+}
 
 
 def ask(label: str, key: str, limits: Limits = RESULTS) -> Upload | None:
     file = st.file_uploader(label, key=key, max_upload_size=limits.megabytes)
-    return None if file is None else Upload(file.name, file.getvalue())
+    if file is None:
+        return None
+    upload = Upload(file.name, file.getvalue())
+    if file.name.lower().endswith((".xlsx", ".parquet")):
+        return upload
+    chosen = st.selectbox("Encoding", _ENCODINGS, key=f"{key}_encoding_{hash(upload)}", width=280)
+    return upload._replace(encoding=_ENCODINGS[chosen])
+
+
+def text(upload: Upload) -> str:
+    """The content of a short text file. The page says how it was read."""
+    content, encoding = as_text(upload)
+    _say_encoding(encoding)
+    return content
+
+
+def _say_encoding(encoding: str | None) -> None:
+    if encoding:
+        st.caption(f"Read as {encoding}. If names look wrong, choose another encoding.")
 
 
 def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
@@ -38,6 +78,7 @@ def columns(
     """The guessed columns and date order, as the visitor has corrected them."""
     guessed, options = match_columns(table.headers, fields), [_UNUSED, *table.headers]
     file, chosen = hash(upload), {}
+    _say_encoding(table.encoding)
     with st.expander("Columns: check the guesses", expanded=True):
         st.dataframe(pd.DataFrame({h: table.cells(h, 3) for h in table.headers}), hide_index=True)
         every = usual is None or st.toggle("Show every field", key=f"{key}_every")
