@@ -3,16 +3,17 @@
 import contextlib
 import hashlib
 import io
+import threading
 import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from spikerate.common import home
 from spikerate.common.files import write_atomically
-from spikerate.common.turns import turn_for
 
 MOST_BYTES = 200_000_000
 MOST_FILES = 2000
@@ -32,18 +33,19 @@ def recall(topic: str, key: str) -> dict[str, Any] | None:
         return None
 
 
+# Threads that want the same key wait for the first and read its file, so nothing stays in memory.
+@cached(LRUCache(0), key=lambda topic, key, compute: (topic, key), condition=threading.Condition())
 def remember(topic: str, key: str, compute: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
     """The arrays kept under this key, computed first if need be."""
-    with turn_for(topic, key):
-        if (arrays := recall(topic, key)) is not None:
-            return arrays
-        arrays = {name: np.asarray(value) for name, value in compute().items()}
-        content = io.BytesIO()
-        np.savez(content, **arrays)
-        with contextlib.suppress(OSError):  # a full disk costs time, not the answer
-            folder = home.cache_folder(topic)
-            write_atomically(folder / f"{key}.npz", content.getvalue())
-            _trim(folder)
+    if (arrays := recall(topic, key)) is not None:
+        return arrays
+    arrays = {name: np.asarray(value) for name, value in compute().items()}
+    content = io.BytesIO()
+    np.savez(content, **arrays)
+    with contextlib.suppress(OSError):  # a full disk costs time, not the answer
+        folder = home.cache_folder(topic)
+        write_atomically(folder / f"{key}.npz", content.getvalue())
+        _trim(folder)
     return arrays
 
 

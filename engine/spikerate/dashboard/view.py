@@ -5,12 +5,11 @@ Results are cached by their inputs, in bounded caches, and hold nothing of any o
 
 import os
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
 import streamlit as st
+from cachetools.func import lru_cache
 
-from spikerate.common.turns import turn_for
 from spikerate.dashboard import server
 from spikerate.dashboard.widgets.text import plain
 from spikerate.evaluate.backtest import Backtest
@@ -35,7 +34,7 @@ class View(NamedTuple):
             return self.dataset.forecaster(self.layers, as_of)
 
     def backtest(self) -> Backtest:
-        with st.spinner("Forecasting every past series"), turn_for(self):
+        with st.spinner("Forecasting every past series"):
             return _backtest(self.dataset, self.layers)
 
     def say_basis(self, forecaster: Forecaster) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import lru_cache
 from pathlib import Path
+
+from cachetools.func import lru_cache
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
-from spikerate.common.turns import turn_for
 from spikerate.results.build import build_panel
 from spikerate.results.panel import Panel
 from spikerate.results.store import database, results
@@ -66,8 +66,7 @@ def read_contents(name: str) -> Contents:
             f"There is no dataset {name!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
             f"Make it with `spikerate import FILE --dataset {name}`."
         )
-    with turn_for(path, stamp):
-        return _read(name, path, stamp)
+    return _read(name, path, stamp)
 
 
 @lru_cache(maxsize=3)

@@ -1,11 +1,11 @@
 """A dataset's forecaster: from stored draws where they are current, else from the filter."""
 
 from datetime import date
-from functools import lru_cache
+
+from cachetools.func import lru_cache
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress
-from spikerate.common.turns import turn_for
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference import passes, tuning
 from spikerate.inference.draws import FITTED, Draws, draws_from_filter
@@ -26,9 +26,8 @@ def forecaster_of(
         fit_of(contents, layers, as_of, method, progress)
         contents = read_contents(contents.name)
     keys = (fit_key(panel, layers, as_of, each) for each in ([method] if method else FITTED))
-    with turn_for(panel, layers, as_of):
-        stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
-        return _forecaster(panel, layers, as_of, next(filter(None, stored), None))
+    stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
+    return _forecaster(panel, layers, as_of, next(filter(None, stored), None))
 
 
 def fit_of(

@@ -1,12 +1,13 @@
 """The tournament file, which `simulate` reads and the Tournament page saves and loads."""
 
-import json
 import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import tomli_w
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
@@ -72,15 +73,17 @@ class Tournament:
         return build(stages, len(self.teams))
 
     def as_toml(self) -> str:
-        top = {"name": self.name, "format": self.format, "best_of": self.best_of}
-        top |= {"final_best_of": self.final_best_of, "teams": self.teams, "stages": self.stages}
-        lines = [f"{key} = {_value(value)}" for key, value in top.items() if value]
-        for one, other, played in self.results:
-            if played:
-                lines += ["", "[[results]]", f"winner = {_value(one)}", f"loser = {_value(other)}"]
-            else:
-                lines += ["", "[[pairings]]", f"teams = {_value([one, other])}"]
-        return "\n".join(lines) + "\n"
+        document = {
+            "name": self.name,
+            "format": self.format,
+            "best_of": self.best_of,
+            "final_best_of": self.final_best_of,
+            "teams": self.teams,
+            "stages": self.stages,
+            "pairings": [{"teams": [r.winner, r.loser]} for r in self.results if not r.played],
+            "results": [{"winner": r.winner, "loser": r.loser} for r in self.results if r.played],
+        }
+        return tomli_w.dumps({key: value for key, value in document.items() if value})
 
 
 def parse_tournament(text: str) -> Tournament:
@@ -132,15 +135,3 @@ def _checked(table: Any, types: Mapping[str, type], what: str, needed: list[str]
     if missing := [key for key in needed if key not in given]:
         raise SpikerateError(f"{what} has no {missing[0]}. Add it.")
     return given
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return (
-            "{ "
-            + ", ".join(f"{_value(key)} = {_value(item)}" for key, item in value.items())
-            + " }"
-        )
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")

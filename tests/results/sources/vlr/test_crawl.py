@@ -5,13 +5,15 @@ import time
 from email.utils import formatdate
 from itertools import pairwise
 
+import httpx
 import pytest
 from filelock import FileLock
 
 from local_server import serving
 from spikerate.common.home import cache_folder
 from spikerate.results.sources.vlr import client
-from spikerate.results.sources.vlr.robots import read_robots
+from spikerate.results.sources.vlr.client import Site
+from spikerate.results.sources.vlr.markup import PageError
 from vlr_pages import event_page, match_page
 
 LIST = "/event/matches/77/?series_id=all"
@@ -152,9 +154,19 @@ def test_an_unknown_event_is_an_error(crawl, site):
     assert "Check the id" in crawl().err
 
 
-def test_robots_rules():
+@pytest.mark.parametrize(
+    ("path", "allowed"),
+    [("/", True), ("/a/c", False), ("/a/b/c", True), ("/z?x=1", False), ("/z?x=12", True)],
+)
+def test_robots_txt_is_read_as_rfc_9309_says(monkeypatch, path, allowed):
     rules = "User-agent: *\nDisallow: /\n\nUser-agent: SpikeRate\nUser-agent: b\nDisallow: /a\n"
-    robots = read_robots(rules + "Allow: /a/b # fine\nDisallow: /*?x=1$\nDisallow:", "spikerate")
-    paths = ("/", "/a/c", "/a/b/c", "/z?x=1", "/z?x=12")
-    assert [robots.allows(path) for path in paths] == [True, False, True, False, True]
-    assert not read_robots(rules, "other").allows("/z")
+    rules += "Allow: /a/b # fine\nDisallow: /*?x=1$\nDisallow:"
+    monkeypatch.setattr("spikerate.results.sources.vlr.client.INTERVAL", 0)
+    transport = httpx.MockTransport(lambda request: httpx.Response(200, text=rules))
+    site = Site(httpx.Client(transport=transport), "http://127.0.0.1")
+    site.learn_rules()
+    if allowed:
+        assert site.get(path) == rules.encode()
+    else:
+        with pytest.raises(PageError, match="does not allow"):
+            site.get(path)

@@ -9,17 +9,18 @@ from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import httpx
+from protego import Protego
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
 from spikerate.results.sources.download import TIMEOUT, USER_AGENT
 from spikerate.results.sources.vlr.markup import PAGE, PageError
-from spikerate.results.sources.vlr.robots import Robots, read_robots
 
 ORIGIN = "https://www.vlr.gg"
 INTERVAL = 1.0
 """Seconds from the end of one request to the start of the next."""
 
+_ROBOT = "spikerate"
 _ATTEMPTS = 4
 _REDIRECTS = 5
 _LONGEST_WAIT = 600
@@ -63,7 +64,8 @@ class Site:
     def __init__(self, client: httpx.Client, origin: str) -> None:
         self._client = client
         self._origin = origin
-        self._robots = Robots()
+        self._robots = Protego.parse("")
+        self._delay = 0.0
         # The first request waits too, or crawls run back to back would exceed the rate.
         self._last = time.monotonic()
 
@@ -74,16 +76,17 @@ class Site:
             return
         except PageError as error:
             raise UnavailableError(f"Could not read robots.txt. {error} Try again later.") from None
-        self._robots = read_robots(content.decode("utf-8-sig", "replace"), "spikerate")
-        if self._robots.delay > _LONGEST_WAIT:
+        self._robots = Protego.parse(content.decode("utf-8-sig", "replace"))
+        self._delay = self._robots.crawl_delay(_ROBOT) or 0.0
+        if self._delay > _LONGEST_WAIT:
             raise UnavailableError(
-                f"robots.txt asks for {self._robots.delay:,.0f} seconds between requests, "
+                f"robots.txt asks for {self._delay:,.0f} seconds between requests, "
                 "which is too slow to crawl. Use --saved."
             )
 
     def get(self, path: str) -> bytes:
         for _ in range(_REDIRECTS):
-            if not self._robots.allows(path):
+            if not self._robots.can_fetch(ORIGIN + path, _ROBOT):
                 raise PageError(f"robots.txt does not allow {path}.")
             answer = self._persist(self._origin + path)
             if answer.status == 200:
@@ -124,7 +127,7 @@ class Site:
         raise UnavailableError(f"Could not fetch {url} ({cause}). Try again later.")
 
     def _request(self, url: str, wait: float) -> _Answer:
-        time.sleep(max(self._last + max(wait, INTERVAL, self._robots.delay) - time.monotonic(), 0))
+        time.sleep(max(self._last + max(wait, INTERVAL, self._delay) - time.monotonic(), 0))
         try:
             with self._client.stream("GET", url) as response:
                 content = bytearray()
