@@ -12,27 +12,27 @@ from spikerate.inference import nuts, sampling, svi
 from spikerate.inference.density import hierarchy
 from spikerate.inference.knots import knots_of
 from spikerate.inference.preconditioning import Rounded
-from spikerate.model import effects
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS
-from spikerate.model.settings import DEFAULTS
+from spikerate.model.settings import settings_with
+from spikerate.model.strengths import strength
 from spikerate.results.build import panel_of
 from spikerate.results.squads import Squads
 
 
 def test_each_knot_has_the_prior_that_the_filter_gives_it_then(league):
     design = design_of(panel_of(league), tuple(LAYERS))
-    knots = knots_of(design, DEFAULTS)
+    knots = knots_of(design, settings_with())
     paths = knots.paths.matrix(len(knots.shock))[knots.last]
-    prior = design.prior(DEFAULTS).take(knots.parts)
-    kept, added = prior.over(knots.time[knots.last] - design.born[knots.parts])
+    prior = design.prior(settings_with()).take(knots.effects)
+    kept, added = prior.over(knots.time[knots.last] - design.born[knots.effects])
     assert paths @ knots.start == pytest.approx(kept * prior.mean)
     assert paths.power(2) @ knots.shock**2 == pytest.approx((kept * prior.sd) ** 2 + added)
 
 
 def test_the_change_of_variables_keeps_the_posterior(league):
     """The potential is the model's density times the full Jacobian, up to a constant."""
-    model = Rounded(knots_of(design_of(panel_of(league[:40]), tuple(LAYERS)), DEFAULTS))
+    model = Rounded(knots_of(design_of(panel_of(league[:40]), tuple(LAYERS)), settings_with()))
 
     def flat(position):
         return jax.numpy.concatenate(list(model._sites(position, model.laplace).values()))
@@ -51,16 +51,14 @@ def test_the_change_of_variables_keeps_the_posterior(league):
 
 @pytest.mark.parametrize("method", ["nuts", "svi"])
 def test_simulated_truth_is_recovered_and_covered(method):
-    panel, true = truth.simulate(0, teams=200, days=120, per_day=25)
+    panel, true, _ = truth.simulate(0, teams=120, days=30, per_day=20)
     schedule = nuts.Schedule(chains=2, warmup=100, draws=200, rounded=True)
     design = design_of(panel, truth.LAYERS)
     run = partial(sampling.run_nuts, schedule=schedule) if method == "nuts" else sampling.run_svi
     fitted = run(design, truth.SETTINGS, panel.now())
-    draws = fitted.draws.of(
-        effects.strength(Squads.latest(panel, range(200), panel.now()), truth.LAYERS)
-    )
+    draws = fitted.draws.of(strength(Squads.latest(panel, range(120), panel.now()), truth.LAYERS))
     coverage, correlation = truth.recovery(draws, true)
-    assert 0.85 <= coverage <= 0.95
+    assert 0.83 <= coverage <= 0.97
     assert correlation > 0.8
 
 

@@ -12,7 +12,7 @@ from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS, switched_off
-from spikerate.model.settings import DEFAULTS
+from spikerate.model.settings import settings_with
 from spikerate.results.build import panel_of
 from spikerate.results.records import BoxScore, MapResult, Series
 from spikerate.results.squads import Squads
@@ -40,8 +40,8 @@ def weekly(*games):
 
 
 def rated(panel, *layers):
-    state = run_filter(design_of(panel, layers), DEFAULTS)
-    draws = draws_from_filter(state, DEFAULTS, layers, panel.now())
+    state = run_filter(design_of(panel, layers), settings_with())
+    draws = draws_from_filter(state, settings_with(), layers, panel.now())
     return Forecaster(panel, None, draws, np.zeros(len(panel.teams)))
 
 

@@ -11,11 +11,12 @@ from spikerate.common.scoring.calibration import Z_90
 from spikerate.evaluate.backtest import default_start
 from spikerate.evaluate.models import hierarchy
 from spikerate.inference import tuning
-from spikerate.model import effects
 from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers, usable
-from spikerate.model.observations import Family, Rows, Steps
-from spikerate.model.settings import MODEL_VERSION, Settings
+from spikerate.model.layers.teams import WIN
+from spikerate.model.rows import Rows, Steps
+from spikerate.model.settings import Settings, model_key
+from spikerate.model.strengths import strength
 from spikerate.results.panel import ACTIVE_DAYS, Panel
 from spikerate.results.squads import Squads
 
@@ -33,7 +34,7 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
     past = panel.before(default_start(panel)) if panel.dated else panel
     layers = usable(past, layers)
     settings = tuning.tuned_hierarchy(past, layers)
-    key = memo.key_of(MODEL_VERSION, panel.fingerprint, layers, sorted(settings.items()))
+    key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()))
     found = memo.remember("history", key, lambda: _ratings(panel, layers, settings))
     p = np.where(
         np.arange(len(panel.series)) < len(past.series),
@@ -58,7 +59,7 @@ def _ratings(panel: Panel, layers: Layers, settings: Settings) -> dict[str, Floa
 
     series, count = panel.entries["series"].to_numpy(), len(panel.entries)
     squads = Squads.entering(panel, foreseen=False)
-    sums = effects.strength(squads, layers).then(effects.strength(squads, layers))
+    sums = strength(squads, layers).then(strength(squads, layers))
     # Ratings are measured from the average active team, which moves slowly enough to be sampled.
     checkpoints = np.unique(np.linspace(0, len(panel.series) - 1, _CHECKPOINTS).astype(int))
     for row in checkpoints:
@@ -71,8 +72,8 @@ def _ratings(panel: Panel, layers: Layers, settings: Settings) -> dict[str, Floa
         field = field._replace(
             since_change=field.since_change + idle, since_abroad=field.since_abroad + idle
         )
-        sums = sums.then(effects.strength(field, layers).mean())
-    nothing = Rows.of(np.zeros(0, int), Sums.empty(0), Family.WIN, np.zeros(0), np.zeros(0))
+        sums = sums.then(strength(field, layers).mean())
+    nothing = Rows.of(np.zeros(0, int), Sums.empty(0), WIN, np.zeros(0), np.zeros(0))
     questions = Steps(np.concatenate([series, series, checkpoints]), sums, nothing)
     design = design_of(panel, layers, questions, afterwards=np.arange(sums.count) >= count)
     mean, variance = run_filter(design, settings).steps

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.names import spellings
 from spikerate.inference.draws import Draws
-from spikerate.model import effects
+from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
+from spikerate.model.layers.record import Matchups
+from spikerate.model.strengths import map_effect, map_gap, strength
 from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
 
@@ -73,12 +75,12 @@ class Forecaster:
 
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
-        return self.draws.of(effects.strength(self.squads(teams), self.layers))
+        return self.draws.of(strength(self.squads(teams), self.layers))
 
     @cached_property
     def average(self) -> Floats:
         """Draws of the mean strength of the active teams, from which ratings are measured."""
-        sums = effects.strength(self.squads(self.active), self.layers)
+        sums = strength(self.squads(self.active), self.layers)
         return np.asarray(self.draws.of(sums.mean())[0])
 
     def ratings(self, teams: ArrayLike) -> Floats:
@@ -86,13 +88,13 @@ class Forecaster:
 
     def map_gap(
         self, team1: int, team2: int, maps: Sequence[int], pickers: Sequence[int] | None = None
-    ) -> effects.Sums:
+    ) -> Sums:
         """What each map adds to team 1's lead. A picker is +1 for team 1 and -1 for team 2."""
         each = np.ones(len(maps), dtype=int)
         picker = each * (0 if pickers is None else np.asarray(pickers, dtype=int))
         played = np.asarray(maps, dtype=int)
-        return effects.map_gap(team1 * each, team2 * each, played, picker, self.layers)
+        return map_gap(Matchups(team1 * each, team2 * each, played, picker), self.layers)
 
     def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
         """Draws of what each team gains on the map beside it."""
-        return self.draws.of(effects.map_effect(teams, maps, self.layers, attacking))
+        return self.draws.of(map_effect(teams, maps, self.layers, attacking))

@@ -8,7 +8,9 @@ import pandas as pd
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.model.effects import Kind, Sums, key_of
+from spikerate.model.effects import Sums
+from spikerate.model.layers.players import PLAYER
+from spikerate.model.layers.side import SIDE_BIAS
 from spikerate.results.panel import NONE
 from spikerate.results.squads import FIVE
 
@@ -25,7 +27,7 @@ def player_draws(forecaster: Forecaster, players: Ints) -> Floats:
 
 
 def _skills(players: Ints) -> Sums:
-    return Sums.of(key_of(Kind.PLAYER, players), 1 / FIVE)
+    return Sums.of(PLAYER.key(players), 1 / FIVE)
 
 
 @lru_cache(maxsize=1)
@@ -56,7 +58,7 @@ def side_draws(forecaster: Forecaster, teams: Ints, maps: Ints) -> dict[str, Flo
     ratings = forecaster.ratings(teams)
     draws = {"map": logistic(ratings + forecaster.map_effects(teams, maps))}
     if "side" in forecaster.layers:
-        bias = forecaster.draws.of(Sums.of(key_of(Kind.SIDE_BIAS, 0, maps)))
+        bias = forecaster.draws.of(Sums.of(SIDE_BIAS.key(0, maps)))
         slope = forecaster.draws.settings["rounds.slope"]
         for side, attacking, sign in (("attack", 1, 1), ("defence", 0, -1)):
             edge = ratings + forecaster.map_effects(teams, maps, attacking) + sign * bias

@@ -9,7 +9,8 @@ import pandas as pd
 from spikerate.common.arrays import Floats, Ints
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.players import current_players, player_draws, side_draws
-from spikerate.model.effects import Kind, Sums, key_of
+from spikerate.model.effects import Sums
+from spikerate.model.layers.region import REGION
 from spikerate.results.panel import NONE
 
 _MOST_REGIONS = 8
@@ -84,7 +85,7 @@ def region_ratings(forecaster: Forecaster, *, layer_only: bool = False) -> Regio
     homes = panel.standing["region"].iloc[forecaster.active]
     regions = homes[homes != NONE].value_counts().index.to_numpy()[:_MOST_REGIONS]
     if layer_only and len(regions):
-        draws = forecaster.draws.of(Sums.of(key_of(Kind.REGION, regions)))
+        draws = forecaster.draws.of(Sums.of(REGION.key(regions)))
         draws -= draws.mean(axis=0)
     else:
         members = (panel.standing["recent_maps"][homes.index[homes == r]] for r in regions)

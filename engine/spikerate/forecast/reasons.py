@@ -1,4 +1,4 @@
-"""Why one team is favoured: the parts of the model that the gap comes from."""
+"""Why one team is favoured: the effects that the gap comes from."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,9 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.model import effects
 from spikerate.model.effects import Kind
-
-_REASONS = {
-    "Region": (Kind.REGION, Kind.BACK_FROM_ABROAD),
-    "Team": (Kind.TEAM,),
-    "Players": (Kind.PLAYER, Kind.UNKNOWN_FIVE, Kind.NEW_LINE_UP),
-    "Map": (*effects.ON_A_MAP, Kind.PICK),
-}
+from spikerate.model.layers import kinds
+from spikerate.model.strengths import strength
 
 
 def reasons(
@@ -31,11 +25,12 @@ def reasons(
     In each draw of `chances`, the lead is shared out in proportion to each reason's log odds, so
     the means add up to the forecast less 50%.
     """
-    first, second = (
-        effects.strength(forecaster.squads(t), forecaster.layers) for t in (team1, team2)
-    )
+    first, second = (strength(forecaster.squads(t), forecaster.layers) for t in (team1, team2))
     gap = first - second + forecaster.map_gap(team1, team2, maps, pickers).mean()
-    sums = {name: gap.only(*kinds) for name, kinds in _REASONS.items()}
+    headings: dict[str, list[Kind]] = {}
+    for kind in sorted(kinds().values(), key=lambda kind: (kind.reason == "Map", kind.number)):
+        headings.setdefault(kind.reason, []).append(kind)
+    sums = {name: gap.only(*own) for name, own in headings.items()}
     logits = {name: forecaster.draws.of(own)[0] for name, own in sums.items() if len(own.key)}
     stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws
     odds = np.array(list(logits.values()), dtype=float)[:, ::stride]

@@ -1,4 +1,4 @@
-"""The hierarchy in NumPyro. The layers decide which knots and outcomes there are, nothing else."""
+"""The hierarchy as the samplers see it: sparse sums of knots. `model/hierarchy.py` reads better."""
 
 from typing import Any
 
@@ -7,11 +7,9 @@ import jax.numpy as jnp
 import numpyro
 import numpyro.distributions as dist
 
-from spikerate.inference.knots import Knots, Outcomes, Terms
-from spikerate.model.observations import Family
-
-SCALE_SPREAD = 0.2
-"""Each sd and drift has a log-normal prior this wide around its tuned setting."""
+from spikerate.inference.knots import Knots, Terms
+from spikerate.model.likelihoods import log_likelihood
+from spikerate.model.settings import SCALE_SPREAD
 
 # Checking each index costs as much as using it.
 _TRUSTED: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
@@ -25,17 +23,10 @@ def hierarchy(knots: Knots) -> None:
     numpyro.deterministic("latest", value[knots.last])
 
     shared = _sums(knots.shared, value)
-    for outcomes in knots.outcomes:
-        effect = outcomes.slope * (shared[outcomes.step] + _sums(outcomes.local, value))
-        numpyro.factor(outcomes.family.name, _log_likelihood(outcomes, effect))
-
-
-def _log_likelihood(outcomes: Outcomes, effect: jax.Array) -> jax.Array:
-    """Up to a constant: Gaussian in the mean `effect`, or binomial in those log odds."""
-    if outcomes.family == Family.FORM:
-        return effect @ outcomes.total - effect**2 @ outcomes.trials / 2
-    # Four times as fast as softplus, and log odds never come near overflowing it.
-    return effect @ outcomes.total - jnp.log(1 + jnp.exp(effect)) @ outcomes.trials
+    for rows in knots.outcomes:
+        eta = rows.slope * (shared[rows.step] + _sums(rows.local, value))
+        density = log_likelihood(eta, rows.total, rows.trials, rows.likelihood.gaussian, jnp)
+        numpyro.factor(rows.likelihood.name, density)
 
 
 def _sums(terms: Terms, value: jax.Array) -> jax.Array:

@@ -19,14 +19,14 @@ SVI_SETTLED = 0.05
 """SVI has converged once a window of steps moves its guide by less than this many deviations."""
 
 _DRAWS = 4000
-_DRAWS_OF_MANY_PARTS = 1000
-_MANY_PARTS = 8000
+_DRAWS_OF_MANY_EFFECTS = 1000
+_MANY_EFFECTS = 8000
 
 
 class Filtered(NamedTuple):
     """A pass of the quick filter.
 
-    `mean` and `variance` refer to each part's `clock`, the time it was last used. The parts at the
+    `mean` and `variance` refer to each effect's `clock`, the time it was last used. The effects at the
     positions `correlated` have their `covariance` instead of a variance. `steps` and `rows` hold
     the mean and variance, along axis 0, of each question asked on the way.
     """
@@ -43,11 +43,11 @@ class Filtered(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """Posterior draws of the parts at one moment, in map logits.
+    """Posterior draws of the effects at one moment, in map logits.
 
-    A part is `mean + joint[column] + sd * noise`, where `column` is -1 for a part with no joint
-    draws. The noise is seeded by the part's key, so it is made only when asked for and is the same
-    in every sum. A part that the results never touched is drawn from its prior.
+    An effect is `mean + joint[column] + sd * noise`, where `column` is -1 for a effect with no joint
+    draws. The noise is seeded by the effect's key, so it is made only when asked for and is the same
+    in every sum. An effect that the results never touched is drawn from its prior.
 
     Attributes
     ----------
@@ -83,15 +83,15 @@ class Draws:
         starts = np.searchsorted(term_key[by_key], np.arange(len(keys) + 1))
         for i, (key, at) in enumerate(zip(keys.tolist(), found.tolist(), strict=True)):
             if at < len(self.keys) and self.keys[at] == key:
-                part = self._part(key, self.mean[at], self.sd[at], self.column[at])
+                effect = self._effect(key, self.mean[at], self.sd[at], self.column[at])
             else:
-                part = self._part(key, unseen.mean[i], unseen.sd[i], -1)
+                effect = self._effect(key, unseen.mean[i], unseen.sd[i], -1)
             for term in by_key[starts[i] : starts[i + 1]]:
-                values[sums.row[term]] += sums.weight[term] * part
+                values[sums.row[term]] += sums.weight[term] * effect
         return values
 
     def slimmed(self, priority: Floats, most: int) -> "Draws":
-        """Keep joint draws of the `most` parts of highest priority, and a variance of the rest."""
+        """Keep joint draws of the `most` effects of highest priority, and a variance of the rest."""
         drawn = np.flatnonzero(self.column >= 0)
         ranked = drawn[np.argsort(-priority[drawn], kind="stable")]
         kept, rest = ranked[:most], ranked[most:]
@@ -100,7 +100,7 @@ class Draws:
         column[kept] = np.arange(len(kept))
         return replace(self, sd=sd, column=column, joint=self.joint[self.column[kept]])
 
-    def _part(self, key: int, mean: float, sd: float, column: int) -> Floats:
+    def _effect(self, key: int, mean: float, sd: float, column: int) -> Floats:
         values = mean + (self.joint[column] if column >= 0 else np.zeros(self.count))
         if sd and self.noisy:
             values += sd * _own_noise(key, 1, self.count)[0]
@@ -113,7 +113,7 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
     variance = state.variance * kept**2 + added
     held = state.correlated
     covariance = state.covariance * np.outer(kept[held], kept[held]) + np.diag(added[held] + 1e-10)
-    count = _DRAWS if len(state.keys) < _MANY_PARTS else _DRAWS_OF_MANY_PARTS
+    count = _DRAWS if len(state.keys) < _MANY_EFFECTS else _DRAWS_OF_MANY_EFFECTS
     joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(-1, len(held), count)
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0

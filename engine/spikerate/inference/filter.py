@@ -7,11 +7,10 @@ from scipy.sparse import csr_array
 from spikerate.inference import kalman
 from spikerate.inference.draws import Filtered
 from spikerate.model.design import Design
-from spikerate.model.observations import Family, links
 from spikerate.model.settings import Prior, Settings
 
 SLOTS = 512
-"""How many parts keep their correlations: room for a pro season's regions, teams and players."""
+"""How many effects keep their correlations: room for a pro season's regions, teams and players."""
 
 _QUEUE = 48
 
@@ -21,11 +20,11 @@ def run_filter(
 ) -> Filtered:
     """With no slots a pass takes a few milliseconds, which is what tuning uses."""
     prior = design.prior(settings) if prior is None else prior
-    slope, weight = (column[design.family] for column in links(settings))
-    outcomes = kalman.Outcomes(
-        slope, weight * design.total, weight * design.trials, design.family == Family.FORM
-    )
-    beliefs = kalman.Beliefs(
+    slope, weight = np.transpose([each.link(settings) for each in design.likelihoods])
+    gaussian = np.array([each.gaussian for each in design.likelihoods])
+    slope, weight, gaussian = (column[design.family] for column in (slope, weight, gaussian))
+    outcomes = kalman.Outcomes(slope, weight * design.total, weight * design.trials, gaussian)
+    state = kalman.State(
         mean=prior.mean.astype(float),
         variance=prior.sd**2,
         clock=design.born.copy(),
@@ -34,7 +33,7 @@ def run_filter(
         slot=np.full(len(design.keys), -1),
     )
     pool = kalman.Pool(
-        part=np.full(slots, -1),
+        effect=np.full(slots, -1),
         used=np.full(slots, -1),
         scale=np.ones(slots),
         cov=np.zeros((slots, slots)),
@@ -50,7 +49,7 @@ def run_filter(
     )
     position, learned = np.zeros(2, dtype=np.int64), np.zeros((slots, slots), np.float32)
     while position[0] < len(design.time):
-        kalman.sweep(*layout, outcomes, beliefs, pool, steps, rows, position)
+        kalman.sweep(*layout, outcomes, state, pool, steps, rows, position)
         if slots:
             # Most of a pass is this product. Single precision halves it, and blurs it by only 1e-7.
             queue = pool.pending.T.astype(np.float32)
@@ -58,14 +57,14 @@ def run_filter(
             kalman.fold_in(pool, learned)
             pool.pending[:] = position[1] = 0
 
-    held = np.flatnonzero(pool.part >= 0)
-    held = held[np.argsort(pool.part[held])]
+    held = np.flatnonzero(pool.effect >= 0)
+    held = held[np.argsort(pool.effect[held])]
     return Filtered(
         keys=design.keys,
-        mean=beliefs.mean,
-        variance=beliefs.variance,
-        clock=beliefs.clock,
-        correlated=pool.part[held],
+        mean=state.mean,
+        variance=state.variance,
+        clock=state.clock,
+        correlated=pool.effect[held],
         covariance=pool.cov[np.ix_(held, held)],
         steps=steps[:, design.asked_steps],
         rows=rows[:, design.asked_rows],

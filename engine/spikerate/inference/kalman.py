@@ -1,7 +1,7 @@
-"""The quick filter's inner loop: assumed-density filtering over a pool of correlated parts.
+"""The quick filter's inner loop: assumed-density filtering over a pool of correlated effects.
 
-The most recently used parts each hold a slot, and slots keep their full covariance. Every other
-part keeps a variance only. So a league gets the exact Kalman recursion, and a circuit of thousands
+The most recently used effects each hold a slot, and slots keep their full covariance. Every other
+effect keeps a variance only. So a league gets the exact Kalman recursion, and a circuit of thousands
 of teams still costs the same per match.
 
 The covariance of the slots is `scale * (cov - pending.T @ pending) * scale`. Fading touches only
@@ -15,16 +15,19 @@ import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.jit import kernel
+from spikerate.model.likelihoods import moments
+
+_moments = kernel(moments)
 
 
 class Sparse(NamedTuple):
     starts: Ints
-    part: Ints
+    effect: Ints
     weight: Floats
 
 
-class Beliefs(NamedTuple):
-    """Per part. `clock` is the time that its mean and variance refer to; `slot` is -1 if none."""
+class State(NamedTuple):
+    """Per effect. `clock` is the time that its mean and variance refer to; `slot` is -1 if none."""
 
     mean: Floats
     variance: Floats
@@ -35,9 +38,9 @@ class Beliefs(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Per slot. `part` is -1 while it is free, and `used` is the last step that needed it."""
+    """Per slot. `effect` is -1 while it is free, and `used` is the last step that needed it."""
 
-    part: Ints
+    effect: Ints
     used: Ints
     scale: Floats
     cov: Floats
@@ -45,7 +48,7 @@ class Pool(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """Per row, with the weight of its family applied."""
+    """Per row, with the weight of its likelihood applied."""
 
     slope: Floats
     total: Floats
@@ -61,7 +64,7 @@ def sweep(
     starts: Ints,
     local: Sparse,
     outcomes: Outcomes,
-    beliefs: Beliefs,
+    state: State,
     pool: Pool,
     step_out: Floats,
     row_out: Floats,
@@ -72,136 +75,138 @@ def sweep(
     `position[1]` counts the queued updates. The means and variances that each step and row had
     before its outcome was used are written to `step_out` and `row_out`.
     """
-    mean, variance, clock, drift, fade, slot = beliefs
+    mean, variance, clock, drift, fade, slot = state
     holder, used, scale, cov, pending = pool
     slope, total, trials, gaussian = outcomes
     slots = len(holder)
-    link = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
+    cross_cov = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
     step, queued = position[0], position[1]
     while step < len(time) and queued < len(pending):
         first, last = shared.starts[step], shared.starts[step + 1]
         local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
 
         for term in range(first, last):
-            if slot[shared.part[term]] >= 0:
-                used[slot[shared.part[term]]] = step
+            if slot[shared.effect[term]] >= 0:
+                used[slot[shared.effect[term]]] = step
         for term in range(first, last + local_last - local_first):
-            part = shared.part[term] if term < last else local.part[term - last + local_first]
-            if term < last and slots and slot[part] < 0:
-                _admit(part, step, queued, beliefs, pool)
-            years = time[step] - clock[part]
-            if years > 0 and drift[part] > 0:
-                rate = max(fade[part], 1e-9)
+            effect = shared.effect[term] if term < last else local.effect[term - last + local_first]
+            if term < last and slots and slot[effect] < 0:
+                _admit(effect, step, queued, state, pool)
+            years = time[step] - clock[effect]
+            if years > 0 and drift[effect] > 0:
+                rate = max(fade[effect], 1e-9)
                 lost = -math.expm1(-rate * years)
                 kept = max(1 - lost, 1e-3)
-                added = drift[part] ** 2 * lost * (2 - lost) / (2 * rate)
-                mean[part] *= kept
-                s = slot[part]
+                added = drift[effect] ** 2 * lost * (2 - lost) / (2 * rate)
+                mean[effect] *= kept
+                s = slot[effect]
                 if s < 0:
-                    variance[part] = variance[part] * kept**2 + added
+                    variance[effect] = variance[effect] * kept**2 + added
                 else:
                     scale[s] *= kept
                     cov[s, s] += added / scale[s] ** 2
-            clock[part] = time[step]
+            clock[effect] = time[step]
 
-        gap = spread = 0.0
-        link[:] = 0.0
+        shared_mean = shared_var = 0.0
+        cross_cov[:] = 0.0
         for term in range(first, last):
-            part, weight = shared.part[term], shared.weight[term]
-            gap += weight * mean[part]
-            s = slot[part]
+            effect, weight = shared.effect[term], shared.weight[term]
+            shared_mean += weight * mean[effect]
+            s = slot[effect]
             if s < 0:
-                spread += weight**2 * variance[part]
+                shared_var += weight**2 * variance[effect]
             else:
-                _add(link, weight * scale[s], cov[s])
+                _add(cross_cov, weight * scale[s], cov[s])
         for update in range(queued):
             overlap = 0.0
             for term in range(first, last):
-                s = slot[shared.part[term]]
+                s = slot[shared.effect[term]]
                 if s >= 0:
                     overlap += shared.weight[term] * scale[s] * pending[update, s]
-            _add(link, -overlap, pending[update])
+            _add(cross_cov, -overlap, pending[update])
         for term in range(first, last):
-            s = slot[shared.part[term]]
+            s = slot[shared.effect[term]]
             if s >= 0:
-                spread += shared.weight[term] * scale[s] * link[s]
-        step_out[0, step], step_out[1, step] = gap, spread
+                shared_var += shared.weight[term] * scale[s] * cross_cov[s]
+        step_out[0, step], step_out[1, step] = shared_mean, shared_var
 
-        # The rows move the shared sum by `pull * spread`, leaving `left` of its variance.
-        pull, left, information = 0.0, 1.0, 0.0
+        # So far the rows have moved the shared sum by `correction * shared_var`, and a share
+        # `remaining` of its variance is left. No local effect holds a slot: see `disentangled`.
+        correction, remaining, information = 0.0, 1.0, 0.0
         for row in range(starts[step], starts[step + 1]):
-            centre, width = gap + pull * spread, left * spread
+            row_mean, row_var = shared_mean + correction * shared_var, remaining * shared_var
             for term in range(local.starts[row], local.starts[row + 1]):
-                centre += local.weight[term] * mean[local.part[term]]
-                width += local.weight[term] ** 2 * variance[local.part[term]]
-            row_out[0, row], row_out[1, row] = centre, width
+                row_mean += local.weight[term] * mean[local.effect[term]]
+                row_var += local.weight[term] ** 2 * variance[local.effect[term]]
+            row_out[0, row], row_out[1, row] = row_mean, row_var
             if observed[step]:
-                push, firmness = _surprise(
-                    centre, width, slope[row], total[row], trials[row], gaussian[row]
+                row_correction, row_information = _update(
+                    row_mean, row_var, slope[row], total[row], trials[row], gaussian[row]
                 )
                 for term in range(local.starts[row], local.starts[row + 1]):
-                    part = local.part[term]
-                    share = local.weight[term] * variance[part]
-                    mean[part] += push * share
-                    variance[part] -= firmness * share**2
-                pull += push * left
-                information += firmness * left**2
-                left = 1 - information * spread
+                    effect = local.effect[term]
+                    cross_var = local.weight[term] * variance[effect]
+                    mean[effect] += row_correction * cross_var
+                    variance[effect] -= row_information * cross_var**2
+                correction += row_correction * remaining
+                information += row_information * remaining**2
+                remaining = 1 - information * shared_var
 
         if observed[step]:
             for term in range(first, last):
-                part = shared.part[term]
-                if slot[part] < 0:
-                    share = shared.weight[term] * variance[part]
-                    mean[part] += pull * share
-                    variance[part] -= information * share**2
+                effect = shared.effect[term]
+                if slot[effect] < 0:
+                    cross_var = shared.weight[term] * variance[effect]
+                    mean[effect] += correction * cross_var
+                    variance[effect] -= information * cross_var**2
             if slots:
                 root = math.sqrt(information)
                 for s in range(slots):
-                    pending[queued, s] = root * link[s]
+                    pending[queued, s] = root * cross_cov[s]
                     if holder[s] >= 0:
-                        mean[holder[s]] += pull * scale[s] * link[s]
+                        mean[holder[s]] += correction * scale[s] * cross_cov[s]
                 queued += 1
         step += 1
     position[0], position[1] = step, queued
 
 
 @kernel
-def _surprise(
-    centre: float, width: float, slope: float, total: float, trials: float, gaussian: bool
+def _update(
+    row_mean: float, row_var: float, slope: float, total: float, trials: float, gaussian: bool
 ) -> tuple[float, float]:
-    """The best linear update of a sum that is `Normal(centre, width)`, from one row.
+    """The Kalman update of a sum that is `Normal(row_mean, row_var)`, from one row's outcome.
 
-    Its mean moves by the first number times `width`, and its variance falls by the second times
-    `width ** 2`. The logistic curve is averaged over the uncertainty as in MacKay (1992).
+    Returns the innovation over its variance, and the information gained. The sum's mean moves by
+    the first times `row_var`, and its variance falls by the second times `row_var ** 2`.
     """
-    if gaussian:
-        doubt = 1 + trials * slope**2 * width
-        return slope * (total - trials * slope * centre) / doubt, trials * slope**2 / doubt
-    slope /= math.sqrt(1 + math.pi / 8 * slope**2 * width)
-    p = 1 / (1 + math.exp(-slope * centre))
-    sharpness = slope**2 * p * (1 - p)
-    doubt = 1 + max(trials - 1, 0.0) * sharpness * width
-    return slope * (total - trials * p) / doubt, trials * sharpness / doubt
+    if not gaussian:
+        # The logistic curve is averaged over the uncertainty, as in MacKay (1992).
+        slope /= math.sqrt(1 + math.pi / 8 * slope**2 * row_var)
+    expected, noise = _moments(slope * row_mean, gaussian)
+    information = slope**2 * noise
+    # A binomial's `noise` already holds one trial's share of the uncertainty in the sum.
+    sharing = trials if gaussian else max(trials - 1, 0.0)
+    innovation, innovation_var = total - trials * expected, 1 + sharing * information * row_var
+    return slope * innovation / innovation_var, trials * information / innovation_var
 
 
 @kernel
-def _admit(part: int, step: int, queued: int, beliefs: Beliefs, pool: Pool) -> None:
-    """Give the part the slot that has been idle longest. Its holder keeps only its variance."""
+def _admit(effect: int, step: int, queued: int, state: State, pool: Pool) -> None:
+    """Give the effect the slot that has been idle longest. Its holder keeps only its variance."""
     s = pool.used.argmin()
     if pool.used[s] == step:
         return
-    leaving = pool.part[s]
+    leaving = pool.effect[s]
     if leaving >= 0:
         own = pool.cov[s, s]
         for update in range(queued):
             own -= pool.pending[update, s] ** 2
             pool.pending[update, s] = 0.0
-        beliefs.variance[leaving], beliefs.slot[leaving] = own * pool.scale[s] ** 2, -1
+        state.variance[leaving], state.slot[leaving] = own * pool.scale[s] ** 2, -1
         for other in range(len(pool.used)):
             pool.cov[s, other], pool.cov[other, s] = 0.0, 0.0
-    pool.part[s], pool.used[s], pool.scale[s], beliefs.slot[part] = part, step, 1.0, s
-    pool.cov[s, s] = beliefs.variance[part]
+    pool.effect[s], pool.used[s], pool.scale[s], state.slot[effect] = effect, step, 1.0, s
+    pool.cov[s, s] = state.variance[effect]
 
 
 @kernel

@@ -1,6 +1,6 @@
-"""The design as NumPyro samples it: each drifting part takes a value at a few knots in time.
+"""The design as NumPyro samples it: each drifting effect takes a value at a few knots in time.
 
-A part has a knot only in periods when it played. Periods are short near the present, which is all
+An effect has a knot only in periods when it played. Periods are short near the present, which is all
 that the draws describe, and lengthen with age.
 """
 
@@ -11,12 +11,10 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.model.design import Design
-from spikerate.model.effects import Kind, kind_of
-from spikerate.model.observations import Family, links
+from spikerate.model.effects import kind_of
+from spikerate.model.layers import in_use, kinds
+from spikerate.model.likelihoods import Likelihood
 from spikerate.model.settings import Settings
-
-_MONTHS_PER_KNOT = {Kind.TEAM: 1, Kind.REGION: 3, Kind.PLAYER: 4}
-_MONTHS_OTHERWISE = 7
 
 
 class Terms(NamedTuple):
@@ -32,9 +30,9 @@ class Terms(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """The rows of one family. Each depends on `slope * (shared[step] + local)`."""
+    """The rows of one likelihood. Each depends on `slope * (shared[step] + local)`."""
 
-    family: Family
+    likelihood: Likelihood
     step: Ints
     local: Terms
     slope: float
@@ -43,12 +41,12 @@ class Outcomes(NamedTuple):
 
 
 class Knots(NamedTuple):
-    """At knot i its part changes by `start[i]` plus a shock of sd `shock[i]`.
+    """At knot i its effect changes by `start[i]` plus a shock of sd `shock[i]`.
 
-    Knots are sorted by part and then by time. `paths` adds up what is left of each knot's changes,
-    and of the earlier ones of its part, to give its value. `scale[i]` is the position in `scales`
+    Knots are sorted by effect and then by time. `paths` adds up what is left of each knot's changes,
+    and of the earlier ones of its effect, to give its value. `scale[i]` is the position in `scales`
     of the setting that sets the size of the shock, or -1 if that is fixed. `last` is the latest
-    knot of each part in `parts`, the positions in the design of those that have any.
+    knot of each effect in `effects`, the positions in the design of those that have any.
     """
 
     paths: Terms
@@ -56,7 +54,7 @@ class Knots(NamedTuple):
     shock: Floats
     scale: Ints
     scales: tuple[str, ...]
-    parts: Ints
+    effects: Ints
     last: Ints
     time: Floats
     shared: Terms
@@ -64,17 +62,17 @@ class Knots(NamedTuple):
 
 
 def knots_of(design: Design, settings: Settings) -> Knots:
-    prior, kinds = design.prior(settings), kind_of(design.keys)
+    prior, kind, declared = design.prior(settings), kind_of(design.keys), kinds()
     steps = np.flatnonzero(design.observed)
     row_step = np.repeat(np.arange(len(design.time)), np.diff(design.starts))
     rows = np.flatnonzero(design.observed[row_step])
     shared, local = design.shared[steps].tocoo(), design.local[rows].tocoo()
 
-    part = np.concatenate([shared.col, local.col]).astype(np.int64)
+    effect = np.concatenate([shared.col, local.col]).astype(np.int64)
     when = design.time[np.concatenate([steps[shared.row], row_step[rows][local.row]])]
-    months = np.array([_MONTHS_PER_KNOT.get(kind, _MONTHS_OTHERWISE) for kind in Kind])[kinds]
-    age = np.log1p(design.time.max() - when) * 12 / months[part] * (prior.drift[part] > 0)
-    names, knot = np.unique(part * 1024 + 1023 - age.astype(int), return_inverse=True)
+    months = np.array([declared[number].months_per_knot for number in kind.tolist()])
+    age = np.log1p(design.time.max() - when) * 12 / months[effect] * (prior.drift[effect] > 0)
+    names, knot = np.unique(effect * 1024 + 1023 - age.astype(int), return_inverse=True)
     owner, time = names // 1024, np.bincount(knot, when) / np.bincount(knot)
 
     first = np.diff(owner, prepend=-1) != 0
@@ -82,9 +80,9 @@ def knots_of(design: Design, settings: Settings) -> Knots:
     kept, added = own.over(
         np.maximum(time - np.where(first, design.born[owner], np.roll(time, 1)), 0)
     )
-    code = 2 * kinds[owner] + ~first
-    # Box scores would outvote results on how much players differ, so with them that stays tuned.
-    codes = np.unique(code[(kinds[owner] != Kind.PLAYER) | ("form" not in design.layers)])
+    code = 2 * kind[owner] + ~first
+    fixed = [each.number for layer in in_use(design.layers) for each in layer.fixed_scales]
+    codes = np.unique(code[~np.isin(kind[owner], fixed)])
     scale = np.where(np.isin(code, codes), np.searchsorted(codes, code), -1)
     last = np.flatnonzero(np.roll(first, -1))
 
@@ -100,13 +98,13 @@ def knots_of(design: Design, settings: Settings) -> Knots:
         start=np.where(first, kept * own.mean, 0),
         shock=np.sqrt(added + first * (kept * own.sd) ** 2),
         scale=scale,
-        scales=tuple(f"{Kind(c // 2).name.lower()}.{'drift' if c % 2 else 'sd'}" for c in codes),
-        parts=owner[last],
+        scales=tuple(f"{declared[c // 2].name}.{'drift' if c % 2 else 'sd'}" for c in codes),
+        effects=owner[last],
         last=last,
         time=time,
         shared=_terms(shared[distinct]),
         outcomes=tuple(
-            _outcomes(design, settings, Family(family), rows, step, local)
+            _outcomes(design, settings, family, rows, step, local)
             for family in np.unique(design.family[rows])
         ),
     )
@@ -122,16 +120,19 @@ def _paths(kept: Floats) -> Terms:
 
 
 def _outcomes(
-    design: Design, settings: Settings, family: Family, rows: Ints, step: Ints, local: csr_array
+    design: Design, settings: Settings, family: int, rows: Ints, step: Ints, local: csr_array
 ) -> Outcomes:
-    """One family's rows, with those that depend on the same sum added together."""
+    """One likelihood's rows, with those that depend on the same sum added together."""
     own = np.flatnonzero(design.family[rows] == family)
     distinct, merged = _distinct(local[own], step[own])
-    slope, weight = (float(column[family]) for column in links(settings))
+    likelihood = design.likelihoods[family]
+    slope, weight = likelihood.link(settings)
     total, trials = (
         weight * np.bincount(merged, n[rows[own]]) for n in (design.total, design.trials)
     )
-    return Outcomes(family, step[own][distinct], _terms(local[own[distinct]]), slope, total, trials)
+    return Outcomes(
+        likelihood, step[own][distinct], _terms(local[own[distinct]]), slope, total, trials
+    )
 
 
 def _distinct(matrix: csr_array, group: Ints | None = None) -> tuple[Ints, Ints]:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.inference.knots import Knots
-from spikerate.model.observations import Family
+from spikerate.model.likelihoods import log_likelihood, moments
 
 _MOST_INFORMED = 1500
 
@@ -45,21 +44,25 @@ def approximate(knots: Knots, count: int) -> Laplace:
     weights = weights @ paths @ sparse.diags_array(knots.shock)
     total = np.concatenate([rows.total for rows in knots.outcomes])
     trials = np.concatenate([rows.trials for rows in knots.outcomes])
-    families = [np.full(len(rows.step), rows.family) for rows in knots.outcomes]
-    gaussian = np.concatenate(families) == Family.FORM
+    ends = np.cumsum([len(rows.step) for rows in knots.outcomes])[:-1]
+
+    def likelihood(shock: Floats) -> tuple[float, Floats, Floats]:
+        """Its logarithm, and the mean and variance of one trial of each row."""
+        blocks = list(zip(knots.outcomes, np.split(offset + weights @ shock, ends), strict=True))
+        value = sum(
+            log_likelihood(eta, r.total, r.trials, r.likelihood.gaussian) for r, eta in blocks
+        )
+        mean, variance = np.hstack([moments(eta, rows.likelihood.gaussian) for rows, eta in blocks])
+        return value, mean, variance
 
     def potential(shock: Floats) -> tuple[float, Floats]:
         """Minus the log posterior, and its gradient."""
-        predictor = offset + weights @ shock
-        cumulant = np.where(gaussian, predictor**2 / 2, np.logaddexp(0, predictor))
-        mean = np.where(gaussian, predictor, expit(predictor))
-        value = shock @ shock / 2 + trials @ cumulant - total @ predictor
-        return value, shock + weights.T @ (trials * mean - total)
+        value, mean, _ = likelihood(shock)
+        return shock @ shock / 2 - value, shock + weights.T @ (trials * mean - total)
 
     mode = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
-    p = expit(offset + weights @ mode)
     # The posterior precision at the mode is `I + root.T @ root`.
-    root = sparse.diags_array(np.sqrt(trials * np.where(gaussian, 1, p * (1 - p)))) @ weights
+    root = sparse.diags_array(np.sqrt(trials * likelihood(mode)[2])) @ weights
 
     sd = (1 + root.power(2).sum(axis=0)) ** -0.5
     informed = np.sort(np.argsort(sd)[:_MOST_INFORMED])

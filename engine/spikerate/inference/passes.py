@@ -6,7 +6,7 @@ from spikerate.common import memo
 from spikerate.common.arrays import Floats
 from spikerate.inference.draws import Filtered
 from spikerate.model.layers import Layers
-from spikerate.model.settings import MODEL_VERSION, Settings
+from spikerate.model.settings import MODEL_VERSION, Settings, model_key
 from spikerate.results.panel import Panel
 
 
@@ -17,7 +17,7 @@ def filtered(panel: Panel, layers: Layers, settings: Settings) -> Filtered:
 
         return run_filter(usual_design(panel, layers), settings)._asdict()
 
-    key = memo.key_of(MODEL_VERSION, panel.fingerprint, layers, sorted(settings.items()))
+    key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()))
     return Filtered(**memo.remember("filter", key, compute))
 
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpyro import handlers
 from numpyro.infer.util import log_density
 
-from spikerate.inference.density import SCALE_SPREAD, hierarchy
+from spikerate.inference.density import hierarchy
 from spikerate.inference.knots import Knots
 from spikerate.inference.laplace import Laplace, approximate
+from spikerate.model.settings import SCALE_SPREAD
 
 
 class Rounded:

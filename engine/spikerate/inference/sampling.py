@@ -12,7 +12,8 @@ from spikerate.inference.draws import Draws
 from spikerate.inference.knots import Knots, knots_of
 from spikerate.inference.preconditioning import Rounded
 from spikerate.model.design import Design
-from spikerate.model.effects import ON_A_MAP, kind_of
+from spikerate.model.effects import kind_of
+from spikerate.model.layers import kinds
 from spikerate.model.settings import Settings
 
 SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1600, rounded=True)
@@ -84,12 +85,12 @@ def summarise(
     scales = {name: settings[name] * f for name, f in zip(knots.scales, factors, strict=True)}
     fitted = {**settings, **{name: float(draws.mean()) for name, draws in scales.items()}}
     seen = knots.time[knots.last]
-    kept, added = design.prior(fitted).take(knots.parts).over(np.maximum(now - seen, 0))
+    kept, added = design.prior(fitted).take(knots.effects).over(np.maximum(now - seen, 0))
     latest = np.ascontiguousarray(chains.values["latest"].reshape(-1, len(kept)).T)
     mean = latest.mean(axis=1, dtype=float)
     latest -= mean[:, None]
     latest *= kept[:, None]
-    keys = design.keys[knots.parts]
+    keys = design.keys[knots.effects]
     draws = Draws(
         method,
         design.layers,
@@ -101,5 +102,6 @@ def summarise(
         latest,
     )
     # A team's effects on single maps are nearly independent of everything else.
-    priority = seen - 100 * np.isin(kind_of(keys), ON_A_MAP)
+    on_a_map = [number for number, kind in kinds().items() if kind.per == ("team", "map")]
+    priority = seen - 100 * np.isin(kind_of(keys), on_a_map)
     return Inference(draws, scales, priority, chains.divergences)

@@ -14,8 +14,9 @@ from spikerate.common.arrays import Floats
 from spikerate.common.logits import expected_logistic, logistic
 from spikerate.common.scoring.metrics import binomial_losses, log_losses
 from spikerate.common.scoring.search import Knob, search
-from spikerate.model.layers import Layers
-from spikerate.model.settings import DEFAULTS, MODEL_VERSION, Settings, knobs_for, reads_scores
+from spikerate.model.layers import Layers, in_use
+from spikerate.model.layers.rounds import ROUNDS
+from spikerate.model.settings import MODEL_VERSION, Settings, model_key, settings_with, tunable
 from spikerate.results.panel import Panel
 
 _INDEPENDENT_SHARE = 0.25
@@ -52,8 +53,8 @@ def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
 
 def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
     """All settings. Those named in `zeroed` are held at zero, which removes what they control."""
-    fixed = {**DEFAULTS, **dict.fromkeys(zeroed, 0.0)}
-    knobs = {name: knob for name, knob in knobs_for(layers).items() if name not in zeroed}
+    fixed = settings_with(dict.fromkeys(zeroed, 0.0))
+    knobs = {name: knob for name, knob in tunable(layers).items() if name not in zeroed}
 
     def objective() -> Losses:
         from spikerate.inference.filter import run_filter
@@ -61,19 +62,20 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
 
         design, won = usual_design(past, layers), past.maps["won"].to_numpy()
         rounds = past.maps[["score1", "score2"]].to_numpy().T
-        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores(layers))
+        reads_scores = any(ROUNDS in layer.likelihoods for layer in in_use(layers))
+        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores)
 
         def losses(chosen: dict[str, float]) -> Floats:
             settings = {**fixed, **chosen}
             mean, variance = run_filter(design, settings, slots=0).rows
             on_winners = log_losses(expected_logistic(mean, variance), won)
-            slope = settings["rounds.slope"]
+            slope, weight = ROUNDS.link(settings)
             share = expected_logistic(slope * mean[scored], slope**2 * variance[scored])
             # Scores are far less noisy than winners, so they do most to settle the settings.
-            on_scores = settings["rounds.weight"] * binomial_losses(share, *rounds[:, scored])
+            on_scores = weight * binomial_losses(share, *rounds[:, scored])
             return _INDEPENDENT_SHARE * np.concatenate([on_winners, on_scores])
 
         return losses
 
     # Pages wait for this at every new layer set, and the last few steps change no forecast.
-    return {**fixed, **tuned(past, (layers, fixed), knobs, objective, tolerance=0.1)}
+    return {**fixed, **tuned(past, (model_key(layers), fixed), knobs, objective, tolerance=0.1)}

@@ -1,4 +1,4 @@
-"""Evidence laid out as sparse matrices in playing order. No setting enters, so tuning reuses it."""
+"""Observations as sparse matrices in playing order. No setting enters, so tuning reuses it."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,12 +10,10 @@ from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.model import observations
 from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
-from spikerate.model.observations import Steps
-from spikerate.model.settings import Prior, Settings, prior_of
+from spikerate.model.likelihoods import Likelihood
+from spikerate.model.rows import Steps
+from spikerate.model.settings import FOUNDING_YEARS, Prior, Settings, prior_of
 from spikerate.results.panel import Panel
-
-FOUNDING_YEARS = 30 / 365
-"""Whoever is first seen within this time of the first result is a founder, not a newcomer."""
 
 
 class Design(NamedTuple):
@@ -33,6 +31,7 @@ class Design(NamedTuple):
     shared: csr_array
     starts: Ints
     local: csr_array
+    likelihoods: tuple[Likelihood, ...]
     family: Ints
     total: Floats
     trials: Floats
@@ -57,11 +56,11 @@ def design_of(
     Those marked `afterwards` come just after the results of their time instead.
     """
     asked = observations.questions(panel, layers) if questions is None else questions
-    steps = asked.then(observations.observations(panel, layers))
-    observed = np.arange(len(steps.series)) >= len(asked.series)
+    steps, origin = asked.then(observations.observations(panel, layers)).disentangled()
+    observed = origin >= len(asked.series)
     phase = observed.astype(int)
     if afterwards is not None:
-        phase[np.flatnonzero(afterwards)] = 2
+        phase[np.isin(origin, np.flatnonzero(afterwards))] = 2
     order = np.lexsort((steps.series, phase, panel.turns[steps.series]))
     place = np.argsort(order)
     row_step = place[steps.rows.step]
@@ -90,6 +89,7 @@ def design_of(
         shared=matrix(shared, place, columns[: len(shared.key)]),
         starts=np.searchsorted(row_step[row_order], np.arange(len(order) + 1)),
         local=matrix(local, row_place, columns[len(shared.key) :]),
+        likelihoods=steps.rows.likelihoods,
         family=steps.rows.family[row_order],
         total=steps.rows.total[row_order],
         trials=steps.rows.trials[row_order],

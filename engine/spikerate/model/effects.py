@@ -1,50 +1,64 @@
-"""The unknowns of the model, and the sums of them that make a team's strength.
+"""The unknowns of the model, and weighted sums of them.
 
-A part is one unknown in map logits, such as a region's mean or a team's effect on a map. It is
-named by one integer key. The filter, NumPyro and every prediction build their sums here.
+An effect is one unknown in map logits, such as a region's mean or a team's edge on one map. Each is
+named by an integer key. The filter, the samplers and every forecast describe what they need as sums.
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.model.layers import Layers
-from spikerate.results.panel import NONE
-from spikerate.results.squads import Squads
+from spikerate.common.scoring.search import Knob
+
+ZERO = Knob(0.0, 0)
 
 
-class Kind(IntEnum):
-    """Stored draws hold these numbers: add new kinds at the end."""
+class Kind(NamedTuple):
+    """A kind of effect, and the prior that all effects of that kind share.
 
-    REGION = 0
-    TEAM = 1
-    TEAM_MAP = 2
-    PICK = 3
-    PLAYER = 4
-    UNKNOWN_FIVE = 5
-    ATTACK = 6
-    DEFENCE = 7
-    SIDE_BIAS = 8
-    NEW_LINE_UP = 9
-    BACK_FROM_ABROAD = 10
+    An effect starts at `Normal(0, sd)` when it is first seen, or at `Normal(newcomer, sd)` if it
+    arrives late. With the time layer it is an Ornstein-Uhlenbeck process: it drifts by `drift` per
+    square root of a year, and fades toward zero at the rate `fade` per year.
 
+    Attributes
+    ----------
+    number
+        Stored draws hold it, so it never changes and is never reused.
+    per
+        What there is one effect for: a `team`, `region` or `player`, a `map`, or one of each.
+    reason
+        The heading under which it explains a forecast.
+    months_per_knot
+        How finely the samplers follow its recent drift.
+    """
 
-Share = float | Floats
+    name: str
+    number: int
+    per: tuple[str, ...]
+    reason: str
+    sd: Knob
+    drift: Knob = ZERO
+    fade: Knob = Knob(0.5, 0)
+    newcomer: Knob = ZERO
+    months_per_knot: int = 7
 
-ON_A_MAP = (Kind.TEAM_MAP, Kind.ATTACK, Kind.DEFENCE)
-"""The kinds with one part for each team and map."""
+    @property
+    def knobs(self) -> dict[str, Knob]:
+        """Its settings, under names such as `team.sd`."""
+        fields = ("sd", "drift", "fade", "newcomer")
+        return {f"{self.name}.{field}": getattr(self, field) for field in fields}
 
-
-def key_of(kind: Kind, owner: ArrayLike = 0, map_number: ArrayLike = 0) -> Ints:
-    """`owner` is the number of a team, region or player, as the kind requires."""
-    owners, maps = np.asarray(owner, dtype=np.int64), np.asarray(map_number, dtype=np.int64)
-    return np.asarray(int(kind) << 48 | owners << 24 | maps)
+    def key(self, owner: ArrayLike = 0, map_number: ArrayLike = 0) -> Ints:
+        """`owner` is the number of a team, region or player, as the kind requires."""
+        owners, maps = np.asarray(owner, dtype=np.int64), np.asarray(map_number, dtype=np.int64)
+        return np.asarray(self.number << 48 | owners << 24 | maps)
 
 
 def kind_of(keys: Ints) -> Ints:
+    """The `number` of each effect's kind."""
     return keys >> 48
 
 
@@ -54,7 +68,7 @@ def owner_of(keys: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class Sums:
-    """`count` weighted sums of parts. Term i adds `weight[i]` times part `key[i]` to `row[i]`."""
+    """`count` weighted sums of effects. Term i adds `weight[i]` times effect `key[i]` to `row[i]`."""
 
     count: int
     row: Ints
@@ -67,7 +81,7 @@ class Sums:
 
     @classmethod
     def of(cls, keys: Ints, weight: ArrayLike = 1.0, where: Bools | None = None) -> "Sums":
-        """One part in each row, or in the rows that `where` marks."""
+        """One effect in each row, or in the rows that `where` marks."""
         rows = np.arange(len(keys)) if where is None else np.flatnonzero(where)
         weights = np.broadcast_to(np.asarray(weight, dtype=float), keys.shape)
         return cls(len(keys), rows, keys[rows], weights[rows])
@@ -92,60 +106,21 @@ class Sums:
             self.count + other.count, other.row + self.count, other.key, other.weight
         )
 
+    def take(self, rows: Ints) -> "Sums":
+        """These rows, in this order. A row may be taken more than once."""
+        by_row, sizes = np.argsort(self.row, kind="stable"), np.bincount(self.row, None, self.count)
+        row = np.repeat(np.arange(len(rows)), sizes[rows])
+        shift = sizes.cumsum()[rows] - sizes[rows].cumsum()
+        terms = by_row[np.arange(len(row)) + shift[row]]
+        return Sums(len(rows), row, self.key[terms], self.weight[terms])
+
     def mean(self) -> "Sums":
         """One row: the mean of all of them."""
         return Sums(1, np.zeros_like(self.row), self.key, self.weight / max(self.count, 1))
 
-    def only(self, *kinds: Kind) -> "Sums":
-        keep = np.isin(kind_of(self.key), kinds)
+    def terms(self, keep: Bools) -> "Sums":
+        """The same rows, with only the terms that are marked."""
         return Sums(self.count, self.row[keep], self.key[keep], self.weight[keep])
 
-
-def strength(squads: Squads, layers: Layers) -> Sums:
-    """Each squad's strength before the map is known."""
-
-    def lift(kind: Kind, years_since: Floats, years_it_lasts: float) -> Sums:
-        share = np.exp(-years_since / years_it_lasts) * ("time" in layers)
-        return Sums.of(key_of(kind, np.zeros(len(share))), share, where=share > 0.01)
-
-    sums = Sums.of(key_of(Kind.TEAM, squads.team))
-    if "region" in layers:
-        sums += Sums.of(key_of(Kind.REGION, squads.region), where=squads.region != NONE)
-        sums += lift(Kind.BACK_FROM_ABROAD, squads.since_abroad, 0.1)
-    if "players" in layers:
-        unknown = squads.players[:, 0] == NONE
-        sums += mean_skill(squads.players) + lift(Kind.NEW_LINE_UP, squads.since_change, 0.5)
-        sums += Sums.of(key_of(Kind.UNKNOWN_FIVE, squads.team), where=unknown)
-    return sums
-
-
-def mean_skill(players: Ints) -> Sums:
-    """The mean of each row of players."""
-    row, place = np.nonzero(players != NONE)
-    weight = 1 / np.bincount(row)[row]
-    return Sums(len(players), row, key_of(Kind.PLAYER, players[row, place]), weight)
-
-
-def map_effect(teams: Ints, maps: Ints, layers: Layers, attacking: Share = 0.5) -> Sums:
-    """What each team gains on the map beside it, when it attacks in that share of the rounds."""
-    sums, named = Sums.empty(len(teams)), maps != NONE
-    if "map" in layers:
-        sums += Sums.of(key_of(Kind.TEAM_MAP, teams, maps), where=named)
-    if "side" in layers:
-        for kind, share in ((Kind.ATTACK, attacking), (Kind.DEFENCE, 1 - attacking)):
-            sums += Sums.of(key_of(kind, teams, maps), share, where=named & (share > 0))
-    return sums
-
-
-def map_gap(
-    team1: Ints, team2: Ints, maps: Ints, picker: Ints, layers: Layers, attacking: Share = 0.5
-) -> Sums:
-    """What the map adds to team 1's lead. `picker` is +1 if team 1 picked it, -1 if team 2 did."""
-    sums = map_effect(team1, maps, layers, attacking)
-    sums -= map_effect(team2, maps, layers, 1 - attacking)
-    if "map" in layers:
-        sums += Sums.of(key_of(Kind.PICK, np.zeros(len(maps))), picker, where=picker != 0)
-    if "side" in layers:
-        sided = (maps != NONE) & (attacking != 0.5)
-        sums += Sums.of(key_of(Kind.SIDE_BIAS, 0, maps), 2 * attacking - 1, where=sided)
-    return sums
+    def only(self, *kinds: Kind) -> "Sums":
+        return self.terms(np.isin(kind_of(self.key), [kind.number for kind in kinds]))

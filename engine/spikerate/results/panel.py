@@ -32,8 +32,8 @@ class Panel:
     Attributes
     ----------
     series
-        `series_id, played_at, event, stage, team1, team2, region1, region2, best_of, wins1,
-        wins2`. Regions are those known when the series began.
+        `series_id, played_at, event, stage, patch, team1, team2, region1, region2, best_of,
+        wins1, wins2`. Regions are those known when the series began.
     maps
         `series` (a row of `series`), `team1, team2, map, won` (by team 1), `picker` (+1 for team
         1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2, defence2`,
@@ -182,11 +182,14 @@ class Panel:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of everything that a model reads, for keying what was computed from it."""
+        """A hash of every column of every table, for keying what was computed from them."""
         digest = hashlib.blake2b(np.ascontiguousarray(self.years).data, digest_size=16)
         for table in (self.series, self.maps, self.vetoes, self.box_scores):
             numbers = table.select_dtypes(["number", "bool"]).to_numpy(dtype=float)
             digest.update(np.nan_to_num(numbers, nan=-np.inf).tobytes())
+            for _, column in table.select_dtypes(exclude=["number", "bool", "datetime"]).items():
+                codes, texts = pd.factorize(column)
+                digest.update(codes.astype(np.int64).tobytes() + repr(texts.tolist()).encode())
         return digest.hexdigest()
 
     def find_team(self, typed: str) -> int:

@@ -11,8 +11,11 @@ from spikerate.common.logits import averaged, likely_gaps, logistic
 from spikerate.common.scoring.metrics import log_losses
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
-from spikerate.model.effects import Kind, kind_of, owner_of
-from spikerate.model.settings import DEFAULTS, Prior
+from spikerate.model.effects import kind_of, owner_of
+from spikerate.model.layers.maps import TEAM_MAP
+from spikerate.model.layers.region import REGION
+from spikerate.model.layers.teams import TEAM
+from spikerate.model.settings import Prior, settings_with
 from spikerate.results.panel import Panel
 from spikerate.study.protocol import BUCKET_DAYS
 
@@ -25,17 +28,18 @@ def walk_forward(panel: Panel, name: str, seed: int = 0) -> Floats:
     design, rng = design_of(panel, _LAYERS[name]), np.random.default_rng(seed)
     kinds, zeros = kind_of(design.keys), np.zeros(len(design.keys))
     owners = owner_of(design.keys)
-    forecasts = []
+    slots = int(np.isin(kinds, [REGION.number, TEAM.number]).sum()) + 1
+    settings, forecasts = settings_with(), []
     for _ in range(_PARTICLES):
         beta, sigma, tau, step = abs(rng.normal(0, [1, 0.7 if name == "full" else 1, 0.25, 0.06]))
         taus = abs(rng.normal(0, tau, len(panel.teams)))[owners]
-        drift = (kinds == Kind.TEAM) * (name == "full") * step * np.sqrt(365.25 / BUCKET_DAYS)
+        drift = (kinds == TEAM.number) * (name == "full") * step * np.sqrt(365.25 / BUCKET_DAYS)
         sd = np.select(
-            [kinds == k for k in (Kind.REGION, Kind.TEAM, Kind.TEAM_MAP)], [0.5, sigma, taus]
+            [kinds == kind.number for kind in (REGION, TEAM, TEAM_MAP)], [0.5, sigma, taus]
         )
         sd = np.sqrt(sd**2 + drift**2 * (design.born - design.time[0]))
         prior = Prior(zeros, beta * sd, beta * drift, zeros)
-        state = run_filter(design, DEFAULTS, slots=int((kinds <= Kind.TEAM).sum()) + 1, prior=prior)
+        state = run_filter(design, settings, slots=slots, prior=prior)
         forecasts.append(averaged(logistic(likely_gaps(*state.rows))))
 
     p, series = np.array(forecasts), panel.maps["series"].to_numpy()

@@ -12,7 +12,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.forecast.agreement import Agreement
 from spikerate.inference.draws import SVI_SETTLED, Draws
 from spikerate.model.layers import Layers
-from spikerate.model.settings import KNOBS, MODEL_VERSION
+from spikerate.model.settings import model_key
 from spikerate.results.panel import Panel
 from spikerate.results.store import database
 from spikerate.results.store.draws import StoredFit, drop_fit, list_fits, read_fit, write_fit
@@ -80,7 +80,7 @@ def svi_error_on_snapshot() -> Agreement:
 
 def fit_key(panel: Panel, layers: Layers, as_of: date | None, method: str) -> str:
     """Tuned settings follow from the data and the knobs, so these stand in for them."""
-    return memo.key_of(MODEL_VERSION, KNOBS, panel.fingerprint, layers, panel.now(as_of), method)
+    return memo.key_of(model_key(layers), panel.fingerprint, panel.now(as_of), method)
 
 
 def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fit]]:

@@ -1,0 +1,152 @@
+"""The hierarchy as a plain NumPyro model, which reads as the equations in `docs/model.md`.
+
+It gives every effect a value at every series' time, so it suits small data only. It shares no sums
+with the filter and the fast sampler, and is the reference that both are tested against.
+"""
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import numpyro
+import numpyro.distributions as dist
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.model.layers import Layers
+from spikerate.model.settings import FOUNDING_YEARS, Settings
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import Squads
+
+
+def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: float = 0.0) -> None:
+    """Each effect is a site such as `team` or `team_map`, with time as its first axis.
+
+    With a `scale_spread`, each sd and drift is a site too, log-normal around its setting.
+    """
+    effect = _Effects(panel, layers, settings, scale_spread)
+    teams, map_count = len(panel.teams), len(panel.map_names)
+
+    # Strength before the map is known, for both teams of each series.
+    squads, t = Squads.entering(panel, foreseen=False), effect.moment.repeat(2)
+    strength = effect("team", teams)(t, squads.team)
+    if "region" in layers:
+        strength += effect("region", len(panel.regions))(t, squads.region)
+        if "time" in layers:
+            strength += effect.constant("back_from_abroad") * np.exp(-squads.since_abroad / 0.1)
+    if "players" in layers:
+        named = (squads.players != NONE).sum(axis=1)
+        skill = effect("player", len(panel.players), fixed="form" in layers)
+        five = skill(t[:, None], squads.players)
+        strength += five.sum(axis=1) / np.maximum(named, 1)
+        strength += effect("unknown_five", teams)(t, np.where(named, NONE, squads.team))
+        if "time" in layers:
+            strength += effect.constant("new_line_up") * np.exp(-squads.since_change / 0.5)
+        if "form" in layers:
+            _box_scores(panel, settings, squads.players, five)
+
+    # Team 1's lead on each map. `both` and `where` have a column for each team.
+    maps = panel.maps
+    series, played = maps["series"].to_numpy(), maps["map"].to_numpy()
+    t, both, where = (
+        effect.moment[series, None],
+        maps[["team1", "team2"]].to_numpy(),
+        played[:, None],
+    )
+    gap = strength[2 * series] - strength[2 * series + 1]
+    if "map" in layers:
+        on_map = effect("team_map", teams, map_count)(t, both, where)
+        gap += on_map[:, 0] - on_map[:, 1] + effect.constant("pick") * maps["picker"].to_numpy()
+
+    # Each map is observed once: by its halves, else by its score, else by its winner.
+    score = maps[["score1", "score2"]].to_numpy()
+    sided = maps["attack1"].notna().to_numpy() & ("side" in layers)
+    scored = ~np.isnan(score[:, 0]) & ("rounds" in layers) & ~sided
+    if "side" in layers:
+        attack = effect("attack", teams, map_count)(t, both, where)
+        defence = effect("defence", teams, map_count)(t, both, where)
+        bias = effect("side_bias", map_count)(t[:, 0], np.where(sided, played, NONE))
+        attacking = gap + attack[:, 0] - defence[:, 1] + bias
+        defending = gap + defence[:, 0] - attack[:, 1] - bias
+        gap = (attacking + defending) / 2
+        on_attack = maps[["attack1", "defence2"]].to_numpy()
+        on_defence = maps[["defence1", "attack2"]].to_numpy()
+        _rounds("attack_rounds", settings, attacking[sided], on_attack[sided])
+        _rounds("defence_rounds", settings, defending[sided], on_defence[sided])
+        _rounds("overtime_rounds", settings, gap[sided], (score - on_attack - on_defence)[sided])
+    _rounds("rounds", settings, gap[scored], score[scored])
+    rest = ~sided & ~scored
+    numpyro.sample("won", dist.Bernoulli(logits=gap[rest]), obs=maps["won"].to_numpy()[rest])
+
+
+def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats) -> None:
+    rounds = dist.Binomial(wins.sum(axis=1).astype(int), logits=settings["rounds.slope"] * gap)
+    with numpyro.handlers.scale(scale=settings["rounds.weight"]):
+        numpyro.sample(name, rounds, obs=wins[:, 0].astype(int))
+
+
+def _box_scores(panel: Panel, settings: Settings, fives: Ints, skill: jax.Array) -> None:
+    """`fives` and `skill` have a row for each team in each series."""
+    entries, outputs = [], []
+    for _, lines in panel.box_scores.groupby(["map", "team"]):
+        series, team = lines[["series", "team"]].to_numpy()[0]
+        entry = 2 * series + (team == panel.series["team2"].iloc[series])
+        figures = lines[lines["player"] != NONE].set_index("player").reindex(fives[entry])
+        output = figures["rating"] if figures["acs"].isna().any() else figures["acs"] / 200
+        if output.notna().all():
+            entries.append(entry)
+            outputs.append(output.to_numpy() - output.mean())
+    edge = (skill - skill.mean(axis=1, keepdims=True))[np.array(entries)]
+    measured = dist.Normal(settings["form.slope"] * edge, settings["form.sd"])
+    numpyro.sample("output", measured, obs=np.array(outputs))
+
+
+class _Effects:
+    """Samples effects from their priors. `moment` is each series' position on their time axis."""
+
+    def __init__(self, panel: Panel, layers: Layers, settings: Settings, spread: float) -> None:
+        self.years, self.moment = np.unique(panel.years, return_inverse=True)
+        self.settings, self.spread, self.drifts = settings, spread, "time" in layers
+
+    def constant(self, name: str) -> Any:
+        shock = numpyro.sample(f"{name}.shock", dist.Normal())
+        return numpyro.deterministic(name, self._scale(f"{name}.sd") * shock)
+
+    def __call__(self, name: str, *shape: int, fixed: bool = False) -> Any:
+        """A function that takes moments and owners, and gives 0 where an owner is NONE."""
+
+        def at(moment: Ints, *owner: Ints) -> jax.Array:
+            moment, *owners = np.broadcast_arrays(moment, *owner)
+            known = np.all(np.array(owners) != NONE, axis=0)
+            first_seen = np.full(shape, len(self.years) - 1)
+            np.minimum.at(first_seen, tuple(each[known] for each in owners), moment[known])
+            return jnp.where(known, self._paths(name, first_seen, fixed)[moment, *owners], 0)
+
+        return at
+
+    def _paths(self, name: str, first_seen: Ints, fixed: bool) -> jax.Array:
+        """Ornstein-Uhlenbeck processes, each of which starts when its owner is first seen."""
+        sd = self._scale(f"{name}.sd", fixed)
+        drift = self._scale(f"{name}.drift", fixed) if self.drifts else 0.0
+        fade = self.settings[f"{name}.fade"] if self.drifts else 1e-9
+        late = self.years[first_seen] > self.years[0] + FOUNDING_YEARS
+        start = self.settings[f"{name}.newcomer"] * late
+        shape = (len(self.years), *first_seen.shape)
+        shocks = numpyro.sample(f"{name}.shock", dist.Normal().expand(shape))
+        years = np.diff(self.years, prepend=self.years[0])
+        kept = jnp.exp(-fade * years)
+        wander = drift * jnp.sqrt(-np.expm1(-2 * fade * years) / (2 * fade))
+
+        def step(before: jax.Array, t: jax.Array) -> tuple[jax.Array, jax.Array]:
+            moved = kept[t] * before + wander[t] * shocks[t]
+            value = jnp.where(t <= first_seen, start + sd * shocks[t], moved)
+            return value, value
+
+        _, paths = jax.lax.scan(step, jnp.zeros(first_seen.shape), jnp.arange(len(years)))
+        numpyro.deterministic(name, paths)
+        return paths
+
+    def _scale(self, name: str, fixed: bool = False) -> Any:
+        if fixed or not self.spread:
+            return self.settings[name]
+        return numpyro.sample(name, dist.LogNormal(np.log(self.settings[name]), self.spread))

@@ -1,0 +1,61 @@
+"""The layers of the hierarchy that users switch on and off. Each has a file that declares it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from spikerate.common.names import choose
+from spikerate.model.effects import Kind
+from spikerate.model.layers import form, maps, players, region, rounds, side, teams, time
+from spikerate.model.layers.record import Columns, Layer
+from spikerate.model.layers.record import Layers as Layers
+from spikerate.results.panel import Panel
+
+LAYERS: dict[str, Layer] = {
+    module.LAYER.name: module.LAYER for module in (region, time, rounds, players, form, maps, side)
+}
+
+DEFAULT: Layers = tuple(name for name, layer in LAYERS.items() if layer.default)
+
+
+def in_use(layers: Iterable[str]) -> list[Layer]:
+    """The records of the base and of these layers."""
+    return [teams.LAYER, *(LAYERS[name] for name in layers)]
+
+
+def kinds() -> dict[int, Kind]:
+    """Every layer's kinds of effect, by number."""
+    return {kind.number: kind for layer in in_use(LAYERS) for kind in layer.effects}
+
+
+def parse_layers(chosen: str | Iterable[str] | None) -> Layers:
+    """From a comma list or a sequence of names. `none` and `all` work too; None is the default."""
+    if chosen is None:
+        return DEFAULT
+    named = choose(chosen, "layer", [*LAYERS, "none", "all"])
+    return tuple(name for name in LAYERS if name in named or "all" in named)
+
+
+def switched_off(panel: Panel, layers: Layers) -> dict[str, str]:
+    """Those of the chosen layers that cannot be used, each with the reason."""
+    reasons = {}
+    for name in layers:
+        layer = LAYERS[name]
+        if not _supports(panel, layer.columns):
+            reasons[name] = layer.columns.lacking
+        elif layer.needs and (layer.needs not in layers or layer.needs in reasons):
+            reasons[name] = f"it needs the {layer.needs} layer"
+    return reasons
+
+
+@lru_cache(maxsize=32)
+def _supports(panel: Panel, columns: Columns) -> bool:
+    return panel.series.empty or columns.are_in(panel)
+
+
+def usable(panel: Panel, layers: Layers) -> Layers:
+    off = switched_off(panel, layers)
+    return tuple(name for name in layers if name not in off)
+
+
+def describe(layers: Layers) -> str:
+    return ", ".join(layers) or "none"

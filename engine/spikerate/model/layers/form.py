@@ -1,0 +1,65 @@
+"""Box scores, read as measurements of how a player's skill differs from their teammates'."""
+
+import numpy as np
+
+from spikerate.common.scoring.search import Knob
+from spikerate.model.effects import Sums
+from spikerate.model.layers.players import PLAYER, mean_skill
+from spikerate.model.layers.record import Columns, Layer
+from spikerate.model.likelihoods import Likelihood
+from spikerate.model.rows import Rows, Steps
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import FIVE, Squads
+
+FORM = Likelihood("form", slope=Knob(0.06, 0), sd=Knob(0.4, 0.5))
+
+_USUAL_COMBAT_SCORE = 200
+
+
+def _outputs(panel: Panel) -> Steps:
+    """A player's output less the team's mean measures their skill less the team's mean skill.
+
+    Output is the combat score, which forecasts better than VLR.gg's rating does, and the rating
+    where there is none. Only maps count on which all of the series' five have one or the other.
+    """
+    lines, fives = panel.box_scores, Squads.entering(panel, foreseen=False).players
+    series, player = lines["series"].to_numpy(), lines["player"].to_numpy()
+    listed = panel.series["team2"].to_numpy()[series] == lines["team"].to_numpy()
+    line, place = np.nonzero(
+        (fives[2 * series + listed] == player[:, None]) & (player != NONE)[:, None]
+    )
+    figures = np.full((2 * len(panel.maps), FIVE, 2), np.nan)
+    side = (2 * lines["map"].to_numpy() + listed)[line]
+    figures[side, place] = lines[["acs", "rating"]].to_numpy()[line] / [_USUAL_COMBAT_SCORE, 1]
+    output = np.where(
+        np.isnan(figures[..., 0]).any(axis=1)[:, None], figures[..., 1], figures[..., 0]
+    )
+
+    whole = np.flatnonzero(~np.isnan(output).any(axis=1))
+    entry = 2 * panel.maps["series"].to_numpy()[whole // 2] + whole % 2
+    entries, position, maps = np.unique(entry, return_inverse=True, return_counts=True)
+    totals = np.zeros((len(entries), FIVE))
+    np.add.at(totals, position, output[whole] - output[whole].mean(axis=1, keepdims=True))
+
+    own = Sums.of(PLAYER.key(fives[entries].ravel()))
+    shared = own - mean_skill(fives[entries].repeat(FIVE, axis=0))
+    steps = np.arange(own.count)
+    rows = Rows.of(steps, Sums.empty(own.count), FORM, totals.ravel(), 1.0 * maps.repeat(FIVE))
+    return Steps((entries // 2).repeat(FIVE), shared, rows)
+
+
+def _has_figures(panel: Panel) -> bool:
+    named = panel.box_scores["player"].to_numpy() != NONE
+    return any(panel.box_scores[figure].notna()[named].any() for figure in ("acs", "rating"))
+
+
+LAYER = Layer(
+    "form",
+    "Box scores say which of a team's players carry it.",
+    Columns("box_scores", ("player",), "the results have no box scores", _has_figures),
+    likelihoods=(FORM,),
+    measurements=_outputs,
+    needs="players",
+    # Box scores would outvote results on how much players differ.
+    fixed_scales=(PLAYER,),
+)

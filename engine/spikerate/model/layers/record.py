@@ -1,0 +1,121 @@
+"""What a layer declares. Everything else that the product knows of a layer follows from this."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.scoring.search import Knob
+from spikerate.model.effects import Kind, Sums
+from spikerate.model.likelihoods import Likelihood
+from spikerate.model.rows import Steps
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import Squads
+
+Layers = tuple[str, ...]
+"""Layer names, in the order of `LAYERS`. The empty tuple is flat Bradley-Terry."""
+
+Share = float | Floats
+"""The share of the rounds in which a team attacks."""
+
+
+class Columns(NamedTuple):
+    """Columns of one of the panel's tables. Some row must fill them all, and `also` must hold.
+
+    Otherwise the layer is off, and `lacking` is the reason shown.
+    """
+
+    table: str
+    names: tuple[str, ...]
+    lacking: str
+    also: Callable[[Panel], bool] = lambda panel: True
+
+    def are_in(self, panel: Panel) -> bool:
+        cells = getattr(panel, self.table)[list(self.names)]
+        return bool((cells.notna() & cells.ne(NONE)).all(axis=1).any()) and self.also(panel)
+
+
+class Matchups(NamedTuple):
+    """Two teams on a map, one per position. `picker` is +1 if team 1 picked it and -1 if team 2 did."""
+
+    team1: Ints
+    team2: Ints
+    map: Ints
+    picker: Ints
+    attacking: Share = 0.5
+
+
+class Counts(NamedTuple):
+    """Contests within maps. `wins` has a row for each of `maps`: team 1's wins, then team 2's."""
+
+    likelihood: Likelihood
+    maps: pd.DataFrame
+    wins: Floats
+    attacking: Share = 0.5
+
+
+class Layer(NamedTuple):
+    """One switch of the hierarchy.
+
+    Attributes
+    ----------
+    effects, likelihoods
+        What it adds to the model. Their priors are its settings.
+    strength
+        What it adds to each squad's strength before the map is known.
+    on_map
+        What it adds for each team on the map beside it.
+    between
+        What it adds to team 1's lead that belongs to neither team.
+    counts
+        Its reading of the results of those maps that it can read. Each map is read by the last
+        layer that can, so that no result counts twice.
+    measurements
+        Its observations of anything other than results.
+    needs
+        A layer without which it is off.
+    repeats
+        A layer whose observations it also reads, so that an ablation removes the two together.
+    fixed_scales
+        Effects whose scales the samplers leave at their tuned values.
+    version
+        Raise it with any change to what the layer computes, so that no stale result is served.
+    """
+
+    name: str
+    meaning: str
+    columns: Columns
+    effects: tuple[Kind, ...] = ()
+    likelihoods: tuple[Likelihood, ...] = ()
+    strength: Callable[[Squads, Layers], Sums] | None = None
+    on_map: Callable[[Ints, Ints, Share], Sums] | None = None
+    between: Callable[[Matchups], Sums] | None = None
+    counts: Callable[[pd.DataFrame], list[Counts]] | None = None
+    measurements: Callable[[Panel], Steps] | None = None
+    default: bool = True
+    needs: str | None = None
+    repeats: str | None = None
+    fixed_scales: tuple[Kind, ...] = ()
+    version: int = 1
+
+    @property
+    def label(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def concerns_map(self) -> bool:
+        """Whether it changes a forecast only once the map is known."""
+        return not self.strength and bool(self.on_map or self.between)
+
+    @property
+    def knobs(self) -> dict[str, Knob]:
+        owners: tuple[Kind | Likelihood, ...] = (*self.effects, *self.likelihoods)
+        return {name: knob for owner in owners for name, knob in owner.knobs.items()}
+
+
+def lift(kind: Kind, years_since: Floats, years_it_lasts: float, layers: Layers) -> Sums:
+    """An effect that all teams share, and that wears off after some event. It needs dates."""
+    share = np.exp(-years_since / years_it_lasts) * ("time" in layers)
+    return Sums.of(kind.key(np.zeros(len(share))), share, where=share > 0.01)
