@@ -98,6 +98,4 @@ def show() -> None:
     draw.note("Quick filter, on all results.")
 
     st.header("What the layers are")
-    st.markdown(
-        "\n".join(f"- **{name.capitalize()}.** {it.meaning}" for name, it in LAYERS.items())
-    )
+    st.markdown("\n".join(f"- **{it.label}.** {it.meaning}" for it in LAYERS.values()))

@@ -43,13 +43,15 @@ def trueskill(
                 break
         for i in range(count):
             pi = work[_AHEAD_PI, i] + work[_BEHIND_PI, i]
-            doubt = 1 + pi * work[_VARIANCE, i]
-            push = (work[_AHEAD_TAU, i] + work[_BEHIND_TAU, i] - pi * work[_MEAN, i]) / doubt
+            innovation_var = 1 + pi * work[_VARIANCE, i]
+            correction = (
+                work[_AHEAD_TAU, i] + work[_BEHIND_TAU, i] - pi * work[_MEAN, i]
+            ) / innovation_var
             for seat in range(teams[first + i], teams[first + i + 1]):
                 who = player[seat]
                 variance = state[who, 1] ** 2 + tau**2
-                state[who, 0] += variance * push
-                state[who, 1] = math.sqrt(variance * (1 - variance * pi / doubt))
+                state[who, 0] += variance * correction
+                state[who, 1] = math.sqrt(variance * (1 - variance * pi / innovation_var))
 
 
 @inlined
