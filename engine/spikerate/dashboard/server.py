@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spikerate.common.errors import SpikerateError
-from spikerate.dashboard import memory
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 FIRST_DATASET = "SPIKERATE_DATASET"
@@ -48,9 +47,6 @@ def claim(host: str, port: int | None) -> Address:
 
 def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) -> None:
     """Serve until interrupted."""
-    memory.share_one_heap()
-    # A page is sent by another thread while it is still being worked out, if that gets its turns.
-    sys.setswitchinterval(0.001)
     from streamlit.web import cli
 
     os.environ[FIRST_DATASET] = dataset

@@ -1,7 +1,6 @@
 """What surrounds every page: the dataset, the layer switches, and errors in plain words."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,7 +12,7 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
-from spikerate.dashboard import memory, server, view
+from spikerate.dashboard import server, view
 from spikerate.dashboard.widgets import controls, draw, watching
 from spikerate.dashboard.widgets.text import plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
@@ -56,12 +55,8 @@ def page(show: Callable[[], None]) -> None:
 
     @st.fragment
     def body() -> None:
-        began = time.monotonic()
-        try:
-            with _errors_in_words():
-                show()
-        finally:
-            memory.release(collect=time.monotonic() - began > 1.5)
+        with _errors_in_words():
+            show()
 
     body()
 
