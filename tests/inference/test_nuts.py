@@ -16,13 +16,13 @@ def test_diagnostics_see_bad_chains():
 
 
 def test_the_long_steps_sample_a_skewed_density_exactly():
-    """Logarithms of Gamma(20) variables, whose moments are known, scaled to be nearly round."""
+    """Logarithms of Gamma(20) variables, whose moments are known, scaled to be nearly standard normal."""
 
     def potential(position, shape):
         x = position / shape**0.5 + jax.numpy.log(shape)
         return (jax.numpy.exp(x) - shape * x).sum()
 
-    schedule = nuts.Schedule(chains=2, warmup=100, draws=1000, rounded=True)
+    schedule = nuts.Schedule(chains=2, warmup=100, draws=1000, preconditioned=True)
     run = nuts.sampler(potential, lambda z, _: {"z": z}, 100, 20.0, schedule, int)
     chains = run(20.0, 0)
     exact = stats.loggamma(20, loc=-np.log(20) * 20**0.5, scale=20**0.5)

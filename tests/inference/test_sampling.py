@@ -11,7 +11,7 @@ import truth
 from spikerate.inference import nuts, sampling, svi
 from spikerate.inference.density import hierarchy
 from spikerate.inference.knots import knots_of
-from spikerate.inference.preconditioning import Rounded
+from spikerate.inference.preconditioning import Preconditioned
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS
 from spikerate.model.settings import settings_with
@@ -32,7 +32,9 @@ def test_each_knot_has_the_prior_that_the_filter_gives_it_then(league):
 
 def test_the_change_of_variables_keeps_the_posterior(league):
     """The potential is the model's density times the full Jacobian, up to a constant."""
-    model = Rounded(knots_of(design_of(panel_of(league[:40]), tuple(LAYERS)), settings_with()))
+    model = Preconditioned(
+        knots_of(design_of(panel_of(league[:40]), tuple(LAYERS)), settings_with())
+    )
 
     def flat(position):
         return jax.numpy.concatenate(list(model._sites(position, model.laplace).values()))
@@ -52,7 +54,7 @@ def test_the_change_of_variables_keeps_the_posterior(league):
 @pytest.mark.parametrize("method", ["nuts", "svi"])
 def test_simulated_truth_is_recovered_and_covered(method):
     panel, true, _ = truth.simulate(0, teams=120, days=30, per_day=20)
-    schedule = nuts.Schedule(chains=2, warmup=100, draws=200, rounded=True)
+    schedule = nuts.Schedule(chains=2, warmup=100, draws=200, preconditioned=True)
     design = design_of(panel, truth.LAYERS)
     run = partial(sampling.run_nuts, schedule=schedule) if method == "nuts" else sampling.run_svi
     fitted = run(design, truth.SETTINGS, panel.now())

@@ -1,7 +1,7 @@
-"""NumPyro's NUTS, compiled once as a single program and run for each chain in a thread.
+"""NUTS, compiled once as a single program and run for each chain in a thread.
 
-Only child processes import this module. NumPyro's own `MCMC` compiles dozens of small programs
-before its first draw, and compiles again for each new set of data; this does neither.
+Only child processes import this module. NumPyro's `MCMC` class is not used, because it compiles
+dozens of small programs before its first draw, and compiles again for each new set of data.
 """
 
 import itertools
@@ -9,19 +9,20 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+from functools import partial
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
+import blackjax
 import jax
 import jax.numpy as jnp
 import numpy as np
+from blackjax.adaptation.step_size import dual_averaging_adaptation
+from blackjax.mcmc.integrators import IntegratorState
 from numpyro.infer.hmc import hmc
-from numpyro.infer.hmc_util import IntegratorState, velocity_verlet
 
 from spikerate.common.arrays import Floats
 
-# Chains have a core each already. Splitting their small arrays over more threads only costs time.
+# Each chain has a core already, so splitting its small arrays over more threads only costs time.
 os.environ.setdefault(
     "XLA_FLAGS",
     "--xla_cpu_multi_thread_eigen=false --xla_disable_hlo_passes=cpu-parallel-task-assigner",
@@ -32,8 +33,10 @@ TRACING = threading.Lock()
 """NumPyro keeps its handlers in one global stack, so only one thread may run a model at a time."""
 
 _DRAWS_PER_REPORT = 25
+_MAX_TREE_DEPTH = 8
 
-_TURNS = (0.5 - 0.05**0.5, 0.2**0.5, 0.5 - 0.05**0.5)
+# The shares of one step that the split integrator gives to each rotation and each kick.
+_ROTATIONS = (0.5 - 0.05**0.5, 0.2**0.5, 0.5 - 0.05**0.5)
 _KICKS = (1 / 12, 5 / 12, 5 / 12, 1 / 12)
 _LONGEST_STEP = 1.45
 """In radians. Just under a quarter turn, so that two steps never merely mirror the start."""
@@ -41,18 +44,23 @@ _LONGEST_STEP = 1.45
 Tree = Any
 """Arrays in any nesting of dicts and tuples."""
 
+Density = Callable[[jax.Array], jax.Array]
+
+Kernel = tuple[Tree, Callable[[Tree], Tree]]
+"""A first state, and a function from a state to `next state, (position, diverged, steps)`."""
+
 
 class Schedule(NamedTuple):
-    """`rounded` says that the posterior is close to standard normal.
+    """How long to sample. `preconditioned` says that the density is close to standard normal.
 
-    There is then no mass matrix to learn, and the integrator can take far longer steps.
+    Such a density needs no mass matrix, and lets the integrator take far longer steps.
     """
 
     chains: int
     warmup: int
     draws: int
     target_accept: float = 0.8
-    rounded: bool = False
+    preconditioned: bool = False
 
 
 class Chains(NamedTuple):
@@ -74,29 +82,21 @@ def sampler(
     schedule: Schedule,
     report: Callable[[int], None],
 ) -> Sampler:
-    """Compile a function from data shaped like `example`, and a seed, to chains.
+    """Compile a function that takes data shaped like `example` and a seed, and returns chains.
 
     Both `potential` and `collect` take a position of `size` unconstrained numbers and the data.
-    `report` is told of every few iterations that have been made, in any chain.
+    Every chain calls `report` regularly with the number of iterations since its last call.
     """
     blocks = -(-(schedule.warmup + schedule.draws) // _DRAWS_PER_REPORT)
 
     def chain(key: jax.Array, start: jax.Array, data: Tree) -> Tree:
-        begin, advance = hmc(lambda position: potential(position, data), algo="NUTS")
-        state = begin(
-            start,
-            schedule.warmup,
-            step_size=1.0 if schedule.rounded else size**-0.25,
-            adapt_mass_matrix=not schedule.rounded,
-            target_accept_prob=schedule.target_accept,
-            max_tree_depth=8,
-            rng_key=key,
-        )
+        kernel = _split_nuts if schedule.preconditioned else _leapfrog_nuts
+        state, advance = kernel(lambda position: potential(position, data), key, start, schedule)
 
         def draw(state: Tree, _: None) -> Tree:
-            state = advance(state)
-            values = {name: v.astype(jnp.float32) for name, v in collect(state.z, data).items()}
-            return state, (values, state.diverging, state.num_steps)
+            state, (position, diverged, steps) = advance(state)
+            values = {name: v.astype(jnp.float32) for name, v in collect(position, data).items()}
+            return state, (values, diverged, steps)
 
         def block(state: Tree, _: None) -> Tree:
             jax.debug.callback(lambda: report(_DRAWS_PER_REPORT))
@@ -104,9 +104,7 @@ def sampler(
 
         return jax.lax.scan(block, state, length=blocks)[1]
 
-    # NumPyro has no argument for the integrator, so it is swapped while the program is traced.
-    integrator = _split_integrator if schedule.rounded else velocity_verlet
-    with TRACING, patch.object(import_module(hmc.__module__), "velocity_verlet", integrator):
+    with TRACING:
         traced = jax.jit(chain).lower(_key(0, 0), np.zeros(size), example)
     compiled = traced.compile()
 
@@ -124,26 +122,74 @@ def sampler(
     return run
 
 
-def _split_integrator(potential: Callable[[jax.Array], jax.Array], *rest: Any) -> Tree:
-    """Split HMC (Shahbaba et al., 2014) in the form of NumPyro's `velocity_verlet`, for unit mass.
+def _leapfrog_nuts(
+    potential: Density, key: jax.Array, start: jax.Array, schedule: Schedule
+) -> Kernel:
+    """NumPyro's NUTS, which learns a step size and a diagonal mass matrix during warm-up."""
+    begin, transition = hmc(potential, algo="NUTS")
 
-    The standard normal part of the motion is a rotation, done exactly. The small force left over is
-    applied at Gauss-Lobatto nodes (SBAB3 of Laskar and Robutel, 2001), which stays accurate over
-    steps so long that three make a trajectory.
+    def advance(state: Tree) -> Tree:
+        state = transition(state)
+        return state, (state.z, state.diverging, state.num_steps)
+
+    first = begin(
+        start,
+        schedule.warmup,
+        step_size=start.size**-0.25,
+        target_accept_prob=schedule.target_accept,
+        max_tree_depth=_MAX_TREE_DEPTH,
+        rng_key=key,
+    )
+    return first, advance
+
+
+def _split_nuts(potential: Density, key: jax.Array, start: jax.Array, schedule: Schedule) -> Kernel:
+    """BlackJAX's NUTS with the split integrator. Warm-up learns only the step size."""
+
+    def log_density(position: jax.Array) -> jax.Array:
+        return -potential(position)
+
+    transition = partial(
+        blackjax.nuts.build_kernel(_split_integrator),
+        logdensity_fn=log_density,
+        inverse_mass_matrix=jnp.ones(start.size),
+        max_num_doublings=_MAX_TREE_DEPTH,
+    )
+    begin_tuning, tune, tuned_step = dual_averaging_adaptation(schedule.target_accept)
+
+    def advance(state: Tree) -> Tree:
+        iteration, point, tuning = state
+        warming_up = iteration < schedule.warmup
+        step = jnp.where(warming_up, jnp.exp(tuning.log_step_size), tuned_step(tuning))
+        point, info = transition(
+            jax.random.fold_in(key, iteration), point, step_size=jnp.minimum(step, _LONGEST_STEP)
+        )
+        tuning = jax.lax.cond(warming_up, tune, lambda same, _: same, tuning, info.acceptance_rate)
+        outcome = point.position, info.is_divergent, info.num_integration_steps
+        return (iteration + 1, point, tuning), outcome
+
+    return (0, blackjax.nuts.init(start, log_density), begin_tuning(1.0)), advance
+
+
+def _split_integrator(log_density: Density, _kinetic_energy: Density) -> Callable[..., Tree]:
+    """One step of split HMC (Shahbaba et al., 2014), for unit mass.
+
+    Under a standard normal density, position and momentum rotate, which is computed exactly. The
+    rest of the gradient kicks the momentum at Gauss-Lobatto nodes (SBAB3 of Laskar and Robutel,
+    2001). That stays accurate over steps so long that three of them make a trajectory.
     """
 
-    def update(step: jax.Array, _: jax.Array, state: Tree) -> Tree:
-        step = jnp.clip(step, -_LONGEST_STEP, _LONGEST_STEP)
-        z, r, energy, gradient = state
-        r = r - step * _KICKS[0] * (gradient - z)
-        for turn, kick in zip(_TURNS, _KICKS[1:], strict=True):
-            cos, sin = jnp.cos(turn * step), jnp.sin(turn * step)
-            z, r = cos * z + sin * r, cos * r - sin * z
-            energy, gradient = jax.value_and_grad(potential)(z)
-            r = r - step * kick * (gradient - z)
-        return IntegratorState(z, r, energy, gradient)
+    def one_step(state: Tree, step: jax.Array) -> Tree:
+        z, momentum, density, gradient = state
+        momentum = momentum + step * _KICKS[0] * (gradient + z)
+        for rotation, kick in zip(_ROTATIONS, _KICKS[1:], strict=True):
+            cos, sin = jnp.cos(rotation * step), jnp.sin(rotation * step)
+            z, momentum = cos * z + sin * momentum, cos * momentum - sin * z
+            density, gradient = jax.value_and_grad(log_density)(z)
+            momentum = momentum + step * kick * (gradient + z)
+        return IntegratorState(z, momentum, density, gradient)
 
-    return velocity_verlet(potential, *rest)[0], update
+    return one_step
 
 
 def counter(total: int, tell: Callable[[float], None]) -> Callable[[int], None]:

@@ -1,4 +1,4 @@
-"""The hierarchy as a density over one vector that is close to standard normal a posteriori."""
+"""The hierarchy's posterior as a density over one vector that is close to standard normal."""
 
 import jax
 import jax.numpy as jnp
@@ -12,19 +12,19 @@ from spikerate.inference.laplace import Laplace, approximate
 from spikerate.model.settings import SCALE_SPREAD
 
 
-class Rounded:
+class Preconditioned:
     """`hierarchy` under the change of variables that its Laplace approximation suggests."""
 
     def __init__(self, knots: Knots, directions: int = 192) -> None:
         self.knots = knots
         self.laplace = approximate(knots, directions)
-        # Each shock that the results determine tells as much about its scale as one sample would.
+        # A shock that the observations pin down counts as one sample of its scale, and others less.
         samples = np.bincount(knots.scale + 1, (1 - self.laplace.sd**2) ** 2)[1:]
         self.scale_sd = (SCALE_SPREAD**-2 + 2 * samples) ** -0.5
         self.size = len(knots.scales) + len(knots.shock)
 
     def potential(self, position: jax.Array, laplace: Laplace) -> jax.Array:
-        """Minus the log density. Only the scales' logarithm has a Jacobian that varies."""
+        """Minus the log density, with the Jacobian of the log scales. The shocks' is constant."""
         sites = self._sites(position, laplace)
         density: jax.Array = log_density(hierarchy, (self.knots,), {}, sites)[0]
         return -density - jnp.log(sites["scale"]).sum()
@@ -38,11 +38,12 @@ class Rounded:
         count = len(self.knots.scales)
         log_scale, u = self.scale_sd * position[:count], position[count:]
         informed = self.laplace.informed
-        # Single precision halves the cost of these products, and only blurs the map by 1e-7.
+        # Single precision halves the cost of these products, at a relative error of 1e-7.
         along = laplace.stretch * (u[informed].astype(jnp.float32) @ laplace.directions)
         change = laplace.directions @ along.astype(jnp.float32)
         u = u.at[informed].add(change, indices_are_sorted=True, unique_indices=True)
-        # As its scale grows, the mode of a settled shock falls and that of an unsettled one rises.
+        # A shock's mode depends on its scale. If the observations pin the effect down, a larger
+        # scale needs a smaller shock. If they say little, a larger scale lets them move it further.
         follow = (2 * laplace.sd**2 - 1) * jnp.append(log_scale, 0.0)[self.knots.scale]
         shock = jnp.asarray((1 + follow) * laplace.mode + u * laplace.sd)
         return {"scale": jnp.exp(log_scale), "shock": shock}

@@ -1,4 +1,4 @@
-"""Fitting the hierarchy with NumPyro. Only child processes import this module."""
+"""Fitting the hierarchy by NUTS or SVI. Only child processes import this module."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ from spikerate.common.progress import Progress, silent
 from spikerate.inference import nuts, svi
 from spikerate.inference.draws import Draws
 from spikerate.inference.knots import Knots, knots_of
-from spikerate.inference.preconditioning import Rounded
+from spikerate.inference.preconditioning import Preconditioned
 from spikerate.model.design import Design
 from spikerate.model.effects import kind_of
 from spikerate.model.layers import kinds
 from spikerate.model.settings import Settings
 
-SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1600, rounded=True)
-"""With fewer draws, the worst R-hat of all that pages show comes near 1.01 by chance alone."""
+SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1600, preconditioned=True)
+"""Pages show so many quantities that with fewer draws the worst R-hat nears 1.01 by chance."""
 
 _SVI_DRAWS = 2000
 
@@ -25,8 +25,8 @@ _SVI_DRAWS = 2000
 class Inference(NamedTuple):
     """`draws` run chain after chain. `scales` are the fitted settings, shaped (chains, draws).
 
-    `priority` ranks the parts by how much pages need their joint draws. `movement` is how far SVI's
-    guide was still moving when it stopped.
+    `priority` ranks the effects by how much pages need their joint draws. `movement` is how far
+    SVI's guide was still moving when it stopped.
     """
 
     draws: Draws
@@ -45,7 +45,7 @@ def run_nuts(
     seed: int = 0,
 ) -> Inference:
     progress("Compiling the model", 0)
-    model = Rounded(knots_of(design, settings))
+    model = Preconditioned(knots_of(design, settings))
     report = nuts.counter(
         schedule.chains * (schedule.warmup + schedule.draws),
         lambda fraction: progress("Sampling", fraction),
@@ -59,8 +59,8 @@ def run_svi(
     design: Design, settings: Settings, now: float, progress: Progress = silent, seed: int = 0
 ) -> Inference:
     progress("Compiling the model", 0)
-    # A diagonal guide cannot widen what the change of variables misses, so it is given more.
-    model = Rounded(knots_of(design, settings), directions=400)
+    # A diagonal guide loses any correlation that preconditioning leaves, so correct more of them.
+    model = Preconditioned(knots_of(design, settings), directions=400)
     guide = svi.fit_guide(
         lambda position: model.potential(position, model.laplace),
         model.size,
@@ -80,7 +80,7 @@ def run_svi(
 def summarise(
     method: str, design: Design, knots: Knots, settings: Settings, now: float, chains: nuts.Chains
 ) -> Inference:
-    """Carry each part from its last knot to `now`, which is exact and needs no sampling."""
+    """Carry each effect from its last knot to `now`, which is exact and needs no sampling."""
     factors = np.moveaxis(chains.values["scale"], 2, 0)
     scales = {name: settings[name] * f for name, f in zip(knots.scales, factors, strict=True)}
     fitted = {**settings, **{name: float(draws.mean()) for name, draws in scales.items()}}
@@ -101,7 +101,7 @@ def summarise(
         np.arange(len(keys)),
         latest,
     )
-    # A team's effects on single maps are nearly independent of everything else.
+    # Recent effects rank first. Those on single maps rank lower, being nearly independent of the rest.
     on_a_map = [number for number, kind in kinds().items() if kind.per == ("team", "map")]
     priority = seen - 100 * np.isin(kind_of(keys), on_a_map)
     return Inference(draws, scales, priority, chains.divergences)

@@ -1,7 +1,7 @@
 """Stochastic variational inference on a density over one vector. Child processes only.
 
-The guide is a diagonal Gaussian, but in the rounded coordinates, so it keeps the correlations that
-the Laplace approximation found.
+The guide is a diagonal Gaussian. It is fitted to the preconditioned density, so its draws keep the
+correlations that the Laplace approximation found.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,11 @@ _WINDOW = 200
 
 
 class Guide(NamedTuple):
-    """`movement` is the root mean square change of `loc` and `sd` over the last window, in sds."""
+    """The fitted Gaussian.
+
+    `movement` is the root mean square change of `loc` and `sd` over the last window of steps, in
+    units of `sd`. It is small once the fit has settled.
+    """
 
     loc: Floats
     sd: Floats
