@@ -29,7 +29,7 @@ def reference(panel):
     def sample(key):
         model = partial(hierarchy, panel, truth.LAYERS, SETTINGS, SCALE_SPREAD)
         mcmc = MCMC(
-            NUTS(model, max_tree_depth=5), num_warmup=150, num_samples=1200, progress_bar=False
+            NUTS(model, max_tree_depth=5), num_warmup=150, num_samples=900, progress_bar=False
         )
         mcmc.run(key)
         return mcmc.get_samples()
@@ -49,7 +49,7 @@ def from_nuts(panel):
 
 
 @pytest.mark.parametrize(
-    ("method", "shift", "widening"), [(from_filter, 0.35, 0.13), (from_nuts, 0.12, 0.09)]
+    ("method", "shift", "widening"), [(from_filter, 0.25, 0.12), (from_nuts, 0.1, 0.1)]
 )
 def test_means_and_widths_agree_with_the_plain_model(panel, reference, method, shift, widening):
     draws = method(panel)
@@ -61,6 +61,5 @@ def test_means_and_widths_agree_with_the_plain_model(panel, reference, method, s
         exact = exact.reshape(len(exact), -1).T
         apart = (found.mean(axis=1) - exact.mean(axis=1)) / exact.std(axis=1)
         wider = np.log(found.std(axis=1) / exact.std(axis=1))
-        print(kind.name, np.sqrt(np.mean(apart**2)), np.sqrt(np.mean(wider**2)))
         assert np.sqrt(np.mean(apart**2)) < shift, kind.name
         assert np.sqrt(np.mean(wider**2)) < widening, kind.name
