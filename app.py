@@ -33,7 +33,7 @@ def main() -> None:
         )
         for file, title, address in PAGES
     ]
-    run_page(st.navigation(pages, expanded=True))
+    run_page(pages)
 
 
 # A callable entry point: otherwise a cold server runs a deep link's page without this navigation.

@@ -85,7 +85,7 @@ def _changes(page, url, vct, teams):
             )
     browsing.visit(page, f"{url}/team")
     for team in teams:
-        option = browsing.offer(page, "team1", team)
+        option = browsing.offer(page, "team", team)
         yield "Change of team, on Team", 2, delay(page, option, "history")
     browsing.visit(page, f"{url}/tournament")
     for _ in range(12):

@@ -5,7 +5,7 @@ import streamlit as st
 from spikerate.charts import scoring as charts
 from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.common.words import counted, written
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import checks, match, scoring
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import Target
@@ -27,15 +27,15 @@ def show() -> None:
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         whole = f"All since {written(test.start)}"
-        period = controls.choice("Period", "period", [whole, *map(str, test.years)], whole)
+        period = controls.choice("Period", selection.PERIOD, [whole, *map(str, test.years)])
         chosen = controls.segments(
             "Score",
-            "score",
+            selection.SCORE,
             list(TARGETS),
             help="Series and maps are forecast before the veto. The last option tells the models "
             "which map is played and who picked it.",
         )
-        abroad = st.toggle("Cross-regional only", key="cross_regional", bind="query-params")
+        abroad = controls.toggle("Cross-regional only", selection.CROSS_REGIONAL)
 
     test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
     target = TARGETS[chosen]
@@ -60,7 +60,9 @@ def show() -> None:
     with right:
         draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
 
-    name, tab = draw.tabs("check", ["Stated chances", "Scores", "Vetoes", "Upsets"])
+    name, tab = controls.tabs(
+        selection.CALIBRATION_TAB, ["Stated chances", "Scores", "Vetoes", "Upsets"]
+    )
     with tab:
         if name == "Stated chances":
             draw.note(

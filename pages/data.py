@@ -4,9 +4,9 @@ import streamlit as st
 
 from spikerate.common import home
 from spikerate.common.words import counted, written
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import importing, posteriors
-from spikerate.dashboard.widgets import draw, watching
+from spikerate.dashboard.widgets import controls, draw, watching
 from spikerate.dashboard.widgets.draw import Card
 from spikerate.workflows.jobs import Job
 from spikerate.workflows.refreshing import SOURCES
@@ -44,7 +44,7 @@ def show() -> None:
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 
-    name, tab = draw.tabs("part", ["Fits", "Import", "Changes"])
+    name, tab = controls.tabs(selection.TAB, ["Fits", "Import", "Changes"])
     with tab:
         if name == "Fits":
             posteriors.show(current)

@@ -3,14 +3,13 @@
 import streamlit as st
 
 from spikerate.charts import match as charts
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import line_up, match, veto
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import by_map, map_chances, predict_match, results_of
 from spikerate.forecast.reasons import reasons
 from spikerate.results.panel import NONE
-
-SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 
 
 @shell.page
@@ -22,17 +21,10 @@ def show() -> None:
         column.container(horizontal=True, wrap=False) for column in st.columns(2)
     )
     with options_row:
-        occasions = [*SERIES, *sorted(set(everything.map_names) - set(SERIES))]
-        occasion = controls.choice(
-            "Series or map",
-            "map",
-            occasions,
-            occasions[0],
-            resolve=lambda typed: everything.map_names[everything.find_map(typed)],
-            help="Choose a map for the chance on that map alone. A grand final is a best of 5 in which "
-            "one team makes both bans.",
-        )
+        picker = st.container()
         forecaster = current.forecaster(controls.as_of(everything, "stretch"))
+    with picker:
+        occasion = controls.occasion(forecaster)
     with teams_row:
         team1, team2 = controls.match_up(everything, forecaster)
 
@@ -45,6 +37,8 @@ def show() -> None:
         outlook = veto.enter(
             forecaster, (team1, team2), SERIES[occasion], double_ban=occasion == "Grand final"
         )
+    else:
+        veto.say_unused("Choose a series to go on with it.")
     if outlook:
         forecaster, pool = outlook.forecaster, list(outlook.veto.pool)
         if outlook.veto.taken:
@@ -68,7 +62,9 @@ def show() -> None:
             if not {"map", "side"} & set(forecaster.layers):
                 draw.note("Switch the map layer on to tell the maps apart.")
 
-    name, tab = draw.tabs("detail", ["Why", "Scores", "Veto outlook", "Past meetings"])
+    name, tab = controls.tabs(
+        selection.HEAD_TO_HEAD_TAB, ["Why", "Scores", "Veto outlook", "Past meetings"]
+    )
     with tab:
         if name == "Why":
             match.why(

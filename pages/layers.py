@@ -6,7 +6,7 @@ import streamlit as st
 from spikerate.charts.match import chances_by
 from spikerate.charts.scoring import layer_gains
 from spikerate.common.words import listed, written
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
@@ -25,7 +25,7 @@ def show() -> None:
     answer = st.container()
     way = controls.segments(
         "Compare layers",
-        "way",
+        selection.WAY,
         WAYS,
         help="Add every layer in turn to a flat model, or take each away from those switched on.",
     )
@@ -76,10 +76,11 @@ def show() -> None:
 
     st.header("How they move a match-up")
     with st.container(horizontal=True):
-        team1, team2 = controls.match_up(panel, current.forecaster())
-        names = ["Best of 3", *sorted(panel.map_names)]
-        occasion = controls.choice("Series or map", "map", names, names[0])
-    maps = [] if occasion == names[0] else [panel.find_map(occasion)]
+        latest = current.forecaster()
+        team1, team2 = controls.match_up(panel, latest)
+        occasion = controls.occasion(latest)
+    maps = [] if occasion in controls.SERIES else [panel.find_map(occasion)]
+    question = team1, team2, maps, controls.SERIES.get(occasion, 1)
 
     if way == WAYS[0]:
         sets = {"Flat": contrasts[0].without} | {f"+ {c.layer}": c.having for c in contrasts}
@@ -91,7 +92,7 @@ def show() -> None:
     with draw.progress_bar() as progress:
         for label, layers in sets.items():
             progress(f"Forecasting: {label}", len(moved) / len(sets))
-            found = predict_match(dataset.forecaster(layers, method="quick"), team1, team2, maps)
+            found = predict_match(dataset.forecaster(layers, method="quick"), *question)
             moved.append((label, found.bayes.p, found.bayes.low, found.bayes.high))
     chances = pd.DataFrame(moved, columns=["layers", "mean", "low", "high"])
     draw.chart(chances_by(found.title, chances, "layers", found.team1), "moved")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from spikerate.common.words import written
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import rankings
 from spikerate.dashboard.widgets import controls, draw
 
@@ -19,13 +19,12 @@ def show() -> None:
         region = EVERYWHERE
         if everything.regions:
             region = controls.choice(
-                "Region", "region", [region, *sorted(everything.regions)], region
+                "Region", selection.REGION, [region, *sorted(everything.regions)]
             )
         forecaster = current.forecaster(controls.as_of(everything))
-        inactive = st.toggle(
+        inactive = controls.toggle(
             "Show inactive teams",
-            key="inactive",
-            bind="query-params",
+            selection.INACTIVE,
             help="Teams that have not played in the last 200 days of results.",
         )
 
@@ -46,7 +45,7 @@ def show() -> None:
         doubt = doubt if best["rank_low"] < best["rank_high"] else "with little doubt"
         draw.lead(f"{when}{{}} rates highest{where}, {doubt}.", best["team"])
 
-    name, tab = draw.tabs("show", ["Teams", "Players", "Attack and defence"])
+    name, tab = controls.tabs(selection.RANKINGS_TAB, ["Teams", "Players", "Attack and defence"])
     with tab:
         if name == "Teams":
             rankings.teams(teams, everything)

@@ -6,9 +6,9 @@ from spikerate.charts import games as charts
 from spikerate.charts.frame import BLUE
 from spikerate.charts.scoring import reliability_diagram
 from spikerate.common.words import counted, listed
-from spikerate.dashboard import shell
+from spikerate.dashboard import selection, shell
 from spikerate.dashboard.sections import lab
-from spikerate.dashboard.widgets import draw, text
+from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS
 
@@ -40,7 +40,7 @@ def show() -> None:
     players = counted(int((games.played > 0).sum()), lab.noun())
     draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
 
-    name, tab = draw.tabs("view", list(TABS))
+    name, tab = controls.tabs(selection.LAB_TAB, list(TABS))
     with tab:
         if name == "Leaderboard":
             lab.leaderboard(games, contenders, source)

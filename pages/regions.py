@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.forecast.rankings import region_ratings
@@ -20,7 +20,7 @@ def show() -> None:
         if "region" in forecaster.layers:
             measure = controls.segments(
                 "Measure",
-                "measure",
+                selection.MEASURE,
                 MEASURES,
                 help="The average team counts everything the model knows, with teams weighted by their "
                 "recent maps. The layer alone is what belonging to the region adds to any team.",

@@ -6,9 +6,9 @@ import streamlit as st
 
 from spikerate.charts import ratings as rating_charts
 from spikerate.charts.frame import region_colours
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import rankings, regions, study
-from spikerate.dashboard.widgets import draw
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.study.protocol import HOLDOUTS, MODELS
 
 
@@ -35,8 +35,8 @@ def show() -> None:
         + rerun.note
     )
 
-    name, tab = draw.tabs(
-        "part", ["As published", "Flaws removed", "Regions", "Teams", "Convergence"]
+    name, tab = controls.tabs(
+        selection.TAB, ["As published", "Flaws removed", "Regions", "Teams", "Convergence"]
     )
     with tab:
         if name == "As published":

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.charts.team import rating_history
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import line_up, match, rankings
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
@@ -24,7 +24,10 @@ def show() -> None:
         forecaster = current.forecaster(controls.as_of(current.dataset.panel))
     panel, ratings = forecaster.panel, view.team_ratings(forecaster, inactive=False)
     with picker:
-        team = controls.team("Team", "team1", current.dataset.panel, int(ratings.index[0]))
+        everything, team = current.dataset.panel, int(ratings.index[0])
+        if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
+            team = controls.named_team(selection.TEAM1, everything, team)
+        team = controls.team("Team", selection.TEAM, everything, team)
     name = panel.teams[team]
 
     if not panel.standing["maps"][team]:
@@ -51,7 +54,9 @@ def show() -> None:
         f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}"
     )
 
-    part, tab = draw.tabs("part", ["Line-up", "Maps and sides", "Veto habits", "Recent results"])
+    part, tab = controls.tabs(
+        selection.TAB, ["Line-up", "Maps and sides", "Veto habits", "Recent results"]
+    )
     with tab:
         pool = np.array(panel.map_pool, dtype=int)
         if part == "Line-up":

@@ -6,7 +6,7 @@ import streamlit as st
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
 from spikerate.common.words import counted
-from spikerate.dashboard import shell, view
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import match, tournament
 from spikerate.dashboard.widgets import controls, draw, uploads
 from spikerate.dashboard.widgets.draw import Column
@@ -20,7 +20,7 @@ def show() -> None:
     answer = st.container()
     forecaster = current.forecaster(controls.as_of(current.dataset.panel))
 
-    name, tab = draw.tabs("part", ["Bracket", "This week's matches"])
+    name, tab = controls.tabs(selection.TAB, ["Bracket", "This week's matches"])
     with tab:
         if name == "Bracket":
             event = tournament.current(forecaster)
@@ -52,8 +52,12 @@ def show() -> None:
             example = "\n".join(
                 f"{a} vs {b}, Bo3" for a, b in zip(top[::2], top[1::2], strict=False)
             )
-            text = st.text_area("One match a line", example, key="matches", bind="query-params")
+            text = controls.text_area("One match a line", selection.MATCHES, example)
             upload = uploads.ask("Or upload such a list", "matches_file", TEXT)
+            if upload:
+                draw.note(
+                    "The address does not hold an upload. To share this list, paste it above."
+                )
             found = forecast_fixtures(forecaster, uploads.text(upload) if upload else text)
             with answer:
                 if len(found.predictions) == 1:

@@ -56,7 +56,7 @@ def expect_chances(page, prediction):
 def test_every_page_opens_by_deep_link(site, page, title, address):
     visit(page, f"{site[1]}/{address}")
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
-    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(app.PAGES))
+    expect(page.get_by_test_id("stPageLink")).to_have_count(len(app.PAGES))
     expect(page.locator(".js-plotly-plot, .card").first).to_be_visible()
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
@@ -83,10 +83,15 @@ def test_the_main_path_agrees_with_predict(site, page, vct):
     expect_chances(page, last)
 
 
-@pytest.mark.parametrize("part", ["Flaws removed", "Regions", "Teams", "Convergence"])
-def test_every_part_of_the_study_draws(site, page, part):
-    visit(page, f"{site[1]}/study?part={part}", "Champions 2022 is not in these results")
-    expect(page.get_by_role("tabpanel").locator(".js-plotly-plot, canvas").first).to_be_visible()
+def test_every_part_of_the_study_draws(site, page):
+    visit(page, f"{site[1]}/study?part=Flaws+removed", "Champions 2022 is not in these results")
+    for part in ["Flaws removed", "Regions", "Teams", "Convergence"]:
+        page.get_by_role("tab", name=part).click()
+        drawn = page.get_by_role("tabpanel", name=part).locator(".js-plotly-plot, canvas")
+        expect(drawn.first).to_be_visible()
+        settle(page)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert page.url.endswith("part=Convergence")
 
 
 def test_a_fit_survives_a_reload_and_can_be_cancelled(site, page):
@@ -138,14 +143,40 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
 
 
-@pytest.mark.parametrize(
-    ("typed", "found"),
-    [("PRX", "Paper Rex"), ("DRX", "KIWOOM DRX"), ("Leviatan", "LEVIATÁN"), ("NAVI", "Natus")],
-)
-def test_search_finds_a_team_by_its_other_names(site, page, typed, found):
+def test_search_finds_a_team_by_its_other_names(site, page):
     visit(page, f"{site[1]}/team")
-    select(page, "team1", typed)
-    expect(page.locator(".lead")).to_contain_text(found)
+    names = {"PRX": "Paper Rex", "DRX": "KIWOOM DRX", "Leviatan": "LEVIATÁN", "NAVI": "Natus"}
+    for typed, found in names.items():
+        select(page, "team", typed)
+        expect(page.locator(".lead")).to_contain_text(found)
+        settle(page)
+
+
+def test_back_and_reload_keep_the_selection(site, page):
+    first = f"{site[1]}/?team1=FNATIC&team2=NRG"
+    visit(page, first, "FNATIC bans:")
+    page.locator("[class*=st-key-take_] button").first.click()
+    settle(page, "NRG bans:")
+    page.get_by_role("tab", name="Scores").click()
+    settle(page, "Overtime")
+    match = page.url
+    page.get_by_role("link", name="Team", exact=True).click()
+    settle(page, "FNATIC is number")
+    select(page, "team", "PRX")
+    settle(page, "Paper Rex is number")
+    page.reload()
+    settle(page, "Paper Rex is number")
+    page.go_back()
+    settle(page, "FNATIC is number")
+    page.go_back()
+    settle(page, "Overtime")
+    expect(page.locator(".st-key-veto")).to_contain_text("NRG bans:")
+    assert page.url == match
+    page.go_back()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Why")
+    page.go_back()
+    settle(page, "FNATIC bans:")
+    assert page.url == first
 
 
 def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):

@@ -2,11 +2,12 @@
 
 import pytest
 import streamlit as st
-from streamlit.testing.v1 import AppTest
 
 import app
 import spikerate
 from spikerate.dashboard import server
+from spikerate.model.layers import LAYERS
+from visiting import lead_of, opened
 
 PAGES = [file for file, *_ in app.PAGES if file != "study"]
 TINY = {
@@ -17,19 +18,6 @@ TINY = {
 }
 
 
-def opened(page, **query):
-    test = AppTest.from_string("import app; app.main()", default_timeout=180)
-    test.query_params.update(query)
-    test.run().switch_page(str(app.FOLDER / f"{page}.py")).run()
-    assert not test.exception
-    assert not test.error
-    return test
-
-
-def lead_of(test):
-    return next(html.proto.body for html in test.get("html") if 'class="lead"' in html.proto.body)
-
-
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_marks_the_demo_as_simulated(demo, page):
     test = opened(page)
@@ -38,18 +26,9 @@ def test_every_page_marks_the_demo_as_simulated(demo, page):
 
 
 @pytest.mark.parametrize("page", PAGES)
-@pytest.mark.parametrize("name", TINY)
-def test_tiny_datasets_give_working_pages(write, name, page):
-    spikerate.import_results(write(f"{name}.csv", TINY[name]))
-    assert lead_of(opened(page))
-
-
-@pytest.mark.parametrize("page", PAGES)
 def test_pages_work_with_every_layer_off(small, page):
-    test = opened(page)
-    for switch in [toggle.key for toggle in test.sidebar.toggle]:
-        test.session_state[switch] = False
-    assert not test.run().exception
+    test = opened(page, **{f"layer_{name}": "false" for name in LAYERS})
+    assert not any(switch.value for switch in test.sidebar.toggle)
     assert lead_of(test)
 
 
@@ -72,17 +51,20 @@ TABS = {
 }
 
 
-@pytest.mark.parametrize("page", TABS)
+@pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("name", ["small", *TINY])
-def test_every_tab_draws(small, write, name, page):
+def test_every_page_and_tab_draws(request, write, name, page):
     if name in TINY:
         spikerate.import_results(write(f"{name}.csv", TINY[name]))
-    test, (key, tabs) = opened(page, dataset=name), TABS[page]
+    else:
+        request.getfixturevalue(name)
+    test, (key, tabs) = opened(page), TABS.get(page, (None, []))
+    assert lead_of(test)
     for tab in tabs:
-        test.session_state[key] = tab
+        test.query_params[key] = tab
         assert not test.run().exception, tab
         assert not test.error, tab
-        assert test.selectbox(key="dataset").value == name
+        assert not test.tabs or test.session_state[key] == tab
 
 
 @pytest.mark.parametrize("allowed", [False, True])
@@ -95,19 +77,19 @@ def test_on_another_host_visitors_write_only_if_allowed(small, monkeypatch, allo
         monkeypatch.setenv(server.ALLOW_WRITES, "1")
     test = opened("data")
     assert [button.disabled for button in test.button] == [not allowed] * 3
-    test.session_state["part"] = "Changes"
+    test.query_params["part"] = "Changes"
     assert test.run().button(key="undo_1").disabled != allowed
-    test.session_state["part"] = "Import"
+    test.query_params["part"] = "Import"
     assert len(test.run().get("file_uploader")) == allowed
 
 
 @pytest.mark.parametrize("occasion", ["Best of 1", "Best of 3", "Best of 5", "Grand final"])
-@pytest.mark.parametrize("tab", ["Why", *TABS["head_to_head"][1]])
-def test_every_tab_draws_at_every_step_of_a_veto(small, occasion, tab):
+def test_every_tab_draws_at_every_step_of_a_veto(small, occasion):
     test = opened("head_to_head", map=occasion)
     for step in range(6):
-        test.session_state["detail"] = tab
-        next(b for b in test.button if b.key.startswith("take_")).click().run()
-        assert not test.exception, step
-        assert not test.error, step
+        next(b for b in test.button if b.key.startswith("take_")).click()
+        for tab in ["Why", "Scores", "Veto outlook"]:  # the past meetings ignore the veto
+            test.query_params["detail"] = tab
+            assert not test.run().exception, (step, tab)
+            assert not test.error, (step, tab)
     assert any("is the decider" in text.value for text in test.markdown)

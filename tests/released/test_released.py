@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import spikerate
+from spikerate.forecast.veto import Veto, VetoOutlook
+from spikerate.model.layers import DEFAULT
+from visiting import chances_of, lead_of, opened_at
 
 FOLDER = Path(__file__).with_name("0.1")
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
@@ -64,3 +67,27 @@ def test_the_fit_is_listed_and_is_made_again_if_it_is_stale():
 def test_the_tournament_file_gives_the_same_odds():
     odds = spikerate.load("league").simulate(FOLDER / "cup.toml").set_index("team")["p_win"]
     assert odds.to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
+
+
+def test_the_head_to_head_address_asks_the_same_question():
+    league = spikerate.load("league")
+    panel, page = league.panel, opened_at(ANSWERS["addresses"]["head_to_head"])
+    teams = panel.find_team("Köln Moths"), panel.find_team("GIANTX")
+    forecaster = league.forecaster([layer for layer in DEFAULT if layer != "map"])
+    forecaster = forecaster.with_stand_in(teams[0], *map(panel.players.index, ["kö1", "ot1"]))
+    taken = tuple(map(panel.find_map, ["Bind", "Lotus", "Haven"]))
+    veto = Veto(panel.map_pool, best_of=5, opener=1, taken=taken)
+    chance = VetoOutlook(forecaster, *teams, veto).prediction().bayes.p
+    assert chances_of(page)[0] == f"{chance:.1%}"
+    assert chance == pytest.approx(ANSWERS["head_to_head_chance"], abs=0.05)  # the model may change
+    assert any("GIANTX bans Bind" in text.value for text in page.markdown)
+    assert page.session_state["detail"] == "Scores"
+    assert not page.warning
+
+
+def test_the_tournament_address_gives_its_files_odds():
+    page = opened_at(ANSWERS["addresses"]["tournament"])
+    odds = spikerate.load("league").simulate(FOLDER / "cup.toml")
+    assert page.dataframe[0].value["team"].tolist() == odds["team"].tolist()
+    assert f"{odds['p_win'][0]:.0%}" in lead_of(page)
+    assert not page.warning

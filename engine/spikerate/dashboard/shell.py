@@ -1,7 +1,7 @@
-"""What surrounds every page: the dataset, the layer switches, and errors in plain words."""
+"""What surrounds every page: the menu, the dataset, the layer switches, and errors in plain words."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +12,7 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
-from spikerate.dashboard import server, view
+from spikerate.dashboard import address, selection, server, view
 from spikerate.dashboard.widgets import controls, draw, watching
 from spikerate.dashboard.widgets.text import plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
@@ -22,16 +22,22 @@ from spikerate.workflows.jobs import Job
 from spikerate.workflows.loading import load, load_or_demo
 
 _STALE_DAYS = 14
+_MENU = "menu_and_pages"
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
-def run_page(chosen: Any) -> None:
+def run_page(pages: Sequence[Any]) -> None:
+    chosen = st.navigation(list(pages), position="hidden")
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
+    menu = st.sidebar.container(key="menu").empty()
+    st.session_state[_MENU] = menu, pages
+    _draw_menu()
+    address.begin()
     with _errors_in_words():
         if not home.datasets():
             with draw.progress_bar() as progress:
@@ -51,14 +57,24 @@ def run_page(chosen: Any) -> None:
 
 
 def page(show: Callable[[], None]) -> None:
-    """Draw a page. Its own widgets rerun only the page, and leave the sidebar as it is."""
+    """Draw a page. Its own widgets rerun only the page and the menu's links."""
 
     @st.fragment
     def body() -> None:
+        _draw_menu()
+        address.place_notices()
         with _errors_in_words():
             show()
 
     body()
+
+
+def _draw_menu() -> None:
+    """Streamlit's own menu would drop the selection from the address. These links carry it."""
+    (menu, pages), query = st.session_state[_MENU], address.travelling()
+    with menu.container(gap=None):
+        for each in pages:
+            st.page_link(each, query_params=query, width="stretch")
 
 
 @contextmanager
@@ -74,9 +90,8 @@ def _errors_in_words() -> Iterator[None]:
 def _choose_dataset() -> str:
     names = home.datasets()
     first = os.environ.get(server.FIRST_DATASET)
-    if wanted := st.session_state.pop(view.NEXT_DATASET, None):
-        st.session_state["dataset"] = wanted
-    return controls.choice("Dataset", "dataset", names, first if first in names else names[0])
+    default = first if first in names else names[0]
+    return controls.choice("Dataset", selection.DATASET, names, default)
 
 
 def _say_age(dataset: Dataset) -> None:
@@ -98,12 +113,8 @@ def _choose_layers(panel: Panel) -> Layers:
             if reason:
                 st.toggle(name.capitalize(), key=f"off_{name}", help=layer.meaning, disabled=True)
                 st.caption(f"Off: {reason}.")
-            elif st.toggle(
-                name.capitalize(),
-                layer.default,
-                key=f"layer_{name}",
-                help=layer.meaning,
-                bind="query-params",
+            elif controls.toggle(
+                name.capitalize(), selection.LAYER[name], layer.default, layer.meaning
             ):
                 chosen.append(name)
     return tuple(chosen)

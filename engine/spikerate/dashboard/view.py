@@ -1,4 +1,4 @@
-"""What this visitor is looking at, and the look-ups that pages share.
+"""The dataset and layers that this run's page rests on, and the look-ups that pages share.
 
 Results are cached by their inputs, in bounded caches, and hold nothing of any one visitor.
 """
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 from cachetools.func import lru_cache
 
-from spikerate.dashboard import server
+from spikerate.dashboard import selection, server
 from spikerate.dashboard.widgets.text import plain
 from spikerate.evaluate.backtest import Backtest
 from spikerate.forecast import rankings
@@ -20,7 +20,6 @@ from spikerate.workflows import basis
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
 
-NEXT_DATASET = "next_dataset"
 _CHOSEN = "dataset_and_layers"
 
 
@@ -69,7 +68,7 @@ def current() -> View:
 
 def switch_to(dataset: str) -> None:
     """Run again, on another dataset."""
-    st.session_state[NEXT_DATASET] = dataset
+    selection.DATASET.set(dataset)
     st.rerun()
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from spikerate.charts import games as charts
 from spikerate.charts.basic import intervals
 from spikerate.common.scoring.calibration import Z_90
-from spikerate.dashboard import view
+from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import controls, draw, text, uploads
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
@@ -50,7 +50,7 @@ def choose_games() -> tuple[Games | None, str]:
     """The games, or None while a file is awaited, and where they come from."""
     dataset = view.current().dataset
     options = [_TEAMS, *[_PLAYERS] * bool(usable(dataset.panel, ("players",))), _LADDER, _FILE]
-    chosen = controls.segments("Games", "games", options)
+    chosen = controls.segments("Games", selection.GAMES, options)
     if chosen == _LADDER:
         return _ladder(), "a simulated ladder"
     if chosen != _FILE:
@@ -112,7 +112,7 @@ def leaderboard(games: Games, contenders: list[str], source: str) -> None:
     names = {entrant.label: name for name, entrant in ENTRANTS.items() if name != "pl-mm"}
     uncertain = (name for name in contenders if "sigma" in ENTRANTS[name].settings)
     default = ENTRANTS[next(uncertain, contenders[0].replace("pl-mm", "pl-ilsr"))].label
-    entrant = ENTRANTS[names[controls.choice("System", "system", list(names), default)]]
+    entrant = ENTRANTS[names[controls.choice("System", selection.SYSTEM, list(names), default)]]
     with st.spinner("Tuning and rating"):
         key = (games.fingerprint, entrant.label)
         entrant = uploads.remembered("lab_tuned", key, lambda: tune(entrant, games))
@@ -139,7 +139,7 @@ def leaderboard(games: Games, contenders: list[str], source: str) -> None:
     tuned = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
     draw.note(f"Tuned on all these games: {tuned}. Elo and Plackett-Luce give no uncertainty.")
 
-    # Not bound to the URL: the names in an upload are the visitor's own business.
+    # Not in the address: the names in an upload are the visitor's own business.
     player = st.selectbox(
         "Player", table["player"][:_MOST_LISTED_PLAYERS].tolist(), key="lab_player"
     )

@@ -6,6 +6,7 @@ import streamlit as st
 
 from spikerate.charts import ratings as charts
 from spikerate.charts.frame import region_colours
+from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
@@ -92,7 +93,13 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
     panel = forecaster.panel
     if "side" not in forecaster.layers or not panel.map_pool:
         return draw.note("This needs the side layer, and results with rounds by side.")
-    name = controls.choice("Map", "on", sorted(panel.map_names), panel.map_names[panel.map_pool[0]])
+    name = controls.choice(
+        "Map",
+        selection.SIDES_MAP,
+        controls.known_maps(panel),
+        panel.map_names[panel.map_pool[0]],
+        resolve=lambda typed: controls.known_map(forecaster, typed),
+    )
     numbers = listed.index.to_numpy()[:_MOST_ON_A_MAP]
     table = side_ratings(forecaster, numbers, np.full(len(numbers), panel.find_map(name)))
     draw.chart(charts.attack_and_defence(table, region_colours(panel.regions), name), "sides")

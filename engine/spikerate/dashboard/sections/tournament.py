@@ -10,7 +10,7 @@ from spikerate.charts.basic import PERCENT, intervals
 from spikerate.charts.bracket import COLUMN_WIDTH, bracket_chart
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
-from spikerate.dashboard import view
+from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets import controls, draw, uploads
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
@@ -26,23 +26,16 @@ from spikerate.forecast.tournament.file import (
 )
 from spikerate.forecast.tournament.odds import Odds
 
-_KEY = "tournament"
-
 
 def current(forecaster: Forecaster) -> Tournament:
-    """The visitor's tournament, which the URL holds as its file. At first, the best eight teams."""
-    if saved := controls.carried(_KEY):
+    """The tournament in the address. At first, the best eight teams."""
+    if tournament := selection.TOURNAMENT.get():
         try:
-            tournament = parse_tournament(saved[0])
             if Odds(forecaster, tournament).teams:
                 return tournament
         except SpikerateError as error:
-            st.warning(plain(f"That tournament does not fit these results. {error}"))
+            address.say(f"The tournament in the address does not fit these results. {error}")
     return _filled(Tournament("double-elimination", (), final_best_of=5), forecaster, 8)
-
-
-def _keep(tournament: Tournament) -> None:
-    controls.carry(_KEY, [tournament.as_toml()])
 
 
 def _filled(tournament: Tournament, forecaster: Forecaster, size: int) -> Tournament:
@@ -98,17 +91,19 @@ def set_up(tournament: Tournament, forecaster: Forecaster) -> None:
         if upload is None:
             return
         loaded = parse_tournament(uploads.text(upload))
-        _keep(replace(loaded, teams=tuple(Odds(forecaster, loaded).names)))
+        selection.TOURNAMENT.set(replace(loaded, teams=tuple(Odds(forecaster, loaded).names)))
     elif chosen != tournament.format:
         spec = FORMATS[chosen]
         size = spec.get("size") or spec["usual_size"]
-        _keep(_filled(replace(tournament, format=chosen, stages=()), forecaster, size))
+        selection.TOURNAMENT.set(
+            _filled(replace(tournament, format=chosen, stages=()), forecaster, size)
+        )
     elif teams != tuple(panel.teams[panel.find_team(name)] for name in tournament.teams):
         if not teams:
             return
-        _keep(replace(tournament, teams=teams, results=()))
+        selection.TOURNAMENT.set(replace(tournament, teams=teams, results=()))
     elif best_of != tournament.best_of:
-        _keep(replace(tournament, best_of=best_of))
+        selection.TOURNAMENT.set(replace(tournament, best_of=best_of))
     else:
         return
     st.rerun()
@@ -135,8 +130,7 @@ def next_match(odds: Odds, draw_first: Callable[[], None]) -> None:
                 + " (if drawn)" * (not odds.state.is_set(match)): (match, a, b)
                 for match, a, b in playable
             }
-            with st.container(key="next_match"):
-                chosen = st.selectbox("Next match", options, key=f"next_{hash(tuple(options))}")
+            chosen = controls.choice("Next match", selection.NEXT_MATCH, list(options))
             match, *pair = options[chosen]
             one, other = (odds.names[team] for team in pair)
             p = predict_match(
@@ -151,7 +145,7 @@ def next_match(odds: Odds, draw_first: Callable[[], None]) -> None:
                 }
                 for key, (label, result) in list(entries.items())[: 3 - odds.state.is_set(match)]:
                     added = replace(tournament, results=(*tournament.results, result))
-                    st.button(plain(label), key, on_click=_keep, args=[added])
+                    st.button(plain(label), key, on_click=selection.TOURNAMENT.set, args=[added])
             if tournament.results:
                 undo(tournament)
     draw_first()
@@ -175,7 +169,12 @@ def next_match(odds: Odds, draw_first: Callable[[], None]) -> None:
 def undo(tournament: Tournament) -> None:
     shorter = replace(tournament, results=tournament.results[:-1])
     st.button(
-        "Undo", "undo", on_click=_keep, args=[shorter], type="tertiary", icon=":material/undo:"
+        "Undo",
+        "undo",
+        on_click=selection.TOURNAMENT.set,
+        args=[shorter],
+        type="tertiary",
+        icon=":material/undo:",
     )
 
 

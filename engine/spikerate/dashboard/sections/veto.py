@@ -6,6 +6,9 @@ from functools import lru_cache
 import streamlit as st
 
 from spikerate.charts import match as charts
+from spikerate.common.names import fold, spellings
+from spikerate.common.words import listed
+from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card, Column
 from spikerate.dashboard.widgets.text import plain
@@ -23,56 +26,98 @@ def enter(
     """The veto so far. None if these results have too few maps for one."""
     panel = forecaster.panel
     if len(panel.map_pool) < max(best_of, 2):
+        say_unused("These results name too few maps for one.")
         return None
     with st.container(border=True, gap="xsmall", key="veto"):
         status, buttons = st.container(), st.container(horizontal=True, gap="xsmall")
         with buttons:
             choices = st.container(horizontal=True, gap="xsmall", width="content")
             with st.popover("Set up", icon=":material/tune:", type="tertiary"):
-                opener = controls.segments("Who vetoes first", "opens", ["Team", "Opponent"])
-                pool = st.multiselect(
-                    "Map pool",
-                    sorted(panel.map_names),
-                    [panel.map_names[number] for number in panel.map_pool],
-                    key="pool",
-                    help="From the latest stage in the results. Type a name to add a new map.",
-                    max_selections=LARGEST_POOL,
-                    accept_new_options=True,
-                    bind="query-params",
+                opener = controls.segments(
+                    "Who vetoes first", selection.OPENER, ["Team", "Opponent"]
                 )
+                pool = _choose_pool(forecaster)
         forecaster = forecaster.knowing(pool)
         names, numbers = forecaster.panel.map_names, tuple(map(forecaster.panel.find_map, pool))
-        if len(set(numbers)) < max(best_of, 2):
+        if len(numbers) < max(best_of, 2):
             status.info(f"Add maps to the pool: this veto needs at least {max(best_of, 2)}.")
+            say_unused("The pool is too small.")
             return None
-        veto = Veto(tuple(dict.fromkeys(numbers)), best_of, int(opener != "Team"), double_ban)
-        match = ([panel.teams[team] for team in teams], best_of, double_ban)
-        if st.session_state.setdefault("veto_of", match) != match:
-            st.session_state["veto_of"] = match
-            controls.carry("veto", [])
-        for name in controls.carried("veto"):
-            if len(veto.left) > 1 and name in [names[number] for number in veto.left]:
-                veto = veto.then(names.index(name))
+        veto = _replayed(Veto(numbers, best_of, int(opener != "Team"), double_ban), names)
         taken = [names[number] for number in veto.taken]
+
+        def keep(steps: list[str]) -> None:
+            if steps:  # they make sense only with this pool, and new results may bring another
+                selection.POOL.pin(pool)
+            selection.VETO.set(steps or None)
+
         with status:
-            _say_status(veto, taken, match[0], names)
+            _say_status(veto, taken, [panel.teams[team] for team in teams], names)
         with choices:
             for number in veto.left if len(veto.left) > 1 else ():
-                step = ["veto", [*taken, names[number]]]
-                st.button(
-                    plain(names[number]), f"take_{number}", on_click=controls.carry, args=step
-                )
+                steps = [*taken, names[number]]
+                st.button(plain(names[number]), f"take_{number}", on_click=keep, args=[steps])
             if taken:
-                back = ["veto", taken[:-1]]
                 st.button(
                     "Undo",
                     "undo",
-                    on_click=controls.carry,
-                    args=back,
+                    on_click=keep,
+                    args=[taken[:-1]],
                     type="tertiary",
                     icon=":material/undo:",
                 )
     return _outlook(forecaster, *teams, veto)
+
+
+def say_unused(reason: str) -> None:
+    """The steps stay in the address, and count again once they can."""
+    if selection.VETO.get():
+        address.say(f"The veto is left out. {reason}")
+
+
+def _choose_pool(forecaster: Forecaster) -> list[str]:
+    panel, field = forecaster.panel, selection.POOL
+    known = controls.known_maps(panel)
+    if (pool := field.get()) and len(pool) > LARGEST_POOL:
+        field.refuse(f"It has more than {LARGEST_POOL} maps. Showing the usual pool.")
+        pool = None
+    if pool is None:
+        pool = [panel.map_names[number] for number in panel.map_pool]
+    usual = spellings(panel.map_names)
+    pool = [usual.get(key, name) for key, name in spellings(pool).items() if key]
+    if new := [name for name in pool if name not in known]:
+        when = " by then" * bool(forecaster.as_of)
+        address.say(
+            f"The pool has {listed(new)}, which no one had played{when}. No team is given an edge there."
+        )
+    st.multiselect(
+        "Map pool",
+        [*known, *new],
+        help="From the latest stage in the results. Type a name to add a new map.",
+        max_selections=LARGEST_POOL,
+        accept_new_options=True,
+        **controls.showing(field.key, pool, field.set),
+    )
+    return pool
+
+
+def _replayed(veto: Veto, names: tuple[str, ...]) -> Veto:
+    """With the address's steps, up to one that cannot be taken: those after it would change hands."""
+    steps, pool = selection.VETO.get() or [], {fold(names[number]): number for number in veto.pool}
+    for place, name in enumerate(steps, 1):
+        if (number := pool.get(fold(name))) is None:
+            reason = "is not in the map pool"
+        elif number in veto.taken:
+            reason = "was taken already"
+        elif len(veto.left) == 1:
+            reason = "is the decider"
+        else:
+            veto = veto.then(number)
+            continue
+        rest = " The steps after it are left out too." * (place < len(steps))
+        address.say(f"Step {place} of the veto cannot be used: {name} {reason}.{rest}")
+        break
+    return veto
 
 
 def _steps(veto: Veto, taken: list[str], teams: list[str]) -> list[str]:

@@ -1,109 +1,181 @@
-"""Widgets whose value lives in the URL and follows the visitor from page to page."""
+"""Widgets that show a field of the address and write the visitor's choice to it."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
-from spikerate.common.names import fold
-from spikerate.dashboard.widgets.text import plain
+from spikerate.common.names import find, fold
+from spikerate.common.words import written
+from spikerate.dashboard import selection
+from spikerate.dashboard.address import Field
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rankings import top_match_up
 from spikerate.results import known
-from spikerate.results.panel import Panel
+from spikerate.results.panel import NONE, Panel
 
+SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 _ALSO = " · "
+
+
+def showing(key: str, value: object, chosen: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make any widget show this value, and hand a new one to `chosen`."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: chosen(st.session_state[key])}
 
 
 def choice(
     label: str,
-    key: str,
+    field: Field[str],
     options: Sequence[str],
-    default: str,
+    default: str | None = None,
     *,
     resolve: Callable[[str], str] | None = None,
     help: str | None = None,
 ) -> str:
-    """A select box whose value is in the URL from the visitor's first change of anything.
+    """A select box that starts on its first option, or on a `default` that follows the data.
 
-    Streamlit leaves a widget's default out of the URL, so a default that follows the data would
-    change what an old link shows. This box has none, and is given its first value instead.
+    `resolve` turns any other text in the address into an option, or raises the reason it cannot.
     """
-    value = st.session_state.get(key) or st.query_params.get(key)
-    if value and value not in options and resolve:
-        with contextlib.suppress(SpikerateError):
-            value = resolve(value)
-    if value not in options:
-        if value and key not in st.session_state:
-            st.toast(plain(f"The link's {value!r} is not in these results. Showing {default}."))
-        value = default
-    if st.session_state.get(key) != value or key not in st.query_params:
-        st.session_state[key] = value
-    chosen = st.selectbox(
-        label, options, index=None, key=key, help=help, required=True, bind="query-params"
-    )
-    return str(chosen or value)
+    value = _one_of(field, options, default or options[0], resolve)
+    if default:
+        field.pin(value)
+    st.selectbox(label, options, help=help, **showing(field.key, value, field.set))
+    return value
 
 
-def segments(label: str, key: str, options: Sequence[str], *, help: str | None = None) -> str:
+def segments(
+    label: str, field: Field[str], options: Sequence[str], *, help: str | None = None
+) -> str:
     """A row of buttons, of which the first is the default. The options must not be users' text."""
-    chosen = st.segmented_control(
-        label, options, default=options[0], required=True, key=key, help=help, bind="query-params"
-    )
-    return chosen or options[0]
+    value = _one_of(field, options, options[0])
+    state = showing(field.key, value, field.set)
+    st.segmented_control(label, options, required=True, help=help, **state)
+    return value
 
 
-def carried(key: str) -> list[str]:
-    """A list that has no widget of its own, from the visitor's session or else from the link."""
-    values: list[str] = st.session_state.get(f"carried_{key}", st.query_params.get_all(key))
-    carry(key, values)
-    return values
+def tabs(field: Field[str], names: Sequence[str]) -> tuple[str, Any]:
+    """The open tab and its container. Only that one need be worked out."""
+    name = _one_of(field, names, names[0])
+    return name, st.tabs(names, **showing(field.key, name, field.set))[names.index(name)]
 
 
-def carry(key: str, values: list[str]) -> None:
-    st.session_state[f"carried_{key}"] = values
-    if values and st.query_params.get_all(key) != values:
-        st.query_params[key] = values
-    elif not values:
-        st.query_params.pop(key, None)
+def toggle(label: str, field: Field[bool], default: bool = False, help: str | None = None) -> bool:
+    on = default if (given := field.get()) is None else given
+    state = showing(field.key, on, lambda new: field.set(None if new == default else new))
+    st.toggle(label, help=help, **state)
+    return on
 
 
-def team(label: str, key: str, panel: Panel, default: int) -> int:
-    labels = team_labels(panel)
-    in_order = {team: label for label, team in labels.items()}
+def text_area(label: str, field: Field[str], default: str) -> str:
+    text = default if (given := field.get()) is None else given
+    st.text_area(label, **showing(field.key, text, field.set))
+    return text
 
-    def resolve(typed: str) -> str:
-        return in_order[panel.find_team(typed.split(_ALSO)[0])]
 
-    return labels[choice(label, key, list(labels), in_order[default], resolve=resolve)]
+def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
+    """The box shows each team's other names too, and the address holds its plain name."""
+    labels, number = team_labels(panel), named_team(field, panel, default)
+    field.pin(panel.teams[number])
+    shown = next(text for text, each in labels.items() if each == number)
+    state = showing(field.key, shown, lambda new: field.set(panel.teams[labels[new]]))
+    st.selectbox(label, labels, **state)
+    return number
+
+
+def named_team(field: Field[str], panel: Panel, default: int) -> int:
+    """The team that the address names, plainly or by a label such as `FNATIC · FNC`."""
+    if not (typed := field.get()):
+        return default
+    try:
+        whole = fold(typed) in panel.team_lookup
+        return panel.find_team(typed if whole else typed.rsplit(_ALSO, 1)[0])
+    except SpikerateError as error:
+        field.refuse(str(error))
+        return default
 
 
 def match_up(panel: Panel, forecaster: Forecaster) -> tuple[int, int]:
     """Two teams. At first, the best two that are active."""
     first, second = _top_match_up(forecaster)
-    team1 = team("Team", "team1", panel, first)
-    return team1, team("Opponent", "team2", panel, second if team1 != second else first)
+    opponent = named_team(selection.TEAM2, panel, NONE)
+    team1 = team("Team", selection.TEAM1, panel, first if opponent != first else second)
+    return team1, team("Opponent", selection.TEAM2, panel, second if team1 != second else first)
+
+
+def occasion(forecaster: Forecaster) -> str:
+    """One of `SERIES`, or a map."""
+    maps = [name for name in known_maps(forecaster.panel) if name not in SERIES]
+    return choice(
+        "Series or map",
+        selection.OCCASION,
+        [*SERIES, *maps],
+        resolve=lambda typed: known_map(forecaster, typed),
+        help="Choose a map for the chance on that map alone. A grand final is a best of 5 in which "
+        "one team makes both bans.",
+    )
+
+
+def known_map(forecaster: Forecaster, typed: str) -> str:
+    """The map's name, if it had appeared by the forecaster's date."""
+    panel = forecaster.panel
+    if (name := panel.map_names[panel.find_map(typed)]) not in known_maps(panel):
+        when = f"before {written(forecaster.as_of)}" if forecaster.as_of else "in these results"
+        raise SpikerateError(f"{name} was not played {when}.")
+    return name
+
+
+@lru_cache(maxsize=4)
+def known_maps(panel: Panel) -> list[str]:
+    """Those played or vetoed. A panel cut at a date still has names for the maps that came later."""
+    numbers = {*panel.maps["map"].unique(), *panel.vetoes["map"].unique()} - {NONE}
+    return sorted(panel.map_names[number] for number in numbers)
 
 
 def as_of(panel: Panel, width: int | Literal["stretch"] = 180) -> date | None:
+    field = selection.AS_OF
+    day = field.get()
     if panel.first_day is None or panel.last_day is None:
+        if day:
+            field.refuse("These results have no dates.")
         return None
-    chosen = st.date_input(
+    first, last = panel.first_day + timedelta(days=1), panel.last_day + timedelta(days=366)
+    if day and not first <= day <= last:
+        field.refuse(f"{day} is not between {first} and {last}. Showing the latest.")
+        day = None
+    st.date_input(
         "As known on",
         value=None,
-        min_value=panel.first_day + timedelta(days=1),
-        max_value=panel.last_day + timedelta(days=366),
+        min_value=first,
+        max_value=last,
         format="YYYY-MM-DD",
         width=width,
-        key="as_of",
-        bind="query-params",
         help="Use only what was played before this day in UTC. Leave it empty for the latest.",
+        **showing(field.key, day, field.set),
     )
-    return chosen if isinstance(chosen, date) else None
+    return day
+
+
+def _one_of(
+    field: Field[str],
+    options: Sequence[str],
+    default: str,
+    resolve: Callable[[str], str] | None = None,
+) -> str:
+    typed = field.get() or default
+    if typed in options:
+        return typed
+    lookup = {fold(option): number for number, option in enumerate(options)}
+    try:
+        if resolve and fold(typed) not in lookup:
+            return resolve(typed)
+        return options[find(typed, "choice", options, lookup)]
+    except SpikerateError as error:
+        field.refuse(f"{error} Showing {default}.")
+        return default
 
 
 _top_match_up = lru_cache(maxsize=2)(top_match_up)

@@ -1,7 +1,7 @@
 """The pieces that pages are made of. Each takes users' text as it is and keeps it plain."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
 from typing import Any, NamedTuple
@@ -125,14 +125,6 @@ def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[
         "" if pd.isna(a) else f"{a:{pattern}} to {b:{pattern}}"
         for a, b in zip(low, high, strict=True)
     ]
-
-
-def tabs(key: str, names: Sequence[str]) -> tuple[str, Any]:
-    """The open tab and its container. Only that one need be worked out."""
-    made = st.tabs(names, key=key, on_change="rerun", bind="query-params")
-    return next(
-        ((n, tab) for n, tab in zip(names, made, strict=True) if tab.open), (names[0], made[0])
-    )
 
 
 @contextmanager

@@ -1,0 +1,80 @@
+"""Everything that a visitor can choose. Each line is one key of the address.
+
+Keys and their spellings are released: links that people have saved must go on working.
+"""
+
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from spikerate.common.dates import parse_day
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one
+from spikerate.dashboard.address import Field, Form, Value
+from spikerate.forecast.tournament.file import Tournament, parse_tournament
+from spikerate.model.layers import LAYERS
+
+
+class StandIn(NamedTuple):
+    team: str
+    out: str
+    into: str
+
+
+def _single(read: Callable[[str], Value], write: Callable[[Value], str]) -> Form[Value]:
+    return Form(lambda texts: read(texts[-1]), lambda value: [write(value)])
+
+
+def _stand_in(texts: list[str]) -> StandIn:
+    if len(texts) != len(StandIn._fields):
+        raise SpikerateError("It needs a team, the player who is out and the one who stands in.")
+    return StandIn(*texts)
+
+
+_TEXT: Form[str] = _single(str, str)
+_NAMES: Form[list[str]] = Form(lambda texts: [t for t in texts if t], lambda names: names or [""])
+_DAY: Form[date | None] = _single(lambda text: parse_day(text or None), str)
+_SWITCH: Form[bool] = _single(
+    lambda text: choose_one(text, "value", ["true", "false"]) == "true", lambda on: str(on).lower()
+)
+
+# What every forecast rests on.
+DATASET = Field("dataset", "dataset", _TEXT)
+LAYER = {name: Field(f"layer_{name}", f"switch of the {name} layer", _SWITCH) for name in LAYERS}
+AS_OF = Field("as_of", "date", _DAY)
+
+# The match-up, on Head to head and Layers.
+TEAM1 = Field("team1", "team", _TEXT)
+TEAM2 = Field("team2", "opponent", _TEXT)
+OCCASION = Field("map", "series or map", _TEXT)
+OPENER = Field("opens", "team that vetoes first", _TEXT)
+POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
+VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
+STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list))
+
+# Team, Rankings and Regions.
+TEAM = Field("team", "team", _TEXT)
+REGION = Field("region", "region", _TEXT)
+INACTIVE = Field("inactive", "switch for inactive teams", _SWITCH)
+SIDES_MAP = Field("on", "map", _TEXT)
+MEASURE = Field("measure", "measure", _TEXT)
+
+# Tournament. The address holds the tournament as its file.
+TOURNAMENT = Field("tournament", "tournament", _single(parse_tournament, Tournament.as_toml))
+NEXT_MATCH = Field("next_match", "next match", _TEXT, travels=False, reset_by=(TOURNAMENT,))
+MATCHES = Field("matches", "list of matches", _TEXT)
+
+# Calibration, Layers and Rating systems.
+PERIOD = Field("period", "period", _TEXT)
+SCORE = Field("score", "kind of score", _TEXT)
+CROSS_REGIONAL = Field("cross_regional", "switch for cross-regional matches", _SWITCH)
+WAY = Field("way", "way to compare layers", _TEXT)
+GAMES = Field("games", "choice of games", _TEXT)
+SYSTEM = Field("system", "rating system", _TEXT)
+
+# The open tab. A new page uses TAB; the others are the keys that their pages were released with.
+TAB = Field("part", "tab", _TEXT, travels=False)
+HEAD_TO_HEAD_TAB = Field("detail", "tab", _TEXT, travels=False)
+RANKINGS_TAB = Field("show", "tab", _TEXT, travels=False)
+CALIBRATION_TAB = Field("check", "tab", _TEXT, travels=False)
+LAB_TAB = Field("view", "tab", _TEXT, travels=False)

@@ -1,0 +1,208 @@
+"""The address is the page's state: it holds every choice, and what it cannot give is said."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+import app
+import spikerate
+from spikerate.dashboard import selection
+from spikerate.dashboard.address import Field
+from spikerate.dashboard.widgets.controls import team_labels
+from visiting import attempted, chances_of, followed, lead_of, opened, warnings_of
+
+TAB_KEYS = {
+    "head_to_head": "detail",
+    "rankings": "show",
+    "calibration": "check",
+    "rating_systems": "view",
+}
+PRESSED = ("take_", "first_won", "second_won", "drawn", "remove_stand_in")
+POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
+
+
+@pytest.fixture
+def season(write):
+    """Five maps in January, and Summit from March."""
+    teams = ["FNATIC", "NRG", "Paper Rex", "Dot · Club"]
+    games = [(f"2025-01-{day:02}", POOL[day % 5]) for day in range(1, 21)]
+    games += [(f"2025-03-{day:02}", "Summit") for day in range(1, 5)]
+    rows = [
+        f"{day},{name},{teams[i % 4]},{teams[(i + 1 + i // 4 % 3) % 4]},13,{i * 7 % 11}"
+        for i, (day, name) in enumerate(games)
+    ]
+    text = "\n".join(["date,map,team1,team2,score1,score2", *rows])
+    spikerate.import_results(write("season.csv", text))
+    return spikerate.load("season")
+
+
+def offered(test):
+    return [button.label for button in test.button if button.key.startswith("take_")]
+
+
+def take(test, name):
+    next(button for button in test.button if button.label == name).click().run()
+
+
+def answer_of(test):
+    """Every sentence, card, chart, table and control on the page."""
+    return {
+        "html": [html.proto.body for html in test.get("html")],
+        "text": [each.value for each in (*test.markdown, *test.caption, *test.error, *test.info)],
+        "warnings": warnings_of(test),
+        "charts": [chart.proto.spec for chart in test.get("plotly_chart")],
+        "tables": [table.value.to_csv() for table in test.dataframe],
+        "controls": [(each.key, each.value) for each in controls_of(test)],
+    }
+
+
+def controls_of(test):
+    kinds = (test.selectbox, test.multiselect, test.segmented_control, test.toggle)
+    found = [each for kind in (*kinds, test.date_input, test.text_area) for each in kind]
+    return [each for each in found if not each.disabled and each.key != "lab_player"]
+
+
+def act(test, page, panel, rng):
+    """Do one thing that a visitor could, and return what it was."""
+    buttons = [b for b in test.button if b.key == "undo" or str(b.key).startswith(PRESSED)]
+    controls = controls_of(test.main)
+    kinds = ["control"] * 4 * bool(controls) + ["button"] * 3 * bool(buttons)
+    kind = rng.choice([*kinds, *["tab"] * bool(test.tabs), "layer"])
+    if kind == "button":
+        return rng.choice(buttons).click().key
+    if kind == "tab":  # AppTest cannot click a tab
+        test.query_params[TAB_KEYS.get(page, "part")] = rng.choice(test.tabs).label
+        return kind
+    control = test.toggle(key="layer_map") if kind == "layer" else rng.choice(controls)
+    if control.type == "toggle":
+        control.set_value(not control.value)
+    elif control.type == "date_input":
+        control.set_value(None if control.value else panel.last_day - timedelta(days=200))
+    elif control.type == "multiselect":
+        control.set_value(rng.sample(control.options, rng.randint(0, min(7, len(control.options)))))
+    elif control.type == "text_area":
+        control.set_value(rng.choice(["", " vs ".join(rng.sample(panel.teams, 2))]))
+    else:
+        control.set_value(rng.choice([o for o in control.options if o != "Simulated ladder"]))
+    return control.key, control.value
+
+
+STEPS = {"head_to_head": 16, "team": 8, "tournament": 6, "data": 2, "rating_systems": 2}
+
+
+@pytest.mark.parametrize("page", [file for file, *_ in app.PAGES if file != "study"])
+def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
+    start = {"view": "Leaderboard"} if page == "rating_systems" else {}
+    test, rng, done = opened(page, **start), random.Random(page), []
+    addresses = set()
+    for _ in range(STEPS.get(page, 4)):
+        done.append(act(test, page, small.panel, rng))
+        assert not test.run().exception, done
+        assert answer_of(attempted(page, **test.query_params)) == answer_of(test), done
+        addresses.add(str(test.query_params))
+    assert len(addresses) > 1
+
+
+def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(season):
+    test = opened("head_to_head")
+    assert test.query_params == {}
+    teams = [test.selectbox(key=key).value.split(" · FNC")[0] for key in ("team1", "team2")]
+    test.selectbox(key="map").select("Bind").run()
+    assert test.query_params == {
+        "dataset": "season",
+        "team1": teams[0],
+        "team2": teams[1],
+        "map": "Bind",
+    }
+
+
+@pytest.mark.parametrize("typed", ["FNATIC", "fnc", "FNATIC · FNC"])
+def test_any_name_of_a_team_is_read_and_the_plain_one_is_written(season, typed):
+    test = opened("head_to_head", team1=typed, team2="Dot · Club")
+    assert chances_of(test)[0] == f"{season.predict('FNATIC', 'Dot · Club').bayes.p:.1%}"
+    test.selectbox(key="team2").select("Paper Rex · PRX").run()
+    assert (test.query_params["team1"], test.query_params["team2"]) == ("FNATIC", "Paper Rex")
+
+
+def test_whoever_is_named_alone_gets_another_team_to_play(season):
+    for name in season.panel.teams:
+        for key in ("team1", "team2"):
+            label = opened("head_to_head", **{key: name}).selectbox(key=key).value
+            assert season.panel.teams[team_labels(season.panel)[label]] == name
+
+
+def test_a_date_brings_its_own_pool(season):
+    test = opened("head_to_head")
+    take(test, "Bind")
+    assert "Summit" in offered(test)
+    test.date_input(key="as_of").set_value("2025-02-01").run()
+    assert offered(test) == [name for name in POOL if name != "Bind"]
+    assert "Summit" not in test.selectbox(key="map").options
+    assert not test.warning
+
+
+def test_a_veto_keeps_its_pool_and_ends_with_its_match(season):
+    test = opened("head_to_head", team1="FNATIC", team2="NRG")
+    take(test, "Bind")
+    assert test.query_params["pool"] == sorted([*POOL, "Summit"])
+    test.selectbox(key="team2").select("Paper Rex · PRX").run()
+    assert "veto" not in test.query_params
+
+
+def test_looking_up_a_team_leaves_the_match_and_its_veto(season):
+    match = opened("head_to_head", team1="FNATIC", team2="NRG", veto=["Bind", "Lotus"])
+    team = followed(match, "team")
+    assert "FNATIC" in lead_of(team)
+    assert "Paper Rex" in lead_of(team.selectbox(key="team").select("Paper Rex · PRX").run())
+    assert answer_of(followed(team, "head_to_head")) == answer_of(match)
+
+
+def test_the_tournament_survives_a_reload_on_another_page(season):
+    played = opened("tournament").button(key="second_won").click().run()
+    reloaded = opened("rankings", **followed(played, "rankings").query_params)
+    assert answer_of(followed(reloaded, "tournament")) == answer_of(played)
+
+
+@pytest.mark.parametrize(
+    ("page", "usable", "unusable", "said"),
+    [
+        ("head_to_head", {}, {"as_of": "05/10/2025"}, "'05/10/2025' is not a date"),
+        ("rankings", {}, {"as_of": "2019-01-01"}, "2019-01-01 is not between 2025-01-02 and"),
+        ("head_to_head", {}, {"team2": "FNATC"}, "Unknown team 'FNATC'. Nearest names: FNATIC"),
+        ("team", {}, {"team1": "Nobody"}, "Unknown team 'Nobody'"),
+        ("head_to_head", {}, {"map": "Dust"}, "Unknown map 'Dust'"),
+        ("head_to_head", {"as_of": "2025-02-01"}, {"map": "Summit"}, "not played before 1 Feb"),
+        (
+            "head_to_head",
+            {"as_of": "2025-02-01", "veto": "Bind"},
+            {"veto": ["Bind", "Summit", "Lotus"]},
+            "Step 2 of the veto cannot be used: Summit is not in the map pool. The steps after",
+        ),
+        ("head_to_head", {"veto": "Bind"}, {"veto": ["bind", "Bind"]}, "Bind was taken already"),
+        ("head_to_head", {"veto": POOL}, {"veto": [*POOL, "Summit"]}, "Summit is the decider"),
+        ("head_to_head", {"map": "Bind"}, {"veto": "Lotus"}, "The veto is left out"),
+        ("head_to_head", {}, {"pool": list("abcdefghij")}, "more than 9 maps"),
+        ("head_to_head", {}, {"stand_in": "NRG"}, "It needs a team"),
+        ("head_to_head", {}, {"stand_in": ["NRG", "a", "b"]}, "left out: b stands in for a"),
+        ("head_to_head", {}, {"layer_time": "maybe"}, "switch of the time layer"),
+        ("head_to_head", {}, {"dataset": "gone"}, "Showing season"),
+        ("rankings", {}, {"show": "Coaches"}, "The tab in the address"),
+        ("tournament", {}, {"tournament": "teams = ["}, "not valid TOML"),
+    ],
+)
+def test_what_cannot_be_used_is_said_and_the_rest_stands(season, page, usable, unusable, said):
+    clean, test = opened(page, **usable), opened(page, **usable | unusable)
+    assert said in warnings_of(test)
+    assert not clean.warning
+    assert lead_of(test) == lead_of(clean)
+
+
+def test_a_map_that_did_not_exist_joins_the_pool_only_with_a_warning(season):
+    test = opened("head_to_head", as_of="2025-02-01", pool=[*POOL, "summit"])
+    assert "Summit, which no one had played by then" in warnings_of(test)
+
+
+def test_two_fields_cannot_share_a_key():
+    with pytest.raises(ValueError, match="two fields named 'team1'"):
+        Field("team1", "team", selection.TEAM1.form)

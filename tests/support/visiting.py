@@ -1,0 +1,56 @@
+"""Running the dashboard's pages without a browser."""
+
+import re
+from html import unescape
+from urllib.parse import parse_qs, urlsplit
+
+from streamlit.testing.v1 import AppTest
+
+import app
+
+_SCRIPT = """
+import streamlit as st
+from spikerate.dashboard.shell import run_page
+run_page([st.Page({file!r})])
+"""
+
+
+def opened(page, **query):
+    """A new visitor on that page, who meets no error."""
+    test = attempted(page, **query)
+    assert not test.error
+    return test
+
+
+def attempted(page, **query):
+    script = _SCRIPT.format(file=str(app.FOLDER / f"{page}.py"))
+    test = AppTest.from_string(script, default_timeout=180)
+    test.query_params.update(query)
+    assert not test.run().exception
+    return test
+
+
+def opened_at(address):
+    parts = urlsplit(address)
+    page = next(file for file, _, path in app.PAGES if f"/{path}" == parts.path)
+    return opened(page, **parse_qs(parts.query, keep_blank_values=True))
+
+
+def followed(test, page):
+    """That page, by the menu's link."""
+    link = test.sidebar.get("page_link")[0].proto
+    return opened(page, **parse_qs(link.query_string, keep_blank_values=True))
+
+
+def lead_of(test):
+    return next(html.proto.body for html in test.get("html") if 'class="lead"' in html.proto.body)
+
+
+def chances_of(test):
+    """The hierarchy's, Elo's and the win rate's, as Head to head shows them."""
+    cards = next(html.proto.body for html in test.get("html") if "Hierarchy" in html.proto.body)
+    return [unescape(value) for value in re.findall(r'class="value">([^<]*)', cards)]
+
+
+def warnings_of(test):
+    return " ".join(warning.value.replace("\\", "") for warning in test.warning)
