@@ -85,6 +85,19 @@ def vct(vct_file, home):
 
 
 @pytest.fixture
+def vct_2023(vct, shared, home, tmp_path_factory):
+    """With Champions 2022 added, as the article had. Its study is sampled once for all tests."""
+    import spikerate
+
+    spikerate.import_results(shared / "samples" / "champions-2022.csv", "vct")
+    kept = tmp_path_factory.getbasetemp() / "study"
+    kept.mkdir(exist_ok=True)
+    shutil.copytree(kept, home / "cache" / "study", dirs_exist_ok=True)
+    yield
+    shutil.copytree(home / "cache" / "study", kept, dirs_exist_ok=True)
+
+
+@pytest.fixture
 def demo(demo_file, home):
     return _copied(demo_file, home)
 

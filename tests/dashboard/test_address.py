@@ -23,7 +23,7 @@ POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 
 @pytest.fixture
-def season(write):
+def season(kept, write):
     """Five maps in January, and Summit from March."""
     teams = ["FNATIC", "NRG", "Paper Rex", "Dot · Club"]
     games = [(f"2025-01-{day:02}", POOL[day % 5]) for day in range(1, 21)]
@@ -33,8 +33,7 @@ def season(write):
         for i, (day, name) in enumerate(games)
     ]
     text = "\n".join(["date,map,team1,team2,score1,score2", *rows])
-    spikerate.import_results(write("season.csv", text))
-    return spikerate.load("season")
+    return kept("season", lambda: spikerate.import_results(write("season.csv", text)))
 
 
 def offered(test):
@@ -84,11 +83,12 @@ def act(test, page, panel, rng):
     elif control.type == "text_area":
         control.set_value(rng.choice(["", " vs ".join(rng.sample(panel.teams, 2))]))
     else:
-        control.set_value(rng.choice([o for o in control.options if o != "Simulated ladder"]))
+        others = [o for o in control.options if o not in (control.value, "Simulated ladder")]
+        control.set_value(rng.choice(others or control.options))
     return control.key, control.value
 
 
-STEPS = {"head_to_head": 16, "team": 8, "tournament": 6, "data": 2, "rating_systems": 2}
+STEPS = {"head_to_head": 16, "team": 8, "tournament": 6, "data": 2, "rating_systems": 3}
 
 
 @pytest.mark.parametrize("page", [file for file, *_ in app.PAGES if file != "study"])

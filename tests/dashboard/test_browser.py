@@ -52,7 +52,9 @@ def expect_chances(page, prediction):
     return chances[0]
 
 
-@pytest.mark.parametrize(("title", "address"), [(p[1], p[2]) for p in reversed(app.PAGES)])
+@pytest.mark.parametrize(
+    ("title", "address"), [page[1:] for page in reversed(app.PAGES) if page[0] != "study"]
+)
 def test_every_page_opens_by_deep_link(site, page, title, address):
     visit(page, f"{site[1]}/{address}")
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
@@ -83,15 +85,25 @@ def test_the_main_path_agrees_with_predict(site, page, vct):
     expect_chances(page, last)
 
 
-def test_every_part_of_the_study_draws(site, page):
-    visit(page, f"{site[1]}/study?part=Flaws+removed", "Champions 2022 is not in these results")
-    for part in ["Flaws removed", "Regions", "Teams", "Convergence"]:
-        page.get_by_role("tab", name=part).click()
-        drawn = page.get_by_role("tabpanel", name=part).locator(".js-plotly-plot, canvas")
-        expect(drawn.first).to_be_visible()
-        settle(page)
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-    assert page.url.endswith("part=Convergence")
+def test_the_study_runs_when_opened_and_every_part_draws(page, vct_2023, home):
+    with site_in(home) as (_, url):
+        visit(page, f"{url}/study?part=Teams", "The rerun has 505 maps")
+        for part in ["As published", "Flaws removed", "Regions", "Teams", "Convergence"]:
+            page.get_by_role("tab", name=part).click()
+            drawn = page.get_by_role("tabpanel", name=part).locator(".js-plotly-plot, canvas")
+            expect(drawn.first).to_be_visible()
+            settle(page)
+            expect(page.get_by_test_id("stException")).to_have_count(0)
+        assert page.url.endswith("part=Convergence")
+
+
+def test_on_a_phone_choosing_a_page_closes_the_menu(site, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, site[1])
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Regions").click()
+    settle(page, "strongest region")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
 
 
 def test_a_fit_survives_a_reload_and_can_be_cancelled(site, page):

@@ -19,7 +19,8 @@ TINY = {
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_every_page_marks_the_demo_as_simulated(demo, page):
+def test_every_page_marks_the_demo_as_simulated(kept, page):
+    kept("demo", lambda: spikerate.load("demo"))
     test = opened(page)
     assert "<b>" in lead_of(test)
     assert "Simulated" in test.warning[0].value
@@ -53,9 +54,9 @@ TABS = {
 
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("name", ["small", *TINY])
-def test_every_page_and_tab_draws(request, write, name, page):
+def test_every_page_and_tab_draws(request, kept, write, name, page):
     if name in TINY:
-        spikerate.import_results(write(f"{name}.csv", TINY[name]))
+        kept(name, lambda: spikerate.import_results(write(f"{name}.csv", TINY[name])))
     else:
         request.getfixturevalue(name)
     test, (key, tabs) = opened(page), TABS.get(page, (None, []))

@@ -1,7 +1,7 @@
 import pytest
 
-import spikerate
 from spikerate.study.protocol import protocol_for
+from spikerate.study.report import Study
 
 ARTICLE = {
     "chronological": {"win_rate": 0.676, "elo": 0.681, "flat": 0.708, "map": 0.706, "full": 0.708},
@@ -9,9 +9,13 @@ ARTICLE = {
 }
 
 
-def test_the_article_is_reproduced(vct, shared, cli):
-    assert len(protocol_for(vct.panel).core.maps) == 475
-    spikerate.import_results(shared / "samples" / "champions-2022.csv", "vct")
+def test_without_champions_2022_the_note_says_what_is_missing(vct):
+    protocol = protocol_for(vct.panel)
+    assert len(protocol.core.maps) == 475
+    assert "Champions 2022 is not in these results" in Study(protocol, {}).note
+
+
+def test_the_article_is_reproduced(vct_2023, cli):
     study = cli("study", "--json").json
     assert (study["maps"], study["teams"]) == (505, 30)
     assert (study["chronological"]["n"], study["cross_regional"]["n"]) == (106, 89)

@@ -25,6 +25,7 @@ _STALE_DAYS = 14
 _MENU = "menu_and_pages"
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
+_SCRIPT = f"<script>{(_FOLDER / 'menu.js').read_text(encoding='utf-8')}</script>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
@@ -34,8 +35,9 @@ def run_page(pages: Sequence[Any]) -> None:
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
-    menu = st.sidebar.container(key="menu").empty()
-    st.session_state[_MENU] = menu, pages
+    with st.sidebar.container(key="menu", gap=None):
+        st.html(_SCRIPT, unsafe_allow_javascript=True)
+        st.session_state[_MENU] = st.empty(), pages
     _draw_menu()
     address.begin()
     with _errors_in_words():
@@ -72,7 +74,7 @@ def page(show: Callable[[], None]) -> None:
 def _draw_menu() -> None:
     """Streamlit's own menu would drop the selection from the address. These links carry it."""
     (menu, pages), query = st.session_state[_MENU], address.travelling()
-    with menu.container(gap=None):
+    with menu.container(gap="xsmall"):
         for each in pages:
             st.page_link(each, query_params=query, width="stretch")
 
