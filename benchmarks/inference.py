@@ -19,7 +19,7 @@ def measure():
     )
     rates = [each["ess"] / each["seconds"] for each in (ours, peer)]
     shown = [
-        f"{rate:.0f} a second ({each['ess']:,.0f} in {each['seconds']:.0f} s)"
+        f"{rate:.0f} a CPU second ({each['ess']:,.0f} in {each['seconds']:.0f} s)"
         for rate, each in zip(rates, (ours, peer), strict=True)
     ]
     fits = {method: vct.fit(layers="all", method=method) for method in ("nuts", "svi")}
@@ -62,7 +62,7 @@ def measure():
 
 
 def sample(who):
-    """Both make as many draws of the same model on two cores, timed from the design on."""
+    """Both make as many draws of the same model on two cores. CPU time counts from the design on."""
     import jax
 
     jax.config.update("jax_num_cpu_devices", 2 if who == "plain" else 1)
@@ -79,7 +79,7 @@ def sample(who):
     jax.config.update("jax_enable_x64", who == "ours")  # NumPyro's default is the faster one
     quick = spikerate.load().forecaster("all")
     settings, now = quick.draws.settings, quick.panel.now()
-    design, began = design_of(quick.panel, quick.layers), time.perf_counter()
+    design, began = design_of(quick.panel, quick.layers), time.process_time()
     if who == "ours":
         chains, fitted = sampling.SCHEDULE.chains, sampling.run_nuts(design, settings, now)
     else:
@@ -91,7 +91,7 @@ def sample(who):
         values = {name: np.array(v) for name, v in mcmc.get_samples(group_by_chain=True).items()}
         made = nuts.Chains(values, int(mcmc.get_extra_fields()["diverging"].sum()), 0)
         fitted = sampling.summarise("nuts", design, knots, settings, now, made)
-    seconds = time.perf_counter() - began
+    seconds = time.process_time() - began
     quantities = shown(replace(quick, draws=replace(fitted.draws, noisy=False)))
     rhat, ess = mixing(quantities.reshape(len(quantities), chains, -1))
     print(

@@ -58,7 +58,7 @@ def approximate(knots: Knots, count: int) -> Laplace:
     def potential(shock: Floats) -> tuple[float, Floats]:
         """Minus the log posterior, and its gradient."""
         value, mean, _ = likelihood(shock)
-        return shock @ shock / 2 - value, shock + weights.T @ (trials * mean - total)
+        return float(shock @ shock) / 2 - value, shock + weights.T @ (trials * mean - total)
 
     mode = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
     # The posterior precision at the mode is `I + root.T @ root`.
