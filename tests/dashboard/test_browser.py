@@ -103,7 +103,7 @@ def test_on_a_phone_choosing_a_page_closes_the_menu(site, page):
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Regions").click()
     settle(page, "strongest region")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.locator(".st-key-menu")).not_to_be_in_viewport(timeout=10_000)
 
 
 def test_a_fit_survives_a_reload_and_can_be_cancelled(site, page):

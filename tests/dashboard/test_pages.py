@@ -18,12 +18,8 @@ TINY = {
 }
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_page_marks_the_demo_as_simulated(kept, page):
-    kept("demo", lambda: spikerate.load("demo"))
-    test = opened(page)
-    assert "<b>" in lead_of(test)
-    assert "Simulated" in test.warning[0].value
+def test_the_shell_marks_the_demo_as_simulated(demo):
+    assert "Simulated" in opened("data").warning[0].value
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -60,7 +56,7 @@ def test_every_page_and_tab_draws(request, kept, write, name, page):
     else:
         request.getfixturevalue(name)
     test, (key, tabs) = opened(page), TABS.get(page, (None, []))
-    assert lead_of(test)
+    assert "<b>" in lead_of(test) or name in TINY
     for tab in tabs:
         test.query_params[key] = tab
         assert not test.run().exception, tab
