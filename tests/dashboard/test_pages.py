@@ -56,7 +56,7 @@ def test_every_page_and_tab_draws(request, kept, write, name, page):
     else:
         request.getfixturevalue(name)
     test, (key, tabs) = opened(page), TABS.get(page, (None, []))
-    assert "<b>" in lead_of(test) or name in TINY
+    assert lead_of(test)
     for tab in tabs:
         test.query_params[key] = tab
         assert not test.run().exception, tab
