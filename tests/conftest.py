@@ -115,7 +115,7 @@ def small(league, home):
     """The small league, stored as the dataset `small`."""
     import spikerate
     from spikerate.results.records import Reading
-    from spikerate.workflows.importing import add_reading
+    from spikerate.workflows.storing import add_reading
 
     add_reading(Reading(league, []), "small")
     return spikerate.load("small")

@@ -4,7 +4,7 @@ import pytest
 
 import spikerate
 from spikerate.results.records import Reading
-from spikerate.workflows.importing import add_reading
+from spikerate.workflows.storing import add_reading
 
 
 @pytest.fixture

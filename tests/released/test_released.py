@@ -13,6 +13,8 @@ from visiting import chances_of, lead_of, opened_at
 
 FOLDER = Path(__file__).with_name("0.1")
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
+AS_RELEASED = {"Giants": "GIANTX", "Talon": "FULL SENSE"}
+"""That release gave these amateur teams the names of pro teams."""
 OPTIONS = ("--dataset", "league", "--json")
 
 
@@ -31,7 +33,7 @@ def test_the_dataset_opens_whole_and_reading_leaves_it_as_it_is(stored, cli):
         assert found.items() >= change.items()
     assert info.items() >= expected.items()
     ratings = spikerate.load("league").ratings(method="quick").set_index("team")["mean"]
-    assert ratings.to_dict() == pytest.approx(ANSWERS["ratings"], abs=1e-4)
+    assert ratings.rename(AS_RELEASED).to_dict() == pytest.approx(ANSWERS["ratings"], abs=1e-4)
     assert stored.read_bytes() == before
 
 
@@ -66,7 +68,7 @@ def test_the_fit_is_listed_and_is_made_again_if_it_is_stale():
 
 def test_the_tournament_file_gives_the_same_odds():
     odds = spikerate.load("league").simulate(FOLDER / "cup.toml").set_index("team")["p_win"]
-    assert odds.to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
+    assert odds.rename(AS_RELEASED).to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
 
 
 def test_the_head_to_head_address_asks_the_same_question():

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from spikerate.results import merge
+from spikerate.results import adding, merge
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
 BIND = MapResult(1, "Bind", 13, 7)
@@ -19,7 +19,7 @@ def test_a_publishers_correction_wins_and_keeps_what_it_lacks():
 
 def test_an_id_that_two_files_both_use_loses_neither_series():
     stored, other = match("1", "A", "B"), match("1", "C", "D", 20)
-    merged = merge.add([stored], [other]).series
+    merged = adding.add([stored], [other]).series
     assert [series.team1 for series in merged] == ["A", "C"]
-    assert merge.add(merged, [other]).added == []
+    assert adding.add(merged, [other]).added == []
     assert len(merge.update([stored], [other])) == 2

@@ -63,7 +63,7 @@ def test_draws_survive_a_restart_and_are_never_served_stale(small, cli, write):
     assert fitted["models"]["bayes"]["method"] == "nuts"
     assert spikerate.load("small").predict(*teams, layers="time").method == "quick"
 
-    spikerate.import_results(write("new.csv", "date,team1,team2,winner\n2030-01-01,X,Y,X"), "small")
+    spikerate.import_results(write("new.csv", "date,team1,team2,winner\n2026-01-01,X,Y,X"), "small")
     assert cli("predict", *teams, *options).json["models"]["bayes"]["method"] == "quick"
 
 

@@ -2,7 +2,7 @@ import pytest
 
 import spikerate
 from spikerate import SpikerateError
-from spikerate.workflows.importing import stored_series
+from spikerate.workflows.storing import stored_series
 
 HEADER = "date,map,team1,team2,score1,score2\n"
 
@@ -62,7 +62,8 @@ def test_without_dates_time_and_backtests_are_off_and_say_why(write, cli):
 def test_an_export_gives_back_every_record(small, cli, tmp_path):
     cli("export", tmp_path / "copy.csv", "--dataset", "small")
     assert spikerate.import_results(tmp_path / "copy.csv").problems == []
-    assert stored_series(spikerate.load("copy").path) == stored_series(small.path)
+    copied = [series._replace(source=None) for series in stored_series(spikerate.load("copy").path)]
+    assert copied == stored_series(small.path)
 
 
 def test_real_and_simulated_results_never_mix(write, cli):

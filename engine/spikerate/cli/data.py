@@ -11,8 +11,9 @@ from spikerate.cli.output import print_json, progress_bar, say, say_encoding, wa
 from spikerate.common.words import counted
 
 if TYPE_CHECKING:
-    from spikerate.results.store.changes import Change
-    from spikerate.workflows.importing import Imported
+    from spikerate.workflows.storing import Imported
+
+_MOST_LISTED = 20
 
 
 def info(dataset: DatasetName = "vct", json: Json = False) -> None:
@@ -60,6 +61,10 @@ def import_file(
     copy_of: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
     ] = None,
+    update: Annotated[bool, Option("--update", help="Apply corrections to stored maps.")] = False,
+    keep_odd_dates: Annotated[
+        bool, Option("--keep-odd-dates", help="Accept results that lie years from the rest.")
+    ] = False,
     dry_run: DryRun = False,
     dataset: Annotated[
         str | None, Option(metavar="NAME", help="Default: a new one named after the file.")
@@ -79,6 +84,8 @@ def import_file(
         team=team,
         copy_of=copy_of,
         dry_run=dry_run,
+        update=update,
+        keep_odd_dates=keep_odd_dates,
     )
     report_import(done, dry_run=dry_run, json=json)
 
@@ -90,6 +97,18 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     warn_of(done.problems)
     for name, other in done.lookalikes:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")
+    for name, team in done.joined:
+        say(f"{name} counts as the pro team {team}.")
+    for correction in done.corrections[:_MOST_LISTED]:
+        say(f"Correction: {correction}")
+    if done.corrections:
+        applied = "would be applied" if dry_run else "applied"
+        outcome = applied if done.updated else "not applied. Add --update to apply them"
+        say(f"{counted(len(done.corrections), 'correction')} {outcome}.")
+    if done.odd_dates:
+        say("If the odd dates are right, add --keep-odd-dates.")
+    if done.fixtures:
+        say(f"The file lists {counted(done.fixtures, 'fixture')} still to be played.")
     return say(
         f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'map')} to {done.dataset!r}. "
         f"Skipped {done.skipped:,}, of which {done.repeated:,} were there already."
@@ -108,34 +127,3 @@ def export(
     if json:
         return print_json({"file": str(file), "maps": maps})
     return say(f"Wrote {counted(maps, 'map')} to {file}.")
-
-
-def merge(
-    name: Annotated[str, Argument(help="The name to retire.")],
-    into: Annotated[str, Argument(help="The name to keep.")],
-    dataset: DatasetName = "vct",
-    json: Json = False,
-) -> None:
-    """Count two names as one team."""
-    from spikerate.workflows.undoing import merge_teams
-
-    _report_change("Made", merge_teams(dataset, name, into), json=json)
-
-
-def undo(
-    number: Annotated[int | None, Argument(help="As `info` lists it. Default: the latest.")] = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-) -> None:
-    """Take back an import or a merge."""
-    from spikerate.workflows import undoing
-
-    _report_change("Undid", undoing.undo(dataset, number), json=json)
-
-
-def _report_change(verb: str, change: "Change", *, json: bool) -> None:
-    return (
-        print_json(change._asdict())
-        if json
-        else say(f"{verb} change {change.number}, the {change}.")
-    )

@@ -6,7 +6,17 @@ from collections.abc import Callable
 
 import typer
 
-from spikerate.cli import data, forecasts, games, output, scoring, scrape, serve, tournaments
+from spikerate.cli import (
+    changes,
+    data,
+    forecasts,
+    games,
+    output,
+    scoring,
+    scrape,
+    serve,
+    tournaments,
+)
 from spikerate.common.errors import SpikerateError
 
 app = typer.Typer(
@@ -29,8 +39,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "refresh": data.refresh,
     "import": data.import_file,
     "export": data.export,
-    "merge": data.merge,
-    "undo": data.undo,
+    "merge": changes.merge,
+    "undo": changes.undo,
+    "redo": changes.redo,
+    "delete": changes.delete,
     "scrape": scrape.scrape,
 }
 for name, command in COMMANDS.items():

@@ -8,13 +8,10 @@ import pandas as pd
 from spikerate.common.arrays import Ints
 from spikerate.common.names import Register, fold, spellings
 from spikerate.results import known, scores
-from spikerate.results.aliases import TEAM_ALIASES
+from spikerate.results.aliases import TEAM_ALIASES, Merges, current_name, merged_names, other_names
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.records import SIDES, BoxScore, Series
+from spikerate.results.records import SHEET, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
-
-Merges = Iterable[tuple[str, str]]
-"""Pairs of names that a user has said are one team, with the name to keep second."""
 
 _FIGURES = list(BoxScore._fields[4:])
 
@@ -28,7 +25,7 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
 
     Names alone then say who is who, as they must in an exported file.
     """
-    stored = {series.series_id: series for series in records}
+    stored = {series.series_id: series for series in records if series.maps}
     panel = panel_of(stored.values(), merges)
     names = [*panel.players, None]  # NONE is -1
     players = (names[number] for number in panel.box_scores["player"].tolist())
@@ -51,24 +48,20 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
 
 
 def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
-    aliases = dict(TEAM_ALIASES)
-    for name, into in merges:
-        into = aliases.get(fold(into), into)
-        aliases = {old: into if fold(new) == fold(name) else new for old, new in aliases.items()}
-        aliases |= {fold(name): into, fold(into): into}
-    teams, players = Register(aliases), Register()
-    map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
-
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    series = stored[["series_id", "played_at", "event", "stage", "patch"]].copy()
-    pairs = _numbered(teams, _both(stored, "team{}"), _both(stored, "team{}_id"))
+    names = _team_names(stored)
+    teams = Register(merged_names(merges, set(map(fold, names.unique()))))
+    map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
+    players = Register()
+    series = stored[["series_id", "played_at", "event", "stage", "patch", "kind", "source"]].copy()
+    pairs = _numbered(teams, names, _both(stored, "team{}_id"))
     given = pd.Series(_numbered(regions, _both(stored, "region{}")))
     carried = given.where(given != NONE).groupby(pairs).ffill().fillna(NONE).to_numpy(dtype=int)
     series[["team1", "team2"]] = pairs = pairs.reshape(-1, 2)
     series[["region1", "region2"]] = carried.reshape(-1, 2)
 
-    played, steps, lines = (_in_playing_order(table, series) for table in tables[1:])
+    played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])
     # Numbered together and by series, so that a later result never renumbers an earlier map.
     named = pd.concat([played[["series", "map_name"]], steps[["series", "map_name"]]])
     named = named.reset_index(drop=True).sort_values("series", kind="stable")
@@ -91,8 +84,11 @@ def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
     series["best_of"] = stored["best_of"].astype(float).fillna(implied).astype(int)
 
     lookup = teams.lookup()
+    lookup = {
+        fold(old): team for name, team in lookup.items() for old in other_names(name)
+    } | lookup
     tags = {fold(tag): lookup[fold(to)] for tag, to in known.TAGS.items() if fold(to) in lookup}
-    return Panel(
+    panel = Panel(
         series=series,
         maps=maps,
         vetoes=vetoes,
@@ -104,6 +100,19 @@ def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
         team_lookup=tags | lookup,
         dated=bool(series["played_at"].notna().all()),
     )
+    # A publisher may yet bring a match between two teams that a user has merged.
+    return panel.select(pairs[:, 0] != pairs[:, 1])
+
+
+def _team_names(stored: pd.DataFrame) -> pd.Series:
+    """Pro renames apply to publishers' rows, and to a user's only if that pro team is here too."""
+    names, typed = _both(stored, "team{}"), (stored["source"] == SHEET).to_numpy().repeat(2)
+    renamed = names.isin([name for name in names.unique() if fold(name) in TEAM_ALIASES])
+    current, times = names.copy(), stored["played_at"].repeat(2).to_numpy()[renamed]
+    current[renamed] = list(
+        map(current_name, names[renamed], times.astype("datetime64[s]").tolist())
+    )
+    return current.where(current.isin(current[~typed]), names)
 
 
 def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Facts about the pro scene that results do not carry: names, tags and the founding leagues."""
 
+from datetime import datetime
+
 FORMER_NAMES: dict[str, tuple[str, ...]] = {
     "KIWOOM DRX": ("DRX",),
     "GIANTX": ("Giants Gaming", "Giants"),
@@ -18,6 +20,16 @@ FORMER_NAMES: dict[str, tuple[str, ...]] = {
     "BLEED": ("Bleed Esports",),
 }
 """Other names of one team. They join results, so only unmistakable ones belong here."""
+
+GIVEN_UP: dict[str, datetime] = {
+    **dict.fromkeys(["Giants Gaming", "Giants"], datetime(2024, 2, 1)),
+    **dict.fromkeys(["Talon Esports", "Talon"], datetime(2026, 1, 1)),
+    "ULF Esports": datetime(2026, 5, 1),
+}
+"""After these days, a former name means someone else."""
+
+EARLIER_NAMESAKES: dict[str, datetime] = {"FULL SENSE": datetime(2023, 1, 1)}
+"""Before these days, a renamed team's present name meant an unrelated team."""
 
 TAGS: dict[str, str] = {
     "100T": "100 Thieves", "2G": "2Game Esports", "AG": "All Gamers", "APK": "Apeks",

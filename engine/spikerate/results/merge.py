@@ -1,27 +1,15 @@
-"""Combining new series with stored ones so that nothing counts twice and nothing is lost."""
+"""Combining a publisher's series with stored ones, so that nothing counts twice and nothing is lost."""
 
-import zlib
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import timedelta
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.results.aliases import current_name
-from spikerate.results.records import MapResult, Series
+from spikerate.results.records import SIDES, MapResult, Series
 
 _Record = TypeVar("_Record", Series, MapResult)
 _TIME_ZONES_APART = timedelta(days=2)
-
-
-class Merged(NamedTuple):
-    """All series after a merge, the maps that were new, and how many were there already."""
-
-    series: list[Series]
-    added: list[Series]
-    repeated: int
-    problems: list[Problem]
 
 
 def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
@@ -39,66 +27,13 @@ def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
             merged[series.series_id] = _corrected(old, facing)
         else:
             # Someone's own series happened to have this id: it moves aside.
-            moved = _free_id(old.series_id, merged)
+            moved = free_id(old.series_id, merged)
             merged[moved] = old._replace(series_id=moved)
             merged[series.series_id] = series
     return list(merged.values())
 
 
-def add(stored: Iterable[Series], incoming: Iterable[Series], batch: int | None = None) -> Merged:
-    """Add the maps that are not stored yet, and change none that are.
-
-    A series is the same if its id and teams are. Within it, maps are compared by name and score
-    and counted, so two real maps with one score both stay while a second import adds nothing.
-    """
-    merged = {series.series_id: series for series in stored}
-    added, repeated, problems = [], 0, []
-    for series in incoming:
-        old, series = _counterpart(series, merged)
-        known = old.maps if old else ()
-        new = _not_among(series.maps, known)
-        repeated += len(series.maps) - len(new)
-        unmatched = {fold(m.map_name) for m in _not_among(known, series.maps) if m.map_name}
-        if old and not is_made_up(series.series_id):
-            clashing = [m for m in new if m.map_name and fold(m.map_name) in unmatched]
-            problems += [_clash(series, played) for played in clashing]
-            new = [played for played in new if played not in clashing]
-        if new:
-            new = [played._replace(batch=batch) for played in new]
-            merged[series.series_id] = (old or series)._replace(maps=(*known, *new))
-            added.append(series._replace(maps=tuple(new)))
-    return Merged(list(merged.values()), added, repeated, problems)
-
-
-MADE_UP = "~"
-"""Starts the id of a series whose file gave it none."""
-
-
-def is_made_up(series_id: str) -> bool:
-    return series_id.startswith(MADE_UP)
-
-
-def _clash(series: Series, played: MapResult) -> Problem:
-    return Problem(
-        f"Series {series.series_id}",
-        f"{played.map_name} is already stored with another score, which was kept. "
-        "To replace it, import into a new dataset.",
-    )
-
-
-def _counterpart(series: Series, stored: dict[str, Series]) -> tuple[Series | None, Series]:
-    """The stored copy of this series, if any, and the series under the id that it should take."""
-    key = series.series_id
-    while old := stored.get(key):
-        if (facing := _facing(series, old)) and same_days(series, old):
-            return old, facing._replace(series_id=key)
-        # Derived from the series itself, so that a second import looks in the same place.
-        teams = sorted(fold(current_name(team)) for team in (series.team1, series.team2))
-        key += f"+{zlib.crc32(repr((teams, series.played_at)).encode()):08x}"
-    return None, series._replace(series_id=key)
-
-
-def _free_id(key: str, taken: dict[str, Series]) -> str:
+def free_id(key: str, taken: Container[str]) -> str:
     while key in taken:
         key += "+"
     return key
@@ -140,38 +75,33 @@ def _renamed(series: Series, old: Series) -> Series | None:
     return swapped if any(_matches(swapped, old)) else series
 
 
-def _not_among(maps: Iterable[MapResult], others: Iterable[MapResult]) -> list[MapResult]:
-    def key(played: MapResult) -> tuple[object, ...]:
-        return fold(played.map_name or ""), played.winner, played.score1, played.score2
-
-    left = Counter(map(key, others))
-    missing = []
-    for played in maps:
-        left[key(played)] -= 1
-        if left[key(played)] < 0:
-            missing.append(played)
-    return missing
-
-
 def _corrected(old: Series, new: Series) -> Series:
     before = {played.map_name: played for played in old.maps}
-    maps = []
-    for played in new.maps:
-        earlier = before.get(played.map_name, played)
-        if (earlier.score1, earlier.score2) != (played.score1, played.score2):
-            earlier = earlier._replace(attack1=None, defence1=None, attack2=None, defence2=None)
-        if _named(earlier) > _named(played):
-            played = played._replace(box_scores=())
-        maps.append(_filled(played, earlier)._replace(batch=None))
+    maps = (revised(before.get(m.map_name, m), m)._replace(batch=None) for m in new.maps)
     # The stored names stay: a publisher that spells a team differently must not split it in two.
-    return _filled(new._replace(team1=old.team1, team2=old.team2, maps=tuple(maps)), old)
+    return filled(new._replace(team1=old.team1, team2=old.team2, maps=tuple(maps)), old)
+
+
+def revised(old: MapResult, new: MapResult) -> MapResult:
+    """The new copy of a map, with whatever only the old one knew and is still true."""
+    if new.winner != old.winner:
+        old = old._replace(score1=None, score2=None)
+    if (
+        old.score1 is None
+        or new.score1 not in (None, old.score1)
+        or new.score2 not in (None, old.score2)
+    ):
+        old = old._replace(**dict.fromkeys(SIDES))  # type: ignore[arg-type]
+    if _named(old) > _named(new):
+        new = new._replace(box_scores=())
+    return filled(new, old)
 
 
 def _named(played: MapResult) -> int:
     return sum(line.player is not None for line in played.box_scores)
 
 
-def _filled(new: _Record, old: _Record) -> _Record:
+def filled(new: _Record, old: _Record) -> _Record:
     fields = zip(new._fields, new, old, strict=True)
     gaps: dict[str, Any] = {name: kept for name, given, kept in fields if given in (None, ())}
     return new._replace(**gaps)

@@ -32,8 +32,9 @@ class Panel:
     Attributes
     ----------
     series
-        `series_id, played_at, event, stage, patch, team1, team2, region1, region2, best_of,
-        wins1, wins2`. Regions are those known when the series began.
+        `series_id, played_at, event, stage, patch, kind, source, team1,
+        team2, region1, region2, best_of, wins1, wins2`.
+        Regions are those known when the series began.
     maps
         `series` (a row of `series`), `team1, team2, map, won` (by team 1), `picker` (+1 for team
         1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2, defence2`,

@@ -9,6 +9,10 @@ from typing import NamedTuple
 from spikerate.common.errors import Problem
 
 SIDES = ("attack1", "defence1", "attack2", "defence2")
+SCRIM, SHEET = "scrim", "sheet"
+
+MADE_UP = "~"
+"""Starts the id of a series whose file gave it none."""
 
 
 class BoxScore(NamedTuple):
@@ -29,7 +33,8 @@ class BoxScore(NamedTuple):
 class MapResult(NamedTuple):
     """One map. `attack1` counts the rounds that team 1 won on attack, overtime excluded.
 
-    `batch` is the number of the import that added it, if a user did.
+    `winner` is 0 for a drawn scrim. `batch` is the number of the latest import that held it, if a
+    user added it.
     """
 
     winner: int
@@ -47,7 +52,7 @@ class MapResult(NamedTuple):
     def swapped(self) -> "MapResult":
         """The same map with the teams listed the other way round."""
         return self._replace(
-            winner=3 - self.winner,
+            winner=self.winner and 3 - self.winner,
             score1=self.score2,
             score2=self.score1,
             picked_by=self.picked_by and 3 - self.picked_by,
@@ -68,7 +73,11 @@ class VetoStep(NamedTuple):
 
 
 class Series(NamedTuple):
-    """One match. `played_at` is its start in UTC; regions are those known at that time."""
+    """One match. `played_at` is its start in UTC; regions are those known at that time.
+
+    One with no maps is a fixture, and its `batch` is the latest import that listed it. `kind` is
+    `SCRIM`, or None for an official match. `source` is `SHEET` where a user typed the names.
+    """
 
     series_id: str
     played_at: datetime | None
@@ -82,8 +91,15 @@ class Series(NamedTuple):
     team2_id: str | None = None
     best_of: int | None = None
     patch: str | None = None
+    kind: str | None = None
+    source: str | None = None
+    batch: int | None = None
     maps: tuple[MapResult, ...] = ()
     veto: tuple[VetoStep, ...] = ()
+
+    @property
+    def typed(self) -> bool:
+        return self.source == SHEET
 
     def swapped(self) -> "Series":
         """The same series with the teams listed the other way round."""

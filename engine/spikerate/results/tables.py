@@ -1,4 +1,4 @@
-"""Records as four flat tables, which is how they are stored, and back again."""
+"""Records as flat tables, which is how they are stored, and back again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,15 +19,20 @@ class Tables(NamedTuple):
     maps: pd.DataFrame
     vetoes: pd.DataFrame
     box_scores: pd.DataFrame
+    fixtures: pd.DataFrame
 
 
 def to_tables(records: Iterable[Series]) -> Tables:
     series: list[tuple[Any, ...]] = []
+    fixtures: list[tuple[Any, ...]] = []
     maps: list[tuple[Any, ...]] = []
     vetoes: list[tuple[Any, ...]] = []
     box_scores: list[tuple[Any, ...]] = []
     for record in records:
         key = record.series_id
+        if not record.maps:
+            fixtures.append(record[:-2])
+            continue
         series.append(record[:-2])
         vetoes.extend((key, number, *step) for number, step in enumerate(record.veto, 1))
         for number, played in enumerate(record.maps, 1):
@@ -38,10 +43,12 @@ def to_tables(records: Iterable[Series]) -> Tables:
         pd.DataFrame(maps, columns=["series_id", "number", *_MAP_FIELDS]),
         pd.DataFrame(vetoes, columns=["series_id", "number", *VetoStep._fields]),
         pd.DataFrame(box_scores, columns=["series_id", "number", *BoxScore._fields]),
+        pd.DataFrame(fixtures, columns=_SERIES_FIELDS),
     )
 
 
 def to_records(tables: Tables) -> list[Series]:
+    """The results, then the fixtures."""
     box_scores = defaultdict(list)
     for key, number, *line in _rows(tables.box_scores):
         box_scores[key, number].append(BoxScore(*line))
@@ -54,7 +61,11 @@ def to_records(tables: Tables) -> list[Series]:
     return [
         Series._make([*row, tuple(maps[row[0]]), tuple(vetoes.get(row[0], ()))])
         for row in _rows(tables.series)
-    ]
+    ] + fixtures_in(tables)
+
+
+def fixtures_in(tables: Tables) -> list[Series]:
+    return [Series(*row) for row in _rows(tables.fixtures)]
 
 
 def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:

@@ -11,8 +11,10 @@ from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.results.build import build_panel
 from spikerate.results.panel import Panel
+from spikerate.results.records import Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
+from spikerate.results.tables import fixtures_in
 from spikerate.workflows.fits import Fit, stored_fits
 
 
@@ -27,6 +29,8 @@ class Contents:
     meta: Mapping[str, str] = field(compare=False)
     fits: Mapping[str, tuple[datetime, Fit]] = field(compare=False)
     changes: tuple[Change, ...] = field(compare=False)
+    undone: tuple[Change, ...] = field(compare=False)
+    fixtures: tuple[Series, ...] = field(compare=False)
 
     @property
     def simulated(self) -> bool:
@@ -74,7 +78,9 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
-    return Contents(name, path, stamp, build_panel(tables, merges(made)), meta, fits, made)
+        undone = tuple(read_changes(connection, undone=True))
+    panel, fixtures = build_panel(tables, merges(made)), tuple(fixtures_in(tables))
+    return Contents(name, path, stamp, panel, meta, fits, made, undone, fixtures)
 
 
 _before = lru_cache(maxsize=4)(Panel.before)

@@ -51,6 +51,7 @@ class Dataset(Contents):
             "maps": len(self.panel.maps),
             "series": len(self.panel.series),
             "teams": len(self.panel.teams),
+            "fixtures": len(self.fixtures),
             "last_played": last and last.isoformat(),
         }
 

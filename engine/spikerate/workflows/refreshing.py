@@ -11,7 +11,7 @@ from spikerate.common.progress import Progress, silent, span
 from spikerate.results import merge
 from spikerate.results.records import Series
 from spikerate.results.sources import league, reference, snapshot
-from spikerate.results.store import database, results
+from spikerate.results.store import database, history, results
 
 
 class Source(NamedTuple):
@@ -58,10 +58,11 @@ def refresh(
             raise SpikerateError(
                 f"{dataset!r} has no dates, so dated results cannot join it. Leave out --dataset."
             )
-        merged = fresh if source == home.DEMO else merge.update(stored, fresh)
-        if merged == stored:
+        base, merged = history.read_base(connection), stored
+        fresh = fresh if source == home.DEMO else merge.update(base, fresh)
+        if fresh == base:
             raise database.UnchangedError
-        results.write_series(connection, merged)
+        merged = history.write_base(connection, fresh)
         database.note_source(connection, source)
     added = sum(len(series.maps) for series in merged) - sum(len(series.maps) for series in stored)
     news = (

@@ -9,7 +9,7 @@ from spikerate.results.records import Reading
 from spikerate.results.sources.vlr.crawl import crawl_event
 from spikerate.results.sources.vlr.pages import Harvest
 from spikerate.results.sources.vlr.saved import read_folder
-from spikerate.workflows.importing import Imported, add_reading, destination
+from spikerate.workflows.storing import Imported, add_reading, destination
 
 
 def scrape_saved(

@@ -6,7 +6,7 @@ import spikerate
 from local_server import serving
 from reference_file import build
 from spikerate.results.sources.reference import read_reference
-from spikerate.workflows.importing import stored_series
+from spikerate.workflows.storing import stored_series
 
 
 @pytest.mark.parametrize("whose_side", ["winner", "team0", "team1"])

@@ -14,7 +14,7 @@ import pytest
 import spikerate
 from reference_file import build
 from spikerate.results.store import database, draws, schema
-from spikerate.workflows.importing import stored_series
+from spikerate.workflows.storing import stored_series
 from stored_fit import store_fit
 
 STORE_A_FIT = "import sys, spikerate; sys.path.insert(0, 'tests/support'); from stored_fit import store_fit; store_fit(spikerate.load('small'))"

@@ -13,9 +13,9 @@ from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.results.sheets import fields
 from spikerate.results.sheets.reading import read_results
+from spikerate.workflows.changing import undo
 from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.importing import Imported, add_reading
-from spikerate.workflows.undoing import undo
+from spikerate.workflows.storing import Imported, add_reading
 
 _NEW, _COPY, _HERE = "A new dataset", "A copy of the pro results", "This dataset"
 _PREVIEW = {

@@ -13,9 +13,17 @@ from spikerate.common.tables.cells import MISSING, BadCellError, number, read_da
 from spikerate.common.tables.columns import missing_column
 from spikerate.common.tables.table import Table
 from spikerate.results import scores
-from spikerate.results.aliases import current_name
-from spikerate.results.merge import MADE_UP, same_days
-from spikerate.results.records import SIDES, BoxScore, MapResult, Reading, Series, VetoStep
+from spikerate.results.merge import same_days
+from spikerate.results.records import (
+    MADE_UP,
+    SHEET,
+    SIDES,
+    BoxScore,
+    MapResult,
+    Reading,
+    Series,
+    VetoStep,
+)
 from spikerate.results.sheets.fields import FIELDS, PER_PLAYER, split_list
 from spikerate.results.sources import conventions
 
@@ -102,6 +110,7 @@ def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Serie
         best_of=_optional_count(fold(row["best_of"]).removeprefix("bo"), "best_of", notes) or None,
         maps=(_map(row, veto, notes),),
         veto=veto,
+        source=SHEET,
         **optional,
     )
 
@@ -109,7 +118,7 @@ def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Serie
 def _identities(team1: str, team2: str, id1: str | None, id2: str | None) -> tuple[str, str]:
     if id1 and id2:
         return id1, id2
-    return fold(current_name(team1)), fold(current_name(team2))
+    return fold(team1), fold(team2)
 
 
 def _map(row: _Row, veto: tuple[VetoStep, ...], notes: list[str]) -> MapResult:
@@ -152,9 +161,9 @@ def _listed_team(row: _Row, field: str) -> int | None:
     """Which of the row's teams a cell names: by name, by id, or as 1 or 2."""
     if not row[field]:
         return None
-    named = fold(current_name(row[field]))
+    named = fold(row[field])
     for candidates in (
-        [fold(current_name(row[team])) for team in ("team1", "team2")],
+        [fold(row[team]) for team in ("team1", "team2")],
         [fold(row["team1_id"]), fold(row["team2_id"])],
         ["1", "2"],
         *_WORDS_FOR_TEAMS,

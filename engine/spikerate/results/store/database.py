@@ -30,10 +30,6 @@ class UnchangedError(Exception):
     """Raise this inside `writing` to leave the file exactly as it is."""
 
 
-class EmptiedError(Exception):
-    """Raise this inside `writing` to remove the file, because nothing is left in it."""
-
-
 def stamp(path: Path) -> tuple[int, int, int] | None:
     """Changes whenever the file does. None if there is no file."""
     try:
@@ -76,8 +72,6 @@ def writing(path: Path) -> Iterator[Connection]:
                 _replace(copy, path)
             except UnchangedError:
                 pass
-            except EmptiedError:
-                path.unlink()
             finally:
                 _remove(copy)
     except Timeout as error:
@@ -90,6 +84,12 @@ def writing(path: Path) -> Iterator[Connection]:
             f"Could not write {path}: {_first_line(error)}. The stored data is as it was. "
             "Check that the disk has room and that the folder is writable."
         ) from error
+
+
+def delete(path: Path) -> None:
+    """Remove the file once no one is writing to it."""
+    with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        path.unlink()
 
 
 def read_meta(connection: Connection) -> dict[str, str]:

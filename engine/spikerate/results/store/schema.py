@@ -35,4 +35,20 @@ MIGRATIONS: tuple[str, ...] = (
         checksum TEXT NOT NULL, arrays BLOB NOT NULL
     );
     """,
+    """
+    ALTER TABLE series ADD COLUMN kind TEXT;
+    ALTER TABLE series ADD COLUMN source TEXT;
+    ALTER TABLE series ADD COLUMN batch INTEGER;
+    UPDATE series SET source = 'sheet' WHERE series_id NOT IN (
+        SELECT series_id FROM maps LEFT JOIN changes ON batch = changes.number
+        WHERE name = 'VLR.gg pages' OR (batch IS NULL AND NOT EXISTS (
+            FROM meta WHERE key = 'sources' AND value = 'import'
+        ))
+    );
+    CREATE TABLE fixtures AS FROM series LIMIT 0;
+    ALTER TABLE changes ADD COLUMN kind TEXT;
+    ALTER TABLE changes ADD COLUMN undone_at TIMESTAMP;
+    UPDATE changes SET kind = if(merged_into IS NULL, 'import', 'merge');
+    CREATE TABLE inputs (change INTEGER NOT NULL, records BLOB NOT NULL);
+    """,
 )

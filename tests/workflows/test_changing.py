@@ -1,5 +1,5 @@
 import spikerate
-from spikerate.workflows.importing import stored_series
+from spikerate.workflows.storing import stored_series
 
 
 def rows(first, count=1):

@@ -1,0 +1,80 @@
+"""`merge`, `undo`, `redo` and `delete`."""
+
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from spikerate.cli.options import DatasetName, Json
+from spikerate.cli.output import print_json, say, warn
+from spikerate.common.errors import SpikerateError
+
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+
+_MOST_LISTED = 10
+
+
+def merge(
+    name: Annotated[str, Argument(help="The name to retire.")],
+    into: Annotated[str, Argument(help="The name to keep.")],
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Count two names as one team."""
+    from spikerate.workflows.changing import merge_teams
+
+    change = merge_teams(dataset, name, into)
+    return (
+        print_json(change._asdict()) if json else say(f"Made change {change.number}, the {change}.")
+    )
+
+
+def undo(
+    number: Annotated[int | None, Argument(help="As `info` lists it. Default: the latest.")] = None,
+    yes: Yes = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would go.")] = False,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Take back an import, a merge or an edit. At a terminal it asks first."""
+    from spikerate.workflows import changing
+
+    if not (yes or dry_run) and sys.stdin.isatty():
+        planned = changing.undo(dataset, number, dry_run=True)
+        warn(f"This undoes change {planned.change.number}, the {planned.change}. {planned.summary}")
+        for row in planned.removed[:_MOST_LISTED]:
+            warn(f"  {row}")
+        typer.confirm("Undo it?", abort=True, err=True)
+        number = planned.change.number
+    done = changing.undo(dataset, number, dry_run=dry_run)
+    if json:
+        return print_json(done.as_json())
+    verb, hint = ("Would undo", "") if dry_run else ("Undid", " `spikerate redo` puts it back.")
+    return say(f"{verb} change {done.change.number}, the {done.change}. {done.summary}{hint}")
+
+
+def redo(dataset: DatasetName = "vct", json: Json = False) -> None:
+    """Put back the change that was last undone."""
+    from spikerate.workflows import changing
+
+    done = changing.redo(dataset)
+    if json:
+        return print_json(done.as_json())
+    return say(f"Redid change {done.change.number}, the {done.change}.")
+
+
+def delete(
+    dataset: Annotated[str, Argument(help="The dataset to delete.")],
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Delete a dataset for good. It asks first."""
+    from spikerate.workflows.changing import delete_dataset
+
+    if not yes:
+        if not sys.stdin.isatty():
+            raise SpikerateError(f"Deleting {dataset!r} cannot be undone. Add --yes to confirm it.")
+        typer.confirm(f"Delete {dataset!r} and all its results for good?", abort=True, err=True)
+    delete_dataset(dataset)
+    return print_json({"deleted": dataset}) if json else say(f"Deleted {dataset!r}.")

@@ -1,0 +1,87 @@
+"""How an incoming map contradicts its stored copy."""
+
+from typing import Any, NamedTuple
+
+from spikerate.common.names import fold
+from spikerate.results.matching import has_time, same_occasion
+from spikerate.results.records import SIDES, Series
+
+_HEADINGS = ("event", "stage", "region1", "region2", "best_of", "patch", "kind", "veto")
+
+
+class Correction(NamedTuple):
+    """Each is a series of one map. `new` is None where the map has gone from its series."""
+
+    old: Series
+    new: Series | None
+    fields: tuple[str, ...] = ()
+
+    def sides(self) -> tuple[str, str]:
+        """The old and the new in words, with any detail that differs."""
+        if self.new is None:
+            return described(self.old), "removed"
+        old, new = (
+            ", ".join([described(side), *filter(None, (_detail(side, f) for f in self.fields))])
+            for side in (self.old, self.new)
+        )
+        return old, new
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(zip(("old", "new"), self.sides(), strict=True)) | {"fields": self.fields}
+
+    def __str__(self) -> str:
+        return " -> ".join(self.sides())
+
+
+def described(series: Series) -> str:
+    """Its first map, such as `2026-03-14 Otters 13-9 Herons on Bind`, or else the fixture."""
+    day = f"{series.played_at.date()} " if series.played_at else ""
+    if not series.maps:
+        return f"{day}{series.team1} v {series.team2}"
+    played = series.maps[0]
+    result = ("drew with", "beat", "lost to")[played.winner]
+    result = result if played.score1 is None else f"{played.score1}-{played.score2}"
+    where = f" on {played.map_name}" if played.map_name else ""
+    return f"{day}{series.team1} {result} {series.team2}{where}"
+
+
+def differences(old: Series, new: Series, *, other_teams: bool) -> tuple[str, ...]:
+    """What both state, and state differently. Against a publisher's map only the result counts."""
+    before, after = _facts(old), _facts(new)
+    compared = before if old.typed == new.typed else ("winner", "score")
+    found = [name for name in compared if _clash(before[name], after[name])]
+    undated = (series._replace(series_id="~", team1_id=None) for series in (old, new))
+    moved = not same_occasion(old, new, alike=True) and not same_occasion(*undated)
+    return (*["teams"] * other_teams, *["date"] * moved, *found)
+
+
+def _facts(series: Series) -> dict[str, Any]:
+    played = series.maps[0]
+    lines = sorted(played.box_scores, key=lambda line: (line.team, fold(line.player or "")))
+    return {
+        "map": played.map_name,
+        "winner": played.winner,
+        "score": None if played.score1 is None else (played.score1, played.score2),
+        "picked_by": played.picked_by,
+        "sides": None if played.attack1 is None else tuple(getattr(played, s) for s in SIDES),
+        "players": ", ".join(line.player for line in lines if line.player) or None,
+        "acs": tuple(line.acs for line in lines if line.acs is not None) or None,
+        **{name: getattr(series, name) or None for name in _HEADINGS},
+    }
+
+
+def _clash(old: object, new: object) -> bool:
+    if isinstance(old, str) and isinstance(new, str):
+        return fold(old) != fold(new)
+    return old is not None and new is not None and old != new
+
+
+def _detail(series: Series, field: str) -> str:
+    if field == "date":
+        return f"at {series.played_at:%H:%M}" if has_time(series.played_at) else ""
+    if field in ("teams", "map", "winner", "score"):
+        return ""  # the description shows these
+    value = _facts(series)[field]
+    if field == "veto":
+        value = [f"{step.action} {step.map_name}" for step in value]
+    return f"{field} {' '.join(map(str, value)) if isinstance(value, tuple | list) else value}"

@@ -1,0 +1,232 @@
+"""Which stored map, if any, each incoming one is. This is what gives a result one identity.
+
+Maps are paired one to one, surest rule first, so two real maps with the same teams and score both
+count. Looser rules apply only where the file is a new version of one that was imported before.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import datetime, time, timedelta
+from itertools import islice
+from typing import NamedTuple
+
+from spikerate.common.names import fold
+from spikerate.results.aliases import Merges, current_name, merged_names
+from spikerate.results.records import MADE_UP, MapResult, Series
+
+_MOST_TRIED = 50
+"""How many stored maps that look alike are tried for one row, which keeps the work linear."""
+
+_ONE_SITTING, _TIME_ZONES_APART = timedelta(hours=12), timedelta(hours=40)
+
+
+class Teams:
+    """Says who is who, through ids, merges and pro renames."""
+
+    def __init__(self, series: Sequence[Series], merges: Merges) -> None:
+        named = [(s.team1_id, s.team1) for s in series] + [(s.team2_id, s.team2) for s in series]
+        self._by_id = {given: name for given, name in reversed(named) if given}
+        self._merged = merged_names(merges, {fold(name) for _, name in named})
+
+    def of(self, series: Series) -> tuple[str, str]:
+        first = self._name(series.team1, series.team1_id)
+        second = self._name(series.team2, series.team2_id)
+        renamed = fold(current_name(first)), fold(current_name(second))
+        if renamed[0] != renamed[1]:
+            return renamed
+        return fold(first) + (series.team1_id or ""), fold(second) + (series.team2_id or "")
+
+    def _name(self, name: str, given: str | None) -> str:
+        name = self._by_id[given] if given else name
+        return self._merged.get(fold(name), name)
+
+
+class Row(NamedTuple):
+    """One map as it is compared: `teams` are sorted, and `winner` and `score` follow their order."""
+
+    series: Series
+    played: MapResult
+    listed: tuple[str, str]
+    teams: tuple[str, str]
+    day: int | None
+    map: str | None
+    winner: int
+    score: tuple[int | None, int | None] | None
+
+
+def rows_of(series: Series, teams: Teams) -> list[Row]:
+    listed = teams.of(series)
+    order = 1 if listed[0] <= listed[1] else -1
+    day = series.played_at.toordinal() if series.played_at else None
+    return [
+        Row(
+            series,
+            played,
+            listed,
+            (min(listed), max(listed)),
+            day,
+            fold(played.map_name) if played.map_name else None,
+            (0, 1, -1)[played.winner] * order,
+            None if played.score1 is None else (played.score1, played.score2)[::order],
+        )
+        for played in series.maps
+    ]
+
+
+def real_id(series: Series) -> str | None:
+    """The id that its file gave it. One that was already taken is stored with a `+` after it."""
+    return None if series.series_id.startswith(MADE_UP) else series.series_id.partition("+")[0]
+
+
+def has_time(moment: datetime | None) -> bool:
+    return moment is not None and moment.time() != time()
+
+
+def same_occasion(one: Series, other: Series, *, alike: bool = False) -> bool:
+    """Whether two meetings of the same teams can be one. `alike` says a map and score agree too."""
+    for mine, theirs in ((one, other), (other, one)):
+        own, given = {mine.team1_id, mine.team2_id}, {theirs.team1_id, theirs.team2_id}
+        if None not in own | given and mine.typed == theirs.typed and own != given:
+            return False
+    ids, publisher = (real_id(one), real_id(other)), one.typed != other.typed
+    if all(ids) and ids[0] != ids[1] and not publisher:
+        return False
+    if one.kind != other.kind and publisher:
+        return False
+    if one.played_at is None or other.played_at is None:
+        return True
+    apart, timed = (
+        abs(one.played_at - other.played_at),
+        has_time(one.played_at) + has_time(other.played_at),
+    )
+    if publisher or all(ids) or (alike and timed == 1):
+        return apart <= _TIME_ZONES_APART
+    if timed == 2:
+        return apart <= (_ONE_SITTING if any(ids) else timedelta())
+    return one.played_at.date() == other.played_at.date()
+
+
+class _Rule(NamedTuple):
+    """Rows can pair if they share one of their `keys`, lie within `days`, and the pair `fits`."""
+
+    keys: Callable[[Row], list[Hashable]]
+    days: int | None = 0
+    fits: Callable[[Row, Row], bool] = lambda row, held: True
+
+
+def _result(row: Row) -> Hashable:
+    return row.map, row.winner, row.score
+
+
+def _agree(row: Row, held: Row) -> bool:
+    """Each of the map and the score is the same, or is missing on one side."""
+    known = [(a, b) for a, b in ((row.map, held.map), (row.score, held.score)) if a and b]
+    agreed = all(a == b for a, b in known)
+    return agreed and same_occasion(row.series, held.series, alike=len(known) == 2)
+
+
+def _rescored(row: Row, held: Row) -> bool:
+    ids = real_id(row.series), real_id(held.series)
+    placed = bool(row.map and row.day) or (
+        all(ids) and ids[0] == ids[1] and bool(row.map or row.score)
+    )
+    return placed and same_occasion(row.series, held.series)
+
+
+def _from_each_side(row: Row) -> list[Hashable]:
+    turned = row.map, -row.winner, row.score and row.score[::-1]
+    return [(row.teams[0], _result(row)), (row.teams[1], turned)]
+
+
+_SURE = (
+    _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, r.series.series_id)], 0, _agree),
+    _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, real_id(r.series))], 0, _agree),
+    _Rule(lambda r: [(r.teams, _result(r))], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.score)], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.map)], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner)], 2, _agree),
+)
+_RESCORED = _Rule(lambda r: [(r.teams, r.map)], 2, _rescored)
+_RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
+_RENAMED = _Rule(_from_each_side)
+
+
+class Matches(NamedTuple):
+    """`held` maps a row's position to its stored map's. `reissued` are the imports it repeats."""
+
+    held: dict[int, int]
+    reissued: set[int | None]
+
+
+def match(rows: Sequence[Row], stored: Sequence[Row], *, surely: bool = False) -> Matches:
+    """With `surely`, a map that differs from a stored one in anything they both state is new."""
+    held: dict[int, int] = {}
+    everything = range(len(stored))
+    for rule in _SURE:
+        held |= _paired(rule, rows, stored, held, everything)
+    if surely:
+        return Matches(held, set())
+
+    # A sheet is a new version of an import if it holds half of it, perhaps renumbered or renamed.
+    own = [i for i in everything if stored[i].series.typed and stored[i].played.batch]
+    loose = _paired(_RENUMBERED, rows, stored, held, own)
+    loose |= _paired(_RENAMED, rows, stored, held | loose, own)
+    sure = Counter(stored[i].played.batch for i in held.values())
+    likely = sure + Counter(stored[i].played.batch for i in loose.values() if stored[i].score)
+    sizes = Counter(stored[i].played.batch for i in own)
+    reissued = {
+        b for b, size in sizes.items() if 2 * likely[b] >= size and (sure[b] or likely[b] > 2)
+    }
+
+    own = [i for i in own if stored[i].played.batch in reissued]
+    days = [row.day for row in rows if row.day] or [0]
+    first, last = min(days), max(days)
+
+    def redated(row: Row, held: Row) -> bool:
+        """Rows before or after all of the sheet's may only have been trimmed from it."""
+        return bool(row.map and row.score) or first <= (held.day or 0) <= last
+
+    held |= _paired(_RENUMBERED, rows, stored, held, own)
+    held |= _paired(_RESCORED, rows, stored, held, everything)
+    for rule in (
+        _Rule(lambda r: [(r.teams, r.map)]),  # another score
+        _Rule(lambda r: [(r.teams, r.winner, r.score)]),  # another map
+        _RENAMED,
+        _Rule(lambda r: [(r.teams, _result(r))], None, redated),
+    ):
+        held |= _paired(rule, rows, stored, held, own)
+    return Matches(held, reissued)
+
+
+def _paired(
+    rule: _Rule,
+    rows: Sequence[Row],
+    stored: Sequence[Row],
+    held: dict[int, int],
+    among: Iterable[int],
+) -> dict[int, int]:
+    """New pairs under one rule. Those of the same day come first, then those a day apart."""
+    taken, pairs = set(held.values()), dict[int, int]()
+    free = [i for i in among if i not in taken]
+    if not free or len(held) == len(rows):
+        return pairs
+
+    def places(row: Row, shift: int = 0) -> list[Hashable]:
+        day = row.day and row.day + shift if rule.days is not None else None
+        return [(key, day) for key in rule.keys(row)]
+
+    waiting: dict[Hashable, dict[int, None]] = defaultdict(dict)
+    for i in free:
+        for place in places(stored[i]):
+            waiting[place][i] = None
+    for shift in sorted(range(-(rule.days or 0), (rule.days or 0) + 1), key=abs):
+        for position, row in enumerate(rows):
+            if position in held or position in pairs:
+                continue
+            alike = (i for place in places(row, shift) for i in waiting.get(place, ()))
+            found = next((i for i in islice(alike, _MOST_TRIED) if rule.fits(row, stored[i])), None)
+            if found is not None:
+                pairs[position] = found
+                for place in places(stored[found]):
+                    waiting[place].pop(found, None)
+    return pairs

@@ -1,0 +1,86 @@
+"""A dataset's results are its base with every change in force applied in turn.
+
+So taking a change back gives what the dataset would hold had it never been made, and a user's
+corrections outlast a refresh of the publishers' results beneath them.
+"""
+
+from collections.abc import Sequence
+
+from spikerate.results import adding
+from spikerate.results.records import Series
+from spikerate.results.store import changes, results
+from spikerate.results.store.changes import BASE, Change, Kind
+from spikerate.results.store.database import Connection
+
+
+def read_base(connection: Connection) -> list[Series]:
+    if changes.has_inputs(connection):
+        return changes.read_input(connection, BASE)
+    return _batch(results.read_series(connection), None)
+
+
+def write_base(connection: Connection, base: list[Series]) -> list[Series]:
+    """Put these beneath the changes, and return the results that follow."""
+    if changes.read_changes(connection) or changes.has_inputs(connection):
+        _keep_inputs(connection)
+        changes.write_input(connection, BASE, base)
+        base = _replayed(connection, changes.read_changes(connection))
+    results.write_series(connection, base)
+    return base
+
+
+def record(
+    connection: Connection,
+    kind: Kind,
+    name: str,
+    brought: Sequence[Series],
+    outcome: Sequence[Series],
+    maps: int = 0,
+) -> Change:
+    """Store a change, the records that it `brought`, and the results that are its `outcome`."""
+    _keep_inputs(connection)
+    change = changes.add_change(connection, kind, name, maps=maps)
+    changes.write_input(connection, change.number, brought)
+    results.write_series(connection, outcome)
+    return change
+
+
+def set_undone(connection: Connection, change: Change, undone: bool) -> list[Series]:
+    """Undo or redo, and return the results that follow."""
+    _keep_inputs(connection)
+    changes.set_undone(connection, change.number, undone)
+    outcome = _replayed(connection, changes.read_changes(connection))
+    results.write_series(connection, outcome)
+    return outcome
+
+
+def _replayed(connection: Connection, made: Sequence[Change]) -> list[Series]:
+    series = changes.read_input(connection, BASE)
+    for position, change in enumerate(made):
+        if change.kind == "merge":
+            continue
+        brought, merges = (
+            changes.read_input(connection, change.number),
+            changes.merges(made[:position]),
+        )
+        if change.kind in ("import", "update"):
+            update = change.kind == "update"
+            series = adding.add(series, brought, change.number, merges, update=update).series
+        else:
+            series = adding.replace(series, brought[0], brought[1:], merges)
+    return series
+
+
+def _keep_inputs(connection: Connection) -> None:
+    """Until a change needs them there are none. Each map then says which import added it."""
+    if not changes.has_inputs(connection):
+        stored = results.read_series(connection)
+        changes.write_input(connection, BASE, _batch(stored, None))
+        for change in changes.read_changes(connection):
+            if change.kind == "import":
+                changes.write_input(connection, change.number, _batch(stored, change.number))
+
+
+def _batch(stored: Sequence[Series], batch: int | None) -> list[Series]:
+    kept = [(s, tuple(played for played in s.maps if played.batch == batch)) for s in stored]
+    return [s._replace(maps=maps) for s, maps in kept if maps or (not s.maps and s.batch == batch)]

@@ -1,0 +1,115 @@
+"""Changing a dataset by hand: merging teams, editing a result, undoing, redoing and deleting."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import counted
+from spikerate.results import adding, dating
+from spikerate.results.build import build_panel
+from spikerate.results.corrections import described
+from spikerate.results.matching import Teams
+from spikerate.results.records import Series
+from spikerate.results.store import changes, database, history, results
+from spikerate.results.store.changes import Change
+from spikerate.workflows.loading import load
+
+
+class Reversal(NamedTuple):
+    """An undo or a redo, with the maps and fixtures that it removes and those that it brings back."""
+
+    change: Change
+    removed: list[str]
+    restored: list[str]
+
+    @property
+    def summary(self) -> str:
+        if self.change.kind == "merge" and not self.removed + self.restored:
+            return "No result is removed."
+        removed, restored = (counted(len(each), "row") for each in (self.removed, self.restored))
+        return f"It removes {removed}{f' and brings back {restored}' * bool(self.restored)}."
+
+    def as_json(self) -> dict[str, Any]:
+        return self.change._asdict() | {"removed": self.removed, "restored": self.restored}
+
+
+def merge_teams(dataset: str, name: str, into: str) -> Change:
+    """Count one team's results as another's. The stored names are kept, so this can be undone."""
+    with database.writing(load(dataset).path) as connection:
+        return record_merge(connection, name, into)
+
+
+def record_merge(connection: database.Connection, name: str, into: str) -> Change:
+    tables = results.read_tables(connection)
+    merged = changes.merges(changes.read_changes(connection))
+    panel = build_panel(tables, merged)
+    pair = name, into = panel.teams[panel.find_team(name)], panel.teams[panel.find_team(into)]
+    after = build_panel(tables, [*merged, pair])
+    if len(after.teams) == len(panel.teams):
+        raise SpikerateError(
+            f"{name} and {into} are one team already, or their ids keep them apart."
+        )
+    if len(after.series) < len(panel.series):
+        raise SpikerateError(f"{name} and {into} have played each other, so they are two teams.")
+    return changes.add_change(connection, "merge", name, into)
+
+
+def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
+    """Replace one stored map, or delete it if there is no `new`. Each is a series of that one map."""
+    brought = [old, new] if new else [old]
+    if dating.future(brought[1:], datetime.now(UTC).date()):
+        raise SpikerateError("A result cannot be dated after tomorrow. Correct the date.")
+    with database.writing(load(dataset).path) as connection:
+        stored = results.read_series(connection)
+        merges = changes.merges(changes.read_changes(connection))
+        if new and len(set(Teams([*stored, new], merges).of(new))) == 1:
+            raise SpikerateError(f"{new.team1} cannot play itself. Correct one of the teams.")
+        outcome = adding.replace(stored, old, brought[1:], merges)
+        if outcome == stored:
+            raise SpikerateError(
+                f"Nothing changed: {described(old)} is the same as before, or is no longer stored."
+            )
+        kind: changes.Kind = "edit" if new else "deletion"
+        return history.record(connection, kind, described(old), brought, outcome)
+
+
+def undo(dataset: str, number: int | None = None, *, dry_run: bool = False) -> Reversal:
+    """Take back a change, by default the latest. Maps that a later import also held stay."""
+    return _reverse(dataset, number, undone=True, dry_run=dry_run)
+
+
+def redo(dataset: str, number: int | None = None) -> Reversal:
+    """Put back a change that was undone, by default the last such."""
+    return _reverse(dataset, number, undone=False, dry_run=False)
+
+
+def delete_dataset(dataset: str) -> None:
+    """Remove its file, with its fits and its record of changes. This cannot be undone."""
+    if not (path := home.dataset_path(dataset)).exists():
+        raise SpikerateError(f"There is no dataset {dataset!r} to delete.")
+    database.delete(path)
+
+
+def _reverse(dataset: str, number: int | None, *, undone: bool, dry_run: bool) -> Reversal:
+    with database.writing(load(dataset).path) as connection:
+        options = changes.read_changes(connection, undone=not undone)
+        change = _chosen(options, number, dataset, "undo" if undone else "redo")
+        before = adding.tally(results.read_series(connection))
+        after = adding.tally(history.set_undone(connection, change, undone))
+        if any(each.kind != "merge" for each in changes.read_changes(connection)):
+            database.note_source(connection, "import")
+        elif change.kind != "merge":
+            database.forget_source(connection, "import")
+        if dry_run:
+            raise database.UnchangedError
+    return Reversal(change, list((before - after).elements()), list((after - before).elements()))
+
+
+def _chosen(options: Sequence[Change], number: int | None, dataset: str, verb: str) -> Change:
+    for change in reversed(options):
+        if number in (None, change.number):
+            return change
+    listed = "; ".join(f"{change.number}: {change}" for change in options) or "none"
+    raise SpikerateError(f"{dataset!r} has no such change to {verb}. Those it has: {listed}.")
