@@ -1,6 +1,8 @@
 // On a phone the sidebar covers the page, so choosing a page closes it.
-document.onclick = (event) => {
+window.closeMenu ??= (event) => {
   if (innerWidth < 768 && event.target.closest(".st-key-menu a")) {
-    document.querySelector("[data-testid=stSidebarCollapseButton] button").click();
+    const button = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
+    setTimeout(() => document.querySelector(button)?.click());
   }
 };
+document.addEventListener("click", window.closeMenu, { capture: true });
