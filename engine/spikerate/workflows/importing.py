@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from spikerate.common import home
-from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.results.build import settled
-from spikerate.results.sheets import fields
-from spikerate.results.sheets.reading import read_results
+from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.storing import Imported, add_reading, last_choices, stored_series
@@ -24,6 +22,7 @@ def import_results(
     date_order: str | None = None,
     encoding: str | None = None,
     team: str | None = None,
+    shape: str | None = None,
     copy_of: str | None = None,
     dry_run: bool = False,
     update: bool = False,
@@ -32,9 +31,10 @@ def import_results(
     """Add a file's maps to a dataset, by default one named after the file.
 
     `columns` maps a field of the import format to the file's own header. `team` is team 1 of a
-    sheet that names only opponents. The dataset remembers these for its next file. A new dataset
-    starts as a `copy_of` another if one is named. A text file's `encoding` is detected unless it is
-    given. `update` applies corrections, and `keep_odd_dates` accepts results years from the rest.
+    sheet that names only opponents. `shape` says what a row is: a map, series, team, player or
+    round. The dataset remembers these for the next version of the sheet. A new dataset starts as a
+    `copy_of` another if one is named. A text file's `encoding` is detected unless it is given.
+    `update` applies corrections, and `keep_odd_dates` accepts results years from the rest.
     """
     upload = Upload.of(file, RESULTS, encoding)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
@@ -42,23 +42,21 @@ def import_results(
     table = read_table(
         upload, fields.FIELDS, RESULTS, {**last.get("columns", {}), **(columns or {})}
     )
-    kept = {f: h for f, h in last.get("columns", {}).items() if h in ("", *table.headers)}
-    columns = {**kept, **(columns or {})}
-    date_order, team = date_order or last.get("date_order"), team or last.get("team")
-    reading = read_results(
-        table, match_columns(table.headers, fields.FIELDS, columns), date_order, team
-    )
+    choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
+    sheet = read_sheet(table, choices)
     done = add_reading(
-        reading,
+        sheet.reading,
         name,
         label=upload.name,
         copy_of=copy_of,
         update=update,
         keep_odd_dates=keep_odd_dates,
-        choices={"columns": columns, "date_order": date_order, "team": team},
+        choices=choices._asdict(),
         dry_run=dry_run,
     )
-    return done._replace(encoding=table.encoding)
+    return done._replace(
+        encoding=table.encoding, shape=sheet.shape, columns=sheet.columns, unused=sheet.unused
+    )
 
 
 def export_results(dataset: Dataset, file: Path) -> int:

@@ -44,6 +44,8 @@ class Imported(NamedTuple):
         How many maps were held back because they lie years from the rest.
     changed
         Whether the dataset is any different, if only by a detail that was missing.
+    shape, columns, unused
+        What a row of the sheet is, the header that became each field, and the other headers.
     """
 
     dataset: str
@@ -60,6 +62,9 @@ class Imported(NamedTuple):
     joined: Sequence[tuple[str, str]] = ()
     odd_dates: int = 0
     changed: bool = False
+    shape: str | None = None
+    columns: Mapping[str, str] = {}
+    unused: Sequence[str] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
