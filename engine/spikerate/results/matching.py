@@ -51,7 +51,7 @@ class Row(NamedTuple):
     day: int | None
     map: str | None
     winner: int
-    score: tuple[int | None, int | None] | None
+    score: tuple[int | None, ...] | None
 
 
 def rows_of(series: Series, teams: Teams) -> list[Row]:

@@ -211,7 +211,7 @@ def _names(
     }
     panel = panel_of(bare.values(), merges)
     columns = panel.series[["series_id", "source", "team1", "team2"]].to_numpy().tolist()
-    number, pro = {}, set()
+    number, pro = dict[str, int](), set[int]()
     for key, source, *teams in columns:
         number |= dict(zip((bare[key].team1, bare[key].team2), teams, strict=True))
         pro |= set() if source == SHEET else set(teams)
