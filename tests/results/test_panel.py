@@ -23,6 +23,8 @@ def test_possible_scores_are_those_that_play_can_reach():
         live -= ends
     grid = [(a, b) for a in range(30) for b in range(30)]
     assert {score for score in grid if scores.is_possible(*score)} == ends & set(grid)
+    ends |= {(a, 24 - a) for a in range(25)}
+    assert {score for score in grid if scores.is_possible(*score, scrim=True)} == ends & set(grid)
 
 
 def test_names_are_joined_across_renames_case_and_accents():

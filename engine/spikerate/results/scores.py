@@ -10,8 +10,13 @@ With it, a score varies about twice as much as a binomial would.
 """
 
 
-def is_possible(score1: float, score2: float) -> bool:
-    """True for 13 to 0-11, or a two-round lead in overtime. False if a score is NaN."""
+def is_possible(score1: float, score2: float, scrim: bool = False) -> bool:
+    """True for 13 to 0-11, or a two-round lead in overtime. False if a score is NaN.
+
+    A scrim may also play out both halves, and so end 16-8 or 12-12.
+    """
+    if scrim and score1 + score2 == 2 * HALF and min(score1, score2) >= 0:
+        return True
     high, lead = max(score1, score2), abs(score1 - score2)
     return lead == 2 if high > ROUNDS_TO_WIN else high == ROUNDS_TO_WIN and lead >= 2
 
