@@ -1,23 +1,22 @@
 """What is loaded, how fresh it is, and where it came from."""
 
+from functools import partial
+
 import streamlit as st
 
 from spikerate.common import home
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import importing, posteriors
-from spikerate.dashboard.widgets import controls, draw, watching
+from spikerate.dashboard.sections import changes, importing, posteriors, results
+from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.draw import Card
+from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
 from spikerate.workflows.refreshing import SOURCES
 
 
-@shell.page
-def show() -> None:
-    current = view.current()
-    dataset, panel = current.dataset, current.dataset.panel
-    writable = view.may_write()
-
+def summary(dataset: Dataset) -> None:
+    panel = dataset.panel
     dates = f"up to {written(panel.last_day)}" if panel.last_day else "with no dates"
     draw.lead(
         f"{{}} holds {{}} in {counted(len(panel.series), 'series')}, {dates}.",
@@ -30,6 +29,19 @@ def show() -> None:
         Card("Vetoes", f"{panel.vetoes['series'].nunique():,}", "series have one"),
         Card("Line-ups", f"{named:,}", "maps have them"),
     )
+
+
+@partial(shell.page, needs_results=False)
+def show() -> None:
+    current = view.current()
+    dataset, panel = current.dataset, current.dataset.panel
+    writable = view.may_write()
+
+    if panel.series.empty:
+        redo = ", or redo a change under Changes" * bool(dataset.undone)
+        draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
+    else:
+        summary(dataset)
     for source in dataset.sources:
         draw.note(
             SOURCES[source].credit if source in SOURCES else "Results imported from your files."
@@ -44,13 +56,17 @@ def show() -> None:
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 
-    name, tab = controls.tabs(selection.TAB, ["Fits", "Import", "Changes"])
+    names = [*["Fits"] * (not panel.series.empty), "Import", "Results", "Changes"]
+    name, tab = controls.tabs(selection.TAB, names)
     with tab:
+        acting.say_outcome()
         if name == "Fits":
             posteriors.show(current)
         elif name == "Changes":
-            importing.change_list(dataset)
+            changes.show(dataset)
+        elif name == "Results":
+            results.show(dataset)
         elif writable:
-            importing.import_form(dataset)
+            importing.show(dataset)
         else:
             draw.note("Importing is off on this copy.")

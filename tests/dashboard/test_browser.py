@@ -265,7 +265,7 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(browser, page, vct, home, wri
         settle(page, "The dates are ambiguous")
         select(page, "results_date_order", "Day first")
         settle(page, "Import 4 maps")
-        page.get_by_text("A copy of the pro results").click()
+        select(page, "import_into", "A copy of the pro results")
         page.get_by_text("Team Heretic is Team Heretics").click()
         expect(page.get_by_role("checkbox", name="Team Heretic is")).to_be_checked()
         settle(page)
@@ -284,6 +284,7 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(browser, page, vct, home, wri
 
         visit(page, f"{url}/data?dataset=scrim-sheet&part=Changes", "merge of Team Heretic")
         page.locator(".st-key-undo_1 button").first.click()
+        press(page, "Undo change 1")
         settle(page, "scrim-sheet holds 5,026 maps")
     assert spikerate.load().info() == vct.info()
 

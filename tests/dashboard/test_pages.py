@@ -42,7 +42,7 @@ TABS = {
     "rankings": ("show", ["Players", "Attack and defence"]),
     "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
     "tournament": ("part", ["This week's matches"]),
-    "data": ("part", ["Import", "Changes"]),
+    "data": ("part", ["Import", "Results", "Changes"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
     "rating_systems": ("view", ["Leaderboard", "Order", "Holdouts", "Whole games"]),
 }
@@ -76,6 +76,10 @@ def test_on_another_host_visitors_write_only_if_allowed(small, monkeypatch, allo
     assert [button.disabled for button in test.button] == [not allowed] * 3
     test.query_params["part"] = "Changes"
     assert test.run().button(key="undo_1").disabled != allowed
+    assert test.button(key="delete_dataset").disabled != allowed
+    test.query_params["part"] = "Results"
+    assert len(test.run().main.selectbox) == 3 * allowed
+    assert test.dataframe
     test.query_params["part"] = "Import"
     assert len(test.run().get("file_uploader")) == allowed
 

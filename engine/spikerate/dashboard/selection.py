@@ -72,6 +72,10 @@ WAY = Field("way", "way to compare layers", _TEXT)
 GAMES = Field("games", "choice of games", _TEXT)
 SYSTEM = Field("system", "rating system", _TEXT)
 
+# Data.
+SEARCH = Field("find", "search", _TEXT, travels=False, reset_by=(DATASET,))
+RESULT = Field("result", "result", _TEXT, travels=False, reset_by=(DATASET, SEARCH))
+
 # The open tab. A new page uses TAB; the others are the keys that their pages were released with.
 TAB = Field("part", "tab", _TEXT, travels=False)
 HEAD_TO_HEAD_TAB = Field("detail", "tab", _TEXT, travels=False)

@@ -58,7 +58,7 @@ def run_page(pages: Sequence[Any]) -> None:
         chosen.run()
 
 
-def page(show: Callable[[], None]) -> None:
+def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
     """Draw a page. Its own widgets rerun only the page and the menu's links."""
 
     @st.fragment
@@ -66,7 +66,14 @@ def page(show: Callable[[], None]) -> None:
         _draw_menu()
         address.place_notices()
         with _errors_in_words():
-            show()
+            dataset = view.current().dataset
+            if needs_results and dataset.panel.series.empty:
+                draw.lead(
+                    "{} holds no results. Import some on the Data page, or choose another dataset.",
+                    dataset.name,
+                )
+            else:
+                show()
 
     body()
 

@@ -2,9 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.results.matching import has_time, same_occasion
-from spikerate.results.records import SIDES, Series
+from spikerate.results.records import SCRIM, SIDES, Series
+from spikerate.results.scores import is_possible
 
 _HEADINGS = ("event", "stage", "region1", "region2", "best_of", "patch", "kind", "veto")
 
@@ -43,6 +45,36 @@ def described(series: Series) -> str:
     result = result if played.score1 is None else f"{played.score1}-{played.score2}"
     where = f" on {played.map_name}" if played.map_name else ""
     return f"{day}{series.team1} {result} {series.team2}{where}"
+
+
+def with_teams(series: Series, team1: str, team2: str) -> Series:
+    """The series between these teams. One that is replaced takes its id and region with it."""
+    for side, typed in enumerate((team1, team2), 1):
+        if not (name := typed.strip()):
+            raise SpikerateError(f"Team {side} is empty. Fill in the team's name.")
+        if name != getattr(series, f"team{side}"):
+            new: dict[str, Any] = {
+                f"team{side}": name,
+                f"team{side}_id": None,
+                f"region{side}": None,
+            }
+            series = series._replace(**new)
+    return series
+
+
+def with_score(series: Series, score1: int | None, score2: int | None) -> Series:
+    """A series of one map with this score, and the winner that follows from it."""
+    played = series.maps[0]
+    if (score1, score2) == (played.score1, played.score2):
+        return series
+    if score1 is None or score2 is None:
+        raise SpikerateError("One score is missing. Give both.")
+    if not is_possible(score1, score2, series.kind == SCRIM):
+        raise SpikerateError(f"No map can end {score1}-{score2}. Correct the score.")
+    winner = 0 if score1 == score2 else 1 if score1 > score2 else 2
+    no_sides: dict[str, Any] = dict.fromkeys(SIDES)
+    played = played._replace(winner=winner, score1=score1, score2=score2, **no_sides)
+    return series._replace(maps=(played,))
 
 
 def differences(old: Series, new: Series, *, other_teams: bool) -> tuple[str, ...]:

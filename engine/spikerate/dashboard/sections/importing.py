@@ -1,133 +1,105 @@
-"""Importing in the browser: upload, check the columns, preview, review names, confirm. And undoing."""
+"""Importing in the browser: the file, the dataset that it goes into, and how it is read."""
+
+from typing import Any
 
 import streamlit as st
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
-from spikerate.common.tables.table import read_table
-from spikerate.common.tables.upload import RESULTS
-from spikerate.common.words import counted, written
-from spikerate.dashboard import view
-from spikerate.dashboard.widgets import draw, uploads
-from spikerate.dashboard.widgets.draw import Card
-from spikerate.dashboard.widgets.text import plain
-from spikerate.results.sheets import fields
-from spikerate.results.sheets.reading import read_results
-from spikerate.workflows.changing import undo
+from spikerate.common.tables.columns import match_columns
+from spikerate.common.tables.table import Table, read_table
+from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.common.words import listed
+from spikerate.dashboard.sections import import_preview
+from spikerate.dashboard.widgets import acting, draw, uploads
+from spikerate.results.sheets import SHAPES, Choices, Sheet, fields, read_sheet
+from spikerate.workflows.belonging import dataset_for, own_datasets
 from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.storing import Imported, add_reading
+from spikerate.workflows.storing import last_choices
 
-_NEW, _COPY, _HERE = "A new dataset", "A copy of the pro results", "This dataset"
-_PREVIEW = {
-    "date": "Date",
-    "map": "Map",
-    "team1": "Team 1",
-    "score1": "Score 1",
-    "score2": "Score 2",
-    "team2": "Team 2",
-    "winner": "Winner",
-}
+_NEW, _COPY = "A new dataset", "A copy of the pro results"
+_SHAPES = {"Work it out": None} | {words.capitalize(): shape for shape, words in SHAPES.items()}
 
 
-def import_form(dataset: Dataset) -> None:
-    if done := st.session_state.get("imported"):
-        st.success(plain(done))
+def show(dataset: Dataset) -> None:
     upload = uploads.ask(
-        "Your results, one row per map: CSV, TSV, XLSX, Parquet or JSON",
-        f"results_file_{st.session_state.get('imports', 0)}",
+        "Your results, or this week's version of them: CSV, TSV, XLSX, Parquet or JSON",
+        f"results_file_{st.session_state.get(import_preview.IMPORTS, 0)}",
     )
-    st.download_button(
-        "Download a template", fields.TEMPLATE, "template.csv", key="template",
-        on_click="ignore", type="tertiary", icon=":material/download:",
-    )  # fmt: skip
     if upload is None:
+        st.download_button(
+            "Download a template", fields.TEMPLATE, "template.csv", key="template",
+            on_click="ignore", type="tertiary", icon=":material/download:",
+        )  # fmt: skip
         return
-    st.session_state.pop("imported", None)
-    table = uploads.remembered(
-        "results_table", upload, lambda: read_table(upload, fields.FIELDS, RESULTS)
-    )
-    columns, order = uploads.columns(table, fields.FIELDS, "results", upload, usual=fields.USUAL)
-    team = (
-        None
-        if "team1" in columns
-        else st.text_input("The file names only opponents. Your team is", key="own_team")
-    )
-    if team == "" and "team2" in columns:
-        draw.note("Type its name to go on, or choose its column as Team 1.")
-        return
-    choices = upload, columns, order, team
-    reading = uploads.remembered(
-        "results_read", choices, lambda: read_results(table, columns, order, team)
-    )
+    acting.forget_outcome()
+    name, base = _destination(upload, dataset)
+    sheet, choices = _read(upload, last_choices(name))
+    became = (f"{uploads.field_label(field)} from “{h}”" for field, h in sheet.columns.items())
+    unused = listed(f"“{h}”" for h in sheet.unused) if sheet.unused else "none"
+    draw.note(f"Read as {SHAPES[sheet.shape]}: {', '.join(became)}. Columns not used: {unused}.")
+    import_preview.show(import_preview.Pending(upload, sheet.reading, choices, name, base))
 
-    places = [
-        _NEW,
-        *[_COPY] * (home.REAL in home.datasets()),
-        *[_HERE] * (dataset.name not in (home.REAL, home.DEMO)),
-    ]
+
+def _destination(upload: Upload, current: Dataset) -> tuple[str, str | None]:
+    """The dataset's name, and what it starts as a copy of."""
+    home_of_file = uploads.remembered(
+        "results_home",
+        (upload, own_datasets(), st.session_state.get(import_preview.IMPORTS)),
+        lambda: dataset_for(read_table(upload, fields.FIELDS, RESULTS), upload.name, current.name),
+    )
+    places = [*own_datasets(), _NEW, *[_COPY] * (home.REAL in home.datasets())]
     with st.container(horizontal=True):
-        place = st.radio("Import into", places, key="import_into")
-        name = dataset.name
-        if place != _HERE:
-            name = st.text_input(
-                "Name it", home.dataset_name_for(upload.name), key=f"name_{hash(upload)}"
-            )
-            if home.dataset_path(name).exists():
-                raise SpikerateError(
-                    f"There is a dataset {name!r} already. Choose another name, or open that one."
-                )
-    base = home.REAL if place == _COPY else None
-    preview = uploads.remembered(
-        "results_preview",
-        (choices, name, base, dataset.changes),
-        lambda: add_reading(reading, name, copy_of=base, dry_run=True),
-    )
-    _show(preview)
-    if preview.lookalikes:
-        st.markdown(
-            "**These names look alike.** Tick any that are the same team; the rest stay apart."
+        with st.container(width=280, key="import_into"):
+            first = places.index(home_of_file or _NEW)
+            place = st.selectbox("Import into", places, first, key=f"into_{hash(upload)}")
+        if place not in (_NEW, _COPY):
+            return place, None
+        suggested = home.dataset_name_for(upload.name)
+        name = st.text_input("Name it", suggested, key=f"name_{hash(upload)}", width=280).strip()
+    if home.dataset_path(name).exists():
+        raise SpikerateError(
+            f"There is a dataset {name!r} already. Type another name, or choose it under Import into."
         )
-    merges = [pair for pair in preview.lookalikes if st.checkbox(plain(f"{pair[0]} is {pair[1]}"))]
-    if st.button(
-        f"Import {counted(preview.added, 'map')}",
-        key="confirm",
-        type="primary",
-        disabled=not preview.added,
-    ):
-        with st.spinner("Importing"):
-            added = add_reading(reading, name, label=upload.name, copy_of=base, merges=merges).added
-        st.session_state["imported"] = f"Imported {counted(added, 'map')} into {name}."
-        st.session_state["imports"] = st.session_state.get("imports", 0) + 1
-        view.switch_to(name)
+    return name, home.REAL if place == _COPY else None
 
 
-def _show(preview: Imported) -> None:
-    draw.cards(
-        Card("To add", f"{preview.added:,}", "maps"),
-        Card("Already there", f"{preview.repeated:,}", "maps"),
-        Card("Skipped", f"{preview.skipped - preview.repeated:,}", "rows with a problem"),
+def _read(upload: Upload, last: dict[str, Any]) -> tuple[Sheet, Choices]:
+    """The visitor's choices start as the dataset's `last`. Only those that they change are added."""
+    table, start, first = uploads.remembered(
+        "results_table", (upload, last), lambda: _first_reading(upload, last)
     )
-    uploads.problems(preview.problems)
-    if preview.added:
-        rows = fields.to_table(preview.sample)
-        if "date" in rows:
-            rows["date"] = rows["date"].str[:10]
-        draw.note("The first of the maps to add:")
-        draw.table(rows, _PREVIEW, "Maps to add", most_rows=6)
+    guessed = first.columns if first else match_columns(table.headers, fields.FIELDS, start.columns)
+    file = upload, repr(start)
+    box = st.expander("Columns: change how the file is read", expanded=first is None)
+    used, order = uploads.columns(
+        table, fields.FIELDS, "results", file, fields.USUAL,
+        guessed=guessed, order=start.date_order, box=box,
+    )  # fmt: skip
+    with box, st.container(horizontal=True):
+        with st.container(width=260, key="results_shape"):
+            index = list(_SHAPES.values()).index(start.shape)
+            shape = st.selectbox("Shape", _SHAPES, index, key=f"shape_{hash(file)}")
+        label = "Your team, if the file names only opponents"
+        team = st.text_input(label, start.team or "", key=f"own_team_{hash(file)}", width=320)
+    changed = {f: used.get(f, "") for f in fields.FIELDS if used.get(f) != guessed.get(f)}
+    choices = start._replace(
+        columns={**start.columns, **changed},
+        date_order=order,
+        team=team.strip() or None,
+        shape=_SHAPES[shape],
+    )
+    if first and choices == start:
+        return first, choices
+    sheet = uploads.remembered("results_read", (file, choices), lambda: read_sheet(table, choices))
+    return sheet, choices
 
 
-def change_list(dataset: Dataset) -> None:
-    if not dataset.changes:
-        draw.note("Imports and merges of names are listed here, and each can be undone.")
-    for change in reversed(dataset.changes):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{written(change.made_at)}: {change}")
-            if st.button(
-                "Undo",
-                f"undo_{change.number}",
-                icon=":material/undo:",
-                disabled=not view.may_write(),
-            ):
-                undo(dataset.name, change.number)
-                st.session_state.pop("imported", None)
-                st.rerun()
+def _first_reading(upload: Upload, last: dict[str, Any]) -> tuple[Table, Choices, Sheet | None]:
+    """There is no sheet if the visitor must first settle something."""
+    table = read_table(upload, fields.FIELDS, RESULTS, last.get("columns"))
+    start = Choices().over(last, table)
+    try:
+        return table, start, read_sheet(table, start)
+    except SpikerateError:
+        return table, start, None

@@ -1,7 +1,7 @@
 """The pieces that pages are made of. Each takes users' text as it is and keeps it plain."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any, NamedTuple
@@ -117,6 +117,19 @@ def table(
             type="tertiary",
             icon=":material/download:",
         )
+
+
+def old_and_new(pairs: Sequence[tuple[str, str]], old: str, new: str) -> None:
+    """Two texts side by side in each row, with the words that differ in bold. Long texts wrap."""
+
+    def cell(text: str, other: str) -> str:
+        same = set(other.split())
+        words = (escape(w) if w in same else f"<b>{escape(w)}</b>" for w in text.split())
+        return f"<td>{' '.join(words)}</td>"
+
+    rows = "".join(f"<tr>{cell(a, b)}{cell(b, a)}</tr>" for a, b in pairs)
+    heading = f"<tr><th>{escape(old)}</th><th>{escape(new)}</th></tr>"
+    st.html(f'<div class="pairs"><table>{heading}{rows}</table></div>')
 
 
 def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[str]:

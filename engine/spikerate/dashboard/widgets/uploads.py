@@ -1,8 +1,8 @@
 """Taking a file from a visitor. What is made of it stays in that visitor's session."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -73,13 +73,24 @@ def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value
 
 
 def columns(
-    table: Table, fields: Fields, key: str, upload: Upload, usual: Sequence[str] | None = None
+    table: Table,
+    fields: Fields,
+    key: str,
+    upload: Hashable,
+    usual: Sequence[str] | None = None,
+    *,
+    guessed: Mapping[str, str] | None = None,
+    order: str | None = None,
+    box: Any = None,
 ) -> tuple[dict[str, str], str | None]:
-    """The guessed columns and date order, as the visitor has corrected them."""
-    guessed, options = match_columns(table.headers, fields), [_UNUSED, *table.headers]
+    """The guessed columns and date order, as the visitor has corrected them.
+
+    The controls start afresh for each `upload`. They are drawn in `box`, or in one of their own.
+    """
+    guessed, options = guessed or match_columns(table.headers, fields), [_UNUSED, *table.headers]
     file, chosen = hash(upload), {}
     _say_encoding(table.encoding)
-    with st.expander("Columns: check the guesses", expanded=True):
+    with box or st.expander("Columns: check the guesses", expanded=True):
         st.dataframe(pd.DataFrame({h: table.cells(h, 3) for h in table.headers}), hide_index=True)
         every = usual is None or st.toggle("Show every field", key=f"{key}_every")
         with st.container(horizontal=True):
@@ -87,15 +98,16 @@ def columns(
                 with st.container(width=150, key=f"{key}_column_{field}"):
                     index = options.index(guessed.get(field, _UNUSED))
                     chosen[field] = st.selectbox(
-                        _label(field), options, index, key=f"{key}_{field}_{file}"
+                        field_label(field), options, index, key=f"{key}_{field}_{file}"
                     )
             with st.container(width=150, key=f"{key}_date_order"):
-                order = st.selectbox("Date order", _DATE_ORDERS, key=f"{key}_order_{file}")
+                index = list(_DATE_ORDERS.values()).index(order)
+                named = st.selectbox("Date order", _DATE_ORDERS, index, key=f"{key}_order_{file}")
     used = {field: header for field, header in chosen.items() if header != _UNUSED}
-    return used, _DATE_ORDERS[order]
+    return used, _DATE_ORDERS[named]
 
 
-def _label(field: str) -> str:
+def field_label(field: str) -> str:
     return re.sub(r"(\d)", r" \1", field).replace("_", " ").capitalize()
 
 

@@ -1,0 +1,78 @@
+"""A dataset's changes: undoing one, redoing the last undo, and deleting the dataset."""
+
+import pandas as pd
+import streamlit as st
+
+from spikerate.common.words import counted, written
+from spikerate.dashboard import selection, view
+from spikerate.dashboard.widgets import acting, draw, uploads
+from spikerate.dashboard.widgets.text import plain
+from spikerate.results.store.changes import Change
+from spikerate.workflows.changing import delete_dataset, redo, undo
+from spikerate.workflows.dataset import Dataset
+
+
+def show(dataset: Dataset) -> None:
+    locked = not view.may_write()
+    if dataset.undone:
+        last = dataset.undone[-1]
+        if _row(f"Undone: change {last.number}, the {last}", "Redo", last, locked):
+            redo(dataset.name, last.number)
+            acting.finish(f"Redid change {last.number}, the {last}.")
+    elif not dataset.changes:
+        draw.note("Imports, edits and merges of teams are listed here, and each can be undone.")
+    for change in reversed(dataset.changes):
+        line = f"Change {change.number}, {written(change.made_at)}: {change}"
+        if _row(line, "Undo", change, locked):
+            acting.ask(change)
+        if acting.asked(change) and not locked:
+            _confirm_undo(dataset, change)
+
+    st.divider()
+    deletion = "delete", dataset.name
+    if st.button(
+        "Delete this dataset", "delete_dataset", icon=":material/delete:", disabled=locked
+    ):
+        acting.ask(deletion)
+    if acting.asked(deletion) and not locked:
+        _confirm_deletion(dataset)
+
+
+def _row(line: str, verb: str, change: Change, locked: bool) -> bool:
+    """The button belongs to the change's number, so a stale page cannot act on another."""
+    action = verb.lower()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.text(line, width="stretch")
+        key = f"{action}_{change.number}"
+        return st.button(verb, key, icon=f":material/{action}:", disabled=locked)
+
+
+def _confirm_undo(dataset: Dataset, change: Change) -> None:
+    plan = uploads.remembered(
+        "undo_plan", (dataset, change), lambda: undo(dataset.name, change.number, dry_run=True)
+    )
+    with st.container(border=True):
+        st.markdown(f"**Undo change {change.number}?** {plan.summary} You can redo it afterwards.")
+        rows = [("Removed", row) for row in plan.removed]
+        rows += [("Brought back", row) for row in plan.restored]
+        if rows:
+            table = pd.DataFrame(rows, columns=["fate", "row"])
+            draw.table(table, {"row": "Row", "fate": "Would be"}, "Rows to undo", most_rows=6)
+        elif change.kind != "merge":
+            draw.note("Whatever a later import also held stays.")
+        if acting.confirmed(f"Undo change {change.number}", dataset):
+            done = undo(dataset.name, change.number)
+            acting.finish(f"Undid change {change.number}, the {done.change}.")
+
+
+def _confirm_deletion(dataset: Dataset) -> None:
+    held = counted(len(dataset.panel.maps), "map")
+    with st.container(border=True):
+        st.markdown(
+            f"**Delete {plain(dataset.name)} for good?** It goes with its {held}, its fixtures, "
+            "its fits and its changes. This cannot be undone."
+        )
+        if acting.confirmed(f"Delete {dataset.name}", dataset):
+            delete_dataset(dataset.name)
+            selection.DATASET.set(None)
+            acting.finish(f"Deleted {dataset.name}.")

@@ -1,0 +1,167 @@
+"""What an import would do, the questions that it raises, and the button that does it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
+from spikerate.common.tables.upload import Upload
+from spikerate.common.words import counted, listed
+from spikerate.dashboard import selection
+from spikerate.dashboard.sections import results
+from spikerate.dashboard.widgets import acting, draw, uploads
+from spikerate.dashboard.widgets.draw import Card
+from spikerate.dashboard.widgets.text import plain
+from spikerate.results.records import Reading
+from spikerate.results.sheets import Choices
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.loading import load
+from spikerate.workflows.storing import Imported, add_reading
+
+IMPORTS = "imports_made"
+"""Counts the visitor's imports, so that each starts with an empty uploader."""
+
+_APPLY, _KEEP = "Apply the file's version", "Keep what is stored"
+_MOST_NAMED = 12
+
+
+class Pending(NamedTuple):
+    """A file as it was read, bound for the dataset `name`, which may start as a copy of `base`."""
+
+    upload: Upload
+    reading: Reading
+    choices: Choices
+    name: str
+    base: str | None
+
+
+def show(pending: Pending) -> None:
+    name = pending.name
+    stored = load(name) if home.dataset_path(name).exists() else None
+    # Answers and the last click count only for the file and the dataset that the visitor saw.
+    seen = hash((pending.upload, repr(pending.choices), name, stored and stored.changes))
+    figures = st.container()
+    preview, keep = _with_odd_dates(pending, seen)
+    if preview is None:
+        return
+    held_back = sum(each.new is not None for each in preview.corrections)
+    with figures:
+        draw.cards(
+            Card("To add", f"{preview.added:,}", "maps"),
+            Card("Stored", f"{preview.repeated:,}", "maps already"),
+            Card("Differ", f"{len(preview.corrections):,}", "from those stored"),
+            Card("Skipped", f"{preview.skipped - preview.repeated - held_back:,}", "rows"),
+        )
+    uploads.problems(preview.problems)
+    update = _ask_about_corrections(preview, seen)
+    if preview.added:
+        draw.note("The maps to add:" if preview.added <= 200 else "The first of the maps to add:")
+        results.table(list(preview.sample), "Maps to add", most_rows=6)
+    if preview.fixtures:
+        draw.note(f"The file lists {counted(preview.fixtures, 'fixture')} still to be played.")
+    merges = _ask_about_names(preview, stored, seen)
+
+    corrections = len(preview.corrections) * bool(update)
+    work = _work(preview.added, corrections)
+    if not (preview.changed or corrections) and update is not None:
+        st.info(plain(f"There is nothing to add to {name}."), icon=":material/check:")
+        return
+    label = f"Import {work}" if work else "Update the fixtures and details"
+    label = "Import" if update is None else label
+    if st.button(label, f"confirm_{seen}", type="primary", disabled=update is None):
+        with st.spinner("Importing"):
+            done = add_reading(
+                pending.reading,
+                name,
+                label=pending.upload.name,
+                copy_of=pending.base,
+                merges=merges,
+                update=bool(update),
+                keep_odd_dates=keep,
+                choices=pending.choices._asdict(),
+            )
+        st.session_state[IMPORTS] = st.session_state.get(IMPORTS, 0) + 1
+        selection.DATASET.set(name)
+        work = _work(done.added, done.updated)
+        acting.finish(f"Imported {work} into {name}." if work else f"Updated {name}.")
+
+
+def _work(maps: int, corrections: int) -> str:
+    counts = {"map": maps, "correction": corrections}
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, bool]:
+    """The preview, and whether the visitor keeps the dates that lie years from the rest."""
+
+    def preview(keep: bool) -> Imported:
+        run = partial(add_reading, pending.reading, pending.name, copy_of=pending.base)
+        return uploads.remembered(
+            f"results_preview_{keep}",
+            (seen, pending.base),
+            lambda: run(keep_odd_dates=keep, dry_run=True),
+        )
+
+    try:
+        usual = preview(keep=False)
+    except SpikerateError:  # if nothing but its dates is wrong, the visitor can still keep them
+        usual = None
+    odd = usual.odd_dates if usual else preview(keep=True).added
+    if not odd:
+        return usual, False
+    st.warning(
+        f"The file has {counted(odd, 'map')} dated years from the rest. A mistyped year is the "
+        "usual cause, so such rows are skipped unless you keep them.",
+        icon=":material/event_busy:",
+    )
+    keep = st.checkbox("These dates are right: keep them", key=f"odd_dates_{seen}")
+    return preview(keep=True) if keep else usual, keep
+
+
+def _ask_about_corrections(preview: Imported, seen: int) -> bool | None:
+    """Whether to apply them. None until the visitor has answered."""
+    if not preview.corrections:
+        return False
+    st.markdown(f"**The file corrects {counted(len(preview.corrections), 'stored map')}.**")
+    draw.old_and_new([each.sides() for each in preview.corrections], "Stored", "In the file")
+    answer = st.radio(
+        "Which is right?", (_APPLY, _KEEP), None, key=f"corrections_{seen}", horizontal=True
+    )
+    return None if answer is None else answer == _APPLY
+
+
+def _ask_about_names(preview: Imported, stored: Dataset | None, seen: int) -> list[tuple[str, str]]:
+    """Say who is new and who is a pro team, and return the pairs of names to merge."""
+    if preview.joined:
+        pairs = [f"{typed} as {pro}" if typed != pro else pro for typed, pro in preview.joined]
+        st.info(
+            plain(
+                f"These names count as the pro teams: {_some(pairs)}. If yours is another team, "
+                "give it another name in the file."
+            ),
+            icon=":material/link:",
+        )
+    if stored and stored.panel.teams:
+        names = dict.fromkeys(team for s in preview.sample for team in (s.team1, s.team2))
+        if new := [team for team in names if fold(team) not in stored.panel.team_lookup]:
+            st.markdown(
+                f"**New to this dataset:** {plain(_some(new))}. If a team has only changed its "
+                "name, merge the two names under Results after importing."
+            )
+    if preview.lookalikes:
+        st.markdown(
+            "**These names look alike.** Tick any that are the same team; the rest stay apart."
+        )
+    return [
+        pair
+        for pair in preview.lookalikes
+        if st.checkbox(plain(f"{pair[0]} is {pair[1]}"), key=f"alike_{hash((seen, pair))}")
+    ]
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], *[f"{more:,} more"] * (more > 0)])

@@ -1,0 +1,189 @@
+"""An organiser on the Data page: importing, editing, merging and undoing."""
+
+from datetime import date
+
+import pytest
+
+import app
+import spikerate
+from spikerate.common import home as folders
+from spikerate.results.adding import tally
+from spikerate.workflows.changing import undo
+from spikerate.workflows.storing import stored_series
+from visiting import attempted, lead_of, opened, warnings_of
+
+HEADER = "date,map,team1,team2,score1,score2"
+ROWS = [
+    "2025-03-01,Bind,Otters,Herons,13,9",
+    "2025-03-01,Lotus,Otters,Herons,13,4",
+    "2025-03-02,Haven,Foxes,Wrens,7,13",
+    "2025-03-08,Bind,Otters,Foxes,13,11",
+]
+LATER = "2025-03-15,Split,Herons,Wrens,13,2"
+FIRST = "2025-03-01 Otters 13-9 Herons on Bind"
+
+
+def sheet(*rows, header=HEADER):
+    return "\n".join([header, *rows])
+
+
+@pytest.fixture
+def club(write):
+    spikerate.import_results(write("club.csv", sheet(*ROWS)))
+
+
+def stored(name="club"):
+    return set(tally(stored_series(folders.dataset_path(name))))
+
+
+def labelled(widgets, label):
+    [found] = [each for each in widgets if each.label.replace("\\", "").startswith(label)]
+    return found
+
+
+def press(test, label):
+    assert not labelled(test.button, label).click().run().exception
+
+
+def said(test):
+    texts = (*test.caption, *test.markdown, *test.info, *test.success, *test.error)
+    return " ".join(each.value for each in texts).replace("\\", "")
+
+
+def uploaded(text, name="download (3).csv"):
+    test = opened("data", part="Import")
+    assert not test.file_uploader[0].upload(name, text.encode()).run().exception
+    return test
+
+
+def test_next_weeks_file_finds_its_dataset_and_its_columns(club):
+    header = "date,Arena,Hosts,team2,score1,score2,Notes"
+    rows = [row.replace("Otters", "Ants").replace("Herons", "Bees") + ",x" for row in ROWS[:2]]
+    test = uploaded(sheet(*rows, header=header), "cup.csv")
+    assert labelled(test.selectbox, "Import into").value == "A new dataset"
+    labelled(test.selectbox, "Team 1").select("Hosts")
+    labelled(test.selectbox, "Map").select("Arena").run()
+    press(test, "Import 2 maps")
+
+    test = uploaded(sheet(*rows, "2025-03-09,Split,Bees,Cats,13,1,x", header=header))
+    assert labelled(test.selectbox, "Import into").value == "cup"
+    for words in ("one row per map", "Map from “Arena”", "not used: “Notes”", "dataset:** Cats"):
+        assert words in said(test)
+    press(test, "Import 1 map")
+    assert len(stored("cup")) == 3
+    assert len(stored("club")) == 4
+
+
+def test_another_league_under_the_same_file_name_is_not_mixed_in(club):
+    test = uploaded(sheet("2025-03-01,Bind,Ants,Bees,13,9"), "club.csv")
+    assert "There is a dataset 'club' already" in said(test)
+
+
+@pytest.mark.parametrize(("answer", "score"), [("Apply", "13-10"), ("Keep", "13-9")])
+def test_corrections_are_shown_and_wait_for_an_answer(club, answer, score):
+    test = uploaded(sheet(ROWS[0].replace("13,9", "13,10"), *ROWS[1:], LATER))
+    pairs = next(h.proto.body for h in test.get("html") if 'class="pairs"' in h.proto.body)
+    assert pairs.index("<b>13-9</b>") < pairs.index("<b>13-10</b>")
+    assert labelled(test.button, "Import").disabled
+    test.radio[0].set_value(next(o for o in test.radio[0].options if answer in o)).run()
+    press(test, "Import 1 map")
+    assert FIRST.replace("13-9", score) in stored()
+    assert len(stored()) == 5
+
+
+@pytest.mark.parametrize("others", [ROWS, []])
+def test_a_date_years_from_the_rest_is_kept_only_if_asked(club, others):
+    test = uploaded(sheet(*others, LATER.replace("2025", "2015")), "club.csv")
+    assert "1 map dated years from the rest" in warnings_of(test)
+    assert not [button for button in test.button if button.label.startswith("Import")]
+    labelled(test.checkbox, "These dates").check().run()
+    press(test, "Import 1 map")
+    assert "2015-03-15 Herons 13-2 Wrens on Split" in stored()
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "after"),
+    [
+        ("Score 2", 15, "2025-03-01 Otters 13-15 Herons on Bind"),
+        ("Team 2", "Wrens", "2025-03-01 Otters 13-9 Wrens on Bind"),
+        ("Map", "Split", "2025-03-01 Otters 13-9 Herons on Split"),
+        ("Date", date(2025, 3, 2), "2025-03-02 Otters 13-9 Herons on Bind"),
+    ],
+)
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_an_edit_changes_that_map_alone(write, with_ids, label, value, after):
+    rows = [f"{key},{row}" for key, row in zip("1123", ROWS, strict=True)]
+    text = sheet(*rows, header=f"series_id,{HEADER}") if with_ids else sheet(*ROWS)
+    spikerate.import_results(write("club.csv", text))
+    before = stored()
+    test = opened("data", part="Results", find="otters BIND")
+    assert len(test.dataframe[0].value) == 2
+    test.selectbox(key="result").select(FIRST).run()
+    labelled([*test.number_input, *test.text_input, *test.date_input], label).set_value(value)
+    press(test, "Save")
+    if with_ids and label == "Date":  # the series has one start
+        before = {row.replace("03-01 Otters 13-4", "03-02 Otters 13-4") for row in before}
+    assert stored() == before - {FIRST} | {after}
+
+
+def test_a_bad_edit_is_refused_and_a_deleted_map_cannot_be_edited(club):
+    test, before = opened("data", part="Results", result=FIRST), stored()
+    labelled(test.number_input, "Score 1").set_value(31)
+    press(test, "Save")
+    assert "No map can end 31-9" in said(test)
+    press(test, "Delete this map")
+    assert stored() == before - {FIRST}
+    assert "changed or deleted" in warnings_of(opened("data", part="Results", result=FIRST))
+
+
+def test_a_merged_team_is_found_under_the_name_that_was_kept(club, write):
+    spikerate.import_results(write("more.csv", sheet("2025-03-20,Bind,Owls,Otters,13,3")), "club")
+    test = opened("data", part="Results", find="owls")
+    test.selectbox(key="merge_name").select("Wrens")
+    test.selectbox(key="merge_into").select("Owls")
+    press(test, "Merge")
+    assert "Wrens" not in spikerate.load("club").panel.teams
+    assert len(test.dataframe[0].value) == 2
+
+
+def test_undo_asks_first_and_two_tabs_undo_one_change_once(club, write):
+    before = stored()
+    spikerate.import_results(write("club.csv", sheet(*ROWS, LATER)))
+    tabs = [opened("data", part="Changes") for _ in range(2)]
+    for test in tabs:
+        test.button(key="undo_2").click().run()
+        assert list(test.dataframe[0].value["row"]) == list(stored() - before)
+    for test in tabs:
+        press(test, "Undo change 2")
+        assert stored() == before
+    press(tabs[1], "Redo")
+    assert len(stored()) == 5
+
+
+def test_an_undo_that_would_take_more_than_was_shown_asks_again(club, write):
+    spikerate.import_results(write("club.csv", sheet(*ROWS, LATER)))
+    test = opened("data", part="Changes").button(key="undo_1").click().run()
+    undo("club", 2)
+    press(test, "Undo change 1")
+    assert len(stored()) == len(test.dataframe[0].value) == 4
+
+
+def test_an_empty_dataset_says_so_on_every_page_and_takes_a_file(club):
+    undo("club")
+    for page, *_ in app.PAGES:
+        assert "holds no results" in lead_of(opened(page)), page
+    for tab in ("Results", "Changes"):
+        assert "holds no results" in lead_of(opened("data", part=tab))
+    press(uploaded(sheet(LATER)), "Import 1 map")
+    assert len(stored()) == 1
+
+
+def test_deleting_a_dataset_is_confirmed(club, write):
+    spikerate.import_results(write("other.csv", sheet(LATER)))
+    test = attempted("data", dataset="other", part="Changes")
+    for answer, left in (("Cancel", ["club", "other"]), ("Delete other", ["club"])):
+        press(test, "Delete this dataset")
+        press(test, answer)
+        assert folders.datasets() == left
+    assert "Deleted other" in said(test)
+    assert not test.warning
