@@ -68,9 +68,12 @@ def test_the_public_signatures(name):
     found = spikerate
     for part in name.split("."):
         found = getattr(found, part)
-    assert [p for p in inspect.signature(found).parameters if p != "self"] == SIGNATURES[
-        name
-    ].split()
+    parameters, released = inspect.signature(found).parameters, SIGNATURES[name].split()
+    assert [p for p in parameters if p in released] == released
+    for added in set(parameters) - {"self", *released}:
+        assert parameters[added].default is not inspect.Parameter.empty
+        last = list(parameters).index(added) > max(map(list(parameters).index, released), default=0)
+        assert last or parameters[added].kind is inspect.Parameter.KEYWORD_ONLY
 
 
 def paths(document, prefix=""):

@@ -48,6 +48,14 @@ def test_each_change_can_be_undone(cli):
     assert held() == (22, 6)
 
 
+def test_an_old_import_keeps_the_maps_that_a_new_one_holds_and_can_be_redone(cli):
+    spikerate.import_results(FOLDER / "week-6.csv", "league")
+    assert cli("undo", 1, *OPTIONS).json["removed"] == []
+    assert len(cli("undo", 4, *OPTIONS).json["removed"]) == 22 + 7
+    cli("redo", *OPTIONS)
+    assert spikerate.load("league").info()["maps"] == 45
+
+
 def test_the_next_weeks_sheet_adds_only_that_week():
     done = spikerate.import_results(FOLDER / "week-6.csv", "league")
     assert (done.added, done.repeated) == (7, 38)

@@ -134,6 +134,12 @@ class _Book:
     ) -> None:
         """Take in the rows of one series. `held` gives the stored map that each is, if any."""
         series, accepted, new = rows[0].series, list[tuple[Row, int]](), list[MapResult]()
+        if (
+            held[0] is not None
+            and None not in held
+            and self._repeats(series, self.place[held[0]], batch)
+        ):
+            return
         for row, i in zip(rows, held, strict=True):
             if i is None:
                 new.append(row.played._replace(batch=batch))
@@ -158,6 +164,15 @@ class _Book:
             self._next += 1
         if new:
             self.added.append(series._replace(maps=tuple(new)))
+
+    def _repeats(self, series: Series, slot: _Slot, batch: int | None) -> bool:
+        """Take in a series that is exactly as stored, as most of a weekly sheet's are."""
+        stored = tuple(played._replace(batch=None) for played in slot.maps.values())
+        if slot.claimed or series != slot.header._replace(maps=stored):
+            return False
+        slot.maps = {i: m._replace(batch=m.batch and batch) for i, m in slot.maps.items()}
+        slot.claimed, self.repeated = True, self.repeated + len(stored)
+        return True
 
     def _home(self, row: Row, held: list[int], accepted: list[tuple[Row, int]]) -> _Slot:
         """The slot that an incoming series belongs in, with its details brought up to date."""

@@ -70,4 +70,9 @@ def fixtures_in(tables: Tables) -> list[Series]:
 
 def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Rows of plain values, with None for every kind of missing one."""
-    return table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
+    plain = table.astype(object)
+    if "played_at" in table:  # pandas' own times are far slower to compare
+        plain["played_at"] = pd.Series(
+            table["played_at"].to_numpy("datetime64[us]").tolist(), dtype=object
+        )
+    return plain.where(table.notna(), None).itertuples(index=False, name=None)
