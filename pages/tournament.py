@@ -80,7 +80,7 @@ def show() -> None:
                     p.bayes.p,
                     p.team2,
                     p.best_of,
-                    f"{p.bayes.low:.0%} to {p.bayes.high:.0%}",
+                    draw.Range(p.bayes.low, p.bayes.high, ".0%"),
                     p.elo.p,
                     p.win_rate.p,
                 )

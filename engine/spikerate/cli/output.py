@@ -52,7 +52,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     cells = [["" if cell is None else _plain(str(cell)) for cell in row] for row in rows]
     columns = (
-        Column(header, justify="right" if all(_NUMERIC.fullmatch(r[i]) for r in cells) else "left")
+        Column(
+            Text(_plain(header)),
+            justify="right" if all(_NUMERIC.fullmatch(r[i]) for r in cells) else "left",
+        )
         for i, header in enumerate(headers)
     )
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
@@ -87,7 +90,8 @@ def progress_bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
-    columns = (*progress.Progress.get_default_columns()[:3], progress.TimeElapsedColumn())
+    label = progress.TextColumn("{task.description}", markup=False)
+    columns = (label, *progress.Progress.get_default_columns()[1:3], progress.TimeElapsedColumn())
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)

@@ -4,9 +4,13 @@ import re
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.files import write_atomically
+
+ENCODING = "utf-8-sig"
+"""Without a byte-order mark, Excel reads a CSV in the computer's own code page."""
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 GUARD = r"^'('*[=+\-@\t\r])"
@@ -14,14 +18,14 @@ GUARD = r"^'('*[=+\-@\t\r])"
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that could be a formula gets a leading apostrophe."""
+    """Text that could be a formula gets a leading apostrophe. Headers may repeat."""
 
     def guarded(cell: object) -> object:
         return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
 
-    texts = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
-    safe = table.assign(**{str(name): table[name].map(guarded) for name in texts})
-    return safe.rename(columns=guarded).to_csv(index=False, lineterminator="\n").encode()
+    safe = table.apply(lambda column: column if is_numeric_dtype(column) else column.map(guarded))
+    text: str = safe.rename(columns=guarded).to_csv(index=False, lineterminator="\n")
+    return text.encode(ENCODING)
 
 
 def save_table(table: pd.DataFrame, file: Path) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.columns import match_columns
+from spikerate.common.tables.spreadsheet import ENCODING
 from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.common.words import listed
@@ -28,7 +29,7 @@ def show(dataset: Dataset) -> None:
     )
     if upload is None:
         st.download_button(
-            "Download a template", fields.TEMPLATE, "template.csv", key="template",
+            "Download a template", fields.TEMPLATE.encode(ENCODING), "template.csv", key="template",
             on_click="ignore", type="tertiary", icon=":material/download:",
         )  # fmt: skip
         return

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from html import escape
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -98,9 +100,10 @@ def table(
     shares = {
         field: shown[field] * 100 for field, spec in specs.items() if spec.format == "percent"
     }
+    spans = {field: shown[field].map(str) for field in specs if _holds_ranges(shown[field])}
     with st.container(gap="xxsmall", key=f"table_{_file_name(name)}"):
         st.dataframe(
-            shown.assign(**shares),
+            shown.assign(**shares, **spans),
             hide_index=True,
             column_config={field: _configured(spec) for field, spec in specs.items()},
             height=_ROW_HEIGHT * (min(max(len(rows), 1), most_rows) + 1) + 3,
@@ -109,7 +112,7 @@ def table(
         )
         st.download_button(
             "Download CSV",
-            lambda: to_csv(shown.set_axis([spec.label for spec in specs.values()], axis=1)),
+            lambda: to_csv(_downloaded(shown, specs)),
             f"{_file_name(name)}.csv",
             "text/csv",
             key=f"download_{_file_name(name)}",
@@ -132,12 +135,40 @@ def old_and_new(pairs: Sequence[tuple[str, str]], old: str, new: str) -> None:
     st.html(f'<div class="pairs"><table>{heading}{rows}</table></div>')
 
 
-def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[str]:
-    """`low to high` for each row, and nothing where there is no range."""
-    return [
-        "" if pd.isna(a) else f"{a:{pattern}} to {b:{pattern}}"
-        for a, b in zip(low, high, strict=True)
-    ]
+@dataclass(frozen=True)
+class Range:
+    """A table's cell that shows as `low to high`, and downloads as two numbers."""
+
+    low: float | None
+    high: float | None
+    pattern: str
+
+    def __str__(self) -> str:
+        if pd.isna(self.low):
+            return ""
+        return f"{self.low:{self.pattern}} to {self.high:{self.pattern}}"
+
+
+def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[Any]:
+    """A column of `Range` cells for `table`."""
+    return [Range(a, a if pd.isna(a) else b, pattern) for a, b in zip(low, high, strict=True)]
+
+
+def _holds_ranges(column: "pd.Series[Any]") -> bool:
+    return any(isinstance(cell, Range) for cell in column.iloc[:1])
+
+
+def _downloaded(shown: pd.DataFrame, specs: Mapping[str, Column]) -> pd.DataFrame:
+    columns = []
+    for field, spec in specs.items():
+        cells = shown[field].reset_index(drop=True)
+        if _holds_ranges(cells):
+            columns += [
+                cells.map(attrgetter(end)).rename(f"{spec.label} {end}") for end in ("low", "high")
+            ]
+        else:
+            columns.append(cells.rename(spec.label))
+    return pd.concat(columns, axis=1)
 
 
 @contextmanager
