@@ -7,7 +7,7 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import changes, importing, posteriors, results
+from spikerate.dashboard.sections import changes, importing, posteriors, results, scrims
 from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.draw import Card
 from spikerate.workflows.dataset import Dataset
@@ -56,6 +56,7 @@ def show() -> None:
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 
+    scrims.weight_control(dataset)
     names = [*["Fits"] * (not panel.series.empty), "Import", "Results", "Changes"]
     name, tab = controls.tabs(selection.TAB, names)
     with tab:

@@ -5,6 +5,7 @@ from functools import partial
 import jax
 import numpy as np
 import pytest
+from numpyro.handlers import seed, trace
 from numpyro.infer import MCMC, NUTS
 
 import truth
@@ -15,6 +16,8 @@ from spikerate.model.design import design_of
 from spikerate.model.hierarchy import hierarchy
 from spikerate.model.layers import kinds
 from spikerate.model.settings import SCALE_SPREAD
+from spikerate.results.build import panel_of
+from spikerate.results.records import SCRIM, MapResult
 
 SETTINGS = truth.SETTINGS | {"rounds.weight": 0.5, "player.newcomer": -0.3}
 
@@ -63,3 +66,31 @@ def test_means_and_widths_agree_with_the_plain_model(panel, reference, method, s
         wider = np.log(found.std(axis=1) / exact.std(axis=1))
         assert np.sqrt(np.mean(apart**2)) < shift, kind.name
         assert np.sqrt(np.mean(wider**2)) < widening, kind.name
+
+
+def likelihood_of(series, layers, weight):
+    panel = panel_of([each._replace(kind=SCRIM) for each in series], scrim_weight=weight)
+    model = seed(partial(hierarchy, panel, layers, SETTINGS), 0)
+    total = jax.jit(lambda: sum(terms(model)))
+    return float(total())
+
+
+def terms(model):
+    for site in trace(model).get_trace().values():
+        if site.get("is_observed"):
+            scale = 1 if site["scale"] is None else site["scale"]
+            yield (scale * site["fn"].log_prob(site["value"])).sum()
+
+
+@pytest.mark.parametrize("layers", [(), ("rounds", "players", "form", "side")])
+def test_the_plain_model_weighs_scrims(league, layers):
+    light, full = (likelihood_of(league[:3], layers, weight) for weight in (0.25, 1))
+    assert light == pytest.approx(full / 4, rel=1e-4)
+
+
+def test_the_plain_model_reads_a_draw_as_half_a_win_each(league):
+    drawn, won, lost = (
+        likelihood_of([league[0]._replace(maps=(MapResult(winner),))], (), 1) for winner in range(3)
+    )
+    assert won != pytest.approx(lost)
+    assert drawn == pytest.approx((won + lost) / 2, rel=1e-4)

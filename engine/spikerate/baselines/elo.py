@@ -32,14 +32,14 @@ def run_elo(
     """Rate every map. `season` is the one that the final strengths are for."""
     from spikerate.baselines.elo_kernel import sweep  # Numba is slow to import
 
-    outcome = maps.won * 1.0
+    outcome = maps.outcome
     if margin:
-        stand_in = np.where(maps.won, _TYPICAL_MARGIN, -_TYPICAL_MARGIN)
+        stand_in = (2 * outcome - 1) * _TYPICAL_MARGIN
         outcome = 0.5 + np.where(np.isnan(maps.margin), stand_in, maps.margin)
     ratings, gaps = np.zeros(maps.teams), np.zeros(len(outcome))
     rated_in: Ints = np.zeros(maps.teams, dtype=np.int64)
     kept = math.exp(-settings["reversion"])
-    step = settings["k"] * LOGITS_PER_POINT
+    step = settings["k"] * LOGITS_PER_POINT * maps.weight
     schedule = (maps.team1, maps.team2, maps.season, maps.known)
     sweep(*schedule, outcome, step, kept, ratings, rated_in, gaps)
     latest = max(season or 0, int(maps.season.max(initial=0)))

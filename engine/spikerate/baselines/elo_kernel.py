@@ -13,7 +13,7 @@ def sweep(
     season: Ints,
     known: Ints,
     outcome: Floats,
-    step: float,
+    step: Floats,
     kept: float,
     ratings: Floats,
     rated_in: Ints,
@@ -32,6 +32,6 @@ def sweep(
             for team in (a, b):
                 ratings[team] *= kept ** (season[played] - rated_in[team])
                 rated_in[team] = season[played]
-            change = step * (outcome[played] - 1 / (1 + math.exp(ratings[b] - ratings[a])))
+            change = step[played] * (outcome[played] - 1 / (1 + math.exp(ratings[b] - ratings[a])))
             ratings[a] += change
             ratings[b] -= change

@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.results.panel import Panel
+from spikerate.common.arrays import Floats, Ints
+from spikerate.results.panel import Panel, outcomes
 
 
 class Maps(NamedTuple):
     """In playing order. The forecast of map i may use the first `known[i]` maps.
 
+    `outcome` is 1, a half or 0 as team 1 won, drew or lost, and `weight` is what the map counts for.
     `margin` is `(score1 - score2) / (score1 + score2)`, or NaN. `season` is the calendar year.
     """
 
     team1: Ints
     team2: Ints
-    won: Bools
+    outcome: Floats
+    weight: Floats
     margin: Floats
     season: Ints
     known: Ints
@@ -30,7 +32,8 @@ class Maps(NamedTuple):
         return cls(
             team1=maps["team1"].to_numpy(copy=True),
             team2=maps["team2"].to_numpy(copy=True),
-            won=maps["won"].to_numpy(),
+            outcome=outcomes(maps),
+            weight=maps["weight"].to_numpy(),
             margin=(
                 (maps["score1"] - maps["score2"]) / (maps["score1"] + maps["score2"])
             ).to_numpy(),

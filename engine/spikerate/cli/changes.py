@@ -1,4 +1,4 @@
-"""`merge`, `undo`, `redo` and `delete`."""
+"""`merge`, `scrims`, `undo`, `redo` and `delete`."""
 
 import sys
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from spikerate.cli.opening import open_dataset
 from spikerate.cli.options import DatasetName, Json
 from spikerate.cli.output import print_json, say, warn
 from spikerate.common.errors import SpikerateError
@@ -28,6 +29,24 @@ def merge(
     return (
         print_json(change._asdict()) if json else say(f"Made change {change.number}, the {change}.")
     )
+
+
+def scrims(
+    weight: Annotated[
+        float | None, Option(metavar="W", help="From 0, left out, to 1, as an official match.")
+    ] = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Say or set what a scrim counts for."""
+    from spikerate.workflows.changing import set_scrim_weight
+
+    if weight is not None:
+        set_scrim_weight(dataset, weight)
+    data = open_dataset(dataset)
+    if json:
+        return print_json({"scrim_maps": data.scrim_maps, "scrim_weight": data.scrim_weight})
+    return say(data.scrim_summary)
 
 
 def undo(

@@ -24,6 +24,8 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
         return print_json(facts | {"changes": [change._asdict() for change in data.changes]})
     for change in data.changes:
         say(f"Change {change.number}: {change}")
+    if data.scrim_maps:
+        say(data.scrim_summary)
     return say(
         f"{facts['dataset']}: {counted(facts['maps'], 'map')} in {facts['series']:,} series, "
         f"{counted(facts['teams'], 'team')}. Source: {facts['source']}. "

@@ -40,6 +40,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "import": data.import_file,
     "export": data.export,
     "merge": changes.merge,
+    "scrims": changes.scrims,
     "undo": changes.undo,
     "redo": changes.redo,
     "delete": changes.delete,

@@ -10,27 +10,27 @@ from spikerate.results.squads import FIVE, Squads
 
 def games_of(panel: Panel, *, by_player: bool) -> Games:
     """With `by_player`, only maps count for which both teams have a known line-up."""
-    entries = winners_first(panel)
+    entries, drawn = winners_first(panel), panel.maps["drawn"].to_numpy()
     if not by_player:
-        return Games(panel.teams, duels(panel.entries["team"].to_numpy()[entries][:, None]))
+        return Games(panel.teams, duels(panel.entries["team"].to_numpy()[entries][:, None], drawn))
     fives = Squads.entering(panel, foreseen=False).players[entries].reshape(-1, 2, FIVE)
     shared = ((fives[:, 0, :, None] == fives[:, 1, None]) & (fives[:, 0, :, None] != NONE)).any(
         axis=(1, 2)
     )
     known: Bools = (fives[:, :, 0] != NONE).all(axis=1) & ~shared
-    return Games(panel.players, duels(fives[known].reshape(-1, FIVE)))
+    return Games(panel.players, duels(fives[known].reshape(-1, FIVE), drawn[known]))
 
 
 def winners_first(panel: Panel) -> Ints:
-    """For each map, the rows of `panel.entries` of its winner and then its loser."""
+    """For each map, the rows of `panel.entries` of its winner and then its loser, if it had them."""
     series, won = panel.maps["series"].to_numpy(), panel.maps["won"].to_numpy()
     return np.column_stack([2 * series + ~won, 2 * series + won]).ravel()
 
 
-def duels(sides: Ints) -> Layout:
-    """From rows of players padded with NONE, in which each first side beats the next."""
+def duels(sides: Ints, drawn: Bools | bool = False) -> Layout:
+    """From rows of players padded with NONE, in which each first side beats the next or ties."""
     seated = sides != NONE
     starts = np.append(0, seated.sum(axis=1).cumsum())
-    return Layout.of(
-        np.arange(0, len(sides) + 1, 2), starts, sides[seated], np.arange(len(sides)) % 2.0
-    )
+    ranks = np.zeros(len(sides))
+    ranks[1::2] = np.logical_not(drawn)
+    return Layout.of(np.arange(0, len(sides) + 1, 2), starts, sides[seated], ranks)

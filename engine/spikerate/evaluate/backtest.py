@@ -45,7 +45,7 @@ class Backtest:
         return replace(self, scored=keep)
 
     def calls(self, model: str, target: Target = "series") -> Calls:
-        """A drawn series has no winner to score, but its maps count."""
+        """Only what had a winner is scored. The maps that were won in a drawn series count."""
         forecasts = self.forecasts[model]
         if target == "series":
             lead = (self.panel.series["wins1"] - self.panel.series["wins2"]).to_numpy()
@@ -53,7 +53,7 @@ class Backtest:
             return Calls(forecasts.p_series[rows], lead[rows] > 0, rows)
         series = self.panel.maps["series"].to_numpy()
         p = forecasts.p_played if target == "played" else forecasts.p_map[series]
-        keep = self.scored[series]
+        keep = self.scored[series] & ~self.panel.maps["drawn"].to_numpy()
         return Calls(p[keep], self.panel.maps["won"].to_numpy()[keep], series[keep])
 
     def gap(self, model: str, other: str, target: Target = "series") -> Estimate:
@@ -108,7 +108,7 @@ class Backtest:
         return {
             "from": self.start.isoformat(),
             "series": int(self.scored.sum()),
-            "maps": int(self.scored[self.panel.maps["series"]].sum()),
+            "maps": len(self.calls(board.index[0], "map").p),
             "models": board.to_dict("index"),
         }
 

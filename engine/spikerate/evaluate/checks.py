@@ -1,4 +1,7 @@
-"""The finer forecasts against what happened: series scores, round scores, overtime and vetoes."""
+"""The finer forecasts against what happened: series scores, round scores, overtime and vetoes.
+
+Scrims need not stop when they are won, so their scores are not checked.
+"""
 
 from typing import NamedTuple
 
@@ -29,6 +32,7 @@ def series_scores(test: Backtest) -> pd.DataFrame:
     for best_of in (3, 5):
         rows = (
             test.scored
+            & test.panel.official
             & (series["best_of"] == best_of).to_numpy()
             & (wins.max(axis=1) == best_of // 2 + 1)
         )
@@ -45,7 +49,9 @@ def round_scores(test: Backtest) -> pd.DataFrame:
     """Each score of a map by the loser's rounds, with overtime last. Forecast before the veto."""
     maps, gaps = test.panel.maps, test.forecasts[OURS].gaps
     assert gaps is not None
-    maps = maps[test.scored[maps["series"]] & maps["score1"].notna().to_numpy()]
+    maps = maps[
+        (test.scored & test.panel.official)[maps["series"]] & maps["score1"].notna().to_numpy()
+    ]
     chances = rounds.score_distribution(logistic(likely_gaps(*gaps[:, maps["series"].to_numpy()])))
     chances = averaged(np.moveaxis(chances, 1, 2))
     position = rounds.score_position(maps["score1"].to_numpy(), maps["score2"].to_numpy())

@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from spikerate.common.arrays import Floats
-from spikerate.common.scoring.metrics import log_losses
 from spikerate.evaluate.as_games import duels, winners_first
 from spikerate.games.systems import SYSTEMS, Settings
-from spikerate.inference.tuning import Losses, tuned
+from spikerate.inference.tuning import Losses, tuned, winner_losses
 from spikerate.model.layers import usable
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE, Squads
@@ -19,8 +18,8 @@ def map_chances(name: str, panel: Panel, past: Panel) -> Floats:
     by_player = bool(usable(past, ("players",)))
 
     def objective() -> Losses:
-        forecast, won = _forecaster(name, past, by_player), past.maps["won"].to_numpy()
-        return lambda settings: log_losses(forecast(settings), won)
+        forecast, on_winners = _forecaster(name, past, by_player), winner_losses(past)
+        return lambda settings: on_winners(forecast(settings))
 
     settings = tuned(past, (name, by_player), SYSTEMS[name].knobs, objective)
     return _forecaster(name, panel, by_player)(settings)
@@ -38,7 +37,8 @@ def _forecaster(name: str, panel: Panel, by_player: bool) -> Callable[[Settings]
 
     system, count, series = SYSTEMS[name], len(panel.series), panel.maps["series"].to_numpy()
     asked = duels(sides(foreseen=True))
-    layout = asked.then(duels(sides(foreseen=False)[winners_first(panel)]))
+    drawn = panel.maps["drawn"].to_numpy()
+    layout = asked.then(duels(sides(foreseen=False)[winners_first(panel)], drawn))
     order = np.argsort(
         np.concatenate([2 * panel.turns, 2 * panel.turns[series] + 1]), kind="stable"
     )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.baselines import win_rate
+from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
@@ -112,7 +113,7 @@ def predict_match(
     def series(p: Floats) -> Floats:
         return series_chance([p] * best_of)
 
-    wins, count = panel.standing[["wins", "maps"]].to_numpy()[[team1, team2]].T
+    wins, count = win_rate.records(Maps.of(panel))[:, [team1, team2]]
     rates = win_rate.rate(wins, count)
     _, low, high = Interval.of(series(win_rate.chance_draws(wins, count)))
     return Prediction(

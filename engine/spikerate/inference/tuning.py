@@ -41,11 +41,18 @@ def tuned(
     return {name: float(value) for name, value in found.items()}
 
 
+def winner_losses(past: Panel) -> Callable[[Floats], Floats]:
+    """From team 1's chance on each map to the weighted log losses of those that had a winner."""
+    won, weight, drawn = (past.maps[column].to_numpy() for column in ("won", "weight", "drawn"))
+    return lambda p: (weight * log_losses(p, won))[~drawn]
+
+
 def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
     def objective() -> Losses:
         maps = Maps.of(past)
-        return lambda settings: log_losses(
-            logistic(elo.run_elo(maps, settings, margin=margin).gaps), maps.won
+        on_winners = winner_losses(past)
+        return lambda settings: on_winners(
+            logistic(elo.run_elo(maps, settings, margin=margin).gaps)
         )
 
     return tuned(past, ("elo", margin), elo.KNOBS, objective)
@@ -60,19 +67,20 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
         from spikerate.inference.filter import run_filter
         from spikerate.model.design import usual_design  # SciPy and Numba are slow to import
 
-        design, won = usual_design(past, layers), past.maps["won"].to_numpy()
+        design, of_winners = usual_design(past, layers), winner_losses(past)
         rounds = past.maps[["score1", "score2"]].to_numpy().T
         reads_scores = any(ROUNDS in layer.likelihoods for layer in in_use(layers))
         scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores)
+        counted = past.maps["weight"].to_numpy()[scored]
 
         def losses(chosen: dict[str, float]) -> Floats:
             settings = {**fixed, **chosen}
             mean, variance = run_filter(design, settings, slots=0).rows
-            on_winners = log_losses(expected_logistic(mean, variance), won)
+            on_winners = of_winners(expected_logistic(mean, variance))
             slope, weight = ROUNDS.link(settings)
             share = expected_logistic(slope * mean[scored], slope**2 * variance[scored])
             # Scores are far less noisy than winners, so they do most to settle the settings.
-            on_scores = weight * binomial_losses(share, *rounds[:, scored])
+            on_scores = weight * counted * binomial_losses(share, *rounds[:, scored])
             return _INDEPENDENT_SHARE * np.concatenate([on_winners, on_scores])
 
         return losses

@@ -15,7 +15,7 @@ import numpyro.distributions as dist
 from spikerate.common.arrays import Floats, Ints
 from spikerate.model.layers import Layers
 from spikerate.model.settings import FOUNDING_YEARS, Settings
-from spikerate.results.panel import NONE, Panel
+from spikerate.results.panel import NONE, Panel, outcomes
 from spikerate.results.squads import Squads
 
 
@@ -59,7 +59,7 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
         gap += on_map[:, 0] - on_map[:, 1] + effect.constant("pick") * maps["picker"].to_numpy()
 
     # Each map is observed once: by its halves, else by its score, else by its winner.
-    score = maps[["score1", "score2"]].to_numpy()
+    score, weight = maps[["score1", "score2"]].to_numpy(), maps["weight"].to_numpy()
     sided = maps["attack1"].notna().to_numpy() & ("side" in layers)
     scored = ~np.isnan(score[:, 0]) & ("rounds" in layers) & ~sided
     if "side" in layers:
@@ -71,23 +71,26 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
         gap = (attacking + defending) / 2
         on_attack = maps[["attack1", "defence2"]].to_numpy()
         on_defence = maps[["defence1", "attack2"]].to_numpy()
-        _rounds("attack_rounds", settings, attacking[sided], on_attack[sided])
-        _rounds("defence_rounds", settings, defending[sided], on_defence[sided])
-        _rounds("overtime_rounds", settings, gap[sided], (score - on_attack - on_defence)[sided])
-    _rounds("rounds", settings, gap[scored], score[scored])
+        overtime = score - on_attack - on_defence
+        _rounds("attack_rounds", settings, attacking[sided], on_attack[sided], weight[sided])
+        _rounds("defence_rounds", settings, defending[sided], on_defence[sided], weight[sided])
+        _rounds("overtime_rounds", settings, gap[sided], overtime[sided], weight[sided])
+    _rounds("rounds", settings, gap[scored], score[scored], weight[scored])
     rest = ~sided & ~scored
-    numpyro.sample("won", dist.Bernoulli(logits=gap[rest]), obs=maps["won"].to_numpy()[rest])
+    share, winner = outcomes(maps)[rest], dist.Bernoulli(logits=gap[rest])
+    won = share * winner.log_prob(1) + (1 - share) * winner.log_prob(0)  # a draw is half of each
+    numpyro.factor("won", weight[rest] * won)
 
 
-def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats) -> None:
+def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats, weight: Floats) -> None:
     rounds = dist.Binomial(wins.sum(axis=1).astype(int), logits=settings["rounds.slope"] * gap)
-    with numpyro.handlers.scale(scale=settings["rounds.weight"]):
+    with numpyro.handlers.scale(scale=settings["rounds.weight"] * weight):
         numpyro.sample(name, rounds, obs=wins[:, 0].astype(int))
 
 
 def _box_scores(panel: Panel, settings: Settings, fives: Ints, skill: jax.Array) -> None:
     """`fives` and `skill` have a row for each team in each series."""
-    entries, outputs = [], []
+    entries, outputs, weights = [], [], []
     for _, lines in panel.box_scores.groupby(["map", "team"]):
         series, team = lines[["series", "team"]].to_numpy()[0]
         entry = 2 * series + (team == panel.series["team2"].iloc[series])
@@ -96,9 +99,11 @@ def _box_scores(panel: Panel, settings: Settings, fives: Ints, skill: jax.Array)
         if output.notna().all():
             entries.append(entry)
             outputs.append(output.to_numpy() - output.mean())
+            weights.append(panel.maps["weight"].iloc[lines["map"].iloc[0]])
     edge = (skill - skill.mean(axis=1, keepdims=True))[np.array(entries)]
     measured = dist.Normal(settings["form.slope"] * edge, settings["form.sd"])
-    numpyro.sample("output", measured, obs=np.array(outputs))
+    with numpyro.handlers.scale(scale=np.array(weights)[:, None]):
+        numpyro.sample("output", measured, obs=np.array(outputs))
 
 
 class _Effects:

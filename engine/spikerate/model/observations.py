@@ -39,7 +39,8 @@ def _series(panel: Panel, layers: Layers, counts: list[Counts], *, foreseen: boo
 
 def _rows(counts: Counts, layers: Layers) -> Rows:
     played = counts.wins.sum(axis=1) > 0
-    maps, wins = counts.maps[played], counts.wins[played]
+    maps = counts.maps[played]
+    wins = counts.wins[played] * maps[["weight"]].to_numpy()
     team1, team2, number, picker = maps[["team1", "team2", "map", "picker"]].to_numpy(int).T
     attacking = np.broadcast_to(counts.attacking, len(played))[played]
     local = map_gap(Matchups(team1, team2, number, picker, attacking), layers)

@@ -5,19 +5,21 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Ints
+from spikerate.common.arrays import Bools, Ints
 from spikerate.common.names import Register, fold, spellings
 from spikerate.results import known, scores
 from spikerate.results.aliases import TEAM_ALIASES, Merges, current_name, merged_names, other_names
-from spikerate.results.panel import NONE, Panel
-from spikerate.results.records import SHEET, SIDES, BoxScore, Series
+from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
+from spikerate.results.records import SCRIM, SHEET, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
 
 _FIGURES = list(BoxScore._fields[4:])
 
 
-def panel_of(records: Iterable[Series], merges: Merges = ()) -> Panel:
-    return build_panel(to_tables(records), merges)
+def panel_of(
+    records: Iterable[Series], merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT
+) -> Panel:
+    return build_panel(to_tables(records), merges, scrim_weight)
 
 
 def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
@@ -47,7 +49,8 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
     ]
 
 
-def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
+def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT) -> Panel:
+    """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
     names = _team_names(stored)
@@ -66,7 +69,10 @@ def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
     named = pd.concat([played[["series", "map_name"]], steps[["series", "map_name"]]])
     named = named.reset_index(drop=True).sort_values("series", kind="stable")
     numbers = _numbered(map_names, named["map_name"])[np.argsort(named.index)]
-    maps = _maps(played, pairs, numbers[: len(played)])
+    scrim = (series["kind"] == SCRIM).to_numpy()
+    weight = np.where(scrim, scrim_weight, 1.0)
+    maps = _maps(played, pairs, numbers[: len(played)], scrim[played["series"]])
+    maps["weight"] = weight[played["series"]]
     vetoes = steps[["series", "action"]].assign(
         team=_team_of(steps, pairs), map=numbers[len(played) :]
     )
@@ -78,9 +84,9 @@ def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
         **{figure: lines[figure].astype(float) for figure in _FIGURES},
     )
 
-    for team, won in ((1, maps["won"]), (2, ~maps["won"])):
+    for team, won in ((1, maps["won"]), (2, ~maps["won"] & ~maps["drawn"])):
         series[f"wins{team}"] = np.bincount(maps["series"], won, len(series)).astype(int)
-    implied = 2 * series[["wins1", "wins2"]].max(axis=1) - 1
+    implied = 2 * series[["wins1", "wins2"]].max(axis=1).clip(lower=1) - 1
     series["best_of"] = stored["best_of"].astype(float).fillna(implied).astype(int)
 
     lookup = teams.lookup()
@@ -101,7 +107,7 @@ def build_panel(tables: Tables, merges: Merges = ()) -> Panel:
         dated=bool(series["played_at"].notna().all()),
     )
     # A publisher may yet bring a match between two teams that a user has merged.
-    return panel.select(pairs[:, 0] != pairs[:, 1])
+    return panel.select((pairs[:, 0] != pairs[:, 1]) & (weight > 0))
 
 
 def _team_names(stored: pd.DataFrame) -> pd.Series:
@@ -115,9 +121,9 @@ def _team_names(stored: pd.DataFrame) -> pd.Series:
     return current.where(current.isin(current[~typed]), names)
 
 
-def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:
+def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) -> pd.DataFrame:
     rounds = played[["score1", "score2", *SIDES]].astype(float)
-    possible = np.fromiter(map(scores.is_possible, rounds["score1"], rounds["score2"]), bool)
+    possible = np.fromiter(map(scores.is_possible, rounds["score1"], rounds["score2"], scrim), bool)
     rounds.loc[~possible] = np.nan
     rounds.loc[rounds[list(SIDES)].isna().any(axis=1), list(SIDES)] = np.nan
     picked_by = played["picked_by"].astype(float).to_numpy()
@@ -128,6 +134,7 @@ def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints) -> pd.DataFrame:
             "team2": pairs[played["series"], 1],
             "map": map_numbers,
             "won": played["winner"].to_numpy(dtype=int) == 1,
+            "drawn": played["winner"].to_numpy(dtype=int) == 0,
             "picker": (picked_by == 1).astype(int) - (picked_by == 2),
         }
     ).join(rounds)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import find, fold
+from spikerate.results.records import SCRIM
 
 NONE = -1
 """The number of a map, region or player that is not known."""
@@ -19,6 +20,9 @@ ACTIVE_DAYS = 200
 """A team is active if it played this recently. The pro off-season lasts up to six months."""
 
 POOL_SIZE = 7
+
+SCRIM_WEIGHT = 0.5
+"""What a scrim counts for against an official match, unless the user says otherwise."""
 
 _RECENT_SERIES = 30
 _EPOCH = np.datetime64("2020-01-01")
@@ -36,9 +40,10 @@ class Panel:
         team2, region1, region2, best_of, wins1, wins2`.
         Regions are those known when the series began.
     maps
-        `series` (a row of `series`), `team1, team2, map, won` (by team 1), `picker` (+1 for team
-        1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2, defence2`,
-        which are NaN where missing or impossible.
+        `series` (a row of `series`), `team1, team2, map, won` (by team 1), `drawn`, `picker` (+1
+        for team 1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2,
+        defence2`, which are NaN where missing or impossible, and the `weight` of its evidence.
+        Team 2 won only where a map is neither `won` nor `drawn`.
     vetoes
         `series, team, action, map`, in the order of the veto.
     box_scores
@@ -136,7 +141,7 @@ class Panel:
                 "series": np.repeat(np.arange(len(self.series)), 2),
                 "team": both("team"),
                 "region": both("region"),
-                "maps": np.repeat((self.series["wins1"] + self.series["wins2"]).to_numpy(), 2),
+                "maps": np.bincount(self.maps["series"], minlength=len(self.series)).repeat(2),
                 "wins": both("wins"),
             }
         )
@@ -156,6 +161,11 @@ class Panel:
         return table
 
     @cached_property
+    def official(self) -> Bools:
+        """Which series were not scrims."""
+        return np.asarray(self.series["kind"] != SCRIM)
+
+    @cached_property
     def cross_regional(self) -> Bools:
         """Which series were between teams of two known regions."""
         first, second = self.series["region1"].to_numpy(), self.series["region2"].to_numpy()
@@ -163,7 +173,7 @@ class Panel:
 
     def region_wins(self) -> Ints:
         """How many maps each region, by row, has won against each other, by column."""
-        maps = self.maps[self.cross_regional[self.maps["series"]]]
+        maps = self.maps[self.cross_regional[self.maps["series"]] & ~self.maps["drawn"]]
         pairs = self.series[["region1", "region2"]].to_numpy()[maps["series"]]
         pairs = np.where(maps["won"].to_numpy()[:, None], pairs, pairs[:, ::-1])
         wins = np.zeros((len(self.regions),) * 2, dtype=int)
@@ -203,3 +213,8 @@ class Panel:
 
     def region_name(self, region: int) -> str | None:
         return None if region == NONE else self.regions[region]
+
+
+def outcomes(maps: pd.DataFrame) -> Floats:
+    """Team 1's share of each of a panel's maps: 1 for a win, a half for a draw and 0 for a loss."""
+    return np.asarray(maps["won"].to_numpy() + maps["drawn"].to_numpy() / 2)

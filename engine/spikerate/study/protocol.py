@@ -78,7 +78,13 @@ class Protocol:
 
 
 def protocol_for(panel: Panel) -> Protocol:
-    """The article's panel if the results have that season, else a like one from their start."""
+    """The article's panel if the results have that season, else a like one from their start.
+
+    The study is of official matches, so it leaves scrims out.
+    """
+    panel = panel.select(panel.official)
+    if panel.series.empty:
+        raise SpikerateError("The study needs official matches, and these results have none.")
     if not panel.dated or panel.first_day is None:
         raise SpikerateError("The study splits results by date, and these have none.")
     homes = {

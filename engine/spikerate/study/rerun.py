@@ -100,7 +100,7 @@ def _compiled(model: str, layout: Layout, report: Callable[[int], None]) -> nuts
 
 def _baselines(maps: Maps) -> dict[str, Floats]:
     return {
-        "coin": np.full(len(maps.won), 0.5),
+        "coin": np.full(len(maps.outcome), 0.5),
         "win_rate": win_rate.forecasts(maps),
         "elo": logistic(elo.run_elo(maps, elo.PLAIN_48).gaps),
     }

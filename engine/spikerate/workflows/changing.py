@@ -75,6 +75,22 @@ def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
         return history.record(connection, kind, described(old), brought, outcome)
 
 
+def set_scrim_weight(dataset: str, weight: float) -> None:
+    """Say what a scrim counts for: 1 is as much as an official match, and 0 leaves scrims out."""
+    if not 0 <= weight <= 1:
+        raise SpikerateError(
+            f"A scrim cannot weigh {weight:g}. Choose from 0, which leaves scrims out, to 1, which "
+            "counts them as official matches."
+        )
+    data = load(dataset)
+    if weight == 0 and data.scrim_maps and not data.panel.official.any():
+        raise SpikerateError(
+            f"{dataset!r} holds only scrims, so a weight of 0 would leave nothing. Choose more."
+        )
+    with database.writing(data.path) as connection:
+        database.write_meta(connection, scrim_weight=str(float(weight)))
+
+
 def undo(dataset: str, number: int | None = None, *, dry_run: bool = False) -> Reversal:
     """Take back a change, by default the latest. Maps that a later import also held stay."""
     return _reverse(dataset, number, undone=True, dry_run=dry_run)

@@ -9,9 +9,10 @@ from cachetools.func import lru_cache
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
+from spikerate.common.words import counted
 from spikerate.results.build import build_panel
-from spikerate.results.panel import Panel
-from spikerate.results.records import Series
+from spikerate.results.panel import SCRIM_WEIGHT, Panel
+from spikerate.results.records import SCRIM, Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
 from spikerate.results.tables import fixtures_in
@@ -31,6 +32,8 @@ class Contents:
     changes: tuple[Change, ...] = field(compare=False)
     undone: tuple[Change, ...] = field(compare=False)
     fixtures: tuple[Series, ...] = field(compare=False)
+    scrim_maps: int = field(compare=False)
+    scrim_weight: float = field(compare=False)
 
     @property
     def simulated(self) -> bool:
@@ -44,6 +47,13 @@ class Contents:
     def published(self) -> bool:
         """Whether it is for a publisher's results, so that a refresh can bring more."""
         return self.name == home.REAL or bool(set(self.sources) - {home.DEMO, "import"})
+
+    @property
+    def scrim_summary(self) -> str:
+        held = f"The dataset holds {counted(self.scrim_maps, 'scrim map')}."
+        if not self.scrim_weight:
+            return f"{held} At a weight of 0, scrims are left out of every count and forecast."
+        return f"{held} A scrim counts for {self.scrim_weight:g} of an official match."
 
     def known(self, as_of: date | None) -> Panel:
         """The results from before that day."""
@@ -79,8 +89,13 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
         undone = tuple(read_changes(connection, undone=True))
-    panel, fixtures = build_panel(tables, merges(made)), tuple(fixtures_in(tables))
-    return Contents(name, path, stamp, panel, meta, fits, made, undone, fixtures)
+    weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
+    panel, fixtures = build_panel(tables, merges(made), weight), tuple(fixtures_in(tables))
+    scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
+    scrim_maps = int(tables.maps["series_id"].isin(scrims).sum())
+    return Contents(
+        name, path, stamp, panel, meta, fits, made, undone, fixtures, scrim_maps, weight
+    )
 
 
 _before = lru_cache(maxsize=4)(Panel.before)

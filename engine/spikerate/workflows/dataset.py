@@ -52,6 +52,8 @@ class Dataset(Contents):
             "series": len(self.panel.series),
             "teams": len(self.panel.teams),
             "fixtures": len(self.fixtures),
+            "scrim_maps": self.scrim_maps,
+            "scrim_weight": self.scrim_weight,
             "last_played": last and last.isoformat(),
         }
 

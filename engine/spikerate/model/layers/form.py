@@ -37,9 +37,12 @@ def _outputs(panel: Panel) -> Steps:
 
     whole = np.flatnonzero(~np.isnan(output).any(axis=1))
     entry = 2 * panel.maps["series"].to_numpy()[whole // 2] + whole % 2
-    entries, position, maps = np.unique(entry, return_inverse=True, return_counts=True)
+    entries, position = np.unique(entry, return_inverse=True)
+    weight = panel.maps["weight"].to_numpy()[whole // 2]
+    maps = np.bincount(position, weight)
+    edge = output[whole] - output[whole].mean(axis=1, keepdims=True)
     totals = np.zeros((len(entries), FIVE))
-    np.add.at(totals, position, output[whole] - output[whole].mean(axis=1, keepdims=True))
+    np.add.at(totals, position, weight[:, None] * edge)
 
     own = Sums.of(PLAYER.key(fives[entries].ravel()))
     shared = own - mean_skill(fives[entries].repeat(FIVE, axis=0))

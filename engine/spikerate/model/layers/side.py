@@ -37,7 +37,8 @@ def _halves(maps: pd.DataFrame) -> list[Counts]:
     maps = maps[maps["attack1"].notna()]
     attack = maps[["attack1", "defence2"]].to_numpy()
     defence = maps[["defence1", "attack2"]].to_numpy()
-    won = maps["won"].to_numpy()
+    # After a draw, the team that was seen first takes the winner's place.
+    won = np.where(maps["drawn"], maps["team1"] < maps["team2"], maps["won"])
     return [
         Counts(ROUNDS, maps, np.where(won[:, None], attack, defence), won * 1.0),
         Counts(ROUNDS, maps, np.where(won[:, None], defence, attack), ~won * 1.0),

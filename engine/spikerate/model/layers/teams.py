@@ -7,6 +7,7 @@ from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.layers.record import Columns, Counts, Layer
 from spikerate.model.likelihoods import Likelihood
+from spikerate.results.panel import outcomes
 
 TEAM = Kind(
     "team",
@@ -23,7 +24,8 @@ WIN = Likelihood("win")
 
 
 def winners(maps: pd.DataFrame) -> list[Counts]:
-    won = maps["won"].to_numpy(dtype=float)
+    """A draw is half a win for each team."""
+    won = outcomes(maps)
     return [Counts(WIN, maps, np.column_stack([won, 1 - won]))]
 
 
