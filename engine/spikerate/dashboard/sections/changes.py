@@ -66,7 +66,8 @@ def _confirm_undo(dataset: Dataset, change: Change) -> None:
 
 
 def _confirm_deletion(dataset: Dataset) -> None:
-    held = counted(len(dataset.panel.maps), "map")
+    left_out = 0 if dataset.scrim_weight else dataset.scrim_maps
+    held = counted(len(dataset.panel.maps) + left_out, "map")
     with st.container(border=True):
         st.markdown(
             f"**Delete {plain(dataset.name)} for good?** It goes with its {held}, its fixtures, "
