@@ -90,7 +90,7 @@ def test_the_head_to_head_address_asks_the_same_question():
     chance = VetoOutlook(forecaster, *teams, veto).prediction().bayes.p
     assert chances_of(page)[0] == f"{chance:.1%}"
     assert chance == pytest.approx(ANSWERS["head_to_head_chance"], abs=0.05)  # the model may change
-    assert any("GIANTX bans Bind" in text.value for text in page.markdown)
+    assert any("Giants bans Bind" in text.value for text in page.markdown)
     assert page.session_state["detail"] == "Scores"
     assert not page.warning
 
