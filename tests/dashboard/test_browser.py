@@ -294,3 +294,23 @@ def test_old_results_say_so_and_offer_a_refresh(site, page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Results to 22 Aug 2026")
     page.locator(".st-key-stale button").first.click()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("SPIKERATE_OFFLINE is set")
+
+
+def test_an_organiser_corrects_last_week_and_double_clicks_undo(browser, page, home, write):
+    text = "date,map,team1,team2,score1,score2\n2025-03-01,Bind,Otters,Herons,13,{}\n"
+    text += "2025-03-01,Lotus,Foxes,Wrens,13,4\n2025-03-02,Haven,Foxes,Otters,13,6\n"
+    spikerate.import_results(write("club.csv", text.format(9)))
+    week2 = write("club (1).csv", text.format(11) + "2025-03-08,Bind,Wrens,Otters,13,2\n")
+    with serving(home / "log", "--dataset=club") as (_, url):
+        visit(page, f"{url}/data?part=Import", "Download a template")
+        page.locator("input[type=file]").set_input_files(week2)
+        expect(page.locator(".pairs b")).to_have_text(["13-9", "13-11"])
+        page.get_by_text("Apply the file's version").click()
+        page.get_by_role("button", name="Import 1 map and 1 correction").dblclick()
+        settle(page, "club holds 4 maps")
+        page.get_by_role("tab", name="Changes").click()
+        page.locator(".st-key-undo_2 button").first.dblclick()
+        settle(page, "It removes 2 rows and brings back 1 row")
+        page.get_by_role("button", name="Undo change 2").dblclick()
+        settle(page, "club holds 3 maps")
+    assert [change.number for change in spikerate.load("club").changes] == [1]
