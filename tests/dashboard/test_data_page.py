@@ -178,6 +178,14 @@ def test_an_empty_dataset_says_so_on_every_page_and_takes_a_file(club):
     assert len(stored()) == 1
 
 
+def test_the_menu_is_drawn_once_even_if_the_dataset_will_not_open(club):
+    folders.dataset_path("broken").write_text("not a database", encoding="utf-8")
+    for name in ("club", "broken"):
+        test = attempted("data", dataset=name)
+        assert bool(test.error) == (name == "broken")
+        assert len(test.sidebar.get("page_link")) == 1
+
+
 def test_deleting_a_dataset_is_confirmed(club, write):
     spikerate.import_results(write("other.csv", sheet(LATER)))
     test = attempted("data", dataset="other", part="Changes")

@@ -37,8 +37,7 @@ def run_page(pages: Sequence[Any]) -> None:
     st.logo(_LOGO, size="large")
     with st.sidebar.container(key="menu", gap=None):
         st.html(_SCRIPT, unsafe_allow_javascript=True)
-        st.session_state[_MENU] = st.empty(), pages
-    _draw_menu()
+        st.session_state[_MENU] = st.container(), pages
     address.begin()
     with _errors_in_words():
         if not home.datasets():
@@ -56,6 +55,8 @@ def run_page(pages: Sequence[Any]) -> None:
             )
         st.title(chosen.title)
         chosen.run()
+        return
+    _draw_menu()  # an error came before the page could draw it
 
 
 def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
@@ -79,7 +80,10 @@ def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
 
 
 def _draw_menu() -> None:
-    """Streamlit's own menu would drop the selection from the address. These links carry it."""
+    """Streamlit's own menu would drop the selection from the address. These links carry it.
+
+    Draw it once a run. Streamlit joins two writes to one place out of order, which blanks the page.
+    """
     (menu, pages), query = st.session_state[_MENU], address.travelling()
     with menu.container(gap="xsmall"):
         for each in pages:

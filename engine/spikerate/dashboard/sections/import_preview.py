@@ -51,8 +51,8 @@ def show(pending: Pending) -> None:
     with figures:
         draw.cards(
             Card("To add", f"{preview.added:,}", "maps"),
-            Card("Stored", f"{preview.repeated:,}", "maps already"),
-            Card("Differ", f"{len(preview.corrections):,}", "from those stored"),
+            Card("Stored", f"{preview.repeated:,}", "already"),
+            Card("Differ", f"{len(preview.corrections):,}", "from stored"),
             Card("Skipped", f"{preview.skipped - preview.repeated - held_back:,}", "rows"),
         )
     uploads.problems(preview.problems)
