@@ -2,6 +2,7 @@ import pytest
 
 import spikerate
 from spikerate import SpikerateError
+from spikerate.workflows.importing import export_results
 from spikerate.workflows.storing import stored_series
 
 HEADER = "date,map,team1,team2,score1,score2\n"
@@ -24,7 +25,7 @@ def test_importing_twice_adds_nothing_but_two_real_maps_both_count(write):
         ("2025-01-02,Bind,A,a,13,5", "against itself", True),
         ("2025-01-02,Bind,TBD,B,13,5", "TBD", True),
         ("2025-01-02,Bind,A,B,x,5", "score1 is 'x'", True),
-        ("2025-01-02,Bind,A,B,,", "no result", True),
+        ("2025-01-02,Bind,A,B,13,", "no result", True),
         ("soon,Bind,A,B,13,5", "not a date", True),
         ("2025-01-02,Bind,A,B,13,12", "only its winner counts", False),
         ("2025-01-02,Bind,A,B,1,0", "only its winner counts", False),
@@ -72,3 +73,32 @@ def test_real_and_simulated_results_never_mix(write, cli):
     assert cli("import", file, "--json").json["dataset"] == "demo-import"
     assert cli("refresh", "--source", "demo", "--dataset", "demo-import").status == 2
     assert cli("refresh", "--source", "snapshot", "--dataset", "demo").status == 2
+
+
+def test_an_import_says_how_it_read_the_file(write, cli):
+    file = write("s.csv", "Day,Match,Result,Notes\n2025-01-01,A vs B,2-1,close\n")
+    printed = cli("import", file, "--dry-run").out
+    assert "one row per series" in printed
+    assert "date=Day, teams=Match, score=Result" in printed
+    assert "Not used: Notes." in printed
+    done = cli("import", file, "--shape", "map", "--json").json
+    assert (done["shape"], done["added"], done["unused"]) == ("map", 1, ["Notes"])
+    assert done["columns"] == {"date": "Day", "teams": "Match", "score": "Result"}
+    again = cli("import", file, "--json").json
+    assert (again["shape"], again["added"]) == ("map", 0)
+
+
+def test_an_export_keeps_scrims_draws_and_fixtures(write, tmp_path):
+    rows = (
+        "date,type,team1,team2,score\n2025-01-01,Scrim,A,B,12-12\n2025-01-01,Scrim,A,B,8-16\n"
+        "2025-01-01,League,A,B,13-5\n2025-02-01,League,b,C,\n"
+    )
+    spikerate.import_results(write("s.csv", rows))
+    assert export_results(spikerate.load("s"), tmp_path / "copy.csv") == 3
+    assert spikerate.import_results(tmp_path / "copy.csv").problems == []
+    copied = stored_series(spikerate.load("copy").path)
+    assert [(s.team1, s.kind, [m.winner for m in s.maps]) for s in copied] == [
+        ("A", "scrim", [0, 2]),
+        ("A", None, [1]),
+        ("B", None, []),
+    ]

@@ -8,14 +8,12 @@ import pandas as pd
 import pytest
 
 import spikerate
-from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.results import adding
 from spikerate.results.build import panel_of
 from spikerate.results.records import MapResult, Series
-from spikerate.results.sheets import fields
-from spikerate.results.sheets.reading import read_results
+from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.workflows import changing
 from spikerate.workflows.storing import stored_series
 
@@ -46,7 +44,7 @@ def week(rng, number):
 def read(rows, hidden, file):
     pd.DataFrame(rows).drop(columns=list(hidden)).to_csv(file, index=False)
     table = read_table(Upload.of(file, RESULTS), fields.FIELDS, RESULTS)
-    return read_results(table, match_columns(table.headers, fields.FIELDS)).series
+    return read_sheet(table, Choices()).reading.series
 
 
 def held(series, merges=()):

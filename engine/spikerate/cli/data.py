@@ -53,12 +53,15 @@ def refresh(
 
 
 def import_file(
-    file: Annotated[Path, Argument(help="Results, one row per map.")],
+    file: Annotated[Path, Argument(help="Results: a row per map, series, team, player or round.")],
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
     team: Annotated[
         str | None, Option(metavar="NAME", help="Yours, if only opponents are named.")
+    ] = None,
+    shape: Annotated[
+        str | None, Option(metavar="ROW", help="What a row is: map, series, team, player or round.")
     ] = None,
     copy_of: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
@@ -84,6 +87,7 @@ def import_file(
         date_order=date_order,
         encoding=encoding,
         team=team,
+        shape=shape,
         copy_of=copy_of,
         dry_run=dry_run,
         update=update,
@@ -96,6 +100,12 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     if json:
         return print_json(done.as_json())
     say_encoding(done.encoding)
+    if done.shape:
+        from spikerate.results.sheets import SHAPES
+
+        say(f"The file has {SHAPES[done.shape]}.")
+        say(f"Columns: {', '.join(f'{field}={h}' for field, h in done.columns.items())}.")
+        say(f"Not used: {', '.join(done.unused)}." if done.unused else "Every column was used.")
     warn_of(done.problems)
     for name, other in done.lookalikes:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")

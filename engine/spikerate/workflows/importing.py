@@ -7,7 +7,10 @@ from spikerate.common import home
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.results.aliases import Merges
 from spikerate.results.build import settled
+from spikerate.results.matching import Teams
+from spikerate.results.records import Series
 from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes
 from spikerate.workflows.dataset import Dataset
@@ -60,7 +63,23 @@ def import_results(
 
 
 def export_results(dataset: Dataset, file: Path) -> int:
-    """Write a dataset in the import format, and return the number of maps."""
-    table = fields.to_table(settled(stored_series(dataset.path), changes.merges(dataset.changes)))
-    save_table(table, file)
-    return len(table)
+    """Write a dataset's results and fixtures in the import format, and return the number of maps."""
+    stored, merges = stored_series(dataset.path), changes.merges(dataset.changes)
+    results = settled(stored, merges)
+    save_table(fields.to_table([*results, *_fixtures(stored, results, merges)]), file)
+    return sum(len(series.maps) for series in results)
+
+
+def _fixtures(stored: list[Series], results: list[Series], merges: Merges) -> list[Series]:
+    """Under the names that their teams have in the settled `results`."""
+    teams, as_stored = Teams(stored, merges), {s.series_id: s for s in stored if s.maps}
+    names: dict[str, str] = {}
+    for series in results:
+        names |= zip(
+            teams.of(as_stored[series.series_id]), (series.team1, series.team2), strict=True
+        )
+    listed = ((series, *teams.of(series)) for series in stored if not series.maps)
+    return [
+        series._replace(team1=names.get(one, series.team1), team2=names.get(other, series.team2))
+        for series, one, other in listed
+    ]

@@ -15,12 +15,11 @@ import spikerate
 from mangling import mangled
 from spikerate import SpikerateError
 from spikerate.common.tables.cells import read_dates
-from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Limits, Upload
 from spikerate.results.build import panel_of
+from spikerate.results.sheets import Choices, read_sheet
 from spikerate.results.sheets.fields import FIELDS, TEMPLATE
-from spikerate.results.sheets.reading import read_results
 
 CLEAN = "date,map,team1,team2,score1,score2\n2025-03-14,Bind,NA,007,13,7\n2025-03-15,Lotus,KRÜ B,NA,12,14\n"
 FRAME = pd.read_csv(
@@ -36,7 +35,7 @@ def read(content, limits=RESULTS, **options):
     table = read_table(
         Upload("file", content.encode() if isinstance(content, str) else content), FIELDS, limits
     )
-    return read_results(table, match_columns(table.headers, FIELDS), **options)
+    return read_sheet(table, Choices(**options)).reading
 
 
 def workbook():

@@ -18,6 +18,10 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "?"})
 """What stands for no value in a column that does not hold names."""
 
+_FLAGS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "1.00", "true", "yes", "y"), True),
+    **dict.fromkeys(("0", "0.0", "0,0", "0.00", "false", "no", "n"), False),
+}
 _LARGEST_COUNT = 999
 _YEARS = range(1850, 2200)
 _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
@@ -47,6 +51,11 @@ def number(cell: str, *, decimal_comma: bool = False) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def flag(cell: str) -> bool | None:
+    """None for anything but a yes or a no."""
+    return _FLAGS.get(cell.lower())
 
 
 def whole_number(cell: str, field: str) -> int | None:

@@ -1,6 +1,7 @@
 """The sheets of results that users keep."""
 
-from spikerate.results.sheets.choices import SHAPES, Choices
+from spikerate.results.sheets.choices import Choices
+from spikerate.results.sheets.shapes import SHAPES
 from spikerate.results.sheets.sheet import Sheet, read_sheet
 
 __all__ = ["SHAPES", "Choices", "Sheet", "read_sheet"]

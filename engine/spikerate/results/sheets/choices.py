@@ -1,24 +1,24 @@
 """What a user says about how to read a sheet, and how much of it carries over to the next one."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from spikerate.common.errors import ChoiceError
+from spikerate.common.tables.cells import read_dates
+from spikerate.common.tables.columns import match_columns, simplified
 from spikerate.common.tables.table import Table
-
-SHAPES = {
-    "map": "one row per map",
-    "series": "one row per series",
-    "team": "one row per team and map",
-    "player": "one row per player and map",
-    "round": "one row per round",
-}
+from spikerate.results.sheets.fields import FIELDS
+from spikerate.results.sheets.layout import laid_out
+from spikerate.results.sheets.shapes import likely_shapes
 
 
 class Choices(NamedTuple):
     """Whatever is left out is worked out from the sheet.
 
     `columns` maps a field to its header, or to "" to leave it unused. `team` is team 1 of a sheet
-    that names only opponents. `headers` are those of the sheet that the choices were made for.
+    that names only opponents. `over` fills in `headers` and `looked_like`, which describe the sheet
+    that the choices were made for.
     """
 
     columns: Mapping[str, str] = {}
@@ -26,14 +26,43 @@ class Choices(NamedTuple):
     team: str | None = None
     shape: str | None = None
     headers: Sequence[str] = ()
+    looked_like: Sequence[str] = ()
 
     def over(self, remembered: Mapping[str, Any], table: Table) -> "Choices":
-        """These choices, then those `remembered` (from `_asdict`) that suit this table."""
-        kept = remembered.get("columns", {}).items()
-        return Choices(
-            {**{field: h for field, h in kept if h in ("", *table.headers)}, **self.columns},
-            self.date_order or remembered.get("date_order"),
-            self.team or remembered.get("team"),
-            self.shape or remembered.get("shape"),
-            table.headers,
-        )
+        """These choices, then those `remembered` (from `_asdict`) that suit this table.
+
+        Only another version of the same sheet inherits any, and none that its cells contradict.
+        """
+        if not _same_sheet(remembered.get("headers") or table.headers, table.headers):
+            remembered = {}
+        present = {simplified(header) for header in table.headers} | {""}
+        free = present - {simplified(header) for header in self.columns.values() if header}
+        kept = {f: h for f, h in remembered.get("columns", {}).items() if simplified(h) in free}
+        columns, team = {**kept, **self.columns}, self.team or remembered.get("team")
+        order = self.date_order or _fitting(remembered.get("date_order"), table, columns)
+        shape, looks = self.shape or remembered.get("shape"), []
+        if shape:
+            with suppress(ChoiceError):  # reading the sheet reports it
+                found, rows = laid_out(table, columns, team, order)
+                looks = likely_shapes(rows, found)
+            if shape not in looks and looks != list(remembered.get("looked_like", ())):
+                shape = self.shape
+        return Choices(columns, order, team, shape, table.headers, looks)
+
+
+def _same_sheet(before: Sequence[str], headers: Sequence[str]) -> bool:
+    """A sheet may gain or lose columns, and rename a few."""
+    old, new = set(map(simplified, before)), set(map(simplified, headers))
+    return len(old & new) >= 0.75 * min(len(old), len(new))
+
+
+def _fitting(order: str | None, table: Table, columns: Mapping[str, str]) -> str | None:
+    """The order, unless more than the odd date is impossible in it."""
+    header = match_columns(table.headers, FIELDS, columns).get("date")
+    if not order or not header:
+        return order
+    cells = set(table.cells(header))
+    with suppress(ChoiceError):
+        if len(read_dates(cells, order)) < 0.8 * len(read_dates(cells)):
+            return None
+    return order

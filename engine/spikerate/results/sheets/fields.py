@@ -28,7 +28,7 @@ _TEAMS, _SCORES = (
     _for_both("score{}", "score {}", "{} score", "{} rounds", "rounds {}"),
 )
 
-FIELDS: dict[str, tuple[str, ...]] = {
+_PER_MAP: dict[str, tuple[str, ...]] = {
     "series_id": ("match id", "series"),
     "date": (
         "match date",
@@ -42,8 +42,9 @@ FIELDS: dict[str, tuple[str, ...]] = {
     ),
     "event": ("tournament", "event name", "competition", "league"),
     "stage": ("phase",),
+    "kind": ("scrim", "is scrim", "type", "match type", "game type", "match kind", "category"),
     "map": ("map name",),
-    "team1": (*_TEAMS["team1"], "team", "home", "us", "t1"),
+    "team1": (*_TEAMS["team1"], "team", "home", "us", "t1", "team name"),
     "team2": (
         *_TEAMS["team2"],
         "opponent",
@@ -59,7 +60,22 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "score1": (*_SCORES["score1"], "team score", "rounds won"),
     "score2": (*_SCORES["score2"], "enemy score", "rounds lost"),
     "score": ("final score", "map score", "scoreline", "result"),
-    "winner": ("map winner", "won by", "result", "outcome", "w/l"),
+    "winner": (
+        "map winner",
+        "won by",
+        "result",
+        "outcome",
+        "w/l",
+        "win/loss",
+        "team won",
+        "team1 won",
+        "team1 win",
+        "team a won",
+        "round winner",
+        "round result",
+        "round won",
+        "winning team",
+    ),
     **_for_both("region{}", "region {}", "{} region"),
     "picked_by": ("picker", "map pick", "pick"),
     **dict.fromkeys(SIDES, ()),
@@ -71,24 +87,38 @@ FIELDS: dict[str, tuple[str, ...]] = {
     **_for_both("players{}", "players {}", "{} players"),
     **{f"{column}{team}": () for column in list(PER_PLAYER)[1:] for team in (1, 2)},
 }
+FIELDS = _PER_MAP | {
+    "teams": ("match", "matchup", "match name", "fixture", "game"),
+    "own_team": ("player team", "team", "team name", "org"),
+    "map_number": ("map no", "map num", "game number", "game no", "game id", "map id"),
+    "player": ("player name", "ign", "handle", "nickname", "riot id"),
+    "agent": ("agents", "agent played"),
+    "rating": ("r2.0", "rating 2.0", "vlr rating"),
+    "acs": ("combat score", "average combat score", "avg combat score"),
+    "round": ("round number", "round no", "round num", "rd", "rnd"),
+    "side": ("our side", "team side", "team1 side", "team a side"),
+    "attacker": ("attacking team", "attackers", "attacking"),
+}
+"""The fields of a map, then those that only sheets of other shapes have."""
+
 USUAL = ("date", "map", "team1", "team2", "score1", "score2", "score", "winner")
 
-TEMPLATE = """date,event,map,team1,team2,score1,score2,picked_by,players1,players2
-2026-03-14,Scrims,Ascent,Our team,Their team,13,9,Our team,ana|bo|cy|dee|eli,fay|gus|hal|ida|jo
-2026-03-14,Scrims,Lotus,Our team,Their team,12,14,Their team,,
-2026-03-21,Scrims,Haven,Our team,Another team,13,4,,,
+TEMPLATE = """date,kind,map,team1,team2,score1,score2,picked_by,players1,players2
+2026-03-14,official,Ascent,Our team,Their team,13,9,Our team,ana|bo|cy|dee|eli,fay|gus|hal|ida|jo
+2026-03-14,official,Lotus,Our team,Their team,12,14,Their team,,
+2026-03-21,scrim,Haven,Our team,Another team,13,4,,,
 """
 
 
 def to_table(results: Iterable[Series]) -> pd.DataFrame:
-    """Columns that no row uses are left out."""
-    rows = [_row(series, played) for series in results for played in series.maps]
-    table = pd.DataFrame(rows, columns=list(FIELDS)).convert_dtypes()
+    """A fixture is a row with no result. Columns that no row uses are left out."""
+    rows = [_row(series, played) for series in results for played in series.maps or [MapResult(0)]]
+    table = pd.DataFrame(rows, columns=list(_PER_MAP)).convert_dtypes()
     return table.dropna(axis=1, how="all") if rows else table
 
 
 def _row(series: Series, played: MapResult) -> dict[str, object]:
-    names = {1: series.team1, 2: series.team2, None: None}
+    names = {1: series.team1, 2: series.team2, 0: None, None: None}
     steps = (f"{step.team or ''} {step.action} {step.map_name}".strip() for step in series.veto)
     row = series._asdict() | played._asdict()
     row |= {

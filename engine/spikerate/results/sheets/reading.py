@@ -1,21 +1,18 @@
-"""From a user's table to series. Each row is understood or listed as a problem, never guessed."""
+"""From rows of maps to series. Each row is understood or listed as a problem, never guessed."""
 
 import hashlib
 import itertools
-import re
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
 from spikerate.common.errors import Problem
 from spikerate.common.names import fold
-from spikerate.common.tables.cells import MISSING, BadCellError, number, read_dates, whole_number
-from spikerate.common.tables.columns import missing_column
-from spikerate.common.tables.table import Table
+from spikerate.common.tables.cells import MISSING, BadCellError, number, whole_number
 from spikerate.results import scores
 from spikerate.results.merge import same_days
 from spikerate.results.records import (
     MADE_UP,
+    SCRIM,
     SHEET,
     SIDES,
     BoxScore,
@@ -24,11 +21,14 @@ from spikerate.results.records import (
     Series,
     VetoStep,
 )
-from spikerate.results.sheets.fields import FIELDS, PER_PLAYER, split_list
+from spikerate.results.sheets.fields import PER_PLAYER, split_list
+from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, result_of
 from spikerate.results.sources import conventions
 
-_Row = dict[str, str]
 _MOST_PLAYERS = 10
+_FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
+"""Each figure in words, and bounds that no one passes over a whole map."""
+
 _NEVER_NAMES = (
     "series_id",
     "map",
@@ -40,53 +40,24 @@ _NEVER_NAMES = (
     "players2",
     "veto",
 )
-_SCORE = re.compile(r"""(?i)['=]?"?(?:([wl]) )?(\d{1,3}) ?[-–—−:/] ?(\d{1,3})"?(?: ?\(?ot\)?)?""")
-_WORDS_FOR_TEAMS = (
-    ["team1", "team2"], ["team 1", "team 2"], ["team a", "team b"], ["home", "away"],
-    ["w", "l"], ["win", "loss"], ["won", "lost"], ["us", "them"],
-)  # fmt: skip
 
 
-def read_results(
-    table: Table, columns: Mapping[str, str], date_order: str | None = None, team: str | None = None
-) -> Reading:
-    """`columns` maps each field that is present to its header.
-
-    `team` is team 1 of a sheet that names only opponents.
-    """
-    if "winner" in columns and "team1" not in columns and not team:
-        loser = next((header for header in table.headers if fold(header) == "loser"), None)
-        columns = {**columns, "team1": columns["winner"], "team2": loser} if loser else columns
-    _check_columns({"team1": team, **columns} if team else columns, table.headers)
-    cells = {field: table.cells(header) for field, header in columns.items()}
-    dates = read_dates(cells.get("date", []), date_order)
-    blank = dict.fromkeys(FIELDS, "") | {"team1": (team or "").strip()}
+def read_maps(rows: list[Row]) -> Reading:
+    dated = any(row["time"] for row in rows)
     grouper, problems = _Grouper(), []
-    for line, values in enumerate(zip(*cells.values(), strict=True), table.first_row):
-        if not any(values) or list(values) == list(columns.values()):  # a header may repeat
-            continue
-        row = blank | dict(zip(cells, values, strict=True))
+    for row in rows:
         notes: list[str] = []
         try:
-            grouper.add(_series(row, dates, notes))
+            grouper.add(_series(row, dated, notes), row)
         except BadCellError as error:
-            problems.append(Problem(f"Row {line}", str(error)))
+            problems.append(Problem(f"Row {row.line}", str(error)))
         else:
-            problems += [Problem(f"Row {line}", note, skipped=False) for note in notes]
-    return Reading(grouper.series(), problems)
+            problems += [Problem(f"Row {row.line}", note, skipped=False) for note in notes]
+    return Reading(grouper.series(), list(dict.fromkeys(problems)))
 
 
-def _check_columns(columns: Mapping[str, str], headers: list[str]) -> None:
-    for field in ("team1", "team2"):
-        if field not in columns:
-            raise missing_column(field, headers)
-    for field in ("score1", "score2"):
-        if field not in columns and not {"winner", "score"} & set(columns):
-            raise missing_column(field, headers, "winner")
-
-
-def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Series:
-    """A series of one map."""
+def _series(row: Row, dated: bool, notes: list[str]) -> Series:
+    """A series of one map, or a fixture."""
     for field in ("team1", "team2"):
         if fold(row[field]) in ("", "tbd"):
             raise BadCellError(f"{field} is {row[field] or 'empty'}. Fill in the team's name.")
@@ -94,21 +65,23 @@ def _series(row: _Row, dates: Mapping[str, datetime], notes: list[str]) -> Serie
     if first == second:
         raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
     row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in MISSING - {"na"}}
-    if (dates or row["date"]) and row["date"] not in dates:
+    if (dated or row["date"].lower() not in MISSING) and not row["time"]:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
-    veto = _veto(row["veto"], notes)
+    veto, result = _veto(row["veto"], notes), result_of(row)
+    unplayed = dated and result == Result()
     optional: dict[str, Any] = {
         field: row[field] or None
         for field in ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
     }
     return Series(
         series_id=row["series_id"],
-        played_at=dates.get(row["date"]),
+        played_at=datetime.fromisoformat(row["time"]) if dated else None,
         team1=row["team1"],
         team2=row["team2"],
         best_of=_optional_count(fold(row["best_of"]).removeprefix("bo"), "best_of", notes) or None,
-        maps=(_map(row, veto, notes),),
+        kind=SCRIM if is_scrim(row["kind"]) else None,
+        maps=() if unplayed else (_map(row, result, veto, notes),),
         veto=veto,
         source=SHEET,
         **optional,
@@ -121,56 +94,28 @@ def _identities(team1: str, team2: str, id1: str | None, id2: str | None) -> tup
     return fold(team1), fold(team2)
 
 
-def _map(row: _Row, veto: tuple[VetoStep, ...], notes: list[str]) -> MapResult:
-    if pair := _SCORE.fullmatch(row["score"]):
-        row = row | {"score1": row["score1"] or pair[2], "score2": row["score2"] or pair[3]}
-        row["winner"] = row["winner"] or pair[1] or ""
-    elif row["score"].lower() not in MISSING:
-        field = "score1" if number(row["score"]) is not None else "winner"
-        if field == "winner" and _listed_team(row, "score") is None:
-            raise BadCellError(
-                f"the score is {row['score'][:40]!r}. Write it as 13-7, in a cell formatted as text."
-            )
-        row = row | {field: row[field] or row["score"]}
-    score1, score2 = whole_number(row["score1"], "score1"), whole_number(row["score2"], "score2")
-    winner = _listed_team(row, "winner")
-    if winner is None and row["winner"].lower() not in MISSING:
-        raise BadCellError(f"the winner {row['winner']!r} is neither team. Name one of the two.")
-    if score1 is not None and score2 is not None:
-        if score1 == score2:
-            raise BadCellError(f"{score1}-{score2} is a tie, and a map needs a winner.")
-        if winner not in (None, 1 if score1 > score2 else 2):
-            raise BadCellError(f"the winner and the score {score1}-{score2} disagree. Correct one.")
-        winner = 1 if score1 > score2 else 2
-        if not scores.is_possible(score1, score2):
-            notes.append(f"no map can end {score1}-{score2}, so only its winner counts.")
+def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str]) -> MapResult:
+    winner, score1, score2 = result
     if winner is None:
         raise BadCellError("there is no result. Give both scores, or the winner.")
+    if score1 is None or score2 is None:
+        if winner == 0:
+            raise BadCellError("it is a draw. A draw counts only as a scrim with its score, 12-12.")
+    elif not scores.is_possible(score1, score2, scrim=is_scrim(row["kind"])):
+        as_scrim = scores.is_possible(score1, score2, scrim=True)
+        hint = " If it was a scrim, say so in a kind column." * as_scrim
+        if winner == 0:
+            raise BadCellError(f"{score1}-{score2} is a tie, and a map needs a winner.{hint}")
+        notes.append(f"no map can end {score1}-{score2}, so only its winner counts.{hint}")
 
     name = row["map"].removesuffix("PICK").strip()
-    picked_by = _listed_team(row, "picked_by") or conventions.picker(veto, name)
+    picked_by = listed_team(row, "picked_by") or conventions.picker(veto, name)
     played = MapResult(winner, name or None, score1, score2, picked_by)
     if any(row[field] for field in SIDES):
         played = conventions.with_sides(played, [_optional_count(row[f], f, notes) for f in SIDES])
         if played.attack1 is None:
             notes.append("the rounds by side do not make the score, so they are left out.")
     return played._replace(box_scores=(*_box_scores(row, 1, notes), *_box_scores(row, 2, notes)))
-
-
-def _listed_team(row: _Row, field: str) -> int | None:
-    """Which of the row's teams a cell names: by name, by id, or as 1 or 2."""
-    if not row[field]:
-        return None
-    named = fold(row[field])
-    for candidates in (
-        [fold(row[team]) for team in ("team1", "team2")],
-        [fold(row["team1_id"]), fold(row["team2_id"])],
-        ["1", "2"],
-        *_WORDS_FOR_TEAMS,
-    ):
-        if candidates.count(named) == 1:
-            return candidates.index(named) + 1
-    return None
 
 
 def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
@@ -181,7 +126,9 @@ def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
         return None
 
 
-def _box_scores(row: _Row, team: int, notes: list[str]) -> list[BoxScore]:
+def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
+    if not any(row.get(f"{column}{team}") for column in PER_PLAYER):
+        return []
     lists = {field: split_list(row[f"{column}{team}"]) for column, field in PER_PLAYER.items()}
     names = [fold(name) for name in lists["player"] if name]
     if len(set(names)) < len(names) or max(map(len, lists.values())) > _MOST_PLAYERS:
@@ -189,9 +136,23 @@ def _box_scores(row: _Row, team: int, notes: list[str]) -> list[BoxScore]:
         return []
     lines = []
     for player, agent, *figures in itertools.zip_longest(*lists.values(), fillvalue=""):
-        values: dict[str, Any] = dict(zip(list(lists)[2:], map(number, figures), strict=True))
+        values: dict[str, Any] = {
+            field: _figure(cell, field, player, notes)
+            for field, cell in zip(_FIGURES, figures, strict=True)
+        }
         lines.append(BoxScore(team, player or None, None, agent or None, **values))
     return lines
+
+
+def _figure(cell: str, field: str, player: str, notes: list[str]) -> float | None:
+    if cell.lower() in MISSING:
+        return None
+    value, (words, least, most) = number(cell), _FIGURES[field]
+    if value is not None and least <= value <= most:
+        return value
+    whose = f" for {player}" if player else ""
+    notes.append(f"no one can have a {words} of {cell[:40]}, so it is left out{whose}.")
+    return None
 
 
 def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
@@ -216,10 +177,12 @@ class _Grouper:
         self._maps: dict[tuple[object, ...], list[MapResult]] = {}
         self._runs: dict[tuple[object, ...], int] = {}
         self._previous: tuple[object, ...] = ()
+        self._single_maps: set[tuple[object, ...]] = set()
 
-    def add(self, row: Series) -> None:
+    def add(self, row: Series, cells: Row) -> None:
         teams = _identities(row.team1, row.team2, row.team1_id, row.team2_id)
         key: tuple[object, ...] = (row.series_id, *sorted(teams))
+        key += tuple(filter(None, (row.kind, cells["rematch"])))
         if not row.series_id:
             key += (row.played_at, row.event and fold(row.event), row.stage and fold(row.stage))
             if row.played_at is None:
@@ -237,6 +200,20 @@ class _Grouper:
         if row.played_at and first.played_at and row.played_at < first.played_at:
             self._first[key] = first._replace(played_at=row.played_at)
         self._maps.setdefault(key, []).extend(row.maps)
+        if cells["map"] and not cells["series_id"]:
+            self._single_maps.add(key)
 
     def series(self) -> list[Series]:
-        return [first._replace(maps=tuple(self._maps[key])) for key, first in self._first.items()]
+        """An unplayed map that has a time of its own still belongs to that day's meeting."""
+        met = {_day(first) for key, first in self._first.items() if self._maps[key]}
+        kept = []
+        for key, first in self._first.items():
+            if self._maps[key] or key not in self._single_maps or _day(first) not in met:
+                kept.append(first._replace(maps=tuple(self._maps[key])))
+                met.add(_day(first))
+        return kept
+
+
+def _day(series: Series) -> tuple[object, ...]:
+    teams = frozenset((fold(series.team1), fold(series.team2)))
+    return teams, series.kind, series.played_at and series.played_at.date()

@@ -1,0 +1,153 @@
+"""From rows of series, teams or players to rows of maps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+
+from spikerate.common.errors import Problem
+from spikerate.common.names import fold
+from spikerate.common.tables.cells import BadCellError
+from spikerate.results.sheets.fields import PER_PLAYER, join_list
+from spikerate.results.sheets.rows import (
+    Result,
+    Row,
+    identities,
+    listed_team,
+    result_of,
+    result_or_none,
+)
+
+MOST_MAPS_WON = 4
+_MOST_OF_A_TEAM = 7
+_OF_A_TEAM = ("region{}", "team{}_id", "attack{}", "defence{}", *(f"{c}{{}}" for c in PER_PLAYER))
+
+
+def occasion(row: Row) -> tuple[str, ...]:
+    """What the rows of one map share, apart from the teams."""
+    named = fold(row["map"]), fold(row["event"]), fold(row["stage"])
+    return row["time"] or row["date"], row["series_id"], row["map_number"], *named
+
+
+def meeting(row: Row) -> Hashable:
+    return occasion(row), frozenset(identities(row))
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Hashable]) -> list[list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return list(groups.values())
+
+
+def in_turns(rows: list[Row], member: Callable[[Row], Hashable]) -> list[list[Row]]:
+    """Each member's first row, then each one's second: no one has two rows in one map."""
+    seen = Counter[Hashable]()
+
+    def turn(row: Row) -> int:
+        seen[who := member(row)] += 1
+        return seen[who]
+
+    return grouped(rows, turn)
+
+
+def whole_result(row: Row) -> Result | None:
+    """The same from either team's point of view."""
+    result = result_or_none(row)
+    if result and None in result:
+        result = Result(result.winner)
+    first, second = identities(row)
+    return result.swapped() if result and first > second else result
+
+
+def with_opponents(rows: list[Row]) -> int:
+    """Fill in team 2 from the other rows of each map, and count the rows for which that worked."""
+    for group in grouped(rows, occasion):
+        runs, teams = [list[Row]()], set[str]()
+        for row in group:  # where several matches share an occasion, each one's rows are together
+            if len(teams | {fold(row["team1"])}) > 2:
+                runs.append([])
+                teams = set()
+            runs[-1].append(row)
+            teams.add(fold(row["team1"]))
+        for run in runs:
+            sides = grouped(run, lambda row: fold(row["team1"]))
+            if len(sides) == 2 and (group[0]["player"] or len(sides[0]) == len(sides[1])):
+                for own, other in (sides, sides[::-1]):
+                    for row in own:
+                        row["team2"], row["team2_id"] = other[0]["team1"], other[0]["team1_id"]
+    return sum(bool(row["team2"]) for row in rows)
+
+
+def from_series(rows: list[Row]) -> list[Row]:
+    """The order of a series' maps is unknown, but its winner took the last.
+
+    A score such as 13-7 is that of a series of one map.
+    """
+    maps = []
+    seen = Counter[Hashable]()
+    for row in rows:
+        seen[key := meeting(row.but(map=""))] += 1
+        if seen[key] > 1 and not row["series_id"]:
+            row["rematch"] = str(seen[key])
+        winner, score1, score2 = result_or_none(row) or Result()
+        if score1 is None or score2 is None or max(score1, score2) > MOST_MAPS_WON:
+            maps.append(row)
+            continue
+        last = winner or 1
+        order = [last, 3 - last] * min(score1, score2) + [last] * abs(score1 - score2)
+        shared = row if len(order) == 1 else row.but(map="", picked_by="")
+        maps += [shared.but(**Result(each).cells()) for each in order]
+    return maps
+
+
+def from_members(rows: list[Row], problems: list[Problem]) -> list[Row]:
+    """Each row speaks for a team, or for one of its players."""
+    maps = []
+    for group in grouped(rows, meeting):
+        turns = in_turns(group, _member)
+        if len(turns) > 1:  # results tell maps apart better than order does, unless one is mistyped
+            alike = [t for same in grouped(group, whole_result) for t in in_turns(same, _member)]
+            turns = alike if len(alike) == len(turns) else turns
+        for members in turns:
+            try:
+                maps.append(_joined(members, problems))
+            except BadCellError as error:
+                problems.append(Problem(where(members), str(error)))
+    return sorted(maps, key=lambda row: row.line)
+
+
+def where(rows: list[Row]) -> str:
+    first, last = min(row.line for row in rows), max(row.line for row in rows)
+    if len(rows) < 3:
+        return f"Row {first}" if first == last else f"Rows {first} and {last}"
+    return f"Rows {first} to {last}"
+
+
+def _member(row: Row) -> Hashable:
+    return identities(row)[listed_team(row, "own_team") == 2], fold(row["player"]) or row["agent"]
+
+
+def _joined(members: list[Row], problems: list[Problem]) -> Row:
+    joined, first = members[0].but(), identities(members[0])[0]
+    results, squads = set(), (list[Row](), list[Row]())
+    for row in members:
+        turned = identities(row)[0] != first
+        results.add(result_of(row).swapped() if turned else result_of(row))
+        squads[turned != (listed_team(row, "own_team") == 2)].append(row)
+        if turned and not squads[1][1:]:
+            for field in _OF_A_TEAM:
+                for own, other in ((1, 2), (2, 1)):
+                    if cell := row[field.format(other)]:
+                        joined[field.format(own)] = joined[field.format(own)] or cell
+    stated = [set(values) - {None} for values in zip(*results, strict=True)]
+    if any(len(values) > 1 for values in stated):
+        raise BadCellError("these rows are of one map, but their results differ. Correct them.")
+    joined |= Result(*(next(iter(values), None) for values in stated)).cells()
+    if max(map(len, squads)) > _MOST_OF_A_TEAM:
+        message = "the players are left out, because no own_team column says whose each one is."
+        problems.append(Problem(where(members), message, skipped=False))
+        return joined
+    for team, squad in enumerate(squads, 1):
+        for column, field in PER_PLAYER.items():
+            if field in joined and (listed := join_list(row[field] for row in squad)):
+                joined[f"{column}{team}"] = listed
+    return joined

@@ -1,0 +1,214 @@
+"""A sheet's rows by field, and what their cells say about teams and results."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from spikerate.common.names import fold
+from spikerate.common.tables.cells import MISSING, BadCellError, flag, number, whole_number
+from spikerate.common.tables.columns import simplified
+from spikerate.common.tables.table import Table
+
+VERSUS = re.compile(r"(?i)(.+?) (?:vs\.?|versus) ()(.+)")
+_PAIRS = (
+    VERSUS,
+    re.compile(r"(.+?) (\d\d? ?[-–—:] ?\d\d?) (.+)"),
+    re.compile(r"(?i)(.+?) (?:v\.?|x|[-–—]) ()(.+)"),
+)
+_SCORE = re.compile(
+    r"(?i)(?:([wld]|win|won|loss|lost|draw) )?\(?(\d{1,3}) ?[-–—−:/] ?(\d{1,3})\)?"
+    r"(?: ?\(?ot\)?)?(?: \(?([wld])\)?)?"
+)
+_QUOTES = "='\"`\u2018\u2019“” "
+_UNPLAYED = MISSING | {"tbd", "tba", "vs", "vs.", "v", "upcoming", "scheduled", "not played"}
+_DRAWS = frozenset({"d", "t", "draw", "drawn", "drew", "tie", "tied"})
+_WON_OR_LOST = {
+    **dict.fromkeys(("w", "win", "won", "victory", "us"), 1),
+    **dict.fromkeys(("l", "loss", "lost", "lose", "defeat", "them"), 2),
+}
+_POSITIONS = {
+    **dict.fromkeys(("1", "1.0", "team1", "team 1", "team a", "home"), 1),
+    **dict.fromkeys(("2", "2.0", "team2", "team 2", "team b", "away"), 2),
+}
+_SCRIM = re.compile(r"(?i)scrim|\bpracc?\b|practi[cs]e|training")
+_ABOUT_TEAM_2 = re.compile(r"(?:team2|teamb|t2|away|opp|enemy|them)[a-z]*|(?:is|team)?los[st]")
+_OWN_SCORE = ("roundswon", "roundsfor", "scorefor", "teamscore", "ourscore", "ourrounds")
+
+
+class Row(dict[str, str]):
+    """Cells by field. A field that the sheet lacks is empty. `line` is the file's number for it.
+
+    `time` is the date in ISO form, once it has been read, and `rematch` tells apart series that
+    share their teams and date.
+    """
+
+    __slots__ = ("line",)
+
+    def __init__(self, line: int, cells: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
+        super().__init__(cells)
+        self.line = line
+
+    def __missing__(self, field: str) -> str:
+        return ""
+
+    def but(self, **cells: str) -> "Row":
+        return Row(self.line, self | cells)
+
+
+class Result(NamedTuple):
+    """`winner` is 0 for a draw. A row for something not yet played states none of the three."""
+
+    winner: int | None = None
+    score1: int | None = None
+    score2: int | None = None
+
+    def swapped(self) -> "Result":
+        return Result(self.winner and 3 - self.winner, self.score2, self.score1)
+
+    def cells(self) -> dict[str, str]:
+        """In words that no team's name can be taken for."""
+        score1, score2 = ("" if score is None else str(score) for score in self[1:])
+        winner = "" if self.winner is None else f"\0{self.winner}"
+        return {"score": "", "score1": score1, "score2": score2, "winner": winner}
+
+
+def rows_of(table: Table, columns: Mapping[str, str], team: str | None) -> list[Row]:
+    """Without empty rows and repeats of the header. Both teams stand in cells of their own."""
+    headers = tuple(columns.values())
+    numbered = enumerate(zip(*map(table.cells, headers), strict=True), table.first_row)
+    rows = [
+        Row(line, zip(columns, cells, strict=True))
+        for line, cells in numbered
+        if any(cells) and cells != headers
+    ]
+    if "teams" in columns:
+        for row in rows:
+            found = two_teams(row["teams"])
+            row["team1"], score, row["team2"] = found.groups() if found else (row["teams"], "", "")
+            row["score"] = row["score"] or score
+            row["own_team"] = row["own_team"] or team or ""
+    elif "team1" not in columns:
+        for row in rows:
+            row["team1"] = team or ""
+    if "winner" in columns:
+        _spell_out_flags(rows, columns["winner"])
+    if "own_team" in columns or "teams" in columns:
+        own_score = "score2" not in columns or simplified(columns.get("score1", "")) in _OWN_SCORE
+        for row in rows:
+            if listed_team(row, "own_team") == 2:
+                _turn_to_team_1(row, own_score=own_score)
+    return rows
+
+
+def two_teams(cell: str) -> re.Match[str] | None:
+    """Team 1, the score if it stands between them, and team 2."""
+    return next(filter(None, (pair.fullmatch(cell[:300]) for pair in _PAIRS)), None)
+
+
+def _spell_out_flags(rows: list[Row], header: str) -> None:
+    """In a column of 1 and 0, or yes and no, 0 is a loss. Beside 1 and 2, it is a draw."""
+    flags = {cell: flag(cell) for cell in {row["winner"] for row in rows}}
+    by_position = any(_POSITIONS.get(cell) == 2 for cell in flags)
+    words = ("win", "loss") if _ABOUT_TEAM_2.fullmatch(simplified(header)) else ("loss", "win")
+    for row in rows:
+        said = flags[row["winner"]]
+        if said is None or fold(row["winner"]) in (fold(row["team1"]), fold(row["team2"])):
+            continue
+        if row["winner"] in (row["team1_id"], row["team2_id"]):
+            continue
+        if by_position:
+            row["winner"] = row["winner"] if said else "draw"
+        else:
+            row["winner"] = words[said]
+
+
+def _turn_to_team_1(row: Row, *, own_score: bool) -> None:
+    """A row that speaks for team 2 says "win", or "rounds won", of that team."""
+    for field in ("winner", "score"):
+        if said := _WON_OR_LOST.get(fold(row[field])):
+            row[field] = ("loss", "win")[said - 1]
+    if own_score:
+        if number(row["score"]) is not None:
+            row["score1"], row["score"] = row["score"], ""
+        row["score1"], row["score2"] = row["score2"], row["score1"]
+    if (attacks := is_attack(row["side"])) is not None:
+        row["side"] = "defence" if attacks else "attack"
+
+
+def listed_team(row: Row, field: str) -> int | None:
+    """Which of the row's teams a cell names: by name, by id, as 1 or 2, or as a win or a loss."""
+    if not row[field]:
+        return None
+    named = fold(row[field])
+    for first, second in (("team1", "team2"), ("team1_id", "team2_id")):
+        is_first, is_second = named == fold(row[first]), named == fold(row[second])
+        if is_first != is_second:
+            return 1 if is_first else 2
+    return _POSITIONS.get(named) or _WON_OR_LOST.get(named)
+
+
+def identities(row: Row) -> tuple[str, str]:
+    if row["team1_id"].lower() not in MISSING and row["team2_id"].lower() not in MISSING:
+        return row["team1_id"], row["team2_id"]
+    return fold(row["team1"]), fold(row["team2"])
+
+
+def is_scrim(cell: str) -> bool:
+    return bool(cell and (_SCRIM.search(cell) or flag(cell)))
+
+
+def is_attack(cell: str) -> bool | None:
+    """None for a cell that names neither side."""
+    side = fold(cell)
+    if side in ("a", "t", "o") or side.startswith(("at", "off")):
+        return True
+    return False if side in ("d", "ct") or side.startswith("def") else None
+
+
+def result_of(row: Row) -> Result:
+    """From whichever of the score and winner cells the row fills."""
+    cell, first, second = row["score"].strip(_QUOTES), row["score1"], row["score2"]
+    field = "winner"
+    if pair := _SCORE.fullmatch(cell):
+        first, second = first or pair[2], second or pair[3]
+        row = row.but(winner=row["winner"] or pair[1] or pair[4] or "")
+    elif number(cell) is not None:
+        first = first or cell
+    elif cell.lower() not in _UNPLAYED:
+        if listed_team(row, "score") is None and fold(cell) not in _DRAWS:
+            raise BadCellError(
+                f"the score is {cell[:40]!r}. Write it as 13-7, in a cell formatted as text."
+            )
+        field = "winner" if row["winner"] else "score"
+    score1, score2 = _count(first, "score1"), _count(second, "score2")
+    winner = _winner(row, field)
+    if score1 == score2 == 0:  # stands in for a score: of a forfeit, or of a match still to come
+        return Result(winner)
+    if score1 is None or score2 is None:
+        return Result(winner, score1, score2)
+    ahead = 0 if score1 == score2 else 1 if score1 > score2 else 2
+    if winner not in (None, ahead):
+        raise BadCellError(f"the winner and the score {score1}-{score2} disagree. Correct one.")
+    return Result(ahead, score1, score2)
+
+
+def result_or_none(row: Row) -> Result | None:
+    try:
+        return result_of(row)
+    except BadCellError:
+        return None
+
+
+def _count(cell: str, field: str) -> int | None:
+    return None if cell.lower() in _UNPLAYED else whole_number(cell.strip(_QUOTES), field)
+
+
+def _winner(row: Row, field: str) -> int | None:
+    cell = row[field]
+    if cell.startswith("\0"):
+        return int(cell[1:])
+    if (winner := listed_team(row, field)) or cell.lower() in _UNPLAYED:
+        return winner
+    if fold(cell) in _DRAWS:
+        return 0
+    raise BadCellError(f"the winner {cell[:40]!r} is neither team. Name one of the two.")
