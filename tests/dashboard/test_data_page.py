@@ -91,6 +91,13 @@ def test_corrections_are_shown_and_wait_for_an_answer(club, answer, score):
     assert len(stored()) == 5
 
 
+def test_names_that_count_as_pro_teams_are_said(vct):
+    test = uploaded(sheet("2026-04-01,Bind,fnatic,Otters,13,9"))
+    assert not test.info
+    labelled(test.selectbox, "Import into").select("A copy of the pro results").run()
+    assert "count as the pro teams: fnatic as FNATIC." in said(test)
+
+
 @pytest.mark.parametrize("others", [ROWS, []])
 def test_a_date_years_from_the_rest_is_kept_only_if_asked(club, others):
     test = uploaded(sheet(*others, LATER.replace("2025", "2015")), "club.csv")
@@ -133,6 +140,7 @@ def test_a_bad_edit_is_refused_and_a_deleted_map_cannot_be_edited(club):
     assert "No map can end 31-9" in said(test)
     press(test, "Delete this map")
     assert stored() == before - {FIRST}
+    assert undo("club", dry_run=True).summary == "It brings back 1 row."
     assert "changed or deleted" in warnings_of(opened("data", part="Results", result=FIRST))
 
 

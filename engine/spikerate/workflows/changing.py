@@ -29,6 +29,8 @@ class Reversal(NamedTuple):
         if self.change.kind == "merge" and not self.removed + self.restored:
             return "No result is removed."
         removed, restored = (counted(len(each), "row") for each in (self.removed, self.restored))
+        if self.restored and not self.removed:
+            return f"It brings back {restored}."
         return f"It removes {removed}{f' and brings back {restored}' * bool(self.restored)}."
 
     def as_json(self) -> dict[str, Any]:

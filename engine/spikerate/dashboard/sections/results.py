@@ -114,10 +114,10 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
     with st.form(f"edit_{key}"):
         names, scores = [], []
         for n, team, score in ((1, old.team1, played.score1), (2, old.team2, played.score2)):
-            with st.container(horizontal=True, wrap=False):
-                names.append(st.text_input(f"Team {n}", team, key=f"team{n}_{key}", width=320))
+            with st.container(horizontal=True, wrap=False, width=420):
+                names.append(st.text_input(f"Team {n}", team, key=f"team{n}_{key}"))
                 scores.append(
-                    st.number_input(f"Score {n}", 0, 99, score, key=f"score{n}_{key}", width=90)
+                    st.number_input(f"Score {n}", 0, 99, score, key=f"score{n}_{key}", width=80)
                 )
         with st.container(horizontal=True):
             when, winner = old.played_at, played.winner
