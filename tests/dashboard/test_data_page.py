@@ -98,6 +98,23 @@ def test_names_that_count_as_pro_teams_are_said(vct):
     assert "count as the pro teams: fnatic as FNATIC." in said(test)
 
 
+def test_fixtures_are_counted_listed_and_settled(club):
+    test = uploaded(sheet(*ROWS, "2025-03-15,,Herons,Wrens,,"))
+    assert "lists 1 fixture" in said(test)
+    press(test, "Update the fixtures")
+    assert list(opened("data", part="Results").dataframe[1].value["team2"]) == ["Wrens"]
+    press(uploaded(sheet(*ROWS, LATER)), "Import 1 map")
+    assert len(opened("data", part="Results").dataframe) == 1
+
+
+def test_the_visitor_can_say_what_a_row_is(club):
+    test = uploaded(sheet("2025-03-01,Ants,Bees,2,1", header="date,team1,team2,score1,score2"))
+    for shape, maps in (("One row per map", "1 map"), ("One row per series", "3 maps")):
+        labelled(test.selectbox, "Shape").select(shape).run()
+        assert shape.lower() in said(test)
+        assert labelled(test.button, "Import").label == f"Import {maps}"
+
+
 @pytest.mark.parametrize("others", [ROWS, []])
 def test_a_date_years_from_the_rest_is_kept_only_if_asked(club, others):
     test = uploaded(sheet(*others, LATER.replace("2025", "2015")), "club.csv")
