@@ -197,3 +197,8 @@ def test_choices_carry_over_to_the_same_sheet_and_wreck_no_other():
     dated, dmy = "date,team1,team2,score\n{},A,B,13-7".format, Choices(date_order="dmy")
     assert after(dmy, dated("03/04/2025"), dated("05/04/2025")).date_order == "dmy"
     assert after(dmy, dated("03/04/2025"), dated("04/25/2025")).date_order is None
+
+
+def test_a_typo_in_one_players_row_is_listed_and_makes_no_second_map():
+    sheet = read(NAMELESS.replace("who", "player").replace("Bind", "Bnid", 1))
+    assert (len(maps(sheet)), [p.where for p in sheet.reading.problems]) == (1, ["Row 2"])

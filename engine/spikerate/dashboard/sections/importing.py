@@ -92,6 +92,7 @@ def _read(upload: Upload, last: dict[str, Any]) -> tuple[Sheet, Choices]:
     )
     if first and choices == start:
         return first, choices
+    choices = choices.over({}, table)  # notes what the sheet looks like, for the next one
     sheet = uploads.remembered("results_read", (file, choices), lambda: read_sheet(table, choices))
     return sheet, choices
 

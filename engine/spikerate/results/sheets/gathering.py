@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from statistics import median_high
 
 from spikerate.common.errors import Problem
 from spikerate.common.names import fold
@@ -101,17 +102,24 @@ def from_series(rows: list[Row]) -> list[Row]:
 
 def from_members(rows: list[Row], problems: list[Problem]) -> list[Row]:
     """Each row speaks for a team, or for one of its players."""
-    maps = []
+    gathered = []
     for group in grouped(rows, meeting):
         turns = in_turns(group, _member)
         if len(turns) > 1:  # results tell maps apart better than order does, unless one is mistyped
             alike = [t for same in grouped(group, whole_result) for t in in_turns(same, _member)]
             turns = alike if len(alike) == len(turns) else turns
-        for members in turns:
-            try:
-                maps.append(_joined(members, problems))
-            except BadCellError as error:
-                problems.append(Problem(where(members), str(error)))
+        gathered += turns
+    maps, usual = [], median_high([len(members) for members in gathered] or [0])
+    for members in gathered:
+        if len(members) == 1 < usual and whole_result(members[0]) != Result():
+            message = "no other row is of this map. Check its teams, date and map for a typo."
+            problems.append(Problem(where(members), message, skipped=usual > 2))
+            if usual > 2:  # a team's row is a whole result, and a lone player's is a stray
+                continue
+        try:
+            maps.append(_joined(members, problems))
+        except BadCellError as error:
+            problems.append(Problem(where(members), str(error)))
     return sorted(maps, key=lambda row: row.line)
 
 
