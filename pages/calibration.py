@@ -6,7 +6,7 @@ from spikerate.charts import scoring as charts
 from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import checks, match, scoring
+from spikerate.dashboard.sections import checks, match, scoring, track_record
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
@@ -23,6 +23,19 @@ def show() -> None:
         draw.note("Import a file with a date column to fill this page.")
         return
 
+    record, tab = controls.tabs(
+        selection.RECORD_TAB, ["Backtest", "Frozen forecasts", "Against others"]
+    )
+    with tab:
+        if record == "Frozen forecasts":
+            track_record.frozen(current.dataset.ledger())
+        elif record == "Against others":
+            track_record.against(current.backtest())
+        else:
+            show_backtest(current)
+
+
+def show_backtest(current: view.View) -> None:
     test = current.backtest()
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -34,6 +34,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "simulate": tournaments.simulate,
     "fit": forecasts.fit,
     "backtest": scoring.backtest,
+    "ledger": scoring.ledger,
     "study": scoring.study,
     "info": data.info,
     "refresh": data.refresh,

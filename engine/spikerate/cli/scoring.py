@@ -1,4 +1,4 @@
-"""`backtest` and `study`."""
+"""`backtest`, `ledger` and `study`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import DatasetName, Json, LayerList
-from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
+from spikerate.cli.options import Columns, DatasetName, DateOrder, Encoding, Json, LayerList
+from spikerate.cli.output import (
+    between,
+    figure,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    warn_of,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,16 +29,33 @@ def backtest(
     models: Annotated[str | None, Option(metavar="LIST", help="Default: all of them.")] = None,
     layers: LayerList = None,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
+    against: Annotated[
+        Path | None,
+        Option(metavar="F.csv", help="Score these chances or decimal odds beside ours."),
+    ] = None,
+    column: Columns = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Score walk-forward forecasts, each made before its veto."""
+    from spikerate.common.tables.columns import parse_choices
     from spikerate.common.tables.spreadsheet import save_table
     from spikerate.evaluate.models import MODELS
 
     data = open_dataset(dataset, layers, start)
     with progress_bar() as progress:
-        test = data.backtest(start, models=models, layers=layers, progress=progress)
+        test = data.backtest(
+            start,
+            models=models,
+            layers=layers,
+            progress=progress,
+            against=against,
+            columns=parse_choices(column or []),
+            date_order=date_order,
+            encoding=encoding,
+        )
     if out:
         save_table(test.table(), out)
     summary = test.as_json()
@@ -53,9 +78,44 @@ def backtest(
             for name, row in summary["models"].items()
         ),
     )
+    if compared := test.against:
+        warn_of(compared.problems)
+        say(compared.summary)
     return say(
         "Series and Map are log losses: lower is better. Gap is to the hierarchy, by series."
     )
+
+
+def ledger(
+    out: Annotated[Path | None, Option(metavar="F.csv", help="Write every entry.")] = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """List the forecasts that were frozen before their matches, and grade them."""
+    from spikerate.common.tables.spreadsheet import save_table
+
+    record = open_dataset(dataset).ledger()
+    if out:
+        save_table(record.entries(), out)
+    if json:
+        return print_json(record.as_json())
+    if len(record.table):
+        print_table(
+            ["Starts (UTC)", "Team 1", "Team 2", "Chance", "Elo", "Frozen (UTC)", "Winner"],
+            (
+                [
+                    f"{row['starts_at']:%Y-%m-%d %H:%M}",
+                    row["team1"],
+                    row["team2"],
+                    figure(row["p"], ".1%"),
+                    figure(row["p_elo"], ".1%"),
+                    f"{row['frozen_at']:%Y-%m-%d %H:%M}",
+                    row["winner"],
+                ]
+                for row in record.final.to_dict("records")
+            ),
+        )
+    return say(record.summary)
 
 
 def study(dataset: DatasetName = "vct", json: Json = False) -> None:

@@ -10,6 +10,11 @@ def in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
+def now() -> datetime:
+    """The present moment, as times are stored."""
+    return in_utc(datetime.now(UTC))
+
+
 Day = str | date | None
 
 

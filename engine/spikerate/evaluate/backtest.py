@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ from spikerate.evaluate.models import MODELS, OURS, Forecasts
 from spikerate.model.layers import Layers
 from spikerate.results.panel import Panel
 
+if TYPE_CHECKING:
+    from spikerate.evaluate.market import Against
+
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""
 
@@ -31,6 +34,7 @@ class Backtest:
     start: date
     forecasts: Mapping[str, Forecasts]
     scored: Bools
+    against: "Against | None" = None
 
     @property
     def years(self) -> list[int]:
@@ -110,10 +114,10 @@ class Backtest:
             "series": int(self.scored.sum()),
             "maps": len(self.calls(board.index[0], "map").p),
             "models": board.to_dict("index"),
-        }
+        } | ({"against": self.against.as_json()} if self.against else {})
 
     def table(self) -> pd.DataFrame:
-        """One row per series and model, as `backtest --out` writes them."""
+        """One row per series and model, as `backtest --out` writes them. `won` is 1 if team 1 did."""
         series, teams = self.panel.series[self.scored], np.array(self.panel.teams, dtype=object)
         matches = pd.DataFrame(
             {
@@ -123,9 +127,14 @@ class Backtest:
                 "team2": teams[series["team2"]],
             }
         )
+        lead = np.sign(series["wins1"] - series["wins2"])
+        outcome = {
+            "event": series["event"],
+            "won": pd.Series(lead).map({1: 1, -1: 0}).astype("Int64"),
+        }
         tables = [
             matches.assign(
-                model=model, p_series=p.p_series[self.scored], p_map=p.p_map[self.scored]
+                model=model, p_series=p.p_series[self.scored], p_map=p.p_map[self.scored], **outcome
             )
             for model, p in self.forecasts.items()
         ]

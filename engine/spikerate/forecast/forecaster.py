@@ -73,6 +73,16 @@ class Forecaster:
         panel = replace(self.panel, map_names=(*self.panel.map_names, *new)) if new else None
         return self if panel is None else replace(self, panel=panel)
 
+    def meeting(self, teams: Sequence[str]) -> "Forecaster":
+        """With any of these teams that have not played added. They are rated as newcomers."""
+        panel = self.panel
+        new = {key: name for key, name in spellings(teams).items() if key not in panel.team_lookup}
+        if not new:
+            return self
+        lookup = {**panel.team_lookup, **{key: n for n, key in enumerate(new, len(panel.teams))}}
+        panel = replace(panel, teams=(*panel.teams, *new.values()), team_lookup=lookup)
+        return replace(self, panel=panel, elo=np.pad(self.elo, (0, len(new))))
+
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
         return self.draws.of(strength(self.squads(teams), self.layers))

@@ -1,14 +1,14 @@
 """Matches still to come: following them when they move, and settling them when they are played."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from spikerate.results.matching import Teams, real_id
 from spikerate.results.records import Series
 
 _SAME_MATCH = timedelta(hours=40)
-_POSTPONED = timedelta(days=14)
+POSTPONED = timedelta(days=14)
 """A new result this soon after a fixture of the same teams is that fixture, played late."""
 
 
@@ -17,6 +17,8 @@ def pair_off(
     others: Sequence[Series],
     teams: Teams,
     late: timedelta = _SAME_MATCH,
+    fits: Callable[[Series, Series], bool] = lambda fixture, other: True,
+    early: timedelta = _SAME_MATCH,
 ) -> dict[int, int]:
     """For each fixture's position, that of the same match among the others. The nearest go first."""
     meetings: dict[frozenset[str], list[tuple[int, datetime, Series]]] = defaultdict(list)
@@ -28,8 +30,8 @@ def pair_off(
         for found, when, other in meetings.get(frozenset(teams.of(fixture)), [])[-100:]:
             delay = when - (fixture.played_at or when)
             same_id = real_id(fixture) is not None and real_id(fixture) == real_id(other)
-            near = -_SAME_MATCH <= delay <= late or (same_id and abs(delay) <= _POSTPONED)
-            if near and fixture.kind == other.kind:
+            near = -early <= delay <= late or (same_id and abs(delay) <= POSTPONED)
+            if near and fixture.kind == other.kind and fits(fixture, other):
                 candidates.append((not same_id, abs(delay), position, found))
     pairs: dict[int, int] = {}
     taken = set()
@@ -51,27 +53,38 @@ def relisted(
     return [*others, *listed]
 
 
+def settled_by(
+    fixtures: Sequence[Series], results: Sequence[Series], new: Sequence[Series], teams: Teams
+) -> dict[int, int]:
+    """For each fixture's position, that of its result. Only one of the `new` may be long after it."""
+    played = pair_off(fixtures, results, teams, fits=_not_earlier)
+    fresh, used = {(frozenset(teams.of(s)), s.played_at) for s in new}, set(played.values())
+    spare = [
+        j
+        for j, s in enumerate(results)
+        if j not in used and (frozenset(teams.of(s)), s.played_at) in fresh
+    ]
+    left = [i for i in range(len(fixtures)) if i not in played]
+    late = pair_off(
+        [fixtures[i] for i in left], [results[j] for j in spare], teams, POSTPONED, _not_earlier
+    )
+    return played | {left[i]: spare[j] for i, j in late.items()}
+
+
 def unsettled(
     fixtures: Sequence[Series], results: Sequence[Series], new: Sequence[Series], teams: Teams
 ) -> list[Series]:
     """Those with no result, in order of time. `new` are the results that have just arrived."""
-    if not fixtures:
-        return []
-    played = pair_off(fixtures, results, teams)
-    # Two teams may meet on consecutive days, so a result well before a fixture is another match.
-    played = {i: j for i, j in played.items() if not _is_earlier_match(results[j], fixtures[i])}
-    used = {(frozenset(teams.of(results[j])), results[j].played_at) for j in played.values()}
+    played = settled_by(fixtures, results, new, teams) if fixtures else {}
     left = [fixture for i, fixture in enumerate(fixtures) if i not in played]
-    spare = [s for s in new if (frozenset(teams.of(s)), s.played_at) not in used]
-    late = pair_off(left, spare, teams, _POSTPONED)
-    left = [f for i, f in enumerate(left) if i not in late or _is_earlier_match(spare[late[i]], f)]
     return sorted(left, key=lambda fixture: fixture.played_at or datetime.max)
 
 
-def _is_earlier_match(result: Series, fixture: Series) -> bool:
+def _not_earlier(fixture: Series, result: Series) -> bool:
+    """Two teams may meet on consecutive days, so a result of the day before is another match."""
     if not result.played_at or not fixture.played_at:
-        return False
+        return True
     if real_id(result) and real_id(result) == real_id(fixture):
-        return False
+        return True
     early = fixture.played_at - result.played_at
-    return early > timedelta(hours=6) and result.played_at.date() < fixture.played_at.date()
+    return early <= timedelta(hours=6) or result.played_at.date() == fixture.played_at.date()

@@ -1,10 +1,10 @@
 """Changing a dataset by hand: merging teams, editing a result, undoing, redoing and deleting."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from spikerate.common import home
+from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.results import adding, dating
@@ -61,7 +61,7 @@ def record_merge(connection: database.Connection, name: str, into: str) -> Chang
 def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
     """Replace one stored map, or delete it if there is no `new`. Each is a series of that one map."""
     brought = [old, new] if new else [old]
-    if dating.future(brought[1:], datetime.now(UTC).date()):
+    if dating.future(brought[1:], now().date()):
         raise SpikerateError("A result cannot be dated after tomorrow. Correct the date.")
     with database.writing(load(dataset).path) as connection:
         stored = results.read_series(connection)

@@ -15,6 +15,7 @@ from spikerate.results.panel import SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
+from spikerate.results.store.ledger import Entry, read_entries
 from spikerate.results.tables import fixtures_in
 from spikerate.workflows.fits import Fit, stored_fits
 
@@ -34,6 +35,7 @@ class Contents:
     fixtures: tuple[Series, ...] = field(compare=False)
     scrim_maps: int = field(compare=False)
     scrim_weight: float = field(compare=False)
+    entries: tuple[Entry, ...] = field(compare=False)
 
     @property
     def simulated(self) -> bool:
@@ -88,13 +90,14 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
+        entries = tuple(read_entries(connection))
         undone = tuple(read_changes(connection, undone=True))
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
     panel, fixtures = build_panel(tables, merges(made), weight), tuple(fixtures_in(tables))
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
     scrim_maps = int(tables.maps["series_id"].isin(scrims).sum())
     return Contents(
-        name, path, stamp, panel, meta, fits, made, undone, fixtures, scrim_maps, weight
+        name, path, stamp, panel, meta, fits, made, undone, fixtures, scrim_maps, weight, entries
     )
 
 

@@ -1,6 +1,7 @@
 """A stored dataset and every question that can be put to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.encoding import as_text
-from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.common.tables.upload import RESULTS, TEXT, Upload
 from spikerate.common.words import counted
+from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import Prediction, predict_match
 from spikerate.forecast.match_list import Fixtures, forecast_fixtures
@@ -146,10 +149,26 @@ class Dataset(Contents):
         models: str | Iterable[str] | None = None,
         layers: LayerChoice = None,
         progress: Progress = silent,
+        against: str | Path | None = None,
+        columns: Mapping[str, str] | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
     ) -> Backtest:
-        """Walk-forward forecasts from `start` on, by models tuned on what came before it."""
+        """Walk-forward forecasts from `start` on, by models tuned on what came before it.
+
+        `against` is a file of anyone's chances or decimal odds, to be scored on the same series.
+        `columns`, `date_order` and `encoding` say how to read it.
+        """
+        theirs = market.read(Upload.of(against, RESULTS, encoding), columns) if against else None
         day = parse_day(start) or default_start(self.panel)
-        return backtest(self.panel, day, parse_layers(layers), models, progress)
+        test = backtest(self.panel, day, parse_layers(layers), models, progress)
+        if theirs is None:
+            return test
+        return replace(test, against=market.against(test, theirs, columns, date_order))
+
+    def ledger(self) -> Ledger:
+        """The forecasts that were frozen before their matches, graded where the result is in."""
+        return grade(self.entries, self.panel)
 
     def fit(
         self,

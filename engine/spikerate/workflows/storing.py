@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
+from spikerate.common.dates import now
 from spikerate.common.errors import Problem, SpikerateError
 from spikerate.results import adding, dating
 from spikerate.results.aliases import Merges
@@ -17,6 +17,7 @@ from spikerate.results.records import SHEET, MapResult, Reading, Series
 from spikerate.results.store import changes, database, history, results
 from spikerate.workflows.changing import record_merge
 from spikerate.workflows.loading import load
+from spikerate.workflows.upcoming import freeze
 
 _SAMPLE = 200
 
@@ -44,6 +45,8 @@ class Imported(NamedTuple):
         How many maps were held back because they lie years from the rest.
     changed
         Whether the dataset is any different, if only by a detail that was missing.
+    frozen
+        How many forecasts were added to the ledger.
     shape, columns, unused
         What a row of the sheet is, the header that became each field, and the other headers.
     """
@@ -62,6 +65,7 @@ class Imported(NamedTuple):
     joined: Sequence[tuple[str, str]] = ()
     odd_dates: int = 0
     changed: bool = False
+    frozen: int = 0
     shape: str | None = None
     columns: Mapping[str, str] = {}
     unused: Sequence[str] = ()
@@ -120,7 +124,7 @@ def add_reading(
             database.write_meta(connection, choices=json.dumps(choices))
         elif not (done.changed or base or merges):
             raise database.UnchangedError
-    return done
+    return done._replace(frozen=freeze(dataset))
 
 
 def last_choices(dataset: str) -> dict[str, Any]:
@@ -154,7 +158,7 @@ def _worked_out(
     keep_odd_dates: bool,
 ) -> tuple[Imported, list[Series], list[Series]]:
     """The report, the series that were taken in, and all of the dataset's series afterwards."""
-    late = dating.future(reading.series, datetime.now(UTC).date())
+    late = dating.future(reading.series, now().date())
     incoming = _without(reading.series, late)
     strays = [] if keep_odd_dates else dating.strays(incoming, stored)
     incoming = _without(incoming, strays)

@@ -6,9 +6,10 @@ A change that is undone stays in the file, so it can be redone and its number is
 import json
 import zlib
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
+from spikerate.common.dates import now
 from spikerate.common.words import counted
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.store.database import Connection
@@ -56,13 +57,13 @@ def next_number(connection: Connection) -> int:
 def add_change(
     connection: Connection, kind: Kind, name: str, merged_into: str | None = None, maps: int = 0
 ) -> Change:
-    change = Change(next_number(connection), _now(), name, merged_into, maps, kind)
+    change = Change(next_number(connection), now(), name, merged_into, maps, kind)
     connection.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, NULL)", list(change))
     return change
 
 
 def set_undone(connection: Connection, number: int, undone: bool) -> None:
-    when = _now() if undone else None
+    when = now() if undone else None
     connection.execute("UPDATE changes SET undone_at = ? WHERE number = ?", [when, number])
 
 
@@ -99,7 +100,3 @@ def read_input(connection: Connection, number: int) -> list[Series]:
         return kind(**values)
 
     return [record(Series, row) for row in rows]
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)

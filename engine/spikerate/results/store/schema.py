@@ -51,4 +51,13 @@ MIGRATIONS: tuple[str, ...] = (
     UPDATE changes SET kind = if(merged_into IS NULL, 'import', 'merge');
     CREATE TABLE inputs (change INTEGER NOT NULL, records BLOB NOT NULL);
     """,
+    """
+    CREATE TABLE ledger (
+        match INTEGER NOT NULL, frozen_at TIMESTAMP NOT NULL, starts_at TIMESTAMP NOT NULL,
+        team1 TEXT NOT NULL, team2 TEXT NOT NULL, series_id TEXT NOT NULL, event TEXT, kind TEXT,
+        best_of INTEGER NOT NULL, p DOUBLE NOT NULL, low DOUBLE, high DOUBLE,
+        p_elo DOUBLE NOT NULL, p_win_rate DOUBLE NOT NULL, method TEXT NOT NULL,
+        layers TEXT NOT NULL, model_version TEXT NOT NULL, data_hash TEXT NOT NULL
+    );
+    """,
 )

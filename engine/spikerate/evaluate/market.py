@@ -1,0 +1,208 @@
+"""Anyone's published chances or decimal odds, scored beside ours on the same series."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spikerate.common.errors import ChoiceError, Problem, SpikerateError
+from spikerate.common.names import fold
+from spikerate.common.scoring.bootstrap import Estimate, bootstrap
+from spikerate.common.scoring.metrics import Calls, score
+from spikerate.common.tables.cells import BadCellError, number, read_dates
+from spikerate.common.tables.columns import Fields, match_columns
+from spikerate.common.tables.table import Table, read_table
+from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.common.words import counted
+from spikerate.evaluate.backtest import Backtest, verdict
+from spikerate.evaluate.models import OURS
+from spikerate.results.panel import Panel
+from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS
+
+FIELDS: Fields = {
+    **{field: RESULT_FIELDS[field] for field in ("series_id", "date", "team1", "team2")},
+    "p": (
+        "p1",
+        "p series",
+        "chance",
+        "chance 1",
+        "probability",
+        "prob",
+        "win probability",
+        "p team1",
+    ),
+    "odds1": ("odds a", "home odds", "team 1 odds", "team a odds", "odds team1", "price 1"),
+    "odds2": ("odds b", "away odds", "team 2 odds", "team b odds", "odds team2", "price 2"),
+}
+
+_TIME_ZONES_APART = timedelta(hours=40)
+_BOOK = (0.9, 1.3)
+"""What the chances implied by a pair of decimal odds can add up to."""
+
+
+class Against(NamedTuple):
+    """Their calls and ours, on the series that both forecast. `gap` is their log loss less ours."""
+
+    theirs: Calls
+    ours: Calls
+    gap: Estimate
+    problems: list[Problem]
+
+    @property
+    def summary(self) -> str:
+        theirs, ours, (_, low, high) = self.theirs.losses.mean(), self.ours.losses.mean(), self.gap
+        if np.isnan(low):
+            judged = "That is too few to say which is better."
+        else:
+            standing = {"worse": "Ours were better", "better": "The file's were better"}
+            judged = standing.get(verdict(self.gap), "The gap is within noise")
+            judged += f": theirs less ours is {low:+.4f} to {high:+.4f}, as a 90% interval."
+        return (
+            f"On {counted(len(self.ours.p), 'series')}, the file's chances have a log loss of {theirs:.4f} "
+            f"and ours have {ours:.4f}. {judged}"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        theirs, ours = (score(calls.p, calls.won) for calls in (self.theirs, self.ours))
+        return {
+            "series": theirs.n,
+            "log_loss": theirs.log_loss,
+            "ours": ours.log_loss,
+            "accuracy": theirs.accuracy,
+            "our_accuracy": ours.accuracy,
+            "gap": self.gap.mean,
+            "gap_low": self.gap.low,
+            "gap_high": self.gap.high,
+            "verdict": verdict(self.gap),
+            "problems": [str(problem) for problem in self.problems],
+        }
+
+
+def read(upload: Upload, columns: Mapping[str, str] | None = None) -> Table:
+    return read_table(upload, FIELDS, RESULTS, columns)
+
+
+def against(
+    test: Backtest,
+    table: Table,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+) -> Against:
+    """Rows are matched on the series id, else on the day and the teams. The rest are listed."""
+    if OURS not in test.forecasts:
+        raise SpikerateError(
+            f"There is nothing to compare the file with. Add {OURS} to the models."
+        )
+    rows = _rows(table, columns)
+    dates = read_dates((row.get("date", "") for row in rows.values()), date_order)
+    scale, finder, ours = _scale(rows), _Finder(test.panel), test.calls(OURS)
+    position = {series: i for i, series in enumerate(ours.series.tolist())}
+    chances, problems = dict[int, float](), list[Problem]()
+    for line, row in rows.items():
+        try:
+            p = _chance(row, scale)
+            series, turned = finder.find(row, dates.get(row.get("date", "")))
+            if series not in position:
+                raise BadCellError(
+                    f"this series is not among those scored, which start on {test.start}."
+                )
+            chances[position[series]] = 1 - p if turned else p
+        except BadCellError as error:
+            problems.append(Problem(f"Row {line}", str(error)))
+    if not chances:
+        causes = "".join(f" {problem}" for problem in problems[:3]) or " It has no rows."
+        raise SpikerateError(f"No row of the file could be scored.{causes}")
+    ours = Calls._make(column[sorted(chances)] for column in ours)
+    theirs = ours._replace(p=np.array([chances[i] for i in sorted(chances)]))
+    return Against(theirs, ours, bootstrap(theirs.losses - ours.losses, ours.series), problems)
+
+
+def _rows(table: Table, chosen: Mapping[str, str] | None) -> dict[int, dict[str, str]]:
+    columns = match_columns(table.headers, FIELDS, chosen)
+    found = f"The file has: {', '.join(table.headers[:30])}."
+    if "p" not in columns and not {"odds1", "odds2"} <= columns.keys():
+        raise ChoiceError(
+            f"There is no column p, for team 1's chance, and no pair odds1 and odds2. {found}",
+            "Name one with --column p=HEADER.",
+        )
+    if "series_id" not in columns and not {"date", "team1", "team2"} <= columns.keys():
+        raise ChoiceError(
+            f"A series is found by its series_id, or by its date, team1 and team2. {found}",
+            "Name them with --column FIELD=HEADER.",
+        )
+    cells = enumerate(zip(*map(table.cells, columns.values()), strict=True), table.first_row)
+    filled = (
+        (line, row) for line, row in cells if any(row) and list(row) != list(columns.values())
+    )
+    return {line: dict(zip(columns, row, strict=True)) for line, row in filled}
+
+
+def _figure(cell: str) -> float | None:
+    return number(cell.removesuffix("%").strip(), decimal_comma="," in cell)
+
+
+def _scale(rows: Mapping[int, Mapping[str, str]]) -> float:
+    """What a certainty is written as: 1, or 100 where the chances are percentages with no sign."""
+    bare = [_figure(row.get("p", "")) for row in rows.values() if "%" not in row.get("p", "")]
+    figures = [figure for figure in bare if figure is not None]
+    middle = float(np.median(figures)) if figures else 0.0
+    if 1 < middle < 10:
+        raise ChoiceError(
+            "The chances look like decimal odds, and a bookmaker's margin can only be removed from a pair.",
+            "Give both with --column odds1=HEADER --column odds2=HEADER.",
+        )
+    return 100 if middle >= 10 else 1
+
+
+def _chance(row: Mapping[str, str], scale: float) -> float:
+    if cell := row.get("p"):
+        p = (_figure(cell) or 0) / (100 if "%" in cell else scale)
+        if not 0 < p < 1:
+            raise BadCellError(
+                f"the chance is {cell[:40]!r}. Write one above 0 and below 1, such as 0.62."
+            )
+        return p
+    first, second = (_figure(row.get(field, "")) or 0 for field in ("odds1", "odds2"))
+    if min(first, second) <= 1 or not _BOOK[0] <= 1 / first + 1 / second <= _BOOK[1]:
+        raise BadCellError("there is no chance, and no pair of decimal odds such as 1.55 and 2.40.")
+    return second / (first + second)  # the margin is shared in proportion
+
+
+class _Finder:
+    """Finds each series once, and says whether a row lists its teams the other way round."""
+
+    def __init__(self, panel: Panel) -> None:
+        self._lookup, self._found = panel.team_lookup, set[int]()
+        self._teams = panel.series[["team1", "team2"]].to_numpy().tolist()
+        self._times = panel.series["played_at"].tolist()
+        self._by_id = {key: row for row, key in enumerate(panel.series["series_id"])}
+        self._meetings: dict[tuple[frozenset[int | None], int], list[int]] = defaultdict(list)
+        for row, (teams, when) in enumerate(zip(self._teams, self._times, strict=True)):
+            self._meetings[frozenset(teams), when.toordinal()].append(row)
+
+    def find(self, row: Mapping[str, str], when: datetime | None) -> tuple[int, bool]:
+        first, second = (self._lookup.get(fold(row.get(field, ""))) for field in ("team1", "team2"))
+        series = self._by_id.get(row.get("series_id", "").removesuffix(".0"))
+        named = {first, second} - {None}
+        if series is not None and not named <= set(self._teams[series]):
+            series = None  # the file's ids are its own
+        if series is not None and not named and (row.get("team1") or row.get("team2")):
+            raise BadCellError(
+                "neither team is known, so whose chance it is cannot be told. Check the names."
+            )
+        if series is None and when:
+            days = range(when.toordinal() - 2, when.toordinal() + 3)
+            near = [
+                s for day in days for s in self._meetings.get((frozenset((first, second)), day), ())
+            ]
+            near = [s for s in near if abs(self._times[s] - when) <= _TIME_ZONES_APART]
+            order = {s: (s in self._found, self._times[s].date() != when.date(), s) for s in near}
+            series = min(order, key=order.__getitem__, default=None)
+        if series is None:
+            raise BadCellError("no stored series has this id, or these teams on this day.")
+        if series in self._found:
+            raise BadCellError("an earlier row gave a chance for this series, and that one counts.")
+        self._found.add(series)
+        return series, first == self._teams[series][1] or second == self._teams[series][0]

@@ -1,0 +1,49 @@
+"""Forecasts that were frozen before their matches. Entries are only ever added."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from spikerate.results.records import Series
+from spikerate.results.store.database import Connection
+
+
+class Entry(NamedTuple):
+    """Team 1's chance by the hierarchy (`p`) and by its two rivals.
+
+    Entries for one fixture share a `match` number, however often it moves.
+    """
+
+    match: int
+    frozen_at: datetime
+    starts_at: datetime
+    team1: str
+    team2: str
+    series_id: str
+    event: str | None
+    kind: str | None
+    best_of: int
+    p: float
+    low: float | None
+    high: float | None
+    p_elo: float
+    p_win_rate: float
+    method: str
+    layers: str
+    model_version: str
+    data_hash: str
+
+    @property
+    def fixture(self) -> Series:
+        return Series(self.series_id, self.starts_at, self.team1, self.team2, kind=self.kind)
+
+
+def read_entries(connection: Connection) -> list[Entry]:
+    """In the order frozen."""
+    query = f"SELECT {', '.join(Entry._fields)} FROM ledger ORDER BY rowid"
+    return list(map(Entry._make, connection.execute(query).fetchall()))
+
+
+def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:
+    places = ", ".join("?" * len(Entry._fields))
+    connection.executemany(f"INSERT INTO ledger VALUES ({places})", list(map(list, entries)))

@@ -1,0 +1,117 @@
+"""Forecasts of the matches still to come, and freezing them in the ledger."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from importlib.metadata import version
+from itertools import count
+
+from spikerate.common import memo
+from spikerate.common.dates import now
+from spikerate.common.progress import silent
+from spikerate.evaluate.grading import as_numbered, results_of
+from spikerate.forecast.match import Prediction, predict_match
+from spikerate.forecast.series import LONGEST
+from spikerate.model.layers import DEFAULT, Layers, describe
+from spikerate.model.settings import model_key
+from spikerate.results import fixtures
+from spikerate.results.matching import Teams
+from spikerate.results.records import Series
+from spikerate.results.store import database, ledger
+from spikerate.results.store.ledger import Entry
+from spikerate.workflows.contents import Contents, read_contents
+from spikerate.workflows.forecasters import forecaster_of
+
+_RECENT_SERIES = 50
+_LENGTHS = range(1, LONGEST + 1, 2)
+
+
+def predict_fixtures(
+    contents: Contents, listed: Sequence[Series], layers: Layers = DEFAULT
+) -> list[tuple[Series, Prediction]]:
+    """Each fixture with its forecast for its own day, from every result so far.
+
+    One whose length is not known is taken to be as long as most recent series. One that cannot be
+    forecast, because its teams have been merged or the dataset has no results, is left out.
+    """
+    panel = contents.panel
+    if panel.last_day is None:
+        return []
+    lengths = panel.series["best_of"].iloc[-_RECENT_SERIES:]
+    usual = int(lengths[lengths.isin(_LENGTHS)].mode().get(0, 3))
+    forecasts = []
+    for fixture in listed:
+        day = max((fixture.played_at or now()).date(), panel.last_day + timedelta(days=1))
+        forecaster = forecaster_of(contents, layers, day, "quick", silent)
+        forecaster = forecaster.meeting([fixture.team1, fixture.team2])
+        team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))
+        best_of = fixture.best_of if fixture.best_of in _LENGTHS else usual
+        if team1 != team2:
+            forecasts.append((fixture, predict_match(forecaster, team1, team2, best_of=best_of)))
+    return forecasts
+
+
+def freeze(dataset: str) -> int:
+    """Add an entry for each fixture that has not begun, and return how many were added.
+
+    A forecast that is already in the ledger, from the same data and model, is not added again.
+    """
+    contents = read_contents(dataset)
+    coming = [fixture for fixture in contents.fixtures if _start(fixture) > now()]
+    forecasts = predict_fixtures(contents, coming)
+    if not forecasts:
+        return 0
+    with database.writing(contents.path) as connection:
+        entries = _new_entries(contents, ledger.read_entries(connection), forecasts, now())
+        if not entries:
+            raise database.UnchangedError
+        ledger.add_entries(connection, entries)
+    return len(entries)
+
+
+def _new_entries(
+    contents: Contents,
+    frozen: list[Entry],
+    forecasts: list[tuple[Series, Prediction]],
+    time: datetime,
+) -> list[Entry]:
+    panel, latest = contents.panel, list({entry.match: entry for entry in frozen}.values())
+    played = results_of([entry.fixture for entry in latest], panel)
+    waiting = [entry for position, entry in enumerate(latest) if position not in played]
+    # A fixture that has moved, either way, keeps the number that it had.
+    before = [as_numbered(entry.fixture, panel) for entry in waiting]
+    listed = [as_numbered(fixture, panel) for fixture, _ in forecasts]
+    later = fixtures.pair_off(
+        before, listed, Teams([], ()), fixtures.POSTPONED, early=fixtures.POSTPONED
+    )
+    earlier = {position: waiting[old] for old, position in later.items()}
+    numbers = count(max((entry.match for entry in frozen), default=0) + 1)
+
+    entries = []
+    for position, (fixture, said) in enumerate(forecasts):
+        old = earlier.get(position)
+        entry = Entry(
+            match=old.match if old else next(numbers),
+            frozen_at=time,
+            starts_at=_start(fixture),
+            team1=said.team1,
+            team2=said.team2,
+            series_id=fixture.series_id,
+            event=fixture.event,
+            kind=fixture.kind,
+            best_of=said.best_of,
+            **vars(said.bayes),
+            p_elo=said.elo.p,
+            p_win_rate=said.win_rate.p,
+            method=said.method,
+            layers=describe(said.layers),
+            model_version=f"{version('spikerate')}+{memo.key_of(model_key(said.layers))[:8]}",
+            data_hash=panel.fingerprint,
+        )
+        # The match may have begun while the forecasts were being worked out.
+        if entry.starts_at > time and (old is None or entry != old._replace(frozen_at=time)):
+            entries.append(entry)
+    return entries
+
+
+def _start(fixture: Series) -> datetime:
+    return fixture.played_at or datetime.min

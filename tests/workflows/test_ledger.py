@@ -1,0 +1,78 @@
+import math
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+
+import spikerate
+from spikerate.workflows import changing
+
+HEADER = "date,map,team1,team2,score1,score2\n2026-01-03 18:00,Bind,A,B,13,7\n2026-01-03 20:00,Bind,C,D,13,2\n"
+
+
+@pytest.fixture
+def upload(write):
+    def upload(day, hour, *rows):
+        with time_machine.travel(datetime(2026, 1, day, hour, tzinfo=UTC)):
+            text = HEADER + "".join(f"2026-01-{row}\n" for row in rows)
+            return spikerate.import_results(write("s.csv", text), update=True).frozen
+
+    return upload
+
+
+def table():
+    return spikerate.load("s").ledger().table
+
+
+def test_the_last_entry_before_the_start_is_graded_and_none_ever_changes(upload, cli):
+    assert upload(4, 12, "10 18:00,,A,C,,", "10 20:00,,B,New,,") == 2
+    first = spikerate.load("s").entries
+    assert first[0].p == pytest.approx(
+        spikerate.load("s").predict("A", "C", best_of=1, as_of="2026-01-10").bayes.p
+    )
+    assert upload(5, 12, "10 18:00,,A,C,,", "10 20:00,,B,New,,") == 0, "the same data says the same"
+    assert upload(8, 12, "07 18:00,Bind,D,A,13,1", "10 18:00,,A,C,,", "10 20:00,,B,New,,") == 2
+    assert upload(10, 19, "07 18:00,Bind,D,A,13,2", "10 18:00,,A,C,,", "10 20:00,,B,New,,") == 1, (
+        "one has begun"
+    )
+    upload(11, 12, "07 18:00,Bind,D,A,13,2", "10 18:00,Bind,C,A,13,5", "10 20:00,,B,New,,")
+    assert table()["graded"].tolist() == [False, False, True, False, False]
+    found = cli("ledger", "--dataset", "s", "--json").json
+    assert [entry["winner"] for entry in found["entries"]] == ["C", None, "C", None, None]
+    assert (found["graded"], found["log_loss"]) == (
+        1,
+        pytest.approx(-math.log(1 - table()["p"][2])),
+    )
+    assert "Of 1 forecast" in cli("ledger", "--dataset", "s").out
+
+    frozen = spikerate.load("s").entries
+    for _ in spikerate.load("s").changes:
+        changing.undo("s")
+    assert spikerate.load("s").entries == frozen
+    assert frozen[:2] == first
+    assert not table()["graded"].any()
+
+
+@pytest.mark.parametrize("moved", ["15 18:00", "07 18:00"])
+def test_a_fixture_that_moves_is_graded_once(upload, moved):
+    upload(4, 12, "10 18:00,,A,C,,")
+    upload(5, 12, f"{moved},,A,C,,")
+    upload(20, 12, f"{moved},Bind,A,C,13,5")
+    assert table()[["match", "winner", "graded"]].to_numpy().tolist() == [
+        [1, "A", False],
+        [1, "A", True],
+    ]
+
+
+def test_an_entry_frozen_after_an_early_start_is_not_graded(upload):
+    upload(4, 12, "10 18:00,,A,C,,")
+    upload(10, 17, "07 18:00,Bind,D,A,13,1", "10 18:00,,A,C,,")
+    upload(11, 12, "07 18:00,Bind,D,A,13,1", "10 16:00,Bind,A,C,13,5")
+    assert table()["graded"].tolist() == [True, False]
+
+
+def test_an_empty_ledger_says_so(upload, cli):
+    upload(4, 12)
+    assert "No forecast has been frozen" in cli("ledger", "--dataset", "s").out
+    found = cli("ledger", "--dataset", "s", "--json").json
+    assert (found["entries"], found["graded"], found["log_loss"]) == ([], 0, None)
