@@ -3,7 +3,7 @@
 Wherever a field says which team, 1 is `team1` and 2 is `team2`.
 """
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from spikerate.common.errors import Problem
@@ -77,6 +77,7 @@ class Series(NamedTuple):
 
     One with no maps is a fixture, and its `batch` is the latest import that listed it. `kind` is
     `SCRIM`, or None for an official match. `source` is `SHEET` where a user typed the names.
+    `patch_inferred` marks a patch that was worked out from the event's dates, and not given.
     """
 
     series_id: str
@@ -94,6 +95,7 @@ class Series(NamedTuple):
     kind: str | None = None
     source: str | None = None
     batch: int | None = None
+    patch_inferred: bool = False
     maps: tuple[MapResult, ...] = ()
     veto: tuple[VetoStep, ...] = ()
 
@@ -113,6 +115,14 @@ class Series(NamedTuple):
             maps=tuple(played.swapped() for played in self.maps),
             veto=tuple(step._replace(team=step.team and 3 - step.team) for step in self.veto),
         )
+
+
+class PatchNote(NamedTuple):
+    """A patch, its day of release, and the agents that it changed. Pro play lags the release."""
+
+    patch: str
+    released: date
+    agents: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):

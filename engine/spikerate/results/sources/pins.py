@@ -5,10 +5,12 @@ ORIGIN = "https://raw.githubusercontent.com"
 _ANALYSIS = "araise3/vct-2026-data-analysis"
 _LATEST = f"{_ANALYSIS}/b1d073fb776c48e5106e3da3b2d8d0753730887c/public/data"
 _EARLIER = f"{_ANALYSIS}/9dabe1cb30e34085d995e732a284523b0c8dbee1/public/data"
+_TOTALS = f"{_ANALYSIS}/19b798abb35e510c54894d09de773f8423ee701b/public/data"
 _BOBO = "bes57/Bobo.GG/a42dbe43ef98455dd4c912636e92d78e80ffa8e3/data/maps"
 
 RESULTS = f"{_LATEST}/match_results.json"
 SIDES = f"{_LATEST}/team_map_detail.json"
+PATCH_NOTES = f"{_LATEST}/patch_notes.json"
 VETOES = f"{_EARLIER}/match_results.json"
 
 _PLAYER_FILES = {
@@ -41,9 +43,25 @@ _PLAYER_FILES = {
 }
 PLAYERS = {f"{_BOBO}/{name}.csv": sha256 for name, sha256 in _PLAYER_FILES.items()}
 
-CHECKSUMS = {
+PUBLISHER = {
     RESULTS: "b6f32e03885b6e0723a253df5687571f7daec590d5514cc7c2bc1aef7c66e818",
     SIDES: "330ee6cb348ce3e4d584175c13316ac69ca06b3b27fce8ce1b705ee78ded50d1",
+    PATCH_NOTES: "5fc3d1389c35aa0704c9a562dd1a81c613e4260ab9b5083a697e2681245ea2f6",
+    f"{_LATEST}/event_meta.json": (
+        "31ca4404429fb061597965398d599791d5563d10369a4b1d3b3217cf4a9ad170"
+    ),
+    f"{_LATEST}/match_duels.json": (
+        "18d8c8c316acfb6a026e68701bf8b548db39af678ce10d467e1155dcbc1726f7"
+    ),
+    f"{_LATEST}/player_urls.json": (
+        "f2a2de4af79f79ddbd1737eb908d8f418ae902fdc31f353c30413ddef1234617"
+    ),
+    f"{_TOTALS}/match_players.json": (
+        "23f6d50af8f67dabce025de6fe37ff7614d423899b56ba2cd0d2829decffa03f"
+    ),
+}
+CHECKSUMS = {
+    **PUBLISHER,
     VETOES: "b62b563f734c77a6e0558b72c6b001f0643f64f0e1110a49af578e2a0cc2ea87",
     **PLAYERS,
 }

@@ -60,4 +60,9 @@ MIGRATIONS: tuple[str, ...] = (
         layers TEXT NOT NULL, model_version TEXT NOT NULL, data_hash TEXT NOT NULL
     );
     """,
+    """
+    ALTER TABLE series ADD COLUMN patch_inferred BOOLEAN DEFAULT false;
+    ALTER TABLE fixtures ADD COLUMN patch_inferred BOOLEAN DEFAULT false;
+    CREATE TABLE patches (patch TEXT NOT NULL, released DATE NOT NULL, agents TEXT[] NOT NULL);
+    """,
 )
