@@ -48,7 +48,8 @@ def test_ids_decide_who_is_who():
             match("3", "New", "Aces", 3, team1_id="3", team2_id="2"),
         ]
     )
-    assert panel.teams == ("Aces", "Aces (2)", "New")
+    assert panel.teams == ("Aces (2025)", "Aces", "New")
+    assert [panel.find_team(f"Aces ({given})") for given in "12"] == [0, 1]
     assert panel.series[["team1", "team2"]].to_numpy().tolist() == [[0, 1], [2, 0], [2, 1]]
 
 

@@ -232,7 +232,7 @@ def test_pro_renames_go_by_date():
 
     panel = panel_of([pro("FULL SENSE", 2021), pro("Talon Esports", 2024), pro("FULL SENSE", 2026)])
     assert [panel.teams[team] for team in panel.series["team1"]] == [
-        "FULL SENSE (to 2022)",
+        "FULL SENSE (2021)",
         "FULL SENSE",
         "FULL SENSE",
     ]

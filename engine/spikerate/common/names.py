@@ -1,7 +1,8 @@
 """Who is who: folding names, numbering their owners, and finding one from what a user typed."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -9,6 +10,8 @@ from rapidfuzz import fuzz, process
 from spikerate.common.errors import SpikerateError
 
 _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b")
+_MARKS = re.compile(r"[\W_]+")
 
 
 @lru_cache(maxsize=65536)
@@ -16,6 +19,11 @@ def fold(name: str) -> str:
     """The name without case, accents or stray spaces."""
     plain = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
     return " ".join(plain.casefold().split())
+
+
+def core(name: str) -> str:
+    """The folded name without punctuation, spaces or words such as Team and Esports."""
+    return _MARKS.sub("", _FILLER.sub("", fold(name)))
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
@@ -26,14 +34,15 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
 class Register:
     """Numbers teams, players, maps or regions in the order they first appear.
 
-    An id decides who is who; without one, the folded name does. A number once given is never
-    revised, so what is learned from later results cannot change an earlier forecast.
+    An id decides who is who; without one, a name means whoever was last seen under it. A number
+    once given is never revised, so later results cannot change an earlier forecast.
     """
 
     def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
         self._aliases = aliases or {}
         self._by_name: dict[str, int] = {}
         self._by_id: dict[str, int] = {}
+        self._former: dict[str, int] = {}
         self._ids: list[str | None] = []
         self._names: list[str] = []
 
@@ -54,29 +63,65 @@ class Register:
         self._by_name[key] = number
         return number
 
-    def names(self) -> tuple[str, ...]:
-        """The latest name of each, with the id added where a name is already taken."""
-        unique: dict[str, str] = {}
-        for number, name in enumerate(self._names):
-            while fold(name) in unique:
-                name = f"{name} ({self._ids[number] or number})"
-            unique[fold(name)] = name
-        return tuple(unique.values())
+    def former(self, name: str) -> int:
+        """The number of an earlier owner of this name, whom no later sighting of it is joined to."""
+        if fold(name) not in self._former:
+            self._former[fold(name)] = len(self._names)
+            self._names.append(name)
+            self._ids.append(None)
+        return self._former[fold(name)]
 
-    def lookup(self) -> dict[str, int]:
-        """Every folded name and alias that leads to someone."""
+    def release(self, name: str) -> None:
+        """Whoever is next seen under this name is someone new, unless their id is known."""
+        self._by_name.pop(fold(self._aliases.get(fold(name), name)), None)
+
+    def holder(self, name: str) -> int | None:
+        """Whoever was last seen under this name."""
+        return self._by_name.get(fold(self._aliases.get(fold(name), name)))
+
+    def names(self, describe: Callable[[int], str] = lambda number: "") -> tuple[str, ...]:
+        """The latest name of each. A shared one is left to whoever was last seen under it.
+
+        The others get a description after it, and their id if that does not tell them apart.
+        """
+        taken, names = set(self._by_name), []
+        for number, name in enumerate(self._names):
+            if self._by_name.get(fold(name), number) != number:
+                if description := describe(number):
+                    name = f"{name} ({description})"
+                while fold(name) in taken:
+                    name = f"{name} ({self._ids[number] or number})"
+                taken.add(fold(name))
+            names.append(name)
+        return tuple(names)
+
+    def lookup(self, names: Sequence[str]) -> dict[str, int]:
+        """Every folded name and alias that leads to someone, given what `names` returned."""
         aliases = {
             alias: self._by_name[fold(name)]
             for alias, name in self._aliases.items()
             if fold(name) in self._by_name
         }
-        return aliases | self._by_name | {fold(name): i for i, name in enumerate(self.names())}
+        shared = {fold(own) for own, name in zip(self._names, names, strict=True) if own != name}
+        by_id = {
+            fold(f"{name} ({self._ids[number]})"): number
+            for number, name in enumerate(self._names)
+            if self._ids[number] and fold(name) in shared
+        }
+        return by_id | aliases | self._by_name | {fold(name): i for i, name in enumerate(names)}
 
 
 def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int]) -> int:
-    """The number of the name that was typed, or an error that lists the nearest ones."""
+    """The number of the name that was typed, or an error that lists the nearest ones.
+
+    Punctuation and words such as Team may be left out, if only one name then fits.
+    """
     if fold(typed) in lookup:
         return lookup[fold(typed)]
+    if letters := _MARKS.sub("", fold(typed)):
+        fitting = {n for key, n in lookup.items() if letters in (_MARKS.sub("", key), core(key))}
+        if len(fitting) == 1:
+            return fitting.pop()
     if not names:
         raise SpikerateError(f"Unknown {what} {typed!r}: these results name no {what}s.")
     matches = process.extract(fold(typed), list(lookup), scorer=fuzz.WRatio, limit=10)

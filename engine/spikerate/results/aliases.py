@@ -1,7 +1,7 @@
 """Teams that go by several names: pro teams that were renamed, and those that a user has merged."""
 
 from collections.abc import Container, Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from spikerate.common.names import fold
 from spikerate.results import known
@@ -15,16 +15,19 @@ TEAM_ALIASES = {
     for name in (current, *former)
 }
 _GIVEN_UP = {fold(name): day for name, day in known.GIVEN_UP.items()}
-_NAMESAKES = {fold(name): day for name, day in known.EARLIER_NAMESAKES.items()}
+_TAKEN_OVER = {fold(TEAM_ALIASES[name]) for name in _GIVEN_UP}
 
 
 def current_name(team: str, when: datetime | None = None) -> str:
     """Today's name for the pro team that had this name at that time; else the name as given."""
     if when and when >= _GIVEN_UP.get(fold(team), datetime.max):
         return team
-    if when and when < (since := _NAMESAKES.get(fold(team), datetime.min)):
-        return f"{team} (to {(since - timedelta(days=1)).year})"
     return TEAM_ALIASES.get(fold(team), team)
+
+
+def is_successor(team: str) -> bool:
+    """Whether a pro team took this name in place of one that it gave up."""
+    return fold(team) in _TAKEN_OVER
 
 
 def other_names(team: str) -> tuple[str, ...]:

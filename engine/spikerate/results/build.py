@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools, Ints
-from spikerate.common.names import Register, fold, spellings
+from spikerate.common.names import Register, spellings
 from spikerate.results import known, scores
-from spikerate.results.aliases import TEAM_ALIASES, Merges, current_name, merged_names, other_names
+from spikerate.results.aliases import Merges
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
-from spikerate.results.records import SCRIM, SHEET, SIDES, BoxScore, Series
+from spikerate.results.records import SCRIM, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
+from spikerate.results.teams import both, identify
 
 _FIGURES = list(BoxScore._fields[4:])
 
@@ -53,13 +54,11 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    names = _team_names(stored)
-    teams = Register(merged_names(merges, set(map(fold, names.unique()))))
     map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
     players = Register()
     series = stored[["series_id", "played_at", "event", "stage", "patch", "kind", "source"]].copy()
-    pairs = _numbered(teams, names, _both(stored, "team{}_id"))
-    given = pd.Series(_numbered(regions, _both(stored, "region{}")))
+    given = pd.Series(_numbered(regions, both(stored, "region{}")))
+    pairs, teams, lookup = identify(stored, given.to_numpy(), regions.names(), merges)
     carried = given.where(given != NONE).groupby(pairs).ffill().fillna(NONE).to_numpy(dtype=int)
     series[["team1", "team2"]] = pairs = pairs.reshape(-1, 2)
     series[["region1", "region2"]] = carried.reshape(-1, 2)
@@ -89,36 +88,20 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     implied = 2 * series[["wins1", "wins2"]].max(axis=1).clip(lower=1) - 1
     series["best_of"] = stored["best_of"].astype(float).fillna(implied).astype(int)
 
-    lookup = teams.lookup()
-    lookup = {
-        fold(old): team for name, team in lookup.items() for old in other_names(name)
-    } | lookup
-    tags = {fold(tag): lookup[fold(to)] for tag, to in known.TAGS.items() if fold(to) in lookup}
     panel = Panel(
         series=series,
         maps=maps,
         vetoes=vetoes,
         box_scores=box_scores,
-        teams=teams.names(),
+        teams=teams,
         map_names=map_names.names(),
         regions=regions.names(),
         players=players.names(),
-        team_lookup=tags | lookup,
+        team_lookup=lookup,
         dated=bool(series["played_at"].notna().all()),
     )
     # A publisher may yet bring a match between two teams that a user has merged.
     return panel.select((pairs[:, 0] != pairs[:, 1]) & (weight > 0))
-
-
-def _team_names(stored: pd.DataFrame) -> pd.Series:
-    """Pro renames apply to publishers' rows, and to a user's only if that pro team is here too."""
-    names, typed = _both(stored, "team{}"), (stored["source"] == SHEET).to_numpy().repeat(2)
-    renamed = names.isin([name for name in names.unique() if fold(name) in TEAM_ALIASES])
-    current, times = names.copy(), stored["played_at"].repeat(2).to_numpy()[renamed]
-    current[renamed] = list(
-        map(current_name, names[renamed], times.astype("datetime64[s]").tolist())
-    )
-    return current.where(current.isin(current[~typed]), names)
 
 
 def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) -> pd.DataFrame:
@@ -140,22 +123,13 @@ def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) ->
     ).join(rounds)
 
 
-def _both(stored: pd.DataFrame, pattern: str) -> pd.Series:
-    """Team 1's and team 2's values, interleaved in playing order."""
-    return pd.Series(stored[[pattern.format(1), pattern.format(2)]].to_numpy(dtype=object).ravel())
-
-
 def _numbered(register: Register, names: pd.Series, ids: pd.Series | None = None) -> Ints:
-    name_codes, unique_names = pd.factorize(names)
-    id_codes, unique_ids = pd.factorize(names.iloc[:0] if ids is None else ids)
-    width = len(unique_ids) + 1
-    codes, pairs = pd.factorize(name_codes * width + (0 if ids is None else id_codes + 1))
-    name_list, id_list = list(unique_names), [None, *unique_ids]
-    numbers = [
-        NONE if pair < 0 else register.number(name_list[pair // width], id_list[pair % width])
-        for pair in pairs.tolist()
-    ]
-    return np.array(numbers, dtype=int)[codes]
+    """With ids every sighting counts, since a name can pass from one to another and back."""
+    if ids is None or ids.isna().all():
+        codes, unique = pd.factorize(names)
+        return np.array([*map(register.number, unique), NONE], dtype=int)[codes]
+    sightings = zip(names.fillna("").tolist(), ids.fillna("").tolist(), strict=True)
+    return np.array([register.number(name, given) if name else NONE for name, given in sightings])
 
 
 def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:

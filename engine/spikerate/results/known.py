@@ -28,8 +28,8 @@ GIVEN_UP: dict[str, datetime] = {
 }
 """After these days, a former name means someone else."""
 
-EARLIER_NAMESAKES: dict[str, datetime] = {"FULL SENSE": datetime(2023, 1, 1)}
-"""Before these days, a renamed team's present name meant an unrelated team."""
+LEAGUES_BEGAN = datetime(2023, 1, 1)
+"""A team that takes over another's place in a league is not the one that had its name before this."""
 
 TAGS: dict[str, str] = {
     "100T": "100 Thieves", "2G": "2Game Esports", "AG": "All Gamers", "APK": "Apeks",

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from spikerate.common.names import fold
+from spikerate.common.names import core
 from spikerate.results import known
 from spikerate.results.panel import Panel
 
-_FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b|[\W_]+")
 _MOST_CHECKED, _MOST_SUGGESTED = 1000, 30
 
 
@@ -19,7 +18,7 @@ def lookalikes(panel: Panel, new: Sequence[int]) -> list[tuple[str, str]]:
 
     Teams that have met each other, or whose names have different numbers, are not alike.
     """
-    cores = [_FILLER.sub("", fold(known.TAGS.get(name.upper(), name)))[:40] for name in panel.teams]
+    cores = [core(known.TAGS.get(name.upper(), name))[:40] for name in panel.teams]
     met = set(map(frozenset, panel.series[["team1", "team2"]].to_numpy().tolist()))
     maps = panel.standing["maps"].tolist()
     checked, old = list(new)[:_MOST_CHECKED], set(range(len(cores))) - set(new)

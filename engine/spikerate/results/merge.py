@@ -1,36 +1,56 @@
-"""Combining a publisher's series with stored ones, so that nothing counts twice and nothing is lost."""
+"""Combining publishers' copies of a series, so that nothing counts twice and nothing is lost.
 
-from collections.abc import Container, Iterable
-from datetime import timedelta
+The outcome does not depend on which copy came first. For each part of a series the richer copy
+wins, and between equally rich ones a fixed order of the publishers decides. A stored series lists
+in its `source` every publisher that has given it, joined by `+`.
+"""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from spikerate.common.names import fold
+from spikerate.results import scores
 from spikerate.results.aliases import current_name
-from spikerate.results.records import SIDES, MapResult, Series
+from spikerate.results.matching import has_time
+from spikerate.results.records import SIDES, BoxScore, MapResult, Series, VetoStep
 
 _Record = TypeVar("_Record", Series, MapResult)
 _TIME_ZONES_APART = timedelta(days=2)
+_TEAM_SIZE = 5
+_LABELS = ("team1", "team2", "event", "stage", "region1", "region2")
+
+_FOR_FACTS = ("", "snapshot", "feed", "reference")
+"""Who is believed about scores and details, least first. The snapshot never takes a correction."""
+
+_FOR_NAMES = ("reference", "", "snapshot", "feed")
+"""Who names teams and events. Only its spelling ties together the results of one that has no ids."""
 
 
 def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
-    """Merge a publisher's results on the match id.
+    """Merge a publisher's series on the match id, and put them all in playing order.
 
-    The fresh scores win, since publishers correct them. Whatever the fresh copy lacks, such as a
-    veto or line-ups, is kept from the stored one.
+    A publisher may correct its own copy, but never with a poorer one. A fixture gives way to any
+    later copy, and never replaces a result.
     """
     merged = {series.series_id: series for series in stored}
     for series in fresh:
         old = merged.get(series.series_id)
-        if old is None:
+        if old is None or not old.maps:
             merged[series.series_id] = series
-        elif facing := _facing(series, old) or _renamed(series, old):
-            merged[series.series_id] = _corrected(old, facing)
+        elif not series.maps or series == old:
+            continue
+        elif (turned := _is_turned(series, old)) is not None:
+            merged[series.series_id] = _joined(old, series, turned)
         else:
             # Someone's own series happened to have this id: it moves aside.
             moved = free_id(old.series_id, merged)
             merged[moved] = old._replace(series_id=moved)
             merged[series.series_id] = series
-    return list(merged.values())
+    return sorted(
+        merged.values(), key=lambda s: (s.played_at or datetime.max, len(s.series_id), s.series_id)
+    )
 
 
 def free_id(key: str, taken: Container[str]) -> str:
@@ -59,27 +79,88 @@ def _matches(series: Series, old: Series) -> tuple[bool, bool]:
     )
 
 
-def _facing(series: Series, old: Series) -> Series | None:
-    """The series with its teams in the stored order, or None if they are other teams."""
-    if all(_matches(series, old)):
-        return series
-    swapped = series.swapped()
-    return swapped if all(_matches(swapped, old)) else None
+def _is_turned(series: Series, old: Series) -> bool | None:
+    """Whether it lists the stored teams the other way round. None if it is another match."""
+    straight, turned = sum(_matches(series, old)), sum(_matches(series.swapped(), old))
+    # On the same days, only a publisher's spelling of the teams can differ.
+    if max(straight, turned) == 2 or (old.played_at and same_days(series, old)):
+        return turned > straight
+    return None
 
 
-def _renamed(series: Series, old: Series) -> Series | None:
-    """The series in the stored order, if only a publisher's spelling of the teams can differ."""
-    if old.played_at is None or not same_days(series, old):
-        return None
-    swapped = series.swapped()
-    return swapped if any(_matches(swapped, old)) else series
+def _joined(old: Series, new: Series, turned: bool) -> Series:
+    """Two copies of a result as one. Of equal candidates, `max` takes the first."""
+    old_rank, new_rank = ((_is_sound(s), _rank(s, _FOR_NAMES)) for s in (old, new))
+    # A publisher with ids need not rename a team, and an unknown one is not trusted to.
+    renames = new_rank > old_rank or (new_rank == old_rank and new.source in ("snapshot", "feed"))
+    if turned:
+        old, new = (old.swapped(), new) if renames else (old, new.swapped())
+    copies = sorted((new, old), key=lambda s: (_is_sound(s), _rank(s, _FOR_FACTS)), reverse=True)
+    best, other = sorted(copies, key=_result_worth, reverse=True)
+    named = filled(new, old) if renames else filled(old, new)
+    ids = ((new.team1_id, old.team1_id), (new.team2_id, old.team2_id))
+    if any(one and another and one != another for one, another in ids):
+        named = best  # Other ids are other teams, and not other spellings.
+    patched = max(copies, key=lambda s: s.patch is not None)
+    publishers = {name for s in copies if s.source for name in s.source.split("+")}
+    return filled(best, other)._replace(
+        **{field: getattr(named, field) for field in _LABELS},
+        played_at=max((s.played_at for s in copies), key=lambda t: (bool(t), has_time(t))),
+        patch=patched.patch,
+        source="+".join(sorted(publishers)) or None,
+        maps=tuple(_map_of(played, other, copies) for played in best.maps),
+        veto=max((s.veto for s in copies), key=_veto_worth),
+    )
 
 
-def _corrected(old: Series, new: Series) -> Series:
-    before = {played.map_name: played for played in old.maps}
-    maps = (revised(before.get(m.map_name, m), m)._replace(batch=None) for m in new.maps)
-    # The stored names stay: a publisher that spells a team differently must not split it in two.
-    return filled(new._replace(team1=old.team1, team2=old.team2, maps=tuple(maps)), old)
+def _rank(series: Series, order: Sequence[str]) -> int:
+    return max(order.index(n if n in order else "") for n in (series.source or "").split("+"))
+
+
+def _is_sound(series: Series) -> bool:
+    """Whether a match could have gone like this, as far as it is told."""
+    teams = {(fold(series.team1), series.team1_id), (fold(series.team2), series.team2_id)}
+    names = [fold(played.map_name) for played in series.maps if played.map_name]
+    wins = max(Counter(played.winner for played in series.maps).values())
+    return (
+        len(teams) == 2
+        and all(name not in ("", "tbd") for name, _ in teams)
+        and len(set(names)) == len(names)
+        and (not series.best_of or wins <= series.best_of // 2 + 1)
+        and all(
+            scores.is_possible(m.score1, m.score2) and m.winner == 1 + (m.score2 > m.score1)
+            for m in series.maps
+            if m.score1 is not None and m.score2 is not None
+        )
+    )
+
+
+def _result_worth(series: Series) -> tuple[int, ...]:
+    scored = sum(played.score1 is not None for played in series.maps)
+    named = sum(bool(played.map_name) for played in series.maps)
+    return _is_sound(series), len(series.maps), scored, named
+
+
+def _map_of(played: MapResult, other: Series, copies: Sequence[Series]) -> MapResult:
+    """The map with what the `other` copy adds. `copies` has the more trusted first."""
+    name = fold(played.map_name or "")
+    twin = next((m for m in other.maps if name and fold(m.map_name or "") == name), played)
+    both = (twin, played) if copies[0] is other else (played, twin)
+    lines = max((each.box_scores for each in both), key=_line_up_worth)
+    return revised(twin, played)._replace(box_scores=lines, batch=None)
+
+
+def _line_up_worth(lines: Sequence[BoxScore]) -> tuple[int, ...]:
+    players = [line.player_id or line.player for line in lines if line.player]
+    sizes = Counter(line.team for line in lines).values()
+    sound = len(set(players)) == len(players) and max(sizes, default=0) <= _TEAM_SIZE
+    facts = sum(len(line) - line.count(None) for line in lines)
+    return bool(lines), sound, len(players), facts
+
+
+def _veto_worth(veto: Sequence[VetoStep]) -> tuple[int, ...]:
+    """A veto that repeats a map is worth less than one as long that does not."""
+    return len({fold(step.map_name) for step in veto}), -len(veto), sum(bool(s.team) for s in veto)
 
 
 def revised(old: MapResult, new: MapResult) -> MapResult:

@@ -1,11 +1,11 @@
-"""VCT Reference's daily DuckDB file. Its schema is known only by report, so all of it is checked."""
+"""VCT Reference's daily DuckDB file. Its schema is known from an export, so all of it is checked."""
 
 import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -37,14 +37,25 @@ _NEEDED = {
 }
 _ALSO_READ = {
     *("event", "series_stage", "series_round", "ts_et", "patch", "format", "veto", "region"),
-    *("is_showmatch", "picked_by_team", "agents", "rating_all", "acs_all", "adr_all"),
+    *(
+        "is_showmatch",
+        "listing_status",
+        "picked_by_team",
+        "agents",
+        "rating_all",
+        "acs_all",
+        "adr_all",
+    ),
     *("kills_all", "deaths_all", "assists_all"),
 }
 _STEP = re.compile(r"(?:(.+?) (ban|pick)s? (\S+)|(\S+) remains)", re.IGNORECASE)
 
 
 def read_reference(progress: Progress = silent, file: Path | None = None) -> list[Series]:
-    """From `file`, else downloaded. Raises `UnavailableError` if it is not as described."""
+    """The results, then the fixtures, which have no maps. From `file`, else downloaded.
+
+    Raises `UnavailableError` if the database is not as described.
+    """
     with tempfile.TemporaryDirectory() as folder:
         if file is None:
             progress("Downloading the reference database", 0)
@@ -54,7 +65,7 @@ def read_reference(progress: Progress = silent, file: Path | None = None) -> lis
         progress("Checking the reference database", 0.6)
         tables = _tables(file)
     try:
-        return _series(tables)
+        return _series(tables) + _fixtures(tables)
     except (KeyError, TypeError, ValueError) as error:
         raise _refusal(f"a value is not of the expected kind ({error!r})") from error
 
@@ -107,27 +118,50 @@ def _grouped(rows: Iterable[_Row], *keys: str) -> dict[tuple[Any, ...], list[_Ro
     return groups
 
 
+def _listed(
+    tables: dict[str, list[_Row]], status: str | None
+) -> list[tuple[_Row, datetime | None, list[str]]]:
+    """The official matches with that status between two known teams, with their times and names."""
+    teams = {row["team_id"]: str(row["team_name"] or "") for row in tables["teams"]}
+    matches = [m for m in tables["matches"] if m["status"] == status and not m.get("is_showmatch")]
+    times = read_dates((str(match["utc_timestamp"]) for match in matches), "ymd")
+    return [
+        (match, times.get(str(match["utc_timestamp"])), names)
+        for match in matches
+        if all(names := [teams.get(match[f"team{n}_id"], "") for n in (0, 1)])
+        and "TBD" not in names
+        and match["team0_id"] != match["team1_id"]
+    ]
+
+
+def _fixtures(tables: dict[str, list[_Row]]) -> list[Series]:
+    """A match listed as `TBD` has a tentative day and a made-up hour, so only the day is kept."""
+    fixtures = []
+    for match, when, names in _listed(tables, None):
+        listing = str(match.get("listing_status") or "upcoming").lower()
+        if when and listing in ("upcoming", "tbd", "live"):
+            fixture = _record(match, when, names)
+            day = datetime.combine(when, time())
+            fixtures.append(fixture._replace(played_at=day) if listing == "tbd" else fixture)
+    return sorted(fixtures, key=lambda each: (each.played_at, each.series_id))
+
+
 def _series(tables: dict[str, list[_Row]]) -> list[Series]:
-    teams = {row["team_id"]: row["team_name"] for row in tables["teams"]}
     players = {row["player_id"]: row["player_name"] for row in tables["players"]}
     maps, lines = (
         _grouped(tables["maps"], "match_id"),
         _grouped(tables["player_map"], "match_id", "game_id"),
     )
     sides = _sides(tables["rounds"])
-    finals = [m for m in tables["matches"] if m["status"] == "final" and not m.get("is_showmatch")]
-    times = read_dates((str(match["utc_timestamp"]) for match in finals), "ymd")
 
     series, odd = [], 0
-    for match in finals:
+    for match, when, names in _listed(tables, "final"):
         played = [m for m in maps[match["match_id"],] if None not in (m["score0"], m["score1"])]
         played = [m for m in played if m["score0"] or m["score1"]]
-        names = [str(teams.get(match[f"team{n}_id"]) or "") for n in (0, 1)]
-        if not played or not all(names) or "TBD" in names:
+        if not played:
             continue  # a forfeit
         wins = sum(m["score0"] > m["score1"] for m in played)
         agreed = [(wins, len(played) - wins), *((m["score0"], m["score1"]) for m in played[:1])]
-        when = times.get(str(match["utc_timestamp"]))
         possible = all(scores.is_possible(m["score0"], m["score1"]) for m in played)
         if not (when and possible and (match["score0"], match["score1"]) in agreed):
             odd += 1
@@ -168,6 +202,7 @@ def _record(match: _Row, when: datetime, names: list[str]) -> Series:
         team2_id=conventions.publisher_id(names[1], match["team1_id"]),
         best_of=int(length[1]) if length else None,
         patch=str(match.get("patch") or "").removeprefix("Patch ") or None,
+        source="reference",
     )
 
 
