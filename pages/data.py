@@ -53,6 +53,7 @@ def show() -> None:
     label = "Check for new results" if dataset.published else "Get real results"
     if real not in home.datasets() or dataset.published:
         watching.offer_refresh(Job("refresh", real), label, "refresh")
+        watching.say_sources(real)
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 

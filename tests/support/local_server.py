@@ -11,6 +11,7 @@ class Request(NamedTuple):
     path: str
     agent: str
     time: float
+    headers: object = None
 
 
 @contextmanager
@@ -20,7 +21,8 @@ def serving(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            requests.append(Request(self.path, self.headers["User-Agent"], time.monotonic()))
+            agent = self.headers["User-Agent"]
+            requests.append(Request(self.path, agent, time.monotonic(), self.headers))
             status, body, *headers = answer(self.path)
             with suppress(ConnectionError):
                 self.send_response(status)

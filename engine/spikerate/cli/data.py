@@ -1,7 +1,7 @@
 """`info`, `refresh`, `import` and `export`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ from spikerate.cli.output import print_json, progress_bar, say, say_encoding, wa
 from spikerate.common.words import counted
 
 if TYPE_CHECKING:
+    from spikerate.workflows.dataset import Dataset
     from spikerate.workflows.storing import Imported
 
 _MOST_LISTED = 20
@@ -21,7 +22,7 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
     data = open_dataset(dataset)
     facts = data.info()
     if json:
-        return print_json(facts | {"changes": [change._asdict() for change in data.changes]})
+        return print_json(_facts(data))
     for change in data.changes:
         say(f"Change {change.number}: {change}")
     if data.scrim_maps:
@@ -33,9 +34,13 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
     )
 
 
+def _facts(data: "Dataset") -> dict[str, Any]:
+    return data.info() | {"changes": [change._asdict() for change in data.changes]}
+
+
 def refresh(
     source: Annotated[
-        str, Option(metavar="NAME", help="auto, reference, snapshot or demo.")
+        str, Option(metavar="NAME", help="auto, feed, reference, snapshot or demo.")
     ] = "auto",
     file: Annotated[
         Path | None, Option(metavar="F", help="A copy of the reference database.")
@@ -43,13 +48,19 @@ def refresh(
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
-    """Add new results from a publisher."""
+    """Add new results and fixtures from every source that answers."""
     from spikerate.workflows import refreshing
 
     with progress_bar() as progress:
         done = refreshing.refresh(dataset, source, file=file, progress=progress)
-    warn(done.message)
-    info(done.dataset, json)
+    for line in (*done.sources, done.message):
+        warn(str(line))
+    if json:
+        sources = [report._asdict() for report in done.sources]
+        return print_json(
+            _facts(open_dataset(done.dataset)) | {"sources": sources, "frozen": done.frozen}
+        )
+    return info(done.dataset)
 
 
 def import_file(

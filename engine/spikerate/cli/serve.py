@@ -18,6 +18,10 @@ def serve(
         bool, Option("--allow-writes", help="With --host, let visitors import, delete and fit.")
     ] = False,
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    no_refresh: Annotated[
+        bool,
+        Option("--no-refresh", envvar="SPIKERATE_NO_REFRESH", help="Do not check for new results."),
+    ] = False,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
@@ -34,4 +38,10 @@ def serve(
         print_json({"url": address.url, "dataset": data.name})
     else:
         say(f"spikerate is at {address.url} (Ctrl+C stops it)")
-    server.run(address, data.name, allow_writes=allow_writes, browser=not no_browser)
+    server.run(
+        address,
+        data.name,
+        allow_writes=allow_writes,
+        browser=not no_browser,
+        refresh=not no_refresh,
+    )

@@ -10,6 +10,7 @@ import webbrowser
 from pathlib import Path
 from typing import NamedTuple
 
+from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -17,6 +18,7 @@ FIRST_DATASET = "SPIKERATE_DATASET"
 ALLOW_WRITES = "SPIKERATE_ALLOW_WRITES"
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_TICK_SECONDS = 20
 
 
 class Address(NamedTuple):
@@ -45,8 +47,10 @@ def claim(host: str, port: int | None) -> Address:
     raise SpikerateError(f"Cannot listen on {host}: {cause}. Choose another --port or --host.")
 
 
-def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) -> None:
-    """Serve until interrupted."""
+def run(
+    address: Address, dataset: str, *, allow_writes: bool, browser: bool, refresh: bool = True
+) -> None:
+    """Serve until interrupted. With `refresh`, a copy that may write keeps its results fresh."""
     from streamlit.web import cli
 
     os.environ[FIRST_DATASET] = dataset
@@ -64,8 +68,19 @@ def run(address: Address, dataset: str, *, allow_writes: bool, browser: bool) ->
         "--logger.level=warning",
     ]
     threading.Thread(target=_prepare, args=[address, dataset, browser], daemon=True).start()
+    if refresh and (allow_writes or address.host in LOOPBACK):
+        threading.Thread(target=_keep_fresh, args=[dataset], daemon=True).start()
     sys.stdout = sys.stderr  # standard output may be promised to one JSON document
     cli.main(["run", str(_app_file()), *options], prog_name="streamlit")
+
+
+def _keep_fresh(dataset: str) -> None:
+    from spikerate.workflows.checks import Schedule
+
+    schedule = Schedule(dataset, home.REAL)
+    while True:
+        time.sleep(_TICK_SECONDS)  # the first page is drawn before the first check
+        schedule.tick()
 
 
 def _app_file() -> Path:

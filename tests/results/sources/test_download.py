@@ -1,12 +1,16 @@
 import hashlib
+import socket
+import threading
 import time
+from contextlib import contextmanager, suppress
 
 import httpx
 import pytest
+import time_machine
 
 from local_server import serving
 from spikerate import SpikerateError
-from spikerate.results.sources import download, pins
+from spikerate.results.sources import connection, download, pins
 
 BODY = b"results"
 SUM = hashlib.sha256(BODY).hexdigest()
@@ -16,7 +20,7 @@ SUM = hashlib.sha256(BODY).hexdigest()
 def online(monkeypatch):
     """Every test here names its own server, so nothing else can be reached."""
     monkeypatch.delenv("SPIKERATE_OFFLINE")
-    monkeypatch.setattr(download._get.retry, "sleep", lambda seconds: None)
+    monkeypatch.setattr(download, "BACK_OFF", 0)
 
 
 def test_a_passing_fault_is_retried_and_the_file_is_then_kept():
@@ -42,12 +46,83 @@ def test_a_failure_names_its_cause(answer, message, tries):
 
 
 def test_a_silent_server_times_out(monkeypatch):
-    monkeypatch.setattr(download, "TIMEOUT", httpx.Timeout(0.05))
+    monkeypatch.setattr(connection, "TIMEOUT", httpx.Timeout(0.05))
     with (
         serving(lambda path: time.sleep(0.5) or (200, BODY)) as (url, _),
         pytest.raises(SpikerateError, match="timed out"),
     ):
         download.fetch(url, "file")
+
+
+@contextmanager
+def listening(talk):
+    """A socket on 127.0.0.1 whose first caller is handed to `talk`. Yields its port."""
+
+    def serve():
+        with suppress(OSError), server.accept()[0] as caller:
+            talk(caller)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        yield server.getsockname()[1]
+
+
+@pytest.mark.parametrize("opening", [b"X-Slow: ", b"Content-Length: 99999\r\n\r\n"])
+def test_a_trickle_of_headers_or_body_meets_the_deadline(monkeypatch, opening):
+    def trickle(caller):
+        caller.sendall(b"HTTP/1.1 200 OK\r\n" + opening)
+        for _ in range(200):
+            time.sleep(0.02)
+            caller.sendall(b"x")
+
+    monkeypatch.setattr(connection, "SECONDS", 0.3)
+    with listening(trickle) as port, pytest.raises(SpikerateError, match="timed out after"):
+        download.fetch(f"http://127.0.0.1:{port}", "file")
+
+
+def test_a_live_file_is_downloaded_again_only_if_it_has_changed():
+    answers = iter([(200, BODY, {"ETag": '"1"'}), (304, b""), (200, b"new"), (200, b"newer")])
+    with serving(lambda path: next(answers)) as (url, requests):
+        assert [download.fetch(url, "file") for _ in range(4)] == [BODY, BODY, b"new", b"newer"]
+    assert [each.headers["If-None-Match"] for each in requests] == [None, '"1"', '"1"', None]
+
+
+def test_a_short_pause_is_waited_out_and_a_long_one_is_remembered():
+    pauses = [(503, b"", {"Retry-After": 1}), (429, b"", {"Retry-After": 3600})]
+    answers = iter([*pauses, (200, BODY)])
+    with serving(lambda path: next(answers)) as (url, requests):
+        for _ in range(2):
+            with pytest.raises(SpikerateError, match="60 minutes"):
+                download.fetch(url, "file")
+        assert len(requests) == 2
+        assert requests[1].time - requests[0].time >= 1
+        with time_machine.travel(time.time() + 3601):
+            assert download.fetch(url, "file") == BODY
+
+
+def test_a_socks_proxy_is_used_and_a_bad_one_is_named(monkeypatch):
+    def proxy(caller):
+        answer = b"HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nproxied"
+        for reply in (b"\5\0", b"\5\0\0\1" + bytes(6), answer):
+            caller.recv(4096)
+            caller.sendall(reply)
+
+    for name in ("no_proxy", "http_proxy", "https_proxy", "all_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    with serving(lambda path: (200, BODY)) as (url, _):
+        with listening(proxy) as port:
+            monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{port}")
+            assert download.fetch(url, "file") == b"proxied"
+        with listening(lambda caller: caller.recv(99) and caller.sendall(b"hello")) as port:
+            monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{port}")
+            with pytest.raises(SpikerateError, match="Could not download"):
+                download.fetch(url, "file")
+            monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{port}")
+            with pytest.raises(SpikerateError, match="ALL_PROXY"):
+                download.fetch(url, "file")
+            monkeypatch.setenv("SPIKERATE_MIRROR", url)
+            assert download.fetch(url, "file") == BODY
 
 
 def test_offline_makes_no_request(monkeypatch):

@@ -57,17 +57,19 @@ def test_an_odd_file_is_refused_and_nothing_changes(small, league, tmp_path, cli
     assert message in ran.err
 
 
-def test_auto_takes_the_reference_and_else_the_snapshot(shared, league, tmp_path, cli, monkeypatch):
+def test_auto_merges_the_reference_and_the_snapshot(shared, league, tmp_path, cli, monkeypatch):
     served = [build(tmp_path / "r.duckdb", league[:5]).read_bytes(), b"<html>Gone</html>"]
 
     def answer(path):
-        return 200, served.pop(0) if path.endswith("vct.duckdb") else (
-            shared / "mirror" / path[1:]
-        ).read_bytes()
+        if path.endswith("vct.duckdb"):
+            return 200, served.pop(0)
+        file = shared / "mirror" / path[1:]
+        return (200, file.read_bytes()) if file.exists() else (404, b"")
 
     with serving(answer) as (url, _):
         monkeypatch.setenv("SPIKERATE_MIRROR", url)
         monkeypatch.delenv("SPIKERATE_OFFLINE")
-        assert cli("refresh", "--json").json["source"] == "reference"
-        assert "not a DuckDB file. Using the snapshot" in cli("refresh").err
+        added = [each["added"] for each in cli("refresh", "--json").json["sources"]]
+        assert added == [5026, sum(len(series.maps) for series in league[:5]), 0]
+        assert "not a DuckDB file" in cli("refresh").err
     assert spikerate.load().info()["series"] == 5 + 1987

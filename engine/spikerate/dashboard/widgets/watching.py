@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from spikerate.common.words import written
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
+from spikerate.workflows.checks import last_check
 from spikerate.workflows.jobs import Job
 
 
@@ -28,7 +30,27 @@ def say_outcome(job: Job) -> None:
     """How the job last ended."""
     status = job.status()
     if status and status.state != "running":
-        {"done": st.success, "cancelled": st.info}.get(status.state, st.error)(plain(status.step))
+        check = last_check(job.dataset) if job.task == "refresh" else None
+        done = st.warning if check and any(each.problem for each in check.sources) else st.success
+        {"done": done, "cancelled": st.info}.get(status.state, st.error)(plain(status.step))
+
+
+def say_sources(dataset: str) -> None:
+    """What each source said at the last check, whoever made it."""
+    if not (check := last_check(dataset)):
+        return
+    when = f"{written(check.at.date())}, {check.at:%H:%M} UTC"
+    with st.container(border=True, gap="xsmall", key="sources"):
+        st.markdown(f"**Last checked {when}**")
+        for each in check.sources:
+            mark = ":orange[:material/warning:]" if each.problem else ":gray[:material/check:]"
+            # A problem can name the host's folders and mirror, which are not for its visitors.
+            told = (
+                each._replace(problem="Its host can see why.")
+                if each.problem and not view.may_write()
+                else each
+            )
+            st.markdown(f"{mark} **{each.name.capitalize()}**: {plain(told.outcome)}")
 
 
 @st.fragment(run_every=0.7)

@@ -1,86 +1,223 @@
-"""Fetching one file, from the web or from the mirror that stands in for it."""
+"""Fetching files, from the web or from the mirror that stands in for it."""
 
 import contextlib
 import hashlib
-from importlib.metadata import version
+import json
+import math
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
-from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
 from spikerate.common.files import write_atomically
+from spikerate.common.words import counted
+from spikerate.results.sources import connection
+from spikerate.results.sources.connection import ERRAND, Errand, retry_after
 
-USER_AGENT = f"spikerate/{version('spikerate')} (open forecaster of pro Valorant)"
-TIMEOUT = httpx.Timeout(30, connect=5)
+BACK_OFF = 0.4
+
+_ATTEMPTS = 3
+_LONGEST_PAUSE = 86_400
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+class RefusedError(UnavailableError):
+    """The host is there, but did not hand over this file. Another address may."""
+
+
+class MissingError(RefusedError):
+    """There is no such file."""
+
+
+class _Copy(NamedTuple):
+    """A file, and the headers that ask for it only if it has changed since."""
+
+    content: bytes
+    conditions: dict[str, str]
 
 
 def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_000_000) -> bytes:
     """The file at `origin/path`, or at `path` in the mirror when one is set.
 
-    A file with a checksum is checked against it, and kept in the cache once downloaded.
+    A file with a checksum is checked against it and downloaded once. Any other is downloaded
+    again only if the server says that it has changed.
     """
-    base = home.mirror() or origin
+    base, errand = home.mirror() or origin, ERRAND.get(Errand())
     if not base.startswith(("http://", "https://")):
-        return _checked(_read(Path(base) / path), sha256, f"{base}/{path}")
+        content = _checked(_read(Path(base) / path), sha256, f"{base}/{path}")
+        errand.answered = True
+        return content
+    url = f"{base.rstrip('/')}/{path}"
     with contextlib.suppress(OSError):
         if sha256 and _digest(content := _kept(sha256).read_bytes()) == sha256:
             return content
     if home.offline():
         raise UnavailableError("SPIKERATE_OFFLINE is set, so nothing is downloaded. Unset it.")
-    url = f"{base.rstrip('/')}/{path}"
-    try:
-        content = _checked(_get(url, limit), sha256, url)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        cause = str(error).partition("\n")[0] or type(error).__name__
-        raise UnavailableError(
-            f"Could not download {url} ({cause}). Check the connection and try again."
-        ) from error
+    old = None if sha256 else _last_copy(url)
+    copy = _download(url, old, limit, errand)
+    _checked(copy.content, sha256, url)
+    errand.answered = True
     if sha256:
-        with contextlib.suppress(OSError):  # keeping it only saves a second download
-            write_atomically(_kept(sha256), content)
-    return content
+        _keep(sha256, copy.content)
+    elif copy != old:
+        heading = json.dumps([_digest(copy.content), copy.conditions]).encode()
+        _keep(_name(url, "copy"), heading + b"\n" + copy.content)
+    return copy.content
 
 
-def is_passing(error: BaseException) -> bool:
-    """Whether a failed request is worth repeating."""
-    if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code == 429 or error.response.is_server_error
-    return isinstance(error, httpx.TransportError)
+def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes]:
+    """The files at these paths in order, four at a time, under the caller's deadline."""
+    errand, failed = ERRAND.get(Errand()), list[UnavailableError]()
+
+    def one(path: str) -> bytes:
+        if failed:
+            raise failed[0]
+        ERRAND.set(errand)
+        try:
+            return fetch(origin, path, sha256=checksums[path])
+        except UnavailableError as error:
+            failed.append(error)
+            raise
+
+    with ThreadPoolExecutor(4) as pool:
+        yield from pool.map(one, checksums)
 
 
-@retry(
-    retry=retry_if_exception(is_passing),
-    stop=stop_after_attempt(3),
-    wait=wait_exponential(multiplier=0.4),
-    reraise=True,
-)
-def _get(url: str, limit: int) -> bytes:
-    headers = {"User-Agent": USER_AGENT}
+def _download(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
+    def pause(state: RetryCallState) -> float:
+        asked = _asked(state.outcome.exception() if state.outcome else None)
+        return max(asked, BACK_OFF * 2.0 ** (state.attempt_number - 1))
+
+    with contextlib.suppress(OSError, ValueError):
+        if (rest := float(_kept(_name(url, "pause")).read_bytes()) - time.time()) > 0:
+            raise _paused(url, rest)
+    retrying = Retrying(
+        retry=retry_if_exception(_is_passing),
+        wait=pause,
+        stop=lambda state: state.attempt_number == _ATTEMPTS or pause(state) >= errand.left,
+        sleep=lambda seconds: _wait(Future(), errand, seconds),
+        reraise=True,
+    )
+    try:
+        return retrying(_in_time, url, old, limit, errand)
+    except connection.FAULTS as error:
+        if (asked := min(_asked(error), _LONGEST_PAUSE)) > 0:
+            _keep(_name(url, "pause"), str(time.time() + asked).encode())
+            raise _paused(url, asked) from error
+        failure = f"Could not download {url} ({connection.cause_of(error)})."
+        if isinstance(error, httpx.HTTPStatusError) and error.response.status_code != 429:
+            kind = MissingError if error.response.status_code in (404, 410) else RefusedError
+            raise kind(f"{failure} Try again later.") from error
+        raise UnavailableError(f"{failure} Check the connection and try again.") from error
+
+
+def _in_time(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
+    """One request, in a thread that can be left behind: a socket's timeout bounds only one read."""
+    answer: Future[_Copy] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(_get(url, old, limit, errand))
+        except Exception as error:
+            answer.set_exception(error)
+
+    if errand.left > 0:
+        threading.Thread(target=ask, daemon=True).start()
+        _wait(answer, errand)
+    if not answer.done():
+        raise _too_slow(url, errand)
+    return answer.result()
+
+
+def _wait(answer: Future[_Copy], errand: Errand, seconds: float = math.inf) -> None:
+    """In short steps, because the deadline may be brought forward meanwhile."""
+    end = time.monotonic() + seconds
+    while not answer.done() and (left := min(errand.left, end - time.monotonic())) > 0:
+        wait([answer], timeout=min(left, 0.1))
+
+
+def _get(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
     # With a mirror set nothing else may be contacted, not even through a redirect.
-    follow = home.mirror() is None
-    with httpx.stream("GET", url, headers=headers, timeout=TIMEOUT, follow_redirects=follow) as got:
+    follow, conditions = home.mirror() is None, old.conditions if old else {}
+    with (
+        connection.client() as client,
+        client.stream("GET", url, headers=conditions, follow_redirects=follow) as got,
+    ):
+        if old and got.status_code == httpx.codes.NOT_MODIFIED:
+            return old
         got.raise_for_status()
         content = bytearray()
         for chunk in got.iter_bytes():
             content += chunk
             if len(content) > limit:
                 raise UnavailableError(f"{url} is far larger than expected. Try again later.")
-    return bytes(content)
+            if errand.left <= 0:
+                raise _too_slow(url, errand)
+    given = {asking: got.headers.get(name, "") for name, asking in _VALIDATORS.items()}
+    return _Copy(
+        bytes(content), {k: value for k, value in given.items() if value and value.isascii()}
+    )
+
+
+def _is_passing(error: BaseException) -> bool:
+    """Whether a failed request is worth repeating. A server that hangs is not waited for twice."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code == 429 or error.response.is_server_error
+    return isinstance(error, httpx.TransportError) and not isinstance(error, httpx.TimeoutException)
+
+
+def _asked(error: BaseException | None) -> float:
+    return retry_after(error.response.headers) if isinstance(error, httpx.HTTPStatusError) else 0
+
+
+def _paused(url: str, seconds: float) -> UnavailableError:
+    minutes = counted(math.ceil(seconds / 60), "minute")
+    return UnavailableError(f"The server of {url} asks for a pause. Try again in {minutes}.")
+
+
+def _too_slow(url: str, errand: Errand) -> UnavailableError:
+    return UnavailableError(
+        f"Could not download {url} (timed out after {errand.seconds:.0f} seconds). "
+        "Check the connection and try again."
+    )
 
 
 def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise UnavailableError(
+        raise MissingError(
             f"Could not read {path} ({error.strerror}). Check SPIKERATE_MIRROR."
         ) from error
 
 
-def _kept(sha256: str) -> Path:
-    return home.cache_folder("downloads") / sha256
+def _last_copy(url: str) -> _Copy | None:
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        heading, _, content = _kept(_name(url, "copy")).read_bytes().partition(b"\n")
+        digest, conditions = json.loads(heading)
+        if digest == _digest(content):
+            return _Copy(content, conditions)
+    return None
+
+
+def _keep(name: str, content: bytes) -> None:
+    with contextlib.suppress(OSError):  # keeping it only saves a request
+        write_atomically(_kept(name), content)
+
+
+def _kept(name: str) -> Path:
+    return home.cache_folder("downloads") / name
+
+
+def _name(url: str, kind: str) -> str:
+    return f"{_digest(url.encode())[:32]}.{kind}"
 
 
 def _digest(content: bytes) -> str:

@@ -4,12 +4,11 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 
 from spikerate.common.progress import Progress, silent
 from spikerate.results.records import BoxScore, MapResult, Series
 from spikerate.results.sources import pins, publisher
-from spikerate.results.sources.download import fetch
+from spikerate.results.sources.download import fetch_all
 
 CREDIT = (
     "Results from VLR.gg, as collected in araise3/vct-2026-data-analysis and bes57/Bobo.GG "
@@ -36,16 +35,9 @@ def read_snapshot(progress: Progress = silent) -> list[Series]:
 
 def _download(progress: Progress) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
-    pool = ThreadPoolExecutor(4)
-    try:
-        contents = pool.map(
-            lambda path: fetch(pins.ORIGIN, path, sha256=pins.CHECKSUMS[path]), pins.CHECKSUMS
-        )
-        for path, content in zip(pins.CHECKSUMS, contents, strict=True):
-            files[path] = content
-            progress("Downloading the snapshot", len(files) / len(pins.CHECKSUMS))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for path, content in zip(pins.CHECKSUMS, fetch_all(pins.ORIGIN, pins.CHECKSUMS), strict=True):
+        files[path] = content
+        progress("Downloading the snapshot", len(files) / len(pins.CHECKSUMS))
     return files
 
 

@@ -4,8 +4,6 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import httpx
@@ -13,7 +11,7 @@ from protego import Protego
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
-from spikerate.results.sources.download import TIMEOUT, USER_AGENT
+from spikerate.results.sources import connection
 from spikerate.results.sources.vlr.markup import PAGE, PageError
 
 ORIGIN = "https://www.vlr.gg"
@@ -49,10 +47,7 @@ def visiting() -> Iterator["Site"]:
         raise UnavailableError(
             "SPIKERATE_MIRROR is a folder, which cannot be crawled. Unset it, or use --saved."
         )
-    # A proxy from the environment would be a second host, which a mirror rules out.
-    with httpx.Client(
-        headers={"User-Agent": USER_AGENT}, timeout=TIMEOUT, trust_env=home.mirror() is None
-    ) as client:
+    with connection.client() as client:
         site = Site(client, origin.rstrip("/"))
         site.learn_rules()
         yield site
@@ -112,13 +107,13 @@ class Site:
             asked = 0.0
             try:
                 answer = self._request(url, wait)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                cause = str(error).partition("\n")[0] or type(error).__name__
+            except connection.FAULTS as error:
+                cause = connection.cause_of(error)
             else:
                 _stop_if_refused(answer)
                 if answer.status != 429 and answer.status < 500:
                     return answer
-                cause, asked = f"HTTP {answer.status}", _retry_after(answer.headers)
+                cause, asked = f"HTTP {answer.status}", connection.retry_after(answer.headers)
             if asked > _LONGEST_WAIT:
                 raise UnavailableError(
                     f"The site asks for a pause of {asked / 60:,.0f} minutes. Try again after that."
@@ -148,15 +143,3 @@ def _stop_if_refused(answer: _Answer) -> None:
             f"The site refused the crawler ({how}), so it stopped. "
             "Ask VLR.gg about your access before trying again."
         )
-
-
-def _retry_after(headers: httpx.Headers) -> float:
-    """Seconds to wait. The header holds either a number or a date."""
-    value = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
-        return float(value)
-    try:
-        until = parsedate_to_datetime(value)
-        return (until.replace(tzinfo=until.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-    except (ValueError, OverflowError):
-        return 0

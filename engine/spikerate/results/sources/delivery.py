@@ -1,0 +1,56 @@
+"""What a publisher hands over in one refresh, and how it joins what is stored."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from spikerate.results import fixtures, merge
+from spikerate.results.matching import Teams
+from spikerate.results.records import Series
+
+_ONE_SITTING = timedelta(hours=12)
+
+
+class Delivery(NamedTuple):
+    """`fixtures` is None if the publisher said nothing of them. `problem` names what is missing."""
+
+    results: list[Series]
+    fixtures: list[Series] | None = None
+    problem: str | None = None
+
+
+def taken_in(
+    stored: Sequence[Series], delivery: Delivery, source: str, now: datetime
+) -> tuple[list[Series], int]:
+    """The results and then the fixtures afterwards, and how many fixtures the source has to come.
+
+    A source's list replaces its last one, so a match that has moved or gone is followed. A match
+    that two sources list is stored once, as the later delivery has it.
+    """
+    before = [series for series in stored if series.maps]
+    results, known = merge.update(before, delivery.results), {s.series_id for s in before}
+    new = [series for series in results if series.series_id not in known]
+    coming = [series for series in stored if not series.maps]
+    listed = [fixture._replace(source=source) for fixture in delivery.fixtures or ()]
+    teams = Teams([*results, *coming, *listed], ())
+    if delivery.fixtures is not None:
+        coming = [fixture for fixture in coming if fixture.source != source]
+    coming = fixtures.unsettled(coming, results, new, teams)
+    # The source would list the late result itself, so only a result near in time settles these.
+    listed = fixtures.unsettled(listed, results, [], teams)
+    twice = fixtures.pair_off(coming, listed, teams, fixtures.POSTPONED, early=fixtures.POSTPONED)
+    for old, again in twice.items():
+        if _has_begun(coming[old], listed[again], now):
+            listed[again] = coming[old]
+    coming = [fixture for old, fixture in enumerate(coming) if old not in twice] + listed
+    coming.sort(key=lambda fixture: (_start(fixture), fixture.series_id))
+    return results + coming, sum(_start(fixture) > now for fixture in listed)
+
+
+def _has_begun(old: Series, new: Series, now: datetime) -> bool:
+    """Another source's slightly later time must not reopen a match to forecasts."""
+    return _start(old) <= now < _start(new) <= _start(old) + _ONE_SITTING
+
+
+def _start(fixture: Series) -> datetime:
+    return fixture.played_at or datetime.min

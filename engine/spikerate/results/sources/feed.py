@@ -1,0 +1,91 @@
+"""The feed: the first publisher's live files, which are renewed every three hours."""
+
+from collections.abc import Mapping
+
+from spikerate.common.dates import now
+from spikerate.common.errors import UnavailableError
+from spikerate.common.progress import Progress, silent
+from spikerate.results import dating
+from spikerate.results.records import Series
+from spikerate.results.sources import pins, publisher, schedule
+from spikerate.results.sources.delivery import Delivery
+from spikerate.results.sources.download import MissingError, RefusedError, fetch
+from spikerate.results.sources.publisher_files import RESULTS
+
+FOLDERS = (
+    "araise3/nrg-scrapbook/HEAD/data",
+    "araise3/nrg-scrapbook/HEAD/public/data",
+    "araise3/vct-2026-data-analysis/HEAD/public/data",
+)
+"""The publisher has moved its files before. The first of these that has sound results is used."""
+
+CREDIT = (
+    "Live results from VLR.gg, as collected in araise3/nrg-scrapbook on GitHub. "
+    "Its fixtures are from Liquipedia (CC BY-SA 3.0)."
+)
+
+_EXTRAS = (schedule.FILE, *(name for name in publisher.FILES if name != RESULTS))
+
+
+def read_feed(progress: Progress = silent) -> Delivery:
+    """Only the results are needed. Any other file that fails is left out, and named."""
+    progress("Downloading the feed", 0)
+    folder, files = _find()
+    problems = []
+    for number, name in enumerate(_EXTRAS, 1):
+        progress("Downloading the feed", number / (len(_EXTRAS) + 1))
+        try:
+            files[name] = fetch(pins.ORIGIN, f"{folder}/{name}")
+        except MissingError:
+            continue
+        except RefusedError as error:
+            problems.append(str(error))
+        except UnavailableError as error:  # the host is down, or wants to be left alone
+            problems.append(str(error))
+            break
+    listed, fixtures = files.pop(schedule.FILE, None), None
+    series = _series(files, problems)
+    if early := {each.series_id for each in dating.future(series, now().date())}:
+        series = [each for each in series if each.series_id not in early]
+        problems.append(f"Left out {len(early):,} series dated after tomorrow. Check the clock.")
+    if listed is not None:
+        try:
+            fixtures = schedule.read_schedule(listed, series, now())
+        except UnavailableError as error:
+            problems.append(str(error))
+    return Delivery(series, fixtures, " ".join(problems) or None)
+
+
+def _find() -> tuple[str, dict[str, bytes]]:
+    failures: list[UnavailableError] = []
+    for folder in FOLDERS:
+        try:
+            files = {RESULTS: fetch(pins.ORIGIN, f"{folder}/{RESULTS}")}
+        except RefusedError as error:
+            failures.append(error)
+            continue
+        try:
+            publisher.read_series(files)
+        except UnavailableError as error:
+            failures.append(error)
+        else:
+            return folder, files
+    gone = UnavailableError(
+        f"None of the feed's {len(FOLDERS)} addresses has {RESULTS}. It may have moved: look for a "
+        "newer spikerate, or check SPIKERATE_MIRROR if it is set."
+    )
+    raise next((error for error in failures if not isinstance(error, MissingError)), gone)
+
+
+def _series(files: Mapping[str, bytes], problems: list[str]) -> list[Series]:
+    try:
+        return publisher.read_series(files)
+    except UnavailableError:
+        sound = dict(files)
+    for name in sorted(files.keys() - {RESULTS}):
+        try:
+            publisher.read_series({RESULTS: files[RESULTS], name: files[name]})
+        except UnavailableError as error:
+            problems.append(str(error))
+            del sound[name]
+    return publisher.read_series(sound)
