@@ -68,3 +68,24 @@ def test_a_region_is_carried_forward_and_never_back():
 def test_records_survive_being_tables(league):
     assert to_records(to_tables(league)) == league
     assert all(series.swapped().swapped() == series for series in league)
+
+
+def test_a_name_and_its_tag_mean_the_team_that_last_played_under_them():
+    def g2(year, given, region):
+        fields = {"team1_id": given, "region1": region, "maps": (BIND,)}
+        return Series(str(year), datetime(year, 6, 1), "G2 Esports", "NRG", **fields)
+
+    early = [g2(2020, None, None), g2(2021, "257", "EMEA"), g2(2022, "257", "EMEA")]
+    for ids in ((None, None), (None, "11058"), ("11058", None)):
+        panel = panel_of([*early, g2(2024, ids[0], "Americas"), g2(2025, ids[1], None)])
+        assert panel.teams == ("G2 Esports (EMEA, 2020-2022)", "NRG", "G2 Esports")
+        assert panel.series["team1"].tolist() == [0, 0, 0, 2, 2]
+        assert [panel.find_team(name) for name in ("g2", "G2 Esports", panel.teams[0])] == [2, 2, 0]
+
+
+def test_a_name_is_found_without_its_punctuation_or_filler_unless_two_fit():
+    panel = panel_of([match("1", "Team Liquid", "Gen.G"), match("2", "Nova Club", "Team Nova")])
+    assert [panel.find_team(name) for name in ("Liquid", "GenG", "gen g")] == [0, 1, 1]
+    for typed in ("Nova", "Team", "Liquid Gaming", "."):
+        with pytest.raises(SpikerateError, match="Unknown team"):
+            panel.find_team(typed)

@@ -24,6 +24,9 @@ _LABELS = ("team1", "team2", "event", "stage", "region1", "region2")
 _FOR_FACTS = ("", "snapshot", "feed", "reference")
 """Who is believed about scores and details, least first. The snapshot never takes a correction."""
 
+_FOR_LINE_UPS = ("", "feed", "snapshot", "reference")
+"""The feed's names are worked out from figures, where most of the snapshot's are given."""
+
 _FOR_NAMES = ("reference", "", "snapshot", "feed")
 """Who names teams and events. Only its spelling ties together the results of one that has no ids."""
 
@@ -101,14 +104,15 @@ def _joined(old: Series, new: Series, turned: bool) -> Series:
     ids = ((new.team1_id, old.team1_id), (new.team2_id, old.team2_id))
     if any(one and another and one != another for one, another in ids):
         named = best  # Other ids are other teams, and not other spellings.
-    patched = max(copies, key=lambda s: s.patch is not None)
+    patched = max(copies, key=lambda s: (s.patch is not None, not s.patch_inferred))
     publishers = {name for s in copies if s.source for name in s.source.split("+")}
     return filled(best, other)._replace(
         **{field: getattr(named, field) for field in _LABELS},
         played_at=max((s.played_at for s in copies), key=lambda t: (bool(t), has_time(t))),
         patch=patched.patch,
+        patch_inferred=patched.patch_inferred,
         source="+".join(sorted(publishers)) or None,
-        maps=tuple(_map_of(played, other, copies) for played in best.maps),
+        maps=tuple(_map_of(played, other, new, old) for played in best.maps),
         veto=max((s.veto for s in copies), key=_veto_worth),
     )
 
@@ -141,21 +145,25 @@ def _result_worth(series: Series) -> tuple[int, ...]:
     return _is_sound(series), len(series.maps), scored, named
 
 
-def _map_of(played: MapResult, other: Series, copies: Sequence[Series]) -> MapResult:
-    """The map with what the `other` copy adds. `copies` has the more trusted first."""
+def _map_of(played: MapResult, other: Series, *copies: Series) -> MapResult:
+    """The map with what the `other` of the two copies adds."""
     name = fold(played.map_name or "")
     twin = next((m for m in other.maps if name and fold(m.map_name or "") == name), played)
-    both = (twin, played) if copies[0] is other else (played, twin)
-    lines = max((each.box_scores for each in both), key=_line_up_worth)
+    offers = [
+        ((twin if s is other else played).box_scores, _rank(s, _FOR_LINE_UPS)) for s in copies
+    ]
+    lines, _ = max(offers, key=lambda offer: _line_up_worth(*offer))
     return revised(twin, played)._replace(box_scores=lines, batch=None)
 
 
-def _line_up_worth(lines: Sequence[BoxScore]) -> tuple[int, ...]:
+def _line_up_worth(lines: Sequence[BoxScore], trust: int) -> tuple[int, ...]:
+    """What the model uses comes first: who played, and their combat scores."""
     players = [line.player_id or line.player for line in lines if line.player]
     sizes = Counter(line.team for line in lines).values()
     sound = len(set(players)) == len(players) and max(sizes, default=0) <= _TEAM_SIZE
+    scored = sum(line.acs is not None for line in lines)
     facts = sum(len(line) - line.count(None) for line in lines)
-    return bool(lines), sound, len(players), facts
+    return bool(lines), sound, len(players), scored, trust, facts
 
 
 def _veto_worth(veto: Sequence[VetoStep]) -> tuple[int, ...]:
@@ -185,4 +193,6 @@ def _named(played: MapResult) -> int:
 def filled(new: _Record, old: _Record) -> _Record:
     fields = zip(new._fields, new, old, strict=True)
     gaps: dict[str, Any] = {name: kept for name, given, kept in fields if given in (None, ())}
+    if isinstance(old, Series) and "patch" in gaps:
+        gaps["patch_inferred"] = old.patch_inferred
     return new._replace(**gaps)

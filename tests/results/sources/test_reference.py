@@ -1,4 +1,6 @@
-"""The reference database, on files built to its reported schema."""
+"""The reference database, on files built to the schema of its export."""
+
+from datetime import datetime
 
 import pytest
 
@@ -15,12 +17,29 @@ def test_everything_is_read_whoever_the_side_belongs_to(league, tmp_path, whose_
         return (
             s[:4],
             s.best_of,
+            s.patch,
             s.veto,
-            [(m[:9], [(b.team, b.player, b.acs) for b in m.box_scores]) for m in s.maps],
+            [(m[:9], [(b.team, b.player, round(b.acs)) for b in m.box_scores]) for m in s.maps],
         )
 
     found = read_reference(file=build(tmp_path / "r.duckdb", league[:20], whose_side))
     assert list(map(essence, found)) == list(map(essence, league[:20]))
+
+
+def test_unplayed_matches_are_fixtures(league, tmp_path):
+    coming = [
+        league[0]._replace(series_id=key, played_at=datetime(2026, 9, 24, 9), maps=(), veto=())
+        for key in ("set", "tentative", "dropped")
+    ]
+    after = """UPDATE matches SET listing_status = 'TBD' WHERE match_id = 'tentative';
+        UPDATE matches SET listing_status = 'Cancelled' WHERE match_id = 'dropped'"""
+    played = league[0]._replace(patch="4.10")
+    found = read_reference(file=build(tmp_path / "r.duckdb", [played, *coming], after=after))
+    assert found[0].patch == "4.10"
+    assert [(*s[:4], s.best_of, s.maps) for s in found[1:]] == [
+        (key, datetime(2026, 9, 24, hour), played.team1, played.team2, played.best_of, ())
+        for key, hour in (("tentative", 0), ("set", 9))
+    ]
 
 
 def test_a_match_counts_once_and_takes_its_corrected_score(small, league, tmp_path, cli):
