@@ -2,7 +2,7 @@
 
 The outcome does not depend on which copy came first. For each part of a series the richer copy
 wins, and between equally rich ones a fixed order of the publishers decides. A stored series lists
-in its `source` every publisher that has given it, joined by `+`.
+in its `source` every publisher whose copy was sound, joined by `+`.
 """
 
 from collections import Counter
@@ -105,7 +105,8 @@ def _joined(old: Series, new: Series, turned: bool) -> Series:
     if any(one and another and one != another for one, another in ids):
         named = best  # Other ids are other teams, and not other spellings.
     patched = max(copies, key=lambda s: (s.patch is not None, not s.patch_inferred))
-    publishers = {name for s in copies if s.source for name in s.source.split("+")}
+    believed = [s.source for s in copies if s.source and _is_sound(s) == _is_sound(best)]
+    publishers = {name for source in believed for name in source.split("+")}
     return filled(best, other)._replace(
         **{field: getattr(named, field) for field in _LABELS},
         played_at=max((s.played_at for s in copies), key=lambda t: (bool(t), has_time(t))),

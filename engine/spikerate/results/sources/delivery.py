@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from spikerate.results import fixtures, merge
-from spikerate.results.matching import Teams
+from spikerate.results.matching import Teams, has_time
 from spikerate.results.records import Series
 
 _ONE_SITTING = timedelta(hours=12)
@@ -25,10 +25,11 @@ def taken_in(
     """The results and then the fixtures afterwards, and how many fixtures the source has to come.
 
     A source's list replaces its last one, so a match that has moved or gone is followed. A match
-    that two sources list is stored once, as the later delivery has it.
+    that two sources list is stored once, as the later delivery has it, unless that gives no hour.
     """
     before = [series for series in stored if series.maps]
-    results, known = merge.update(before, delivery.results), {s.series_id for s in before}
+    results = merge.update(before, (series._replace(source=source) for series in delivery.results))
+    known = {series.series_id for series in before}
     new = [series for series in results if series.series_id not in known]
     coming = [series for series in stored if not series.maps]
     listed = [fixture._replace(source=source) for fixture in delivery.fixtures or ()]
@@ -40,7 +41,8 @@ def taken_in(
     listed = fixtures.unsettled(listed, results, [], teams)
     twice = fixtures.pair_off(coming, listed, teams, fixtures.POSTPONED, early=fixtures.POSTPONED)
     for old, again in twice.items():
-        if _has_begun(coming[old], listed[again], now):
+        timed = has_time(coming[old].played_at) and not has_time(listed[again].played_at)
+        if timed or _has_begun(coming[old], listed[again], now):
             listed[again] = coming[old]
     coming = [fixture for old, fixture in enumerate(coming) if old not in twice] + listed
     coming.sort(key=lambda fixture: (_start(fixture), fixture.series_id))

@@ -202,7 +202,6 @@ def _record(match: _Row, when: datetime, names: list[str]) -> Series:
         team2_id=conventions.publisher_id(names[1], match["team1_id"]),
         best_of=int(length[1]) if length else None,
         patch=str(match.get("patch") or "").removeprefix("Patch ") or None,
-        source="reference",
     )
 
 
