@@ -9,31 +9,41 @@ from spikerate.dashboard.shell import run_page
 FOLDER = Path(__file__).resolve().parent / "pages"
 
 # File, title and address. No icons: Streamlit would fetch each from Google for the browser tab.
-PAGES = (
-    ("head_to_head", "Head to head", ""),
-    ("rankings", "Rankings", "rankings"),
-    ("team", "Team", "team"),
-    ("tournament", "Tournament", "tournament"),
-    ("regions", "Regions", "regions"),
-    ("calibration", "Calibration", "calibration"),
-    ("layers", "Layers", "layers"),
-    ("study", "2023 study", "study"),
-    ("rating_systems", "Rating systems", "rating-systems"),
-    ("data", "Data", "data"),
-)
+MENU = {
+    "Forecasts": (
+        ("head_to_head", "Head to head", ""),
+        ("matches", "Matches", "matches"),
+        ("tournament", "Tournament", "tournament"),
+    ),
+    "Teams": (
+        ("rankings", "Rankings", "rankings"),
+        ("team", "Team", "team"),
+        ("regions", "Regions", "regions"),
+    ),
+    "The model": (
+        ("calibration", "Calibration", "calibration"),
+        ("layers", "Layers", "layers"),
+        ("study", "2023 study", "study"),
+    ),
+    "Your data": (
+        ("data", "Data", "data"),
+        ("rating_systems", "Rating systems", "rating-systems"),
+    ),
+}
+PAGES = tuple(page for group in MENU.values() for page in group)
 
 
 def main() -> None:
-    pages = [
-        st.Page(
-            FOLDER / f"{file}.py",
-            title=title,
-            url_path=address or None,
-            default=not address,
-        )
-        for file, title, address in PAGES
-    ]
-    run_page(pages)
+    groups = {
+        heading: [
+            st.Page(
+                FOLDER / f"{file}.py", title=title, url_path=address or None, default=not address
+            )
+            for file, title, address in pages
+        ]
+        for heading, pages in MENU.items()
+    }
+    run_page(groups)
 
 
 # A callable entry point: otherwise a cold server runs a deep link's page without this navigation.

@@ -4,7 +4,7 @@ import streamlit as st
 
 from spikerate.charts import match as charts
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, match, veto
+from spikerate.dashboard.sections import line_up, match, opener, veto
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import by_map, map_chances, predict_match, results_of
@@ -23,10 +23,11 @@ def show() -> None:
     with options_row:
         picker = st.container()
         forecaster = current.forecaster(controls.as_of(everything, "stretch"))
+    opening = opener.choose(current.dataset, forecaster)
     with picker:
-        occasion = controls.occasion(forecaster)
+        occasion = controls.occasion(forecaster, opening.occasion)
     with teams_row:
-        team1, team2 = controls.match_up(everything, forecaster)
+        team1, team2 = controls.match_up(everything, forecaster, opening.teams)
 
     forecaster = line_up.apply(forecaster)
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
@@ -47,6 +48,8 @@ def show() -> None:
 
     with answer:
         match.lead(prediction)
+        if {team1, team2} == set(opening.teams):
+            draw.note(opening.why)
     with chances:
         match.cards(prediction)
         match.warn_of_thin_records(forecaster.panel, team1, team2)

@@ -11,7 +11,7 @@ import app
 _SCRIPT = """
 import streamlit as st
 from spikerate.dashboard.shell import run_page
-run_page([st.Page({file!r})])
+run_page({{"Pages": [st.Page({file!r})]}})
 """
 
 

@@ -11,6 +11,7 @@ from spikerate.cli import (
     data,
     forecasts,
     games,
+    matches,
     output,
     scoring,
     scrape,
@@ -30,6 +31,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
+    "matches": matches.matches,
     "ratings": forecasts.ratings,
     "simulate": tournaments.simulate,
     "fit": forecasts.fit,

@@ -23,7 +23,7 @@ def scrape(
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
-    """Add results from VLR.gg's match pages."""
+    """Add results and fixtures from VLR.gg's match pages."""
     from spikerate.workflows.scraping import scrape_event, scrape_saved
 
     with progress_bar() as progress:

@@ -52,6 +52,10 @@ POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
 STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list))
 
+# Matches.
+ONLY_EVENT = Field("only_event", "event", _TEXT, travels=False, reset_by=(DATASET,))
+ONLY_TEAM = Field("only_team", "team", _TEXT, travels=False, reset_by=(DATASET,))
+
 # Team, Rankings and Regions.
 TEAM = Field("team", "team", _TEXT)
 REGION = Field("region", "region", _TEXT)

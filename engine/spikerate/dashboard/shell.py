@@ -1,7 +1,7 @@
 """What surrounds every page: the menu, the dataset, the layer switches, and errors in plain words."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,14 +30,14 @@ _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
-def run_page(pages: Sequence[Any]) -> None:
-    chosen = st.navigation(list(pages), position="hidden")
+def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
+    chosen = st.navigation([each for pages in groups.values() for each in pages], position="hidden")
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
     with st.sidebar.container(key="menu", gap=None):
         st.html(_SCRIPT, unsafe_allow_javascript=True)
-        st.session_state[_MENU] = st.container(), pages
+        st.session_state[_MENU] = st.container(), groups
     address.begin()
     with _errors_in_words():
         if not home.datasets():
@@ -84,10 +84,12 @@ def _draw_menu() -> None:
 
     Draw it once a run. Streamlit joins two writes to one place out of order, which blanks the page.
     """
-    (menu, pages), query = st.session_state[_MENU], address.travelling()
-    with menu.container(gap="xsmall"):
-        for each in pages:
-            st.page_link(each, query_params=query, width="stretch")
+    (menu, groups), query = st.session_state[_MENU], address.travelling()
+    with menu.container(gap="xxsmall"):
+        for heading, pages in groups.items():
+            st.html(f'<div class="menu-group">{heading}</div>')
+            for each in pages:
+                st.page_link(each, query_params=query, width="stretch")
 
 
 @contextmanager

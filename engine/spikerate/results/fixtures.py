@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from spikerate.results.matching import Teams, real_id
-from spikerate.results.records import Series
+from spikerate.results.records import CALLED_OFF, Series
 
 _SAME_MATCH = timedelta(hours=40)
 POSTPONED = timedelta(days=14)
@@ -46,11 +46,23 @@ def relisted(
     stored: Sequence[Series], listed: Sequence[Series], reissued: set[int | None], teams: Teams
 ) -> list[Series]:
     """The fixtures after a file has `listed` some. A new version of a file replaces all of its own."""
-    again = pair_off(stored, listed, teams)
-    sizes, kept = Counter(s.batch for s in stored), Counter(stored[i].batch for i in again)
+    official = [s._replace(kind=None) if s.kind == CALLED_OFF else s for s in listed]
+    ids = {real_id(s) for s in listed if not s.typed} - {None}
+    stored = [s for s in stored if s.typed or real_id(s) not in ids]
+    again = pair_off(stored, official, teams, fits=_may_be_one)
+    # Only a sheet is a whole list. A saved page says nothing of the pages that came with it.
+    sizes = Counter(s.batch for s in stored if s.typed)
+    kept = Counter(stored[i].batch for i, j in again.items() if listed[j].typed)
     replaced = (reissued | {batch for batch in sizes if 2 * kept[batch] >= sizes[batch]}) - {None}
-    others = [s for i, s in enumerate(stored) if i not in again and s.batch not in replaced]
-    return [*others, *listed]
+    gone = {i for i, s in enumerate(stored) if i in again or (s.typed and s.batch in replaced)}
+    others = [s for i, s in enumerate(stored) if i not in gone]
+    return [*others, *(s for s in listed if s.kind != CALLED_OFF)]
+
+
+def _may_be_one(fixture: Series, other: Series) -> bool:
+    """Two of VLR.gg's ids are two matches, however close together."""
+    ids = {key for s in (fixture, other) if not s.typed and (key := real_id(s)) and key.isdigit()}
+    return len(ids) < 2
 
 
 def settled_by(

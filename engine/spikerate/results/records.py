@@ -11,6 +11,9 @@ from spikerate.common.errors import Problem
 SIDES = ("attack1", "defence1", "attack2", "defence2")
 SCRIM, SHEET = "scrim", "sheet"
 
+CALLED_OFF = "called off"
+"""The `kind` of a notice that a fixture will not be played as listed. It removes the fixture."""
+
 MADE_UP = "~"
 """Starts the id of a series whose file gave it none."""
 

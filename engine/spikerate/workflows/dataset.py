@@ -29,6 +29,7 @@ from spikerate.model.layers import parse_layers
 from spikerate.workflows.contents import Contents
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
+from spikerate.workflows.schedule import Schedule, schedule
 
 LayerChoice = str | Iterable[str] | None
 
@@ -165,6 +166,12 @@ class Dataset(Contents):
         if theirs is None:
             return test
         return replace(test, against=market.against(test, theirs, columns, date_order))
+
+    def matches(
+        self, *, event: str | None = None, team: str | None = None, layers: LayerChoice = None
+    ) -> Schedule:
+        """The `upcoming` matches with forecasts, and `recent` ones with what we said beforehand."""
+        return schedule(self, parse_layers(layers), event, team)
 
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""

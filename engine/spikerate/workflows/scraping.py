@@ -19,7 +19,7 @@ def scrape_saved(
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Imported:
-    """Add the finished matches among a folder's pages. Needs no network."""
+    """Add the results and fixtures among a folder's pages. Needs no network."""
     destination(dataset)  # refuse before the slow part
     return _add(read_folder(Path(folder), progress), dataset, dry_run)
 
@@ -49,9 +49,8 @@ def scrape_event(
 
 def _add(harvest: Harvest, dataset: str, dry_run: bool) -> Imported:
     done = Imported(dataset, added=0, skipped=0, repeated=0, problems=[])
-    if harvest.series:
-        in_order = sorted(harvest.series, key=lambda series: str(series.played_at))
-        done = add_reading(Reading(in_order, []), dataset, label="VLR.gg pages", dry_run=dry_run)
+    if records := harvest.records:
+        done = add_reading(Reading(records, []), dataset, label="VLR.gg pages", dry_run=dry_run)
     return done._replace(
         skipped=done.skipped + harvest.refused_maps, problems=harvest.problems + done.problems
     )

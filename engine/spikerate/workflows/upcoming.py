@@ -7,6 +7,7 @@ from itertools import count
 
 from spikerate.common import memo
 from spikerate.common.dates import now
+from spikerate.common.names import fold
 from spikerate.common.progress import silent
 from spikerate.evaluate.grading import as_numbered, results_of
 from spikerate.forecast.match import Prediction, predict_match
@@ -14,7 +15,8 @@ from spikerate.forecast.series import LONGEST
 from spikerate.model.layers import DEFAULT, Layers, describe
 from spikerate.model.settings import model_key
 from spikerate.results import fixtures
-from spikerate.results.matching import Teams
+from spikerate.results.matching import Teams, has_time
+from spikerate.results.panel import Panel
 from spikerate.results.records import Series
 from spikerate.results.store import database, ledger
 from spikerate.results.store.ledger import Entry
@@ -23,6 +25,33 @@ from spikerate.workflows.forecasters import forecaster_of
 
 _RECENT_SERIES = 50
 _LENGTHS = range(1, LONGEST + 1, 2)
+_LAST_WEEKS = 14 / 365.25
+
+
+def is_coming(fixture: Series, time: datetime) -> bool:
+    """A sheet's fixture with only a day is still to come until that day ends."""
+    if fixture.played_at is None:
+        return True
+    if fixture.typed and not has_time(fixture.played_at):
+        return fixture.played_at.date() >= time.date()
+    return fixture.played_at > time
+
+
+def next_fixture(contents: Contents) -> Series | None:
+    """The soonest between two teams that have both played before."""
+    lookup, time = contents.panel.team_lookup, now()
+    for fixture in contents.fixtures:
+        teams = {lookup.get(fold(name)) for name in (fixture.team1, fixture.team2)} - {None}
+        if len(teams) == 2 and is_coming(fixture, time):
+            return fixture
+    return None
+
+
+def last_big_match(panel: Panel) -> int:
+    """The row of the latest of the longest series in the last two weeks of official results."""
+    counted = panel.official if panel.official.any() else ~panel.official
+    lately = counted & (panel.years >= panel.years[counted].max() - _LAST_WEEKS)
+    return int(panel.series["best_of"][lately][::-1].idxmax())
 
 
 def predict_fixtures(

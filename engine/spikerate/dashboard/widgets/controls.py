@@ -98,21 +98,24 @@ def named_team(field: Field[str], panel: Panel, default: int) -> int:
         return default
 
 
-def match_up(panel: Panel, forecaster: Forecaster) -> tuple[int, int]:
-    """Two teams. At first, the best two that are active."""
-    first, second = _top_match_up(forecaster)
+def match_up(
+    panel: Panel, forecaster: Forecaster, at_first: tuple[int, int] | None = None
+) -> tuple[int, int]:
+    """Two teams. Unless told which `at_first`, they start as the best two that are active."""
+    first, second = at_first or _top_match_up(forecaster)
     opponent = named_team(selection.TEAM2, panel, NONE)
     team1 = team("Team", selection.TEAM1, panel, first if opponent != first else second)
     return team1, team("Opponent", selection.TEAM2, panel, second if team1 != second else first)
 
 
-def occasion(forecaster: Forecaster) -> str:
+def occasion(forecaster: Forecaster, default: str | None = None) -> str:
     """One of `SERIES`, or a map."""
     maps = [name for name in known_maps(forecaster.panel) if name not in SERIES]
     return choice(
         "Series or map",
         selection.OCCASION,
         [*SERIES, *maps],
+        default,
         resolve=lambda typed: known_map(forecaster, typed),
         help="Choose a map for the chance on that map alone. A grand final is a best of 5 in which "
         "one team makes both bans.",

@@ -84,6 +84,7 @@ def test_blank_figures_and_unplayed_maps_are_left_out():
 REFUSED = {
     "is live": match_page(status="live"),
     "is upcoming": match_page(status="1d 4h", maps=()),
+    "was cancelled": match_page(status="cancelled", maps=()),
     "was forfeited": match_page(status="forfeited by Foxes"),
     "forfeited, so": match_page(note="Foxes forfeit the last map"),
     "showmatch": match_page(stage="Main Event: Showmatch"),

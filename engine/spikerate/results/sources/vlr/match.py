@@ -23,7 +23,7 @@ class Team(NamedTuple):
 
 
 class Match(NamedTuple):
-    """`status` is `final`, `live`, `upcoming` or `forfeited`, and only `final` has a score.
+    """`status` is `final`, `live`, `upcoming`, `cancelled` or `forfeited`. Only `final` has a score.
 
     `played_at` is in UTC. `maps` is empty on any tab but the overview.
     """
@@ -100,6 +100,8 @@ def _status(header: Node, notes: list[str]) -> str:
     status = notes[0].lower()
     if status in ("final", "live"):
         return status
+    if status in ("cancelled", "canceled", "postponed"):
+        return "cancelled"
     if header.css(".mod-upcoming") or _COUNTDOWN.fullmatch(status[:40]):
         return "upcoming"
     raise not_understood(f"its status is {notes[0][:40]!r}")

@@ -17,7 +17,7 @@ def read_folder(folder: Path, progress: Progress = silent) -> Harvest:
         progress("Reading saved pages", done / len(files))
         where = file.relative_to(folder).as_posix()
         try:
-            harvest.take(where, open_page(file))
+            harvest.take(where, open_page(file), file.stat().st_mtime)
         except SpikerateError as error:
             harvest.refuse(where, str(error))
     return harvest

@@ -1,0 +1,251 @@
+"""What is coming and what has just been played, each with what we say or said of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any, Literal
+
+import pandas as pd
+from cachetools.func import lru_cache
+
+from spikerate.common.dates import now
+from spikerate.common.names import find, fold
+from spikerate.common.words import counted, written
+from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.evaluate.grading import CHANCES, grade
+from spikerate.forecast.match import Chance
+from spikerate.model.layers import Layers
+from spikerate.results.matching import has_time
+from spikerate.results.panel import Panel
+from spikerate.results.records import SHEET, Series
+from spikerate.workflows.contents import Contents
+from spikerate.workflows.upcoming import is_coming, predict_fixtures
+
+_LATEST = 20
+_OFF_SEASON = timedelta(days=21)
+
+
+@dataclass(frozen=True)
+class Match:
+    """A fixture or a result. `date` is in UTC, and is only a day unless it is `timed`.
+
+    `models` holds team 1's chance by `bayes`, `elo` and `win_rate`. Its `basis` is today's
+    `forecast`, an entry `frozen` in the ledger, or the `backtest`. With no basis it is empty.
+    """
+
+    date: datetime | None
+    timed: bool
+    event: str | None
+    stage: str | None
+    team1: str
+    team2: str
+    best_of: int | None
+    models: Mapping[str, Chance]
+    basis: Literal["forecast", "frozen", "backtest"] | None = None
+    frozen_at: datetime | None = None
+    score: tuple[int, int] | None = None
+
+    @property
+    def p(self) -> float | None:
+        return self.models["bayes"].p if self.models else None
+
+    @property
+    def winner(self) -> str | None:
+        if not self.score or self.score[0] == self.score[1]:
+            return None
+        return self.team1 if self.score[0] > self.score[1] else self.team2
+
+    @property
+    def called(self) -> bool | None:
+        """Whether the favourite won, if there was both a favourite and a winner."""
+        if self.p in (None, 0.5) or self.winner is None:
+            return None
+        return (self.models["bayes"].p > 0.5) == (self.winner == self.team1)
+
+    def local(self, zone: tzinfo | None = None) -> datetime | None:
+        """The start in that zone, by default the computer's. A bare day is the same everywhere."""
+        if self.date is None or not self.timed:
+            return self.date
+        return self.date.replace(tzinfo=UTC).astimezone(zone)
+
+    def as_json(self) -> dict[str, Any]:
+        models = {name: vars(chance) for name, chance in self.models.items()}
+        return vars(self) | {"models": models, "winner": self.winner}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`upcoming` is soonest first. `awaiting` have begun and have no result, and with `recent` are
+    latest first. `last_event` is the event that `recent` shows because nothing is coming.
+    """
+
+    upcoming: list[Match]
+    awaiting: list[Match]
+    recent: list[Match]
+    off_season: bool
+    last_event: str | None
+
+    @property
+    def summary(self) -> str:
+        if self.upcoming:
+            first = self.upcoming[0]
+            p, teams = first.models["bayes"].p, (first.team1, first.team2)
+            favourite, other = teams if p >= 0.5 else teams[::-1]
+            count = len(self.upcoming)
+            return (
+                f"Next up, {favourite} has a {max(p, 1 - p):.0%} chance of beating {other}."
+                + f" {count:,} matches are scheduled." * (count > 1)
+            )
+        said = "No match is scheduled" + ", so it looks like the off-season" * self.off_season
+        if not (self.recent and (last := self.recent[0].date)):
+            return f"{said}."
+        if self.last_event:
+            return f"{said}. The last event was {self.last_event}, with results to {written(last)}."
+        return f"{said}. The latest result is from {written(last)}."
+
+    @property
+    def record(self) -> str:
+        """How the favourites in `recent` did. Frozen and replayed chances are counted apart."""
+        sentences = []
+        for basis, words in (
+            ("frozen", "frozen before the match"),
+            ("backtest", "in the backtest"),
+        ):
+            calls = [m.called for m in self.recent if m.basis == basis and m.called is not None]
+            if calls:
+                of = counted(len(calls), "forecast")
+                sentences.append(f"The favourite won {sum(calls):,} of {of} {words}.")
+        return " ".join(sentences)
+
+    def as_json(self) -> dict[str, Any]:
+        lists = {"upcoming": self.upcoming, "awaiting": self.awaiting, "recent": self.recent}
+        return vars(self) | {key: [m.as_json() for m in each] for key, each in lists.items()}
+
+
+def schedule(
+    contents: Contents, layers: Layers, event: str | None = None, team: str | None = None
+) -> Schedule:
+    panel, time = contents.panel, now()
+    coming = tuple(fixture for fixture in contents.fixtures if is_coming(fixture, time))
+    upcoming = _forecast(contents, coming, layers, time.date())
+    awaiting = [listed(f, panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
+    played = panel.series[panel.official]
+    idle = not upcoming and not (event or team)
+    off_season = idle and not any(
+        day and time.date() - day <= _OFF_SEASON
+        for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date))
+    )
+
+    last_event = None
+    if idle and len(played) and pd.notna(played["event"].iloc[-1]):
+        event = last_event = played["event"].iloc[-1]
+    if event:
+        key = _event_key(find_event(contents, event))
+        played = played[played["event"].map(_event_key, na_action="ignore") == key]
+        if not idle:
+            upcoming, awaiting = (
+                [m for m in each if _event_key(m.event or "") == key]
+                for each in (upcoming, awaiting)
+            )
+    if team:
+        name = find_team(contents, team)
+        number = panel.team_lookup.get(fold(name))
+        played = played[(played["team1"] == number) | (played["team2"] == number)]
+        upcoming, awaiting = (
+            [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
+            for each in (upcoming, awaiting)
+        )
+    latest = played if event and not idle else played.iloc[-_LATEST * (1 + idle) :]
+    recent = list(_results(contents, latest[::-1], layers))
+    return Schedule(list(upcoming), awaiting, recent, off_season and panel.dated, last_event)
+
+
+def events(contents: Contents) -> list[str]:
+    """Those with fixtures, then the others from the latest. A result's spelling is preferred."""
+    played = list(contents.panel.series["event"].dropna()[::-1].unique())
+    names = [*(fixture.event for fixture in contents.fixtures if fixture.event), *played]
+    return list({_event_key(name): name for name in names}.values())
+
+
+def find_event(contents: Contents, typed: str) -> str:
+    names = events(contents)
+    lookup = {_event_key(name): number for number, name in enumerate(names)}
+    return names[find(typed.replace(":", " "), "event", names, lookup)]
+
+
+def _event_key(name: str) -> str:
+    """Sources differ in case, and in whether a colon follows the season."""
+    return fold(name.replace(":", " "))
+
+
+def newcomers(contents: Contents) -> list[str]:
+    """The teams that have a fixture and no result."""
+    names = {fold(name): name for f in contents.fixtures for name in (f.team1, f.team2)}
+    return [name for key, name in names.items() if key not in contents.panel.team_lookup]
+
+
+def find_team(contents: Contents, typed: str) -> str:
+    panel, new = contents.panel, newcomers(contents)
+    lookup = {**panel.team_lookup, **{fold(n): i for i, n in enumerate(new, len(panel.teams))}}
+    names = [*panel.teams, *new]
+    return names[find(typed, "team", names, lookup)]
+
+
+def listed(fixture: Series, panel: Panel) -> Match:
+    team1, team2 = (
+        panel.teams[panel.team_lookup[fold(name)]] if fold(name) in panel.team_lookup else name
+        for name in (fixture.team1, fixture.team2)
+    )
+    when = fixture.played_at
+    timed = has_time(when) or not fixture.typed
+    return Match(when, timed, fixture.event, fixture.stage, team1, team2, fixture.best_of, {})
+
+
+@lru_cache(maxsize=4)
+def _forecast(
+    contents: Contents, coming: Sequence[Series], layers: Layers, today: date
+) -> list[Match]:
+    """`today` is here for the cache: a fixture with no date is forecast for the present day."""
+    return [
+        replace(
+            listed(fixture, contents.panel),
+            best_of=said.best_of,
+            models={"bayes": said.bayes, "elo": said.elo, "win_rate": said.win_rate},
+            basis="forecast",
+        )
+        for fixture, said in predict_fixtures(contents, coming, layers)
+    ]
+
+
+def _results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[Match]:
+    panel = contents.panel
+    frozen = {e["series"]: e for e in grade(contents.entries, panel).graded.to_dict("records")}
+    for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
+        when = row["played_at"].to_pydatetime() if panel.dated else None
+        event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))
+        match = Match(
+            date=when,
+            timed=has_time(when) or (panel.dated and row["source"] != SHEET),
+            event=event,
+            stage=stage,
+            team1=panel.teams[row["team1"]],
+            team2=panel.teams[row["team2"]],
+            best_of=row["best_of"],
+            models={},
+            score=(row["wins1"], row["wins2"]),
+        )
+        if entry := frozen.get(number):
+            turned = panel.team_lookup[fold(entry["team1"])] != row["team1"]
+            said = {m: Chance(1 - entry[p] if turned else entry[p]) for m, p in CHANCES.items()}
+            at = entry["frozen_at"].to_pydatetime()
+            match = replace(match, models=said, basis="frozen", frozen_at=at)
+        # The backtest was tuned on the series before its start, so it has no fair word on those.
+        elif panel.dated and (test := _walk_forward(panel, layers)).scored[number]:
+            said = {m: Chance(float(test.forecasts[m].p_series[number])) for m in CHANCES}
+            match = replace(match, models=said, basis="backtest")
+        yield match
+
+
+@lru_cache(maxsize=4)
+def _walk_forward(panel: Panel, layers: Layers) -> Backtest:
+    return backtest(panel, default_start(panel), layers, list(CHANCES))

@@ -1,0 +1,64 @@
+"""What is coming, and how did the last forecasts do?"""
+
+from functools import partial
+
+import streamlit as st
+
+from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections.schedule import by_day, visitors_zone
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.text import plain
+from spikerate.model.layers import describe
+from spikerate.workflows import schedule
+
+EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
+
+
+@shell.page
+def show() -> None:
+    current, zone = view.current(), visitors_zone()
+    dataset, panel = current.dataset, current.dataset.panel
+    answer = st.container()
+    with st.container(horizontal=True, wrap=False, width=640):
+        event = controls.choice(
+            "Event",
+            selection.ONLY_EVENT,
+            [EVERY_EVENT, *schedule.events(dataset)],
+            resolve=partial(schedule.find_event, dataset),
+        )
+        teams = [panel.teams[number] for number in controls.team_labels(panel).values()]
+        team = controls.choice(
+            "Team",
+            selection.ONLY_TEAM,
+            [EVERY_TEAM, *teams, *schedule.newcomers(dataset)],
+            resolve=partial(schedule.find_team, dataset),
+        )
+    with st.spinner("Forecasting the matches"):
+        found = dataset.matches(
+            event=None if event == EVERY_EVENT else event,
+            team=None if team == EVERY_TEAM else team,
+            layers=current.layers,
+        )
+    with answer:
+        draw.lead(found.summary.replace("{", "{{").replace("}", "}}"))
+
+    if found.upcoming:
+        st.header("Coming up", anchor=False)
+        by_day(found.upcoming, panel, zone)
+    if found.awaiting:
+        with st.expander(f"Begun, with no result yet: {len(found.awaiting):,}"):
+            by_day(found.awaiting, panel, zone)
+    if found.recent:
+        st.header(plain(found.last_event or "Latest results"), anchor=False)
+        if any(match.basis == "backtest" for match in found.recent):
+            replayed = " A backtest's chance was worked out afterwards, from earlier series alone."
+            draw.note(found.record + replayed)
+        elif found.record:
+            draw.note(found.record)
+        by_day(found.recent, panel, zone)
+    draw.note(
+        f"Times are in {str(zone).replace('_', ' ')}. Chances are the hierarchy's before the veto: "
+        f"quick filter, layers {describe(current.layers)} · {view.source_line()}"
+    )
+    if not dataset.fixtures:
+        draw.note("Fixtures come with a refresh, or from the rows of a sheet that have no score.")
