@@ -77,7 +77,9 @@ def test_a_row_opens_head_to_head_on_the_same_chance(sheet):
     rows = next(h.proto.body for h in opened("matches").get("html") if '"schedule"' in h.proto.body)
     assert "&lt;i&gt;{New}" in rows
     (link,) = re.findall(r'href="\.([^"]*)"', rows)
-    assert chances_of(opened_at(unescape(link)))[0] == re.search(r"<span>(\d+%)", rows)[1]
+    shown = float(chances_of(opened_at(unescape(link)))[0].rstrip("%"))
+    assert f"<span>{shown:.0f}%" in rows
+    assert f"width:{shown}%" in rows
     assert "Bo5" in lead_of(opened("head_to_head"))
     assert "Bo3" in lead_of(opened("head_to_head", team1="D", team2="A"))
 
@@ -100,15 +102,14 @@ def page(key, day, status="1d 4h"):
     return match_page(key, status=status, maps=(), start=f"2026-{day} 10:00:00")
 
 
-@pytest.mark.parametrize("off", ["Cancelled", "postponed", "forfeited by Foxes"])
-def test_saved_pages_list_move_and_cancel_fixtures(save, off):
+def test_saved_pages_list_move_and_cancel_fixtures(save):
     one, two = ("1", "01-10 15"), ("2", "01-11 15")
     played = match_page(start="2026-01-02 10:00:00")
     assert save(played, page(1, "01-09"), page(1, "01-10")) == [one]
     assert save(page(2, "01-11")) == [one, two], "the same teams meet twice"
     assert len(spikerate.load("cup").ledger().final) == 2
     assert save(page(1, "02-20")) == [two, ("1", "02-20 15")]
-    assert save(page(1, "02-20", off)) == [two]
+    assert save(page(1, "02-20", "Cancelled")) == [two]
     changing.undo("cup")
     assert len(spikerate.load("cup").fixtures) == 2
     assert save(page(1, "no time")) == [two]

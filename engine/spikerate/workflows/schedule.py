@@ -21,7 +21,7 @@ from spikerate.results.records import SHEET, Series
 from spikerate.workflows.contents import Contents
 from spikerate.workflows.upcoming import is_coming, predict_fixtures
 
-_LATEST = 20
+_LATEST, _WHOLE_EVENT = 20, 200
 _OFF_SEASON = timedelta(days=21)
 
 
@@ -76,7 +76,7 @@ class Match:
 @dataclass(frozen=True)
 class Schedule:
     """`upcoming` is soonest first. `awaiting` have begun and have no result, and with `recent` are
-    latest first. `last_event` is the event that `recent` shows because nothing is coming.
+    latest first. `last_event` is the event that `recent` shows in the off-season.
     """
 
     upcoming: list[Match]
@@ -130,19 +130,17 @@ def schedule(
     upcoming = _forecast(contents, coming, layers, time.date())
     awaiting = [listed(f, panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
     played = panel.series[panel.official]
-    idle = not upcoming and not (event or team)
-    off_season = idle and not any(
-        day and time.date() - day <= _OFF_SEASON
-        for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date))
-    )
+    days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
+    quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
+    off_season = quiet and not (upcoming or event or team)
 
     last_event = None
-    if idle and len(played) and pd.notna(played["event"].iloc[-1]):
+    if off_season and len(played) and pd.notna(played["event"].iloc[-1]):
         event = last_event = played["event"].iloc[-1]
     if event:
         key = _event_key(find_event(contents, event))
         played = played[played["event"].map(_event_key, na_action="ignore") == key]
-        if not idle:
+        if not off_season:
             upcoming, awaiting = (
                 [m for m in each if _event_key(m.event or "") == key]
                 for each in (upcoming, awaiting)
@@ -155,9 +153,9 @@ def schedule(
             [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
             for each in (upcoming, awaiting)
         )
-    latest = played if event and not idle else played.iloc[-_LATEST * (1 + idle) :]
+    latest = played.iloc[-(_WHOLE_EVENT if event else _LATEST) :]
     recent = list(_results(contents, latest[::-1], layers))
-    return Schedule(list(upcoming), awaiting, recent, off_season and panel.dated, last_event)
+    return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
 
 
 def events(contents: Contents) -> list[str]:
