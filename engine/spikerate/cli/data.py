@@ -25,6 +25,11 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
         return print_json(_facts(data))
     for change in data.changes:
         say(f"Change {change.number}: {change}")
+    if facts["maps_with_line_ups"] or facts["fixtures"]:
+        say(
+            f"Line-ups for {counted(facts['maps_with_line_ups'], 'map')}; "
+            f"{counted(facts['fixtures'], 'fixture')}."
+        )
     if data.scrim_maps:
         say(data.scrim_summary)
     return say(

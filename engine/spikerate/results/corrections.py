@@ -99,6 +99,7 @@ def _facts(series: Series) -> dict[str, Any]:
         "players": ", ".join(line.player for line in lines if line.player) or None,
         "acs": tuple(line.acs for line in lines if line.acs is not None) or None,
         **{name: getattr(series, name) or None for name in _HEADINGS},
+        "patch": None if series.patch_inferred else series.patch,
     }
 
 

@@ -36,7 +36,7 @@ class Panel:
     Attributes
     ----------
     series
-        `series_id, played_at, event, stage, patch, kind, source, team1,
+        `series_id, played_at, event, stage, patch, patch_inferred, kind, source, team1,
         team2, region1, region2, best_of, wins1, wins2`.
         Regions are those known when the series began.
     maps
@@ -95,6 +95,13 @@ class Panel:
             vetoes=cut(self.vetoes),
             box_scores=box_scores.assign(map=kept_maps.cumsum()[box_scores["map"]] - 1),
         )
+
+    @property
+    def maps_with_line_ups(self) -> int:
+        """How many maps name five players on each team."""
+        named = self.box_scores[self.box_scores["player"] != NONE]
+        full = named.groupby(["map", "team"])["player"].nunique() >= 5
+        return int((full.groupby("map").sum() == 2).sum())
 
     @cached_property
     def years(self) -> Floats:

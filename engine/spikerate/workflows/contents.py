@@ -12,10 +12,11 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.results.build import build_panel
 from spikerate.results.panel import SCRIM_WEIGHT, Panel
-from spikerate.results.records import SCRIM, Series
+from spikerate.results.records import SCRIM, PatchNote, Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
 from spikerate.results.store.ledger import Entry, read_entries
+from spikerate.results.store.patches import read_patches
 from spikerate.results.tables import fixtures_in
 from spikerate.workflows.fits import Fit, stored_fits
 
@@ -36,6 +37,7 @@ class Contents:
     scrim_maps: int = field(compare=False)
     scrim_weight: float = field(compare=False)
     entries: tuple[Entry, ...] = field(compare=False)
+    patches: tuple[PatchNote, ...] = field(compare=False)
 
     @property
     def simulated(self) -> bool:
@@ -90,14 +92,26 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
-        entries = tuple(read_entries(connection))
+        entries, patches = tuple(read_entries(connection)), tuple(read_patches(connection))
         undone = tuple(read_changes(connection, undone=True))
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
     panel, fixtures = build_panel(tables, merges(made), weight), tuple(fixtures_in(tables))
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
     scrim_maps = int(tables.maps["series_id"].isin(scrims).sum())
     return Contents(
-        name, path, stamp, panel, meta, fits, made, undone, fixtures, scrim_maps, weight, entries
+        name,
+        path,
+        stamp,
+        panel,
+        meta,
+        fits,
+        made,
+        undone,
+        fixtures,
+        scrim_maps,
+        weight,
+        entries,
+        patches,
     )
 
 

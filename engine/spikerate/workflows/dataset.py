@@ -53,6 +53,7 @@ class Dataset(Contents):
             "source": self.meta.get("source"),
             "simulated": self.simulated,
             "maps": len(self.panel.maps),
+            "maps_with_line_ups": self.panel.maps_with_line_ups,
             "series": len(self.panel.series),
             "teams": len(self.panel.teams),
             "fixtures": len(self.fixtures),

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from spikerate.results.records import BoxScore
 from spikerate.results.sources.publisher_files import Duel, Total
@@ -72,6 +71,8 @@ def by_duels(
         habit = agents.get(name, [])[-_RECENT_MAPS:].count(line.agent) / _RECENT_MAPS
         apart = ((line.kills or 0) - kills[name]) ** 2 + ((line.deaths or 0) - deaths[name]) ** 2
         return apart - _TIE_BREAK * habit
+
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only a refresh needs it
 
     costs = np.array([[cost(lines[row], name) for name in names] for row in free])
     for row, column in zip(free, linear_sum_assignment(costs)[1], strict=True):

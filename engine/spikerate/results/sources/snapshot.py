@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from spikerate.common.progress import Progress, silent
-from spikerate.results.records import BoxScore, MapResult, Series
-from spikerate.results.sources import pins, publisher
-from spikerate.results.sources.download import fetch_all
+from spikerate.results.records import BoxScore, MapResult, PatchNote, Series
+from spikerate.results.sources import pins, publisher, publisher_files
+from spikerate.results.sources.download import fetch, fetch_all
 
 CREDIT = (
     "Results from VLR.gg, as collected in araise3/vct-2026-data-analysis and bes57/Bobo.GG "
-    "on GitHub."
+    "on GitHub. Events' dates and patches from Liquipedia (CC BY-SA 3.0)."
 )
 
 
@@ -33,6 +33,11 @@ def read_snapshot(progress: Progress = silent) -> list[Series]:
     ]
 
 
+def read_patch_notes() -> list[PatchNote]:
+    content = fetch(pins.ORIGIN, pins.PATCH_NOTES, sha256=pins.CHECKSUMS[pins.PATCH_NOTES])
+    return publisher.read_patch_notes({publisher_files.PATCH_NOTES: content})
+
+
 def _download(progress: Progress) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for path, content in zip(pins.CHECKSUMS, fetch_all(pins.ORIGIN, pins.CHECKSUMS), strict=True):
@@ -45,9 +50,15 @@ def _with_names(played: MapResult, named: list[BoxScore]) -> MapResult:
     """One publisher has names and the other agents. A player's figures are the only link."""
     if not named:
         return played
-    agents = {(line.team, line.acs, *line[-3:]): line.agent for line in played.box_scores}
-    lines = (line._replace(agent=agents.get((line.team, line.acs, *line[-3:]))) for line in named)
-    return played._replace(box_scores=tuple(lines))
+    alike = defaultdict(list)
+    for line in played.box_scores:
+        alike[line.team, line.acs, *line[-3:]].append(line)
+
+    def agent(line: BoxScore) -> str | None:
+        twins = alike[line.team, line.acs, *line[-3:]] or [line]
+        return min(twins, key=lambda twin: abs((twin.adr or 0) - (line.adr or 0))).agent
+
+    return played._replace(box_scores=tuple(line._replace(agent=agent(line)) for line in named))
 
 
 def _line_ups(files: Iterable[bytes]) -> dict[tuple[str, str], list[BoxScore]]:
