@@ -89,7 +89,7 @@ def paths(document, prefix=""):
 @pytest.mark.parametrize(
     ("command", "keys"),
     [
-        ("info", "dataset source simulated maps series teams last_played changes"),
+        ("info", "dataset source simulated maps maps_with_line_ups fixtures series teams last_played changes"),
         ("import {results}", "dataset added skipped repeated problems lookalikes"),
         ("undo", "number made_at name merged_into maps"),
         ("ratings", "method layers as_of teams.team teams.region teams.mean teams.low teams.high teams.maps teams.rank_low teams.rank_high teams.active"),

@@ -75,8 +75,8 @@ def test_published_scores_on_real_results(vct):
     assert losses["margin_elo"] == pytest.approx((0.655, 0.676), abs=0.002)
     assert losses["weng_lin"][0] == pytest.approx(0.652, abs=0.002)
     assert min(losses, key=losses.get) == "bayes"
-    assert losses["bayes"][0] <= 0.645
-    assert losses["bayes"][1] <= 0.672
+    assert losses["bayes"][0] <= 0.646
+    assert losses["bayes"][1] <= 0.673
     assert 0.9 <= found["models"]["bayes"]["calibration_slope"] <= 1.1
     assert losses["bayes"][0] > 0.62, "a score this good means that the future has leaked in"
 

@@ -57,6 +57,7 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
     players = Register()
     series = stored[["series_id", "played_at", "event", "stage", "patch", "kind", "source"]].copy()
+    series["patch_inferred"] = stored["patch_inferred"].astype(bool)
     given = pd.Series(_numbered(regions, both(stored, "region{}")))
     pairs, teams, lookup = identify(stored, given.to_numpy(), regions.names(), merges)
     carried = given.where(given != NONE).groupby(pairs).ffill().fillna(NONE).to_numpy(dtype=int)

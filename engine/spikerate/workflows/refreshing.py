@@ -15,7 +15,7 @@ from spikerate.results.records import Series
 from spikerate.results.sources import feed, league, reference, snapshot
 from spikerate.results.sources.connection import ERRAND, Errand
 from spikerate.results.sources.delivery import Delivery, taken_in
-from spikerate.results.store import database, history, results
+from spikerate.results.store import database, history, patches, results
 from spikerate.workflows.checks import Report, note_check
 from spikerate.workflows.upcoming import freeze
 
@@ -30,15 +30,17 @@ class Source(NamedTuple):
     credit: str
 
 
+def _read_snapshot(progress: Progress) -> Delivery:
+    return Delivery(snapshot.read_snapshot(progress), patches=snapshot.read_patch_notes())
+
+
 def _read_reference(progress: Progress, file: Path | None = None) -> Delivery:
     series = reference.read_reference(progress, file)
     return Delivery([s for s in series if s.maps], [s for s in series if not s.maps])
 
 
 SOURCES = {
-    "snapshot": Source(
-        lambda progress: Delivery(snapshot.read_snapshot(progress)), snapshot.CREDIT
-    ),
+    "snapshot": Source(_read_snapshot, snapshot.CREDIT),
     "reference": Source(_read_reference, reference.CREDIT),
     "feed": Source(feed.read_feed, feed.CREDIT),
     home.DEMO: Source(lambda progress: Delivery(league.simulate_league()), league.CREDIT),
@@ -151,7 +153,8 @@ def _store(dataset: str, answers: Sequence[_Answer]) -> tuple[list[Report], str 
             elif delivery:
                 fresh, listed = taken_in(fresh, delivery, report.name, now())
             reports.append(report._replace(added=max(_maps(fresh) - before, 0), fixtures=listed))
-        if fresh == base:
+        notes = (note for _, delivery in answers if delivery for note in delivery.patches)
+        if not patches.add_patches(connection, notes) and fresh == base:
             raise database.UnchangedError
         merged = history.write_base(connection, fresh)
         for report, delivery in answers:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spikerate.results import fixtures, merge
 from spikerate.results.matching import Teams, has_time
-from spikerate.results.records import Series
+from spikerate.results.records import PatchNote, Series
 
 _ONE_SITTING = timedelta(hours=12)
 
@@ -17,6 +17,7 @@ class Delivery(NamedTuple):
     results: list[Series]
     fixtures: list[Series] | None = None
     problem: str | None = None
+    patches: Sequence[PatchNote] = ()
 
 
 def taken_in(

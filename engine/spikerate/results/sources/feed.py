@@ -1,7 +1,5 @@
 """The feed: the first publisher's live files, which are renewed every three hours."""
 
-from collections.abc import Mapping
-
 from spikerate.common.dates import now
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
@@ -44,7 +42,7 @@ def read_feed(progress: Progress = silent) -> Delivery:
             problems.append(str(error))
             break
     listed, fixtures = files.pop(schedule.FILE, None), None
-    series = _series(files, problems)
+    series, files = _series(files, problems)
     if early := {each.series_id for each in dating.future(series, now().date())}:
         series = [each for each in series if each.series_id not in early]
         problems.append(f"Left out {len(early):,} series dated after tomorrow. Check the clock.")
@@ -53,7 +51,7 @@ def read_feed(progress: Progress = silent) -> Delivery:
             fixtures = schedule.read_schedule(listed, series, now())
         except UnavailableError as error:
             problems.append(str(error))
-    return Delivery(series, fixtures, " ".join(problems) or None)
+    return Delivery(series, fixtures, " ".join(problems) or None, publisher.read_patch_notes(files))
 
 
 def _find() -> tuple[str, dict[str, bytes]]:
@@ -77,9 +75,10 @@ def _find() -> tuple[str, dict[str, bytes]]:
     raise next((error for error in failures if not isinstance(error, MissingError)), gone)
 
 
-def _series(files: Mapping[str, bytes], problems: list[str]) -> list[Series]:
+def _series(files: dict[str, bytes], problems: list[str]) -> tuple[list[Series], dict[str, bytes]]:
+    """The series, and those of the files that are sound."""
     try:
-        return publisher.read_series(files)
+        return publisher.read_series(files), files
     except UnavailableError:
         sound = dict(files)
     for name in sorted(files.keys() - {RESULTS}):
@@ -88,4 +87,4 @@ def _series(files: Mapping[str, bytes], problems: list[str]) -> list[Series]:
         except UnavailableError as error:
             problems.append(str(error))
             del sound[name]
-    return publisher.read_series(sound)
+    return publisher.read_series(sound), sound

@@ -56,7 +56,9 @@ def _with_names(played: MapResult, named: list[BoxScore]) -> MapResult:
 
     def agent(line: BoxScore) -> str | None:
         twins = alike[line.team, line.acs, *line[-3:]] or [line]
-        return min(twins, key=lambda twin: abs((twin.adr or 0) - (line.adr or 0))).agent
+        return min(
+            twins, key=lambda twin: (twin.adr != line.adr, twin.player_id != line.player_id)
+        ).agent
 
     return played._replace(box_scores=tuple(line._replace(agent=agent(line)) for line in named))
 
