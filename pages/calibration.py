@@ -30,7 +30,7 @@ def show() -> None:
         if record == "Frozen forecasts":
             track_record.frozen(current.dataset.ledger())
         elif record == "Against others":
-            track_record.against(current.backtest())
+            track_record.against(current.backtest)
         else:
             show_backtest(current)
 

@@ -201,8 +201,16 @@ class _Finder:
             order = {s: (s in self._found, self._times[s].date() != when.date(), s) for s in near}
             series = min(order, key=order.__getitem__, default=None)
         if series is None:
-            raise BadCellError("no stored series has this id, or these teams on this day.")
+            raise BadCellError(self._why_not(row, when))
         if series in self._found:
             raise BadCellError("an earlier row gave a chance for this series, and that one counts.")
         self._found.add(series)
         return series, first == self._teams[series][1] or second == self._teams[series][0]
+
+    def _why_not(self, row: Mapping[str, str], when: datetime | None) -> str:
+        for field in ("team1", "team2"):
+            if field in row and fold(row[field]) not in self._lookup:
+                return f"{field} is {row[field][:60]!r}, which is no stored team. Check the name."
+        if "date" in row and when is None:
+            return f"the date is {row['date'][:40]!r}. Write it as YYYY-MM-DD."
+        return "no stored series has this id, or these teams on this day."
