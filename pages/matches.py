@@ -62,3 +62,7 @@ def show() -> None:
     )
     if not dataset.fixtures:
         draw.note("Fixtures come with a refresh, or from the rows of a sheet that have no score.")
+    elif "feed" in dataset.sources:
+        st.caption(
+            "The feed's fixtures are from [Liquipedia](https://liquipedia.net) (CC BY-SA 3.0)."
+        )
