@@ -108,7 +108,8 @@ def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
 def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(season):
     test = opened("head_to_head")
     assert test.query_params == {}
-    teams = [test.selectbox(key=key).value.split(" · FNC")[0] for key in ("team1", "team2")]
+    shown = [test.selectbox(key=key).value for key in ("team1", "team2")]
+    teams = [season.panel.teams[team_labels(season.panel)[label]] for label in shown]
     test.selectbox(key="map").select("Bind").run()
     assert test.query_params == {
         "dataset": "season",
