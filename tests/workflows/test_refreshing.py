@@ -4,6 +4,7 @@ import gzip
 import json
 import threading
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 import time_machine
@@ -11,7 +12,8 @@ import time_machine
 import spikerate
 from local_server import serving
 from reference_file import build
-from spikerate.results.records import Series
+from spikerate.dashboard import server
+from spikerate.results.records import MapResult, Series
 from spikerate.results.sources import connection, download, feed, pins
 from spikerate.results.sources.delivery import Delivery, taken_in
 from spikerate.workflows import checks, refreshing
@@ -192,3 +194,35 @@ def test_a_dashboard_checks_at_most_every_three_hours(site, clock, small, monkey
         monkeypatch.setenv("SPIKERATE_OFFLINE", str(offline))
         schedule.tick()
         assert started == ["vct"] * total
+
+
+def test_the_feeds_correction_outlasts_the_snapshots_older_score():
+    def given(stored, source, score):
+        maps = (MapResult(1, "Bind", 13, score),)
+        result = Series("1", datetime(2026, 8, 1, 9), "Otters", "Herons", maps=maps)
+        return taken_in(stored, Delivery([result]), source, datetime(2026, 8, 17))[0]
+
+    corrected = given(given([], "snapshot", 5), "feed", 7)
+    assert given(corrected, "snapshot", 5)[0].maps[0].score2 == 7
+
+
+@pytest.mark.parametrize(
+    ("host", "flags", "checks"),
+    [
+        ("127.0.0.1", [], True),
+        ("127.0.0.1", ["--no-refresh"], False),
+        ("0.0.0.0", [], False),
+        ("0.0.0.0", ["--allow-writes"], True),
+    ],
+)
+def test_which_dashboards_check_by_themselves(small, cli, monkeypatch, host, flags, checks):
+    targets = []
+    monkeypatch.setattr(server, "claim", lambda host, port: server.Address(host, 1))
+    monkeypatch.setattr(
+        server, "threading", Mock(Thread=lambda target, **_: targets.append(target) or Mock())
+    )
+    monkeypatch.setattr(server, "os", Mock(environ={}))
+    monkeypatch.setattr(server, "sys", Mock())
+    monkeypatch.setattr("streamlit.web.cli.main", Mock())
+    assert not cli("serve", "--dataset", "small", "--host", host, *flags).status
+    assert (server._keep_fresh in targets) == checks

@@ -20,7 +20,10 @@ def offer_refresh(job: Job, label: str, key: str) -> None:
     """A button that starts the job, its progress, and how it went for whoever pressed it."""
     if not watch(job, cancellable=False):
         if st.button(label, key=key, icon=":material/refresh:", disabled=not view.may_write()):
-            st.session_state[f"pressed_{key}"] = job.start(source="auto")
+            st.session_state[f"pressed_{key}"] = (
+                True  # first, as a second click may cut this run short
+            )
+            job.start(source="auto")
             st.rerun()
         if st.session_state.get(f"pressed_{key}"):
             say_outcome(job)
