@@ -9,7 +9,6 @@ import app
 import spikerate
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
-from spikerate.dashboard.widgets.controls import team_labels
 from visiting import attempted, chances_of, followed, lead_of, opened, warnings_of
 
 TAB_KEYS = {
@@ -108,8 +107,7 @@ def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
 def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(season):
     test = opened("head_to_head")
     assert test.query_params == {}
-    shown = [test.selectbox(key=key).value for key in ("team1", "team2")]
-    teams = [season.panel.teams[team_labels(season.panel)[label]] for label in shown]
+    teams = [test.selectbox(key=key).value for key in ("team1", "team2")]
     test.selectbox(key="map").select("Bind").run()
     assert test.query_params == {
         "dataset": "season",
@@ -131,7 +129,7 @@ def test_whoever_is_named_alone_gets_another_team_to_play(season):
     for name in season.panel.teams:
         for key in ("team1", "team2"):
             label = opened("head_to_head", **{key: name}).selectbox(key=key).value
-            assert season.panel.teams[team_labels(season.panel)[label]] == name
+            assert label == name
 
 
 def test_a_date_brings_its_own_pool(season):

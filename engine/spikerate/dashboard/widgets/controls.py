@@ -77,10 +77,10 @@ def text_area(label: str, field: Field[str], default: str) -> str:
 
 
 def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
-    """The box shows each team's other names too, and the address holds its plain name."""
-    labels, number = team_labels(panel), named_team(field, panel, default)
-    field.pin(panel.teams[number])
-    shown = next(text for text, each in labels.items() if each == number)
+    """The list has each team's other names, for searching. The box shows the plain name."""
+    number = named_team(field, panel, default)
+    field.pin(shown := panel.teams[number])
+    labels = {shown: number} | team_labels(panel)
     state = showing(field.key, shown, lambda new: field.set(panel.teams[labels[new]]))
     st.selectbox(label, labels, **state)
     return number
