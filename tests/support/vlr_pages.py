@@ -84,7 +84,7 @@ def match_page(
     note=VETO,
     event="VCT 2031: EMEA Stage 1",
     stage="Playoffs: Final",
-    start="2031-07-01 21:30:00",
+    start="2021-07-01 21:30:00",
     grid=True,
 ):
     blocks = "".join(_block(number, *played, grid) for number, played in enumerate(maps, 1))

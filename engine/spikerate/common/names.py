@@ -21,6 +21,11 @@ def fold(name: str) -> str:
     return " ".join(plain.casefold().split())
 
 
+def fold_title(title: str) -> str:
+    """Also without colons, which some sources leave out of an event's name."""
+    return fold(title.replace(":", " "))
+
+
 def core(name: str) -> str:
     """The folded name without punctuation, spaces or words such as Team and Esports."""
     return _MARKS.sub("", _FILLER.sub("", fold(name)))

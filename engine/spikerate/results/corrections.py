@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
-from spikerate.common.names import fold
+from spikerate.common.names import fold, fold_title
 from spikerate.results.matching import has_time, same_occasion
 from spikerate.results.records import SCRIM, SIDES, Series
 from spikerate.results.scores import is_possible
@@ -105,7 +105,7 @@ def _facts(series: Series) -> dict[str, Any]:
 
 def _clash(old: object, new: object) -> bool:
     if isinstance(old, str) and isinstance(new, str):
-        return fold(old) != fold(new)
+        return fold_title(old) != fold_title(new)
     return old is not None and new is not None and old != new
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from cachetools.func import lru_cache
 
 from spikerate.common.dates import now
-from spikerate.common.names import find, fold
+from spikerate.common.names import find, fold, fold_title
 from spikerate.common.words import counted, written
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
 from spikerate.evaluate.grading import CHANCES, grade
@@ -138,11 +138,11 @@ def schedule(
     if off_season and len(played) and pd.notna(played["event"].iloc[-1]):
         event = last_event = played["event"].iloc[-1]
     if event:
-        key = _event_key(find_event(contents, event))
-        played = played[played["event"].map(_event_key, na_action="ignore") == key]
+        key = fold_title(find_event(contents, event))
+        played = played[played["event"].map(fold_title, na_action="ignore") == key]
         if not off_season:
             upcoming, awaiting = (
-                [m for m in each if _event_key(m.event or "") == key]
+                [m for m in each if fold_title(m.event or "") == key]
                 for each in (upcoming, awaiting)
             )
     if team:
@@ -162,18 +162,13 @@ def events(contents: Contents) -> list[str]:
     """Those with fixtures, then the others from the latest. A result's spelling is preferred."""
     played = list(contents.panel.series["event"].dropna()[::-1].unique())
     names = [*(fixture.event for fixture in contents.fixtures if fixture.event), *played]
-    return list({_event_key(name): name for name in names}.values())
+    return list({fold_title(name): name for name in names}.values())
 
 
 def find_event(contents: Contents, typed: str) -> str:
     names = events(contents)
-    lookup = {_event_key(name): number for number, name in enumerate(names)}
+    lookup = {fold_title(name): number for number, name in enumerate(names)}
     return names[find(typed.replace(":", " "), "event", names, lookup)]
-
-
-def _event_key(name: str) -> str:
-    """Sources differ in case, and in whether a colon follows the season."""
-    return fold(name.replace(":", " "))
 
 
 def newcomers(contents: Contents) -> list[str]:

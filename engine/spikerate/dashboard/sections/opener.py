@@ -24,7 +24,7 @@ def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
     if len(panel.series) == len(dataset.panel.series) and (fixture := next_fixture(dataset)):
         match = listed(fixture, panel)
         start = match.local(visitors_zone())
-        when = start and f"{start:%A} {written(start)}" + f", {start:%H:%M}" * match.timed
+        when = f"{start:%A} {written(start)}" + f", {start:%H:%M}" * match.timed if start else ""
         length = f"Best of {match.best_of}"
         # A link that names teams and no series has always meant a best of 3.
         named = selection.TEAM1.get() or selection.TEAM2.get()
@@ -38,5 +38,5 @@ def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
     teams = int(row["team1"]), int(row["team2"])
     result = f"{panel.teams[teams[0]]} {row['wins1']}–{row['wins2']} {panel.teams[teams[1]]}"
     event = row["event"] if isinstance(row["event"], str) else None
-    parts = [f"A rematch of the last big match, {result}", day and written(day), event]
+    parts = [f"A rematch of the last big match, {result}", written(day) if day else "", event]
     return Opening(teams, " · ".join(filter(None, parts)))

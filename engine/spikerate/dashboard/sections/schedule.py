@@ -35,8 +35,9 @@ def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo) -> None:
         start = match.local(zone)
         return start.date() if start else None
 
-    today, kept = datetime.now(zone).date(), address.travelling()
-    kept = {f.key: kept.get(f.key, []) for f in (selection.DATASET, *selection.LAYER.values())}
+    today = datetime.now(zone).date()
+    keys = [selection.DATASET.key, *(field.key for field in selection.LAYER.values())]
+    kept = {key: texts for key, texts in address.travelling().items() if key in keys}
     shown = sorted(
         matches[:_MOST_ROWS],
         key=lambda match: day_of(match) or date.max,

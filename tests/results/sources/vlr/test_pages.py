@@ -43,7 +43,7 @@ def test_a_match_is_read_in_both_scoreboard_layouts(grid):
 
 @pytest.mark.parametrize(
     ("start", "utc"),
-    [("2031-07-01 21:30:00", "2031-07-02 01:30"), ("2031-01-05 07:00:00", "2031-01-05 12:00")],
+    [("2021-07-01 21:30:00", "2021-07-02 01:30"), ("2021-01-05 07:00:00", "2021-01-05 12:00")],
 )
 def test_the_start_is_new_york_time(start, utc):
     assert series_of(match_page(start=start)).played_at == datetime.fromisoformat(utc)
