@@ -73,7 +73,7 @@ def predict_fixtures(
         forecaster = forecaster_of(contents, layers, day, "quick", silent)
         forecaster = forecaster.meeting([fixture.team1, fixture.team2])
         team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))
-        best_of = fixture.best_of if fixture.best_of in _LENGTHS else usual
+        best_of = fixture.best_of if fixture.best_of and fixture.best_of in _LENGTHS else usual
         if team1 != team2:
             forecasts.append((fixture, predict_match(forecaster, team1, team2, best_of=best_of)))
     return forecasts
