@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from spikerate.forecast.tournament.file import FORMATS, Result, Tournament, parse_tournament
-from spikerate.forecast.tournament.odds import play
-from spikerate.forecast.tournament.state import settle
+from spikerate.forecast.tournament.playing import play
+from spikerate.forecast.tournament.settling import settle
+from spikerate.forecast.tournament.state import Entry
 
 STRENGTHS = np.array([[1.0, -1.0], [0.3, 0.9], [0.0, 0.2], [-0.6, 0.4]])
 
@@ -66,7 +67,8 @@ def enumerated(rules):
     ],
 )
 def test_simulation_matches_enumeration(name, teams, rules):
-    bracket = bracket_of(name, teams)
+    stage = {"type": name, "tiebreakers": ["head-to-head"]}
+    bracket = bracket_of("custom", teams, stages=(stage,))
     champions = play(settle(bracket, [], "abcd"), STRENGTHS[:teams], 200_000, 0)[bracket.champion]
     assert np.bincount(champions, minlength=4) / 200_000 == pytest.approx(
         enumerated(rules), abs=0.004
@@ -77,7 +79,7 @@ def test_simulation_matches_enumeration(name, teams, rules):
     ("name", "teams", "series"),
     [("champions", 16, 34), ("masters", 12, 24), ("masters-8", 8, 16), ("swiss", 8, 10), ("gsl", 4, 5),
      ("double-elimination", 8, 14), ("double-elimination", 12, 22), ("league-playoffs", 8, 12),
-     ("single-elimination", 32, 31), ("round-robin", 10, 45), ("swiss", 16, 33)],
+     ("single-elimination", 32, 31), ("round-robin", 10, 45), ("swiss", 16, 33), ("kickoff", 12, 30)],
 )  # fmt: skip
 def test_formats_have_the_real_number_of_series(name, teams, series):
     assert len(bracket_of(name, teams).matches) == series
@@ -92,16 +94,20 @@ def test_any_tournament_can_be_entered_to_its_end(name, size, random):
         if len(entries) % 5 == 0:
             slots = play(state, np.zeros((teams, 1)), 20, 0)
             assert all((slots[m.sides[0]] != slots[m.sides[1]]).all() for m in bracket.matches)
-        entries.append((*random.sample(random.choice(playable)[1:], 2), True))
+        entries.append(Entry(*random.sample(random.choice(playable)[1:], 2)))
     assert len(entries) == len(bracket.matches)
     if name == "double-elimination":
-        losses = Counter(loser for _, loser, _ in entries)
+        losses = Counter(entry.loser for entry in entries)
         assert sum(losses[team] == 2 for team in range(teams)) >= teams - 2
 
 
 @pytest.mark.parametrize(
     ("event", "name"),
-    [("Valorant Champions 2025", "champions"), ("Valorant Masters London 2026", "masters")],
+    [
+        ("Valorant Champions 2025", "champions"),
+        ("Valorant Masters Santiago 2026", "masters"),
+        ("Valorant Masters London 2026", "masters"),
+    ],
 )
 def test_real_events_fit_their_presets(vct, event, name):
     series = vct.panel.series.query("event == @event")
@@ -116,7 +122,7 @@ def test_real_events_fit_their_presets(vct, event, name):
         teams = arrivals[8:] + arrivals[:8]
     won = (series["wins1"] > series["wins2"]).tolist()
     entries = [
-        (*map(teams.index, pair if w else pair[::-1]), True)
+        Entry(*map(teams.index, pair if w else pair[::-1]))
         for pair, w in zip(pairs, won, strict=True)
     ]
     state = settle(bracket_of(name, len(teams)), entries, list(map(str, teams)))
@@ -125,7 +131,8 @@ def test_real_events_fit_their_presets(vct, event, name):
 
 def test_a_file_survives_being_saved():
     stages = ({"type": "round-robin", "groups": 2, "advance": 1}, {"type": "single-elimination"})
-    results = (Result("b", "c", played=False), Result('O"Neil\\', "KRÜ"))
+    first = Result('O"Neil\\', "KRÜ", maps=(3, 1), rounds=(40, 41), rated=True)
+    results = (Result("b", "c", played=False), first, Result("b", "KRÜ", False, anywhere=True))
     event = Tournament("custom", ('O"Neil\\', "KRÜ", "b", "c"), 5, 7, results, "Cup", stages)
     assert parse_tournament(event.as_toml()) == event
     assert len(event.bracket().matches) == 3
@@ -160,6 +167,14 @@ def test_a_final_between_two_is_their_series_and_is_seeded(small, cli, write):
         ),
         ('teams = ["{0}", "{1}"]\nbestof = 3', "unknown key 'bestof'"),
         ('teams = ["{0}", "{1}"]\nbest_of = 2', "odd number"),
+        (
+            'teams = ["{0}", "{1}"]\n[[results]]\nwinner = "{0}"\nloser = "{1}"\nmaps = [1, 2]',
+            "the winner's count",
+        ),
+        (
+            'teams = ["{0}", "{1}"]\n[[results]]\nwinner = "{0}"\nloser = "{1}"\nmaps = [1, 1]',
+            "cannot draw",
+        ),
         ("teams = [", "not valid TOML"),
     ],
 )

@@ -7,7 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from spikerate.common.errors import SpikerateError
+
 BYE = -1
+MOST_MATCHES = 4096
+"""Room for 64 teams to meet twice each."""
 
 
 class Match(NamedTuple):
@@ -22,33 +26,54 @@ class Match(NamedTuple):
 
 
 class Draw(NamedTuple):
-    """The teams in the slots of a `pot` go to the slots `places`, in a random order."""
+    """The teams in the slots of a `pot` go to the slots `places`, in a random order.
+
+    First then meets second, and third meets fourth, so rematches of `apart` are avoided.
+    """
 
     pot: tuple[int, ...]
     places: tuple[int, ...]
+    apart: tuple[Match, ...] = ()
 
 
 class Standings(NamedTuple):
-    """The teams of a round robin go to `places` by wins, then by wins among the tied, then by lot."""
+    """The teams of a table go to `places` by series won, then by `tiebreakers`, then by lot."""
 
+    name: str
     pot: tuple[int, ...]
     matches: tuple[Match, ...]
+    tiebreakers: tuple[str, ...]
     places: tuple[int, ...]
 
 
 @dataclass
 class Bracket:
-    """`qualified` are the slots that leave the last stage, and `champion` the one that wins it."""
+    """`qualified` are the slots that leave the last stage, and `champion` the one that wins it.
+
+    `finalists` are the slots that enter the last stage, where there is an earlier one.
+    """
 
     teams: int
     steps: list[Match | Draw | Standings] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
     slots: int = 0
     champion: int = 0
     qualified: Sequence[int] = ()
+    finalists: Sequence[int] = ()
 
     @property
-    def matches(self) -> list[Match]:
-        return [step for step in self.steps if isinstance(step, Match)]
+    def tables(self) -> list[Standings]:
+        return [step for step in self.steps if isinstance(step, Standings)]
+
+    @property
+    def is_qualifier(self) -> bool:
+        """Whether it sends several teams on, so that qualifying matters more than first place."""
+        return len(self.qualified) > 1
+
+    @property
+    def through(self) -> Sequence[int]:
+        """The slots that count as qualifying: out of a qualifier, else into the last stage."""
+        return self.qualified if self.is_qualifier else self.finalists or self.qualified
 
     def match(
         self, section: str, round_: str, best_of: int, one: int, other: int
@@ -56,8 +81,14 @@ class Bracket:
         """The slots of the winner and the loser. Against a bye nothing is played."""
         if BYE in (one, other):
             return max(one, other), BYE
+        if len(self.matches) == MOST_MATCHES:
+            raise SpikerateError(
+                f"A tournament can have at most {MOST_MATCHES:,} matches. "
+                "Use fewer teams or stages, or split round robins into groups."
+            )
         winner, loser = self._new(2)
-        self.steps.append(Match(section, round_, best_of, (one, other), winner, loser))
+        self.matches.append(Match(section, round_, best_of, (one, other), winner, loser))
+        self.steps.append(self.matches[-1])
         return winner, loser
 
     def round(
@@ -68,14 +99,19 @@ class Bracket:
         played = [self.match(section, name, best_of, *pair) for pair in pairs]
         return [winner for winner, _ in played], [loser for _, loser in played]
 
-    def draw(self, pot: Sequence[int]) -> list[int]:
+    def draw(self, pot: Sequence[int], apart: Sequence[Match] = ()) -> list[int]:
         if len(pot) < 2:
             return list(pot)
-        self.steps.append(Draw(tuple(pot), places := self._new(len(pot))))
+        self.steps.append(Draw(tuple(pot), places := self._new(len(pot)), tuple(apart)))
         return list(places)
 
-    def standings(self, pot: Sequence[int], matches: Sequence[Match]) -> list[int]:
-        self.steps.append(Standings(tuple(pot), tuple(matches), places := self._new(len(pot))))
+    def standings(
+        self, name: str, pot: Sequence[int], matches: Sequence[Match], tiebreakers: Sequence[str]
+    ) -> list[int]:
+        """Those of the matches that involve the pot count, whoever the opponent was."""
+        members, places = set(pot), self._new(len(pot))
+        own = tuple(match for match in matches if members.intersection(match.sides))
+        self.steps.append(Standings(name, tuple(pot), own, tuple(tiebreakers), places))
         return list(places)
 
     def _new(self, count: int) -> tuple[int, ...]:

@@ -11,22 +11,29 @@ import tomli_w
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
-from spikerate.forecast.series import check_best_of
-from spikerate.forecast.tournament.bracket import Bracket
+from spikerate.forecast.series import LONGEST, check_best_of
+from spikerate.forecast.tournament.bracket import MOST_MATCHES, Bracket
 from spikerate.forecast.tournament.stages import Stage, build
+from spikerate.forecast.tournament.state import Score
 
 FORMATS: dict[str, dict[str, Any]] = tomllib.loads(
     Path(__file__).with_name("formats.toml").read_text(encoding="utf-8")
 )
 CUSTOM = "custom"
 MOST_TEAMS = 64
+_MOST_ROUNDS = 500
 
 _KEYS: dict[str, type] = {"name": str, "format": str, "best_of": int, "final_best_of": int}
 _LISTS: dict[str, type] = dict.fromkeys(["teams", "results", "pairings", "stages"], list)
 _STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
-    "matches": list,
+    **dict.fromkeys(["matches", "tables", "tiebreakers"], list),
+}
+_PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
+_RESULT_KEYS: dict[str, type] = {
+    **{"winner": str, "loser": str, "rated": bool},
+    **dict.fromkeys(["maps", "rounds"], list),
 }
 _WORDS = {
     str: "text in quotation marks",
@@ -37,11 +44,19 @@ _WORDS = {
 
 
 class Result(NamedTuple):
-    """Unless `played`, the two teams have only been drawn against each other."""
+    """Unless `played`, the two teams have only been drawn against each other.
+
+    `maps` and `rounds` give the winner's count first, and level maps are a draw. A result that is
+    `rated` is in the ratings already. Pairings stand in bracket order unless marked `anywhere`.
+    """
 
     winner: str
     loser: str
     played: bool = True
+    maps: Score | None = None
+    rounds: Score | None = None
+    rated: bool = False
+    anywhere: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,12 @@ class Tournament:
     name: str = ""
     stages: tuple[Mapping[str, Any], ...] = ()
 
+    def all_stages(self) -> list[Stage]:
+        """The format's stages or the file's own, with the lengths of series filled in."""
+        written = self.stages or FORMATS[self.format]["stages"]
+        *earlier, last = (Stage(**{"best_of": self.best_of, **stage}) for stage in written)
+        return [*earlier, last._replace(final_best_of=self.final_best_of or last.final_best_of)]
+
     def bracket(self) -> Bracket:
         known = FORMATS.get(self.format, {})
         if (size := known.get("size", len(self.teams))) != len(self.teams):
@@ -62,17 +83,22 @@ class Tournament:
             )
         if not 2 <= len(self.teams) <= MOST_TEAMS:
             raise SpikerateError(f"A tournament needs 2 to {MOST_TEAMS} teams. Change the list.")
-        stages = [
-            Stage(**{"best_of": self.best_of, **stage}) for stage in self.stages or known["stages"]
-        ]
-        stages[-1] = stages[-1]._replace(
-            final_best_of=self.final_best_of or stages[-1].final_best_of
-        )
+        if len(self.results) > 2 * MOST_MATCHES:
+            raise SpikerateError("The tournament has more results than matches. Remove some.")
+        stages = self.all_stages()
         for stage in stages:
             check_best_of(stage.best_of), check_best_of(stage.final_best_of or 1)
         return build(stages, len(self.teams))
 
     def as_toml(self) -> str:
+        results: list[dict[str, Any]] = []
+        pairings = []
+        for result in self.results:
+            if result.played:
+                results.append(_given({key: getattr(result, key) for key in _RESULT_KEYS}))
+            else:
+                pairing = {"teams": result[:2], "after": len(results), "anywhere": result.anywhere}
+                pairings.append(_given(pairing))
         document = {
             "name": self.name,
             "format": self.format,
@@ -80,10 +106,14 @@ class Tournament:
             "final_best_of": self.final_best_of,
             "teams": self.teams,
             "stages": self.stages,
-            "pairings": [{"teams": [r.winner, r.loser]} for r in self.results if not r.played],
-            "results": [{"winner": r.winner, "loser": r.loser} for r in self.results if r.played],
+            "pairings": pairings,
+            "results": results,
         }
-        return tomli_w.dumps({key: value for key, value in document.items() if value})
+        return tomli_w.dumps(_given(document))
+
+
+def _given(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value}
 
 
 def parse_tournament(text: str) -> Tournament:
@@ -101,24 +131,40 @@ def parse_tournament(text: str) -> Tournament:
         _checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
     named = re.sub(r"[\s_]+", "-", top.get("format", "").strip())
-    pairings = [
-        _checked(p, {"teams": list}, "A pairing", ["teams"])["teams"]
-        for p in top.get("pairings", [])
-    ]
-    if any(len(pair) != 2 for pair in pairings):
-        raise SpikerateError('A pairing needs two teams, as in teams = ["NRG", "FNATIC"].')
-    sides = {"winner": str, "loser": str}
-    played = [_checked(result, sides, "A result", list(sides)) for result in top.get("results", [])]
-    results = [Result(str(one), str(other), False) for one, other in pairings]
     return Tournament(
         format=CUSTOM if stages else choose_one(named, "format", list(FORMATS)),
         teams=tuple(map(str, top["teams"])),
         best_of=check_best_of(top.get("best_of", 3)),
         final_best_of=top.get("final_best_of", 0),
-        results=(*results, *(Result(result["winner"], result["loser"]) for result in played)),
+        results=_entries(top.get("pairings", []), top.get("results", [])),
         name=top.get("name", ""),
         stages=stages,
     )
+
+
+def _entries(pairings: list[Any], results: list[Any]) -> tuple[Result, ...]:
+    """In the order in which they were entered: a pairing comes `after` that many results."""
+    entries = []
+    for table in pairings:
+        pairing = _checked(table, _PAIRING_KEYS, "A pairing", ["teams"])
+        if len(pairing["teams"]) != 2:
+            raise SpikerateError('A pairing needs two teams, as in teams = ["NRG", "FNATIC"].')
+        one, other = map(str, pairing["teams"])
+        drawn = Result(one, other, played=False, anywhere=pairing.get("anywhere", False))
+        entries.append((pairing.get("after", 0), drawn))
+    for number, table in enumerate(results):
+        result = _checked(table, _RESULT_KEYS, "A result", ["winner", "loser"])
+        for key, most in (("maps", LONGEST), ("rounds", _MOST_ROUNDS)):
+            score = tuple(result.get(key, (1, 0)))
+            counts = len(score) == 2 and all(type(n) is int and 0 <= n <= most for n in score)
+            if not counts or (key == "maps" and score[0] < max(score[1], 1)):
+                raise SpikerateError(
+                    f"Result {number + 1} has {key} = {list(score)}. Give the winner's count and "
+                    "then the loser's, as in maps = [2, 1]."
+                )
+            result |= {key: score} if key in result else {}
+        entries.append((number, Result(**result)))
+    return tuple(entry for _, entry in sorted(entries, key=lambda item: item[0]))
 
 
 def _checked(table: Any, types: Mapping[str, type], what: str, needed: list[str]) -> dict[str, Any]:
@@ -128,7 +174,7 @@ def _checked(table: Any, types: Mapping[str, type], what: str, needed: list[str]
             raise SpikerateError(
                 f"{what} has an unknown key {key!r}. Choose from {', '.join(types)}."
             )
-        if types[key] is int and re.fullmatch(r"(bo)?\d{1,3}", str(value).lower()):
+        if types[key] is int and re.fullmatch(r"(bo)?\d{1,4}", str(value).lower()):
             given[key] = int(str(value).lower().removeprefix("bo"))
         elif types[key] is int or not isinstance(value, types[key]):
             raise SpikerateError(f"{what} has {key} = {value!r}. Make it {_WORDS[types[key]]}.")

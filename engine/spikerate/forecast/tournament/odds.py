@@ -1,57 +1,46 @@
-"""Playing a bracket many times. One draw of strengths holds for a whole run."""
+"""Each team's chances in a tournament, from many simulated runs."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Floats, Ints
+from spikerate.common.arrays import Bools, Floats
 from spikerate.common.errors import SpikerateError
-from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.series import series_chance
-from spikerate.forecast.tournament.bracket import Bracket, Draw, Match
+from spikerate.forecast.tournament.bracket import Bracket, Match
 from spikerate.forecast.tournament.file import Tournament
-from spikerate.forecast.tournament.state import State, merits, settle
+from spikerate.forecast.tournament.learning import updated
+from spikerate.forecast.tournament.playing import Slots, play, work
+from spikerate.forecast.tournament.settling import settle
+from spikerate.forecast.tournament.state import Entry, State
+from spikerate.forecast.tournament.uncertainty import intervals
 
 RUNS = 100_000
 MOST_RUNS = 1_000_000
 _MOST_DRAWS = 1000
-_MOST_CELLS = 100_000_000
+_MOST_WORK = 50_000_000
+
+_NEXT = ["team", "opponent", "round", "best_of", "p_match"]
+_NEXT += [f"{goal}_if_{end}" for goal in ("p_win", "p_qualify") for end in ("won", "lost")]
 
 
-def play(state: State, strengths: Floats, runs: int, seed: int) -> dict[int, Ints]:
-    """The team in each slot in each run. Run r uses column `r % draws` of `strengths`."""
-    rng, known = np.random.default_rng(seed), state.known
-    slots: dict[int, Ints] = {slot: np.full(runs, team, np.int8) for slot, team in known.items()}
-    flat = np.ascontiguousarray(strengths.T).ravel()
-    offset = np.arange(runs) % strengths.shape[1] * len(strengths)
-    for step in state.bracket.steps:
-        if isinstance(step, Match):
-            luck = rng.random(runs, np.float32)  # spent even if unused, so what-ifs share the rest
-            if step.winner not in known:
-                one, other = (slots[side] for side in step.sides)
-                on_a_map = logistic(flat[offset + one] - flat[offset + other])
-                won = luck < series_chance([on_a_map] * step.best_of)
-                slots[step.winner] = np.where(won, one, other)
-                slots[step.loser] = np.where(won, other, one)
-            continue
-        pot = np.array([slots[slot] for slot in step.pot])
-        merit = rng.random(pot.shape)
-        if not isinstance(step, Draw):
-            merit += merits(step, slots, len(strengths))
-        merit[np.isin(pot, [known[place] for place in step.places if place in known])] = -1
-        ranked = np.take_along_axis(pot, np.argsort(-merit, axis=0), axis=0)
-        free = [place for place in step.places if place not in known]
-        slots.update(zip(free, ranked, strict=False))
-    return slots
+class _Summary(NamedTuple):
+    """What is kept of the runs. `title` and `through` are shares by team and draw of strengths."""
+
+    occupants: Floats
+    title: Floats
+    through: Floats
+    next_matches: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """A tournament under one forecaster. Results that are entered do not change the strengths."""
+    """A tournament under one forecaster. Tables are indexed by position in the list of teams."""
 
     forecaster: Forecaster
     tournament: Tournament
@@ -72,7 +61,7 @@ class Odds:
         return [self.forecaster.panel.teams[team] for team in self.teams]
 
     @cached_property
-    def state(self) -> State:
+    def entries(self) -> list[Entry]:
         def position(name: str) -> int:
             if (team := self.forecaster.panel.find_team(name)) not in self.teams:
                 raise SpikerateError(
@@ -80,44 +69,127 @@ class Odds:
                 )
             return self.teams.index(team)
 
-        names, bracket = self.names, self.tournament.bracket()
-        entries = [
-            (position(one), position(other), played)
-            for one, other, played in self.tournament.results
-        ]
-        return settle(bracket, entries, names)
+        results = self.tournament.results
+        return [Entry(position(r.winner), position(r.loser), *r[2:]) for r in results]
 
     @cached_property
-    def _plan(self) -> tuple[Floats, int]:
-        """The draws of strengths to use, and how many runs each gets. A huge bracket gets fewer."""
+    def state(self) -> State:
+        names, bracket = self.names, self.tournament.bracket()
+        return settle(bracket, self.entries, names)
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """The draws that the runs use, updated by the results that the ratings do not hold."""
         if not 100 <= self.runs <= MOST_RUNS or self.seed < 0:
             raise SpikerateError(f"Choose 100 to {MOST_RUNS:,} runs, and a seed of 0 or more.")
-        runs = min(self.runs, _MOST_CELLS // self.state.bracket.slots)
-        strengths, draws = self.forecaster.strengths(self.teams), min(_MOST_DRAWS, runs // 20)
-        spread = np.linspace(0, strengths.shape[1], draws, endpoint=False).astype(int)
-        return strengths[:, spread], runs // draws
+        results = self.state.entries.items()
+        new = [
+            (entry, match.best_of) for match, entry in results if entry.played and not entry.rated
+        ]
+        strengths = updated(self.forecaster.strengths(self.teams), new)
+        draws = min(_MOST_DRAWS, self._affordable // 2)
+        return strengths[:, np.linspace(0, strengths.shape[1], draws, endpoint=False).astype(int)]
 
     @property
+    def _affordable(self) -> int:
+        return min(self.runs, _MOST_WORK // work(self.state.bracket))
+
+    @cached_property
     def played(self) -> int:
-        """How many runs are really made."""
-        strengths, each = self._plan
-        return int(strengths.shape[1]) * each
+        """How many runs are really made. A large league gets fewer than were asked for."""
+        draws = int(self.strengths.shape[1])
+        return self._affordable // draws * draws
+
+    def play(self) -> Slots:
+        """The team in each slot in each run."""
+        return play(self.state, self.strengths, self.played, self.seed)
+
+    @cached_property
+    def _summary(self) -> _Summary:
+        slots, bracket, count = self.play(), self.state.bracket, len(self.teams)
+
+        def reached(places: Sequence[int]) -> Bools:
+            found = np.zeros((count, self.played), bool)
+            for place in places:
+                found[slots[place], np.arange(self.played)] = True
+            return found
+
+        goals = reached([bracket.champion]), reached(bracket.through)
+        counts = [np.bincount(slots[slot], minlength=count) for slot in range(bracket.slots)]
+        title, through = (g.reshape(count, -1, self.strengths.shape[1]).mean(1) for g in goals)
+        following = self._next_matches(slots, goals)
+        return _Summary(np.array(counts) / self.played, title, through, following)
+
+    def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> pd.DataFrame:
+        state, rows = self.state, {}
+        shuffled: dict[Match, Sequence[Match]] = {m: group for group in state.loose for m in group}
+        for match, *pair in state.playable():
+            for team, opponent in (pair, pair[::-1]):
+                if state.is_set(match) and team not in rows:
+                    won = np.any([slots[m.winner] == team for m in shuffled.get(match, [match])], 0)
+                    ends = [won, ~won]
+                    ifs = [
+                        g[team, end].mean() if end.any() else np.nan for g in goals for end in ends
+                    ]
+                    named = self.names[team], self.names[opponent], match.round, match.best_of
+                    rows[team] = (*named, won.mean(), *ifs)
+        return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)
+
+    @property
+    def occupants(self) -> Floats:
+        """The chance that each slot, by row, holds each team."""
+        return self._summary.occupants
+
+    @property
+    def next_matches(self) -> pd.DataFrame:
+        """For each team whose next match is set: `opponent, round, best_of, p_match`, and its
+        `p_win` and `p_qualify`, each `_if_won` and `_if_lost`."""
+        return self._summary.next_matches
+
+    def _chances(self, name: str, per_draw: Floats, places: Sequence[int]) -> pd.DataFrame:
+        state = self.state
+        undecided = set().union(*(state.possible[s] for s in places if s not in state.known))
+        undecided -= {state.known.get(place) for place in places}
+        open_ = np.isin(np.arange(len(self.teams)), list(undecided))
+        low, high = intervals(per_draw, self.played // per_draw.shape[1], self.strengths, open_)
+        table = {"team": self.names, name: per_draw.mean(axis=1), "low": low, "high": high}
+        return pd.DataFrame(table)
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """Best first: `team, p_win`, its interval `low, high`, then the chance to reach each round."""
-        (strengths, each), bracket, count = self._plan, self.state.bracket, len(self.teams)
-        slots = play(self.state, strengths, self.played, self.seed)
+        bracket = self.state.bracket
+        table = self._chances("p_win", self._summary.title, [bracket.champion])
+        reach = {name: self._share(places) for name, places in _rounds(bracket).items()}
+        table = pd.concat([table, pd.DataFrame(reach)], axis=1)
+        return table.sort_values("p_win", ascending=False, kind="stable")
 
-        def share(places: list[int]) -> Floats:
-            seen = sum(np.bincount(slots[place], minlength=count) for place in places)
-            return np.asarray(seen / self.played)
+    def _share(self, places: list[int]) -> Floats:
+        """A team may fill several slots of a league's round."""
+        return np.asarray(np.minimum(self.occupants[places].sum(axis=0).round(12), 1))
 
-        won = slots[bracket.champion].reshape(each, -1)
-        low, high = _interval(np.array([(won == team).mean(axis=0) for team in range(count)]), each)
-        table = {"team": self.names, "p_win": share([bracket.champion]), "low": low, "high": high}
-        reach = {name: share(places) for name, places in _rounds(bracket).items()}
-        return pd.DataFrame(table | reach).sort_values("p_win", ascending=False, kind="stable")
+    @cached_property
+    def qualifying(self) -> pd.DataFrame:
+        """Best first: `team, p_qualify, low, high`. `Bracket.through` says what qualifying is."""
+        table = self._chances("p_qualify", self._summary.through, self.state.bracket.through)
+        table = table.loc[self.table.index]
+        return table.sort_values("p_qualify", ascending=False, kind="stable")
+
+    @cached_property
+    def places(self) -> dict[str, pd.DataFrame]:
+        """For each table, `team` and its chance of each place from 1 on. A qualifier that has no
+        table gives its seeds, under the name `Qualifiers`."""
+        bracket = self.state.bracket
+        ranked = {table.name: table.places for table in bracket.tables}
+        if not ranked and bracket.is_qualifier:
+            ranked = {"Qualifiers": tuple(bracket.qualified)}
+        found = {}
+        for name, slots in ranked.items():
+            chances = pd.DataFrame(self.occupants[list(slots)].T, columns=range(1, len(slots) + 1))
+            merit = (chances @ np.arange(len(slots), 0, -1)).sort_values(ascending=False)
+            chances.insert(0, "team", self.names)
+            found[name] = chances.loc[merit[merit > 0].index]
+        return found
 
 
 def _rounds(bracket: Bracket) -> dict[str, list[int]]:
@@ -130,17 +202,6 @@ def _rounds(bracket: Bracket) -> dict[str, list[int]]:
     for match in bracket.matches:
         repeated = len(stages[match.round]) > 1 and match.section in stages[match.round]
         rounds[f"{match.section} {match.round}" if repeated else match.round] += match.sides
-    if len(bracket.qualified) > 1:
+    if bracket.is_qualifier:
         rounds["Qualifies"] = list(bracket.qualified)
     return rounds
-
-
-def _interval(per_draw: Floats, runs: int) -> Floats:
-    """The 90% range of each team's chance over draws, less the noise of so few runs in each."""
-    from scipy.special import betaincinv
-
-    mean = per_draw.mean(axis=1)
-    spread = per_draw.var(axis=1) - (per_draw * (1 - per_draw)).mean(axis=1) / (runs - 1)
-    size = np.maximum(mean * (1 - mean) / np.maximum(spread, 1e-9) - 1, 1e-3)
-    ends = betaincinv(mean * size, (1 - mean) * size, np.array([[0.05], [0.95]]))
-    return np.asarray(np.where((mean > 0) & (mean < 1), ends, mean))

@@ -1,15 +1,17 @@
 """From a list of stages to a bracket. Each kind of stage returns its finishers, best first."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
-from spikerate.forecast.series import check_best_of
+from spikerate.forecast.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import BYE, Bracket
+from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
+
+MOST_STAGES = 16
 
 
 class Stage(NamedTuple):
@@ -24,17 +26,24 @@ class Stage(NamedTuple):
     waiting: int = 0
     draw: bool = False
     matches: Sequence[Any] = ()
+    tables: Sequence[Any] = ()
+    tiebreakers: Sequence[Any] = VCT
 
 
 def build(stages: Sequence[Stage], teams: int) -> Bracket:
     """Teams that are `waiting` for a later stage come first in the list, and top its seeding."""
+    if len(stages) > MOST_STAGES:
+        raise SpikerateError(
+            f"A tournament can have at most {MOST_STAGES} stages, not {len(stages)}. Remove some."
+        )
     bracket, waiting = Bracket(teams), list(range(sum(stage.waiting for stage in stages[1:])))
     entrants = list(range(len(waiting), teams))
     for number, stage in enumerate(stages):
-        kind = choose_one(stage.type, "stage type", list(KINDS))
+        kind = choose_one(stage.type, "stage type", [*KINDS, "league"])
         if number:
             entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
             entrants = _seeded(bracket, entrants, stage.draw) if "elimination" in kind else entrants
+            bracket.finalists = entrants
         groups = stage.groups or (max(len(entrants) // 4, 1) if kind == "gsl" else 1)
         if len(entrants) < 2 * groups or len(entrants) % groups:
             raise SpikerateError(
@@ -43,18 +52,22 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
             )
         size, finishers = len(entrants) // groups, []
         for group in range(groups):
-            label = f"Group {chr(ord('A') + group)}" if groups > 1 else ""
+            label = _group(group) if groups > 1 else ""
             numbered = f"Stage {number + 1}" if len(stages) > 1 and not label else ""
             name = f"{stage.name or numbered} {label}"
             members = entrants[group::groups] if number else entrants[group * size :][:size]
-            finishers.append(KINDS[kind](bracket, stage._replace(name=name.strip()), members))
-        advance = stage.advance or (
-            len(finishers[0]) if kind == "swiss" else 1 if stage is stages[-1] else size // 2
-        )
-        if advance > len(finishers[0]):
-            raise SpikerateError(
-                f"Stage {number + 1} can advance at most {len(finishers[0])} teams a group."
-            )
+            part = (bracket, stage._replace(name=name.strip()), members)
+            finishers += _league(*part) if kind == "league" else [KINDS[kind](*part)]
+        most = min(map(len, finishers))
+        if kind == "swiss":
+            usual = most
+        elif number < len(stages) - 1:
+            usual = max(most // 2, 1)
+        else:  # those who leave as winners: one, unless a written bracket has several finals
+            won = {match.winner for match in bracket.matches}
+            usual = max(len(list(itertools.takewhile(won.__contains__, finishers[0]))), 1)
+        if (advance := stage.advance or usual) > most:
+            raise SpikerateError(f"Stage {number + 1} can advance at most {most} teams a group.")
         entrants = [slots[place] for place in range(advance) for slots in finishers]
     # Where several finish level at the top, as unbeaten Swiss teams do, first place goes by lot.
     level = len(entrants) // advance * (2 if kind == "swiss" and len(finishers[0]) > 1 else 1)
@@ -137,15 +150,16 @@ def _gsl(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
 
 
 def _swiss(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
-    """After the first round, teams with the same record are drawn against each other."""
+    """After the first round, teams with the same record are drawn, avoiding rematches."""
     if len(teams) not in (8, 16):
         raise SpikerateError(f"A Swiss stage has 8 or 16 teams, not {len(teams)}. Change the list.")
-    needed, through = len(teams) // 8 + 1, []
+    needed, through, before = len(teams) // 8 + 1, [], len(bracket.matches)
     records = {(0, 0): list(teams)}
     while records:
         after: dict[tuple[int, int], list[int]] = defaultdict(list)
+        earlier = bracket.matches[before:]
         for (won, lost), slots in records.items():
-            drawn = bracket.draw(slots) if won + lost and len(slots) > 2 else slots
+            drawn = bracket.draw(slots, earlier) if won + lost and len(slots) > 2 else slots
             winners, losers = bracket.round(
                 stage.name, f"Record {won}–{lost}", stage.best_of, drawn
             )
@@ -162,27 +176,77 @@ def _round_robin(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[i
         facing = [slot for i in range(len(circle) // 2) for slot in (circle[i], circle[~i])]
         bracket.round(stage.name, f"Week {number}", stage.best_of, facing)
         circle.insert(1, circle.pop())
-    return bracket.standings(teams, bracket.matches[before:])
+    rules = parse_tiebreakers(stage.tiebreakers)
+    return bracket.standings(stage.name, teams, bracket.matches[before:], rules)
+
+
+def _league(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[list[int]]:
+    """Any schedule, ranked in one table or several. A series of even length can be drawn."""
+    slots = {str(position): slot for position, slot in enumerate(teams, 1)}
+    before = len(bracket.matches)
+    for number, match in enumerate(stage.matches, 1):
+        name, best_of, sides = _written(match, number, stage, slots)
+        if not 1 <= best_of <= LONGEST:
+            raise SpikerateError(f"Match {number} has {best_of} maps. Give it 1 to {LONGEST}.")
+        bracket.match(stage.name, name, best_of, *(slots[side] for side in sides))
+    tables = [
+        [str(side) for side in table] if isinstance(table, list) else []
+        for table in stage.tables or [list(slots)]
+    ]
+    if not stage.matches or not all(tables) or sorted(itertools.chain(*tables)) != sorted(slots):
+        raise SpikerateError(
+            f"A league needs matches, and its tables must hold each of the positions 1 to "
+            f"{len(teams)} once, as in tables = [[1, 2], [3, 4]]."
+        )
+    played, rules = bracket.matches[before:], parse_tiebreakers(stage.tiebreakers)
+    return [
+        bracket.standings(
+            f"{stage.name} {_group(number) * (len(tables) > 1)}".strip(),
+            [slots[side] for side in table],
+            played,
+            rules,
+        )
+        for number, table in enumerate(tables)
+    ]
+
+
+def _group(number: int) -> str:
+    return f"Group {chr(ord('A') + number) if number < 26 else number + 1}"
+
+
+def _written(
+    match: Any, number: int, stage: Stage, free: Mapping[str, int]
+) -> tuple[str, int, list[str]]:
+    """The round, the length and the two sides of a match that a file writes out."""
+    sides = match.get("teams") if isinstance(match, Mapping) else None
+    names = [str(side).upper() for side in sides] if isinstance(sides, list) else []
+    usual = (names and match.get("final") and stage.final_best_of) or stage.best_of
+    best_of = match.get("best_of", usual) if names else 0
+    if len(free.keys() & names) != 2 or len(names) != 2 or not isinstance(best_of, int):
+        raise SpikerateError(
+            f"Match {number} of the bracket needs two teams that are not yet placed. "
+            f"Choose from {', '.join(free)}."
+        )
+    return str(match.get("round", f"Match {number}")), best_of, names
 
 
 def _listed(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
-    """Matches written out. A side is a team's position, or `W` or `L` and an earlier match's."""
+    """Matches written out. A side is a team's position, or `W` or `L` and an earlier match's.
+
+    Teams finish in order of the defeats on their path, and then of how long they lasted.
+    """
     free = {str(position): slot for position, slot in enumerate(teams, 1)}
+    order = dict.fromkeys(teams, (0, 0, 0))
     for number, match in enumerate(stage.matches, 1):
-        sides = match.get("teams") if isinstance(match, Mapping) else None
-        names = [str(side).upper() for side in sides] if isinstance(sides, list) else []
-        best_of = match.get("best_of", stage.best_of) if names else 0
-        if len(set(names) & set(free)) != 2 or len(names) != 2 or not isinstance(best_of, int):
-            raise SpikerateError(
-                f"Match {number} of the bracket needs two teams that are not yet placed. "
-                f"Choose from {', '.join(free)}."
-            )
-        name, slots = str(match.get("round", f"Match {number}")), map(free.pop, names)
-        played = bracket.match(stage.name, name, check_best_of(best_of), *slots)
-        free |= dict(zip((f"L{number}", f"W{number}"), played[::-1], strict=True))
-    if idle := [name for name in free if re.fullmatch(r"\d+", name)]:
+        name, best_of, sides = _written(match, number, stage, free)
+        slots = [free.pop(side) for side in sides]
+        winner, loser = bracket.match(stage.name, name, check_best_of(best_of), *slots)
+        free |= {f"L{number}": loser, f"W{number}": winner}
+        defeats = max(order[slot][0] for slot in slots)
+        order |= {winner: (defeats, defeats, -number), loser: (defeats + 1, defeats, -number)}
+    if idle := [name for name in free if name.isdigit()]:
         raise SpikerateError(f"Team {idle[0]} has no match in the bracket. Give it one.")
-    return [free[name] for outcome in "WL" for name in reversed(free) if name[0] == outcome]
+    return sorted(free.values(), key=order.__getitem__)
 
 
 KINDS: dict[str, Callable[[Bracket, Stage, Sequence[int]], list[int]]] = {

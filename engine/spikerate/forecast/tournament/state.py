@@ -1,36 +1,71 @@
-"""How far a tournament has got: which slots the results so far have filled."""
+"""How far a tournament has got: which slots are filled, and what can be played next."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-import numpy as np
+from spikerate.forecast.tournament.bracket import Bracket, Match
 
-from spikerate.common.arrays import Floats, Ints
-from spikerate.common.errors import SpikerateError
-from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
+Score = tuple[int, int]
 
-Entry = tuple[int, int, bool]
-"""A winner and a loser by position in the list, and whether they have played or only been drawn."""
 
-_LOTS_TRIED = 200
+class Entry(NamedTuple):
+    """A `Result` whose winner and loser are positions in the list of teams."""
+
+    winner: int
+    loser: int
+    played: bool = True
+    maps: Score | None = None
+    rounds: Score | None = None
+    rated: bool = False
+    anywhere: bool = False
+
+    @property
+    def leads(self) -> tuple[int, int, int]:
+        """The winner's lead in series, maps and rounds. A score that was not given is level."""
+        maps, rounds = (won - lost for won, lost in (self.maps or (0, 0), self.rounds or (0, 0)))
+        return int(self.maps is None or maps > 0), maps, rounds
 
 
 @dataclass(frozen=True)
 class State:
-    """`known` maps a slot to the position of the team in it."""
+    """What the entries have settled.
+
+    Attributes
+    ----------
+    known
+        The position of the team in each slot that is filled.
+    entries
+        The result or the pairing of each match that has one.
+    pots
+        Who could still be put in each empty slot of a draw that is ready, or of a tie in a table.
+    loose
+        Groups of drawn matches whose order in the bracket nothing has shown yet.
+    """
 
     bracket: Bracket
-    known: dict[int, int]
+    known: Mapping[int, int]
+    entries: Mapping[Match, Entry] = field(default_factory=dict)
+    pots: Mapping[int, list[int]] = field(default_factory=dict)
+    loose: tuple[tuple[Match, ...], ...] = ()
+
+    @cached_property
+    def _shuffled(self) -> dict[int, list[int]]:
+        return {
+            slot: list(slots)
+            for group in self.loose
+            for slots in zip(*((match.winner, match.loser) for match in group), strict=True)
+            for slot in slots
+        }
 
     def candidates(self, slot: int) -> list[int]:
-        """Who could be put in a slot now: its team, or those still in the pot of a ready draw."""
-        if slot in self.known:
-            return [self.known[slot]]
-        for step in self.bracket.steps:
-            if isinstance(step, Draw) and slot in step.places and set(step.pot) <= set(self.known):
-                placed = {self.known.get(place) for place in step.places}
-                return [self.known[s] for s in step.pot if self.known[s] not in placed]
-        return []
+        """Who could play from a slot now."""
+        filled = [self.known[s] for s in self._shuffled.get(slot, [slot]) if s in self.known]
+        return filled or self.pots.get(slot, [])
+
+    def is_set(self, match: Match) -> bool:
+        return all(side in self.known and side not in self._shuffled for side in match.sides)
 
     def playable(self) -> list[tuple[Match, int, int]]:
         """Every match and pair of teams for which a result could be entered now."""
@@ -38,83 +73,19 @@ class State:
         waiting = [match for match in self.bracket.matches if match.winner not in self.known]
         for match in sorted(waiting, key=lambda match: not self.is_set(match)):
             for one in self.candidates(match.sides[0]):
-                for other in set(self.candidates(match.sides[1])) - {one}:
+                for other in sorted(set(self.candidates(match.sides[1])) - {one}):
                     found.setdefault(frozenset((one, other)), (match, one, other))
         return list(found.values())
 
-    def is_set(self, match: Match) -> bool:
-        return set(match.sides) <= set(self.known)
-
-
-def settle(bracket: Bracket, entries: Sequence[Entry], names: Sequence[str]) -> State:
-    """Apply results in any order. One that fits no match is refused by name."""
-    state, stuck = _applied(bracket, entries, None)
-    # A round robin's tie goes by lot, unless later results show how it was really broken.
-    for seed in range(_LOTS_TRIED * any(isinstance(step, Standings) for step in bracket.steps)):
-        if stuck:
-            tried = _applied(
-                bracket, entries, np.random.default_rng(seed).random((bracket.teams, 1))
-            )
-            state, stuck = tried if len(tried[1]) < len(stuck) else (state, stuck)
-    if stuck:
-        one, other = (names[team] for team in stuck[0][:2])
-        raise SpikerateError(
-            f"{one} cannot {'beat' if stuck[0][2] else 'meet'} {other}: they have no match left to "
-            "play against each other. Check the order of the teams, and enter earlier results too."
-        )
-    return state
-
-
-def _applied(
-    bracket: Bracket, entries: Sequence[Entry], lots: Floats | None
-) -> tuple[State, list[Entry]]:
-    state = State(bracket, {team: team for team in range(bracket.teams)})
-    known, waiting = state.known, sorted(entries, key=lambda entry: entry[2])
-    while True:
-        _fill_in(state, lots)
-        pairs = {frozenset(teams): (match, teams) for match, *teams in state.playable()}
-        entry = next((entry for entry in waiting if frozenset(entry[:2]) in pairs), None)
-        if entry is None:
-            return state, waiting
-        match, teams = pairs[frozenset(entry[:2])]
-        known.update(zip(match.sides, teams, strict=True))
-        if entry[2]:
-            known[match.winner], known[match.loser] = entry[:2]
-        waiting.remove(entry)
-
-
-def _fill_in(state: State, lots: Floats | None) -> None:
-    """Place whoever has only one place left, and rank each finished round robin."""
-    known = state.known
-    paired = {frozenset(match.sides) for match in state.bracket.matches}
-    for step in state.bracket.steps:
-        if isinstance(step, Draw) and (free := [s for s in step.places if s not in known]):
-            left = state.candidates(free[0])
-            if left and (len(free) == 1 or frozenset(free) in paired):
-                known.update(zip(free, left, strict=True))
-        elif isinstance(step, Standings) and all(m.winner in known for m in step.matches):
-            slots = {slot: np.array([team]) for slot, team in known.items()}
-            teams = np.array([slots[slot] for slot in step.pot])
-            merit = merits(step, slots, state.bracket.teams)
-            order = np.argsort(-(merit + (0 if lots is None else lots[teams[:, 0]]))[:, 0])
-            for place, member in zip(step.places, order, strict=True):
-                if lots is not None or (merit == merit[member]).sum() == 1:
-                    known[place] = int(teams[member, 0])
-
-
-def merits(table: Standings, slots: dict[int, Ints], teams: int) -> Ints:
-    """For each member, by row, and each run: a whole number that orders the round robin."""
-    member = {slot: row for row, slot in enumerate(table.pot)}
-    wins = np.zeros((len(member), len(slots[table.pot[0]])), dtype=np.int32)
-    among_tied = np.zeros_like(wins)
-    games = [
-        (member[m.sides[0]], member[m.sides[1]], slots[m.winner] == slots[m.sides[0]])
-        for m in table.matches
-    ]
-    for one, other, won in games:
-        wins[one] += won
-        wins[other] += ~won
-    for one, other, won in games:
-        among_tied[one] += won & (wins[one] == wins[other])
-        among_tied[other] += ~won & (wins[one] == wins[other])
-    return wins * teams + among_tied
+    @cached_property
+    def possible(self) -> dict[int, set[int]]:
+        """Who is not yet ruled out of each slot. An unfinished table rules no one out."""
+        teams = {slot: {team} for slot, team in self.known.items()}
+        for step in self.bracket.steps:
+            match = isinstance(step, Match)
+            reads = step.sides if isinstance(step, Match) else step.pot
+            fills = (step.winner, step.loser) if isinstance(step, Match) else step.places
+            pool = set().union(*(teams[s] for r in reads for s in self._shuffled.get(r, [r])))
+            for slot in fills:
+                teams.setdefault(slot, pool if match else set(self.pots.get(slot, pool)))
+        return teams

@@ -1,0 +1,219 @@
+"""Fitting results into a bracket, whatever their order.
+
+A match whose teams are known takes their next result. Where a draw or a tie leaves a choice, each
+result that fits is tried in turn, until later results fit too.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from spikerate.common.errors import SpikerateError
+from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
+from spikerate.forecast.tournament.state import Entry, State
+from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of, counts
+
+_MOST_STEPS = 600_000
+"""The search gives up after looking at this many steps. A real event needs a few hundred."""
+
+Pair = frozenset[int]
+
+
+def settle(bracket: Bracket, entries: Sequence[Entry], names: Sequence[str]) -> State:
+    """Apply results and pairings. One that fits no match is refused by name."""
+    if state := _fitted(bracket, entries):
+        return state
+    stuck = entries[next(misfits(bracket, entries))]
+    one, other = names[stuck.winner], names[stuck.loser]
+    if stuck.played and not stuck.leads[0]:
+        raise SpikerateError(
+            f"{one} cannot draw with {other}: they have no league match left. Give a winner."
+        )
+    raise SpikerateError(
+        f"{one} cannot {'beat' if stuck.played else 'meet'} {other}: they have no match left to "
+        "play against each other. Check the order of the teams, and enter earlier results too."
+    )
+
+
+def misfits(bracket: Bracket, entries: Sequence[Entry]) -> Iterator[int]:
+    """The positions of the entries to leave out so that the rest fit. Earlier ones are kept first."""
+    kept = list(range(len(entries)))
+
+    def fails(last: int) -> bool:
+        return not _fitted(bracket, [entries[position] for position in kept[: last + 1]])
+
+    first = 0
+    while fails(len(kept)):
+        first = bisect_left(range(len(kept)), True, first, key=fails)
+        yield kept.pop(first)
+
+
+@dataclass
+class _Attempt:
+    """`waiting` holds each pair's meetings, in order and with their positions among the entries."""
+
+    known: dict[int, int]
+    waiting: dict[Pair, tuple[tuple[int, Entry], ...]]
+    entries: dict[Match, Entry] = field(default_factory=dict)
+    pots: dict[int, list[int]] = field(default_factory=dict)
+    ranks: dict[int, dict[int, int]] = field(default_factory=dict)
+    passed: frozenset[Match] = frozenset()
+
+    def copy(self) -> "_Attempt":
+        copies = dict(self.known), dict(self.waiting), dict(self.entries)
+        return _Attempt(*copies, {}, dict(self.ranks), self.passed)
+
+    def candidates(self, slot: int) -> list[int]:
+        return [self.known[slot]] if slot in self.known else self.pots.get(slot, [])
+
+
+def _fitted(bracket: Bracket, entries: Sequence[Entry]) -> State | None:
+    in_tables = {match for table in bracket.tables for match in table.matches}
+    start = _Attempt({team: team for team in range(bracket.teams)}, _meetings(entries))
+    stack: list[Iterator[_Attempt]] = [iter([start])]
+    for _ in range(_MOST_STEPS // len(bracket.steps) + 2 * bracket.teams):
+        while stack and (attempt := next(stack[-1], None)) is None:
+            stack.pop()
+        if not stack or attempt is None:
+            break
+        if not _follow(bracket, attempt, in_tables):
+            continue
+        if not attempt.waiting:
+            loose = _loose(bracket, attempt.entries)
+            return State(bracket, attempt.known, attempt.entries, attempt.pots, loose)
+        stack.append(_choices(bracket, attempt))
+    return None
+
+
+def _meetings(entries: Sequence[Entry]) -> dict[Pair, tuple[tuple[int, Entry], ...]]:
+    """A pairing and the result that follows it are one meeting, which keeps the pairing's place."""
+    found: dict[Pair, list[tuple[int, Entry]]] = defaultdict(list)
+    for position, entry in enumerate(entries):
+        earlier = found[frozenset(entry[:2])]
+        drawn = next((i for i, (_, meeting) in enumerate(earlier) if not meeting.played), None)
+        if entry.played and drawn is not None:
+            place, pairing = earlier[drawn]
+            earlier[drawn] = place, entry._replace(anywhere=pairing.anywhere)
+        else:
+            earlier.append((position, entry._replace(anywhere=entry.anywhere or entry.played)))
+    return {pair: tuple(meetings) for pair, meetings in found.items()}
+
+
+def _follow(bracket: Bracket, attempt: _Attempt, in_tables: set[Match]) -> bool:
+    """Fill in whatever leaves no choice. False if some result can then no longer be reached."""
+    known, held_up = attempt.known, set[int]()
+    paired = {frozenset(match.sides) for match in bracket.matches}
+    for step in bracket.steps:
+        if not isinstance(step, Match):
+            _place(step, attempt, paired)
+        elif step not in attempt.entries and all(side in known for side in step.sides):
+            pair = frozenset(known[side] for side in step.sides)
+            if meetings := attempt.waiting.pop(pair, ()):
+                attempt.entries[step] = entry = meetings[0][1]
+                attempt.waiting |= {pair: meetings[1:]} if meetings[1:] else {}
+                if entry.played and not entry.leads[0] and step not in in_tables:
+                    return False
+                if entry.played:
+                    known[step.winner], known[step.loser] = entry[:2]
+            elif step not in in_tables:
+                held_up |= pair
+    return not any(pair & held_up for pair in attempt.waiting)
+
+
+def _place(step: Draw | Standings, attempt: _Attempt, paired: set[Pair]) -> None:
+    """Work out who is left for each place, and put in whoever has only one to go to."""
+    known = attempt.known
+    if not all(slot in known for slot in step.pot):
+        return
+    teams = [known[slot] for slot in step.pot]
+    if isinstance(step, Draw):
+        rank = dict.fromkeys(teams, 0)
+    elif all(match.winner in known for match in step.matches):
+        if step.places[0] not in attempt.ranks:
+            attempt.ranks[step.places[0]] = dict(zip(teams, _ranks(step, attempt), strict=True))
+        rank = attempt.ranks[step.places[0]]
+    else:
+        return
+    levels = list(zip(step.places, sorted(rank.values(), reverse=True), strict=True))
+    placed = {known.get(place) for place in step.places}
+    for level in set(rank.values()):
+        free = [place for place, held in levels if held == level and place not in known]
+        left = [team for team in teams if rank[team] == level and team not in placed]
+        if len(free) == 1 or (isinstance(step, Draw) and frozenset(free) in paired):
+            known.update(zip(free, left, strict=True))
+        else:
+            attempt.pots |= dict.fromkeys(free, left)
+
+
+def _ranks(table: Standings, attempt: _Attempt) -> list[int]:
+    """By the tie-breakers as far as the scores that they need were given."""
+    results = [attempt.entries[match] for match in table.matches]
+    row = {attempt.known[slot]: number for number, slot in enumerate(table.pot)}
+    games = [
+        Game(row.get(r.winner, OUTSIDE), row.get(r.loser, OUTSIDE), *np.array(r.leads)[:, None])
+        for r in results
+    ]
+    rules = []
+    for rule in table.tiebreakers:
+        if counts(rule) != "series" and not all(getattr(r, counts(rule)) for r in results):
+            break
+        rules.append(rule)
+    return list(ahead_of(len(row), games, rules)[:, 0].tolist())
+
+
+def _choices(bracket: Bracket, attempt: _Attempt) -> Iterator[_Attempt]:
+    """The first open match with each meeting that fits it, earliest first, and then with none."""
+    for match in bracket.matches:
+        if match in attempt.passed or all(side in attempt.known for side in match.sides):
+            continue
+        first, second = (attempt.candidates(side) for side in match.sides)
+        fitting = sorted(
+            (attempt.waiting[pair][0][0], one, other)
+            for one in first
+            for other in second
+            if (pair := frozenset((one, other))) in attempt.waiting
+            and (one < other or first != second)
+        )
+        for _, *teams in fitting:
+            tried = attempt.copy()
+            tried.known.update(zip(match.sides, teams, strict=True))
+            yield tried
+        if fitting and not _is_swiss(bracket, match):
+            skipped = attempt.copy()
+            skipped.passed |= {match}
+            yield skipped
+        if fitting:
+            return
+
+
+def _is_swiss(bracket: Bracket, match: Match) -> bool:
+    """The matches of a Swiss round are alike, so there is no point in leaving one for another."""
+    draws = (step for step in bracket.steps if isinstance(step, Draw) and step.apart)
+    return any(match.sides[0] in draw.places for draw in draws)
+
+
+def _loose(bracket: Bracket, entries: dict[Match, Entry]) -> tuple[tuple[Match, ...], ...]:
+    """Drawn matches that could swap places: no pairing fixed them, and no later match ties them."""
+    drawn = {
+        place: step.pot
+        for step in bracket.steps
+        if isinstance(step, Draw) and not step.apart
+        for place in step.places
+    }
+    tied = {side for match in entries for side in match.sides}
+    groups = defaultdict(list)
+    for match in bracket.matches:
+        free = match not in entries or entries[match].anywhere
+        if free and drawn.keys() >= set(match.sides) and not tied & {match.winner, match.loser}:
+            groups[tuple(drawn[side] for side in match.sides)].append(match)
+    meet = {frozenset(match.sides) for match in bracket.matches}
+    return tuple(
+        tuple(group)
+        for group in groups.values()
+        if len(group) > 1
+        and any(match in entries for match in group)
+        and frozenset(match.winner for match in group) not in meet
+    )
