@@ -27,7 +27,17 @@ def test_backtest_writes_its_forecasts(small, cli, tmp_path):
     options = ["--from", "2025-01-01", "--models", "bayes,elo", "--dataset", "small"]
     printed = cli("backtest", *options, "--out", file, "--json").json
     table = pd.read_csv(file)
-    assert list(table) == ["series_id", "date", "team1", "team2", "model", "p_series", "p_map"]
+    assert list(table) == [
+        "series_id",
+        "date",
+        "team1",
+        "team2",
+        "model",
+        "p_series",
+        "p_map",
+        "event",
+        "won",
+    ]
     assert table["model"].value_counts().to_dict() == dict.fromkeys(
         ["bayes", "elo"], printed["series"]
     )

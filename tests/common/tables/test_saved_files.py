@@ -156,4 +156,4 @@ def test_past_a_limit_a_file_is_refused(content, message):
 def test_mangled_results_give_a_panel_or_our_own_error(content):
     with contextlib.suppress(SpikerateError):
         series = read(content).series
-        assert all(each.maps and each.team1 and each.team2 for each in series)
+        assert all((each.maps or each.played_at) and each.team1 and each.team2 for each in series)
