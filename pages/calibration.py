@@ -15,26 +15,6 @@ from spikerate.model.layers import describe
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
 
 
-@shell.page
-def show() -> None:
-    current = view.current()
-    if not current.dataset.panel.dated:
-        draw.lead("These results have no dates, so past forecasts cannot be scored.")
-        draw.note("Import a file with a date column to fill this page.")
-        return
-
-    record, tab = controls.tabs(
-        selection.RECORD_TAB, ["Backtest", "Frozen forecasts", "Against others"]
-    )
-    with tab:
-        if record == "Frozen forecasts":
-            track_record.frozen(current.dataset.ledger())
-        elif record == "Against others":
-            track_record.against(current.backtest)
-        else:
-            show_backtest(current)
-
-
 def show_backtest(current: view.View) -> None:
     test = current.backtest()
     answer = st.container()
@@ -109,3 +89,23 @@ def show_backtest(current: view.View) -> None:
                 "event": "Event",
             }
             draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    if not current.dataset.panel.dated:
+        draw.lead("These results have no dates, so past forecasts cannot be scored.")
+        draw.note("Import a file with a date column to fill this page.")
+        return
+
+    record, tab = controls.tabs(
+        selection.RECORD_TAB, ["Backtest", "Frozen forecasts", "Against others"]
+    )
+    with tab:
+        if record == "Frozen forecasts":
+            track_record.frozen(current.dataset.ledger())
+        elif record == "Against others":
+            track_record.against(current.backtest)
+        else:
+            show_backtest(current)
