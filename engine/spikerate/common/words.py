@@ -17,3 +17,12 @@ def listed(names: Iterable[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
     *first, last = names
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def chance(p: float, decimals: int = 1) -> str:
+    """`12.3%`. What is merely unlikely is `<0.1%` and never `0.0%`, and likewise near certainty."""
+    if p in (0, 1):
+        return f"{p:.0%}"
+    step = 10.0 ** -(decimals + 2)
+    shown = min(max(p, step), 1 - step)
+    return f"{'<' * bool(p < shown)}{'>' * bool(p > shown)}{shown:.{decimals}%}"

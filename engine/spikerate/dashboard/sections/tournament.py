@@ -6,13 +6,12 @@ from functools import lru_cache
 
 import streamlit as st
 
-from spikerate.charts.basic import PERCENT, intervals
-from spikerate.charts.bracket import COLUMN_WIDTH, bracket_chart
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
 from spikerate.dashboard import address, selection, view
+from spikerate.dashboard.sections.odds import lead as lead
+from spikerate.dashboard.sections.odds import show as show
 from spikerate.dashboard.widgets import controls, draw, uploads
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import predict_match
@@ -176,35 +175,3 @@ def undo(tournament: Tournament) -> None:
         type="tertiary",
         icon=":material/undo:",
     )
-
-
-def show(odds: Odds) -> None:
-    _brackets(odds)
-    _chances(odds)
-
-
-def _brackets(odds: Odds) -> None:
-    """A wide bracket keeps its size and scrolls sideways on a phone."""
-    sections = dict.fromkeys(match.section for match in odds.state.bracket.matches)
-    with st.container(horizontal=True):
-        for number, section in enumerate(sections):
-            title = " · ".join(filter(None, [odds.tournament.name, section])) or "Bracket"
-            chart, columns = bracket_chart(odds.state, odds.names, section, title)
-            width = max(COLUMN_WIDTH * columns, 300)
-            with st.container(key=f"scrolls_{number}", width=width):
-                draw.chart(chart, f"bracket_{number}", width=width)
-
-
-def _chances(odds: Odds) -> None:
-    table = odds.table
-    x = PERCENT | {"title": "Chance to win it, 90% interval", "rangemode": "tozero"}
-    alive = table[table["p_win"] > 0].head(16).rename(columns={"p_win": "mean"})
-    draw.chart(intervals("Who wins the tournament", alive, "team", x, reference=None), "title_odds")
-    rounds = [name for name in table.columns[4:] if not table[name].isin([0, 1]).all()]
-    reach = {
-        f"round_{i}": Column(name, "percent", "The chance of playing in it.")
-        for i, name in enumerate(rounds[::-1])
-    }
-    rows = table.rename(columns={column.label: key for key, column in reach.items()})
-    columns: draw.Columns = {"team": "Team", "p_win": Column("Wins it", "percent")}
-    draw.table(rows, columns | reach, "Tournament odds", most_rows=16)

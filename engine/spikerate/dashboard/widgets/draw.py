@@ -14,6 +14,7 @@ import streamlit as st
 from spikerate.charts.frame import Chart
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
+from spikerate.common.words import chance
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
 
@@ -76,7 +77,8 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
 
 
 class Column(NamedTuple):
-    """`format` is a printf pattern, `percent` for a share shown in whole points, or `date`."""
+    """`format` is a printf pattern, `date`, `percent` for a share, or `chance` for a share that
+    must not be rounded to none or all."""
 
     label: str
     format: str | None = None
@@ -101,9 +103,12 @@ def table(
         field: shown[field] * 100 for field, spec in specs.items() if spec.format == "percent"
     }
     spans = {field: shown[field].map(str) for field in specs if _holds_ranges(shown[field])}
+    cells: Any = shown.assign(**shares, **spans)
+    if chances := [field for field, spec in specs.items() if spec.format == "chance"]:
+        cells = cells.style.format(lambda p: chance(p) if p else "–", chances, na_rep="")
     with st.container(gap="xxsmall", key=f"table_{_file_name(name)}"):
         st.dataframe(
-            shown.assign(**shares, **spans),
+            cells,
             hide_index=True,
             column_config={field: _configured(spec) for field, spec in specs.items()},
             height=_ROW_HEIGHT * (min(max(len(rows), 1), most_rows) + 1) + 3,
@@ -146,7 +151,16 @@ class Range:
     def __str__(self) -> str:
         if pd.isna(self.low):
             return ""
+        if self.pattern == "chance":
+            return _chances_between(self.low or 0, self.high or 0)
         return f"{self.low:{self.pattern}} to {self.high:{self.pattern}}"
+
+
+def _chances_between(low: float, high: float) -> str:
+    if low == high:
+        return ""
+    ends = (chance(min(max(end, 1e-9), 1 - 1e-9)) for end in (low, high))
+    return " to ".join(dict.fromkeys(ends))
 
 
 def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[Any]:
@@ -189,7 +203,7 @@ def _configured(spec: Column) -> Any:
         return st.column_config.TextColumn(spec.label, help=spec.help)
     if spec.format == "date":
         return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
-    pattern = "%.1f%%" if spec.format == "percent" else spec.format
+    pattern = {"percent": "%.1f%%", "chance": None}.get(spec.format, spec.format)
     return st.column_config.NumberColumn(
         spec.label, help=spec.help, format=pattern, alignment="left"
     )
