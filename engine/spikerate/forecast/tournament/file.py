@@ -13,6 +13,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.forecast.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import MOST_MATCHES, Bracket
+from spikerate.forecast.tournament.points import checked_points
 from spikerate.forecast.tournament.stages import Stage, build
 from spikerate.forecast.tournament.state import Score
 
@@ -24,13 +25,14 @@ MOST_TEAMS = 64
 _MOST_ROUNDS = 500
 
 _KEYS: dict[str, type] = {"name": str, "format": str, "best_of": int, "final_best_of": int}
-_LISTS: dict[str, type] = dict.fromkeys(["teams", "results", "pairings", "stages"], list)
+_LISTS: dict[str, type] = dict.fromkeys(["teams", "results", "pairings", "stages", "picks"], list)
 _STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
     **dict.fromkeys(["matches", "tables", "tiebreakers"], list),
 }
 _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
+_PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)
 _RESULT_KEYS: dict[str, type] = {
     **{"winner": str, "loser": str, "rated": bool},
     **dict.fromkeys(["maps", "rounds"], list),
@@ -39,6 +41,7 @@ _WORDS = {
     str: "text in quotation marks",
     int: "a whole number",
     list: "a list",
+    dict: "a table",
     bool: "true or false",
 }
 
@@ -59,6 +62,15 @@ class Result(NamedTuple):
     anywhere: bool = False
 
 
+class Pick(NamedTuple):
+    """A pick'em choice. The `loser` and the `stage` only help to tell which match is meant."""
+
+    round: str
+    winner: str
+    loser: str = ""
+    stage: str = ""
+
+
 @dataclass(frozen=True)
 class Tournament:
     format: str
@@ -68,6 +80,8 @@ class Tournament:
     results: tuple[Result, ...] = ()
     name: str = ""
     stages: tuple[Mapping[str, Any], ...] = ()
+    points: tuple[tuple[str, float], ...] = ()
+    picks: tuple[Pick, ...] = ()
 
     def all_stages(self) -> list[Stage]:
         """The format's stages or the file's own, with the lengths of series filled in."""
@@ -85,6 +99,8 @@ class Tournament:
             raise SpikerateError(f"A tournament needs 2 to {MOST_TEAMS} teams. Change the list.")
         if len(self.results) > 2 * MOST_MATCHES:
             raise SpikerateError("The tournament has more results than matches. Remove some.")
+        if len(self.picks) > MOST_MATCHES:
+            raise SpikerateError("The tournament has more picks than matches. Remove some.")
         stages = self.all_stages()
         for stage in stages:
             check_best_of(stage.best_of), check_best_of(stage.final_best_of or 1)
@@ -108,6 +124,8 @@ class Tournament:
             "stages": self.stages,
             "pairings": pairings,
             "results": results,
+            "points": dict(self.points),
+            "picks": [_given(pick._asdict()) for pick in self.picks],
         }
         return tomli_w.dumps(_given(document))
 
@@ -126,7 +144,7 @@ def parse_tournament(text: str) -> Tournament:
             else "Correct it there."
         )
         raise SpikerateError(f"The tournament file is not valid TOML: {error}. {hint}") from None
-    top = _checked(document, _KEYS | _LISTS, "The tournament file", ["teams"])
+    top = _checked(document, _KEYS | _LISTS | {"points": dict}, "The tournament file", ["teams"])
     stages = tuple(
         _checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
@@ -139,6 +157,11 @@ def parse_tournament(text: str) -> Tournament:
         results=_entries(top.get("pairings", []), top.get("results", [])),
         name=top.get("name", ""),
         stages=stages,
+        points=tuple((name, checked_points(name, n)) for name, n in top.get("points", {}).items()),
+        picks=tuple(
+            Pick(**_checked(pick, _PICK_KEYS, "A pick", ["round", "winner"]))
+            for pick in top.get("picks", [])
+        ),
     )
 
 
