@@ -13,6 +13,7 @@ MENU = {
     "Forecasts": (
         ("head_to_head", "Head to head", ""),
         ("matches", "Matches", "matches"),
+        ("events", "Events", "events"),
         ("tournament", "Tournament", "tournament"),
     ),
     "Teams": (

@@ -1,5 +1,7 @@
 """How good have the forecasts been?"""
 
+from functools import partial
+
 import streamlit as st
 
 from spikerate.charts import scoring as charts
@@ -11,14 +13,23 @@ from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import Target
 from spikerate.evaluate.models import LABELS, OURS
 from spikerate.model.layers import describe
+from spikerate.results.events import find_event
+from spikerate.workflows.events import all_events, backtest_start
 
+EVERY_EVENT = "Every event"
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
 
 
 def show_backtest(current: view.View) -> None:
-    test = current.backtest()
+    events = {name: event for name, event in all_events(current.dataset).items() if event.rows}
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        among = partial(find_event, names=list(events))
+        options = [EVERY_EVENT, *events]
+        event = events.get(controls.choice("Event", selection.SCORED_EVENT, options, resolve=among))
+        with answer:
+            test = current.backtest(backtest_start(current.dataset, event))
+        test = test.only(rows=event.rows) if event else test
         whole = f"All since {written(test.start)}"
         period = controls.choice("Period", selection.PERIOD, [whole, *map(str, test.years)])
         chosen = controls.segments(
@@ -37,8 +48,9 @@ def show_backtest(current: view.View) -> None:
         st.info("No match of this kind was played in this period. Widen the choice above.")
         return
 
+    where = f" of {event.name}".replace("{", "{{").replace("}", "}}") if event else ""
     with answer:
-        scoring.lead(board, counted(count, "series" if target == "series" else "map"))
+        scoring.lead(board, counted(count, "series" if target == "series" else "map") + where)
     scoring.scoreboard(board)
     draw.note(
         f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "

@@ -20,6 +20,8 @@ SIGNATURES = {
     "import_results": "file dataset columns date_order team copy_of dry_run",
     "compare": "games systems protocols progress",
     "Dataset.info": "",
+    "Dataset.events": "",
+    "Dataset.event": "name tiebreakers layers",
     "Dataset.predict": f"team1 team2 map_name maps first_pick best_of {ASKING}",
     "Dataset.predict_list": f"text {ASKING}",
     "Dataset.ratings": ASKING,
@@ -60,7 +62,7 @@ def test_the_public_names():
     }
     assert {address for *_, address in app.PAGES} >= {
         "", "rankings", "team", "tournament", "regions", "calibration", "layers", "study", "rating-systems", "data",
-        "matches",
+        "matches", "events",
     }  # fmt: skip
 
 
@@ -91,6 +93,8 @@ def paths(document, prefix=""):
     [
         ("info", "dataset source simulated maps maps_with_line_ups fixtures series teams last_played changes"),
         ("import {results}", "dataset added skipped repeated problems lookalikes"),
+        ("events", "events.event events.first events.last events.series"),
+        ("event", "called_right log_loss standings.team standings.group standings.wins standings.losses standings.map_diff standings.round_diff"),
         ("undo", "number made_at name merged_into maps"),
         ("ratings", "method layers as_of teams.team teams.region teams.mean teams.low teams.high teams.maps teams.rank_low teams.rank_high teams.active"),
         ("predict '{a}' '{b}'", "scores.2-0 models.bayes.p models.bayes.low models.bayes.high models.bayes.method models.elo.p models.win_rate.p"),

@@ -41,6 +41,7 @@ TABS = {
     "head_to_head": ("detail", ["Scores", "Veto outlook", "Past meetings"]),
     "rankings": ("show", ["Players", "Attack and defence"]),
     "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
+    "events": ("part", ["Results", "Upsets"]),
     "tournament": ("part", ["This week's matches"]),
     "data": ("part", ["Import", "Results", "Changes"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),

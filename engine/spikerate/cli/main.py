@@ -9,6 +9,7 @@ import typer
 from spikerate.cli import (
     changes,
     data,
+    events,
     forecasts,
     games,
     matches,
@@ -32,6 +33,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
     "matches": matches.matches,
+    "events": events.events,
+    "event": events.event,
     "ratings": forecasts.ratings,
     "simulate": tournaments.simulate,
     "fit": forecasts.fit,

@@ -1,6 +1,6 @@
 """`matches`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -35,14 +35,18 @@ def matches(
     if found.awaiting:
         say(f"Begun, with no result yet: {len(found.awaiting):,}. --json lists them.")
     if found.recent:
-        print_table(
-            ["Played", "Team 1", "Score", "Team 2", "Chance", "From", "Event"],
-            (
-                [_start(m), m.team1, _score(m), m.team2, figure(m.p, ".0%"), m.basis, m.event]
-                for m in found.recent
-            ),
-        )
+        print_results(found.recent, "event")
     return say(f"{found.record} Chances are team 1's, and times are this computer's.".strip())
+
+
+def print_results(results: "list[Match]", where: Literal["event", "stage"]) -> None:
+    print_table(
+        ["Played", "Team 1", "Score", "Team 2", "Chance", "From", where.title()],
+        (
+            [_start(m), m.team1, _score(m), m.team2, figure(m.p, ".0%"), m.basis, getattr(m, where)]
+            for m in results
+        ),
+    )
 
 
 def _start(match: "Match") -> str:

@@ -27,6 +27,7 @@ def backtest(
         Option("--from", metavar="DATE", help="The first day scored. Models tune on the rest."),
     ] = None,
     models: Annotated[str | None, Option(metavar="LIST", help="Default: all of them.")] = None,
+    event: Annotated[str | None, Option(metavar="NAME", help="Score only this event.")] = None,
     layers: LayerList = None,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
     against: Annotated[
@@ -43,6 +44,7 @@ def backtest(
     from spikerate.common.tables.columns import parse_choices
     from spikerate.common.tables.spreadsheet import save_table
     from spikerate.evaluate.models import MODELS
+    from spikerate.workflows.events import named_event
 
     data = open_dataset(dataset, layers, start)
     with progress_bar() as progress:
@@ -55,13 +57,15 @@ def backtest(
             columns=parse_choices(column or []),
             date_order=date_order,
             encoding=encoding,
+            event=event,
         )
     if out:
         save_table(test.table(), out)
     summary = test.as_json()
     if json:
         return print_json(summary)
-    say(f"{summary['series']:,} series and {summary['maps']:,} maps from {test.start}.")
+    where = "" if event is None else f" of {named_event(data, event).name},"
+    say(f"{summary['series']:,} series and {summary['maps']:,} maps{where} from {test.start}.")
     print_table(
         ["Model", "Series", "Map", "Accuracy", "Slope", "Gap", "90% interval", "Verdict"],
         (

@@ -12,6 +12,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
+from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
 
 
@@ -56,6 +57,16 @@ STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list))
 ONLY_EVENT = Field("only_event", "event", _TEXT, travels=False, reset_by=(DATASET,))
 ONLY_TEAM = Field("only_team", "team", _TEXT, travels=False, reset_by=(DATASET,))
 
+# Events.
+EVENT = Field("event", "event", _TEXT, reset_by=(DATASET,))
+EVENT_TEAM = Field("event_team", "team", _TEXT, travels=False, reset_by=(DATASET, EVENT))
+TIEBREAKERS = Field(
+    "tiebreakers",
+    "list of tie-breakers",
+    Form(lambda texts: parse_tiebreakers(_NAMES.read(texts)), lambda rules: _NAMES.write([*rules])),
+    reset_by=(DATASET,),
+)
+
 # Team, Rankings and Regions.
 TEAM = Field("team", "team", _TEXT)
 REGION = Field("region", "region", _TEXT)
@@ -69,7 +80,8 @@ NEXT_MATCH = Field("next_match", "next match", _TEXT, travels=False, reset_by=(T
 MATCHES = Field("matches", "list of matches", _TEXT)
 
 # Calibration, Layers and Rating systems.
-PERIOD = Field("period", "period", _TEXT)
+SCORED_EVENT = Field("scored_event", "event", _TEXT, reset_by=(DATASET,))
+PERIOD = Field("period", "period", _TEXT, reset_by=(SCORED_EVENT,))
 SCORE = Field("score", "kind of score", _TEXT)
 CROSS_REGIONAL = Field("cross_regional", "switch for cross-regional matches", _SWITCH)
 WAY = Field("way", "way to compare layers", _TEXT)

@@ -12,7 +12,7 @@ from cachetools.func import lru_cache
 
 from spikerate.dashboard import selection, server
 from spikerate.dashboard.widgets.text import plain
-from spikerate.evaluate.backtest import Backtest
+from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast import rankings
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.model.layers import Layers, switched_off
@@ -32,9 +32,9 @@ class View(NamedTuple):
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
 
-    def backtest(self) -> Backtest:
+    def backtest(self, start: date | None = None) -> Backtest:
         with st.spinner("Forecasting every past series"):
-            return _backtest(self.dataset, self.layers)
+            return _backtest(self.dataset, self.layers, start or default_start(self.dataset.panel))
 
     def say_basis(self, forecaster: Forecaster) -> None:
         """Every page of the hierarchy's numbers says what made them."""
@@ -82,5 +82,5 @@ team_ratings = lru_cache(maxsize=4)(rankings.team_ratings)
 
 
 @lru_cache(maxsize=4)
-def _backtest(dataset: Dataset, layers: Layers) -> Backtest:
-    return dataset.backtest(layers=layers)
+def _backtest(dataset: Dataset, layers: Layers, start: date) -> Backtest:
+    return dataset.backtest(start, layers=layers)

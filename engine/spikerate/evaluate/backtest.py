@@ -1,6 +1,6 @@
 """Walk-forward forecasts of a test period, and the scoreboard made from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal
@@ -40,8 +40,16 @@ class Backtest:
     def years(self) -> list[int]:
         return sorted(set(self.panel.series["played_at"].dt.year[self.scored]))
 
-    def only(self, *, year: int | None = None, cross_regional: bool = False) -> "Backtest":
+    def only(
+        self,
+        *,
+        year: int | None = None,
+        cross_regional: bool = False,
+        rows: Sequence[int] | None = None,
+    ) -> "Backtest":
         series, keep = self.panel.series, self.scored.copy()
+        if rows is not None:
+            keep &= np.isin(np.arange(len(keep)), rows)
         if year is not None:
             keep &= series["played_at"].dt.year.to_numpy() == year
         if cross_regional:
@@ -188,6 +196,11 @@ def default_start(panel: Panel) -> date:
         if 1 / 3 <= (played.dt.year < year).mean() <= 2 / 3:
             return date(year, 1, 1)
     return panel.day_of(len(played) * 2 // 5) or date.min
+
+
+def earlier_start(day: date) -> date:
+    """For results that the default start tunes on. A year's events share it, and so their tuning."""
+    return date(day.year, 1, 1)
 
 
 def _need_dates(panel: Panel) -> None:

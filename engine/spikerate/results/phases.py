@@ -94,16 +94,19 @@ def phases_of(meetings: Sequence[Meeting]) -> tuple[Phase, ...]:
         if meeting.stage:
             name = _phase_name(meeting.stage)
         parts.setdefault(fold(name), (name, []))[1].append(meeting)
-    phases = []
+    named = fold(_PLAYOFFS) in parts
+    found: dict[str, tuple[str, Kind, list[Meeting]]] = {}
     for name, part in parts.values():
         kind = _kind(name, part)
         cut = _playoffs_start(part) if kind == "league" else len(part)
-        phases.append(
-            _phase(_PLAYOFFS if (name, kind) == (_LEAGUE, "bracket") else name, kind, part[:cut])
-        )
+        # The early rounds of a cup have labels such as Round 1, as a league's do.
+        if name == _LEAGUE and (kind == "bracket" or (named and _knocks_out(part, lives=1))):
+            cut = 0
+        if part[:cut]:
+            found.setdefault(fold(name), (name, kind, []))[2].extend(part[:cut])
         if part[cut:]:
-            phases.append(_phase(_PLAYOFFS, "bracket", part[cut:]))
-    return tuple(phases)
+            found.setdefault(fold(_PLAYOFFS), (_PLAYOFFS, "bracket", []))[2].extend(part[cut:])
+    return tuple(_phase(*phase) for phase in found.values())
 
 
 def _phase(name: str, kind: Kind, meetings: Sequence[Meeting]) -> Phase:
@@ -194,9 +197,13 @@ def _labelled_groups(meetings: Sequence[Meeting]) -> list[Group]:
     """Each team is in the group that most of its labels name. None if any team has no such label."""
     votes: dict[str, Counter[str]] = {team: Counter() for team in teams_of(meetings)}
     names: dict[str, str] = {}
+    # Labels such as North and South are groups if no team has two of them.
+    own = len({(team, fold(m.stage or "")) for m in meetings for team in m.teams}) == len(votes)
     for meeting in meetings:
-        if found := _GROUP.search(meeting.stage or ""):
+        name = meeting.stage or ""
+        if found := _GROUP.search(name):
             name = f"Group {found['letter']}" if found["letter"] else found[0]
+        if found or (own and name and not any(map(str.isdigit, name))):
             for team in meeting.teams:
                 votes[team][names.setdefault(fold(name), name)] += 1
     if not all(votes.values()):

@@ -15,7 +15,7 @@ from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import RESULTS, TEXT, Upload
 from spikerate.common.words import counted
 from spikerate.evaluate import market
-from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.evaluate.backtest import Backtest, backtest
 from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import Prediction, predict_match
@@ -27,6 +27,13 @@ from spikerate.forecast.veto import alternating
 from spikerate.inference.draws import FITTED, METHODS
 from spikerate.model.layers import parse_layers
 from spikerate.workflows.contents import Contents
+from spikerate.workflows.events import (
+    EventReport,
+    backtest_start,
+    event_list,
+    event_report,
+    named_event,
+)
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
 from spikerate.workflows.schedule import Schedule, schedule
@@ -155,15 +162,19 @@ class Dataset(Contents):
         columns: Mapping[str, str] | None = None,
         date_order: str | None = None,
         encoding: str | None = None,
+        event: str | None = None,
     ) -> Backtest:
         """Walk-forward forecasts from `start` on, by models tuned on what came before it.
 
         `against` is a file of anyone's chances or decimal odds, to be scored on the same series.
-        `columns`, `date_order` and `encoding` say how to read it.
+        `columns`, `date_order` and `encoding` say how to read it. With an `event`, only its series
+        are scored.
         """
         theirs = market.read(Upload.of(against, RESULTS, encoding), columns) if against else None
-        day = parse_day(start) or default_start(self.panel)
+        only = None if event is None else named_event(self, event)
+        day = backtest_start(self, only, parse_day(start))
         test = backtest(self.panel, day, parse_layers(layers), models, progress)
+        test = test.only(rows=only.rows) if only else test
         if theirs is None:
             return test
         return replace(test, against=market.against(test, theirs, columns, date_order))
@@ -173,6 +184,23 @@ class Dataset(Contents):
     ) -> Schedule:
         """The `upcoming` matches with forecasts, and `recent` ones with what we said beforehand."""
         return schedule(self, parse_layers(layers), event, team)
+
+    def events(self) -> pd.DataFrame:
+        """Every event, from the latest: `event, first, last, series, teams, fixtures`."""
+        return event_list(self)
+
+    def event(
+        self,
+        name: str | None = None,
+        *,
+        tiebreakers: str | Iterable[str] | None = None,
+        layers: LayerChoice = None,
+    ) -> EventReport:
+        """An event's `standings`, `results` and `upsets`, and how many series were `called_right`.
+
+        The default event is the latest, and the default `tiebreakers` are VCT's.
+        """
+        return event_report(self, name, parse_layers(layers), tiebreakers)
 
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""

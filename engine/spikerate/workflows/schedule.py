@@ -11,10 +11,11 @@ from cachetools.func import lru_cache
 from spikerate.common.dates import now
 from spikerate.common.names import find, fold, fold_title
 from spikerate.common.words import counted, written
-from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.evaluate.backtest import Backtest, backtest, default_start, earlier_start
 from spikerate.evaluate.grading import CHANCES, grade
 from spikerate.forecast.match import Chance
 from spikerate.model.layers import Layers
+from spikerate.results.events import find_event as find_among
 from spikerate.results.matching import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
@@ -126,9 +127,7 @@ def schedule(
     contents: Contents, layers: Layers, event: str | None = None, team: str | None = None
 ) -> Schedule:
     panel, time = contents.panel, now()
-    coming = tuple(fixture for fixture in contents.fixtures if is_coming(fixture, time))
-    upcoming = _forecast(contents, coming, layers, time.date())
-    awaiting = [listed(f, panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
+    upcoming, awaiting = to_come(contents, layers)
     played = panel.series[panel.official]
     days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
     quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
@@ -154,8 +153,16 @@ def schedule(
             for each in (upcoming, awaiting)
         )
     latest = played.iloc[-(_WHOLE_EVENT if event else _LATEST) :]
-    recent = list(_results(contents, latest[::-1], layers))
+    recent = list(results(contents, latest[::-1], layers))
     return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
+
+
+def to_come(contents: Contents, layers: Layers) -> tuple[list[Match], list[Match]]:
+    """The fixtures that have not begun, with forecasts, and those that await a result."""
+    time = now()
+    coming = tuple(fixture for fixture in contents.fixtures if is_coming(fixture, time))
+    begun = [listed(f, contents.panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
+    return _forecast(contents, coming, layers, time.date()), begun
 
 
 def events(contents: Contents) -> list[str]:
@@ -166,9 +173,7 @@ def events(contents: Contents) -> list[str]:
 
 
 def find_event(contents: Contents, typed: str) -> str:
-    names = events(contents)
-    lookup = {fold_title(name): number for number, name in enumerate(names)}
-    return names[find(typed.replace(":", " "), "event", names, lookup)]
+    return find_among(typed, events(contents))
 
 
 def newcomers(contents: Contents) -> list[str]:
@@ -210,8 +215,16 @@ def _forecast(
     ]
 
 
-def _results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[Match]:
+def results(
+    contents: Contents, rows: pd.DataFrame, layers: Layers, since: date | None = None
+) -> Iterator[Match]:
+    """A backtest has no fair word on the series that it was tuned on. Those from `since` on get
+    their chances from one that starts earlier.
+    """
     panel = contents.panel
+    starts = [default_start(panel)] if panel.dated and len(rows) else []
+    if starts and since:
+        starts.append(earlier_start(since))
     frozen = {e["series"]: e for e in grade(contents.entries, panel).graded.to_dict("records")}
     for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
         when = row["played_at"].to_pydatetime() if panel.dated else None
@@ -232,13 +245,13 @@ def _results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator
             said = {m: Chance(1 - entry[p] if turned else entry[p]) for m, p in CHANCES.items()}
             at = entry["frozen_at"].to_pydatetime()
             match = replace(match, models=said, basis="frozen", frozen_at=at)
-        # The backtest was tuned on the series before its start, so it has no fair word on those.
-        elif panel.dated and (test := _walk_forward(panel, layers)).scored[number]:
+        elif start := next((day for day in starts if when and day <= when.date()), None):
+            test = _walk_forward(panel, start, layers)
             said = {m: Chance(float(test.forecasts[m].p_series[number])) for m in CHANCES}
             match = replace(match, models=said, basis="backtest")
         yield match
 
 
 @lru_cache(maxsize=4)
-def _walk_forward(panel: Panel, layers: Layers) -> Backtest:
-    return backtest(panel, default_start(panel), layers, list(CHANCES))
+def _walk_forward(panel: Panel, start: date, layers: Layers) -> Backtest:
+    return backtest(panel, start, layers, list(CHANCES))

@@ -1,0 +1,59 @@
+"""How does an event stand, and did we see it coming?"""
+
+from functools import partial
+
+import streamlit as st
+
+from spikerate.common.words import counted, written
+from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections import event as section
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.model.layers import describe
+from spikerate.results.events import Event, find_event
+from spikerate.workflows.events import all_events
+
+TABS = ["Standings", "Results", "Upsets"]
+
+
+def extent(event: Event) -> str:
+    days = dict.fromkeys(map(written, event.days[:1] + event.days[-1:]))
+    parts = [
+        " to ".join(days),
+        counted(len(event.teams), "team"),
+        counted(len(event.series), "series"),
+    ]
+    if event.fixtures:
+        parts.append(counted(len(event.fixtures), "fixture"))
+    return " · ".join(filter(None, parts))
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    if not (names := list(all_events(current.dataset))):
+        draw.lead("This dataset holds only scrims, which belong to no event.")
+        return
+
+    answer = st.container()
+    with st.container(width=480, gap="xsmall"):
+        name = controls.choice(
+            "Event", selection.EVENT, names, names[0], resolve=partial(find_event, names=names)
+        )
+        draw.note(extent(all_events(current.dataset)[name]))
+    with st.spinner("Forecasting the event's series"):
+        report = current.dataset.event(
+            name, tiebreakers=section.tiebreakers(), layers=current.layers
+        )
+    with answer:
+        draw.lead(report.summary.replace("{", "{{").replace("}", "}}"))
+
+    part, tab = controls.tabs(selection.TAB, TABS)
+    with tab:
+        if part == "Standings":
+            section.standings(report)
+        elif part == "Results":
+            section.results(report, current.dataset.panel)
+        elif part == "Upsets":
+            section.forecasts(report)
+    basis = f"Quick filter, layers {describe(current.layers)} · {view.source_line()}"
+    draw.note(" ".join([*report.notes, basis]))
