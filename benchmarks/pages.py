@@ -89,7 +89,7 @@ def _changes(page, url, vct, teams):
         yield "Change of team, on Team", 2, delay(page, option, "history")
     browsing.visit(page, f"{url}/tournament")
     for _ in range(12):
-        button = page.locator(".st-key-first_won button").first
+        button = page.locator("[class*=st-key-first_won] button").first
         yield "Result entered in a bracket", 2, delay(page, button, "bracket_0")
 
 

@@ -2,16 +2,46 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
 from spikerate.common.words import counted
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import match, tournament
+from spikerate.dashboard.sections import (
+    match,
+    odds,
+    tournament,
+    tournament_entries,
+    tournament_set_up,
+)
 from spikerate.dashboard.widgets import controls, draw, uploads
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match_list import forecast_fixtures
+
+
+def _bracket(forecaster: Forecaster, answer: DeltaGenerator) -> None:
+    event = tournament.current(forecaster)
+    tournament_set_up.show(event, forecaster)
+    simulated = tournament.odds_of(forecaster, event)
+    try:
+        with answer:
+            odds.lead(simulated)
+    except SpikerateError as error:
+        with answer:
+            draw.lead("This tournament cannot be played as it stands.")
+        st.error(plain(str(error)), icon=":material/error:")
+        tournament_entries.show(event, forecaster, None)
+    else:
+        tournament_entries.show(event, forecaster, simulated)
+        odds.show(simulated)
+        draw.note(
+            f"From {simulated.played:,} simulated tournaments. Results entered here update the "
+            "teams' strengths for the rest of this tournament, and change nothing on other pages."
+        )
+    tournament.ask_if_needed(event)
 
 
 @shell.page
@@ -23,30 +53,7 @@ def show() -> None:
     name, tab = controls.tabs(selection.TAB, ["Bracket", "This week's matches"])
     with tab:
         if name == "Bracket":
-            event = tournament.current(forecaster)
-            tournament.set_up(event, forecaster)
-            odds = tournament.odds_of(forecaster, event)
-            try:
-                best = odds.table.iloc[0]
-            except SpikerateError as error:
-                with answer:
-                    draw.lead("This tournament cannot be played as it stands.")
-                st.error(plain(str(error)), icon=":material/error:")
-                if event.results:
-                    tournament.undo(event)
-                return
-            with answer:
-                if best["p_win"] == 1:
-                    draw.lead("{} has won this tournament.", best["team"])
-                else:
-                    field = f"these {len(event.teams)} teams"
-                    sentence = f"{{}} is the favourite of {field}, with a {{}} chance to win."
-                    draw.lead(sentence, best["team"], f"{best['p_win']:.0%}")
-            tournament.next_match(odds, draw_first=lambda: tournament.show(odds))
-            draw.note(
-                f"From {odds.played:,} simulated tournaments. Results entered here do not change "
-                "the ratings."
-            )
+            _bracket(forecaster, answer)
         else:
             top = view.team_ratings(forecaster, inactive=False)["team"].tolist()[:6]
             example = "\n".join(

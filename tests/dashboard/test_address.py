@@ -17,7 +17,7 @@ TAB_KEYS = {
     "calibration": "check",
     "rating_systems": "view",
 }
-PRESSED = ("take_", "first_won", "second_won", "drawn", "remove_stand_in")
+PRESSED = ("take_", "first_won", "second_won", "drawn", "undo", "remove_stand_in")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 
@@ -64,7 +64,7 @@ def controls_of(test):
 
 def act(test, page, panel, rng):
     """Do one thing that a visitor could, and return what it was."""
-    buttons = [b for b in test.button if b.key == "undo" or str(b.key).startswith(PRESSED)]
+    buttons = [b for b in test.button if str(b.key).startswith(PRESSED)]
     controls = controls_of(test.main)
     kinds = ["control"] * 4 * bool(controls) + ["button"] * 3 * bool(buttons)
     kind = rng.choice([*kinds, *["tab"] * bool(test.tabs), "layer"])
@@ -159,7 +159,7 @@ def test_looking_up_a_team_leaves_the_match_and_its_veto(season):
 
 
 def test_the_tournament_survives_a_reload_on_another_page(season):
-    played = opened("tournament").button(key="second_won").click().run()
+    played = next(b for b in opened("tournament").button if "second_won" in b.key).click().run()
     reloaded = opened("rankings", **followed(played, "rankings").query_params)
     assert answer_of(followed(reloaded, "tournament")) == answer_of(played)
 

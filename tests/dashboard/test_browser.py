@@ -314,3 +314,16 @@ def test_an_organiser_corrects_last_week_and_double_clicks_undo(browser, page, h
         page.get_by_role("button", name="Undo change 2").dblclick()
         settle(page, "club holds 3 maps")
     assert [change.number for change in spikerate.load("club").changes] == [1]
+
+
+def test_a_double_click_enters_one_result(site, page):
+    cup = 'format = "single-elimination"\nteams = ["NRG", "FNC", "Paper Rex", "G2"]'
+    visit(page, f"{site[1]}/tournament?{urlencode({'tournament': cup})}")
+    page.get_by_role("button", name="NRG won").hover()
+    for count in (1, 2):  # the page redraws between the clicks
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        settle(page, "NRG ✓")
+    press(page, "G2 Esports won")
+    settle(page, "G2 Esports ✓")
+    assert page.url.count("winner") == 2

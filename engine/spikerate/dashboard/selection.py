@@ -77,6 +77,8 @@ MEASURE = Field("measure", "measure", _TEXT)
 # Tournament. The address holds the tournament as its file.
 TOURNAMENT = Field("tournament", "tournament", _single(parse_tournament, Tournament.as_toml))
 NEXT_MATCH = Field("next_match", "next match", _TEXT, travels=False, reset_by=(TOURNAMENT,))
+MAP_SCORE = Field("maps", "score", _TEXT, travels=False, reset_by=(TOURNAMENT, NEXT_MATCH))
+ENTRY = Field("entry", "entry", _TEXT, travels=False, reset_by=(TOURNAMENT,))
 MATCHES = Field("matches", "list of matches", _TEXT)
 
 # Calibration, Layers and Rating systems.

@@ -1,0 +1,160 @@
+"""Entering results on the Tournament page, with the slips that people make."""
+
+from dataclasses import replace
+
+import pytest
+
+from spikerate.common.words import chance
+from spikerate.dashboard.widgets.draw import Range
+from spikerate.forecast.tournament.file import Result, Tournament, parse_tournament
+from spikerate.forecast.tournament.odds import Odds
+from visiting import attempted, lead_of
+
+
+@pytest.fixture
+def teams(small):
+    return tuple(small.panel.teams)
+
+
+@pytest.fixture
+def cup(teams):
+    a, b, c, d = teams[:4]
+    results = Result(a, b), Result(c, d), Result(a, c)
+    return Tournament("single-elimination", teams[:4], final_best_of=5, results=results)
+
+
+def run(test):
+    """AppTest forgets which expanders are open."""
+    test.session_state["set_up"] = test.session_state["all_entries"] = True
+    assert not test.run().exception
+    return test
+
+
+def page_of(tournament):
+    return run(attempted("tournament", tournament=tournament.as_toml()))
+
+
+def held(test):
+    return parse_tournament(test.query_params["tournament"])
+
+
+def press(test, name):
+    next(button for button in test.button if str(button.key).startswith(name)).click()
+    return held(run(test))
+
+
+def choose(test, key, value):
+    test.selectbox(key=key).set_value(value)
+    return held(run(test))
+
+
+def load(test, text):
+    test.file_uploader[0].set_value(("cup.toml", text.encode(), "text/plain"))
+    return held(run(test))
+
+
+def swiss_round(teams):
+    results = tuple(Result(*teams[i : i + 2]) for i in range(0, 8, 2))
+    return Tournament("masters-8", teams[:8], results=results)
+
+
+def test_undo_takes_back_a_draw_and_keeps_the_results(teams):
+    test = page_of(start := swiss_round(teams))
+    assert not press(test, "drawn").results[-1].played
+    assert press(test, "undo") == start
+
+
+def test_a_button_belongs_to_the_match_that_was_shown(cup):
+    test = page_of(replace(cup, results=()))
+    key = next(button.key for button in test.button if "first_won" in button.key)
+    choose(test, "maps", "2–1")
+    assert press(test, key).results == (cup.results[0]._replace(maps=(2, 1)),)
+    assert key not in [button.key for button in test.button]
+    assert test.selectbox(key="maps").value == "Not given"
+
+
+def test_removing_a_team_asks_and_keeps_the_other_results(cup):
+    test = page_of(cup := replace(cup, format="round-robin"))
+    for answer, left in (("cancel", cup.results), ("agree", cup.results[::2])):
+        test.multiselect(key="teams").set_value(test.multiselect(key="teams").value[:3])
+        assert held(run(test)) == cup
+        assert press(test, answer).results == left
+
+
+def test_another_format_keeps_what_fits_and_asks_about_the_rest(cup):
+    test = page_of(cup)
+    assert choose(test, "format", "Double elimination").results == cup.results
+    before = press(test, "first_won")
+    assert choose(test, "format", "Single elimination") == before
+    assert press(test, "agree") == cup
+
+
+def test_a_bad_file_changes_nothing_and_a_good_one_loads_again(cup):
+    test = page_of(cup)
+    for bad in ("teams = [", replace(cup, results=cup.results[2:]).as_toml()):
+        assert load(test, bad) == cup
+        assert "was not loaded" in test.error[0].value
+    fresh = replace(cup, results=())
+    for _ in range(2):
+        assert load(test, fresh.as_toml()).results
+        assert press(test, "agree") == fresh
+        press(test, "first_won")
+
+
+def test_any_entry_can_be_changed(cup, teams):
+    test = page_of(cup)
+    choose(test, "entry", test.selectbox(key="entry").options[1])
+    assert choose(test, "entry_maps", "2–0").results[1].maps == (2, 0)
+    press(test, "reverse")
+    assert press(test, "agree").results == (
+        Result(teams[1], teams[0]),
+        Result(*teams[2:4], maps=(2, 0)),
+    )
+    assert len(press(test, "remove").results) == 1
+
+
+def test_best_of_one_shortens_the_final_too(cup):
+    test = page_of(cup)
+    assert test.selectbox(key="finals").value == 5
+    assert {match.best_of for match in choose(test, "best_of", 1).bracket().matches} == {1}
+
+
+def test_teams_are_reordered_and_keep_their_results(cup):
+    test = page_of(cup)
+    test.text_area[0].set_value("\n".join(cup.teams[::-1]))
+    assert press(test, "reorder") == replace(cup, teams=cup.teams[::-1])
+
+
+def test_a_drawn_round_is_entered_in_any_order_and_then_laid_out(small, teams):
+    stages = {"type": "gsl", "advance": 4}, {"type": "single-elimination", "draw": True}
+    event, forecaster = Tournament("custom", teams[:8], stages=stages), small.forecaster()
+    for _ in range(14):
+        _, one, other = Odds(forecaster, event).state.playable()[0]
+        event = replace(event, results=(*event.results, Result(teams[one], teams[other])))
+    winners = [result.winner for result in event.results[-4:]]
+    test = page_of(event)
+    assert len(test.selectbox(key="next_match").options) == 6
+    box = next(box for box in test.multiselect if "top_down" in box.key)
+    box.set_value([box.options[i] for i in (0, 2, 1, 3)])
+    playable = Odds(forecaster, press(test, "fix")).state.playable()
+    assert [{teams[a], teams[b]} for _, a, b in playable] == [set(winners[::2]), set(winners[1::2])]
+
+
+def test_a_qualifier_leads_with_qualifying_and_a_league_has_tables(teams):
+    test = page_of(Tournament("gsl", teams[:4]))
+    assert "likeliest to qualify" in lead_of(test)
+    assert test.dataframe[0].value["p_qualify"].sum() == pytest.approx(2)
+    test = page_of(Tournament("round-robin", teams[:4]))
+    assert len(test.get("plotly_chart")) == 1
+    assert test.dataframe[1].value["4"].sum() == pytest.approx(1)
+
+
+def test_a_long_shot_is_not_rounded_away():
+    assert [chance(p) for p in (0, 0.0002, 0.123, 0.9999, 1)] == [
+        "0%",
+        "<0.1%",
+        "12.3%",
+        ">99.9%",
+        "100%",
+    ]
+    assert str(Range(0.0001, 0.004, "chance")) == "<0.1% to 0.4%"
