@@ -34,6 +34,7 @@ from spikerate.workflows.events import (
     event_report,
     named_event,
 )
+from spikerate.workflows.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
 from spikerate.workflows.schedule import Schedule, schedule
@@ -123,8 +124,11 @@ class Dataset(Contents):
 
     def simulate(
         self,
-        file: str | Path,
+        file: str | Path | None = None,
         *,
+        event: str | None = None,
+        format: str | None = None,
+        playoffs: int | None = None,
         runs: int = RUNS,
         seed: int = 0,
         encoding: str | None = None,
@@ -133,11 +137,69 @@ class Dataset(Contents):
         method: str | None = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """From a tournament file: `team, p_win, low, high`, then the chance to reach each round."""
-        text, _ = as_text(Upload.of(file, TEXT, encoding))
-        tournament = parse_tournament(text)
-        odds = Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
-        return odds.table.reset_index(drop=True)
+        """`team, p_win, low, high`, then the chance to reach each round. See `odds`.
+
+        For an `event`, the last column is `p_qualify`.
+        """
+        odds = self.odds(
+            file,
+            event=event,
+            format=format,
+            playoffs=playoffs,
+            runs=runs,
+            seed=seed,
+            encoding=encoding,
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            progress=progress,
+        )
+        table = odds.table if event is None else odds.table.join(odds.qualifying["p_qualify"])
+        return table.reset_index(drop=True)
+
+    def odds(
+        self,
+        file: str | Path | None = None,
+        *,
+        event: str | None = None,
+        format: str | None = None,
+        playoffs: int | None = None,
+        runs: int = RUNS,
+        seed: int = 0,
+        encoding: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> Odds:
+        """The `table`, `qualifying`, `places` and `next_matches` of a tournament file or an event.
+
+        An event's `format` is a preset's name, and `playoffs` is how many leave a league.
+        """
+        if event is not None and file is None:
+            plan = plan_of(self, event, parse_day(as_of), format, playoffs)
+            return odds_under(self.forecaster(layers, as_of, method, progress), plan, runs, seed)
+        if file is None or (event, format, playoffs) != (None, None, None):
+            raise SpikerateError(
+                "Give either a tournament file or an event. A format and playoff places go with "
+                "an event."
+            )
+        tournament = parse_tournament(as_text(Upload.of(file, TEXT, encoding))[0])
+        return Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
+
+    def odds_by_day(
+        self,
+        event: str,
+        *,
+        format: str | None = None,
+        playoffs: int | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """`as_of, team, p_win, p_qualify` before an event and after each day of its play."""
+        plan = plan_of(self, event, day := parse_day(as_of), format, playoffs)
+        return odds_by_day(self, plan, parse_layers(layers), day, progress)
 
     def ratings(
         self,

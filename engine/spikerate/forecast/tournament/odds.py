@@ -40,12 +40,16 @@ class _Summary(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """A tournament under one forecaster. Tables are indexed by position in the list of teams."""
+    """A tournament under one forecaster. Tables are indexed by position in the list of teams.
+
+    `notes` say what had to be assumed of a real event.
+    """
 
     forecaster: Forecaster
     tournament: Tournament
     runs: int = RUNS
     seed: int = 0
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def teams(self) -> list[int]:
