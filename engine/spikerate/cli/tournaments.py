@@ -5,15 +5,29 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spikerate.cli.odds import odds_document, print_days, print_odds
 from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
-from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
-
-_ROUNDS_SHOWN = 3
+from spikerate.cli.output import print_json, progress_bar, say
+from spikerate.common.errors import SpikerateError
 
 
 def simulate(
-    file: Annotated[Path, Argument(help="A tournament in TOML.")],
+    file: Annotated[Path | None, Argument(help="A tournament in TOML.")] = None,
+    event: Annotated[
+        str | None,
+        Option("--event", metavar="NAME", help="An event of the dataset, in place of a file."),
+    ] = None,
+    preset: Annotated[
+        str | None,
+        Option("--format", metavar="PRESET", help="The event's format. Default: worked out."),
+    ] = None,
+    playoffs: Annotated[
+        int | None, Option(metavar="N", help="How many teams of a league reach its playoffs.")
+    ] = None,
+    by_day: Annotated[
+        bool, Option("--by-day", help="Follow the chances through the event.")
+    ] = False,
     runs: Annotated[int, Option(metavar="N", help="How many tournaments to simulate.")] = 100_000,
     seed: Annotated[int, Option(metavar="N")] = 0,
     encoding: Encoding = None,
@@ -23,11 +37,14 @@ def simulate(
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
-    """Give each team's chance to reach each round of a tournament, and to win it."""
+    """Give each team's chance to reach each round of a tournament, to qualify and to win it."""
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
-        table = data.simulate(
+        odds = data.odds(
             file,
+            event=event,
+            format=preset,
+            playoffs=playoffs,
             runs=runs,
             seed=seed,
             encoding=encoding,
@@ -36,24 +53,25 @@ def simulate(
             method=method,
             progress=progress,
         )
+        document = odds_document(odds)
+        if by_day and event is None:
+            raise SpikerateError(
+                "Only an event has odds by day. Give --event, or leave --by-day out."
+            )
+        if by_day and event:
+            days = data.odds_by_day(
+                event,
+                format=preset,
+                playoffs=playoffs,
+                layers=layers,
+                as_of=as_of,
+                progress=progress,
+            )
+            document["by_day"] = days.to_dict("records")
     keys, line = basis(dataset, layers, as_of, method)
-    rows, rounds = table.to_dict("records"), list(table.columns[4:])
     if json:
-        teams = [
-            {key: row[key] for key in table.columns[:4]} | {"reach": {r: row[r] for r in rounds}}
-            for row in rows
-        ]
-        return print_json(keys | {"teams": teams})
-    last = rounds[-_ROUNDS_SHOWN:]
-    print_table(
-        ["Team", *last, "Wins it", "90% interval"],
-        (
-            [
-                r["team"],
-                *(figure(r[key], ".1%") for key in [*last, "p_win"]),
-                between(r["low"], r["high"], ".1%"),
-            ]
-            for r in rows
-        ),
-    )
+        return print_json(keys | document)
+    print_odds(odds)
+    if document.get("by_day"):
+        print_days(odds, days)
     return say(line)

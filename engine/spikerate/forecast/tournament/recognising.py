@@ -10,7 +10,7 @@ from statistics import mode
 from typing import Any
 
 from spikerate.common.errors import SpikerateError
-from spikerate.common.words import counted, listed
+from spikerate.common.words import counted
 from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Result, Tournament
 from spikerate.forecast.tournament.seating import seated, traced
 from spikerate.forecast.tournament.settling import misfits
@@ -46,19 +46,31 @@ class Plan:
     tournament: Tournament
     meetings: tuple[Meeting, ...]
     notes: tuple[str, ...] = ()
-    is_league: bool = False
+    places: Sequence[int] = ()
+    """For a league, the numbers of playoff places that it could have."""
 
-    def on(self, day: date | None) -> Tournament:
-        """With the results and draws that were known when that day began."""
-        known = (_result(meeting) for meeting in self.meetings if _is_known(meeting, day))
+    @property
+    def is_league(self) -> bool:
+        return bool(self.places)
+
+    def on(self, day: date | None, rated_on: date | None) -> Tournament:
+        """With the results and draws known when that `day` began, for ratings of another day."""
+        known = (
+            _result(meeting)._replace(rated=meeting.played and _is_known(meeting, rated_on))
+            for meeting in self.meetings
+            if _is_known(meeting, day)
+        )
         results = tuple(result for result in known if result.played or not self.is_league)
         return replace(self.tournament, results=results)
 
 
 def recognise(
-    event: Event, day: date | None = None, preset: str | None = None, playoffs: int | None = None
+    event: Event, day: date | None, preset: str | None, playoffs: int | None, *, over: bool
 ) -> Plan:
-    """The whole event if a preset covers it, and else the phase that was under way on that day."""
+    """The whole event if a preset covers it, and else the phase that was under way on that day.
+
+    An event that is `over` has no more series to come, so only a format that it fills can be its own.
+    """
     if playoffs is not None and preset not in (None, LEAGUE):
         raise SpikerateError("Only a league has playoff places. Leave them or the format out.")
     phases = event.phases
@@ -74,8 +86,9 @@ def recognise(
         [meeting for meeting in meetings if not _THIRD_PLACE.search(meeting.round)]
         for meetings in (event.meetings, phase.meetings)
     )
-    plan = _preset(event.name, whole, preset) if len(phases) > 1 else None
-    if plan := plan or _preset(title, part, preset):
+    plan = _preset(event.name, whole, preset, over) if len(phases) > 1 else None
+    over = (over or bool(later)) and all(meeting.played for meeting in part)
+    if plan := plan or _preset(title, part, preset, over):
         return plan
     teams = counted(len(teams_of(part)), "team")
     if preset:
@@ -85,8 +98,8 @@ def recognise(
         )
     if phase.kind == "league":
         return _league(title, phase, later, None)
-    over = bool(part) and all(meeting.winner for meeting in part)
-    if over and (_LAST_MATCH.fullmatch(part[-1].round) or (later and phase.kind == "bracket")):
+    decided = bool(part) and all(meeting.winner for meeting in part) and phase.kind != "swiss"
+    if decided and (over or _LAST_MATCH.fullmatch(part[-1].round)):
         return _written(title, part)
     raise SpikerateError(
         f"The format of {title}, with {teams} so far, cannot be worked out from its series. "
@@ -106,7 +119,7 @@ def _result(meeting: Meeting) -> Result:
     way = -1 if meeting.winner == meeting.team2 else 1
     (one, other), (won, lost) = meeting.teams[::way], meeting.maps[::way]
     rounds = meeting.rounds and (meeting.rounds[::way][0], meeting.rounds[::way][1])
-    return Result(one, other, maps=(won, lost), rounds=rounds, rated=True)
+    return Result(one, other, maps=(won, lost), rounds=rounds)
 
 
 def _length(meetings: Sequence[Meeting]) -> int:
@@ -114,30 +127,39 @@ def _length(meetings: Sequence[Meeting]) -> int:
     return mode([m.best_of for m in meetings if m.best_of and m.best_of % 2] or [3])
 
 
-def _preset(name: str, meetings: Sequence[Meeting], chosen: str | None) -> Plan | None:
+def _preset(name: str, meetings: Sequence[Meeting], chosen: str | None, over: bool) -> Plan | None:
     """The first preset that the series fit. One that was `chosen` may leave a few of them out."""
     series = [_result(meeting) for meeting in meetings]
-    words = " ".join([name, *(meeting.stage or "" for meeting in meetings)]).casefold()
+    stages = " ".join(meeting.stage or "" for meeting in meetings).casefold()
+    words = f"{name.casefold()} {stages}"
     for preset in [chosen] if chosen else _SIGNS:
         tournament = Tournament(preset, teams_of(meetings), _length(meetings), name=name)
         try:
             bracket = tournament.bracket()
         except SpikerateError:  # the preset is not for this many teams
             continue
-        complete = len(series) == len(bracket.matches)
-        vouched = len(series) < len(bracket.matches) and re.search(_SIGNS[preset], words)
-        if not (chosen or complete or vouched) or not (teams := seated(bracket, series)):
+        signed, spare = re.search(_SIGNS[preset], words), len(bracket.matches) - len(series)
+        # GSL groups can pass for a Swiss stage, which therefore has to be named.
+        complete = not spare and (signed or not re.match("masters|swiss", preset))
+        begun = spare > 0 and signed and not over and "play-in" not in stages
+        if not (chosen or complete or begun) or not (teams := seated(bracket, series)):
             continue
         entries = [Entry(teams.index(r.winner), teams.index(r.loser), *r[2:]) for r in series]
         most = _MOST_LEFT_OUT if chosen else 0
         if len(unfit := list(islice(misfits(bracket, entries), most + 1))) > most:
             continue
-        names = listed(f"{series[n].winner} v {series[n].loser}" for n in unfit) if unfit else ""
+        notes = [
+            f"The format has no place for {series[n].winner} v {series[n].loser}, which is left out."
+            for n in unfit
+        ]
+        if not (chosen or complete):
+            label = FORMATS[preset]["label"]
+            notes.append(f"The format is taken to be {label}. Choose another if that is wrong.")
         final = _length(meetings[-1:]) if complete and "elimination" in preset else 0
         return Plan(
             replace(tournament, teams=teams, final_best_of=final),
             tuple(meeting for n, meeting in enumerate(meetings) if n not in unfit),
-            (f"The format has no place for {names}, so that is left out.",) if unfit else (),
+            tuple(notes),
         )
     return None
 
@@ -147,7 +169,9 @@ def _written(name: str, meetings: Sequence[Meeting]) -> Plan:
     for match, meeting in zip(matches, meetings, strict=True):
         match |= {"round": meeting.round or "Bracket", "best_of": _length([meeting])}
     stage = {"type": "bracket", "matches": matches}
-    note = "No preset fits, so the bracket is traced from the series and taken to have had no draws."
+    note = (
+        "No preset fits, so the bracket is traced from the series and taken to have had no draws."
+    )
     return Plan(Tournament(CUSTOM, teams, name=name, stages=(stage,)), tuple(meetings), (note,))
 
 
@@ -181,7 +205,8 @@ def _league(name: str, phase: Phase, later: Sequence[Phase], playoffs: int | Non
     if len(tables) > 1:
         stage["tables"] = [[position[team] for team in table] for table in tables]
     tournament = Tournament(CUSTOM, tuple(teams), odd, name=name, stages=(stage,))
-    return Plan(tournament, tuple(meetings), tuple(notes), is_league=True)
+    places = range(len(tables), len(tables) * min(map(len, tables)) + 1, len(tables))
+    return Plan(tournament, tuple(meetings), tuple(notes), places)
 
 
 def _unplayed(table: Sequence[str], meetings: Sequence[Meeting]) -> list[tuple[str, str]]:
@@ -195,12 +220,13 @@ def _unplayed(table: Sequence[str], meetings: Sequence[Meeting]) -> list[tuple[s
 def _going_through(
     tables: Sequence[Sequence[str]], later: Sequence[Phase], playoffs: int | None
 ) -> int:
-    """From each table. Unless told, as many as went straight to the last phase, or else the
+    """From each table. Unless told, as many as skipped the play-ins or reached the last phase, or else the
     largest full bracket that at most half the teams make."""
     teams, smallest = {team for table in tables for team in table}, min(map(len, tables))
     if playoffs is None:
-        *between, last = [set(teams_of(phase.meetings)) for phase in later] or [set[str]()]
-        straight = (teams & last).difference(*between) or teams & last
+        play_ins = [teams_of(p.meetings) for p in later if "play-in" in p.name.casefold()]
+        last = teams.intersection(teams_of(later[-1].meetings) if later else ())
+        straight = (teams.difference(*play_ins) if play_ins else None) or last
         places = len(straight) or 1 << (len(teams) // 2).bit_length() - 1
         return min(max(places // len(tables), 1), smallest)
     if playoffs % len(tables) or not 1 <= playoffs // len(tables) <= smallest:

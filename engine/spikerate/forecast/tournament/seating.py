@@ -52,7 +52,11 @@ def seated(bracket: Bracket, series: Sequence[Result]) -> tuple[str, ...] | None
             if len(new) == len(empty) == 2 - len(there) and not any(a.played for a in new):
                 after = [_Arrival(team, played + 1) for team, played in both]
                 ends = zip((match.winner, match.loser), after, strict=True)
-                yield slots | dict(zip(empty, new, strict=True)) | dict(ends if meeting.played else ())
+                yield (
+                    slots
+                    | dict(zip(empty, new, strict=True))
+                    | dict(ends if meeting.played else ())
+                )
 
     def search(step: int, slots: _Slots) -> _Slots | None:
         if step == len(matches):

@@ -246,6 +246,9 @@ def _listed(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
         order |= {winner: (defeats, defeats, -number), loser: (defeats + 1, defeats, -number)}
     if idle := [name for name in free if name.isdigit()]:
         raise SpikerateError(f"Team {idle[0]} has no match in the bracket. Give it one.")
+    best = min(order[slot] for name, slot in free.items() if name.startswith("W"))
+    # A team that had only one life is out on fewer defeats than the winner's path may hold.
+    order |= {slot: (best[0] + 1, best[0], key[2]) for slot, key in order.items() if key < best}
     return sorted(free.values(), key=order.__getitem__)
 
 
