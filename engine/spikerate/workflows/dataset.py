@@ -27,6 +27,7 @@ from spikerate.forecast.veto import alternating
 from spikerate.inference.draws import FITTED, METHODS
 from spikerate.model.layers import parse_layers
 from spikerate.workflows.contents import Contents
+from spikerate.workflows.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.workflows.events import (
     EventReport,
     backtest_start,
@@ -34,7 +35,6 @@ from spikerate.workflows.events import (
     event_report,
     named_event,
 )
-from spikerate.workflows.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
 from spikerate.workflows.schedule import Schedule, schedule
