@@ -7,12 +7,13 @@ import streamlit as st
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import event as section
+from spikerate.dashboard.sections import event_odds
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.model.layers import describe
 from spikerate.results.events import Event, find_event
 from spikerate.workflows.events import all_events
 
-TABS = ["Standings", "Results", "Upsets"]
+TABS = ["Standings", "Odds", "Results", "Upsets"]
 
 
 def extent(event: Event) -> str:
@@ -40,14 +41,18 @@ def show() -> None:
             "Event", selection.EVENT, names, names[0], resolve=partial(find_event, names=names)
         )
         draw.note(extent(all_events(current.dataset)[name]))
-    with st.spinner("Forecasting the event's series"):
+    part, tab = controls.tabs(selection.TAB, TABS)
+    if part == "Odds":
+        with tab:
+            event_odds.show(all_events(current.dataset)[name], section.tiebreakers(), answer)
+        return
+    with tab, st.spinner("Forecasting the event's series"):
         report = current.dataset.event(
             name, tiebreakers=section.tiebreakers(), layers=current.layers
         )
     with answer:
         draw.lead(report.summary.replace("{", "{{").replace("}", "}}"))
 
-    part, tab = controls.tabs(selection.TAB, TABS)
     with tab:
         if part == "Standings":
             section.standings(report)

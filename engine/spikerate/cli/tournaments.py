@@ -25,6 +25,10 @@ def simulate(
     playoffs: Annotated[
         int | None, Option(metavar="N", help="How many teams of a league reach its playoffs.")
     ] = None,
+    tiebreakers: Annotated[
+        str | None,
+        Option(metavar="LIST", help="A league's tie-breakers, in order. Default: VCT's."),
+    ] = None,
     by_day: Annotated[
         bool, Option("--by-day", help="Follow the chances through the event.")
     ] = False,
@@ -45,6 +49,7 @@ def simulate(
             event=event,
             format=preset,
             playoffs=playoffs,
+            tiebreakers=tiebreakers,
             runs=runs,
             seed=seed,
             encoding=encoding,
@@ -63,6 +68,7 @@ def simulate(
                 event,
                 format=preset,
                 playoffs=playoffs,
+                tiebreakers=tiebreakers,
                 layers=layers,
                 as_of=as_of,
                 progress=progress,

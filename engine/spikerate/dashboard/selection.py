@@ -59,6 +59,12 @@ ONLY_TEAM = Field("only_team", "team", _TEXT, travels=False, reset_by=(DATASET,)
 
 # Events.
 EVENT = Field("event", "event", _TEXT, reset_by=(DATASET,))
+EVENT_DAY = Field("day", "day", _TEXT, travels=False, reset_by=(DATASET, EVENT))
+EVENT_FORMAT = Field("format", "format", _TEXT, travels=False, reset_by=(DATASET, EVENT))
+PLAYOFFS = Field(
+    "playoffs", "number of playoff places", _TEXT, travels=False, reset_by=(DATASET, EVENT)
+)
+FOLLOW = Field("follow", "team", _TEXT, travels=False, reset_by=(DATASET, EVENT))
 EVENT_TEAM = Field("event_team", "team", _TEXT, travels=False, reset_by=(DATASET, EVENT))
 TIEBREAKERS = Field(
     "tiebreakers",

@@ -23,6 +23,7 @@ from spikerate.forecast.match_list import Fixtures, forecast_fixtures
 from spikerate.forecast.rankings import team_ratings
 from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
+from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.forecast.veto import alternating
 from spikerate.inference.draws import FITTED, METHODS
 from spikerate.model.layers import parse_layers
@@ -129,6 +130,7 @@ class Dataset(Contents):
         event: str | None = None,
         format: str | None = None,
         playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
         runs: int = RUNS,
         seed: int = 0,
         encoding: str | None = None,
@@ -146,6 +148,7 @@ class Dataset(Contents):
             event=event,
             format=format,
             playoffs=playoffs,
+            tiebreakers=tiebreakers,
             runs=runs,
             seed=seed,
             encoding=encoding,
@@ -164,6 +167,7 @@ class Dataset(Contents):
         event: str | None = None,
         format: str | None = None,
         playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
         runs: int = RUNS,
         seed: int = 0,
         encoding: str | None = None,
@@ -177,12 +181,16 @@ class Dataset(Contents):
         An event's `format` is a preset's name, and `playoffs` is how many leave a league.
         """
         if event is not None and file is None:
-            plan = plan_of(self, event, parse_day(as_of), format, playoffs)
+            plan = plan_of(
+                self, event, parse_day(as_of), format, playoffs, chosen_tiebreakers(tiebreakers)
+            )
             return odds_under(self.forecaster(layers, as_of, method, progress), plan, runs, seed)
-        if file is None or (event, format, playoffs) != (None, None, None):
+        if file is None or any(
+            given is not None for given in (event, format, playoffs, tiebreakers)
+        ):
             raise SpikerateError(
-                "Give either a tournament file or an event. A format and playoff places go with "
-                "an event."
+                "Give either a tournament file or an event. A format, playoff places and "
+                "tie-breakers go with an event."
             )
         tournament = parse_tournament(as_text(Upload.of(file, TEXT, encoding))[0])
         return Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
@@ -193,12 +201,15 @@ class Dataset(Contents):
         *,
         format: str | None = None,
         playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
         """`as_of, team, p_win, p_qualify` before an event and after each day of its play."""
-        plan = plan_of(self, event, day := parse_day(as_of), format, playoffs)
+        plan = plan_of(
+            self, event, day := parse_day(as_of), format, playoffs, chosen_tiebreakers(tiebreakers)
+        )
         return odds_by_day(self, plan, parse_layers(layers), day, progress)
 
     def ratings(

@@ -1,6 +1,7 @@
 """The odds of an event in a dataset, on one day and from day to day."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -13,6 +14,7 @@ from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.file import FORMATS, parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.recognising import Plan, recognise
+from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import Layers
 from spikerate.results.events import event_of
 from spikerate.results.panel import Panel
@@ -30,12 +32,21 @@ _COLUMNS = ["as_of", "team", "p_win", "p_qualify"]
 
 @lru_cache(maxsize=8)
 def plan_of(
-    contents: Contents, event: str, as_of: date | None, preset: str | None, playoffs: int | None
+    contents: Contents,
+    event: str,
+    as_of: date | None,
+    preset: str | None,
+    playoffs: int | None,
+    tiebreakers: tuple[str, ...] = VCT,
 ) -> Plan:
     preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
     found, latest = event_of(contents.panel, contents.fixtures, event), contents.panel.last_day
     idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
-    return recognise(found, as_of, preset, playoffs, over=idle)
+    plan = recognise(found, as_of, preset, playoffs, over=idle)
+    if not plan.is_league or tiebreakers == VCT:
+        return plan
+    stage = {**plan.tournament.stages[0], "tiebreakers": list(tiebreakers)}
+    return replace(plan, tournament=replace(plan.tournament, stages=(stage,)))
 
 
 def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int = 0) -> Odds:

@@ -15,7 +15,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.words import listed
 from spikerate.evaluate.backtest import default_start, earlier_start
 from spikerate.forecast.standings import standings
-from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
+from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.model.layers import Layers
 from spikerate.results.events import Event, events_of, find_event
 from spikerate.workflows import schedule
@@ -201,10 +201,7 @@ def event_list(contents: Contents) -> pd.DataFrame:
 def event_report(
     contents: Contents, typed: str | None, layers: Layers, tiebreakers: str | Iterable[str] | None
 ) -> EventReport:
-    if isinstance(tiebreakers, str):
-        named = tiebreakers.strip().casefold() != "none"
-        tiebreakers = tiebreakers.strip(", ").split(",") if named else ()
-    rules = VCT if tiebreakers is None else parse_tiebreakers(tiebreakers)
+    rules = chosen_tiebreakers(tiebreakers)
     event = named_event(contents, typed)
     own = {(fixture.played_at, fixture.stage, *fixture.teams) for fixture in event.fixtures}
     upcoming, awaiting = (

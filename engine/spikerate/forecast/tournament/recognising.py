@@ -39,7 +39,7 @@ _LAST_MATCH = re.compile(r"(grand )?finals?", re.IGNORECASE)
 _THIRD_PLACE = re.compile("third|3rd|bronze|consolation", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """A `tournament` with no results, the `meetings` that fill it, and what had to be assumed."""
 

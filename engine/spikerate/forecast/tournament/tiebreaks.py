@@ -32,6 +32,13 @@ def parse_tiebreakers(typed: Iterable[object]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(choose_one(name, "tie-breaker", VCT) for name in names))
 
 
+def chosen_tiebreakers(typed: str | Iterable[str] | None) -> tuple[str, ...]:
+    """From a sequence, a comma list or the word none. Without a choice they are VCT's."""
+    if isinstance(typed, str):
+        typed = typed.strip(", ").split(",") if typed.strip().casefold() != "none" else ()
+    return VCT if typed is None else parse_tiebreakers(typed)
+
+
 def counts(tiebreaker: str) -> str:
     """The field of a `Game` that it adds up."""
     return tiebreaker.removeprefix("head-to-head").strip("-") or "series"

@@ -1,0 +1,117 @@
+"""An event's odds: on any day, from day to day, and what each next match changes."""
+
+from datetime import date
+from functools import lru_cache, partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from spikerate.charts.odds import chances_by_day
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import written
+from spikerate.dashboard import address, selection, view
+from spikerate.dashboard.sections import odds as section
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.tournament.file import FORMATS
+from spikerate.forecast.tournament.odds import Odds
+from spikerate.forecast.tournament.recognising import Plan
+from spikerate.results.events import Event
+from spikerate.workflows.event_odds import days_of, odds_by_day, odds_under, plan_of
+
+_BOX = 170
+_NOW, _WORKED_OUT, _EVERYONE = "Latest", "Worked out", "Those that moved most"
+
+
+def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> None:
+    """`answer` is the place for the page's first sentence."""
+    current, row = view.current(), st.container(horizontal=True, vertical_alignment="bottom")
+    presets = {spec["label"]: name for name, spec in FORMATS.items()}
+    with row:
+        with st.container(width=_BOX):
+            day = _day(event)
+        with st.container(width=_BOX):
+            label = controls.choice("Format", selection.EVENT_FORMAT, [_WORKED_OUT, *presets])
+    planned = partial(plan_of, current.dataset, event.name, day, presets.get(label))
+    try:
+        plan = planned(None, tiebreakers)
+        if plan.is_league:
+            with row, st.container(width=_BOX):
+                plan = planned(_playoffs(plan), tiebreakers)
+        odds = _odds(current.forecaster(day), plan)
+        with answer:
+            section.lead(odds)
+    except SpikerateError as error:
+        with answer:
+            draw.lead("There are no odds for {} as it is set up here.", event.name)
+        st.info(plain(str(error)), icon=":material/account_tree:")
+        return
+    query = address.travelling() | {selection.AS_OF.key: [str(day)] if day else []}
+    query[selection.TOURNAMENT.key] = selection.TOURNAMENT.form.write(odds.tournament)
+    st.page_link(
+        "pages/tournament.py",
+        label="Try what-ifs on the Tournament page",
+        icon=":material/account_tree:",
+        query_params={key: texts for key, texts in query.items() if texts},
+    )
+    if odds.notes:
+        draw.note(" ".join(odds.notes))
+    section.show(odds)
+    _next_matches(odds)
+    _history(odds, plan)
+    current.say_basis(odds.forecaster)
+
+
+_odds = lru_cache(maxsize=4)(odds_under)
+
+
+def _day(event: Event) -> date | None:
+    days = days_of(view.current().dataset.panel, event.meetings)
+    options = {written(day): day for day in reversed(days)}
+    help_ = "The odds as they stood when that day began in UTC."
+    return options.get(controls.choice("As of", selection.EVENT_DAY, [_NOW, *options], help=help_))
+
+
+def _playoffs(plan: Plan) -> int | None:
+    """None while the visitor keeps the number that was worked out."""
+    usual = str(len(plan.tournament.bracket().qualified))
+    shown = controls.choice("Playoff places", selection.PLAYOFFS, [*map(str, plan.places)], usual)
+    return None if shown == usual else int(shown)
+
+
+def _next_matches(odds: Odds) -> None:
+    rows, goal, verb = section.goal_of(odds)
+    racing = rows[(rows[goal] > 0) & (rows[goal] < 1)]
+    following = racing[[goal]].join(odds.next_matches, how="inner")
+    if following.empty:
+        return
+    columns: draw.Columns = {
+        "team": "Team",
+        f"{goal}_if_won": Column("With a win", "percent", f"Its chance to {verb} after a win."),
+        f"{goal}_if_lost": Column("Without", "percent", f"Its chance to {verb} otherwise."),
+        goal: Column("Now", "chance"),
+        "opponent": "Plays",
+        "p_match": Column("Wins that", "percent"),
+        "round": "Round",
+    }
+    st.markdown(f"**What the next match does to the chance to {verb}**")
+    draw.table(following, columns, "Next matches", most_rows=24)
+
+
+def _history(odds: Odds, plan: Plan) -> None:
+    current = view.current()
+    with draw.progress_bar() as progress:
+        days = odds_by_day(current.dataset, plan, current.layers, odds.forecaster.as_of, progress)
+    if days["as_of"].nunique() < 2:
+        return
+    _, goal, verb = section.goal_of(odds)
+    with st.container(width=280):
+        team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)])
+    follow = None if team == _EVERYONE else team
+    title = f"{follow}: chance to {verb}, day by day" if follow else f"Chance to {verb}, day by day"
+    draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day")
+    draw.note(
+        "The chart rates the teams once, at the start, and lets the event's results move them. "
+        "The odds above rate them afresh, so the two can differ."
+    )
