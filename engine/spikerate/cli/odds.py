@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from spikerate.cli.output import between, figure, print_table, say
+from spikerate.cli.output import figure, print_table, say
+from spikerate.common.words import chance, chances_between
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +46,12 @@ def print_odds(odds: "Odds") -> None:
     print_table(
         ["Team", *(_GOALS.get(key, key) for key in shown), "90% interval"],
         (
-            [r["team"], *(_share(r[key]) for key in shown), between(r["low"], r["high"], ".1%")]
+            [
+                r["team"],
+                *(_share(r[key]) for key in shown[:-1]),
+                _share(r[shown[-1]], settled=r["low"] == r["high"]),
+                chances_between(r["low"], r["high"]),
+            ]
             for r in rows.to_dict("records")
         ),
     )
@@ -55,7 +61,7 @@ def print_odds(odds: "Odds") -> None:
         print_table(
             ["Team", *map(str, first.columns[1:])],
             (
-                [team, *(f"{100 * p:.0f}" if p else "" for p in chances)]
+                [team, *(chance(p, 0).removesuffix("%") if p else "" for p in chances)]
                 for team, *chances in first.itertuples(index=False)
             ),
         )
@@ -86,5 +92,6 @@ def print_days(odds: "Odds", days: "pd.DataFrame") -> None:
     )
 
 
-def _share(p: Any) -> str:
-    return figure(p, ".1%")
+def _share(p: float, *, settled: bool = True) -> str:
+    """What is not `settled` is never shown as certain, even if every run agreed."""
+    return "" if p != p else chance(p if settled else min(max(p, 1e-9), 1 - 1e-9))

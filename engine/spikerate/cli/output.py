@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spikerate.common.errors import Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_NUMERIC = re.compile(r"[-+−–\d.,% to]*")
+_NUMERIC = re.compile(r"[-+−–<>\d.,% to]*")
 
 
 def tolerate_any_encoding() -> None:

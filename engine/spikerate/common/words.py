@@ -26,3 +26,11 @@ def chance(p: float, decimals: int = 1) -> str:
     step = 10.0 ** -(decimals + 2)
     shown = min(max(p, step), 1 - step)
     return f"{'<' * bool(p < shown)}{'>' * bool(p > shown)}{shown:.{decimals}%}"
+
+
+def chances_between(low: float, high: float) -> str:
+    """An interval of chances, which is empty once the matter is settled."""
+    if low == high:
+        return ""
+    ends = (chance(min(max(end, 1e-9), 1 - 1e-9)) for end in (low, high))
+    return " to ".join(dict.fromkeys(ends))

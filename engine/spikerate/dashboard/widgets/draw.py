@@ -14,7 +14,7 @@ import streamlit as st
 from spikerate.charts.frame import Chart
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
-from spikerate.common.words import chance
+from spikerate.common.words import chance, chances_between
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
 
@@ -152,15 +152,8 @@ class Range:
         if pd.isna(self.low):
             return ""
         if self.pattern == "chance":
-            return _chances_between(self.low or 0, self.high or 0)
+            return chances_between(self.low or 0, self.high or 0)
         return f"{self.low:{self.pattern}} to {self.high:{self.pattern}}"
-
-
-def _chances_between(low: float, high: float) -> str:
-    if low == high:
-        return ""
-    ends = (chance(min(max(end, 1e-9), 1 - 1e-9)) for end in (low, high))
-    return " to ".join(dict.fromkeys(ends))
 
 
 def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[Any]:
