@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from spikerate.charts.odds import chances_by_day
+from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import written
 from spikerate.dashboard import address, selection, view
@@ -69,8 +70,15 @@ _odds = lru_cache(maxsize=4)(odds_under)
 def _day(event: Event) -> date | None:
     days = days_of(view.current().dataset.panel, event.meetings)
     options = {written(day): day for day in reversed(days)}
+
+    def nearest(typed: str) -> str:
+        """For a date such as 2026-06-13, the first day on offer that knew as many results."""
+        wanted = parse_day(typed) or date.max
+        return next((written(day) for day in days if day >= wanted), _NOW)
+
     help_ = "The odds as they stood when that day began in UTC."
-    return options.get(controls.choice("As of", selection.EVENT_DAY, [_NOW, *options], help=help_))
+    field, labels = selection.EVENT_DAY, [_NOW, *options]
+    return options.get(controls.choice("As of", field, labels, resolve=nearest, help=help_))
 
 
 def _playoffs(plan: Plan) -> int | None:
