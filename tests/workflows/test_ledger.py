@@ -76,3 +76,31 @@ def test_an_empty_ledger_says_so(upload, cli):
     assert "No forecast has been frozen" in cli("ledger", "--dataset", "s").out
     found = cli("ledger", "--dataset", "s", "--json").json
     assert (found["entries"], found["graded"], found["log_loss"]) == ([], 0, None)
+
+
+@pytest.mark.parametrize(
+    ("fixture", "later", "graded"),
+    [
+        ("Cup,", "Cup,", True),
+        ("Cup,", "League,", False),
+        ("Cup,71", "Cup,72", False),
+        ("Cup,71", "Winter Cup,71", True),
+    ],
+)
+def test_a_cancelled_fixture_neither_waits_nor_takes_a_rematchs_result(
+    write, fixture, later, graded
+):
+    def upload(day, *rows):
+        text = "date,map,team1,team2,score1,score2,event,series_id\n"
+        text += "".join(f"2026-01-{row}\n" for row in ["03 18:00,Bind,A,B,13,7,Cup,1", *rows])
+        with time_machine.travel(datetime(2026, 1, day, tzinfo=UTC)):
+            spikerate.import_results(write("s.csv", text), update=True)
+        return spikerate.load("s").ledger()
+
+    stays = "25 18:00,,B,C,,,Cup,2"
+    assert "2 await" in upload(4, f"10 18:00,,A,C,,,{fixture}", stays).summary
+    frozen = spikerate.load("s").entries
+    assert "1 await" in upload(5, stays).summary
+    ledger = upload(16, stays, f"15 18:00,Bind,A,C,13,5,{later}")
+    assert ledger.table[["graded", "waiting"]].iloc[0].tolist() == [graded, False]
+    assert spikerate.load("s").entries[:2] == frozen

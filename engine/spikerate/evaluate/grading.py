@@ -13,13 +13,15 @@ from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.metrics import Calls, given_to_winner, score
 from spikerate.common.words import counted
 from spikerate.results import fixtures
-from spikerate.results.matching import Teams, has_time
+from spikerate.results.matching import Teams, has_time, real_id
 from spikerate.results.panel import Panel
 from spikerate.results.records import Series
 from spikerate.results.store.ledger import Entry
 
 CHANCES = {"bayes": "p", "elo": "p_elo", "win_rate": "p_win_rate"}
 """The column that holds each model's chance."""
+
+_SAME_SLOT = timedelta(hours=6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,8 @@ class Ledger:
 
     Beside the entry's own fields, `series` is the row of its result in the panel, `winner` names the
     team that won and `won` says whether that was team 1. All three are missing until it is played.
-    Of a match's entries, only the last before its start is `graded`.
+    Of a match's entries, only the last before its start is `graded`. A match is `waiting`
+    while it has no result and is still among the fixtures.
     """
 
     table: pd.DataFrame
@@ -49,7 +52,7 @@ class Ledger:
     def summary(self) -> str:
         if self.table.empty:
             return "No forecast has been frozen yet. Each refresh or import freezes one for every fixture."
-        waiting = self.final["series"].isna().sum()
+        waiting = self.final["waiting"].sum()
         if self.graded.empty:
             return f"No frozen forecast has been graded yet, and {waiting:,} await a result."
         calls = self.calls()
@@ -89,7 +92,8 @@ class Ledger:
         }
 
 
-def grade(entries: Sequence[Entry], panel: Panel) -> Ledger:
+def grade(entries: Sequence[Entry], panel: Panel, listed: Sequence[Series]) -> Ledger:
+    """`listed` are the dataset's fixtures as they stand now."""
     latest = {entry.match: entry for entry in entries}
     played = results_of([entry.fixture for entry in latest.values()], panel)
     rows = {match: played.get(position) for position, match in enumerate(latest)}
@@ -106,7 +110,33 @@ def grade(entries: Sequence[Entry], panel: Panel) -> Ledger:
         outcomes.append((row, won, {True: entry.team1, False: entry.team2, None: None}[won]))
     table = pd.DataFrame(entries, columns=list(Entry._fields))
     table = table.join(pd.DataFrame(outcomes, columns=["series", "won", "winner"], dtype=object))
-    return Ledger(table.assign(graded=np.isin(table.index, list(last_in_time.values()))))
+    unplayed = [entry for match, entry in latest.items() if rows[match] is None]
+    waiting = [unplayed[position].match for position in relisted_as(unplayed, listed, panel)]
+    graded = np.isin(table.index, list(last_in_time.values()))
+    return Ledger(table.assign(graded=graded, waiting=table["match"].isin(waiting)))
+
+
+def relisted_as(entries: Sequence[Entry], listed: Sequence[Series], panel: Panel) -> dict[int, int]:
+    """For each entry's position, that of its fixture among those listed, which may have moved."""
+    before = [as_numbered(entry.fixture, panel) for entry in entries]
+    after, days = [as_numbered(fixture, panel) for fixture in listed], fixtures.POSTPONED
+    return fixtures.pair_off(before, after, Teams([], ()), days, _same_meeting, early=days)
+
+
+def _same_meeting(fixture: Series, other: Series) -> bool:
+    """At another time, another event or id makes it a rematch.
+
+    At the listed time neither does, since two sources name and number one match differently.
+    """
+    ids = real_id(fixture), real_id(other)
+    if (all(ids) and ids[0] == ids[1]) or not fixture.played_at or not other.played_at:
+        return True
+    listed, when = fixture.played_at, other.played_at
+    timed = has_time(listed) and has_time(when)
+    if abs(when - listed) <= _SAME_SLOT if timed else when.date() == listed.date():
+        return True
+    events = {fold(series.event) for series in (fixture, other) if series.event}
+    return not all(ids) and len(events) < 2
 
 
 def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
@@ -115,13 +145,22 @@ def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
     if not times or not panel.dated:
         return {}
     recent = panel.series[panel.series["played_at"] >= min(times) - timedelta(days=2)]
-    columns = recent[["series_id", "played_at", "team1", "team2", "kind"]].to_numpy().tolist()
+    columns = (
+        recent[["series_id", "played_at", "team1", "team2", "event", "kind"]].to_numpy().tolist()
+    )
     results = [
-        Series(key, when, str(one), str(other), kind=None if pd.isna(kind) else kind)
-        for key, when, one, other, kind in columns
+        Series(
+            key,
+            when,
+            str(one),
+            str(other),
+            None if pd.isna(event) else event,
+            kind=None if pd.isna(kind) else kind,
+        )
+        for key, when, one, other, event, kind in columns
     ]
     numbered = [as_numbered(fixture, panel) for fixture in listed]
-    found = fixtures.settled_by(numbered, results, results, Teams([], ()))
+    found = fixtures.settled_by(numbered, results, results, Teams([], ()), _same_meeting)
     return {position: int(recent.index[result]) for position, result in found.items()}
 
 

@@ -66,10 +66,18 @@ def _may_be_one(fixture: Series, other: Series) -> bool:
 
 
 def settled_by(
-    fixtures: Sequence[Series], results: Sequence[Series], new: Sequence[Series], teams: Teams
+    fixtures: Sequence[Series],
+    results: Sequence[Series],
+    new: Sequence[Series],
+    teams: Teams,
+    alike: Callable[[Series, Series], bool] = lambda fixture, result: True,
 ) -> dict[int, int]:
     """For each fixture's position, that of its result. Only one of the `new` may be long after it."""
-    played = pair_off(fixtures, results, teams, fits=_not_earlier)
+
+    def fits(fixture: Series, result: Series) -> bool:
+        return _not_earlier(fixture, result) and alike(fixture, result)
+
+    played = pair_off(fixtures, results, teams, fits=fits)
     fresh, used = {(frozenset(teams.of(s)), s.played_at) for s in new}, set(played.values())
     spare = [
         j
@@ -78,7 +86,7 @@ def settled_by(
     ]
     left = [i for i in range(len(fixtures)) if i not in played]
     late = pair_off(
-        [fixtures[i] for i in left], [results[j] for j in spare], teams, POSTPONED, _not_earlier
+        [fixtures[i] for i in left], [results[j] for j in spare], teams, POSTPONED, fits
     )
     return played | {left[i]: spare[j] for i, j in late.items()}
 

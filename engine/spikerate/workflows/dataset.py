@@ -277,7 +277,7 @@ class Dataset(Contents):
 
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""
-        return grade(self.entries, self.panel)
+        return grade(self.entries, self.panel, self.fixtures)
 
     def fit(
         self,

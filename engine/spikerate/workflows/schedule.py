@@ -225,7 +225,10 @@ def results(
     starts = [default_start(panel)] if panel.dated and len(rows) else []
     if starts and since:
         starts.append(earlier_start(since))
-    frozen = {e["series"]: e for e in grade(contents.entries, panel).graded.to_dict("records")}
+    frozen = {
+        e["series"]: e
+        for e in grade(contents.entries, panel, contents.fixtures).graded.to_dict("records")
+    }
     for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
         when = row["played_at"].to_pydatetime() if panel.dated else None
         event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))

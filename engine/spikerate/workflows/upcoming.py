@@ -9,13 +9,12 @@ from spikerate.common import memo
 from spikerate.common.dates import now
 from spikerate.common.names import fold
 from spikerate.common.progress import silent
-from spikerate.evaluate.grading import as_numbered, results_of
+from spikerate.evaluate.grading import relisted_as, results_of
 from spikerate.forecast.match import Prediction, predict_match
 from spikerate.forecast.series import LONGEST
 from spikerate.model.layers import DEFAULT, Layers, describe
 from spikerate.model.settings import model_key
-from spikerate.results import fixtures
-from spikerate.results.matching import Teams, has_time
+from spikerate.results.matching import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import Series
 from spikerate.results.store import database, ledger
@@ -107,11 +106,7 @@ def _new_entries(
     played = results_of([entry.fixture for entry in latest], panel)
     waiting = [entry for position, entry in enumerate(latest) if position not in played]
     # A fixture that has moved, either way, keeps the number that it had.
-    before = [as_numbered(entry.fixture, panel) for entry in waiting]
-    listed = [as_numbered(fixture, panel) for fixture, _ in forecasts]
-    later = fixtures.pair_off(
-        before, listed, Teams([], ()), fixtures.POSTPONED, early=fixtures.POSTPONED
-    )
+    later = relisted_as(waiting, [fixture for fixture, _ in forecasts], panel)
     earlier = {position: waiting[old] for old, position in later.items()}
     numbers = count(max((entry.match for entry in frozen), default=0) + 1)
 

@@ -35,7 +35,9 @@ class Entry(NamedTuple):
 
     @property
     def fixture(self) -> Series:
-        return Series(self.series_id, self.starts_at, self.team1, self.team2, kind=self.kind)
+        return Series(
+            self.series_id, self.starts_at, self.team1, self.team2, self.event, kind=self.kind
+        )
 
 
 def read_entries(connection: Connection) -> list[Entry]:
