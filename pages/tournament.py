@@ -11,6 +11,7 @@ from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import (
     match,
     odds,
+    pickem,
     tournament,
     tournament_entries,
     tournament_set_up,
@@ -50,10 +51,12 @@ def show() -> None:
     answer = st.container()
     forecaster = current.forecaster(controls.as_of(current.dataset.panel))
 
-    name, tab = controls.tabs(selection.TAB, ["Bracket", "This week's matches"])
+    name, tab = controls.tabs(selection.TAB, ["Bracket", "Pick'em", "This week's matches"])
     with tab:
         if name == "Bracket":
             _bracket(forecaster, answer)
+        elif name == "Pick'em":
+            pickem.show(forecaster, tournament.current(forecaster), answer)
         else:
             top = view.team_ratings(forecaster, inactive=False)["team"].tolist()[:6]
             example = "\n".join(

@@ -44,6 +44,7 @@ SIGNATURES = {
 
 def test_the_public_names():
     assert set(spikerate.__all__) == {
+        "Pickem",
         "Chance",
         "Dataset",
         "Prediction",
@@ -99,6 +100,7 @@ def paths(document, prefix=""):
         ("ratings", "method layers as_of teams.team teams.region teams.mean teams.low teams.high teams.maps teams.rank_low teams.rank_high teams.active"),
         ("predict '{a}' '{b}'", "scores.2-0 models.bayes.p models.bayes.low models.bayes.high models.bayes.method models.elo.p models.win_rate.p"),
         ("predict --file {matches}", "matches.team1 matches.team2 matches.models.bayes.p problems"),
+        ("simulate {cup} --pickem", "teams.p_win picks.round picks.winner expected_points"),
         ("simulate {cup}", "teams.team teams.p_win teams.low teams.high teams.reach"),
         ("backtest", "from series maps models.bayes.series_log_loss models.win_rate.map_log_loss models.elo.gap_low models.elo_48 models.margin_elo models.article models.glicko2 models.trueskill models.weng_lin"),
         ("fit --method svi --layers none", "method layers seconds rhat_max ess_min divergences converged scales error_against_nuts.points"),

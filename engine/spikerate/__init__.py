@@ -13,16 +13,27 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from spikerate.common.errors import SpikerateError
     from spikerate.forecast.match import Chance, Prediction
+    from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.games.comparison.compare import compare
     from spikerate.workflows.dataset import Dataset
     from spikerate.workflows.importing import import_results
     from spikerate.workflows.loading import load
 
-__all__ = ["Chance", "Dataset", "Prediction", "SpikerateError", "compare", "import_results", "load"]
+__all__ = [
+    "Chance",
+    "Dataset",
+    "Pickem",
+    "Prediction",
+    "SpikerateError",
+    "compare",
+    "import_results",
+    "load",
+]
 
 _MODULES = {
     "Chance": "forecast.match",
     "Dataset": "workflows.dataset",
+    "Pickem": "forecast.tournament.pickem",
     "Prediction": "forecast.match",
     "SpikerateError": "common.errors",
     "compare": "games.comparison.compare",

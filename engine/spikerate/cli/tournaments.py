@@ -9,6 +9,7 @@ from spikerate.cli.odds import odds_document, print_days, print_odds
 from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import print_json, progress_bar, say
+from spikerate.cli.pickem import print_picks
 from spikerate.common.errors import SpikerateError
 
 
@@ -32,6 +33,13 @@ def simulate(
     by_day: Annotated[
         bool, Option("--by-day", help="Follow the chances through the event.")
     ] = False,
+    pickem: Annotated[
+        bool, Option("--pickem", help="Fill in the bracket with the most expected points.")
+    ] = False,
+    points: Annotated[
+        list[str] | None,
+        Option(metavar="ROUND=N", help="What a pick is worth. Repeatable, and implies --pickem."),
+    ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many tournaments to simulate.")] = 100_000,
     seed: Annotated[int, Option(metavar="N")] = 0,
     encoding: Encoding = None,
@@ -42,6 +50,10 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Give each team's chance to reach each round of a tournament, to qualify and to win it."""
+    from spikerate.forecast.tournament.pickem import Pickem
+    from spikerate.forecast.tournament.points import parse_points
+
+    worth = parse_points(points or [])
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         odds = data.odds(
@@ -58,7 +70,8 @@ def simulate(
             method=method,
             progress=progress,
         )
-        document = odds_document(odds)
+        picks = Pickem.of(odds, worth) if pickem or worth else None
+        document = odds_document(odds) | (picks.as_json() if picks else {})
         if by_day and event is None:
             raise SpikerateError(
                 "Only an event has odds by day. Give --event, or leave --by-day out."
@@ -80,4 +93,6 @@ def simulate(
     print_odds(odds)
     if document.get("by_day"):
         print_days(odds, days)
+    if picks:
+        print_picks(picks)
     return say(line)

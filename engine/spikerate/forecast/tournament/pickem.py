@@ -205,7 +205,7 @@ class Pickem:
             "p_perfect": self.p_perfect,
             "exact": self.exact and self.best.exact,
             "points": dict(self.points),
-            "notes": self.notes,
+            "pick_notes": self.notes,
         }
 
     def _written(self, pairs: Mapping[Match, Pair]) -> tuple[Pick, ...]:
