@@ -65,7 +65,8 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
         selection.TOURNAMENT.pin(_holding(event, pickem))
         _actions(event, pickem)
         _rounds(event, pickem)
-    draw.table(pickem.picks, _COLUMNS, "Picks")
+    picks = pickem.picks
+    draw.table(picks if picks["stage"].any() else picks.drop(columns="stage"), _COLUMNS, "Picks")
 
 
 def _holding(event: Tournament, pickem: Pickem) -> Tournament:
@@ -138,7 +139,7 @@ def _rounds(event: Tournament, pickem: Pickem) -> None:
     numbered = list(enumerate(pickem.rows))
     with st.container(horizontal=True, key="picks"):
         for (stage, name), matches in groupby(numbered, lambda item: item[1][:2]):
-            with st.container(border=True, width=260, gap="xsmall"):
+            with st.container(border=True, width=240, gap="xsmall"):
                 title = plain(" · ".join(filter(None, [stage, name])))
                 st.markdown(f"**{title}** · {pickem.points[name]:g} pt")
                 for number, match in matches:
