@@ -104,7 +104,8 @@ class EventReport:
     def notes(self) -> list[str]:
         """What a reader of the figures must know."""
         notes = []
-        if unscored := sum(meeting.rounds is None for meeting in self.event.series):
+        unscored = sum(meeting.rounds is None for meeting in self.event.series)
+        if 0 < unscored < len(self.results):
             notes.append(
                 f"Round difference leaves out {unscored:,} of {len(self.results):,} series, "
                 "which lack a map's round score."
@@ -116,6 +117,9 @@ class EventReport:
                 f"{'The other chances' if frozen else 'Chances'} were worked out afterwards, "
                 "each from earlier series alone."
             )
+        if 0 < self.called < len(self.results):
+            uncalled = len(self.results) - self.called
+            notes.append(f"Our record leaves out {uncalled:,} series with a draw or no favourite.")
         if self.results and not self.event.days:
             notes.append("These results have no dates, so no forecast of them can be scored.")
         return notes
