@@ -88,6 +88,8 @@ def _changes(page, url, vct, teams):
         option = browsing.offer(page, "team", team)
         yield "Change of team, on Team", 2, delay(page, option, "history")
     browsing.visit(page, f"{url}/tournament")
+    browsing.select(page, "start_from", "best eight")
+    browsing.settle(page, "of these 8 teams")
     for _ in range(12):
         button = page.locator("[class*=st-key-first_won] button").first
         yield "Result entered in a bracket", 2, delay(page, button, "bracket_0")

@@ -23,8 +23,10 @@ from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match_list import forecast_fixtures
 
 
-def _bracket(forecaster: Forecaster, answer: DeltaGenerator) -> None:
+def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator) -> None:
     event = tournament.current(forecaster)
+    with row:
+        tournament_set_up.starting_point(event, forecaster)
     tournament_set_up.show(event, forecaster)
     simulated = tournament.odds_of(forecaster, event)
     try:
@@ -49,12 +51,14 @@ def _bracket(forecaster: Forecaster, answer: DeltaGenerator) -> None:
 def show() -> None:
     current = view.current()
     answer = st.container()
-    forecaster = current.forecaster(controls.as_of(current.dataset.panel))
+    with (row := st.container(horizontal=True)):
+        day = controls.as_of(current.dataset.panel)
+    forecaster = current.forecaster(day)
 
     name, tab = controls.tabs(selection.TAB, ["Bracket", "Pick'em", "This week's matches"])
     with tab:
         if name == "Bracket":
-            _bracket(forecaster, answer)
+            _bracket(forecaster, answer, row)
         elif name == "Pick'em":
             pickem.show(forecaster, tournament.current(forecaster), answer)
         else:

@@ -158,3 +158,15 @@ def test_a_long_shot_is_not_rounded_away():
         "100%",
     ]
     assert str(Range(0.0001, 0.004, "chance")) == "<0.1% to 0.4%"
+
+
+def test_the_page_opens_on_the_real_event_of_the_day_and_offers_the_others(vct):
+    test = run(attempted("tournament", as_of="2025-10-06"))
+    assert "<b>NRG</b> has won" in lead_of(test)
+    assert "Champions 2025" in lead_of(test)
+    bangkok = next(name for name in test.selectbox(key="start_from").options if "Bangkok" in name)
+    assert choose(test, "start_from", bangkok).format == "masters-8"
+    assert "<b>T1</b> has won" in lead_of(test)
+    choose(test, "start_from", test.selectbox(key="start_from").options[0])
+    saved = test.selectbox(key="next_match").options[1]
+    assert lead_of(attempted("tournament", as_of="2025-10-06", next_match=saved)) == lead_of(test)

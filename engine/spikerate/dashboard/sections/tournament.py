@@ -1,7 +1,9 @@
 """The tournament in the address, and changing it without losing a result unasked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 from zlib import crc32
 
@@ -11,23 +13,68 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.tournament.bracket import Match
 from spikerate.forecast.tournament.editing import described, fitted
 from spikerate.forecast.tournament.file import Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
+from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.event_odds import plan_of
+from spikerate.workflows.events import all_events
 
 _PROPOSED = "proposed_tournament"
 _MOST_LISTED = 8
+_MOST_TRIED = 4
 
 
 def current(forecaster: Forecaster) -> Tournament:
-    """The tournament in the address. At first, the best eight teams."""
+    """The tournament in the address. At first the latest event, or else the best eight teams."""
     if tournament := selection.TOURNAMENT.get():
         try:
             if Odds(forecaster, tournament).teams:
                 return tournament
         except SpikerateError as error:
             address.say(f"The tournament in the address does not fit these results. {error}")
+    invented = best_eight(forecaster)
+    latest = _latest_event(view.current().dataset, forecaster)
+    if latest and (asked := selection.NEXT_MATCH.get()):
+        # A link that names only a next match may have been saved from the best eight.
+        real, other = (asked in choices(odds_of(forecaster, each)) for each in (latest, invented))
+        return invented if other and not real else latest
+    return latest or invented
+
+
+def best_eight(forecaster: Forecaster) -> Tournament:
     return filled(Tournament("double-elimination", (), final_best_of=5), forecaster, 8)
+
+
+def of_event(dataset: Dataset, forecaster: Forecaster, event: str) -> Tournament:
+    """With its results up to the forecaster's day. Every team must have played before."""
+    day = forecaster.as_of
+    odds = Odds(forecaster, plan_of(dataset, event, day, None, None).on(day, day))
+    odds.state.playable()  # refuses unknown teams
+    return odds.tournament
+
+
+@lru_cache(maxsize=4)
+def _latest_event(dataset: Dataset, forecaster: Forecaster) -> Tournament | None:
+    """Of the last few that had begun, the first whose format can be worked out."""
+    day = forecaster.as_of or date.max
+    begun = [
+        name for name, event in all_events(dataset).items() if event.days and event.days[0] <= day
+    ]
+    for name in begun[:_MOST_TRIED]:
+        with suppress(SpikerateError):
+            return of_event(dataset, forecaster, name)
+    return None
+
+
+def choices(odds: Odds) -> dict[str, tuple[Match, int, int]]:
+    """The matches that can be entered, as the address names them."""
+    return {
+        f"{odds.names[a]} v {odds.names[b]} · {match.round}"
+        + " (if drawn)" * (not odds.state.is_set(match)): (match, a, b)
+        for match, a, b in odds.state.playable()
+    }
 
 
 def filled(tournament: Tournament, forecaster: Forecaster, size: int) -> Tournament:

@@ -8,7 +8,7 @@ import streamlit as st
 from spikerate.common.words import chance
 from spikerate.dashboard import selection
 from spikerate.dashboard.sections.odds import goal_of
-from spikerate.dashboard.sections.tournament import change, key_for, odds_of
+from spikerate.dashboard.sections.tournament import change, choices, key_for, odds_of
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
@@ -57,11 +57,7 @@ def _scores(best_of: int) -> dict[str, Score | None]:
 
 def _next_match(odds: Odds) -> None:
     tournament, state = odds.tournament, odds.state
-    options = {
-        f"{odds.names[a]} v {odds.names[b]} · {match.round}"
-        + " (if drawn)" * (not state.is_set(match)): (match, a, b)
-        for match, a, b in state.playable()
-    }
+    options = choices(odds)
     with st.container(horizontal=True):
         match, *pair = options[controls.choice("Next match", selection.NEXT_MATCH, list(options))]
         scores, maps = _scores(match.best_of), None

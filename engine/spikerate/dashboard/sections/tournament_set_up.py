@@ -6,7 +6,15 @@ import streamlit as st
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
-from spikerate.dashboard.sections.tournament import change, filled, key_for, start_from
+from spikerate.dashboard import view
+from spikerate.dashboard.sections.tournament import (
+    best_eight,
+    change,
+    filled,
+    key_for,
+    of_event,
+    start_from,
+)
 from spikerate.dashboard.widgets import controls, uploads
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
@@ -18,12 +26,38 @@ from spikerate.forecast.tournament.file import (
     parse_tournament,
 )
 from spikerate.forecast.tournament.odds import Odds
+from spikerate.workflows.events import all_events
 
-_LOADS = "tournaments_loaded"
+_LOADS, _REFUSAL = "tournaments_loaded", "event_refused"
+_BEST_EIGHT = "A new bracket of the best eight teams"
+
+
+def starting_point(tournament: Tournament, forecaster: Forecaster) -> None:
+    dataset = view.current().dataset
+
+    def chosen(name: str | None) -> None:
+        try:
+            if name == _BEST_EIGHT:
+                start_from(tournament, best_eight(forecaster))
+            elif name:
+                start_from(tournament, of_event(dataset, forecaster, name))
+        except SpikerateError as error:
+            st.session_state[_REFUSAL] = f"Open {name} on the Events page instead. {error}"
+
+    st.selectbox(
+        "Start from",
+        [_BEST_EIGHT, *all_events(dataset)],
+        index=None,
+        placeholder="An event, or a new bracket",
+        help="An event comes with its teams, and its results up to the date beside this box.",
+        **controls.showing("start_from", None, chosen),
+    )
 
 
 def show(tournament: Tournament, forecaster: Forecaster) -> None:
     """Drawn only while it is open."""
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        st.error(plain(refusal), icon=":material/error:")
     box = st.expander("Format, teams and file", key="set_up", on_change="rerun")
     if box.open:
         with box:
