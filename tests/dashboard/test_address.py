@@ -159,7 +159,8 @@ def test_looking_up_a_team_leaves_the_match_and_its_veto(season):
 
 
 def test_the_tournament_survives_a_reload_on_another_page(season):
-    played = next(b for b in opened("tournament").button if "second_won" in b.key).click().run()
+    fresh = opened("tournament").selectbox(key="start_from").select_index(0).run()
+    played = next(b for b in fresh.button if "second_won" in b.key).click().run()
     reloaded = opened("rankings", **followed(played, "rankings").query_params)
     assert answer_of(followed(reloaded, "tournament")) == answer_of(played)
 
