@@ -102,7 +102,7 @@ def _figures(pickem: Pickem) -> None:
             "Expected points", f"{pickem.expected_points:,.1f}", f"At most {pickem.most_points:g}"
         ),
         Card("Scored", f"{pickem.scored:g}", "So far"),
-        Card("Perfect bracket", pickem.perfect_in_words, f"All {len(pickem.rows):,} right"),
+        Card("Perfect bracket", pickem.perfect_in_words, "Chance that no pick misses"),
     )
 
 
