@@ -58,9 +58,11 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     )
     if odds.notes:
         draw.note(" ".join(odds.notes))
+    above = st.container()
     section.show(odds)
     _next_matches(odds)
-    _history(odds, plan)
+    with st.container() if odds.state.playable() else above:  # once it is over, the story leads
+        _history(odds, plan)
     current.say_basis(odds.forecaster)
 
 
