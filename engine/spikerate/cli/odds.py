@@ -21,7 +21,7 @@ def odds_document(odds: "Odds") -> dict[str, Any]:
         for name, rows in odds.places.items()
         for team, *chances in rows.itertuples(index=False)
     }
-    teams = [
+    teams: list[dict[Any, Any]] = [
         {key: row[key] for key in table.columns[:4]}
         | {"p_qualify": odds.qualifying["p_qualify"].to_dict()[position]}
         | {"reach": {name: row[name] for name in table.columns[4:]}}
@@ -41,7 +41,7 @@ def print_odds(odds: "Odds") -> None:
     if bracket.is_qualifier:
         rows, shown = odds.qualifying, ["p_qualify"]
     else:
-        rounds = [] if bracket.tables and not bracket.finalists else table.columns[4:]
+        rounds = [] if bracket.tables and not bracket.finalists else list(table.columns[4:])
         rows, shown = table, [*rounds[-_ROUNDS_SHOWN:], "p_win"]
     print_table(
         ["Team", *(_GOALS.get(key, key) for key in shown), "90% interval"],
