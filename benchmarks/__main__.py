@@ -6,7 +6,17 @@ import re
 
 from benchmarks.harness import ROOT, markdown, scratch_home
 
-NAMES = ("forecast", "inference", "study", "pages", "commands", "scale", "games", "load")
+NAMES = (
+    "forecast",
+    "carry_over",
+    "inference",
+    "study",
+    "pages",
+    "commands",
+    "scale",
+    "games",
+    "load",
+)
 PAGE = ROOT / "docs" / "measurements.md"
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

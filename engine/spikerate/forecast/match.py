@@ -29,6 +29,24 @@ class Chance:
 
 
 @dataclass(frozen=True)
+class Live:
+    """Where a match stands, and the first team's chances by the hierarchy.
+
+    `if_won` and `if_lost` are its chances of the series after the next round, if there is one.
+    """
+
+    won: tuple[int, int]
+    round_score: tuple[int, int]
+    p_series: float
+    p_map: float
+    p_round: float | None
+    if_won: float | None = None
+    if_lost: float | None = None
+    map_if_won: float | None = None
+    map_if_lost: float | None = None
+
+
+@dataclass(frozen=True)
 class Prediction:
     """Three models' answers. `method` says what made the hierarchy's `draws` of the chance.
 
@@ -47,6 +65,7 @@ class Prediction:
     win_rate: Chance
     draws: Floats = field(repr=False, compare=False)
     scores: Mapping[tuple[int, int], Chance] = field(repr=False, compare=False)
+    live: Live | None = None
 
     @property
     def occasion(self) -> str:
@@ -73,7 +92,7 @@ class Prediction:
                 "elo": {"p": self.elo.p},
                 "win_rate": vars(self.win_rate),
             },
-        }
+        } | ({"live": vars(self.live)} if self.live else {})
 
 
 def map_chances(

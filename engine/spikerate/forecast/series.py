@@ -19,12 +19,19 @@ def check_best_of(best_of: int) -> int:
     return best_of
 
 
-def score_chances(maps: Sequence[Floats]) -> dict[tuple[int, int], Floats]:
-    """The chance of each final score, given the first team's chance on each map in order."""
+def score_chances(
+    maps: Sequence[Floats], start: tuple[int, int] = (0, 0)
+) -> dict[tuple[int, int], Floats]:
+    """The chance of each final score, given the first team's chance on each map in order.
+
+    The first maps, as many as the score to `start` from counts, are over.
+    """
     needed = len(maps) // 2 + 1
-    live: dict[tuple[int, int], Floats] = {(0, 0): np.ones_like(maps[0])}
+    live: dict[tuple[int, int], Floats] = {start: np.ones_like(maps[0])}
+    if needed in start:
+        return live
     final: dict[tuple[int, int], Floats] = {}
-    for p in maps:
+    for p in maps[sum(start) :]:
         after: dict[tuple[int, int], Floats] = {}
         for (won, lost), chance in live.items():
             after[won + 1, lost] = after.get((won + 1, lost), 0) + chance * p

@@ -1,0 +1,1 @@
+"""The chance during a match: within a map, and then over the series."""
