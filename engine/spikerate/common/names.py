@@ -116,17 +116,19 @@ class Register:
         return by_id | aliases | self._by_name | {fold(name): i for i, name in enumerate(names)}
 
 
-def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int]) -> int:
-    """The number of the name that was typed, or an error that lists the nearest ones.
-
-    Punctuation and words such as Team may be left out, if only one name then fits.
-    """
+def named(typed: str, lookup: Mapping[str, int]) -> int | None:
+    """Punctuation and words such as Team may be left out, if only one name then fits."""
     if fold(typed) in lookup:
         return lookup[fold(typed)]
-    if letters := _MARKS.sub("", fold(typed)):
-        fitting = {n for key, n in lookup.items() if letters in (_MARKS.sub("", key), core(key))}
-        if len(fitting) == 1:
-            return fitting.pop()
+    letters = _MARKS.sub("", fold(typed))
+    fitting = {n for key, n in lookup.items() if letters in (_MARKS.sub("", key), core(key))}
+    return fitting.pop() if letters and len(fitting) == 1 else None
+
+
+def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int]) -> int:
+    """The number of the name that was typed, or an error that lists the nearest ones."""
+    if (number := named(typed, lookup)) is not None:
+        return number
     if not names:
         raise SpikerateError(f"Unknown {what} {typed!r}: these results name no {what}s.")
     matches = process.extract(fold(typed), list(lookup), scorer=fuzz.WRatio, limit=10)

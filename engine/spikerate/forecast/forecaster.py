@@ -1,7 +1,7 @@
 """Everything that is known at one moment, ready to be asked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -38,6 +38,7 @@ class Interval(NamedTuple):
 class Forecaster:
     """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
 
+    `fives` are the line-ups that a scenario sets, and `notes` say which of its names are unknown.
     A `stand_in` is a team, one of its players, and the player who replaces them.
     """
 
@@ -45,6 +46,8 @@ class Forecaster:
     as_of: date | None
     draws: Draws
     elo: Floats
+    fives: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
     stand_in: tuple[int, int, int] | None = None
 
     @property
@@ -56,7 +59,7 @@ class Forecaster:
         return np.flatnonzero(self.panel.standing["active"])
 
     def squads(self, teams: ArrayLike) -> Squads:
-        squads = Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        squads = Squads.latest(self.panel, teams, self.panel.now(self.as_of)).fielding(self.fives)
         if self.stand_in:
             team, out, into = self.stand_in
             squads.players[(squads.team == team)[:, None] & (squads.players == out)] = into

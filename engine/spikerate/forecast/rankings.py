@@ -23,7 +23,7 @@ def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFra
     `rank_low` and `rank_high` bound a 90% interval of its rank among the teams listed.
     """
     panel = forecaster.panel
-    standing = panel.standing[panel.standing["maps"] > 0 if inactive else panel.standing["active"]]
+    standing = panel.standing[panel.standing["active"] | (inactive & (panel.standing["maps"] > 0))]
     ratings = forecaster.ratings(standing.index)
     ranks = np.empty(ratings.shape, dtype=np.int32)
     np.put_along_axis(ranks, np.argsort(-ratings, axis=0), np.arange(len(ranks))[:, None] + 1, 0)

@@ -49,6 +49,8 @@ class Panel:
     box_scores
         `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
         assists`.
+    entrants
+        Teams that a what-if makes active, each with its region or NONE to keep the last known.
     """
 
     series: pd.DataFrame
@@ -61,6 +63,7 @@ class Panel:
     players: tuple[str, ...]
     team_lookup: Mapping[str, int]
     dated: bool
+    entrants: tuple[tuple[int, int], ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -70,7 +73,8 @@ class Panel:
         return isinstance(other, Panel) and self._identity() == other._identity()
 
     def _identity(self) -> tuple[object, ...]:
-        return self.fingerprint, self.teams, self.map_names, self.regions, self.players
+        names = self.teams, self.map_names, self.regions, self.players
+        return self.fingerprint, names, self.entrants
 
     def before(self, day: date | None) -> "Panel":
         """Only what began before that day in UTC. Everyone keeps their name and number."""
@@ -165,6 +169,10 @@ class Panel:
         latest = by_team["series"].last()
         table["last_played"] = self.series["played_at"].iloc[latest].set_axis(latest.index)
         table["active"] = table["recent_maps"] > 0
+        for team, region in self.entrants:
+            table.loc[team, "active"] = True
+            if region != NONE:
+                table.loc[team, "region"] = region
         return table
 
     @cached_property

@@ -1,5 +1,6 @@
 """Teams as they were on some occasion: who played, and what they had lately been through."""
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,6 +47,16 @@ class Squads(NamedTuple):
         earlier = panel.turns[series]
         named = earlier if foreseen else series + 1
         return _history(panel).squads(team, region, named, earlier, panel.years[series])
+
+    def fielding(self, fives: Mapping[int, Sequence[int]]) -> "Squads":
+        """With these teams' line-ups. One that holds anyone new has just changed."""
+        players, since_change = self.players.copy(), self.since_change.copy()
+        for team, five in fives.items():
+            for row in np.flatnonzero(self.team == team):
+                if players[row, 0] != NONE and set(five) - set(players[row]):
+                    since_change[row] = 0
+                players[row] = five
+        return self._replace(players=players, since_change=since_change)
 
     def take(self, positions: Ints | slice) -> "Squads":
         return Squads._make(column[positions] for column in self)

@@ -11,6 +11,7 @@ import tomli_w
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
+from spikerate.common.toml import checked, parse_toml
 from spikerate.forecast.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import MOST_MATCHES, Bracket
 from spikerate.forecast.tournament.points import checked_points
@@ -36,13 +37,6 @@ _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"
 _RESULT_KEYS: dict[str, type] = {
     **{"winner": str, "loser": str, "rated": bool},
     **dict.fromkeys(["maps", "rounds"], list),
-}
-_WORDS = {
-    str: "text in quotation marks",
-    int: "a whole number",
-    list: "a list",
-    dict: "a table",
-    bool: "true or false",
 }
 
 
@@ -135,18 +129,10 @@ def _given(table: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def parse_tournament(text: str) -> Tournament:
-    try:
-        document = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except (ValueError, RecursionError) as error:
-        hint = (
-            'Use straight quotation marks (").'
-            if re.search("[“”‘’]", text)
-            else "Correct it there."
-        )
-        raise SpikerateError(f"The tournament file is not valid TOML: {error}. {hint}") from None
-    top = _checked(document, _KEYS | _LISTS | {"points": dict}, "The tournament file", ["teams"])
+    document = parse_toml(text, "The tournament file")
+    top = checked(document, _KEYS | _LISTS | {"points": dict}, "The tournament file", ["teams"])
     stages = tuple(
-        _checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
+        checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
     named = re.sub(r"[\s_]+", "-", top.get("format", "").strip())
     return Tournament(
@@ -159,7 +145,7 @@ def parse_tournament(text: str) -> Tournament:
         stages=stages,
         points=tuple((name, checked_points(name, n)) for name, n in top.get("points", {}).items()),
         picks=tuple(
-            Pick(**_checked(pick, _PICK_KEYS, "A pick", ["round", "winner"]))
+            Pick(**checked(pick, _PICK_KEYS, "A pick", ["round", "winner"]))
             for pick in top.get("picks", [])
         ),
     )
@@ -169,14 +155,14 @@ def _entries(pairings: list[Any], results: list[Any]) -> tuple[Result, ...]:
     """In the order in which they were entered: a pairing comes `after` that many results."""
     entries = []
     for table in pairings:
-        pairing = _checked(table, _PAIRING_KEYS, "A pairing", ["teams"])
+        pairing = checked(table, _PAIRING_KEYS, "A pairing", ["teams"])
         if len(pairing["teams"]) != 2:
             raise SpikerateError('A pairing needs two teams, as in teams = ["NRG", "FNATIC"].')
         one, other = map(str, pairing["teams"])
         drawn = Result(one, other, played=False, anywhere=pairing.get("anywhere", False))
         entries.append((pairing.get("after", 0), drawn))
     for number, table in enumerate(results):
-        result = _checked(table, _RESULT_KEYS, "A result", ["winner", "loser"])
+        result = checked(table, _RESULT_KEYS, "A result", ["winner", "loser"])
         for key, most in (("maps", LONGEST), ("rounds", _MOST_ROUNDS)):
             score = tuple(result.get(key, (1, 0)))
             counts = len(score) == 2 and all(type(n) is int and 0 <= n <= most for n in score)
@@ -188,19 +174,3 @@ def _entries(pairings: list[Any], results: list[Any]) -> tuple[Result, ...]:
             result |= {key: score} if key in result else {}
         entries.append((number, Result(**result)))
     return tuple(entry for _, entry in sorted(entries, key=lambda item: item[0]))
-
-
-def _checked(table: Any, types: Mapping[str, type], what: str, needed: list[str]) -> dict[str, Any]:
-    given = {key.lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
-    for key, value in given.items():
-        if key not in types:
-            raise SpikerateError(
-                f"{what} has an unknown key {key!r}. Choose from {', '.join(types)}."
-            )
-        if types[key] is int and re.fullmatch(r"(bo)?\d{1,4}", str(value).lower()):
-            given[key] = int(str(value).lower().removeprefix("bo"))
-        elif types[key] is int or not isinstance(value, types[key]):
-            raise SpikerateError(f"{what} has {key} = {value!r}. Make it {_WORDS[types[key]]}.")
-    if missing := [key for key in needed if key not in given]:
-        raise SpikerateError(f"{what} has no {missing[0]}. Add it.")
-    return given

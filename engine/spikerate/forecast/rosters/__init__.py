@@ -1,0 +1,1 @@
+"""What-ifs about who plays for whom."""

@@ -1,0 +1,100 @@
+"""A forecaster under a scenario, and who gains and loses by it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import fuzz, process
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import find, fold, named
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.rosters.scenario import Roster, Scenario
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import FIVE
+
+OPEN_SEAT = "An unknown newcomer"
+_ALIKE = 80
+
+
+def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
+    """A player who joins one team leaves any other, and an unknown newcomer takes each open seat."""
+    if not scenario:
+        return forecaster
+    if "players" not in forecaster.layers:
+        raise SpikerateError(
+            "Rosters need the players layer, and results with line-ups. "
+            "Switch it on, or leave the rosters out."
+        )
+    before, notes = forecaster.panel, list[str]()
+    lookup = {fold(name): number for number, name in enumerate(before.players)}
+    new = [r.team for r in scenario.rosters if named(r.team, before.team_lookup) is None]
+    notes += [_unknown(team, "a new team", before.teams) for team in new]
+    widened = forecaster.meeting(new)
+    panel, players = widened.panel, list(before.players)
+
+    def number(name: str) -> int:
+        if (fold(name) not in lookup) or name == OPEN_SEAT:
+            lookup[fold(name)] = len(players)
+            players.append(name)
+            if name != OPEN_SEAT:
+                notes.append(_unknown(name, "a newcomer", before.players))
+        return lookup[fold(name)]
+
+    fives: dict[int, list[int]] = {}
+    signed: dict[int, int] = {}
+    entrants = []
+    for roster in scenario.rosters:
+        if (team := panel.find_team(roster.team)) in fives:
+            raise SpikerateError(f"{panel.teams[team]} has two rosters. Keep one.")
+        fives[team] = [number(name) for name in roster.players]
+        for player in fives[team]:
+            if player in signed:
+                where = " and ".join(dict.fromkeys(panel.teams[t] for t in (signed[player], team)))
+                raise SpikerateError(f"{players[player]} is listed twice, for {where}. Keep one.")
+            signed[player] = team
+        entrants.append((team, _region(panel, roster)))
+
+    last = widened.squads(np.arange(len(panel.teams))).players
+    moved = list(signed)
+    for team in np.flatnonzero(np.isin(last, moved).any(axis=1)).tolist():
+        fives.setdefault(team, [p for p in last[team].tolist() if p not in (NONE, *moved)])
+    full = {
+        t: (*five, *(number(OPEN_SEAT) for _ in range(FIVE - len(five))))
+        for t, five in fives.items()
+    }
+    panel = replace(panel, players=tuple(players), entrants=tuple(entrants))
+    return replace(widened, panel=panel, fives=full, notes=tuple(notes))
+
+
+def _region(panel: Panel, roster: Roster) -> int:
+    lookup = {fold(name): number for number, name in enumerate(panel.regions)}
+    return NONE if roster.region is None else find(roster.region, "region", panel.regions, lookup)
+
+
+def _unknown(name: str, taken_as: str, known: tuple[str, ...]) -> str:
+    near = process.extractOne(name, known, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE)
+    return f"{name} is not in the results, and counts as {taken_as}." + (
+        f" Did you mean {near[0]}?" if near else ""
+    )
+
+
+def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
+    """The active teams that a scenario touches, biggest gain first and indexed by number.
+
+    `joined` and `left` list players. `rating` is the new one, and `mean, low, high` the change in
+    strength, which a new team does not have.
+    """
+    teams = np.array([team for team in after.fives if team in after.active], dtype=int)
+    old, names = replace(after, fives={}), after.panel.players
+    pairs = list(zip(*(each.squads(teams).players.tolist() for each in (old, after)), strict=True))
+    change = after.strengths(teams) - old.strengths(teams)
+    change[teams >= len(before.panel.teams)] = np.nan
+    table = {
+        "team": [after.panel.teams[team] for team in teams],
+        "joined": [[names[p] for p in now if p not in was] for was, now in pairs],
+        "left": [[names[p] for p in was if p not in (NONE, *now)] for was, now in pairs],
+        "rating": after.ratings(teams).mean(axis=1, dtype=float),
+        **Interval.of(change)._asdict(),
+    }
+    return pd.DataFrame(table, index=teams).sort_values("mean", ascending=False)
