@@ -182,7 +182,7 @@ def test_only_results_that_the_ratings_lack_move_them(small):
 
 def test_intervals_match_the_exact_chances_even_for_long_shots():
     means = np.array([1.2, 0.7, 0.3, -1.2])[:, None]
-    s = np.random.default_rng(0).normal(means, 0.3, (4, 1000))
+    s = np.random.default_rng(0).normal(means, 0.3, (4, 1000)).astype(np.float32)
     exact = np.array([
         bo3(s[t] - s[t ^ 1]) * sum(bo3(s[o] - s[o ^ 1]) * bo3(s[t] - s[o]) for o in (t ^ 2, t ^ 3))
         for t in range(4)

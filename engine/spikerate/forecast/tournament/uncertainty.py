@@ -19,7 +19,7 @@ def intervals(per_draw: Floats, runs: int, strengths: Floats, open_: Bools) -> F
 
     draws, mean = per_draw.shape[1], per_draw.mean(axis=1)
     total = draws * runs
-    centred = strengths - strengths.mean(axis=0)
+    centred = strengths - strengths.mean(axis=0, dtype=float)
     centred = centred - centred.mean(axis=1, keepdims=True)
     _, sizes, shape = np.linalg.svd(centred, full_matrices=False)
     directions = shape[sizes > 1e-6 * sizes.max(initial=1e-3)]
