@@ -14,6 +14,12 @@ IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PATIENCE = 120_000
+# With no graphics card, drawing the spinners takes more time than the page's own work.
+STILL = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, *::before, *::after { animation-duration: 0s !important; animation-iteration-count: 1 !important }");
+document.adoptedStyleSheets = [sheet];
+"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -78,6 +84,7 @@ def chromium():
 
 def new_page(browser, width=1400, height=1000, **options):
     page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    page.add_init_script(STILL)
     page.set_default_timeout(PATIENCE)
     return page
 
