@@ -4,7 +4,7 @@ import streamlit as st
 
 from spikerate.charts import match as charts
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, match, opener, veto
+from spikerate.dashboard.sections import line_up, match, opener, preview, veto
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import by_map, map_chances, predict_match, results_of
@@ -66,13 +66,15 @@ def show() -> None:
                 draw.note("Switch the map layer on to tell the maps apart.")
 
     name, tab = controls.tabs(
-        selection.HEAD_TO_HEAD_TAB, ["Why", "Scores", "Veto outlook", "Past meetings"]
+        selection.HEAD_TO_HEAD_TAB, ["Why", "Preview", "Scores", "Veto outlook", "Past meetings"]
     )
     with tab:
         if name == "Why":
             match.why(
                 reasons(forecaster, team1, team2, maps, prediction.draws, pickers), prediction
             )
+        elif name == "Preview":
+            preview.show(forecaster, prediction)
         elif name == "Scores":
             known = bool(prediction.maps or (outlook and outlook.veto.picks))
             first = map_chances(

@@ -49,5 +49,6 @@ def test_the_reasons_add_up_to_the_forecast(small, maps):
     forecaster = small.forecaster()
     found = predict_match(forecaster, 0, 5, maps)
     table = reasons(forecaster, 0, 5, maps, found.draws)
-    assert list(table["reason"]) == ["Region", "Team", "Players", "Map"][: 3 + len(maps)]
+    named = [reason for reason in table["reason"] if reason != "Played abroad"]
+    assert named == ["Region", "Team", "Players", "Map"][: 3 + len(maps)]
     assert table["mean"].sum() == pytest.approx(found.bayes.p - 0.5, abs=0.001)

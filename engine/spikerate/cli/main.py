@@ -14,6 +14,7 @@ from spikerate.cli import (
     games,
     matches,
     output,
+    preview,
     scoring,
     scrape,
     serve,
@@ -32,6 +33,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
+    "preview": preview.preview,
     "matches": matches.matches,
     "events": events.events,
     "event": events.event,

@@ -53,6 +53,11 @@ POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
 STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list))
 
+# The records of a preview.
+SINCE = Field("since", "first day", _DAY, travels=False, reset_by=(DATASET,))
+UNTIL = Field("until", "last day", _DAY, travels=False, reset_by=(DATASET,))
+PATCHES = Field("patches", "list of patches", _NAMES, travels=False, reset_by=(DATASET,))
+
 # Matches.
 ONLY_EVENT = Field("only_event", "event", _TEXT, travels=False, reset_by=(DATASET,))
 ONLY_TEAM = Field("only_team", "team", _TEXT, travels=False, reset_by=(DATASET,))

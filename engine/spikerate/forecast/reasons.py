@@ -32,6 +32,8 @@ def reasons(
         headings.setdefault(kind.reason, []).append(kind)
     sums = {name: gap.only(*own) for name, own in headings.items()}
     logits = {name: forecaster.draws.of(own)[0] for name, own in sums.items() if len(own.key)}
+    # What both teams share, such as a region, cancels and is no reason.
+    logits = {name: own for name, own in logits.items() if not np.allclose(own, 0, atol=1e-5)}
     stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws
     odds = np.array(list(logits.values()), dtype=float)[:, ::stride]
     total = odds.sum(axis=0)

@@ -20,6 +20,7 @@ from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import Prediction, predict_match
 from spikerate.forecast.match_list import Fixtures, forecast_fixtures
+from spikerate.forecast.preview import Preview, preview_match
 from spikerate.forecast.rankings import team_ratings
 from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
@@ -27,6 +28,7 @@ from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.forecast.veto import alternating
 from spikerate.inference.draws import FITTED, METHODS
 from spikerate.model.layers import parse_layers
+from spikerate.results.period import Period
 from spikerate.workflows.contents import Contents
 from spikerate.workflows.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.workflows.events import (
@@ -110,6 +112,26 @@ class Dataset(Contents):
             pickers = alternating(played, 1 if picker == teams[0] else -1)
         forecaster = self.forecaster(layers, as_of, method, progress)
         return predict_match(forecaster, *teams, played, 3 if best_of is None else best_of, pickers)
+
+    def preview(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        since: Day = None,
+        until: Day = None,
+        patches: str | Iterable[str] | None = None,
+        best_of: int = 3,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> Preview:
+        """Both teams' records beside the model's estimates. By default they are this season's."""
+        teams = self.panel.find_team(team1), self.panel.find_team(team2)
+        period = Period.of(self.panel, since, until, patches)
+        forecaster = self.forecaster(layers, as_of, method, progress)
+        return preview_match(forecaster, predict_match(forecaster, *teams, best_of=best_of), period)
 
     def predict_list(
         self,

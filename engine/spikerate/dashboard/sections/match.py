@@ -12,6 +12,7 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast import rounds
 from spikerate.forecast.forecaster import Interval
 from spikerate.forecast.match import Chance, Prediction
+from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.results.panel import Panel
 
 _FEW_MAPS = 15
@@ -57,12 +58,14 @@ def warn_of_thin_records(panel: Panel, *teams: int) -> None:
 
 
 def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
-    abroad = " Region includes a lift for having lately played abroad."
+    abroad = (
+        " Played abroad is the lift that teams show for some weeks after meeting another region."
+    )
     draw.note(
         f"From an even start, these take {prediction.team1} to {prediction.bayes.p:.1%}. Team is "
         "whatever its players and region do not explain, such as chemistry and coaching."
         + abroad
-        * ("Region" in set(reasons["reason"]))
+        * (BACK_FROM_ABROAD.reason in set(reasons["reason"]))
     )
     draw.cards(
         *(

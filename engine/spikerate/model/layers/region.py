@@ -15,7 +15,9 @@ REGION = Kind(
     drift=Knob(0.1, 0),
     months_per_knot=3,
 )
-BACK_FROM_ABROAD = Kind("back_from_abroad", number=10, per=(), reason="Region", sd=Knob(0.3, 0))
+BACK_FROM_ABROAD = Kind(
+    "back_from_abroad", number=10, per=(), reason="Played abroad", sd=Knob(0.3, 0)
+)
 
 
 def _strength(squads: Squads, layers: Layers) -> Sums:

@@ -1,0 +1,73 @@
+"""`preview`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spikerate.cli.opening import basis, open_dataset
+from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
+from spikerate.cli.output import between, print_json, print_table, progress_bar, say
+from spikerate.common.errors import SpikerateError
+
+
+def preview(
+    team1: Annotated[str, Argument(metavar="A", help="Chances are this team's.")],
+    team2: Annotated[str, Argument(metavar="B")],
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Count from this day. Default: this season.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Count up to this day.")] = None,
+    patches: Annotated[
+        str | None, Option(metavar="LIST", help="Count only these, such as 12.00,12.05-12.08.")
+    ] = None,
+    best_of: Annotated[int, Option(metavar="N", help="The length of the series.")] = 3,
+    out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
+    layers: LayerList = None,
+    as_of: AsOf = None,
+    method: Method = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
+    from textwrap import fill
+
+    from spikerate.reports.html import preview_page
+    from spikerate.reports.preview import scope, sections
+    from spikerate.workflows.basis import source_line
+
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise SpikerateError(f"A preview is a web page, so {out.name} must end in .html.")
+    data = open_dataset(dataset, layers, as_of)
+    with progress_bar() as progress:
+        found = data.preview(
+            team1,
+            team2,
+            since=since,
+            until=until,
+            patches=patches,
+            best_of=best_of,
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            progress=progress,
+        )
+    keys, line = basis(dataset, layers, as_of, method)
+    match = found.prediction
+    if out:
+        out.write_text(preview_page(found, line, source_line(data, match.as_of)), encoding="utf-8")
+    if json:
+        return print_json(keys | found.as_json() | {"files": [str(out)] if out else []})
+    doubt = between(match.bayes.low, match.bayes.high, ".0%")
+    say(f"{match.title}: {match.team1} has a {match.bayes.p:.0%} chance (90% sure: {doubt}).")
+    say(fill(scope(found), 100))
+    if out:
+        return say(f"Wrote {out}.")
+    for section in sections(found):
+        say(f"\n{section.title.upper()}\n{fill(section.text, 100)}")
+        for table in section.tables:
+            if table.rows and table.heading:
+                print_table([table.heading, *table.headers[1:]], table.rows)
+            elif table.rows:
+                print_table(table.headers, table.rows)
+    return say(line)

@@ -1,0 +1,1 @@
+"""Documents made from the library's records, for reading and printing."""
