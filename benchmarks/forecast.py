@@ -12,11 +12,46 @@ from spikerate.evaluate.models import LABELS, hierarchy
 from spikerate.model.layers import LAYERS
 
 START = date(2025, 1, 1)
+BY_PLAYER = ("bayes", "glicko2", "trueskill", "weng_lin")
 BOOKMAKERS = ROOT.parent / "shared" / "data" / "samples" / "bookmakers-2026.csv"
 
 
 def interval(row, low, high):
     return "" if np.isnan(row[low]) else f"{row[low]:+.4f} to {row[high]:+.4f}"
+
+
+def scoreboard(models):
+    return [
+        {
+            "Model": LABELS[name],
+            "Series": f"{row['series_log_loss']:.4f}",
+            "Map": f"{row['map_log_loss']:.4f}",
+            "Accuracy": f"{row['accuracy']:.1%}",
+            "Gap to ours, 90%": interval(row, "gap_low", "gap_high"),
+            "Verdict": "" if name == "bayes" else row["verdict"],
+        }
+        for name, row in models.items()
+    ]
+
+
+def announced(vct):
+    """The models that rate players, told who started map 1. The peer is the best of the rivals."""
+    odds = BOOKMAKERS if BOOKMAKERS.exists() else None
+    test = vct.backtest(START, models=BY_PLAYER, against=odds, announced=True)
+    models = test.as_json()["models"]
+    ours, *rivals = (models[name]["series_log_loss"] for name in BY_PLAYER)
+    rows = [
+        target(what, f"{ours:.4f}", f"{min(rivals):.4f}", str(goal), ours <= goal)
+        for what, goal in (("Series log loss", 0.641), ("Series log loss, the aim", 0.635))
+    ]
+    if odds:
+        market = test.against.as_json()
+        ours, theirs = market["ours"], market["log_loss"]
+        peer = f"{theirs:.4f} (less ours: {interval(market, 'gap_low', 'gap_high')})"
+        what = f"The {market['series']} series that bookmakers priced"
+        rows.append(target(what, f"{ours:.4f}", peer, "no worse", ours <= theirs))
+    yield "Announced five", rows
+    yield "Announced scoreboard", scoreboard(models)
 
 
 def measure():
@@ -36,20 +71,8 @@ def measure():
             for what, key, goal, met in goals
         ],
     )
-    yield (
-        "Scoreboard",
-        [
-            {
-                "Model": LABELS[name],
-                "Series": f"{row['series_log_loss']:.4f}",
-                "Map": f"{row['map_log_loss']:.4f}",
-                "Accuracy": f"{row['accuracy']:.1%}",
-                "Gap to ours, 90%": interval(row, "gap_low", "gap_high"),
-                "Verdict": "" if name == "bayes" else row["verdict"],
-            }
-            for name, row in models.items()
-        ],
-    )
+    yield "Scoreboard", scoreboard(models)
+    yield from announced(vct)
 
     if BOOKMAKERS.exists():  # The odds are not ours to publish.
         market = vct.backtest(START, models="bayes", against=BOOKMAKERS).against.as_json()

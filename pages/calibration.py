@@ -10,9 +10,9 @@ from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import checks, match, scoring, track_record
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.evaluate.backtest import Target
+from spikerate.evaluate.backtest import ANNOUNCED, Target
 from spikerate.evaluate.models import LABELS, OURS
-from spikerate.model.layers import describe
+from spikerate.model.layers import describe, usable
 from spikerate.results.events import find_event
 from spikerate.workflows.events import all_events, backtest_start
 
@@ -27,8 +27,11 @@ def show_backtest(current: view.View) -> None:
         among = partial(find_event, names=list(events))
         options = [EVERY_EVENT, *events]
         event = events.get(controls.choice("Event", selection.SCORED_EVENT, options, resolve=among))
+        start = backtest_start(current.dataset, event)
+        rates_players = bool(usable(current.dataset.panel.before(start), ("players",)))
+        announced = rates_players and bool(selection.ANNOUNCED.get())
         with answer:
-            test = current.backtest(backtest_start(current.dataset, event))
+            test = current.backtest(start, announced=announced)
         test = test.only(rows=event.rows) if event else test
         whole = f"All since {written(test.start)}"
         period = controls.choice("Period", selection.PERIOD, [whole, *map(str, test.years)])
@@ -40,6 +43,8 @@ def show_backtest(current: view.View) -> None:
             "which map is played and who picked it.",
         )
         abroad = controls.toggle("Cross-regional only", selection.CROSS_REGIONAL)
+        if rates_players:
+            controls.toggle("Announced five", selection.ANNOUNCED, help=ANNOUNCED)
 
     test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
     target = TARGETS[chosen]
@@ -49,8 +54,11 @@ def show_backtest(current: view.View) -> None:
         return
 
     where = f" of {event.name}".replace("{", "{{").replace("}", "}}") if event else ""
+    where += " with the announced five" * announced
     with answer:
         scoring.lead(board, counted(count, "series" if target == "series" else "map") + where)
+    if announced:
+        draw.note(ANNOUNCED)
     scoring.scoreboard(board)
     draw.note(
         f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
@@ -58,9 +66,8 @@ def show_backtest(current: view.View) -> None:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        draw.chart(
-            charts.loss_gaps("How far each rival trails the hierarchy", board, LABELS), "gaps"
-        )
+        title = "How far each rival trails the hierarchy" + ", announced five" * announced
+        draw.chart(charts.loss_gaps(title, board, LABELS), "gaps")
         draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
     with right:
         draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")

@@ -28,6 +28,9 @@ def backtest(
     ] = None,
     models: Annotated[str | None, Option(metavar="LIST", help="Default: all of them.")] = None,
     event: Annotated[str | None, Option(metavar="NAME", help="Score only this event.")] = None,
+    announced: Annotated[
+        bool, Option("--announced", help="Forecast from the five who started map 1.")
+    ] = False,
     layers: LayerList = None,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
     against: Annotated[
@@ -43,6 +46,7 @@ def backtest(
     """Score walk-forward forecasts, each made before its veto."""
     from spikerate.common.tables.columns import parse_choices
     from spikerate.common.tables.spreadsheet import save_table
+    from spikerate.evaluate.backtest import ANNOUNCED
     from spikerate.evaluate.models import MODELS
     from spikerate.workflows.events import named_event
 
@@ -58,6 +62,7 @@ def backtest(
             date_order=date_order,
             encoding=encoding,
             event=event,
+            announced=announced,
         )
     if out:
         save_table(test.table(), out)
@@ -66,6 +71,8 @@ def backtest(
         return print_json(summary)
     where = "" if event is None else f" of {named_event(data, event).name},"
     say(f"{summary['series']:,} series and {summary['maps']:,} maps{where} from {test.start}.")
+    if announced:
+        say(ANNOUNCED)
     print_table(
         ["Model", "Series", "Map", "Accuracy", "Slope", "Gap", "90% interval", "Verdict"],
         (

@@ -85,6 +85,11 @@ INACTIVE = Field("inactive", "switch for inactive teams", _SWITCH)
 SIDES_MAP = Field("on", "map", _TEXT)
 MEASURE = Field("measure", "measure", _TEXT)
 
+# Players.
+ROLE = Field("role", "role", _TEXT, travels=False, reset_by=(DATASET,))
+PLAYERS_TEAM = Field("plays_for", "team", _TEXT, travels=False, reset_by=(DATASET,))
+PLAYER = Field("player", "player", _TEXT, travels=False, reset_by=(DATASET, ROLE, PLAYERS_TEAM))
+
 # Tournament. The address holds the tournament as its file.
 TOURNAMENT = Field("tournament", "tournament", _single(parse_tournament, Tournament.as_toml))
 NEXT_MATCH = Field("next_match", "next match", _TEXT, travels=False, reset_by=(TOURNAMENT,))
@@ -97,6 +102,7 @@ SCORED_EVENT = Field("scored_event", "event", _TEXT, reset_by=(DATASET,))
 PERIOD = Field("period", "period", _TEXT, reset_by=(SCORED_EVENT,))
 SCORE = Field("score", "kind of score", _TEXT)
 CROSS_REGIONAL = Field("cross_regional", "switch for cross-regional matches", _SWITCH)
+ANNOUNCED = Field("announced", "switch for the announced five", _SWITCH, reset_by=(DATASET,))
 WAY = Field("way", "way to compare layers", _TEXT)
 GAMES = Field("games", "choice of games", _TEXT)
 SYSTEM = Field("system", "rating system", _TEXT)

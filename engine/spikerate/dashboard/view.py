@@ -32,9 +32,10 @@ class View(NamedTuple):
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
 
-    def backtest(self, start: date | None = None) -> Backtest:
+    def backtest(self, start: date | None = None, *, announced: bool = False) -> Backtest:
         with st.spinner("Forecasting every past series"):
-            return _backtest(self.dataset, self.layers, start or default_start(self.dataset.panel))
+            start = start or default_start(self.dataset.panel)
+            return _backtest(self.dataset, self.layers, start, announced)
 
     def say_basis(self, forecaster: Forecaster) -> None:
         """Every page of the hierarchy's numbers says what made them."""
@@ -82,5 +83,5 @@ team_ratings = lru_cache(maxsize=4)(rankings.team_ratings)
 
 
 @lru_cache(maxsize=4)
-def _backtest(dataset: Dataset, layers: Layers, start: date) -> Backtest:
-    return dataset.backtest(start, layers=layers)
+def _backtest(dataset: Dataset, layers: Layers, start: date, announced: bool) -> Backtest:
+    return dataset.backtest(start, layers=layers, announced=announced)

@@ -16,7 +16,7 @@ from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, given_to_winner, score
 from spikerate.evaluate.models import MODELS, OURS, Forecasts
-from spikerate.model.layers import Layers
+from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel
 
 if TYPE_CHECKING:
@@ -25,16 +25,25 @@ if TYPE_CHECKING:
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""
 
+ANNOUNCED = (
+    "Announced five: the models that rate players are told who started map 1, and nothing else of "
+    "the series. That is more than the usual backtest knows, so quote the two apart."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """Each model's forecasts of every series in the panel. Only those marked `scored` count."""
+    """Each model's forecasts of every series in the panel. Only those marked `scored` count.
+
+    If `announced`, the models that rate players were told who started each series.
+    """
 
     panel: Panel
     start: date
     forecasts: Mapping[str, Forecasts]
     scored: Bools
     against: "Against | None" = None
+    announced: bool = False
 
     @property
     def years(self) -> list[int]:
@@ -119,6 +128,7 @@ class Backtest:
         board.insert(2, "map_log_loss", [self.calls(m, "map").losses.mean() for m in board.index])
         return {
             "from": self.start.isoformat(),
+            "announced": self.announced,
             "series": int(self.scored.sum()),
             "maps": len(self.calls(board.index[0], "map").p),
             "models": board.to_dict("index"),
@@ -140,6 +150,8 @@ class Backtest:
             "event": series["event"],
             "won": pd.Series(lead).map({1: 1, -1: 0}).astype("Int64"),
         }
+        if self.announced:
+            outcome["line_ups"] = pd.Series("announced", series.index)
         tables = [
             matches.assign(
                 model=model, p_series=p.p_series[self.scored], p_map=p.p_map[self.scored], **outcome
@@ -160,17 +172,24 @@ def backtest(
     layers: Layers,
     models: str | Iterable[str] | None = None,
     progress: Progress = silent,
+    *,
+    announced: bool = False,
 ) -> Backtest:
     """Tune each model on what came before `start`, then forecast every series in turn."""
     past, scored = split(panel, start)
+    if announced and not usable(past, ("players",)):
+        raise SpikerateError(
+            f"The results before {start} have no line-ups, so no model rates players and the "
+            "announced five would change nothing. Start later, or import results with players."
+        )
     names = list(MODELS) if models is None else choose(models, "model", list(MODELS))
     if not names:
         raise SpikerateError(f"No model was named. Choose from {', '.join(MODELS)}.")
     forecasts = {}
     for done, name in enumerate(names):
         progress(f"Forecasting with {MODELS[name].label}", done / len(names))
-        forecasts[name] = MODELS[name].forecast(panel, past, layers)
-    return Backtest(panel, start, forecasts, scored)
+        forecasts[name] = MODELS[name].forecast(panel, past, layers, announced)
+    return Backtest(panel, start, forecasts, scored, announced=announced)
 
 
 def split(panel: Panel, start: date) -> tuple[Panel, Bools]:

@@ -31,15 +31,17 @@ class Forecasts(NamedTuple):
 
 
 class Model(NamedTuple):
-    """`forecast` takes all results, those that it may tune on, and the chosen layers."""
+    """`forecast` takes all results, those that it may tune on, the chosen layers, and whether
+    the five who start each series are announced. Tuning is the same either way."""
 
     label: str
-    forecast: Callable[[Panel, Panel, Layers], Forecasts]
+    forecast: Callable[[Panel, Panel, Layers, bool], Forecasts]
 
 
-def hierarchy(panel: Panel, past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Forecasts:
+def hierarchy(panel: Panel, past: Panel, layers: Layers, announced: bool = False, *, zeroed: tuple[str, ...] = ()) -> Forecasts:
     layers = usable(past, layers)
-    state = passes.filtered(panel, layers, tuning.tuned_hierarchy(past, layers, zeroed))
+    settings = tuning.tuned_hierarchy(past, layers, zeroed)
+    state = passes.filtered(panel, layers, settings, announced=announced and "players" in layers)
     p = logistic(likely_gaps(*state.steps))
     return Forecasts(
         p_series=averaged(chance_by_format(p, panel.series["best_of"].to_numpy())),
@@ -55,29 +57,29 @@ def from_maps(panel: Panel, p_played: Floats) -> Forecasts:
     return Forecasts(chance_by_format(p_map, panel.series["best_of"].to_numpy()), p_map, p_played)
 
 
-def _coin(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+def _coin(panel: Panel, past: Panel, layers: Layers, announced: bool) -> Forecasts:
     return from_maps(panel, np.full(len(panel.maps), 0.5))
 
 
-def _win_rate(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+def _win_rate(panel: Panel, past: Panel, layers: Layers, announced: bool) -> Forecasts:
     return from_maps(panel, win_rate.forecasts(Maps.of(panel)))
 
 
-def _elo(panel: Panel, past: Panel, layers: Layers, *, tune: bool, margin: bool) -> Forecasts:
+def _elo(panel: Panel, past: Panel, layers: Layers, announced: bool, *, tune: bool, margin: bool) -> Forecasts:
     settings = tuning.tuned_elo(past, margin=margin) if tune else elo.PLAIN_48
     return from_maps(panel, logistic(elo.run_elo(Maps.of(panel), settings, margin=margin).gaps))
 
 
-def _article(panel: Panel, past: Panel, layers: Layers) -> Forecasts:
+def _article(panel: Panel, past: Panel, layers: Layers, announced: bool) -> Forecasts:
     """The 2023 study's structure, a plain random walk per team, with our filter and tuning."""
     not_in_it = ("team.fade", "team.newcomer", "region.drift", "team_map.drift", "pick.sd")
-    return hierarchy(panel, past, ("region", "time", "map"), (*not_in_it, "back_from_abroad.sd"))
+    return hierarchy(panel, past, ("region", "time", "map"), zeroed=(*not_in_it, "back_from_abroad.sd"))
 
 
-def _rated(panel: Panel, past: Panel, layers: Layers, *, system: str) -> Forecasts:
+def _rated(panel: Panel, past: Panel, layers: Layers, announced: bool, *, system: str) -> Forecasts:
     from spikerate.evaluate.rated import map_chances  # Numba is slow to import
 
-    return from_maps(panel, map_chances(system, panel, past))
+    return from_maps(panel, map_chances(system, panel, past, announced=announced))
 
 
 OURS = "bayes"

@@ -13,7 +13,7 @@ from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE, Squads
 
 
-def map_chances(name: str, panel: Panel, past: Panel) -> Floats:
+def map_chances(name: str, panel: Panel, past: Panel, *, announced: bool = False) -> Floats:
     """Team 1's chance on each map. Where the past has line-ups, players are rated, else teams."""
     by_player = bool(usable(past, ("players",)))
 
@@ -22,23 +22,23 @@ def map_chances(name: str, panel: Panel, past: Panel) -> Floats:
         return lambda settings: on_winners(forecast(settings))
 
     settings = tuned(past, (name, by_player), SYSTEMS[name].knobs, objective)
-    return _forecaster(name, panel, by_player)(settings)
+    return _forecaster(name, panel, by_player, announced)(settings)
 
 
-def _forecaster(name: str, panel: Panel, by_player: bool) -> Callable[[Settings], Floats]:
-    """Each series is first looked at, with the last known line-ups, and then its maps are played."""
+def _forecaster(name: str, panel: Panel, by_player: bool, announced: bool = False) -> Callable[[Settings], Floats]:
+    """Each series is first looked at, with the expected line-ups, and then its maps are played."""
 
-    def sides(*, foreseen: bool) -> np.ndarray:
-        squads = Squads.entering(panel, foreseen=foreseen)
+    def sides(squads: Squads) -> np.ndarray:
         stand_ins = len(panel.players) + squads.team[:, None] * FIVE + np.arange(FIVE)
         if not by_player:
             return squads.team[:, None]
         return np.where(squads.players == NONE, stand_ins, squads.players)
 
     system, count, series = SYSTEMS[name], len(panel.series), panel.maps["series"].to_numpy()
-    asked = duels(sides(foreseen=True))
+    asked = duels(sides(Squads.expected(panel, announced=announced)))
     drawn = panel.maps["drawn"].to_numpy()
-    layout = asked.then(duels(sides(foreseen=False)[winners_first(panel)], drawn))
+    played = sides(Squads.entering(panel, foreseen=False))
+    layout = asked.then(duels(played[winners_first(panel)], drawn))
     order = np.argsort(
         np.concatenate([2 * panel.turns, 2 * panel.turns[series] + 1]), kind="stable"
     )

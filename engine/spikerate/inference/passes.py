@@ -10,14 +10,21 @@ from spikerate.model.settings import MODEL_VERSION, Settings, model_key
 from spikerate.results.panel import Panel
 
 
-def filtered(panel: Panel, layers: Layers, settings: Settings) -> Filtered:
+def filtered(panel: Panel, layers: Layers, settings: Settings, *, announced: bool = False) -> Filtered:
+    """With `announced`, each series is forecast from the five who started its first map."""
+
     def compute() -> dict[str, object]:
         from spikerate.inference.filter import run_filter
-        from spikerate.model.design import usual_design  # SciPy and Numba are slow to import
+        from spikerate.model.design import design_of, usual_design  # SciPy and Numba import slowly
+        from spikerate.model.observations import questions
 
-        return run_filter(usual_design(panel, layers), settings)._asdict()
+        if announced:
+            design = design_of(panel, layers, questions(panel, layers, announced=True))
+        else:
+            design = usual_design(panel, layers)
+        return run_filter(design, settings)._asdict()
 
-    key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()))
+    key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()), announced)
     return Filtered(**memo.remember("filter", key, compute))
 
 

@@ -16,6 +16,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.model.layers import Layers
 from spikerate.model.settings import FOUNDING_YEARS, Settings
 from spikerate.results.panel import NONE, Panel, outcomes
+from spikerate.results.roles import usual_for_agent
 from spikerate.results.squads import Squads
 
 
@@ -91,7 +92,11 @@ def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats, weight:
 def _box_scores(panel: Panel, settings: Settings, fives: Ints, skill: jax.Array) -> None:
     """`fives` and `skill` have a row for each team in each series."""
     entries, outputs, weights = [], [], []
-    for _, lines in panel.box_scores.groupby(["map", "team"]):
+    above_usual = {
+        figure: panel.box_scores[figure] - np.nan_to_num(usual_for_agent(panel, figure))
+        for figure in ("acs", "rating")
+    }
+    for _, lines in panel.box_scores.assign(**above_usual).groupby(["map", "team"]):
         series, team = lines[["series", "team"]].to_numpy()[0]
         entry = 2 * series + (team == panel.series["team2"].iloc[series])
         figures = lines[lines["player"] != NONE].set_index("player").reindex(fives[entry])

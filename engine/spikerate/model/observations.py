@@ -13,9 +13,9 @@ from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
 
 
-def questions(panel: Panel, layers: Layers) -> Steps:
+def questions(panel: Panel, layers: Layers, *, announced: bool = False) -> Steps:
     """One step per series and one row per map, built from what was known before it began."""
-    return _series(panel, layers, winners(panel.maps), foreseen=True)
+    return _series(panel, layers, winners(panel.maps), Squads.expected(panel, announced=announced))
 
 
 def observations(panel: Panel, layers: Layers) -> Steps:
@@ -27,11 +27,11 @@ def observations(panel: Panel, layers: Layers) -> Steps:
             counts = [*(read := layer.counts(unread)), *counts]
             unread = unread.drop(index=read[0].maps.index)
     measured = (layer.measurements(panel) for layer in in_use(layers) if layer.measurements)
-    return reduce(Steps.then, measured, _series(panel, layers, counts, foreseen=False))
+    played = _series(panel, layers, counts, Squads.entering(panel, foreseen=False))
+    return reduce(Steps.then, measured, played)
 
 
-def _series(panel: Panel, layers: Layers, counts: list[Counts], *, foreseen: bool) -> Steps:
-    squads = Squads.entering(panel, foreseen=foreseen)
+def _series(panel: Panel, layers: Layers, counts: list[Counts], squads: Squads) -> Steps:
     first, second = (strength(squads.take(slice(n, None, 2)), layers) for n in (0, 1))
     rows = reduce(Rows.then, (_rows(each, layers) for each in counts))
     return Steps(np.arange(len(panel.series)), first - second, rows)

@@ -48,18 +48,42 @@ class Squads(NamedTuple):
         named = earlier if foreseen else series + 1
         return _history(panel).squads(team, region, named, earlier, panel.years[series])
 
+    @classmethod
+    def expected(cls, panel: Panel, *, announced: bool) -> "Squads":
+        """As foreseen or, if `announced`, with the five who started map 1 where all are named."""
+        squads = cls.entering(panel, foreseen=True)
+        return squads._with(*_starters(panel)) if announced else squads
+
     def fielding(self, fives: Mapping[int, Sequence[int]]) -> "Squads":
         """With these teams' line-ups. One that holds anyone new has just changed."""
+        rows = np.flatnonzero(np.isin(self.team, list(fives)))
+        named = np.array([fives[team] for team in self.team[rows]], dtype=int)
+        return self._with(rows, named.reshape(-1, FIVE))
+
+    def _with(self, rows: Ints, fives: Ints) -> "Squads":
         players, since_change = self.players.copy(), self.since_change.copy()
-        for team, five in fives.items():
-            for row in np.flatnonzero(self.team == team):
-                if players[row, 0] != NONE and set(five) - set(players[row]):
-                    since_change[row] = 0
-                players[row] = five
+        joined = (fives[:, :, None] != players[rows, None]).all(axis=2) & (fives != NONE)
+        since_change[rows[joined.any(axis=1) & (players[rows, 0] != NONE)]] = 0
+        players[rows] = fives
         return self._replace(players=players, since_change=since_change)
 
     def take(self, positions: Ints | slice) -> "Squads":
         return Squads._make(column[positions] for column in self)
+
+
+def _starters(panel: Panel) -> tuple[Ints, Ints]:
+    """The rows of `panel.entries` whose first map names five players, and those five.
+
+    They are in order of number, since a scoreboard lists its best player first.
+    """
+    lines = panel.box_scores
+    opening = np.flatnonzero(~panel.maps["series"].duplicated())
+    lines = lines[lines["map"].isin(opening) & (lines["player"] != NONE)]
+    series, team, player = lines[["series", "team", "player"]].to_numpy(int).T
+    entry = 2 * series + (panel.series["team2"].to_numpy()[series] == team)
+    entry, player = np.unique(np.column_stack([entry, player]), axis=0).T
+    whole = np.bincount(entry)[entry] == FIVE
+    return entry[whole][::FIVE], player[whole].reshape(-1, FIVE)
 
 
 class _History(NamedTuple):

@@ -258,17 +258,18 @@ class Dataset(Contents):
         date_order: str | None = None,
         encoding: str | None = None,
         event: str | None = None,
+        announced: bool = False,
     ) -> Backtest:
         """Walk-forward forecasts from `start` on, by models tuned on what came before it.
 
         `against` is a file of anyone's chances or decimal odds, to be scored on the same series.
         `columns`, `date_order` and `encoding` say how to read it. With an `event`, only its series
-        are scored.
+        are scored. With `announced`, models that rate players are told who started map 1.
         """
         theirs = market.read(Upload.of(against, RESULTS, encoding), columns) if against else None
         only = None if event is None else named_event(self, event)
         day = backtest_start(self, only, parse_day(start))
-        test = backtest(self.panel, day, parse_layers(layers), models, progress)
+        test = backtest(self.panel, day, parse_layers(layers), models, progress, announced=announced)
         test = test.only(rows=only.rows) if only else test
         if theirs is None:
             return test

@@ -9,6 +9,7 @@ from spikerate.model.layers.record import Columns, Layer
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Rows, Steps
 from spikerate.results.panel import NONE, Panel
+from spikerate.results.roles import usual_for_agent
 from spikerate.results.squads import FIVE, Squads
 
 FORM = Likelihood("form", slope=Knob(0.06, 0), sd=Knob(0.4, 0.5))
@@ -20,7 +21,8 @@ def _outputs(panel: Panel) -> Steps:
     """A player's output less the team's mean measures their skill less the team's mean skill.
 
     Output is the combat score, which forecasts better than VLR.gg's rating does, and the rating
-    where there is none. Only maps count on which all of the series' five have one or the other.
+    where there is none, less what their agent has usually scored. Only maps count on which all of
+    the series' five have one or the other.
     """
     lines, fives = panel.box_scores, Squads.entering(panel, foreseen=False).players
     series, player = lines["series"].to_numpy(), lines["player"].to_numpy()
@@ -30,7 +32,9 @@ def _outputs(panel: Panel) -> Steps:
     )
     figures = np.full((2 * len(panel.maps), FIVE, 2), np.nan)
     side = (2 * lines["map"].to_numpy() + listed)[line]
-    figures[side, place] = lines[["acs", "rating"]].to_numpy()[line] / [_USUAL_COMBAT_SCORE, 1]
+    usual = np.column_stack([usual_for_agent(panel, figure) for figure in ("acs", "rating")])
+    above = lines[["acs", "rating"]].to_numpy() - np.nan_to_num(usual)
+    figures[side, place] = above[line] / [_USUAL_COMBAT_SCORE, 1]
     output = np.where(
         np.isnan(figures[..., 0]).any(axis=1)[:, None], figures[..., 1], figures[..., 0]
     )
@@ -58,11 +62,12 @@ def _has_figures(panel: Panel) -> bool:
 
 LAYER = Layer(
     "form",
-    "Box scores say which of a team's players carry it.",
+    "Box scores, set against what each agent usually scores, say who carries a team.",
     Columns("box_scores", ("player",), "the results have no box scores", _has_figures),
     likelihoods=(FORM,),
     measurements=_outputs,
     needs="players",
     # Box scores would outvote results on how much players differ.
     fixed_scales=(PLAYER,),
+    version=2,
 )

@@ -1,0 +1,46 @@
+"""Who is the best in each role?"""
+
+import streamlit as st
+
+from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections import players
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.player_board import CALLING, player_board
+from spikerate.results.roles import ROLES
+
+EVERY_ROLE, EVERY_TEAM = "All roles", "All teams"
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        forecaster = current.forecaster(controls.as_of(current.dataset.panel))
+        if "players" not in forecaster.layers:
+            with answer:
+                draw.lead("Player ratings need the players layer, and results with line-ups.")
+            return
+        table = player_board(forecaster)
+        roles = [role for role in ROLES if role in set(table["role"])]
+        role = controls.choice("Role", selection.ROLE, [EVERY_ROLE, *roles])
+        teams = sorted(set(table["team"]), key=str.casefold)
+        team = controls.choice("Team", selection.PLAYERS_TEAM, [EVERY_TEAM, *teams])
+    table = table if role == EVERY_ROLE else table[table["role"] == role]
+    table = table if team == EVERY_TEAM else table[table["team"] == team]
+    with answer:
+        if table.empty:
+            draw.lead("No current player fits. Choose another role, team or date.")
+            return
+        best, among = table.iloc[0], "players" if role == EVERY_ROLE else f"{role.lower()} players"
+        among = f"its {among}" if team != EVERY_TEAM else f"current {among}"
+        draw.lead(f"{{}} of {{}} rates highest among {among}.", best["player"], best["team"])
+        draw.note(CALLING)
+
+    name, tab = controls.tabs(selection.TAB, ["By role", "History"])
+    with tab:
+        if name == "By role":
+            players.ranked(table, forecaster.panel)
+        else:
+            players.history(table, forecaster.panel)
+    current.say_basis(forecaster)
