@@ -19,6 +19,7 @@ MENU = {
     "Teams": (
         ("rankings", "Rankings", "rankings"),
         ("team", "Team", "team"),
+        ("players", "Players", "players"),
         ("regions", "Regions", "regions"),
     ),
     "The model": (

@@ -41,7 +41,9 @@ def test_the_announced_five_is_all_that_a_forecast_learns_of_its_series(league):
             first, rest = first.swapped(), [played.swapped() for played in rest]
         series = series._replace(maps=(first._replace(box_scores=lines), *rest))
         models = "bayes,trueskill,glicko2,weng_lin"
-        test = backtest(panel_of([*earlier, series]), date(2024, 6, 16), DEFAULT, models, announced=True)
+        test = backtest(
+            panel_of([*earlier, series]), date(2024, 6, 16), DEFAULT, models, announced=True
+        )
         row = test.panel.series["series_id"] == series.series_id
         return np.array([each.p_series[row].item() for each in test.forecasts.values()])
 

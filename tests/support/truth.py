@@ -89,7 +89,7 @@ def _play(rng, true, a, b, lead, m, number, fives):
     defending = lead + true["defence"][a, m] - true["attack"][b, m] - true["side_bias"][m]
     leads = np.array([attacking, defending, (attacking + defending) / 2])
     lines = tuple(
-        BoxScore(side, f"P{player}", acs=200 * rng.normal(1 + SETTINGS["form.slope"] * true["player"][player], SETTINGS["form.sd"]))
+        BoxScore(side, f"P{player}", agent=f"A{(player + m) % 7}", acs=6 * ((player + m) % 7) + 200 * rng.normal(1 + SETTINGS["form.slope"] * true["player"][player], SETTINGS["form.sd"]))
         for side, team in ((1, a), (2, b))
         for player in fives[team]
     )  # fmt: skip

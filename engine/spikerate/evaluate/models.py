@@ -38,7 +38,14 @@ class Model(NamedTuple):
     forecast: Callable[[Panel, Panel, Layers, bool], Forecasts]
 
 
-def hierarchy(panel: Panel, past: Panel, layers: Layers, announced: bool = False, *, zeroed: tuple[str, ...] = ()) -> Forecasts:
+def hierarchy(
+    panel: Panel,
+    past: Panel,
+    layers: Layers,
+    announced: bool = False,
+    *,
+    zeroed: tuple[str, ...] = (),
+) -> Forecasts:
     layers = usable(past, layers)
     settings = tuning.tuned_hierarchy(past, layers, zeroed)
     state = passes.filtered(panel, layers, settings, announced=announced and "players" in layers)
@@ -65,7 +72,9 @@ def _win_rate(panel: Panel, past: Panel, layers: Layers, announced: bool) -> For
     return from_maps(panel, win_rate.forecasts(Maps.of(panel)))
 
 
-def _elo(panel: Panel, past: Panel, layers: Layers, announced: bool, *, tune: bool, margin: bool) -> Forecasts:
+def _elo(
+    panel: Panel, past: Panel, layers: Layers, announced: bool, *, tune: bool, margin: bool
+) -> Forecasts:
     settings = tuning.tuned_elo(past, margin=margin) if tune else elo.PLAIN_48
     return from_maps(panel, logistic(elo.run_elo(Maps.of(panel), settings, margin=margin).gaps))
 
@@ -73,7 +82,9 @@ def _elo(panel: Panel, past: Panel, layers: Layers, announced: bool, *, tune: bo
 def _article(panel: Panel, past: Panel, layers: Layers, announced: bool) -> Forecasts:
     """The 2023 study's structure, a plain random walk per team, with our filter and tuning."""
     not_in_it = ("team.fade", "team.newcomer", "region.drift", "team_map.drift", "pick.sd")
-    return hierarchy(panel, past, ("region", "time", "map"), zeroed=(*not_in_it, "back_from_abroad.sd"))
+    return hierarchy(
+        panel, past, ("region", "time", "map"), zeroed=(*not_in_it, "back_from_abroad.sd")
+    )
 
 
 def _rated(panel: Panel, past: Panel, layers: Layers, announced: bool, *, system: str) -> Forecasts:

@@ -25,7 +25,9 @@ def map_chances(name: str, panel: Panel, past: Panel, *, announced: bool = False
     return _forecaster(name, panel, by_player, announced)(settings)
 
 
-def _forecaster(name: str, panel: Panel, by_player: bool, announced: bool = False) -> Callable[[Settings], Floats]:
+def _forecaster(
+    name: str, panel: Panel, by_player: bool, announced: bool = False
+) -> Callable[[Settings], Floats]:
     """Each series is first looked at, with the expected line-ups, and then its maps are played."""
 
     def sides(squads: Squads) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one, find, fold
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.players import player_ratings
-from spikerate.common.errors import SpikerateError
 from spikerate.results.panel import Panel
 from spikerate.results.roles import RECENT_MAPS, ROLES, player_roles, usual_for_agent
 

@@ -10,7 +10,9 @@ from spikerate.model.settings import MODEL_VERSION, Settings, model_key
 from spikerate.results.panel import Panel
 
 
-def filtered(panel: Panel, layers: Layers, settings: Settings, *, announced: bool = False) -> Filtered:
+def filtered(
+    panel: Panel, layers: Layers, settings: Settings, *, announced: bool = False
+) -> Filtered:
     """With `announced`, each series is forecast from the five who started its first map."""
 
     def compute() -> dict[str, object]:

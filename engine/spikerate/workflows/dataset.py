@@ -20,6 +20,7 @@ from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match import Prediction, predict_match
 from spikerate.forecast.match_list import Fixtures, forecast_fixtures
+from spikerate.forecast.player_board import player_board, player_history
 from spikerate.forecast.preview import Preview, preview_match
 from spikerate.forecast.rankings import team_ratings
 from spikerate.forecast.tournament.file import parse_tournament
@@ -246,6 +247,24 @@ class Dataset(Contents):
         forecaster = self.forecaster(layers, as_of, method, progress)
         return team_ratings(forecaster).reset_index(drop=True)
 
+    def players(
+        self,
+        *,
+        role: str | None = None,
+        team: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """Current players, best first, each with a `role` and a `rank` within it."""
+        forecaster = self.forecaster(layers, as_of, method, progress)
+        return player_board(forecaster, role, team).reset_index(drop=True)
+
+    def player_history(self, player: str, *, as_of: Day = None) -> pd.DataFrame:
+        """`event, team, last_played, maps, acs, over_agent, kd, agents`, from the latest."""
+        return player_history(self.panel.before(parse_day(as_of)), player)
+
     def backtest(
         self,
         start: Day = None,
@@ -269,7 +288,9 @@ class Dataset(Contents):
         theirs = market.read(Upload.of(against, RESULTS, encoding), columns) if against else None
         only = None if event is None else named_event(self, event)
         day = backtest_start(self, only, parse_day(start))
-        test = backtest(self.panel, day, parse_layers(layers), models, progress, announced=announced)
+        test = backtest(
+            self.panel, day, parse_layers(layers), models, progress, announced=announced
+        )
         test = test.only(rows=only.rows) if only else test
         if theirs is None:
             return test

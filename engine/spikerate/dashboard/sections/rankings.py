@@ -10,6 +10,7 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.player_board import CALLING
 from spikerate.forecast.players import player_ratings, side_ratings
 from spikerate.results.panel import Panel
 
@@ -35,8 +36,8 @@ SIDES: draw.Columns = {
 }
 
 
-def ends(table: pd.DataFrame, panel: Panel, label: str = "team") -> None:
-    drawn = charts.top_and_bottom(table, region_colours(panel.regions), label)
+def ends(table: pd.DataFrame, panel: Panel) -> None:
+    drawn = charts.top_and_bottom(table, region_colours(panel.regions))
     for number, column in enumerate(st.columns(len(drawn), gap="medium")):
         with column:
             draw.chart(drawn[number], f"end_{number}")
@@ -76,11 +77,9 @@ def players(forecaster: Forecaster, region: str | None) -> None:
         table = table[table["region"] == region]
     if table.empty:
         return draw.note("No active team here has a known line-up.")
-    ends(table, forecaster.panel, "player")
-    draw.note(
-        "What each current player adds to a team's rating. Box scores reward kills and damage, so "
-        "callers and support players are likely rated too low."
-    )
+    top = charts.top_and_bottom(table, region_colours(forecaster.panel.regions), "player")
+    draw.chart(top[0], "top_players")
+    draw.note(f"The Players page ranks them within their roles. {CALLING}")
     return player_table(table, "Player ratings")
 
 
