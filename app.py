@@ -20,6 +20,7 @@ MENU = {
         ("rankings", "Rankings", "rankings"),
         ("team", "Team", "team"),
         ("players", "Players", "players"),
+        ("rosters", "Rosters", "rosters"),
         ("regions", "Regions", "regions"),
     ),
     "The model": (

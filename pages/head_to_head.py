@@ -27,9 +27,8 @@ def show() -> None:
     with picker:
         occasion = controls.occasion(forecaster, opening.occasion)
     with teams_row:
-        team1, team2 = controls.match_up(everything, forecaster, opening.teams)
+        team1, team2 = controls.match_up(forecaster.panel, forecaster, opening.teams)
 
-    forecaster = line_up.apply(forecaster)
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
     prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
     chances, outlook, pickers = st.container(), None, None
@@ -53,7 +52,7 @@ def show() -> None:
     with chances:
         match.cards(prediction)
         match.warn_of_thin_records(forecaster.panel, team1, team2)
-        line_up.say_stand_in(forecaster, (team1, team2))
+        line_up.both(forecaster, (team1, team2))
 
     left, right = st.columns(2, gap="medium")
     with left:

@@ -76,7 +76,7 @@ def show() -> None:
 
     st.header("How they move a match-up")
     with st.container(horizontal=True):
-        latest = current.forecaster()
+        latest = current.actual()
         team1, team2 = controls.match_up(panel, latest)
         occasion = controls.occasion(latest)
     maps = [] if occasion in controls.SERIES else [panel.find_map(occasion)]

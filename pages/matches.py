@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard import selection, shell, view, what_if
 from spikerate.dashboard.sections.schedule import by_day, visitors_zone
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
@@ -33,11 +33,15 @@ def show() -> None:
             [EVERY_TEAM, *teams, *schedule.newcomers(dataset)],
             resolve=partial(schedule.find_team, dataset),
         )
+    scenario = None
+    if what_if.is_asked() and current.forecaster().fives:
+        scenario = what_if.chosen(current.actual())
     with st.spinner("Forecasting the matches"):
         found = dataset.matches(
             event=None if event == EVERY_EVENT else event,
             team=None if team == EVERY_TEAM else team,
             layers=current.layers,
+            rosters=scenario,
         )
     with answer:
         draw.lead(found.summary.replace("{", "{{").replace("}", "}}"))
@@ -60,6 +64,8 @@ def show() -> None:
         f"Times are in {str(zone).replace('_', ' ')}. Chances are the hierarchy's before the veto: "
         f"quick filter, layers {describe(current.layers)} · {view.source_line()}"
     )
+    if scenario:
+        draw.note("The what-if rosters change only the chances of matches still to come.")
     if not dataset.fixtures:
         draw.note("Fixtures come with a refresh, or from the rows of a sheet that have no score.")
     elif "feed" in dataset.sources:

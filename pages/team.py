@@ -24,13 +24,14 @@ def show() -> None:
         forecaster = current.forecaster(controls.as_of(current.dataset.panel))
     panel, ratings = forecaster.panel, view.team_ratings(forecaster, inactive=False)
     with picker:
-        everything, team = current.dataset.panel, int(ratings.index[0])
+        team = int(ratings.index[0])
         if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
-            team = controls.named_team(selection.TEAM1, everything, team)
-        team = controls.team("Team", selection.TEAM, everything, team)
+            team = controls.named_team(selection.TEAM1, panel, team)
+        team = controls.team("Team", selection.TEAM, panel, team)
     name = panel.teams[team]
 
-    if not panel.standing["maps"][team]:
+    played = bool(panel.standing["maps"][team])
+    if not played and team not in ratings.index:
         with answer:
             draw.lead("{} had not played by then.", name)
         return
@@ -44,15 +45,16 @@ def show() -> None:
     match.warn_of_thin_records(panel, team)
 
     with st.spinner("Replaying every series"):
-        history = histories(panel, forecaster.layers)
+        history = histories(current.actual(forecaster.as_of).panel, forecaster.layers)
     history = history[history["team"] == team]
     today = now[["mean", "low", "high"]].to_dict() | {"new_players": False}
     today["played_at"] = pd.Timestamp(forecaster.as_of or panel.series["played_at"].iloc[-1])
     path = pd.concat([history, pd.DataFrame([today])]) if active and panel.dated else history
-    draw.chart(rating_history(name, path, dated=panel.dated), "history")
-    draw.note(
-        f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}"
-    )
+    if played:
+        draw.chart(rating_history(name, path, dated=panel.dated), "history")
+        draw.note(
+            f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}"
+        )
 
     part, tab = controls.tabs(
         selection.TAB, ["Line-up", "Maps and sides", "Veto habits", "Recent results"]

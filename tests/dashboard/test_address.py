@@ -17,7 +17,7 @@ TAB_KEYS = {
     "calibration": "check",
     "rating_systems": "view",
 }
-PRESSED = ("take_", "first_won", "second_won", "drawn", "undo", "remove_stand_in")
+PRESSED = ("take_", "first_won", "second_won", "drawn", "undo", "remove_rosters")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 
@@ -79,7 +79,12 @@ def act(test, page, panel, rng):
     elif control.type == "date_input":
         control.set_value(None if control.value else panel.last_day - timedelta(days=200))
     elif control.type == "multiselect":
-        control.set_value(rng.sample(control.options, rng.randint(0, min(7, len(control.options)))))
+        control.set_value(
+            rng.sample(
+                control.options,
+                rng.randint(0, min(control.max_selections or 7, len(control.options))),
+            )
+        )
     elif control.type == "text_area":
         control.set_value(rng.choice(["", " vs ".join(rng.sample(panel.teams, 2))]))
     else:

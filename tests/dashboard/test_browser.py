@@ -214,10 +214,10 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):
 
 def test_a_stand_in_carries_over_to_head_to_head(site, page, vct):
     visit(page, f"{site[1]}/team?team1=FNATIC")
-    select(page, "benched", "kaajak")
+    page.locator(".st-key-five").get_by_role("button", name="Remove kaajak").click()
     settle(page, "The rating would change by -")
     page.get_by_role("link", name="Head to head").click()
-    settle(page, "An unknown newcomer stands in for kaajak at FNATIC")
+    settle(page, "FNATIC has 1 unknown newcomer in place of kaajak")
     team1, team2 = vct.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
     usual = vct.predict(vct.panel.teams[team1], team2.split(" · ")[0])
     assert (

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from spikerate.forecast.match import predict_match
-from spikerate.forecast.players import player_ratings
 from spikerate.forecast.reasons import reasons
 
 
@@ -16,17 +15,6 @@ def test_predict_takes_a_finished_veto(small, cli):
     assert printed["scores"]["2-0"] == pytest.approx((p[0] * p[1]).mean())
     for bad in (maps[:2], [maps[0]] * 3):
         assert cli("predict", a, b, "--maps", ",".join(bad), "--dataset", "small").status == 2
-
-
-def test_a_stand_in_moves_the_team_by_the_difference_in_ratings(small):
-    forecaster = small.forecaster()
-    players, team = player_ratings(forecaster)["mean"], int(forecaster.active[0])
-    five = forecaster.squads(team).players[0]
-    star = next(player for player in players.index if player not in five)
-    change = forecaster.with_stand_in(team, five[0], star).strengths(team) - forecaster.strengths(
-        team
-    )
-    assert change.mean() == pytest.approx(players[star] - players[five[0]], abs=1e-5)
 
 
 @pytest.mark.parametrize("options", [{"best_of": 5}, {"map_name": "Bind"}, {"layers": "none"}])

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import spikerate
+from spikerate.forecast.rosters.applying import five_of
 from spikerate.forecast.veto import Veto, VetoOutlook
 from spikerate.model.layers import DEFAULT
 from visiting import chances_of, lead_of, opened_at
@@ -83,8 +84,9 @@ def test_the_head_to_head_address_asks_the_same_question():
     league = spikerate.load("league")
     panel, page = league.panel, opened_at(ANSWERS["addresses"]["head_to_head"])
     teams = panel.find_team("Köln Moths"), panel.find_team("GIANTX")
-    forecaster = league.forecaster([layer for layer in DEFAULT if layer != "map"])
-    forecaster = forecaster.with_stand_in(teams[0], *map(panel.players.index, ["kö1", "ot1"]))
+    five = ["ot1" if name == "kö1" else name for name in five_of(league.forecaster(), teams[0])]
+    layers = [layer for layer in DEFAULT if layer != "map"]
+    forecaster = league.forecaster(layers, rosters={"Köln Moths": five})
     taken = tuple(map(panel.find_map, ["Bind", "Lotus", "Haven"]))
     veto = Veto(panel.map_pool, best_of=5, opener=1, taken=taken)
     chance = VetoOutlook(forecaster, *teams, veto).prediction().bayes.p

@@ -17,6 +17,7 @@ from spikerate.cli.output import (
     say_encoding,
     warn_of,
 )
+from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 
@@ -32,15 +33,17 @@ def predict(
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
+    rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
     if file and not any((team1, map_name, maps, first_pick, best_of)):
-        return _predict_list(file, encoding, dataset, layers, as_of, method, json=json)
+        return _predict_list(file, encoding, dataset, layers, as_of, method, rosters, json=json)
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
     data = open_dataset(dataset, layers, as_of)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         prediction = data.predict(
             team1,
@@ -52,11 +55,12 @@ def predict(
             layers=layers,
             as_of=as_of,
             method=method,
+            rosters=moves.scenario,
             progress=progress,
         )
     keys, line = basis(dataset, layers, as_of, method)
     if json:
-        return print_json(prediction.as_json() | keys)
+        return print_json(prediction.as_json() | keys | moves.keys)
     say(prediction.title)
     chances = {
         "Hierarchy": prediction.bayes,
@@ -69,7 +73,7 @@ def predict(
     )
     if prediction.best_of > 1:
         say("  ".join(f"{a}-{b}: {chance.p:.1%}" for (a, b), chance in prediction.scores.items()))
-    return say(line)
+    return say(line + moves.line)
 
 
 def _predict_list(
@@ -79,6 +83,7 @@ def _predict_list(
     layers: str | None,
     as_of: str | None,
     method: str | None,
+    rosters: str | None,
     *,
     json: bool,
 ) -> None:
@@ -87,9 +92,15 @@ def _predict_list(
 
     text, encoding = as_text(Upload.of(file, TEXT, encoding))
     data = open_dataset(dataset, layers, as_of)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         found = data.predict_list(
-            text, layers=layers, as_of=as_of, method=method, progress=progress
+            text,
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            rosters=moves.scenario,
+            progress=progress,
         )
     warn_of(found.problems)
     if not found.predictions:
@@ -98,7 +109,7 @@ def _predict_list(
     if json:
         matches = [prediction.as_json() for prediction in found.predictions]
         notes = {"problems": list(map(str, found.problems)), "encoding": encoding}
-        return print_json(keys | {"matches": matches} | notes)
+        return print_json(keys | moves.keys | {"matches": matches} | notes)
     say_encoding(encoding)
     print_table(
         ["Team", "Opponent", "Best of", "Wins", "90% interval", "By Elo"],
@@ -114,24 +125,29 @@ def _predict_list(
             for p in found.predictions
         ),
     )
-    return say(line)
+    return say(line + moves.line)
 
 
 def ratings(
+    encoding: Encoding = None,
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
+    rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Rank the teams, best first."""
     data = open_dataset(dataset, layers, as_of)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
-        table = data.ratings(layers=layers, as_of=as_of, method=method, progress=progress)
+        table = data.ratings(
+            layers=layers, as_of=as_of, method=method, rosters=moves.scenario, progress=progress
+        )
     keys, line = basis(dataset, layers, as_of, method)
     teams = table.to_dict("records")
     if json:
-        return print_json(keys | {"teams": teams})
+        return print_json(keys | moves.keys | {"teams": teams})
     print_table(
         ["Rank", "Team", "Region", "Rating", "90% interval", "Maps", ""],
         (
@@ -147,7 +163,10 @@ def ratings(
             for row in teams
         ),
     )
-    return say(f"Ratings are log odds of winning a map against the average active team.\n{line}")
+    moves.print_changes()
+    return say(
+        f"Ratings are log odds of winning a map against the average active team.\n{line}{moves.line}"
+    )
 
 
 def fit(

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import DatasetName, Json, LayerList
+from spikerate.cli.options import DatasetName, Encoding, Json, LayerList
 from spikerate.cli.output import figure, print_json, print_table, say
+from spikerate.cli.rosters import Rosters, what_if
 
 if TYPE_CHECKING:
     from spikerate.workflows.schedule import Match
@@ -16,13 +17,17 @@ def matches(
     event: Annotated[str | None, Option(metavar="NAME", help="Only this event.")] = None,
     team: Annotated[str | None, Option(metavar="NAME", help="Only this team.")] = None,
     layers: LayerList = None,
+    rosters: Rosters = None,
+    encoding: Encoding = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """List what is coming, with forecasts, and the latest results."""
-    found = open_dataset(dataset, layers).matches(event=event, team=team, layers=layers)
+    data = open_dataset(dataset, layers)
+    moves = what_if(data, rosters, layers, encoding=encoding)
+    found = data.matches(event=event, team=team, layers=layers, rosters=moves.scenario)
     if json:
-        return print_json(found.as_json())
+        return print_json(found.as_json() | moves.keys)
     say(found.summary)
     if found.upcoming:
         print_table(
@@ -36,7 +41,9 @@ def matches(
         say(f"Begun, with no result yet: {len(found.awaiting):,}. --json lists them.")
     if found.recent:
         print_results(found.recent, "event")
-    return say(f"{found.record} Chances are team 1's, and times are this computer's.".strip())
+    return say(
+        f"{found.record} Chances are team 1's, and times are this computer's.{moves.line}".strip()
+    )
 
 
 def print_results(results: "list[Match]", where: Literal["event", "stage"]) -> None:

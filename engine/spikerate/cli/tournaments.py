@@ -10,6 +10,7 @@ from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import print_json, progress_bar, say
 from spikerate.cli.pickem import print_picks
+from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 
@@ -46,6 +47,7 @@ def simulate(
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
+    rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
@@ -53,8 +55,11 @@ def simulate(
     from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.forecast.tournament.points import parse_points
 
+    if by_day and rosters:
+        raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
     worth = parse_points(points or [])
     data = open_dataset(dataset, layers, as_of)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         odds = data.odds(
             file,
@@ -68,6 +73,7 @@ def simulate(
             layers=layers,
             as_of=as_of,
             method=method,
+            rosters=moves.scenario,
             progress=progress,
         )
         picks = Pickem.of(odds, worth) if pickem or worth else None
@@ -89,10 +95,10 @@ def simulate(
             document["by_day"] = days.to_dict("records")
     keys, line = basis(dataset, layers, as_of, method)
     if json:
-        return print_json(keys | document)
+        return print_json(keys | moves.keys | document)
     print_odds(odds)
     if document.get("by_day"):
         print_days(odds, days)
     if picks:
         print_picks(picks)
-    return say(line)
+    return say(line + moves.line)

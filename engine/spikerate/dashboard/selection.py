@@ -11,6 +11,7 @@ from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
+from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
@@ -43,6 +44,7 @@ _SWITCH: Form[bool] = _single(
 DATASET = Field("dataset", "dataset", _TEXT)
 LAYER = {name: Field(f"layer_{name}", f"switch of the {name} layer", _SWITCH) for name in LAYERS}
 AS_OF = Field("as_of", "date", _DAY)
+ROSTERS = Field("rosters", "scenario", _single(parse_scenario, Scenario.as_toml))
 
 # The match-up, on Head to head and Layers.
 TEAM1 = Field("team1", "team", _TEXT)
@@ -51,7 +53,7 @@ OCCASION = Field("map", "series or map", _TEXT)
 OPENER = Field("opens", "team that vetoes first", _TEXT)
 POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
-STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list))
+STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list), reset_by=(ROSTERS,))
 
 # The records of a preview.
 SINCE = Field("since", "first day", _DAY, travels=False, reset_by=(DATASET,))

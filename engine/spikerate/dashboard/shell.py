@@ -12,7 +12,7 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
-from spikerate.dashboard import address, selection, server, view
+from spikerate.dashboard import address, selection, server, view, what_if
 from spikerate.dashboard.widgets import controls, draw, watching
 from spikerate.dashboard.widgets.text import plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
@@ -66,6 +66,8 @@ def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
     def body() -> None:
         _draw_menu()
         address.place_notices()
+        what_if.begin()
+        banner = st.container()
         with _errors_in_words():
             dataset = view.current().dataset
             if needs_results and dataset.panel.series.empty:
@@ -75,6 +77,8 @@ def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
                 )
             else:
                 show()
+        with banner, _errors_in_words():
+            what_if.announce(view.current().dataset.panel)
 
     body()
 

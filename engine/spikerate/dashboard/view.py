@@ -10,7 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 from cachetools.func import lru_cache
 
-from spikerate.dashboard import selection, server
+from spikerate.dashboard import selection, server, what_if
 from spikerate.dashboard.widgets.text import plain
 from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast import rankings
@@ -28,6 +28,11 @@ class View(NamedTuple):
     layers: Layers
 
     def forecaster(self, as_of: date | None = None) -> Forecaster:
+        """Under the visitor's scenario, which the page and its charts then say."""
+        return what_if.use(self.actual(as_of))
+
+    def actual(self, as_of: date | None = None) -> Forecaster:
+        """With the last known line-ups."""
         rest_on(as_of)
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
@@ -59,7 +64,8 @@ def rest_on(as_of: date | None) -> None:
 
 def source_line() -> str:
     """The date and origin of the results that this page's charts rest on."""
-    return basis.source_line(current().dataset, st.session_state["shown_as_of"])
+    line = basis.source_line(current().dataset, st.session_state["shown_as_of"])
+    return "WHAT-IF ROSTERS · " * what_if.in_use() + line
 
 
 def current() -> View:

@@ -39,7 +39,6 @@ class Forecaster:
     """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
 
     `fives` are the line-ups that a scenario sets, and `notes` say which of its names are unknown.
-    A `stand_in` is a team, one of its players, and the player who replaces them.
     """
 
     panel: Panel
@@ -48,7 +47,6 @@ class Forecaster:
     elo: Floats
     fives: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    stand_in: tuple[int, int, int] | None = None
 
     @property
     def layers(self) -> Layers:
@@ -59,15 +57,7 @@ class Forecaster:
         return np.flatnonzero(self.panel.standing["active"])
 
     def squads(self, teams: ArrayLike) -> Squads:
-        squads = Squads.latest(self.panel, teams, self.panel.now(self.as_of)).fielding(self.fives)
-        if self.stand_in:
-            team, out, into = self.stand_in
-            squads.players[(squads.team == team)[:, None] & (squads.players == out)] = into
-        return squads
-
-    def with_stand_in(self, team: int, out: int, into: int) -> "Forecaster":
-        """A number beyond the known players' is an unknown newcomer."""
-        return replace(self, stand_in=(team, out, into))
+        return Squads.latest(self.panel, teams, self.panel.now(self.as_of)).fielding(self.fives)
 
     def knowing(self, map_names: Sequence[str]) -> "Forecaster":
         """With any of these maps that no one has played added. Their effects are the prior's."""

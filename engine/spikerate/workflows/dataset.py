@@ -23,6 +23,7 @@ from spikerate.forecast.match_list import Fixtures, forecast_fixtures
 from spikerate.forecast.player_board import player_board, player_history
 from spikerate.forecast.preview import Preview, preview_match
 from spikerate.forecast.rankings import team_ratings
+from spikerate.forecast.rosters.applying import changes
 from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
@@ -41,6 +42,7 @@ from spikerate.workflows.events import (
 )
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
+from spikerate.workflows.rosters import RosterChoice, applied, checked_scenario
 from spikerate.workflows.schedule import Schedule, schedule
 
 LayerChoice = str | Iterable[str] | None
@@ -52,6 +54,7 @@ class Dataset(Contents):
     Everywhere, `layers` is a comma list or a sequence of layer names, and None is the default set.
     `as_of` limits an answer to what was played before that day in UTC. `method` is `quick`,
     `nuts` or `svi`; None takes cached draws where they are current, and else the quick filter.
+    `rosters` is a roster file, a mapping of teams to their players, or `"published"`.
     """
 
     def __repr__(self) -> str:
@@ -86,13 +89,15 @@ class Dataset(Contents):
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
+        rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> Prediction:
         """The first team's chance on one map, on the `maps` of a finished veto, or in a series.
 
         A series is a best of 3 unless told. `first_pick` is the team that picked the first map.
         """
-        teams = self.panel.find_team(team1), self.panel.find_team(team2)
+        forecaster = self.forecaster(layers, as_of, method, progress, rosters)
+        teams = forecaster.panel.find_team(team1), forecaster.panel.find_team(team2)
         if map_name is not None and maps is not None:
             raise SpikerateError("Give either one map or a list of maps, not both.")
         names = maps.split(",") if isinstance(maps, str) else maps or []
@@ -106,12 +111,11 @@ class Dataset(Contents):
             )
         pickers = None
         if first_pick is not None:
-            if len(played) < 2 or (picker := self.panel.find_team(first_pick)) not in teams:
+            if len(played) < 2 or (picker := forecaster.panel.find_team(first_pick)) not in teams:
                 raise SpikerateError(
                     "The first pick needs a list of maps, and one of the two teams."
                 )
             pickers = alternating(played, 1 if picker == teams[0] else -1)
-        forecaster = self.forecaster(layers, as_of, method, progress)
         return predict_match(forecaster, *teams, played, 3 if best_of is None else best_of, pickers)
 
     def preview(
@@ -141,10 +145,11 @@ class Dataset(Contents):
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
+        rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> Fixtures:
         """The `predictions` for lines such as `FNATIC vs NRG, Bo3`, and the `problems` of any others."""
-        return forecast_fixtures(self.forecaster(layers, as_of, method, progress), text)
+        return forecast_fixtures(self.forecaster(layers, as_of, method, progress, rosters), text)
 
     def simulate(
         self,
@@ -160,6 +165,7 @@ class Dataset(Contents):
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
+        rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
         """`team, p_win, low, high`, then the chance to reach each round. See `odds`.
@@ -178,6 +184,7 @@ class Dataset(Contents):
             layers=layers,
             as_of=as_of,
             method=method,
+            rosters=rosters,
             progress=progress,
         )
         table = odds.table if event is None else odds.table.join(odds.qualifying["p_qualify"])
@@ -197,6 +204,7 @@ class Dataset(Contents):
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
+        rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> Odds:
         """The `table`, `qualifying`, `places` and `next_matches` of a tournament file or an event.
@@ -207,7 +215,9 @@ class Dataset(Contents):
             plan = plan_of(
                 self, event, parse_day(as_of), format, playoffs, chosen_tiebreakers(tiebreakers)
             )
-            return odds_under(self.forecaster(layers, as_of, method, progress), plan, runs, seed)
+            return odds_under(
+                self.forecaster(layers, as_of, method, progress, rosters), plan, runs, seed
+            )
         if file is None or any(
             given is not None for given in (event, format, playoffs, tiebreakers)
         ):
@@ -216,7 +226,9 @@ class Dataset(Contents):
                 "tie-breakers go with an event."
             )
         tournament = parse_tournament(as_text(Upload.of(file, TEXT, encoding))[0])
-        return Odds(self.forecaster(layers, as_of, method, progress), tournament, runs, seed)
+        return Odds(
+            self.forecaster(layers, as_of, method, progress, rosters), tournament, runs, seed
+        )
 
     def odds_by_day(
         self,
@@ -241,10 +253,11 @@ class Dataset(Contents):
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
+        rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
         """Every team, best first, in map logits above the average active team."""
-        forecaster = self.forecaster(layers, as_of, method, progress)
+        forecaster = self.forecaster(layers, as_of, method, progress, rosters)
         return team_ratings(forecaster).reset_index(drop=True)
 
     def players(
@@ -264,6 +277,13 @@ class Dataset(Contents):
     def player_history(self, player: str, *, as_of: Day = None) -> pd.DataFrame:
         """`event, team, last_played, maps, acs, over_agent, kd, agents`, from the latest."""
         return player_history(self.panel.before(parse_day(as_of)), player)
+
+    def roster_changes(
+        self, rosters: RosterChoice, *, layers: LayerChoice = None, as_of: Day = None
+    ) -> pd.DataFrame:
+        """`team, joined, left, rating, rank, rank_before`, and the change as `mean, low, high`."""
+        after = self.forecaster(layers, as_of, rosters=rosters)
+        return changes(self.forecaster(layers, as_of), after).reset_index(drop=True)
 
     def backtest(
         self,
@@ -297,10 +317,16 @@ class Dataset(Contents):
         return replace(test, against=market.against(test, theirs, columns, date_order))
 
     def matches(
-        self, *, event: str | None = None, team: str | None = None, layers: LayerChoice = None
+        self,
+        *,
+        event: str | None = None,
+        team: str | None = None,
+        layers: LayerChoice = None,
+        rosters: RosterChoice = None,
     ) -> Schedule:
         """The `upcoming` matches with forecasts, and `recent` ones with what we said beforehand."""
-        return schedule(self, parse_layers(layers), event, team)
+        scenario = checked_scenario(rosters, self.forecaster(layers)) if rosters else None
+        return schedule(self, parse_layers(layers), event, team, scenario)
 
     def events(self) -> pd.DataFrame:
         """Every event, from the latest: `event, first, last, series, teams, fixtures`."""
@@ -341,6 +367,8 @@ class Dataset(Contents):
         as_of: Day = None,
         method: str | None = None,
         progress: Progress = silent,
+        rosters: RosterChoice = None,
     ) -> Forecaster:
         method = None if method is None else choose_one(method, "method", list(METHODS))
-        return forecaster_of(self, parse_layers(layers), parse_day(as_of), method, progress)
+        actual = forecaster_of(self, parse_layers(layers), parse_day(as_of), method, progress)
+        return applied(actual, checked_scenario(rosters, actual)) if rosters else actual

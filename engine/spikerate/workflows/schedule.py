@@ -14,6 +14,7 @@ from spikerate.common.words import counted, written
 from spikerate.evaluate.backtest import Backtest, backtest, default_start, earlier_start
 from spikerate.evaluate.grading import CHANCES, grade
 from spikerate.forecast.match import Chance
+from spikerate.forecast.rosters.scenario import Scenario
 from spikerate.model.layers import Layers
 from spikerate.results.events import find_event as find_among
 from spikerate.results.matching import has_time
@@ -124,10 +125,15 @@ class Schedule:
 
 
 def schedule(
-    contents: Contents, layers: Layers, event: str | None = None, team: str | None = None
+    contents: Contents,
+    layers: Layers,
+    event: str | None = None,
+    team: str | None = None,
+    scenario: Scenario | None = None,
 ) -> Schedule:
+    """A `scenario` changes only the forecasts of what is still to come."""
     panel, time = contents.panel, now()
-    upcoming, awaiting = to_come(contents, layers)
+    upcoming, awaiting = to_come(contents, layers, scenario)
     played = panel.series[panel.official]
     days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
     quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
@@ -157,12 +163,14 @@ def schedule(
     return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
 
 
-def to_come(contents: Contents, layers: Layers) -> tuple[list[Match], list[Match]]:
+def to_come(
+    contents: Contents, layers: Layers, scenario: Scenario | None = None
+) -> tuple[list[Match], list[Match]]:
     """The fixtures that have not begun, with forecasts, and those that await a result."""
     time = now()
     coming = tuple(fixture for fixture in contents.fixtures if is_coming(fixture, time))
     begun = [listed(f, contents.panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
-    return _forecast(contents, coming, layers, time.date()), begun
+    return _forecast(contents, coming, layers, scenario, time.date()), begun
 
 
 def events(contents: Contents) -> list[str]:
@@ -201,7 +209,11 @@ def listed(fixture: Series, panel: Panel) -> Match:
 
 @lru_cache(maxsize=4)
 def _forecast(
-    contents: Contents, coming: Sequence[Series], layers: Layers, today: date
+    contents: Contents,
+    coming: Sequence[Series],
+    layers: Layers,
+    scenario: Scenario | None,
+    today: date,
 ) -> list[Match]:
     """`today` is here for the cache: a fixture with no date is forecast for the present day."""
     return [
@@ -211,7 +223,7 @@ def _forecast(
             models={"bayes": said.bayes, "elo": said.elo, "win_rate": said.win_rate},
             basis="forecast",
         )
-        for fixture, said in predict_fixtures(contents, coming, layers)
+        for fixture, said in predict_fixtures(contents, coming, layers, scenario)
     ]
 
 

@@ -11,6 +11,7 @@ from spikerate.common.names import fold
 from spikerate.common.progress import silent
 from spikerate.evaluate.grading import relisted_as, results_of
 from spikerate.forecast.match import Prediction, predict_match
+from spikerate.forecast.rosters.scenario import Scenario
 from spikerate.forecast.series import LONGEST
 from spikerate.model.layers import DEFAULT, Layers, describe
 from spikerate.model.settings import model_key
@@ -21,6 +22,7 @@ from spikerate.results.store import database, ledger
 from spikerate.results.store.ledger import Entry
 from spikerate.workflows.contents import Contents, read_contents
 from spikerate.workflows.forecasters import forecaster_of
+from spikerate.workflows.rosters import applied
 
 _RECENT_SERIES = 50
 _LENGTHS = range(1, LONGEST + 1, 2)
@@ -54,7 +56,10 @@ def last_big_match(panel: Panel) -> int:
 
 
 def predict_fixtures(
-    contents: Contents, listed: Sequence[Series], layers: Layers = DEFAULT
+    contents: Contents,
+    listed: Sequence[Series],
+    layers: Layers = DEFAULT,
+    scenario: Scenario | None = None,
 ) -> list[tuple[Series, Prediction]]:
     """Each fixture with its forecast for its own day, from every result so far.
 
@@ -70,6 +75,7 @@ def predict_fixtures(
     for fixture in listed:
         day = max((fixture.played_at or now()).date(), panel.last_day + timedelta(days=1))
         forecaster = forecaster_of(contents, layers, day, "quick", silent)
+        forecaster = applied(forecaster, scenario) if scenario else forecaster
         forecaster = forecaster.meeting([fixture.team1, fixture.team2])
         team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))
         best_of = fixture.best_of if fixture.best_of and fixture.best_of in _LENGTHS else usual

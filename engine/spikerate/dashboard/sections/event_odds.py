@@ -19,6 +19,7 @@ from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.recognising import Plan
 from spikerate.results.events import Event
+from spikerate.workflows.basis import source_line
 from spikerate.workflows.event_odds import days_of, odds_by_day, odds_under, plan_of
 
 _BOX = 170
@@ -120,8 +121,11 @@ def _history(odds: Odds, plan: Plan) -> None:
         team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)])
     follow = None if team == _EVERYONE else team
     title = f"{follow}: chance to {verb}, day by day" if follow else f"Chance to {verb}, day by day"
-    draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day")
+    actual = source_line(current.dataset, odds.forecaster.as_of)
+    draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day", actual)
     draw.note(
         "The chart rates the teams once, at the start, and lets the event's results move them. "
         "The odds above rate them afresh, so the two can differ."
+        + " The chart leaves out the what-if rosters."
+        * bool(odds.forecaster.fives)
     )

@@ -1,100 +1,91 @@
-"""A team's five, and the what-if of a stand-in, which carries over to Head to head."""
+"""A team's five, and the box that changes it in the visitor's scenario."""
 
 from functools import lru_cache
 
+import numpy as np
 import streamlit as st
 
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.words import written
-from spikerate.dashboard import address, selection
+from spikerate.dashboard import view, what_if
 from spikerate.dashboard.sections import rankings
-from spikerate.dashboard.selection import StandIn
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.players import player_ratings
-from spikerate.results.panel import NONE
+from spikerate.forecast.rosters.applying import five_of
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.squads import FIVE
 
-_NO_ONE, _NEWCOMER = "No one", "An unknown newcomer"
-
-_swapped = lru_cache(maxsize=2)(Forecaster.with_stand_in)
+HOW = (
+    "Remove a player, then choose another or type a rookie's name. Whoever joins leaves their old "
+    "team, and an unknown newcomer takes each open seat."
+)
 
 
 def show(forecaster: Forecaster, team: int) -> None:
     panel, squad = forecaster.panel, forecaster.squads(team)
-    if "players" not in forecaster.layers or squad.seen_in[0] == NONE:
+    five = squad.players[0][squad.players[0] != NONE]
+    if "players" not in forecaster.layers or not len(five):
         draw.note("No line-up is known for this team, or the players layer is off.")
         return
-    five = squad.players[0][squad.players[0] != NONE]
-    if (seen := panel.day_of(int(squad.seen_in[0]))) and panel.last_day:
+    seen = None if team in forecaster.fives else panel.day_of(int(squad.seen_in[0]))
+    if seen and panel.last_day:
         age = (panel.last_day - seen).days
         stale = f", {age} days before the results end, so it may have changed" if age > 45 else ""
         draw.note(f"This line-up was last seen on {written(seen)}{stale}.")
-    rankings.player_table(player_ratings(forecaster, five).drop(columns="team"), "Line-up")
-
-    names, name = [panel.players[player] for player in five], panel.teams[team]
-    saved, swapped = selection.STAND_IN.get(), forecaster
-    if saved and saved.team == name:
-        swapped = apply(forecaster)
-        if not swapped.stand_in:
-            address.say(_left_out(saved))
-    _, out, into = saved if saved and swapped.stand_in else (name, _NO_ONE, _NEWCOMER)
-
-    def keep(out: str, into: str) -> None:
-        selection.STAND_IN.set(None if out == _NO_ONE else StandIn(name, out, into))
-
-    with st.container(horizontal=True):
-        state = controls.showing("benched", out, lambda new: keep(new, into))
-        st.selectbox("What if this player is out", [_NO_ONE, *names], **state)
-        if out == _NO_ONE:
-            return
-        others = {*panel.players[: panel.box_scores["player"].max() + 1], into} - {
-            *names,
-            _NEWCOMER,
-        }
-        state = controls.showing("joining", into, lambda new: keep(out, new))
-        st.selectbox(
-            "and this one stands in", [_NEWCOMER, *sorted(others, key=str.casefold)], **state
-        )
-    change = Interval.of(swapped.strengths(team)[0] - forecaster.strengths(team)[0])
-    st.markdown(
-        f"The rating would change by **{change.mean:+.2f}** (90% interval {change.low:+.2f} to "
-        f"{change.high:+.2f}). Head to head uses this line-up too."
-    )
+    if len(known := five[np.isin(five, panel.box_scores["player"])]):
+        rankings.player_table(player_ratings(forecaster, known).drop(columns="team"), "Line-up")
+    edit("What if these five play", forecaster, team, "five")
+    draw.note(HOW)
+    if team in forecaster.fives:
+        table = what_if.changes(view.current().actual(forecaster.as_of), forecaster)
+        for change in table[table.index == team].dropna().to_dict("records"):
+            st.markdown(
+                f"The rating would change by **{change['mean']:+.2f}** (90% interval "
+                f"{change['low']:+.2f} to {change['high']:+.2f}). Other pages use this line-up too."
+            )
 
 
-def apply(forecaster: Forecaster) -> Forecaster:
-    """With the visitor's stand-in, if there is one and it fits these results."""
-    panel, saved = forecaster.panel, selection.STAND_IN.get()
-    if not saved or saved.team not in panel.teams or "players" not in forecaster.layers:
-        return forecaster
-    team, players = panel.teams.index(saved.team), [*panel.players, _NEWCOMER]
-    if not {saved.out, saved.into} <= set(players):
-        return forecaster
-    out, into = players.index(saved.out), players.index(saved.into)
-    five = forecaster.squads(team).players
-    return _swapped(forecaster, team, out, into) if out in five and into not in five else forecaster
-
-
-def say_stand_in(forecaster: Forecaster, teams: tuple[int, int]) -> None:
-    """Say that the stand-in plays in this match or that it cannot be used, and offer to remove it."""
-    saved = selection.STAND_IN.get()
-    if not saved or (forecaster.stand_in and forecaster.stand_in[0] not in teams):
+def both(forecaster: Forecaster, teams: tuple[int, int]) -> None:
+    """The two line-ups of a match, for when the five have been announced."""
+    if "players" not in forecaster.layers:
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if forecaster.stand_in:
-            what = f"What if: {_described(saved)}. Only the hierarchy knows of it."
-            st.info(plain(what), icon=":material/swap_horiz:")
-        else:
-            st.warning(plain(_left_out(saved)), icon=":material/link_off:")
-        st.button("Remove", "remove_stand_in", on_click=selection.STAND_IN.set, args=[None])
+    with st.expander("Line-ups"):
+        for number, (column, team) in enumerate(zip(st.columns(2), teams, strict=True), 1):
+            with column:
+                edit(forecaster.panel.teams[team], forecaster, team, f"five{number}")
+        draw.note(f"{HOW} Only the hierarchy knows who plays.")
 
 
-def _described(saved: StandIn) -> str:
-    return f"{saved.into} stands in for {saved.out} at {saved.team}"
+def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
+    actual, name = view.current().actual(forecaster.as_of), forecaster.panel.teams[team]
+    scenario, five = what_if.chosen(actual), five_of(forecaster, team)
+    usual = set(map(fold, five_of(actual, team))) if team in actual.active else None
+    moved_region = any(each.team == name and each.region for each in scenario.rosters)
 
+    def keep(players: list[str]) -> None:
+        once = {fold(player): player.strip() for player in players if fold(player)}
+        try:
+            new = scenario.setting(name, list(once.values()))
+        except SpikerateError as error:
+            st.toast(plain(str(error)), icon=":material/error:")
+            return
+        as_ever = set(once) == usual and not moved_region
+        what_if.keep(new.without(name) if as_ever else new, actual.panel)
 
-def _left_out(saved: StandIn) -> str:
-    return (
-        f"This what-if is left out: {_described(saved)}. It needs the players layer, a player of "
-        "that line-up and a stand-in from outside it."
+    st.multiselect(
+        plain(label),
+        list(dict.fromkeys([*five, *_everyone(actual.panel)])),
+        max_selections=FIVE,
+        accept_new_options=True,
+        placeholder="Choose a player, or type a rookie's name",
+        **controls.showing(key, five, keep),
     )
+
+
+@lru_cache(maxsize=2)
+def _everyone(panel: Panel) -> list[str]:
+    players = set(panel.box_scores["player"].unique()) - {NONE}
+    return sorted((panel.players[player] for player in players), key=fold)

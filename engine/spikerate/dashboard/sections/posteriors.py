@@ -16,7 +16,7 @@ from spikerate.workflows.jobs import Job
 
 def show(current: view.View) -> None:
     dataset, writable = current.dataset, view.may_write()
-    forecaster = current.forecaster()
+    forecaster = current.actual()
     st.markdown(
         "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
         "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "

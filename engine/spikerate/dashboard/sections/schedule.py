@@ -64,6 +64,9 @@ def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:
     if not all(fold(name) in panel.team_lookup for name in (match.team1, match.team2)):
         return None
     query = kept | {selection.TEAM1.key: [match.team1], selection.TEAM2.key: [match.team2]}
+    if not match.score:  # what was said of a result never rests on a scenario
+        what_ifs = (selection.ROSTERS.key, selection.STAND_IN.key)
+        query |= {key: texts for key, texts in address.travelling().items() if key in what_ifs}
     if (length := f"Best of {match.best_of}") in SERIES:
         query[selection.OCCASION.key] = [length]
     if match.date and panel.first_day and panel.last_day:

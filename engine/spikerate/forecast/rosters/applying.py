@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import find, fold, named
+from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.rosters.scenario import Roster, Scenario
 from spikerate.results.panel import NONE, Panel
@@ -15,6 +16,7 @@ from spikerate.results.squads import FIVE
 
 OPEN_SEAT = "An unknown newcomer"
 _ALIKE = 80
+_MOST_SPELT_OUT = 2
 
 
 def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
@@ -41,13 +43,16 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
                 notes.append(_unknown(name, "a newcomer", before.players))
         return lookup[fold(name)]
 
+    last = widened.squads(np.arange(len(panel.teams))).players
     fives: dict[int, list[int]] = {}
     signed: dict[int, int] = {}
     entrants = []
     for roster in scenario.rosters:
         if (team := panel.find_team(roster.team)) in fives:
             raise SpikerateError(f"{panel.teams[team]} has two rosters. Keep one.")
-        fives[team] = [number(name) for name in roster.players]
+        # Of two players with one name, a team means its own.
+        own = {fold(players[p]): p for p in last[team].tolist() if p != NONE}
+        fives[team] = [own[fold(n)] if fold(n) in own else number(n) for n in roster.players]
         for player in fives[team]:
             if player in signed:
                 where = " and ".join(dict.fromkeys(panel.teams[t] for t in (signed[player], team)))
@@ -55,7 +60,6 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
             signed[player] = team
         entrants.append((team, _region(panel, roster)))
 
-    last = widened.squads(np.arange(len(panel.teams))).players
     moved = list(signed)
     for team in np.flatnonzero(np.isin(last, moved).any(axis=1)).tolist():
         fives.setdefault(team, [p for p in last[team].tolist() if p not in (NONE, *moved)])
@@ -65,6 +69,13 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
     }
     panel = replace(panel, players=tuple(players), entrants=tuple(entrants))
     return replace(widened, panel=panel, fives=full, notes=tuple(notes))
+
+
+def five_of(forecaster: Forecaster, team: int) -> list[str]:
+    """The team's players by name, without its open seats."""
+    players = forecaster.squads(team).players[0]
+    names = (forecaster.panel.players[player] for player in players if player != NONE)
+    return [name for name in names if name != OPEN_SEAT]
 
 
 def _region(panel: Panel, roster: Roster) -> int:
@@ -82,8 +93,8 @@ def _unknown(name: str, taken_as: str, known: tuple[str, ...]) -> str:
 def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
     """The active teams that a scenario touches, biggest gain first and indexed by number.
 
-    `joined` and `left` list players. `rating` is the new one, and `mean, low, high` the change in
-    strength, which a new team does not have.
+    `joined` and `left` list players. `rating` and `rank` are the new ones. `mean, low, high` are
+    the change in strength, which like `rank_before` a new team does not have.
     """
     teams = np.array([team for team in after.fives if team in after.active], dtype=int)
     old, names = replace(after, fives={}), after.panel.players
@@ -95,6 +106,36 @@ def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
         "joined": [[names[p] for p in now if p not in was] for was, now in pairs],
         "left": [[names[p] for p in was if p not in (NONE, *now)] for was, now in pairs],
         "rating": after.ratings(teams).mean(axis=1, dtype=float),
+        "rank": _ranks(after).reindex(teams).to_numpy(),
+        "rank_before": _ranks(before).reindex(teams).to_numpy(),
         **Interval.of(change)._asdict(),
     }
     return pd.DataFrame(table, index=teams).sort_values("mean", ascending=False)
+
+
+def _ranks(forecaster: Forecaster) -> "pd.Series[int]":
+    means = pd.Series(forecaster.strengths(forecaster.active).mean(axis=1), forecaster.active)
+    return means.rank(method="first", ascending=False).astype(int)
+
+
+def in_and_out(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of `changes`, with who joined and who left as the texts `in` and `out`."""
+    return table.assign(**{"in": table["joined"].map(_listed), "out": table["left"].map(_listed)})
+
+
+def _listed(players: list[str]) -> str:
+    seats = players.count(OPEN_SEAT)
+    unknown = [counted(seats, "unknown newcomer")] if seats else []
+    return ", ".join([*(name for name in players if name != OPEN_SEAT), *unknown])
+
+
+def summary(table: pd.DataFrame) -> str:
+    """A table of `changes` in a few words."""
+    if len(table) > _MOST_SPELT_OUT:
+        return f"{len(table)} teams change"
+    said = (
+        f"{row['team']} has {row['in'] or 'its last line-up'}"
+        + (f" in place of {row['out']}" if row["out"] else "")
+        for row in in_and_out(table).to_dict("records")
+    )
+    return "; ".join(said) or "no team changes"

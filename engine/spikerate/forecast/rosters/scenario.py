@@ -1,8 +1,8 @@
 """A scenario: the teams that change, and the file that holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -68,10 +68,15 @@ class Scenario:
 
 
 def parse_scenario(text: str) -> Scenario:
-    what, rosters = "The roster file", []
-    for team, table in checked(parse_toml(text, what), {"teams": dict}, what, ["teams"])[
-        "teams"
-    ].items():
+    what = "The roster file"
+    return scenario_from(checked(parse_toml(text, what), {"teams": dict}, what, ["teams"])["teams"])
+
+
+def scenario_from(teams: Mapping[str, Any]) -> Scenario:
+    """Each team has its table of the file, or only a list of players."""
+    rosters = []
+    for team, entry in teams.items():
+        table = {"players": list(entry)} if isinstance(entry, list | tuple) else entry
         if isinstance(table, dict) and any(isinstance(value, dict) for value in table.values()):
             raise SpikerateError(
                 f'The name that starts {team!r} holds a dot. Quote it, as in [teams."Gen.G"].'

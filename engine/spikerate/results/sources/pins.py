@@ -11,6 +11,8 @@ _BOBO = "bes57/Bobo.GG/a42dbe43ef98455dd4c912636e92d78e80ffa8e3/data/maps"
 RESULTS = f"{_LATEST}/match_results.json"
 SIDES = f"{_LATEST}/team_map_detail.json"
 PATCH_NOTES = f"{_LATEST}/patch_notes.json"
+ROSTERS = f"{_LATEST}/liquipedia_rosters.json"
+ROSTERS_SHA256 = "eef7a9487fccb1686b342bd9be96d256710e9226aae422f50af0dde0efeaabbb"
 VETOES = f"{_EARLIER}/match_results.json"
 
 _PLAYER_FILES = {

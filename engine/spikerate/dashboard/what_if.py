@@ -1,0 +1,99 @@
+"""The visitor's scenario: reading it from the address, changing it, and saying that it is on."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold, named
+from spikerate.dashboard import address, selection
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.rosters import applying
+from spikerate.forecast.rosters.applying import OPEN_SEAT, five_of
+from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.results.panel import Panel
+from spikerate.workflows.rosters import applied
+
+_IN_USE = "scenario_in_use"
+_MOST_NOTES = 3
+
+changes = lru_cache(maxsize=4)(applying.changes)
+
+
+def is_asked() -> bool:
+    return bool(selection.ROSTERS.get() or selection.STAND_IN.get())
+
+
+def chosen(actual: Forecaster) -> Scenario:
+    """The scenario in the address, with each team under its present name."""
+    panel, rosters = actual.panel, []
+    for roster in (selection.ROSTERS.get() or Scenario()).rosters:
+        team = named(roster.team, panel.team_lookup)
+        rosters.append(roster if team is None else roster._replace(team=panel.teams[team]))
+    return _with_stand_in(Scenario(tuple(rosters)), actual)
+
+
+def _with_stand_in(scenario: Scenario, actual: Forecaster) -> Scenario:
+    """Links from before there were scenarios name one stand-in."""
+    if not (saved := selection.STAND_IN.get()):
+        return scenario
+    team, out, into = saved
+    five = five_of(actual, actual.panel.teams.index(team)) if team in actual.panel.teams else []
+    if out in five and into not in five and into in (*actual.panel.players, OPEN_SEAT):
+        players = [into if name == out else name for name in five]
+        return scenario.setting(team, [name for name in players if name != OPEN_SEAT])
+    address.say(
+        f"This what-if is left out: {into} stands in for {out} at {team}. It needs a player of "
+        "that line-up and a stand-in from outside it."
+    )
+    return scenario
+
+
+def use(actual: Forecaster) -> Forecaster:
+    """Under the scenario. If that cannot be applied, the page says why and goes on without it."""
+    try:
+        after = applied(actual, chosen(actual))
+    except SpikerateError as error:
+        address.say(f"The what-if rosters are left out. {error}")
+        return actual
+    if after.fives:
+        st.session_state[_IN_USE] = actual, after
+    return after
+
+
+def begin() -> None:
+    st.session_state[_IN_USE] = None
+
+
+def in_use() -> bool:
+    """Whether this run's page has taken a forecaster under the scenario."""
+    return bool(st.session_state.get(_IN_USE))
+
+
+def keep(scenario: Scenario, panel: Panel) -> None:
+    """Write the scenario. A new team that it no longer holds stops being the chosen team."""
+    known = {*panel.team_lookup, *(fold(roster.team) for roster in scenario.rosters)}
+    old = selection.ROSTERS.get() or Scenario()
+    gone = {fold(roster.team) for roster in old.rosters} - known
+    for field in (selection.TEAM, selection.TEAM1, selection.TEAM2):
+        if fold(field.get() or "") in gone:
+            field.pin(None)
+    selection.ROSTERS.set(scenario or None)
+
+
+def announce(panel: Panel) -> None:
+    """Say that a scenario is on, and whether this page uses it."""
+    if not is_asked():
+        return
+    said, notes = "What-if rosters are on, but nothing on this page uses them.", ()
+    if pair := st.session_state[_IN_USE]:
+        said, notes = f"What-if rosters: {applying.summary(changes(*pair))}.", pair[1].notes
+    with st.container(horizontal=True, vertical_alignment="center", key="what_if"):
+        st.info(plain(said), icon=":material/swap_horiz:")
+        st.button("Remove", "remove_rosters", on_click=keep, args=[Scenario(), panel])
+    if len(notes) > _MOST_NOTES:
+        with st.expander(f"Names that are not in the results: {len(notes)}"):
+            st.markdown("\n".join(f"- {plain(note)}" for note in notes))
+    elif notes:
+        st.caption(plain(" ".join(notes)))

@@ -1,0 +1,49 @@
+"""The rosters that Liquipedia lists, as the first publisher collected them. Only handles are read."""
+
+import json
+from contextlib import suppress
+from datetime import date
+from typing import Any, NamedTuple
+
+from spikerate.common.errors import UnavailableError
+from spikerate.results.sources import feed, pins
+from spikerate.results.sources.download import RefusedError, fetch
+
+CREDIT = "Published rosters are from Liquipedia (liquipedia.net), under CC BY-SA 3.0."
+
+
+class Listed(NamedTuple):
+    """A team's starters, and the last day on which each handle joined or left it."""
+
+    team: str
+    starters: tuple[str, ...]
+    moved_on: dict[str, date]
+
+
+def read_rosters() -> list[Listed]:
+    """The feed's copy if it has one, and else the snapshot's."""
+    with suppress(UnavailableError):
+        for folder in feed.FOLDERS:
+            with suppress(RefusedError):
+                return parse_rosters(fetch(pins.ORIGIN, f"{folder}/liquipedia_rosters.json"))
+    return parse_rosters(fetch(pins.ORIGIN, pins.ROSTERS, sha256=pins.ROSTERS_SHA256))
+
+
+def parse_rosters(content: bytes) -> list[Listed]:
+    try:
+        return [_listed(team, entry) for team, entry in json.loads(content)["teams"].items()]
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise UnavailableError(
+            "The published rosters have changed their form. Look for a newer spikerate."
+        ) from error
+
+
+def _listed(team: str, entry: dict[str, Any]) -> Listed:
+    starters = [player for player in entry["players"] if player["playerStatus"] == "STARTER"]
+    moves = [(player["id"], player.get("leaveDate")) for player in entry.get("formerPlayers", ())]
+    moves += [(player["id"], player.get("joinDate")) for player in starters]
+    moved_on: dict[str, date] = {}
+    for handle, day in moves:
+        with suppress(ValueError):  # a day that is not known is written 2026-??-??
+            moved_on[handle] = max(date.fromisoformat(day or ""), moved_on.get(handle, date.min))
+    return Listed(team, tuple(player["id"].strip() for player in starters), moved_on)

@@ -1,0 +1,44 @@
+"""A scenario from whatever a caller gives as `rosters`."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from cachetools.func import lru_cache, ttl_cache
+
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.rosters.applying import under
+from spikerate.forecast.rosters.published import newer
+from spikerate.forecast.rosters.scenario import Scenario, parse_scenario, scenario_from
+from spikerate.results.sources.rosters import read_rosters
+
+RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Scenario | None
+
+PUBLISHED = "published"
+
+applied = lru_cache(maxsize=8)(under)
+_listed = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
+
+
+def read_scenario(
+    rosters: RosterChoice, actual: Forecaster, encoding: str | None = None
+) -> Scenario:
+    if rosters is None or isinstance(rosters, Scenario):
+        return rosters or Scenario()
+    if isinstance(rosters, Mapping):
+        return scenario_from(rosters)
+    if rosters == PUBLISHED:
+        return newer(actual, _listed())
+    return parse_scenario(as_text(Upload.of(rosters, TEXT, encoding))[0])
+
+
+def checked_scenario(rosters: RosterChoice, actual: Forecaster) -> Scenario:
+    """Warns of each unknown name. A caller that has read its own `Scenario` reports them itself."""
+    scenario = read_scenario(rosters, actual)
+    if not isinstance(rosters, Scenario):
+        for note in applied(actual, scenario).notes:
+            warnings.warn(note, stacklevel=3)
+    return scenario

@@ -1,0 +1,42 @@
+"""Who gains and who loses if these players move?"""
+
+import streamlit as st
+
+from spikerate.common.errors import SpikerateError
+from spikerate.dashboard import selection, shell, view, what_if
+from spikerate.dashboard.sections import rosters
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.text import plain
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    answer, editor, effects = st.container(), st.container(), st.container()
+    day = controls.as_of(current.dataset.panel)
+    actual, after = current.actual(day), current.forecaster(day)
+    if "players" not in actual.layers:
+        with answer:
+            draw.lead("Rosters need the players layer, and results that name the players.")
+        return
+    table = what_if.changes(actual, after)
+    with answer:
+        rosters.lead(table)
+    with editor:
+        name, tab = controls.tabs(selection.TAB, ["Transfers", "New team", "Published", "File"])
+    with tab:
+        try:
+            if name == "Transfers":
+                rosters.transfers(actual, after)
+            elif name == "New team":
+                rosters.new_team(actual, after)
+            elif name == "Published":
+                rosters.published(actual)
+            else:
+                rosters.file(actual)
+        except SpikerateError as error:
+            st.error(plain(str(error)), icon=":material/error:")
+    if len(table):
+        with effects:
+            rosters.effects(table)
+    current.say_basis(after)
