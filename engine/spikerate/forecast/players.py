@@ -39,6 +39,7 @@ def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.Da
     """Best first and indexed by number, with the team each was last seen in. Default: current."""
     panel = forecaster.panel
     players = current_players(forecaster) if players is None else players
+    players = players[np.isin(players, panel.box_scores["player"])]  # a rookie has no record
     lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
     last = lines[["team", "series"]].last().reindex(players)
     regions = panel.standing["region"].to_numpy()[last["team"].to_numpy(dtype=int)]

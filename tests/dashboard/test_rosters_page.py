@@ -1,0 +1,63 @@
+"""A scenario gives the same answers on the pages, on the command line and in Python."""
+
+import json
+
+import pytest
+
+from spikerate.forecast.rosters.applying import five_of
+from spikerate.forecast.rosters.scenario import Scenario
+from visiting import chances_of, followed, lead_of, opened
+
+NEW = "Harbour Five"
+
+
+@pytest.fixture
+def text(small):
+    taken = five_of(small.forecaster(), 0)[:2]
+    return Scenario().setting(NEW, [*taken, "a rookie"], small.panel.regions[0]).as_toml()
+
+
+def test_a_new_team_has_one_chance_everywhere(small, text, write, cli):
+    file, other = write("rosters.toml", text), small.panel.teams[1]
+    with pytest.warns(UserWarning, match="is not in the results"):
+        chance = small.predict(NEW, other, rosters=file).bayes.p
+    options = "--rosters", file, "--dataset", "small"
+    said = json.loads(cli("predict", NEW, other, *options, "--json")[1])
+    assert said["models"]["bayes"]["p"] == pytest.approx(chance)
+    assert "a rookie" in said["rosters"]["notes"][1]
+    cup = write("cup.toml", f'format = "single-elimination"\nteams = ["{NEW}", "{other}"]')
+    for command in (["ratings"], ["matches"], ["simulate", cup, "--runs", 200]):
+        assert f"{NEW} has" in cli(*command, *options)[1]
+    page = opened("head_to_head", rosters=text, team1=NEW, team2=other)
+    assert chances_of(page)[0] == f"{chance:.1%}"
+    assert "WHAT-IF ROSTERS" in page.get("plotly_chart")[0].proto.spec
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        *((page, {}) for page in ("rosters", "rankings", "players", "matches", "tournament")),
+        *((page, {}) for page in ("regions", "team", "events")),
+        ("team", {"part": "Recent results"}),
+        ("rankings", {"show": "Players"}),
+        ("head_to_head", {"detail": "Preview", "team1": NEW}),
+    ],
+)
+def test_a_page_says_that_a_scenario_is_on(text, page, query):
+    test = opened(page, rosters=text, team=NEW, **query)
+    assert "if rosters" in test.info[0].value
+
+
+def test_a_new_team_signs_a_player_from_another(small):
+    test = opened("rosters", part="New team")
+    test.text_input(key="new_team_name").set_value(NEW)
+    next(button for button in test.button if button.label == "Add the team").click().run()
+    player = five_of(small.forecaster(), 0)[0]
+    test.multiselect(key="five").select(player).run()
+    table = test.dataframe[0].value.set_index("team")
+    assert table.loc[NEW, "in"].startswith(player)
+    assert table.loc[small.panel.teams[0], "out"] == player
+    assert NEW in lead_of(followed(test, "team"))
+    test.button(key="remove_rosters").click().run()
+    assert "rosters" not in test.query_params
+    assert not test.warning
