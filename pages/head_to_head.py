@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from spikerate.charts import match as charts
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, match, opener, preview, veto
+from spikerate.dashboard.sections import line_up, live, match, opener, preview, veto
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
-from spikerate.forecast.match import by_map, map_chances, predict_match, results_of
+from spikerate.forecast.match import map_chances, predict_match, results_of
 from spikerate.forecast.reasons import reasons
 from spikerate.results.panel import NONE
 
@@ -45,27 +44,32 @@ def show() -> None:
             prediction = outlook.prediction()
             maps, pickers = list(outlook.likeliest), outlook.veto.pickers
 
+    entered, in_play = live.moments(prediction.best_of), None
+    watching = selection.HEAD_TO_HEAD_TAB.get() == "Live"
+    if entered or watching:
+        in_play = live.match_of(forecaster, (team1, team2), prediction, pickers)
+    now = in_play.at(entered[-1]) if in_play and entered else prediction
+
     with answer:
-        match.lead(prediction)
+        live.lead(now, now.live) if now.live else match.lead(now)
         if {team1, team2} == set(opening.teams):
             draw.note(opening.why)
     with chances:
-        match.cards(prediction)
+        match.cards(now)
         match.warn_of_thin_records(forecaster.panel, team1, team2)
         line_up.both(forecaster, (team1, team2))
 
-    left, right = st.columns(2, gap="medium")
-    with left:
-        draw.chart(charts.chance_posterior(prediction), "posterior")
-    with right:
-        if pool:
-            on_each = by_map(forecaster, team1, team2, pool)
-            draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
-            if not {"map", "side"} & set(forecaster.layers):
-                draw.note("Switch the map layer on to tell the maps apart.")
+    with st.container():
+        if entered and not watching:
+            draw.note(
+                "The score comes from the Live tab. Everything below is from before the match."
+            )
+        if not watching:
+            match.overview(forecaster, (team1, team2), prediction, pool)
 
     name, tab = controls.tabs(
-        selection.HEAD_TO_HEAD_TAB, ["Why", "Preview", "Scores", "Veto outlook", "Past meetings"]
+        selection.HEAD_TO_HEAD_TAB,
+        ["Why", "Preview", "Live", "Scores", "Veto outlook", "Past meetings"],
     )
     with tab:
         if name == "Why":
@@ -87,6 +91,10 @@ def show() -> None:
                 prediction,
                 first[0],
                 f"on {forecaster.panel.map_names[maps[0]]}" if known else "on any one map",
+            )
+        elif name == "Live":
+            live.show(
+                in_play or live.match_of(forecaster, (team1, team2), prediction, pickers), entered
             )
         elif name == "Past meetings":
             match.meetings(results_of(forecaster.panel, team1, team2), prediction.team1)

@@ -17,7 +17,7 @@ TAB_KEYS = {
     "calibration": "check",
     "rating_systems": "view",
 }
-PRESSED = ("take_", "first_won", "second_won", "drawn", "undo", "remove_rosters")
+PRESSED = ("take_", "round_", "first_won", "second_won", "drawn", "undo", "remove_rosters")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 

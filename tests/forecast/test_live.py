@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from spikerate import SpikerateError
 from spikerate.forecast.live.chance import Match, within_map
-from spikerate.forecast.live.moment import Moment, parse_moment
+from spikerate.forecast.live.moment import Moment, parse_moment, read_moment
 from spikerate.forecast.live.rounds import CARRY_OVER, edges_for, is_over
 from spikerate.forecast.match import map_chances
 
@@ -78,6 +78,7 @@ def test_swapping_the_teams_gives_the_other_side(small, rounds, attacking):
     for won in rounds:
         if not is_over(ours.round_score):
             ours, theirs = ours.after(won), theirs.after(not won)
+    assert read_moment(str(ours)) == ours
     assert ours.trail()[0] == Moment((1, 0), attacking=attacking)
     one, other = (Match(small.forecaster(), *pair, [0, 1, 2]) for pair in ((0, 1), (1, 0)))
     assert one.at(ours).bayes.p == pytest.approx(1 - other.at(theirs).bayes.p, abs=1e-6)
@@ -93,3 +94,15 @@ def test_swapping_the_teams_gives_the_other_side(small, rounds, attacking):
 def test_an_impossible_score_is_refused(won, score, rounds, message):
     with pytest.raises(SpikerateError, match=message):
         parse_moment(won, score, None, rounds).checked(3)
+
+
+def test_the_command_agrees_with_python(small, cli):
+    a, b, c = small.panel.teams[:3]
+    given = ["predict", a, b, "--won", "1-0", "--round-score", "7-5", "--dataset", "small"]
+    printed = cli(*given, "--attacking", b, "--json").json
+    expected = small.predict(a, b, won=(1, 0), round_score=(7, 5), attacking=b)
+    assert printed["models"]["bayes"]["p"] == pytest.approx(expected.bayes.p)
+    assert printed["live"]["if_lost"] < expected.bayes.p < printed["live"]["if_won"]
+    assert set(printed["scores"]) == {"2-0", "2-1", "1-2"}
+    assert "next round" in cli(*given).out
+    assert "is not playing" in cli(*given, "--attacking", c).err

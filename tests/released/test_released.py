@@ -75,8 +75,11 @@ def test_the_fit_is_listed_and_is_made_again_if_it_is_stale():
     assert fitted.bayes.p == pytest.approx(quick.bayes.p, abs=0.03)
 
 
-def test_the_tournament_file_gives_the_same_odds():
-    odds = spikerate.load("league").simulate(FOLDER / "cup.toml").set_index("team")["p_win"]
+def test_the_tournament_file_gives_the_same_odds(write):
+    league, text = spikerate.load("league"), (FOLDER / "cup.toml").read_text(encoding="utf-8")
+    assert league.simulate(FOLDER / "cup.toml")["p_win"].sum() == pytest.approx(1)
+    # The release did not learn from the file's result, which is what `rated` asks for.
+    odds = league.simulate(write("cup.toml", text + "rated = true\n")).set_index("team")["p_win"]
     assert odds.rename(AS_RELEASED).to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
 
 

@@ -30,6 +30,10 @@ def predict(
     file: Annotated[Path | None, Option(metavar="F", help="Matches, one a line.")] = None,
     encoding: Encoding = None,
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
+    won: Annotated[str | None, Option(metavar="1-0", help="Maps so far, A's first.")] = None,
+    round_score: Annotated[str | None, Option(metavar="7-5", help="On this map.")] = None,
+    attacking: Annotated[str | None, Option(metavar="TEAM", help="In the next round.")] = None,
+    rounds: Annotated[str | None, Option(metavar="1121", help="Who won the last rounds.")] = None,
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
@@ -38,7 +42,9 @@ def predict(
     json: Json = False,
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
-    if file and not any((team1, map_name, maps, first_pick, best_of)):
+    if file and not any(
+        (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
+    ):
         return _predict_list(file, encoding, dataset, layers, as_of, method, rosters, json=json)
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
@@ -52,6 +58,10 @@ def predict(
             maps=maps,
             first_pick=first_pick,
             best_of=best_of,
+            won=won,
+            round_score=round_score,
+            attacking=attacking,
+            rounds=rounds,
             layers=layers,
             as_of=as_of,
             method=method,
@@ -62,6 +72,14 @@ def predict(
     if json:
         return print_json(prediction.as_json() | keys | moves.keys)
     say(prediction.title)
+    if live := prediction.live:
+        score = "At {}-{} in maps and {}-{} in rounds".format(*live.won, *live.round_score)
+        say(f"{score}, {prediction.team1} has a {live.p_map:.1%} chance of this map.")
+        if live.p_round is not None:
+            say(
+                f"It wins the next round {live.p_round:.0%} of the time. Its chance of the match is "
+                f"then {live.if_won:.1%}, and otherwise {live.if_lost:.1%}."
+            )
     chances = {
         "Hierarchy": prediction.bayes,
         "Elo": prediction.elo,

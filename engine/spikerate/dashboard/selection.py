@@ -11,7 +11,9 @@ from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
+from spikerate.forecast.live.moment import read_moment
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
+from spikerate.forecast.series import LONGEST
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
@@ -54,6 +56,12 @@ OPENER = Field("opens", "team that vetoes first", _TEXT)
 POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
 STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list), reset_by=(ROSTERS,))
+LIVE = Field(
+    "live",
+    "live score",
+    Form(lambda texts: [*map(read_moment, texts[-LONGEST:])], lambda maps: [*map(str, maps)]),
+    reset_by=(DATASET, TEAM1, TEAM2, OCCASION),
+)
 
 # The records of a preview.
 SINCE = Field("since", "first day", _DAY, travels=False, reset_by=(DATASET,))

@@ -25,7 +25,7 @@ _STALE_DAYS = 14
 _MENU = "menu_and_pages"
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
-_SCRIPT = f"<script>{(_FOLDER / 'menu.js').read_text(encoding='utf-8')}</script>"
+_SCRIPT = f"<script>{(_FOLDER / 'page.js').read_text(encoding='utf-8')}</script>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 

@@ -18,6 +18,8 @@ from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, backtest
 from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.live.chance import Match
+from spikerate.forecast.live.moment import TypedScore, parse_moment
 from spikerate.forecast.match import Prediction, predict_match
 from spikerate.forecast.match_list import Fixtures, forecast_fixtures
 from spikerate.forecast.player_board import player_board, player_history
@@ -86,6 +88,10 @@ class Dataset(Contents):
         maps: str | Sequence[str] | None = None,
         first_pick: str | None = None,
         best_of: int | None = None,
+        won: TypedScore = None,
+        round_score: TypedScore = None,
+        attacking: str | None = None,
+        rounds: str | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
@@ -95,6 +101,8 @@ class Dataset(Contents):
         """The first team's chance on one map, on the `maps` of a finished veto, or in a series.
 
         A series is a best of 3 unless told. `first_pick` is the team that picked the first map.
+        During the match, give the maps `won` so far, the `round_score`, the team that is `attacking`
+        next, and the latest `rounds` as a 1 or a 2 for each winner. Scores are the first team's first.
         """
         forecaster = self.forecaster(layers, as_of, method, progress, rosters)
         teams = forecaster.panel.find_team(team1), forecaster.panel.find_team(team2)
@@ -116,7 +124,16 @@ class Dataset(Contents):
                     "The first pick needs a list of maps, and one of the two teams."
                 )
             pickers = alternating(played, 1 if picker == teams[0] else -1)
-        return predict_match(forecaster, *teams, played, 3 if best_of is None else best_of, pickers)
+        match = forecaster, *teams, played, 3 if best_of is None else best_of, pickers
+        if all(given is None for given in (won, round_score, attacking, rounds)):
+            return predict_match(*match)
+        attacker = None if attacking is None else forecaster.panel.find_team(attacking)
+        if attacker not in (None, *teams):
+            raise SpikerateError(
+                f"{attacking} is not playing. Name one of the two teams as attacking."
+            )
+        side = None if attacker is None else attacker == teams[0]
+        return Match(*match).at(parse_moment(won, round_score, side, rounds))
 
     def preview(
         self,

@@ -10,8 +10,8 @@ from spikerate.common.words import counted, written
 from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast import rounds
-from spikerate.forecast.forecaster import Interval
-from spikerate.forecast.match import Chance, Prediction
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.match import Chance, Prediction, by_map
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.results.panel import Panel
 
@@ -43,6 +43,20 @@ def cards(prediction: Prediction) -> None:
             card("elo", "Elo", prediction.elo, "Points won and lost per map, tuned on the past."),
             card("win_rate", "Win rate", prediction.win_rate, "Share of maps won, against anyone."),
         )
+
+
+def overview(
+    forecaster: Forecaster, teams: tuple[int, int], prediction: Prediction, pool: list[int]
+) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(charts.chance_posterior(prediction), "posterior")
+    with right:
+        if pool:
+            on_each = by_map(forecaster, *teams, pool)
+            draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
+            if not {"map", "side"} & set(forecaster.layers):
+                draw.note("Switch the map layer on to tell the maps apart.")
 
 
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:

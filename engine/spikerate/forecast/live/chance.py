@@ -45,13 +45,15 @@ class Match:
         self._chances = map_chances(forecaster, team1, team2, played, pickers)
         self._leans = leans(forecaster, team1, team2, played)
         self._one_map = predict_match(forecaster, team1, team2, best_of=1)
+        self.at = lru_cache(maxsize=2)(self._at)
+        self._means = lru_cache(maxsize=500)(lambda moment: self._series(self._chances, moment)[1])
 
-    def at(self, moment: Moment) -> Prediction:
+    def _at(self, moment: Moment) -> Prediction:
         """All three models' answers. Elo and win rate go through the same model of rounds."""
         moment = moment.checked(self.before.best_of)
         scores, live = self._series(self._chances, moment)
         if not is_over(moment.round_score):
-            won, lost = (self._series(self._chances, moment.after(w))[1] for w in (True, False))
+            won, lost = (self._means(moment.after(w)) for w in (True, False))
             live = replace(live, if_won=won.p_series, if_lost=lost.p_series)
             live = replace(live, map_if_won=won.p_map, map_if_lost=lost.p_map)
 
@@ -72,7 +74,7 @@ class Match:
     def so_far(self, moments: Sequence[Moment]) -> pd.DataFrame:
         """The hierarchy's `p_map` and `p_series` at each moment, with its `map` and `score`."""
         checked = [moment.checked(self.before.best_of) for moment in moments]
-        found = [self._series(self._chances, moment)[1] for moment in checked]
+        found = list(map(self._means, checked))
         rows = [
             (sum(each.won) + 1, "{}–{}".format(*each.round_score), each.p_map, each.p_series)
             for each in found

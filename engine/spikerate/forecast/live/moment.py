@@ -9,6 +9,7 @@ from spikerate.forecast.live.rounds import Score, attacks, is_over
 from spikerate.results.scores import is_possible
 
 MOST_ROUNDS = 200
+_SIDES = {"attack": True, "defence": False, "": None}
 
 TypedScore = str | Sequence[int] | None
 
@@ -52,6 +53,17 @@ class Moment:
             moments.append(moments[-1].after(won))
         return moments
 
+    def next_map(self) -> "Moment":
+        """The start of the map after this one, which is over."""
+        ours, theirs = self.round_score
+        return Moment((self.won[0] + (ours > theirs), self.won[1] + (ours < theirs)))
+
+    def __str__(self) -> str:
+        """Such as `1-0_7-5_attack_121`, which `read_moment` reads."""
+        side = next(word for word, attacking in _SIDES.items() if attacking is self.attacking)
+        rounds = "".join("21"[won] for won in self.latest)
+        return "{}-{}_{}-{}_{}_{}".format(*self.won, *self.round_score, side, rounds).rstrip("_")
+
     def checked(self, best_of: int) -> "Moment":
         if max(self.won) > best_of // 2:
             raise SpikerateError(
@@ -84,6 +96,13 @@ def parse_moment(
     score = _score(round_score, "The round score") or (winners.count("1"), winners.count("2"))
     latest = tuple(winner == "1" for winner in winners)
     return Moment(_score(won, "The score in maps") or (0, 0), score, attacking, latest)
+
+
+def read_moment(text: str) -> Moment:
+    won, score, side, rounds, *_ = [*text.split("_"), "", "", ""]
+    if side not in _SIDES:
+        raise SpikerateError(f"The side cannot be {side!r}. Write attack or defence.")
+    return parse_moment(won, score or None, _SIDES[side], rounds)
 
 
 def _score(typed: TypedScore, what: str) -> Score | None:

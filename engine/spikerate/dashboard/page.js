@@ -6,3 +6,9 @@ window.closeMenu ??= (event) => {
   }
 };
 document.addEventListener("click", window.closeMenu, { capture: true });
+
+// A round takes a minute to play, so the second half of a double click is never another round.
+window.tapOnce ??= (event) => {
+  if (event.detail > 1 && event.target.closest(".st-key-taps button")) event.stopPropagation();
+};
+document.addEventListener("click", window.tapOnce, { capture: true });

@@ -1,0 +1,22 @@
+"""Following a match on Head to head."""
+
+from visiting import lead_of, opened, warnings_of
+
+
+def test_taps_undo_and_the_next_map_are_kept_in_the_address(small):
+    a, b = small.panel.teams[:2]
+    query = {"dataset": "small", "team1": a, "team2": b, "map": "Best of 3", "detail": "Live"}
+    test = opened("head_to_head", **query, live="0-0_11-0_attack")
+    for key in ("round_2", "round_undo", "round_1", "round_1", "round_next", "round_2"):
+        assert not test.button(key).click().run().exception
+    assert test.query_params["live"] == ["0-0_13-0_defence_11", "1-0_0-1__2"]
+    p = small.predict(a, b, won="1-0", rounds="2").bayes.p
+    assert f"{max(p, 1 - p):.0%}" in lead_of(test)
+    for _ in range(2):
+        test.button("round_undo").click().run()
+    assert test.button("round_next")
+
+
+def test_an_impossible_score_in_the_address_is_said(small):
+    test = opened("head_to_head", dataset="small", live="0-0_15-3")
+    assert "No map can stand at 15–3" in warnings_of(test)
