@@ -9,7 +9,7 @@ from benchmarks.harness import ROOT, target
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.models import LABELS, hierarchy
-from spikerate.model.layers import LAYERS
+from spikerate.model.layers import DEFAULT, LAYERS
 
 START = date(2025, 1, 1)
 BY_PLAYER = ("bayes", "glicko2", "trueskill", "weng_lin")
@@ -90,7 +90,8 @@ def measure():
         )
 
     panel, past = vct.panel, vct.panel.before(START)
-    removals = removed_singly(panel, tuple(LAYERS))
+    others = (removed_singly(panel, (*DEFAULT, name))[-1] for name in LAYERS if name not in DEFAULT)
+    removals = [*removed_singly(panel, DEFAULT), *others]
     added, removed = (
         ablation(panel, START, c).to_dict("records") for c in (added_in_turn(panel), removals)
     )

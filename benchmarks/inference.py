@@ -13,7 +13,7 @@ from spikerate.workflows.fits import SVI_ERROR_FILE
 
 def measure():
     vct = spikerate.load()
-    vct.forecaster("all")
+    vct.forecaster()
     ours, peer = (
         json.loads(run("-m", "benchmarks.inference", who).output) for who in ("ours", "plain")
     )
@@ -22,10 +22,10 @@ def measure():
         f"{rate:.0f} a CPU second ({each['ess']:,.0f} in {each['seconds']:.0f} s)"
         for rate, each in zip(rates, (ours, peer), strict=True)
     ]
-    fits = {method: vct.fit(layers="all", method=method) for method in ("nuts", "svi")}
+    fits = {method: vct.fit(method=method) for method in ("nuts", "svi")}
     fit, vct = fits["nuts"], spikerate.load()
-    exact = vct.forecaster("all", method="nuts")
-    errors = {m: agreement(vct.forecaster("all", method=m), exact) for m in ("quick", "svi")}
+    exact = vct.forecaster(method="nuts")
+    errors = {m: agreement(vct.forecaster(method=m), exact) for m in ("quick", "svi")}
     quick = errors["quick"].points
     yield (
         "Inference",
@@ -77,7 +77,7 @@ def sample(who):
     from spikerate.model.design import design_of
 
     jax.config.update("jax_enable_x64", who == "ours")  # NumPyro's default is the faster one
-    quick = spikerate.load().forecaster("all")
+    quick = spikerate.load().forecaster()
     settings, now = quick.draws.settings, quick.panel.now()
     design, began = design_of(quick.panel, quick.layers), time.process_time()
     if who == "ours":

@@ -68,7 +68,7 @@ def show() -> None:
         draw.table(rows, columns, "Layer gains")
         draw.note(
             f"Quick filter from {written(start)}, each layer set tuned on the results before. Removing "
-            "players removes form too, and removing rounds removes side."
+            "players removes form too, removing rounds removes side, and removing time removes patch."
         )
     else:
         with answer:

@@ -9,7 +9,7 @@ import truth
 from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
-from spikerate.model.layers import kinds
+from spikerate.model.layers import in_use, kinds
 from spikerate.model.settings import settings_with
 from spikerate.model.strengths import strength
 from spikerate.results.build import panel_of
@@ -85,7 +85,8 @@ def test_every_layers_simulated_effects_are_recovered_and_covered(worlds):
             found = truth.draws_of(draws, kind, true.shape)
             errors[kind.name] += list((found.mean(axis=1) - true.ravel()) / found.std(axis=1))
             pairs[kind.name] += zip(found.mean(axis=1), true.ravel(), strict=True)
-    assert len(errors) == len(kinds()) - 1  # every line-up is named, so there is no unknown five
+    # Every line-up is named, so there is no unknown five.
+    assert len(errors) == sum(len(layer.effects) for layer in in_use(truth.LAYERS)) - 1
     for name, z in errors.items():
         # In honest deviations, errors have a mean square of 1. The filter ignores how map effects
         # correlate, which makes it a little too sure of them.

@@ -14,7 +14,7 @@ from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
 from spikerate.model.hierarchy import hierarchy
-from spikerate.model.layers import kinds
+from spikerate.model.layers import in_use
 from spikerate.model.settings import SCALE_SPREAD
 from spikerate.results.build import panel_of
 from spikerate.results.records import SCRIM, MapResult
@@ -56,7 +56,7 @@ def from_nuts(panel):
 )
 def test_means_and_widths_agree_with_the_plain_model(panel, reference, method, shift, widening):
     draws = method(panel)
-    for kind in kinds().values():
+    for kind in (kind for layer in in_use(truth.LAYERS) for kind in layer.effects):
         if kind.name == "unknown_five":  # every line-up here is named
             continue
         exact = np.asarray(reference[kind.name][:, -1] if kind.per else reference[kind.name])

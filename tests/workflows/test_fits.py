@@ -27,15 +27,15 @@ def wait_until(condition, seconds=60):
 
 
 def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
-    fit = cli("fit", "--layers", "all", "--json").json
+    fit = cli("fit", "--json").json
     assert fit["rhat_max"] <= 1.01
     assert fit["ess_min"] >= 400
     assert fit["divergences"] == 0
-    sampled, quick = (spikerate.load().forecaster("all", method=m) for m in (None, "quick"))
+    sampled, quick = (spikerate.load().forecaster(method=m) for m in (None, "quick"))
     assert sampled.draws.method == "nuts"
     assert agreement(quick, sampled).points <= 2
 
-    approximate = cli("fit", "--layers", "all", "--method", "svi", "--json").json
+    approximate = cli("fit", "--method", "svi", "--json").json
     assert approximate["converged"]
     error = approximate["error_against_nuts"]
     assert error["measured_on"] == "these results"

@@ -12,7 +12,7 @@ from spikerate.evaluate.backtest import default_start
 from spikerate.evaluate.models import hierarchy
 from spikerate.inference import tuning
 from spikerate.model.effects import Sums
-from spikerate.model.layers import Layers, usable
+from spikerate.model.layers import Layers, usable_after
 from spikerate.model.layers.teams import WIN
 from spikerate.model.rows import Rows, Steps
 from spikerate.model.settings import Settings, model_key
@@ -32,7 +32,7 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
     backtest gave it, and is missing for the series that the backtest tunes on.
     """
     past = panel.before(default_start(panel)) if panel.dated else panel
-    layers = usable(past, layers)
+    layers = usable_after(past, layers)
     settings = tuning.tuned_hierarchy(past, layers)
     key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()))
     found = memo.remember("history", key, lambda: _ratings(panel, layers, settings))

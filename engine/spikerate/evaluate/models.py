@@ -12,7 +12,7 @@ from spikerate.common.arrays import Floats
 from spikerate.common.logits import averaged, likely_gaps, logistic
 from spikerate.forecast.series import chance_by_format
 from spikerate.inference import passes, tuning
-from spikerate.model.layers import Layers, usable
+from spikerate.model.layers import Layers, usable_after
 from spikerate.results.panel import Panel
 
 
@@ -46,7 +46,7 @@ def hierarchy(
     *,
     zeroed: tuple[str, ...] = (),
 ) -> Forecasts:
-    layers = usable(past, layers)
+    layers = usable_after(past, layers)
     settings = tuning.tuned_hierarchy(past, layers, zeroed)
     state = passes.filtered(panel, layers, settings, announced=announced and "players" in layers)
     p = logistic(likely_gaps(*state.steps))

@@ -16,6 +16,7 @@ from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
 from spikerate.model.layers.record import Matchups
 from spikerate.model.strengths import map_effect, map_gap, strength
+from spikerate.results.compositions import Compositions
 from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
 
@@ -96,7 +97,9 @@ class Forecaster:
         each = np.ones(len(maps), dtype=int)
         picker = each * (0 if pickers is None else np.asarray(pickers, dtype=int))
         played = np.asarray(maps, dtype=int)
-        return map_gap(Matchups(team1 * each, team2 * each, played, picker), self.layers)
+        last = Compositions(self.panel, len(self.panel.series))
+        matchups = Matchups(team1 * each, team2 * each, played, picker, compositions=last)
+        return map_gap(matchups, self.layers)
 
     def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
         """Draws of what each team gains on the map beside it."""

@@ -26,8 +26,8 @@ _MANY_EFFECTS = 8000
 class Filtered(NamedTuple):
     """A pass of the quick filter.
 
-    `mean` and `variance` refer to each effect's `clock`, the time it was last used. The effects at the
-    positions `correlated` have their `covariance` instead of a variance. `steps` and `rows` hold
+    `mean` and `variance` refer to each effect's `clock`, its own time when last used. The effects at
+    the positions `correlated` have their `covariance` instead of a variance. `steps` and `rows` hold
     the mean and variance, along axis 0, of each question asked on the way.
     """
 

@@ -27,7 +27,7 @@ def run_filter(
     state = kalman.State(
         mean=prior.mean.astype(float),
         variance=prior.sd**2,
-        clock=design.born.copy(),
+        clock=design.clock.read(settings, np.arange(len(design.keys)), design.born),
         drift=prior.drift,
         fade=prior.fade,
         slot=np.full(len(design.keys), -1),
@@ -40,8 +40,10 @@ def run_filter(
         pending=np.zeros((_QUEUE, slots)),
     )
     steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
+    clock = design.clock
     layout = (
         design.time,
+        kalman.Jumps(clock.track, clock.era(design.time), clock.to_come(settings)),
         design.observed,
         _flat(design.shared),
         design.starts,

@@ -26,6 +26,14 @@ class Sparse(NamedTuple):
     weight: Floats
 
 
+class Jumps(NamedTuple):
+    """An effect's own time at a step is the step's less `to_come[track[effect], era[step]]`."""
+
+    track: Ints
+    era: Ints
+    to_come: Floats
+
+
 class State(NamedTuple):
     """Per effect. `clock` is the time that its mean and variance refer to; `slot` is -1 if none."""
 
@@ -59,6 +67,7 @@ class Outcomes(NamedTuple):
 @kernel
 def sweep(
     time: Floats,
+    jumps: Jumps,
     observed: Bools,
     shared: Sparse,
     starts: Ints,
@@ -78,6 +87,7 @@ def sweep(
     mean, variance, clock, drift, fade, slot = state
     holder, used, scale, cov, pending = pool
     slope, total, trials, gaussian = outcomes
+    track, era, to_come = jumps
     slots = len(holder)
     cross_cov = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
     step, queued = position[0], position[1]
@@ -92,7 +102,8 @@ def sweep(
             effect = shared.effect[term] if term < last else local.effect[term - last + local_first]
             if term < last and slots and slot[effect] < 0:
                 _admit(effect, step, queued, state, pool)
-            years = time[step] - clock[effect]
+            now = time[step] - to_come[track[effect], era[step]]
+            years = now - clock[effect]
             if years > 0 and drift[effect] > 0:
                 rate = max(fade[effect], 1e-9)
                 lost = -math.expm1(-rate * years)
@@ -105,7 +116,7 @@ def sweep(
                 else:
                     scale[s] *= kept
                     cov[s, s] += added / scale[s] ** 2
-            clock[effect] = time[step]
+            clock[effect] = now
 
         shared_mean = shared_var = 0.0
         cross_cov[:] = 0.0

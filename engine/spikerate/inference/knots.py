@@ -1,7 +1,7 @@
 """The design as NumPyro samples it: each drifting effect takes a value at a few knots in time.
 
 An effect has a knot only in periods when it played. Periods are short near the present, which is all
-that the draws describe, and lengthen with age.
+that the draws describe, and lengthen with age. Times are each effect's own, as its clock reads.
 """
 
 from typing import NamedTuple
@@ -70,6 +70,7 @@ def knots_of(design: Design, settings: Settings) -> Knots:
 
     effect = np.concatenate([shared.col, local.col]).astype(np.int64)
     when = design.time[np.concatenate([steps[shared.row], row_step[rows][local.row]])]
+    when = design.clock.read(settings, effect, when)
     months = np.array([declared[number].months_per_knot for number in kind.tolist()])
     age = np.log1p(design.time.max() - when) * 12 / months[effect] * (prior.drift[effect] > 0)
     names, knot = np.unique(effect * 1024 + 1023 - age.astype(int), return_inverse=True)
@@ -77,9 +78,8 @@ def knots_of(design: Design, settings: Settings) -> Knots:
 
     first = np.diff(owner, prepend=-1) != 0
     own = prior.take(owner)
-    kept, added = own.over(
-        np.maximum(time - np.where(first, design.born[owner], np.roll(time, 1)), 0)
-    )
+    born = design.clock.read(settings, owner, design.born[owner])
+    kept, added = own.over(np.maximum(time - np.where(first, born, np.roll(time, 1)), 0))
     code = 2 * kind[owner] + ~first
     fixed = [each.number for layer in in_use(design.layers) for each in layer.fixed_scales]
     codes = np.unique(code[~np.isin(kind[owner], fixed)])

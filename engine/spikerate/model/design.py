@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.model import observations
+from spikerate.model.clock import Clock
 from spikerate.model.effects import Sums
-from spikerate.model.layers import Layers
+from spikerate.model.layers import Layers, in_use
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Steps
 from spikerate.model.settings import FOUNDING_YEARS, Prior, Settings, prior_of
@@ -27,6 +28,7 @@ class Design(NamedTuple):
     born: Floats
     newcomer: Bools
     time: Floats
+    clock: Clock
     observed: Bools
     shared: csr_array
     starts: Ints
@@ -79,12 +81,14 @@ def design_of(
         built.eliminate_zeros()  # two teams of one region say nothing about it
         return built
 
+    clocks = (layer.clock(panel, keys) for layer in in_use(layers) if layer.clock)
     return Design(
         layers=layers,
         keys=keys,
         born=born,
         newcomer=born > time[:1].sum() + FOUNDING_YEARS,
         time=time,
+        clock=next(clocks, Clock.steady(len(keys))),
         observed=observed[order],
         shared=matrix(shared, place, columns[: len(shared.key)]),
         starts=np.searchsorted(row_step[row_order], np.arange(len(order) + 1)),

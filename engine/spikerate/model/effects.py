@@ -28,7 +28,7 @@ class Kind(NamedTuple):
     number
         Stored draws hold it, so it never changes and is never reused.
     per
-        What there is one effect for: a `team`, `region` or `player`, a `map`, or one of each.
+        What there is one effect for: a `team`, `region`, `player` or `agent`, a `map`, or one of each.
     reason
         The heading under which it explains a forecast.
     months_per_knot
@@ -52,7 +52,7 @@ class Kind(NamedTuple):
         return {f"{self.name}.{field}": getattr(self, field) for field in fields}
 
     def key(self, owner: ArrayLike = 0, map_number: ArrayLike = 0) -> Ints:
-        """`owner` is the number of a team, region or player, as the kind requires."""
+        """`owner` is the number of a team, region, player or agent, as the kind requires."""
         owners, maps = np.asarray(owner, dtype=np.int64), np.asarray(map_number, dtype=np.int64)
         return np.asarray(self.number << 48 | owners << 24 | maps)
 

@@ -13,8 +13,10 @@ import numpyro
 import numpyro.distributions as dist
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.names import fold
 from spikerate.model.layers import Layers
 from spikerate.model.settings import FOUNDING_YEARS, Settings
+from spikerate.results.compositions import patch_changes, picks
 from spikerate.results.panel import NONE, Panel, outcomes
 from spikerate.results.roles import usual_for_agent
 from spikerate.results.squads import Squads
@@ -58,6 +60,17 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
     if "map" in layers:
         on_map = effect("team_map", teams, map_count)(t, both, where)
         gap += on_map[:, 0] - on_map[:, 1] + effect.constant("pick") * maps["picker"].to_numpy()
+    if "agents" in layers:
+        known = picks(panel)
+        agents, who = (
+            each[:-1].reshape(len(maps), 2, -1) for each in (known.agents, known.players)
+        )
+        fielded = np.where((agents != NONE).all(axis=(1, 2), keepdims=True), agents, NONE)
+        suited = effect("agent", len(known.names), map_count)(
+            t[..., None], fielded, where[..., None]
+        )
+        lead = suited.sum(axis=2) + effect.constant("experience") * _familiarity(panel, agents, who)
+        gap += lead[:, 0] - lead[:, 1]
 
     # Each map is observed once: by its halves, else by its score, else by its winner.
     score, weight = maps[["score1", "score2"]].to_numpy(), maps["weight"].to_numpy()
@@ -89,6 +102,20 @@ def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats, weight:
         numpyro.sample(name, rounds, obs=wins[:, 0].astype(int))
 
 
+def _familiarity(panel: Panel, agents: Ints, players: Ints) -> Floats:
+    """Each team's mean of `n / (n + 10)`, where a player had `n` earlier maps on their agent."""
+    lines, names = panel.box_scores, [fold(name) for name in picks(panel).names]
+    agent = lines["agent"].map(fold, na_action="ignore").to_numpy()
+    player, series = lines["player"].to_numpy(), lines["series"].to_numpy()
+    turn, n = panel.turns[panel.maps["series"]], np.zeros(agents.shape)
+    named = (players != NONE).all(axis=(1, 2), keepdims=True)
+    for at in map(tuple, np.argwhere(np.broadcast_to(named, n.shape))):
+        n[at] = np.sum(
+            (player == players[at]) & (agent == names[agents[at]]) & (series < turn[at[0]])
+        )
+    return np.asarray((n / (n + 10)).mean(axis=2))
+
+
 def _box_scores(panel: Panel, settings: Settings, fives: Ints, skill: jax.Array) -> None:
     """`fives` and `skill` have a row for each team in each series."""
     entries, outputs, weights = [], [], []
@@ -117,6 +144,7 @@ class _Effects:
     def __init__(self, panel: Panel, layers: Layers, settings: Settings, spread: float) -> None:
         self.years, self.moment = np.unique(panel.years, return_inverse=True)
         self.settings, self.spread, self.drifts = settings, spread, "time" in layers
+        self.changes = patch_changes(panel) if "patch" in layers else []
 
     def constant(self, name: str) -> Any:
         shock = numpyro.sample(f"{name}.shock", dist.Normal())
@@ -143,7 +171,12 @@ class _Effects:
         start = self.settings[f"{name}.newcomer"] * late
         shape = (len(self.years), *first_seen.shape)
         shocks = numpyro.sample(f"{name}.shock", dist.Normal().expand(shape))
-        years = np.diff(self.years, prepend=self.years[0])
+        years = np.multiply.outer(np.diff(self.years, prepend=self.years[0]), np.ones(shape[1:]))
+        for change in self.changes:
+            moment = self.moment[change.series]
+            years[moment] += self.settings["patch.years"]
+            if name == "agent":
+                years[moment, list(change.agents)] += self.settings["patch.agent_years"]
         kept = jnp.exp(-fade * years)
         wander = drift * jnp.sqrt(-np.expm1(-2 * fade * years) / (2 * fade))
 

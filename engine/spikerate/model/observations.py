@@ -9,13 +9,15 @@ from spikerate.model.layers.record import Counts, Matchups
 from spikerate.model.layers.teams import winners
 from spikerate.model.rows import Rows, Steps
 from spikerate.model.strengths import map_gap, strength
+from spikerate.results.compositions import Compositions
 from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
 
 
 def questions(panel: Panel, layers: Layers, *, announced: bool = False) -> Steps:
     """One step per series and one row per map, built from what was known before it began."""
-    return _series(panel, layers, winners(panel.maps), Squads.expected(panel, announced=announced))
+    squads = Squads.expected(panel, announced=announced)
+    return _series(panel, layers, winners(panel.maps), squads, foreseen=True)
 
 
 def observations(panel: Panel, layers: Layers) -> Steps:
@@ -27,23 +29,27 @@ def observations(panel: Panel, layers: Layers) -> Steps:
             counts = [*(read := layer.counts(unread)), *counts]
             unread = unread.drop(index=read[0].maps.index)
     measured = (layer.measurements(panel) for layer in in_use(layers) if layer.measurements)
-    played = _series(panel, layers, counts, Squads.entering(panel, foreseen=False))
+    played = _series(panel, layers, counts, Squads.entering(panel, foreseen=False), foreseen=False)
     return reduce(Steps.then, measured, played)
 
 
-def _series(panel: Panel, layers: Layers, counts: list[Counts], squads: Squads) -> Steps:
+def _series(
+    panel: Panel, layers: Layers, counts: list[Counts], squads: Squads, *, foreseen: bool
+) -> Steps:
     first, second = (strength(squads.take(slice(n, None, 2)), layers) for n in (0, 1))
-    rows = reduce(Rows.then, (_rows(each, layers) for each in counts))
+    rows = reduce(Rows.then, (_rows(panel, each, layers, foreseen) for each in counts))
     return Steps(np.arange(len(panel.series)), first - second, rows)
 
 
-def _rows(counts: Counts, layers: Layers) -> Rows:
+def _rows(panel: Panel, counts: Counts, layers: Layers, foreseen: bool) -> Rows:
     played = counts.wins.sum(axis=1) > 0
     maps = counts.maps[played]
     wins = counts.wins[played] * maps[["weight"]].to_numpy()
     team1, team2, number, picker = maps[["team1", "team2", "map", "picker"]].to_numpy(int).T
     attacking = np.broadcast_to(counts.attacking, len(played))[played]
-    local = map_gap(Matchups(team1, team2, number, picker, attacking), layers)
+    earlier = panel.turns[maps["series"].to_numpy()]
+    fielded = Compositions(panel, earlier, None if foreseen else maps.index.to_numpy())
+    local = map_gap(Matchups(team1, team2, number, picker, attacking, fielded), layers)
     return Rows.of(
         maps["series"].to_numpy(), local, counts.likelihood, wins[:, 0], wins.sum(axis=1)
     )

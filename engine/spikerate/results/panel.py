@@ -11,7 +11,7 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import find, fold
-from spikerate.results.records import SCRIM
+from spikerate.results.records import SCRIM, PatchNote
 
 NONE = -1
 """The number of a map, region or player that is not known."""
@@ -51,6 +51,8 @@ class Panel:
         assists`.
     entrants
         Teams that a what-if makes active, each with its region or NONE to keep the last known.
+    patches
+        The game's patches in order of release, where a publisher lists them.
     """
 
     series: pd.DataFrame
@@ -64,6 +66,7 @@ class Panel:
     team_lookup: Mapping[str, int]
     dated: bool
     entrants: tuple[tuple[int, int], ...] = ()
+    patches: tuple[PatchNote, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -128,6 +131,11 @@ class Panel:
     @cached_property
     def last_day(self) -> date | None:
         return self.day_of(-1)
+
+    @cached_property
+    def patch_notes(self) -> tuple[PatchNote, ...]:
+        """The patches that were out by the last result."""
+        return tuple(n for n in self.patches if self.last_day and n.released <= self.last_day)
 
     def day_of(self, row: int) -> date | None:
         if not self.dated or self.series.empty:
@@ -216,6 +224,8 @@ class Panel:
             for _, column in table.select_dtypes(exclude=["number", "bool", "datetime"]).items():
                 codes, texts = pd.factorize(column)
                 digest.update(codes.astype(np.int64).tobytes() + repr(texts.tolist()).encode())
+        for note in self.patch_notes:
+            digest.update(repr(note).encode())
         return digest.hexdigest()
 
     def find_team(self, typed: str) -> int:

@@ -1,7 +1,7 @@
 """What a dataset's file holds, read once for each state of the file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -102,7 +102,7 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
         name,
         path,
         stamp,
-        panel,
+        replace(panel, patches=patches),
         meta,
         fits,
         made,

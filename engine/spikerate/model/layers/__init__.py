@@ -5,13 +5,25 @@ from functools import lru_cache
 
 from spikerate.common.names import choose
 from spikerate.model.effects import Kind
-from spikerate.model.layers import form, maps, players, region, rounds, side, teams, time
+from spikerate.model.layers import (
+    agents,
+    form,
+    maps,
+    patch,
+    players,
+    region,
+    rounds,
+    side,
+    teams,
+    time,
+)
 from spikerate.model.layers.record import Columns, Layer
 from spikerate.model.layers.record import Layers as Layers
 from spikerate.results.panel import Panel
 
 LAYERS: dict[str, Layer] = {
-    module.LAYER.name: module.LAYER for module in (region, time, rounds, players, form, maps, side)
+    module.LAYER.name: module.LAYER
+    for module in (region, time, rounds, players, form, maps, side, agents, patch)
 }
 
 DEFAULT: Layers = tuple(name for name, layer in LAYERS.items() if layer.default)
@@ -55,6 +67,13 @@ def _supports(panel: Panel, columns: Columns) -> bool:
 def usable(panel: Panel, layers: Layers) -> Layers:
     off = switched_off(panel, layers)
     return tuple(name for name in layers if name not in off)
+
+
+def usable_after(past: Panel, layers: Layers) -> Layers:
+    """For forecasting what follows the past: those that it supports, and any that may start late."""
+    on = usable(past, layers)
+    late = [n for n in layers if LAYERS[n].may_start_late and LAYERS[n].needs in (None, *on)]
+    return tuple(name for name in layers if name in on or name in late)
 
 
 def describe(layers: Layers) -> str:

@@ -8,9 +8,11 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.scoring.search import Knob
+from spikerate.model.clock import Clock
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Steps
+from spikerate.results.compositions import Compositions
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import Squads
 
@@ -45,6 +47,7 @@ class Matchups(NamedTuple):
     map: Ints
     picker: Ints
     attacking: Share = 0.5
+    compositions: Compositions | None = None
 
 
 class Counts(NamedTuple):
@@ -74,6 +77,12 @@ class Layer(NamedTuple):
         layer that can, so that no result counts twice.
     measurements
         Its observations of anything other than results.
+    clock
+        The jumps in time of the effects with these keys. One layer at most may have one.
+    settings
+        Any settings of its own, by name.
+    may_start_late
+        It changes nothing until its data begin, so a backtest uses it even if the past has none.
     needs
         A layer without which it is off.
     repeats
@@ -94,6 +103,9 @@ class Layer(NamedTuple):
     between: Callable[[Matchups], Sums] | None = None
     counts: Callable[[pd.DataFrame], list[Counts]] | None = None
     measurements: Callable[[Panel], Steps] | None = None
+    clock: Callable[[Panel, Ints], Clock] | None = None
+    settings: tuple[tuple[str, Knob], ...] = ()
+    may_start_late: bool = False
     default: bool = True
     needs: str | None = None
     repeats: str | None = None
@@ -112,7 +124,8 @@ class Layer(NamedTuple):
     @property
     def knobs(self) -> dict[str, Knob]:
         owners: tuple[Kind | Likelihood, ...] = (*self.effects, *self.likelihoods)
-        return {name: knob for owner in owners for name, knob in owner.knobs.items()}
+        owned = {name: knob for owner in owners for name, knob in owner.knobs.items()}
+        return owned | dict(self.settings)
 
 
 def lift(kind: Kind, years_since: Floats, years_it_lasts: float, layers: Layers) -> Sums:
