@@ -3,7 +3,7 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import players
+from spikerate.dashboard.sections import agents, players
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.forecast.player_board import CALLING, player_board
 from spikerate.results.roles import ROLES
@@ -37,10 +37,12 @@ def show() -> None:
         draw.lead(f"{{}} of {{}} rates highest among {among}.", best["player"], best["team"])
         draw.note(CALLING)
 
-    name, tab = controls.tabs(selection.TAB, ["By role", "History"])
+    name, tab = controls.tabs(selection.TAB, ["By role", "History", "Agents"])
     with tab:
         if name == "By role":
             players.ranked(table, forecaster.panel)
+        elif name == "Agents":
+            agents.show(current, forecaster.as_of)
         else:
             players.history(table, forecaster.panel)
     current.say_basis(forecaster)

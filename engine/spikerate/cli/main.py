@@ -40,6 +40,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "event": events.event,
     "ratings": forecasts.ratings,
     "players": players.players,
+    "agents": players.agents,
     "simulate": tournaments.simulate,
     "fit": forecasts.fit,
     "backtest": scoring.backtest,

@@ -1,4 +1,4 @@
-"""`players`."""
+"""`players` and `agents`."""
 
 from typing import Annotated
 
@@ -55,3 +55,38 @@ def players(
         ),
     )
     return say(f"{CALLING}\n{line}")
+
+
+def agents(
+    map_name: Annotated[str | None, Option("--map", metavar="M", help="Only this map.")] = None,
+    patch: Annotated[str | None, Option(metavar="P", help="Default: the latest.")] = None,
+    layers: LayerList = None,
+    as_of: AsOf = None,
+    dataset: DatasetName = "vct",
+    json: Json = False,
+) -> None:
+    """Give each agent's pick rate and effect, by map and patch."""
+    data = open_dataset(dataset, layers, as_of)
+    with progress_bar() as progress:
+        table = data.agents(
+            map_name=map_name, patch=patch, layers=layers, as_of=as_of, progress=progress
+        )
+    rows = table.to_dict("records")
+    if json:
+        return print_json({"agents": rows})
+    if rows and rows[0]["patch"]:
+        say(f"Patch {rows[0]['patch']}")
+    return print_table(
+        ["Map", "Agent", "Picked", "90% interval", "Effect", "90% interval"],
+        (
+            [
+                row["map"],
+                row["agent"],
+                figure(row["pick_rate"], ".0%"),
+                between(row["pick_low"], row["pick_high"], ".0%"),
+                figure(row["mean"], "+.2f"),
+                between(row["low"], row["high"], "+.2f"),
+            ]
+            for row in rows
+        ),
+    )

@@ -96,6 +96,8 @@ SIDES_MAP = Field("on", "map", _TEXT)
 MEASURE = Field("measure", "measure", _TEXT)
 
 # Players.
+PATCH = Field("patch", "patch", _TEXT, travels=False, reset_by=(DATASET, AS_OF))
+AGENTS_MAP = Field("agents_on", "map", _TEXT, travels=False, reset_by=(DATASET,))
 ROLE = Field("role", "role", _TEXT, travels=False, reset_by=(DATASET,))
 PLAYERS_TEAM = Field("plays_for", "team", _TEXT, travels=False, reset_by=(DATASET,))
 PLAYER = Field("player", "player", _TEXT, travels=False, reset_by=(DATASET, ROLE, PLAYERS_TEAM))

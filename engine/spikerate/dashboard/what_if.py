@@ -86,7 +86,8 @@ def announce(panel: Panel) -> None:
     """Say that a scenario is on, and whether this page uses it."""
     if not is_asked():
         return
-    said, notes = "What-if rosters are on, but nothing on this page uses them.", ()
+    said = "What-if rosters are on, but nothing on this page uses them."
+    notes: tuple[str, ...] = ()
     if pair := st.session_state[_IN_USE]:
         said, notes = f"What-if rosters: {applying.summary(changes(*pair))}.", pair[1].notes
     with st.container(horizontal=True, vertical_alignment="center", key="what_if"):

@@ -31,7 +31,7 @@ def maps_of(panel: Panel, team: int) -> pd.DataFrame:
 
 def map_records(played: pd.DataFrame, maps: Sequence[int]) -> pd.DataFrame:
     """The sums of `maps_of` on each of these maps, with an `attack_rate` and a `defence_rate`."""
-    table = played.groupby("map").sum().reindex(maps, fill_value=0)
+    table = played.groupby("map").sum().reindex(list(maps), fill_value=0)
     for side in ("attack", "defence"):
         table[f"{side}_rate"] = table[f"{side}_won"] / table[f"{side}_played"]
     return table.reset_index(drop=True)

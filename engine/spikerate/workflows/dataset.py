@@ -17,6 +17,7 @@ from spikerate.common.words import counted
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, backtest
 from spikerate.evaluate.grading import Ledger, grade
+from spikerate.forecast.agents import agent_table, period_of
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.chance import Match
 from spikerate.forecast.live.moment import TypedScore, parse_moment
@@ -290,6 +291,26 @@ class Dataset(Contents):
         """Current players, best first, each with a `role` and a `rank` within it."""
         forecaster = self.forecaster(layers, as_of, method, progress)
         return player_board(forecaster, role, team).reset_index(drop=True)
+
+    def agents(
+        self,
+        *,
+        map_name: str | None = None,
+        patch: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """The meta of a patch, by default the latest: each agent's pick rate and effect by map.
+
+        The agents layer is added to `layers`, and effects are as known at the patch's end.
+        """
+        period, end = period_of(self.known(parse_day(as_of)), patch)
+        used = [*parse_layers(layers), "agents"]
+        table = agent_table(self.forecaster(used, end or as_of, None, progress), period)
+        if map_name is not None:
+            table = table[table["map"] == self.panel.map_names[self.panel.find_map(map_name)]]
+        return table.assign(patch=",".join(period.patches) or None).reset_index(drop=True)
 
     def player_history(self, player: str, *, as_of: Day = None) -> pd.DataFrame:
         """`event, team, last_played, maps, acs, over_agent, kd, agents`, from the latest."""
