@@ -72,7 +72,9 @@ def spans(starts: Ints, chosen: Ints) -> tuple[Ints, Ints]:
 class Games:
     """Games in the order that they count. `flags` mark some of them, by name, for subset training.
 
-    `encoding` is the one that their file was read in, if it was text.
+    `encoding` is the one that their file was read in, if it was text. `scores` and `listed_first`
+    are per team, in the order of `layout.rank`, and None where the source does not say: what the
+    team scored, as written or NaN, and whether it was the first side of its game, such as the host.
     """
 
     players: tuple[str, ...]
@@ -80,6 +82,8 @@ class Games:
     flags: Mapping[str, Bools] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
     encoding: str | None = None
+    scores: Floats | None = None
+    listed_first: Bools | None = None
 
     def __len__(self) -> int:
         return len(self.layout.games) - 1
@@ -114,7 +118,14 @@ class Games:
         """Some of the games, by position or by mask. Every player keeps their number."""
         positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(int)
         flags = {name: marked[positions] for name, marked in self.flags.items()}
-        return replace(self, layout=self.layout.take(positions), flags=flags)
+        teams = spans(self.layout.games, positions)[1]
+        return replace(
+            self,
+            layout=self.layout.take(positions),
+            flags=flags,
+            scores=None if self.scores is None else self.scores[teams],
+            listed_first=None if self.listed_first is None else self.listed_first[teams],
+        )
 
     @cached_property
     def pairs(self) -> tuple[Ints, Ints, Ints]:
@@ -127,8 +138,9 @@ class Games:
 
     @cached_property
     def fingerprint(self) -> str:
+        sides = [array for array in (self.scores, self.listed_first) if array is not None]
         digest = hashlib.sha256(repr((list(self.flags), len(self.players))).encode())
-        for array in (*self.layout, *self.flags.values()):
+        for array in (*self.layout, *self.flags.values(), *sides):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
