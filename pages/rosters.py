@@ -4,7 +4,7 @@ import streamlit as st
 
 from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection, shell, view, what_if
-from spikerate.dashboard.sections import rosters
+from spikerate.dashboard.sections import line_up, rosters
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 
@@ -39,4 +39,5 @@ def show() -> None:
     if len(table):
         with effects:
             rosters.effects(table)
+            line_up.explain_changes(after)
     current.say_basis(after)

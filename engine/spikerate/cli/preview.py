@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import between, print_json, print_table, progress_bar, say
+from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 
@@ -23,9 +24,11 @@ def preview(
     ] = None,
     best_of: Annotated[int, Option(metavar="N", help="The length of the series.")] = 3,
     out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
+    encoding: Encoding = None,
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
+    rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
@@ -39,6 +42,7 @@ def preview(
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise SpikerateError(f"A preview is a web page, so {out.name} must end in .html.")
     data = open_dataset(dataset, layers, as_of)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         found = data.preview(
             team1,
@@ -50,19 +54,22 @@ def preview(
             layers=layers,
             as_of=as_of,
             method=method,
+            rosters=moves.scenario,
             progress=progress,
         )
     keys, line = basis(dataset, layers, as_of, method)
-    match = found.prediction
+    match, line = found.prediction, line + moves.line
     if out:
         out.write_text(preview_page(found, line, source_line(data, match.as_of)), encoding="utf-8")
     if json:
-        return print_json(keys | found.as_json() | {"files": [str(out)] if out else []})
+        return print_json(
+            keys | moves.keys | found.as_json() | {"files": [str(out)] if out else []}
+        )
     doubt = between(match.bayes.low, match.bayes.high, ".0%")
     say(f"{match.title}: {match.team1} has a {match.bayes.p:.0%} chance (90% sure: {doubt}).")
     say(fill(scope(found), 100))
     if out:
-        return say(f"Wrote {out}.")
+        return say(f"Wrote {out}.{moves.line}")
     for section in sections(found):
         say(f"\n{section.title.upper()}\n{fill(section.text, 100)}")
         for table in section.tables:

@@ -40,6 +40,7 @@ class Forecaster:
     """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
 
     `fives` are the line-ups that a scenario sets, and `notes` say which of its names are unknown.
+    `open_seats` are the players in them who stand for a seat that no one has been named to.
     """
 
     panel: Panel
@@ -48,6 +49,7 @@ class Forecaster:
     elo: Floats
     fives: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    open_seats: tuple[int, ...] = ()
 
     @property
     def layers(self) -> Layers:
@@ -58,7 +60,8 @@ class Forecaster:
         return np.flatnonzero(self.panel.standing["active"])
 
     def squads(self, teams: ArrayLike) -> Squads:
-        return Squads.latest(self.panel, teams, self.panel.now(self.as_of)).fielding(self.fives)
+        last = Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        return last.fielding(self.fives, self.open_seats)
 
     def knowing(self, map_names: Sequence[str]) -> "Forecaster":
         """With any of these maps that no one has played added. Their effects are the prior's."""

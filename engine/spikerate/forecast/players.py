@@ -36,16 +36,21 @@ def _average_player(forecaster: Forecaster) -> Floats:
 
 
 def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
-    """Best first and indexed by number, with the team each was last seen in. Default: current."""
+    """Best first and indexed by number, and by default the current players.
+
+    Each has the team that a scenario gives them, or else the one they were last seen in.
+    """
     panel = forecaster.panel
     players = current_players(forecaster) if players is None else players
     players = players[np.isin(players, panel.box_scores["player"])]  # a rookie has no record
     lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
     last = lines[["team", "series"]].last().reindex(players)
-    regions = panel.standing["region"].to_numpy()[last["team"].to_numpy(dtype=int)]
+    signed = {player: team for team, five in forecaster.fives.items() for player in five}
+    teams = np.array([signed.get(p, t) for p, t in zip(players, last["team"], strict=True)], int)
+    regions = panel.standing["region"].to_numpy()[teams]
     table = {
         "player": [panel.players[player] for player in players],
-        "team": [panel.teams[team] for team in last["team"]],
+        "team": [panel.teams[team] for team in teams],
         "region": [panel.region_name(region) for region in regions],
         **Interval.of(player_draws(forecaster, players))._asdict(),
         "maps": lines.size().reindex(players).to_numpy(),

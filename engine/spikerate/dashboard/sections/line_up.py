@@ -14,7 +14,7 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.players import player_ratings
-from spikerate.forecast.rosters.applying import five_of
+from spikerate.forecast.rosters.applying import five_of, signing_lift
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE
 
@@ -46,6 +46,21 @@ def show(forecaster: Forecaster, team: int) -> None:
                 f"The rating would change by **{change['mean']:+.2f}** (90% interval "
                 f"{change['low']:+.2f} to {change['high']:+.2f}). Other pages use this line-up too."
             )
+        explain_changes(forecaster)
+
+
+def explain_changes(forecaster: Forecaster) -> None:
+    """Why a change can be more than the gap between two players, or a loss can be a gain."""
+    said = (
+        "An open seat is rated as a typical newcomer, so a team can gain by losing a player who "
+        "rates below that. In-game leaders often do, because calling is not measured."
+    )
+    if abs(lift := signing_lift(forecaster)) >= 0.005:
+        said += (
+            f" A team that names a new player also gets up to {lift:+.2f}, which is how new "
+            "line-ups have done in their first months. An open seat alone does not bring that."
+        )
+    draw.note(said)
 
 
 def both(forecaster: Forecaster, teams: tuple[int, int]) -> None:

@@ -145,6 +145,6 @@ def effects(table: pd.DataFrame) -> None:
     rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.2f"))
     draw.table(rows, columns, "Roster changes", most_rows=25)
     draw.note(
-        "A team keeps what its players do not explain, such as coaching. Roles and calling are "
+        "A team keeps what its players do not explain, such as coaching. Roles are "
         "not weighed, so five duelists are rated as five good players."
     )

@@ -11,6 +11,8 @@ from spikerate.common.names import find, fold, named
 from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.rosters.scenario import Roster, Scenario
+from spikerate.model.layers.players import NEW_LINE_UP
+from spikerate.model.layers.record import lift
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE
 
@@ -68,7 +70,8 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
         for t, five in fives.items()
     }
     panel = replace(panel, players=tuple(players), entrants=tuple(entrants))
-    return replace(widened, panel=panel, fives=full, notes=tuple(notes))
+    seats = tuple(player for player, name in enumerate(players) if name == OPEN_SEAT)
+    return replace(widened, panel=panel, fives=full, notes=tuple(notes), open_seats=seats)
 
 
 def five_of(forecaster: Forecaster, team: int) -> list[str]:
@@ -76,6 +79,12 @@ def five_of(forecaster: Forecaster, team: int) -> list[str]:
     players = forecaster.squads(team).players[0]
     names = (forecaster.panel.players[player] for player in players if player != NONE)
     return [name for name in names if name != OPEN_SEAT]
+
+
+def signing_lift(forecaster: Forecaster) -> float:
+    """What a line-up that has just taken in a player gains, whoever that is."""
+    fresh = lift(NEW_LINE_UP, np.zeros(1), 1, forecaster.layers)
+    return float(forecaster.draws.of(fresh).mean()) if "time" in forecaster.layers else 0.0
 
 
 def _region(panel: Panel, roster: Roster) -> int:

@@ -1,0 +1,42 @@
+"""The fitted model, on which every other question rests."""
+
+from collections.abc import Iterable
+
+from spikerate.common.dates import Day, parse_day
+from spikerate.common.names import choose_one
+from spikerate.common.progress import Progress, silent
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.inference.draws import FITTED, METHODS
+from spikerate.model.layers import parse_layers
+from spikerate.workflows.contents import Contents
+from spikerate.workflows.fits import Fit
+from spikerate.workflows.forecasters import fit_of, forecaster_of
+from spikerate.workflows.rosters import RosterChoice, applied, checked_scenario
+
+LayerChoice = str | Iterable[str] | None
+
+
+class ModelQuestions(Contents):
+    def fit(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str = "nuts",
+        progress: Progress = silent,
+    ) -> Fit:
+        """Fit in a child process and cache the draws, unless current ones are cached already."""
+        method = choose_one(method, "method", FITTED)
+        return fit_of(self, parse_layers(layers), parse_day(as_of), method, progress)
+
+    def forecaster(
+        self,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+        rosters: RosterChoice = None,
+    ) -> Forecaster:
+        method = None if method is None else choose_one(method, "method", list(METHODS))
+        actual = forecaster_of(self, parse_layers(layers), parse_day(as_of), method, progress)
+        return applied(actual, checked_scenario(rosters, actual)) if rosters else actual
