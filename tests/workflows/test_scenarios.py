@@ -25,7 +25,9 @@ def test_only_a_named_player_brings_the_lift_of_a_new_line_up(small, named):
     team = int(before.active[before.squads(before.active).since_change.argmax()])
     scenario = Scenario().setting(small.panel.teams[team], [*five_of(before, team)[:4], *named])
     after = small.forecaster(rosters=scenario)
-    was, now = (player_draws(after, f.squads(team).players[0]).mean(axis=1) for f in (before, after))
+    was, now = (
+        player_draws(after, f.squads(team).players[0]).mean(axis=1) for f in (before, after)
+    )
     extra = small.roster_changes(scenario)["mean"].item() - (now.sum() - was.sum())
     assert signing_lift(before) != pytest.approx(0, abs=1e-3)
     if named:

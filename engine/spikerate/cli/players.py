@@ -5,8 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
+from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 
@@ -14,9 +15,11 @@ def players(
     role: Annotated[str | None, Option(metavar="R", help="Such as duelist or flex.")] = None,
     team: Annotated[str | None, Option(metavar="T", help="Only this team's players.")] = None,
     history: Annotated[str | None, Option(metavar="PLAYER", help="One player, by event.")] = None,
+    encoding: Encoding = None,
     layers: LayerList = None,
     as_of: AsOf = None,
     method: Method = None,
+    rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
@@ -27,21 +30,30 @@ def players(
     figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}
     headers = ["Maps", "ACS", "K/D", "Agents"]
     if history is not None:
-        if role or team:
-            raise SpikerateError("--history is for one player. Leave out --role and --team.")
+        if role or team or rosters:
+            raise SpikerateError(
+                "--history is for one player. Leave out --role, --team and --rosters."
+            )
         rows = data.player_history(history, as_of=as_of).to_dict("records")
         if json:
             return print_json({"history": rows})
         shown = {"event": "", "team": ""} | figures
         cells = ([figure(row[key], form) for key, form in shown.items()] for row in rows)
         return print_table(["Event", "Team", *headers], cells)
+    moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         table = data.players(
-            role=role, team=team, layers=layers, as_of=as_of, method=method, progress=progress
+            role=role,
+            team=team,
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            rosters=moves.scenario,
+            progress=progress,
         )
     keys, line = basis(dataset, layers, as_of, method)
     if json:
-        return print_json(keys | {"players": table.to_dict("records")})
+        return print_json(keys | moves.keys | {"players": table.to_dict("records")})
     shown = {"role": "", "rank": "d", "player": "", "team": "", "mean": "+.2f"}
     print_table(
         ["Role", "Rank", "Player", "Team", "Adds", "90% interval", *headers],
@@ -54,7 +66,7 @@ def players(
             for row in table.sort_values(["role", "rank"]).to_dict("records")
         ),
     )
-    return say(f"{CALLING}\n{line}")
+    return say(f"{CALLING}\n{line}{moves.line}")
 
 
 def agents(

@@ -53,7 +53,7 @@ def explain_changes(forecaster: Forecaster) -> None:
     """Why a change can be more than the gap between two players, or a loss can be a gain."""
     said = (
         "An open seat is rated as a typical newcomer, so a team can gain by losing a player who "
-        "rates below that. In-game leaders often do, because calling is not measured."
+        "rates below that. Calling is not measured, so in-game leaders are likely rated too low."
     )
     if abs(lift := signing_lift(forecaster)) >= 0.005:
         said += (

@@ -29,12 +29,14 @@ def ranked(table: pd.DataFrame, panel: Panel) -> None:
     del columns["last_played"]
     draw.table(rows.dropna(axis=1, how="all"), columns, "Players")
     draw.note(f"Roles, combat scores, K/D and agents are from a player's last {RECENT_MAPS} maps.")
-    x = {"title": "Adds to team, 90% interval", "range": [rows["low"].min(), rows["high"].max()]}
+    charted = table.fillna({"role": "All"}).groupby("role").head(_CHARTED)
+    span = [min(charted["low"].min(), 0) - 0.02, max(charted["high"].max(), 0) + 0.02]
+    x = {"title": "Adds to team, 90% interval", "range": span}
     colours = region_colours(panel.regions)
     with st.container(horizontal=True, gap="medium"):
-        for role, best in table.groupby(table["role"].fillna("All")):
+        for role, top in charted.groupby("role"):
             with st.container(width=460):
-                top, title = best.head(_CHARTED), f"{role} players, from the top"
+                title = f"{role} players, from the top"
                 chart = intervals(title, top, "player", x, group="region", colours=colours)
                 draw.chart(chart, f"role_{role}")
 

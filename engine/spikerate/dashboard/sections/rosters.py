@@ -17,7 +17,7 @@ from spikerate.forecast.rosters.applying import in_and_out
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.workflows.rosters import PUBLISHED, applied, read_scenario
 
-_MOVES: draw.Columns = {"in": "In", "out": "Out"}
+_MOVES: draw.Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
 
 
 def transfers(actual: Forecaster, after: Forecaster) -> None:
@@ -134,13 +134,13 @@ def effects(table: pd.DataFrame) -> None:
         axis = {"title": {"text": "Change in rating, with its 90% interval"}}
         draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
     columns: draw.Columns = {
-        "team": "Team",
+        "team": Column("Team", width=150),
         "mean": Column("Change", "%+.2f"),
         "rank": Column("Rank", "%d"),
         "rank_before": Column("Was", "%d", "Its rank with the last known line-ups."),
         **_MOVES,
         "rating": Column("Rating", "%+.2f", text.RATING),
-        "interval": Column("90% interval of the change", help=text.INTERVAL),
+        "interval": Column("90% interval", help="Of the change.", width=120),
     }
     rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.2f"))
     draw.table(rows, columns, "Roster changes", most_rows=25)

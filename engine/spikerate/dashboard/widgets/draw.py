@@ -78,11 +78,13 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
 
 class Column(NamedTuple):
     """`format` is a printf pattern, `date`, `percent` for a share, or `chance` for a share that
-    must not be rounded to none or all."""
+    must not be rounded to none or all. A text column keeps the width that it was first drawn with,
+    so one whose texts will grow needs a `width` in pixels."""
 
     label: str
     format: str | None = None
     help: str | None = None
+    width: int | None = None
 
 
 Columns = dict[str, Column | str]
@@ -193,7 +195,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def _configured(spec: Column) -> Any:
     if spec.format is None:
-        return st.column_config.TextColumn(spec.label, help=spec.help)
+        return st.column_config.TextColumn(spec.label, help=spec.help, width=spec.width)
     if spec.format == "date":
         return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
     pattern = {"percent": "%.1f%%", "chance": None}.get(spec.format, spec.format)
