@@ -26,6 +26,7 @@ MENU = {
     "The model": (
         ("calibration", "Calibration", "calibration"),
         ("layers", "Layers", "layers"),
+        ("diagnostics", "Diagnostics", "diagnostics"),
         ("study", "2023 study", "study"),
     ),
     "Your data": (

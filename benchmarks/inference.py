@@ -69,10 +69,10 @@ def sample(who):
     import numpy as np
     from numpyro.infer import MCMC, NUTS
 
-    from spikerate.forecast.rankings import shown
+    from spikerate.forecast.quantities import shown
     from spikerate.inference import nuts, sampling
     from spikerate.inference.density import hierarchy
-    from spikerate.inference.diagnostics import mixing
+    from spikerate.inference.diagnostics import each_mixing, worst
     from spikerate.inference.knots import knots_of
     from spikerate.model.design import design_of
 
@@ -93,7 +93,9 @@ def sample(who):
         fitted = sampling.summarise("nuts", design, knots, settings, now, made)
     seconds = time.process_time() - began
     quantities = shown(replace(quick, draws=replace(fitted.draws, noisy=False)))
-    rhat, ess = mixing(quantities.reshape(len(quantities), chains, -1))
+    rhat, ess = worst(
+        each_mixing(q.reshape(*q.shape[:-1], chains, -1)) for _, q in quantities.values()
+    )
     print(
         json.dumps(
             {"seconds": seconds, "rhat": rhat, "ess": ess, "divergences": fitted.divergences}

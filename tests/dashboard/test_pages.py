@@ -44,6 +44,7 @@ TABS = {
     "events": ("part", ["Results", "Upsets"]),
     "tournament": ("part", ["This week's matches"]),
     "data": ("part", ["Import", "Results", "Changes"]),
+    "diagnostics": ("part", ["Scales"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
     "rating_systems": ("view", ["Leaderboard", "Order", "Holdouts", "Whole games"]),
 }

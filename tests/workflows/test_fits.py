@@ -34,6 +34,10 @@ def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
     sampled, quick = (spikerate.load().forecaster(method=m) for m in (None, "quick"))
     assert sampled.draws.method == "nuts"
     assert agreement(quick, sampled).points <= 2
+    tree = spikerate.load().posterior()
+    assert tree.sample_stats["diverging"].shape == tree.posterior["team.sd"].shape == (4, 1600)
+    assert tree.convergence["rating"].sel(check="r_hat").max() <= fit["rhat_max"]
+    assert tree.posterior["team.sd"].mean() == pytest.approx(fit["scales"]["team.sd"]["mean"])
 
     approximate = cli("fit", "--method", "svi", "--json").json
     assert approximate["converged"]

@@ -192,19 +192,30 @@ def fit(
     method: Annotated[
         str, Option(metavar="NAME", help="nuts, or the faster and approximate svi.")
     ] = "nuts",
+    out: Annotated[
+        Path | None, Option(metavar="F.nc", help="Write the posterior as NetCDF, for ArviZ.")
+    ] = None,
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Fit the full posterior and cache its draws."""
+    if out and (out.suffix.lower() != ".nc" or out.is_dir() or not out.parent.is_dir()):
+        raise SpikerateError(
+            f"The posterior cannot be written to {out}. Name a .nc file in a folder that exists."
+        )
     data = open_dataset(dataset, layers, as_of)
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
+        if out:
+            from spikerate.workflows.posterior import save_posterior  # xarray imports slowly
+
+            save_posterior(data.posterior(layers=layers, as_of=as_of, method=method), out)
     keys, line = basis(dataset, layers, as_of, method)
     if json:
-        return print_json(done.as_json() | keys)
+        return print_json(done.as_json() | keys | {"files": [str(out)] if out else []})
     say(f"{line}\n{done.draws:,} draws in {done.seconds:.0f} s.")
-    say(done.verdict)
+    say(done.verdict + f"\nWrote {out}." * bool(out))
     return print_table(
         ["Scale", "Mean", "R-hat", "ESS"],
         (

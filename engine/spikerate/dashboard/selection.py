@@ -119,6 +119,9 @@ WAY = Field("way", "way to compare layers", _TEXT)
 GAMES = Field("games", "choice of games", _TEXT)
 SYSTEM = Field("system", "rating system", _TEXT)
 
+# Diagnostics.
+QUANTITY = Field("quantity", "quantity", _TEXT, travels=False, reset_by=(DATASET, *LAYER.values()))
+
 # Data.
 SEARCH = Field("find", "search", _TEXT, travels=False, reset_by=(DATASET,))
 RESULT = Field("result", "result", _TEXT, travels=False, reset_by=(DATASET, SEARCH))

@@ -8,7 +8,6 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.players import current_players, player_draws, side_draws
 from spikerate.model.effects import Sums
 from spikerate.model.layers.region import REGION
 from spikerate.results.panel import NONE
@@ -93,18 +92,3 @@ def region_ratings(forecaster: Forecaster, *, layer_only: bool = False) -> Regio
         draws = np.reshape(means, (len(regions), forecaster.draws.count))
     names = [panel.regions[region] for region in regions]
     return compare_regions(names, draws, panel.region_wins()[np.ix_(regions, regions)])
-
-
-def shown(forecaster: Forecaster) -> Floats:
-    """Draws of every quantity that pages show or build on, for convergence checks."""
-    teams = np.flatnonzero(forecaster.panel.standing["maps"])
-    quantities = [forecaster.ratings(teams), region_ratings(forecaster).draws]
-    if "region" in forecaster.layers:
-        quantities.append(region_ratings(forecaster, layer_only=True).draws)
-    if "players" in forecaster.layers:
-        quantities.append(player_draws(forecaster, current_players(forecaster)))
-    if {"map", "side"} & set(forecaster.layers):
-        for number in forecaster.panel.map_pool:
-            maps = np.full(len(forecaster.active), number)
-            quantities += side_draws(forecaster, forecaster.active, maps).values()
-    return np.concatenate(quantities)

@@ -1,24 +1,28 @@
 """What every method of inference returns. Nothing here imports Numba or JAX."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
-from spikerate.model.settings import Settings, prior_of
+from spikerate.model.settings import SCALE_SPREAD, Settings, prior_of
 
 METHODS = {"quick": "Quick filter", "nuts": "NUTS", "svi": "SVI"}
 FITTED = ("nuts", "svi")
 """The methods that run in a child process and are cached, most exact first."""
 
+NUTS_CHAINS = 4
+
 SVI_SETTLED = 0.05
 """SVI has converged once a window of steps moves its guide by less than this many deviations."""
 
 _DRAWS = 4000
+_PRIOR_DRAWS = 20_000
 _DRAWS_OF_MANY_EFFECTS = 1000
 _MANY_EFFECTS = 8000
 
@@ -39,6 +43,27 @@ class Filtered(NamedTuple):
     covariance: Floats
     steps: Floats
     rows: Floats
+
+
+class Trace(NamedTuple):
+    """What a fit keeps beside the effects, each by name. The filter and older fits have none of it.
+
+    `scales` and the sampler's `stats` are shaped (chains, draws). `centres` are the medians of the
+    scales' priors. `mixing` holds R-hat and bulk ESS, along axis 0, of each scale and quantity.
+    """
+
+    scales: Mapping[str, Floats] = {}
+    centres: Mapping[str, Floats] = {}
+    stats: Mapping[str, Any] = {}
+    mixing: Mapping[str, Floats] = {}
+
+    def priors(self) -> dict[str, Floats]:
+        """Draws of each scale from its prior, as one chain."""
+        rng = np.random.default_rng(0)
+        return {
+            name: centre * rng.lognormal(0, SCALE_SPREAD, (1, _PRIOR_DRAWS))
+            for name, centre in self.centres.items()
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +93,12 @@ class Draws:
     column: Ints
     joint: Floats
     noisy: bool = True
+    trace: Trace = field(default_factory=Trace)
+
+    @property
+    def chains(self) -> int:
+        """A stored fit's draws run chain after chain. Independent draws count as one chain."""
+        return NUTS_CHAINS if self.method == "nuts" else 1
 
     @property
     def count(self) -> int:

@@ -7,7 +7,7 @@ dozens of small programs before its first draw, and compiles again for each new 
 import itertools
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
@@ -64,11 +64,12 @@ class Schedule(NamedTuple):
 
 
 class Chains(NamedTuple):
-    """`values` have shape (chains, draws, ...)."""
+    """`values` have shape (chains, draws, ...). `stats` are by draw, under ArviZ's names."""
 
     values: dict[str, Floats]
     divergences: int
     steps: int
+    stats: Mapping[str, Any] = {}
 
 
 Sampler = Callable[[Tree, int], Chains]
@@ -117,7 +118,8 @@ def sampler(
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             chains = list(pool.map(one, range(schedule.chains)))
         values, diverging, steps = jax.tree.map(lambda *each: np.stack(each), *chains)
-        return Chains(values, int(diverging.sum()), int(steps.sum()))
+        stats = {"diverging": diverging, "n_steps": steps}
+        return Chains(values, int(diverging.sum()), int(steps.sum()), stats)
 
     return run
 

@@ -8,7 +8,7 @@ import numpy as np
 from spikerate.common.arrays import Floats
 from spikerate.common.progress import Progress, silent
 from spikerate.inference import nuts, svi
-from spikerate.inference.draws import Draws
+from spikerate.inference.draws import NUTS_CHAINS, Draws, Trace
 from spikerate.inference.knots import Knots, knots_of
 from spikerate.inference.preconditioning import Preconditioned
 from spikerate.model.design import Design
@@ -16,7 +16,7 @@ from spikerate.model.effects import kind_of
 from spikerate.model.layers import kinds
 from spikerate.model.settings import Settings
 
-SCHEDULE = nuts.Schedule(chains=4, warmup=100, draws=1600, preconditioned=True)
+SCHEDULE = nuts.Schedule(chains=NUTS_CHAINS, warmup=100, draws=1600, preconditioned=True)
 """Pages show so many quantities that with fewer draws the worst R-hat nears 1.01 by chance."""
 
 _SVI_DRAWS = 2000
@@ -100,6 +100,7 @@ def summarise(
         np.sqrt(added),
         np.arange(len(keys)),
         latest,
+        trace=Trace(scales, {name: np.array(settings[name]) for name in scales}, chains.stats),
     )
     # Recent effects rank first. Those on single maps rank lower, being nearly independent of the rest.
     on_a_map = [number for number, kind in kinds().items() if kind.per == ("team", "map")]

@@ -34,8 +34,14 @@ def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
         error, measured_on = _svi_error(dataset, forecaster)
         line += f" · against NUTS on {measured_on}, {error}"
         keys["error_against_nuts"] = error._asdict() | {"measured_on": measured_on}
-    _, fit = dataset.fits.get(fit_key(panel, layers, as_of, method), (None, None))
+    fit = fit_behind(dataset, forecaster)
     return Basis(line, keys, fit.verdict if fit and fit.faults else None)
+
+
+def fit_behind(dataset: Dataset, forecaster: Forecaster) -> Fit | None:
+    """The stored fit whose draws these are. None for the quick filter's."""
+    key = fit_key(forecaster.panel, forecaster.layers, forecaster.as_of, forecaster.draws.method)
+    return dataset.fits[key][1] if key in dataset.fits else None
 
 
 def source_line(dataset: Dataset, as_of: date | None = None) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from spikerate.common import memo
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.agreement import Agreement
-from spikerate.inference.draws import SVI_SETTLED, Draws
+from spikerate.inference.draws import SVI_SETTLED, Draws, Trace
 from spikerate.model.layers import Layers
 from spikerate.model.settings import model_key
 from spikerate.results.panel import Panel
@@ -98,7 +98,9 @@ def load_draws(path: Path, key: str, fit: Fit) -> Draws | None:
     with database.reading(path) as connection:
         arrays = read_fit(connection, key)
     if arrays is not None:
-        return Draws(fit.method, tuple(fit.layers), fit.settings, **arrays)
+        trace = Trace._make(_part(arrays, f"{part}:") for part in Trace._fields)
+        effects = {name: arrays[name] for name in _ARRAYS}
+        return Draws(fit.method, tuple(fit.layers), fit.settings, **effects, trace=trace)
     with contextlib.suppress(SpikerateError), database.writing(path) as connection:
         if read_fit(connection, key) is not None:  # it has just been fitted again
             raise database.UnchangedError
@@ -108,8 +110,15 @@ def load_draws(path: Path, key: str, fit: Fit) -> Draws | None:
 
 def save_fit(path: Path, key: str, fit: Fit, draws: Draws) -> None:
     stored = StoredFit(key, datetime.now(UTC).replace(tzinfo=None), asdict(fit))
+    arrays = {name: getattr(draws, name) for name in _ARRAYS}
+    for part, named in draws.trace._asdict().items():
+        arrays |= {f"{part}:{name}": values for name, values in named.items()}
     with database.writing(path) as connection:
-        write_fit(connection, stored, {name: getattr(draws, name) for name in _ARRAYS})
+        write_fit(connection, stored, arrays)
+
+
+def _part(arrays: dict[str, Any], prefix: str) -> dict[str, Any]:
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 
 
 def fit_options(layers: Layers, as_of: date | None, method: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from spikerate.common.progress import Progress, span
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.rankings import shown
+from spikerate.forecast.quantities import shown
 from spikerate.inference import sampling
 from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.model.design import design_of
@@ -31,19 +31,21 @@ def fit_and_store(
     fitted = run(design, settings, now, span(progress, 0.05, 0.9))
 
     scales = {name: {"mean": float(chains.mean())} for name, chains in fitted.scales.items()}
-    rhat_max = ess_min = None
+    draws, rhat_max, ess_min = fitted.draws, None, None
     if method == "nuts":
-        from spikerate.inference.diagnostics import mixing  # ArviZ takes seconds to import
+        from spikerate.inference.diagnostics import each_mixing, worst  # ArviZ imports slowly
 
         progress("Checking convergence", 0.9)
-        quantities = shown(
-            Forecaster(panel, as_of, replace(fitted.draws, noisy=False), np.zeros(0))
-        )
-        rhat_max, ess_min = mixing(
-            quantities.reshape(len(quantities), sampling.SCHEDULE.chains, -1)
-        )
+        sampled = Forecaster(panel, as_of, replace(draws, noisy=False), np.zeros(0))
+        checks = {
+            name: each_mixing(values.reshape(*values.shape[:-1], draws.chains, -1))
+            for name, (_, values) in shown(sampled).items()
+        }
+        rhat_max, ess_min = worst(checks.values())
         for name, chains in fitted.scales.items():
-            scales[name]["rhat"], scales[name]["ess"] = mixing(chains[None])
+            checks[name] = each_mixing(chains)
+            scales[name]["rhat"], scales[name]["ess"] = worst([checks[name]])
+        draws = replace(draws, trace=draws.trace._replace(mixing=checks))
     fit = Fit(
         method=method,
         layers=list(layers),
@@ -58,5 +60,5 @@ def fit_and_store(
         settings=dict(fitted.draws.settings),
     )
     progress("Storing the draws", 0.98)
-    draws = fitted.draws.slimmed(fitted.priority, _MOST_JOINT_PARTS)
+    draws = draws.slimmed(fitted.priority, _MOST_JOINT_PARTS)
     save_fit(dataset.path, fit_key(panel, layers, as_of, method), fit, draws)

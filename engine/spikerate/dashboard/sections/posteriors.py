@@ -7,6 +7,7 @@ from spikerate.dashboard import view
 from spikerate.dashboard.sections import study
 from spikerate.dashboard.widgets import draw, watching
 from spikerate.dashboard.widgets.draw import Column
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference.draws import METHODS
 from spikerate.model.layers import describe
 from spikerate.workflows.basis import is_current
@@ -14,26 +15,30 @@ from spikerate.workflows.fits import fit_options
 from spikerate.workflows.jobs import Job
 
 
-def show(current: view.View) -> None:
-    dataset, writable = current.dataset, view.may_write()
-    forecaster = current.actual()
-    st.markdown(
-        "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
-        "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
-        "pages use it whenever the layers and results match."
-    )
-    fitting = Job("fit", dataset.name)
+def offer(current: view.View, forecaster: Forecaster) -> None:
+    """Buttons that fit this forecaster's layers, or the progress of the fit that is running."""
+    fitting = Job("fit", current.dataset.name)
     if not watching.watch(fitting):
         made_by = forecaster.draws.method
         with st.container(horizontal=True):
             for method, key in (("nuts", "fit"), ("svi", "fit_svi")):
-                spent = made_by in ("nuts", method) or not writable
+                spent = made_by in ("nuts", method) or not view.may_write()
                 if st.button(f"Fit with {METHODS[method]}", key=key, disabled=spent):
                     fitting.start(**fit_options(forecaster.layers, None, method))
                     st.rerun()
         current.say_basis(forecaster)
         if (status := fitting.status()) and status.state != "done":
             watching.say_outcome(fitting)
+
+
+def show(current: view.View) -> None:
+    dataset = current.dataset
+    st.markdown(
+        "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
+        "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
+        "pages use it whenever the layers and results match."
+    )
+    offer(current, current.actual())
 
     if dataset.fits:
         rows = [

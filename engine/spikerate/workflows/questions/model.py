@@ -1,6 +1,7 @@
 """The fitted model, on which every other question rests."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from spikerate.common.dates import Day, parse_day
 from spikerate.common.names import choose_one
@@ -12,6 +13,9 @@ from spikerate.workflows.contents import Contents
 from spikerate.workflows.fits import Fit
 from spikerate.workflows.forecasters import fit_of, forecaster_of
 from spikerate.workflows.rosters import RosterChoice, applied, checked_scenario
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 LayerChoice = str | Iterable[str] | None
 
@@ -28,6 +32,19 @@ class ModelQuestions(Contents):
         """Fit in a child process and cache the draws, unless current ones are cached already."""
         method = choose_one(method, "method", FITTED)
         return fit_of(self, parse_layers(layers), parse_day(as_of), method, progress)
+
+    def posterior(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str = "nuts",
+        progress: Progress = silent,
+    ) -> "xr.DataTree":
+        """Labelled draws and replicated outcomes for ArviZ. A fit that is not cached is run first."""
+        from spikerate.workflows.posterior import posterior_of  # xarray imports slowly
+
+        return posterior_of(self.forecaster(layers, as_of, method, progress))
 
     def forecaster(
         self,

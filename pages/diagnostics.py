@@ -1,0 +1,54 @@
+"""Can the fit be trusted, and does the model look like the game?"""
+
+import streamlit as st
+
+from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections import diagnostics, posteriors
+from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets.draw import Card
+from spikerate.workflows.basis import fit_behind
+
+CHAINS, SCALES, CHECKS = "Chains", "Scales", "Predictive checks"
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    forecaster = current.actual()
+    fit, trace = fit_behind(current.dataset, forecaster), forecaster.draws.trace
+    if fit is None:
+        draw.lead(
+            "These results and layers have no fit yet, so the checks below are of the quick filter."
+        )
+    elif fit.faults:
+        draw.lead("{}", fit.verdict)
+    else:
+        draw.lead("The {} fit converged.", fit.method.upper())
+    if fit and fit.method == "nuts":
+        draw.cards(
+            Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", text.RHAT),
+            Card("Least ESS", f"{fit.ess_min:,.0f}", f"of {fit.draws:,} draws", text.ESS),
+            Card("Divergences", f"{fit.divergences:,}", "there should be none", text.DIVERGENCES),
+        )
+        current.say_basis(forecaster)
+    else:
+        st.markdown(
+            "Trace plots, rank plots, R-hat and effective sizes need the chains of a NUTS fit."
+        )
+        posteriors.offer(current, forecaster)
+
+    parts = [CHAINS, SCALES, CHECKS] if trace.mixing else [CHECKS, SCALES]
+    part, tab = controls.tabs(selection.TAB, parts)
+    with tab:
+        if part == CHAINS:
+            diagnostics.chains(forecaster)
+        elif part == CHECKS:
+            with st.spinner("Replaying the latest matches"):
+                again = diagnostics.replayed(forecaster)
+            diagnostics.predictive(again)
+        elif trace.scales:
+            diagnostics.scales(forecaster)
+        else:
+            diagnostics.tuned(forecaster)
+    if fit and fit.method == "nuts" and not trace.mixing:
+        draw.note("An earlier version stored this fit without its chains. The next fit keeps them.")
