@@ -99,11 +99,11 @@ def _next_matches(odds: Odds) -> None:
         return
     columns: draw.Columns = {
         "team": "Team",
-        f"{goal}_if_won": Column("With a win", "percent", f"Its chance to {verb} after a win."),
-        f"{goal}_if_lost": Column("Without", "percent", f"Its chance to {verb} otherwise."),
+        f"{goal}_if_won": Column("With a win", "chance", f"Its chance to {verb} after a win."),
+        f"{goal}_if_lost": Column("Without", "chance", f"Its chance to {verb} otherwise."),
         goal: Column("Now", "chance"),
         "opponent": "Plays",
-        "p_match": Column("Wins that", "percent"),
+        "p_match": Column("Wins that", "chance"),
         "round": "Round",
     }
     st.markdown(f"**What the next match does to the chance to {verb}**")
