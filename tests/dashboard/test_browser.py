@@ -11,11 +11,22 @@ import app
 import spikerate
 from browsing import expect, new_page, select, serving, settle, toggle, visit
 from spikerate.model.layers import DEFAULT
+from spikerate.results.records import Reading
+from spikerate.workflows.storing import add_reading
+
+# These replay the whole history several times, which is slow on the pro results.
+ON_THE_SMALL_LEAGUE = ("calibration", "layers", "players", "rating-systems")
+# What shows that a page is drawn, where that is neither a chart nor a card.
+DRAWN = {
+    "matches": ".schedule .match",
+    "events": "[data-testid=stDataFrame]",
+    "rosters": ".st-key-five",
+}
 
 
 @contextmanager
 def site_in(folder, *files):
-    """A cold server that must end with nothing to complain of in its log."""
+    """A new server that must end with nothing to complain of in its log."""
     (folder / "data").mkdir(parents=True, exist_ok=True)
     for file in files:
         shutil.copy(file, folder / "data")
@@ -27,9 +38,26 @@ def site_in(folder, *files):
 
 
 @pytest.fixture(scope="module")
-def site(browser, vct_file, tmp_path_factory):
-    with site_in(tmp_path_factory.mktemp("site"), vct_file) as served:
+def site_home(league, share_cache, tmp_path_factory):
+    folder = share_cache(tmp_path_factory.mktemp("site"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPIKERATE_HOME", str(folder))
+        add_reading(Reading(league, []), "small")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(browser, vct_file, site_home):
+    """It opens on the pro results, and also has the small league."""
+    with site_in(site_home, vct_file) as served:
         yield served
+
+
+@pytest.fixture
+def pro(site, site_home, monkeypatch):
+    """The pro results in the site's own home, where a test sees what the server stores."""
+    monkeypatch.setenv("SPIKERATE_HOME", str(site_home))
+    return spikerate.load("vct")
 
 
 @pytest.fixture
@@ -56,23 +84,23 @@ def expect_chances(page, prediction):
     ("title", "address"), [page[1:] for page in reversed(app.PAGES) if page[0] != "study"]
 )
 def test_every_page_opens_by_deep_link(site, page, title, address):
-    visit(page, f"{site[1]}/{address}")
+    visit(page, f"{site[1]}/{address}" + "?dataset=small" * (address in ON_THE_SMALL_LEAGUE))
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
     expect(page.get_by_test_id("stPageLink")).to_have_count(len(app.PAGES))
-    expect(page.locator(".js-plotly-plot, .card").first).to_be_visible()
+    expect(page.locator(DRAWN.get(address, ".js-plotly-plot, .card")).first).to_be_visible()
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
-def test_the_main_path_agrees_with_predict(site, page, vct):
+def test_the_main_path_agrees_with_predict(site, page, pro):
     visit(page, f"{site[1]}/?team1=prx&team2=FNATIC")
-    seen = [expect_chances(page, vct.predict("Paper Rex", "FNATIC"))]
+    seen = [expect_chances(page, pro.predict("Paper Rex", "FNATIC"))]
     select(page, "team2", "ZETA DIVISION")
-    seen.append(expect_chances(page, vct.predict("Paper Rex", "ZETA DIVISION")))
+    seen.append(expect_chances(page, pro.predict("Paper Rex", "ZETA DIVISION")))
     select(page, "map", "Lotus")
-    seen.append(expect_chances(page, vct.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus")))
+    seen.append(expect_chances(page, pro.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus")))
     toggle(page, "layer_time")
     layers = [layer for layer in DEFAULT if layer != "time"]
-    last = vct.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus", layers=layers)
+    last = pro.predict("Paper Rex", "ZETA DIVISION", map_name="Lotus", layers=layers)
     seen.append(expect_chances(page, last))
     assert len(set(seen)) == 4
 
@@ -139,7 +167,7 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
         for name in ("Al", "Bo")
     ]
     text = "\n".join(["game,Who,rank", *rows]).replace("True", "2").replace("False", "1")
-    visit(page, f"{site[1]}/rating-systems?view=Leaderboard")
+    visit(page, f"{site[1]}/rating-systems?dataset=small&view=Leaderboard")
     page.locator(".st-key-games").get_by_text("Your file").click()
     page.locator("input[type=file]").set_input_files(write("club.csv", text))
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("No column for player")
@@ -191,10 +219,10 @@ def test_back_and_reload_keep_the_selection(site, page):
     assert page.url == first
 
 
-def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):
+def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
     visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG&detail=Veto+outlook", "FNATIC bans:")
-    before = expect_chances(page, vct.predict("FNATIC", "NRG"))
-    pool = [vct.panel.map_names[number] for number in vct.panel.map_pool]
+    before = expect_chances(page, pro.predict("FNATIC", "NRG"))
+    pool = [pro.panel.map_names[number] for number in pro.panel.map_pool]
     press(page, pool[6])
     settle(page, "NRG bans:")
     page.locator(".st-key-undo button").first.click()
@@ -202,7 +230,7 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):
     for turn, name in enumerate(pool[:6]):
         press(page, name)
         settle(page, f"{'picks' if turn in (2, 3) else 'bans'} {name} ·")
-    finished = vct.predict("FNATIC", "NRG", maps=[pool[2], pool[3], pool[6]], first_pick="FNATIC")
+    finished = pro.predict("FNATIC", "NRG", maps=[pool[2], pool[3], pool[6]], first_pick="FNATIC")
     assert expect_chances(page, finished) != before
     visit(page, page.url, f"{pool[6]} is the decider")
     expect_chances(page, finished)
@@ -212,14 +240,14 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, vct):
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_stand_in_carries_over_to_head_to_head(site, page, vct):
+def test_a_stand_in_carries_over_to_head_to_head(site, page, pro):
     visit(page, f"{site[1]}/team?team1=FNATIC")
     page.locator(".st-key-five").get_by_role("button", name="Remove kaajak").click()
     settle(page, "The rating would change by -")
     page.get_by_role("link", name="Head to head").click()
     settle(page, "FNATIC has 1 unknown newcomer in place of kaajak")
-    team1, team2 = vct.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
-    usual = vct.predict(vct.panel.teams[team1], team2.split(" · ")[0])
+    team1, team2 = pro.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
+    usual = pro.predict(pro.panel.teams[team1], team2.split(" · ")[0])
     assert (
         float(page.locator(".st-key-chances .value").first.inner_text()[:-1])
         < 100 * usual.bayes.p - 3
@@ -228,7 +256,7 @@ def test_a_stand_in_carries_over_to_head_to_head(site, page, vct):
     expect_chances(page, usual)
 
 
-def test_a_bracket_is_loaded_played_and_saved(site, page, vct, write):
+def test_a_bracket_is_loaded_played_and_saved(site, page, pro, write):
     file = write(
         "cup.toml", 'format = "single-elimination"\nteams = ["NRG", "FNC", "Paper Rex", "G2"]'
     )
@@ -240,7 +268,7 @@ def test_a_bracket_is_loaded_played_and_saved(site, page, vct, write):
     settle(page, "FNATIC ✓")
     with page.expect_download() as download:
         page.locator(".st-key-save button").first.click()
-    saved = vct.simulate(download.value.path()).set_index("team")["p_win"]
+    saved = pro.simulate(download.value.path()).set_index("team")["p_win"]
     assert saved["NRG"] == 0
     expect(page.locator(".lead")).to_contain_text(f"{saved.index[0]} is the favourite")
     expect(page.locator(".lead")).to_contain_text(f"{saved.iloc[0]:.0%}")
@@ -251,42 +279,40 @@ def test_a_bracket_is_loaded_played_and_saved(site, page, vct, write):
     visit(page, page.url, "FNATIC has won this tournament")
 
 
-def test_a_coach_imports_a_sheet_and_takes_it_back(browser, page, vct, home, write):
+def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
     odd = ["<b>x</b>", "![a](http://127.0.0.1:9/b)", "$x$", "=1+1 {0}"]
     lines = [f"0{day}/04/2026;Bind;{team};Team Heretic;13-{day}" for day, team in enumerate(odd, 1)]
     sheet = write(
         "Scrim sheet.csv",
         "\n".join(["Date;Map;Ours;Opponent;Result", *lines, "05/04/2026;Bind;a;b;9-9"]),
     )
-    with site_in(home) as (_, url):
-        visit(page, f"{url}/data?part=Import", "Download a template")
-        page.locator("input[type=file]").set_input_files(sheet)
-        select(page, "results_column_team1", "Ours")
-        settle(page, "The dates are ambiguous")
-        select(page, "results_date_order", "Day first")
-        settle(page, "Import 4 maps")
-        select(page, "import_into", "A copy of the pro results")
-        page.get_by_text("Team Heretic is Team Heretics").click()
-        expect(page.get_by_role("checkbox", name="Team Heretic is")).to_be_checked()
-        settle(page)
-        press(page, "Import 4 maps")
-        settle(page, "scrim-sheet holds 5,030 maps")
-        assert "Team Heretic" not in spikerate.load("scrim-sheet").panel.teams
+    url, before = site[1], pro.info()
+    visit(page, f"{url}/data?part=Import", "Download a template")
+    page.locator("input[type=file]").set_input_files(sheet)
+    select(page, "results_column_team1", "Ours")
+    settle(page, "The dates are ambiguous")
+    select(page, "results_date_order", "Day first")
+    settle(page, "Import 4 maps")
+    select(page, "import_into", "A copy of the pro results")
+    page.get_by_text("Team Heretic is Team Heretics").click()
+    expect(page.get_by_role("checkbox", name="Team Heretic is")).to_be_checked()
+    settle(page)
+    press(page, "Import 4 maps")
+    settle(page, "scrim-sheet holds 5,030 maps")
+    assert "Team Heretic" not in spikerate.load("scrim-sheet").panel.teams
 
-        for team1, team2 in (odd[:2], odd[2:]):
-            query = urlencode({"dataset": "scrim-sheet", "team1": team1, "team2": team2})
-            visit(page, f"{url}/?{query}", f"Little is known of {team1}")
-            expect(page.locator(".lead")).to_contain_text(team2)
-            expect(page.locator(".st-key-posterior .gtitle")).to_contain_text(team1)
-            expect(
-                page.get_by_test_id("stMain").locator("img, .katex, a[href^=http]")
-            ).to_have_count(0)
+    for team1, team2 in (odd[:2], odd[2:]):
+        query = urlencode({"dataset": "scrim-sheet", "team1": team1, "team2": team2})
+        visit(page, f"{url}/?{query}", f"Little is known of {team1}")
+        expect(page.locator(".lead")).to_contain_text(team2)
+        expect(page.locator(".st-key-posterior .gtitle")).to_contain_text(team1)
+        expect(page.get_by_test_id("stMain").locator("img, .katex, a[href^=http]")).to_have_count(0)
 
-        visit(page, f"{url}/data?dataset=scrim-sheet&part=Changes", "merge of Team Heretic")
-        page.locator(".st-key-undo_1 button").first.click()
-        press(page, "Undo change 1")
-        settle(page, "scrim-sheet holds 5,026 maps")
-    assert spikerate.load().info() == vct.info()
+    visit(page, f"{url}/data?dataset=scrim-sheet&part=Changes", "merge of Team Heretic")
+    page.locator(".st-key-undo_1 button").first.click()
+    press(page, "Undo change 1")
+    settle(page, "scrim-sheet holds 5,026 maps")
+    assert spikerate.load("vct").info() == before
 
 
 def test_old_results_say_so_and_offer_a_refresh(site, page):

@@ -38,11 +38,13 @@ def test_inactive_teams_are_hidden_until_asked_for(small):
 
 
 TABS = {
-    "head_to_head": ("detail", ["Scores", "Veto outlook", "Past meetings"]),
+    "head_to_head": ("detail", ["Preview", "Live", "Scores", "Veto outlook", "Past meetings"]),
     "rankings": ("show", ["Players", "Attack and defence"]),
     "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
-    "events": ("part", ["Results", "Upsets"]),
-    "tournament": ("part", ["This week's matches"]),
+    "events": ("part", ["Odds", "Results", "Upsets"]),
+    "tournament": ("part", ["Pick'em", "This week's matches"]),
+    "players": ("part", ["History", "Agents"]),
+    "rosters": ("part", ["New team", "Published", "File"]),
     "data": ("part", ["Import", "Results", "Changes"]),
     "diagnostics": ("part", ["Scales"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
