@@ -95,6 +95,7 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
         list(dict.fromkeys([*five, *_everyone(actual.panel)])),
         max_selections=FIVE,
         accept_new_options=True,
+        wrap=True,
         placeholder="Choose a player, or type a rookie's name",
         **controls.showing(key, five, keep),
     )
