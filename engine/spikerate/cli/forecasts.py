@@ -1,12 +1,12 @@
 """`predict`, `ratings` and `fit`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import (
     between,
     figure,
@@ -19,6 +19,9 @@ from spikerate.cli.output import (
 )
 from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
+
+if TYPE_CHECKING:
+    from spikerate.workflows.dataset import Dataset
 
 
 def predict(
@@ -35,6 +38,7 @@ def predict(
     attacking: Annotated[str | None, Option(metavar="TEAM", help="In the next round.")] = None,
     rounds: Annotated[str | None, Option(metavar="1121", help="Who won the last rounds.")] = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -45,10 +49,19 @@ def predict(
     if file and not any(
         (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
     ):
-        return _predict_list(file, encoding, dataset, layers, as_of, method, rosters, json=json)
+        return _predict_list(
+            file,
+            encoding,
+            open_dataset(dataset, layers, as_of, priors),
+            layers,
+            as_of,
+            method,
+            rosters,
+            json=json,
+        )
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         prediction = data.predict(
@@ -68,7 +81,7 @@ def predict(
             rosters=moves.scenario,
             progress=progress,
         )
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     if json:
         return print_json(prediction.as_json() | keys | moves.keys)
     say(prediction.title)
@@ -97,7 +110,7 @@ def predict(
 def _predict_list(
     file: Path,
     encoding: str | None,
-    dataset: str,
+    data: "Dataset",
     layers: str | None,
     as_of: str | None,
     method: str | None,
@@ -109,7 +122,6 @@ def _predict_list(
     from spikerate.common.tables.upload import TEXT, Upload
 
     text, encoding = as_text(Upload.of(file, TEXT, encoding))
-    data = open_dataset(dataset, layers, as_of)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         found = data.predict_list(
@@ -123,7 +135,7 @@ def _predict_list(
     warn_of(found.problems)
     if not found.predictions:
         raise SpikerateError(f"{file} has no match to forecast. Write: FNATIC vs NRG, Bo3")
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     if json:
         matches = [prediction.as_json() for prediction in found.predictions]
         notes = {"problems": list(map(str, found.problems)), "encoding": encoding}
@@ -149,6 +161,7 @@ def _predict_list(
 def ratings(
     encoding: Encoding = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -156,13 +169,13 @@ def ratings(
     json: Json = False,
 ) -> None:
     """Rank the teams, best first."""
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         table = data.ratings(
             layers=layers, as_of=as_of, method=method, rosters=moves.scenario, progress=progress
         )
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     teams = table.to_dict("records")
     if json:
         return print_json(keys | moves.keys | {"teams": teams})
@@ -189,6 +202,7 @@ def ratings(
 
 def fit(
     layers: LayerList = None,
+    priors: Priors = None,
     method: Annotated[
         str, Option(metavar="NAME", help="nuts, or the faster and approximate svi.")
     ] = "nuts",
@@ -204,14 +218,14 @@ def fit(
         raise SpikerateError(
             f"The posterior cannot be written to {out}. Name a .nc file in a folder that exists."
         )
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
         if out:
             from spikerate.workflows.posterior import save_posterior  # xarray imports slowly
 
             save_posterior(data.posterior(layers=layers, as_of=as_of, method=method), out)
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     if json:
         return print_json(done.as_json() | keys | {"files": [str(out)] if out else []})
     say(f"{line}\n{done.draws:,} draws in {done.seconds:.0f} s.")

@@ -8,14 +8,20 @@ if TYPE_CHECKING:
     from spikerate.workflows.dataset import Dataset
 
 
-def open_dataset(name: str, layers: str | None = None, as_of: str | None = None) -> "Dataset":
+def open_dataset(
+    name: str, layers: str | None = None, as_of: str | None = None, priors: list[str] | None = None
+) -> "Dataset":
     from spikerate.common.dates import parse_day
     from spikerate.model.layers import parse_layers, switched_off
+    from spikerate.model.settings import knobs_of
     from spikerate.workflows.loading import load
 
     chosen, day = parse_layers(layers), parse_day(as_of)
     with progress_bar() as progress:
         dataset = load(name, progress=progress)
+    dataset = dataset.with_priors(dict(typed.partition("=")[::2] for typed in priors or []))
+    for setting in sorted(dict(dataset.priors).keys() - knobs_of(chosen).keys()):
+        warn(f"{setting} changes nothing, because its layer is off.")
     if dataset.simulated:
         warn("These results are simulated. `spikerate refresh` fetches real ones.")
     if layers is not None:
@@ -25,13 +31,14 @@ def open_dataset(name: str, layers: str | None = None, as_of: str | None = None)
 
 
 def basis(
-    dataset: str, layers: str | None, as_of: str | None, method: str | None
+    dataset: "Dataset", layers: str | None, as_of: str | None, method: str | None
 ) -> tuple[dict[str, object], str]:
     """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
     from spikerate.workflows.basis import basis_of
     from spikerate.workflows.loading import load
 
-    data = load(dataset)  # again, since the command may have stored a fit
+    # Again, since the command may have stored a fit.
+    data = load(dataset.name).with_priors(dict(dataset.priors))
     found = basis_of(data, data.forecaster(layers, as_of, method))
     if found.warning:
         warn(f"Warning: {found.warning}")

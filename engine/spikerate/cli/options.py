@@ -23,6 +23,10 @@ Method = Annotated[
         help="quick, nuts or svi. Default: cached draws where they are current, else quick.",
     ),
 ]
+Priors = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=X", help="Hold a prior, such as team.drift=0.2. Repeatable."),
+]
 Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="FIELD=HEADER", help="Say which column holds a field. Repeatable."),

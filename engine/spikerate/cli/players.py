@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
 from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
@@ -17,6 +17,7 @@ def players(
     history: Annotated[str | None, Option(metavar="PLAYER", help="One player, by event.")] = None,
     encoding: Encoding = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -26,7 +27,7 @@ def players(
     """Rank the players within their roles."""
     from spikerate.forecast.player_board import CALLING
 
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}
     headers = ["Maps", "ACS", "K/D", "Agents"]
     if history is not None:
@@ -51,7 +52,7 @@ def players(
             rosters=moves.scenario,
             progress=progress,
         )
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     if json:
         return print_json(keys | moves.keys | {"players": table.to_dict("records")})
     shown = {"role": "", "rank": "d", "player": "", "team": "", "mean": "+.2f"}
@@ -73,12 +74,13 @@ def agents(
     map_name: Annotated[str | None, Option("--map", metavar="M", help="Only this map.")] = None,
     patch: Annotated[str | None, Option(metavar="P", help="Default: the latest.")] = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Give each agent's pick rate and effect, by map and patch."""
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     with progress_bar() as progress:
         table = data.agents(
             map_name=map_name, patch=patch, layers=layers, as_of=as_of, progress=progress

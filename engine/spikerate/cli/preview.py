@@ -57,7 +57,7 @@ def preview(
             rosters=moves.scenario,
             progress=progress,
         )
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     match, line = found.prediction, line + moves.line
     if out:
         out.write_text(preview_page(found, line, source_line(data, match.as_of)), encoding="utf-8")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from spikerate.cli.opening import open_dataset
-from spikerate.cli.options import Columns, DatasetName, DateOrder, Encoding, Json, LayerList
+from spikerate.cli.options import Columns, DatasetName, DateOrder, Encoding, Json, LayerList, Priors
 from spikerate.cli.output import (
     between,
     figure,
@@ -32,6 +32,7 @@ def backtest(
         bool, Option("--announced", help="Forecast from the five who started map 1.")
     ] = False,
     layers: LayerList = None,
+    priors: Priors = None,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
     against: Annotated[
         Path | None,
@@ -50,7 +51,7 @@ def backtest(
     from spikerate.evaluate.models import MODELS
     from spikerate.workflows.events import named_event
 
-    data = open_dataset(dataset, layers, start)
+    data = open_dataset(dataset, layers, start, priors)
     with progress_bar() as progress:
         test = data.backtest(
             start,

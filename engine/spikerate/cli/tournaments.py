@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from spikerate.cli.odds import odds_document, print_days, print_odds
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import print_json, progress_bar, say
 from spikerate.cli.pickem import print_picks
 from spikerate.cli.rosters import Rosters, what_if
@@ -45,6 +45,7 @@ def simulate(
     seed: Annotated[int, Option(metavar="N")] = 0,
     encoding: Encoding = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -58,7 +59,7 @@ def simulate(
     if by_day and rosters:
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
     worth = parse_points(points or [])
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         odds = data.odds(
@@ -93,7 +94,7 @@ def simulate(
                 progress=progress,
             )
             document["by_day"] = days.to_dict("records")
-    keys, line = basis(dataset, layers, as_of, method)
+    keys, line = basis(data, layers, as_of, method)
     if json:
         return print_json(keys | moves.keys | document)
     print_odds(odds)

@@ -138,7 +138,7 @@ def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int])
 
 def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> list[str]:
     """The options named in a comma list or a sequence, each once, in the order given."""
-    words = [fold(word) for word in (typed.split(",") if isinstance(typed, str) else typed)]
+    words = [fold(str(word)) for word in (typed.split(",") if isinstance(typed, str) else typed)]
     for word in words:
         if word and word not in options:
             raise SpikerateError(f"Unknown {what} {word!r}. Choose from {', '.join(options)}.")

@@ -16,11 +16,15 @@ from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, given_to_winner, score
 from spikerate.evaluate.models import MODELS, OURS, Forecasts
+from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel
 
 if TYPE_CHECKING:
     from spikerate.evaluate.market import Against
+
+ModelChoice = str | Iterable[str] | Mapping[str, OwnModel] | None
+"""Names of built-in models, or the user's own functions, which are scored beside ours and Elo."""
 
 Target = Literal["series", "map", "played"]
 """What is scored: series, maps before the veto, or maps once they are known."""
@@ -170,7 +174,7 @@ def backtest(
     panel: Panel,
     start: date,
     layers: Layers,
-    models: str | Iterable[str] | None = None,
+    models: ModelChoice = None,
     progress: Progress = silent,
     *,
     announced: bool = False,
@@ -182,6 +186,13 @@ def backtest(
             f"The results before {start} have no line-ups, so no model rates players and the "
             "announced five would change nothing. Start later, or import results with players."
         )
+    own = dict(models) if isinstance(models, Mapping) else {}
+    for name, model in own.items():
+        if name in MODELS or not callable(model):
+            raise SpikerateError(
+                f"The model {name!r} needs a function, and a name other than {', '.join(MODELS)}."
+            )
+    models = [OURS, "elo"] if own else models
     names = list(MODELS) if models is None else choose(models, "model", list(MODELS))
     if not names:
         raise SpikerateError(f"No model was named. Choose from {', '.join(MODELS)}.")
@@ -189,6 +200,7 @@ def backtest(
     for done, name in enumerate(names):
         progress(f"Forecasting with {MODELS[name].label}", done / len(names))
         forecasts[name] = MODELS[name].forecast(panel, past, layers, announced)
+    forecasts |= {name: own_forecasts(name, model, panel, scored) for name, model in own.items()}
     return Backtest(panel, start, forecasts, scored, announced=announced)
 
 

@@ -1,6 +1,7 @@
 """Every model on the scoreboard, as a function from results to walk-forward forecasts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -81,6 +82,7 @@ def _elo(
 
 def _article(panel: Panel, past: Panel, layers: Layers, announced: bool) -> Forecasts:
     """The 2023 study's structure, a plain random walk per team, with our filter and tuning."""
+    past = replace(past, priors=())
     not_in_it = ("team.fade", "team.newcomer", "region.drift", "team_map.drift", "pick.sd")
     return hierarchy(
         panel, past, ("region", "time", "map"), zeroed=(*not_in_it, "back_from_abroad.sd")

@@ -59,9 +59,13 @@ def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
 
 
 def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
-    """All settings. Those named in `zeroed` are held at zero, which removes what they control."""
-    fixed = settings_with(dict.fromkeys(zeroed, 0.0))
-    knobs = {name: knob for name, knob in tunable(layers).items() if name not in zeroed}
+    """All settings. Those named in `zeroed` are held at zero, which removes what they control.
+
+    The user's own priors are held too, and the rest are tuned around them.
+    """
+    held = dict(past.priors) | dict.fromkeys(zeroed, 0.0)
+    fixed = settings_with(held)
+    knobs = {name: knob for name, knob in tunable(layers).items() if name not in held}
 
     def objective() -> Losses:
         from spikerate.inference.filter import run_filter

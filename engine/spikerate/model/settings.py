@@ -1,10 +1,12 @@
 """The model's settings, and the prior over effects that follows from them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import kind_of
@@ -19,6 +21,8 @@ SCALE_SPREAD = 0.2
 
 FOUNDING_YEARS = 30 / 365
 """Whoever is first seen within this time of the first result is a founder, not a newcomer."""
+
+_SMALLEST, _LARGEST = 0.001, 20
 
 
 def knobs_of(layers: Layers) -> dict[str, Knob]:
@@ -41,6 +45,24 @@ def settings_with(changes: Settings | None = None) -> dict[str, float]:
     for name, value in (changes or {}).items():
         settings[name if name in settings else choose_one(name, "setting", list(settings))] = value
     return settings
+
+
+def checked_priors(priors: Mapping[str, float | str]) -> dict[str, float]:
+    """A user's settings under their proper names, once each has a value that the model can use."""
+    knobs, found = knobs_of(tuple(LAYERS)), {}
+    for typed, given in priors.items():
+        name = choose_one(typed, "setting", list(knobs))
+        shift, rate = name.endswith(".newcomer"), name.endswith(".fade")
+        low = -_LARGEST if shift or knobs[name].signed else 0 if rate else _SMALLEST
+        try:
+            found[name] = float(given)
+        except ValueError:
+            found[name] = np.nan
+        if not low <= found[name] <= _LARGEST:
+            raise SpikerateError(
+                f"{name} cannot be {given!r}. Give a number from {low:g} to {_LARGEST}."
+            )
+    return found
 
 
 def model_key(layers: Layers) -> tuple[object, ...]:

@@ -49,6 +49,8 @@ class Panel:
     box_scores
         `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
         assists`.
+    priors
+        The settings that the user holds fixed. They travel with the results into every cache key.
     entrants
         Teams that a what-if makes active, each with its region or NONE to keep the last known.
     patches
@@ -67,6 +69,7 @@ class Panel:
     dated: bool
     entrants: tuple[tuple[int, int], ...] = ()
     patches: tuple[PatchNote, ...] = ()
+    priors: tuple[tuple[str, float], ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -224,8 +227,8 @@ class Panel:
             for _, column in table.select_dtypes(exclude=["number", "bool", "datetime"]).items():
                 codes, texts = pd.factorize(column)
                 digest.update(codes.astype(np.int64).tobytes() + repr(texts.tolist()).encode())
-        for note in self.patch_notes:
-            digest.update(repr(note).encode())
+        for extra in (*self.patch_notes, *self.priors):
+            digest.update(repr(extra).encode())
         return digest.hexdigest()
 
     def find_team(self, typed: str) -> int:

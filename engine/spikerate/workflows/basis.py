@@ -30,6 +30,9 @@ def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
         results = f"as known on {written(as_of)}, from {results}"
     line = f"{METHODS[method]} · layers: {describe(layers)} · {results}"
     keys: dict[str, object] = {"method": method, "layers": layers, "as_of": as_of}
+    if panel.priors:
+        line += f" · priors: {', '.join(f'{name}={value:g}' for name, value in panel.priors)}"
+        keys["priors"] = dict(panel.priors)
     if method == "svi":
         error, measured_on = _svi_error(dataset, forecaster)
         line += f" · against NUTS on {measured_on}, {error}"

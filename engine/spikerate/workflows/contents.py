@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
+from typing import Self
 
 from cachetools.func import lru_cache
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
+from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
 from spikerate.results.panel import SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, PatchNote, Series
@@ -38,6 +40,15 @@ class Contents:
     scrim_weight: float = field(compare=False)
     entries: tuple[Entry, ...] = field(compare=False)
     patches: tuple[PatchNote, ...] = field(compare=False)
+    priors: tuple[tuple[str, float], ...] = ()
+
+    def with_priors(self, priors: Mapping[str, float | str]) -> Self:
+        """The same results with some settings held fixed, as in `{"team.drift": 0.2}`.
+
+        Every forecast, fit and backtest of what is returned uses them. The file is not changed.
+        """
+        held = tuple(sorted((dict(self.priors) | checked_priors(priors)).items()))
+        return replace(self, panel=replace(self.panel, priors=held), priors=held) if held else self
 
     @property
     def simulated(self) -> bool:

@@ -1,17 +1,18 @@
 """A stored dataset and every question that can be put to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from spikerate.common.arguments import explaining
 from spikerate.common.dates import Day, parse_day
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate import market
-from spikerate.evaluate.backtest import Backtest, backtest
+from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest
 from spikerate.evaluate.grading import Ledger, grade
 from spikerate.forecast.agents import agent_table, period_of
 from spikerate.model.layers import parse_layers
@@ -25,6 +26,7 @@ from spikerate.workflows.questions.ratings import RatingQuestions
 from spikerate.workflows.questions.tournaments import TournamentQuestions
 
 
+@explaining
 class Dataset(MatchQuestions, TournamentQuestions, RatingQuestions):
     """The results and fits in one file, as they were when it was loaded.
 
@@ -78,7 +80,7 @@ class Dataset(MatchQuestions, TournamentQuestions, RatingQuestions):
         self,
         start: Day = None,
         *,
-        models: str | Iterable[str] | None = None,
+        models: ModelChoice = None,
         layers: LayerChoice = None,
         progress: Progress = silent,
         against: str | Path | None = None,

@@ -38,7 +38,8 @@ def fit_of(
     layers = usable(panel, layers)
     key, latest = fit_key(panel, layers, as_of, method), read_contents(contents.name)
     if key not in latest.fits or _stored_draws(latest, key) is None:
-        Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method))
+        own = {"priors": dict(contents.priors)} if contents.priors else {}
+        Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method), **own)
     if key not in (fits := read_contents(contents.name).fits):
         raise SpikerateError("The results changed during the fit. Load them and fit again.")
     return fits[key][1]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from spikerate.common import home
+from spikerate.common.arguments import explained
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
@@ -17,6 +18,7 @@ from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.storing import Imported, add_reading, last_choices, stored_series
 
 
+@explained
 def import_results(
     file: str | Path,
     dataset: str | None = None,

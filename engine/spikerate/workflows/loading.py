@@ -1,12 +1,14 @@
 """Opening a dataset by name, and getting the built-in ones on first use."""
 
 from spikerate.common import home
+from spikerate.common.arguments import explained
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
 from spikerate.workflows.contents import read_contents
 from spikerate.workflows.dataset import Dataset
 
 
+@explained
 def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
     """Open a dataset. The real results and the simulated league are fetched or made if need be."""
     if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):

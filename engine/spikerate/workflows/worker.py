@@ -19,12 +19,20 @@ from spikerate.common.progress import Progress
 from spikerate.workflows.jobs import Job, Status
 
 
-def _fit(dataset: str, progress: Progress, *, layers: list[str], as_of: str, method: str) -> str:
+def _fit(
+    dataset: str,
+    progress: Progress,
+    *,
+    layers: list[str],
+    as_of: str,
+    method: str,
+    priors: dict[str, float] | None = None,
+) -> str:
     from spikerate.workflows.fitting import fit_and_store
     from spikerate.workflows.loading import load
 
     day = date.fromisoformat(as_of) if as_of else None
-    fit_and_store(load(dataset), tuple(layers), day, method, progress)
+    fit_and_store(load(dataset).with_priors(priors or {}), tuple(layers), day, method, progress)
     return "The fit is ready."
 
 
