@@ -7,14 +7,16 @@ from spikerate.charts.frame import BLUE
 from spikerate.charts.scoring import reliability_diagram
 from spikerate.common.words import counted, listed
 from spikerate.dashboard import selection, shell
-from spikerate.dashboard.sections import lab
+from spikerate.dashboard.sections import lab, lab_leaderboard
 from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.games.comparison.compare import comparable
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS
 
 TABS = {
     "Accuracy and speed": ("forecast", "timing"),
     "Leaderboard": (),
+    "Margin and first side": ("options",),
     "Order": ("order",),
     "Holdouts": ("holdout", "cv", "flags", "groups"),
     "Whole games": ("outcomes",),
@@ -25,25 +27,32 @@ TABS = {
 def show() -> None:
     answer = st.container()
     games, source = lab.choose_games()
-    if games is None or len(games) < FOLDS:
+    if games is None or not len(games):
+        with answer:
+            draw.lead("Give some games to rate their players, and see which system suits them.")
+        return
+    if uploaded := lab.uploaded():
+        lab_leaderboard.forget_other_file(games)
+    players = counted(int((games.played > 0).sum()), lab.noun())
+    draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
+    if not comparable(games):
         with answer:
             draw.lead(
-                f"Give at least {FOLDS} games to see which rating system forecasts them best."
+                f"Here are the ratings so far. Comparing systems needs at least {FOLDS} games, "
+                "some with a winner."
             )
+        lab_leaderboard.show(games, ["trueskill"], source, uploaded=uploaded)
         return
 
     forecasts = lab.compared(games, "forecast")
-    contenders = forecasts.contenders()
+    contenders, best = forecasts.contenders(), ENTRANTS[forecasts.recommended()].label
     with answer:
-        best = ENTRANTS[contenders[0]].label
         draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
-    players = counted(int((games.played > 0).sum()), lab.noun())
-    draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
 
     name, tab = controls.tabs(selection.LAB_TAB, list(TABS))
     with tab:
         if name == "Leaderboard":
-            lab.leaderboard(games, contenders, source)
+            lab_leaderboard.show(games, contenders, source, uploaded=uploaded)
             return
         found = lab.compared(games, ",".join(TABS[name]))
         if name == "Accuracy and speed":
@@ -67,10 +76,13 @@ def show() -> None:
             draw.note(
                 "Error is the share of pairs ranked wrongly. A random split trains on the future."
             )
+        elif name == "Margin and first side":
+            for verdict in found.verdicts() or ["Neither option can be used on these games."]:
+                st.markdown(text.plain(verdict))
         for protocol in TABS[name]:
             lab.protocol_table(found, protocol)
         if name == "Accuracy and speed":
-            calls = found.calls(contenders[0])
+            calls = found.calls(forecasts.recommended())
             draw.chart(
                 reliability_diagram(f"Calibration of {best}", calls, BLUE), "calibration", source
             )

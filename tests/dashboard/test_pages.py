@@ -48,7 +48,10 @@ TABS = {
     "data": ("part", ["Import", "Results", "Changes"]),
     "diagnostics": ("part", ["Scales"]),
     "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
-    "rating_systems": ("view", ["Leaderboard", "Order", "Holdouts", "Whole games"]),
+    "rating_systems": (
+        "view",
+        ["Leaderboard", "Margin and first side", "Order", "Holdouts", "Whole games"],
+    ),
 }
 
 

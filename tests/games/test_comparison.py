@@ -19,14 +19,14 @@ def test_the_ladder_has_halites_shape():
 def test_whole_game_metrics_by_hand():
     """Elo stands at a > b > c > d after the first game, which nobody could call."""
     found = outcomes(ENTRANTS["elo"], Games.of([("abcd", [1, 2, 3, 4]), ("abcd", [2, 1, 3, 4])]))
-    assert (found["winner"], found["top_three"]) == (0.5, 1)
+    assert (found["winner"], found["top_three"]) == ((1 / 4 + 0) / 2, (3 / 4 + 1) / 2)
     assert found["rank_distance"] == pytest.approx(1 - (4 / 8 + 2 / 8) / 2)
 
 
 def test_every_protocol_on_a_small_ladder():
     found = spikerate.compare(simulate_ladder(1, 100, 3000))
-    assert list(found.figures) == list(PROTOCOLS)
-    assert all(list(found.table(name).index) == list(ENTRANTS) for name in PROTOCOLS)
+    assert list(found.figures) == [name for name in PROTOCOLS if name != "options"]
+    assert all(list(found.table(name).index) == list(ENTRANTS) for name in found.figures)
     forecast, order = found.table("forecast"), found.table("order")
     assert (forecast["log_loss"] < np.log(2)).all()
     assert forecast["log_loss"].mean() < forecast["untuned_log_loss"].mean()
@@ -44,3 +44,8 @@ def test_on_coin_flips_no_system_finds_anything(write, cli):
     assert min(row["log_loss"] for row in found["forecast"].values()) > 0.685
     assert min(row["error"] for row in found["cv"].values()) > 0.47
     assert "TrueSkill, tau 0" in cli("games", "compare", file, "--protocol", "forecast,cv").out
+
+
+def test_systems_that_cannot_be_told_apart_give_way_to_the_simplest():
+    found = spikerate.compare(Games.of([("ab", [1, 2])] * 10), "trueskill,elo", "forecast")
+    assert found.recommendation().startswith("Use Elo: it is the simplest")

@@ -277,3 +277,18 @@ def test_first_place_chances_by_simulation():
     assert Ratings.of("trueskill", known).win_probabilities("abc") == pytest.approx(
         expected, abs=0.003
     )
+
+
+def test_case_and_accents_do_not_tell_players_apart():
+    ratings = rate(Games.of([(["Ann", "Bö"], [1, 2]), (["ANN", "bo"], [1, 2])]), "elo")
+    assert ratings.win_probabilities(["ann", "bo"]) == ratings.win_probabilities(["Ann", "Bö"])
+    assert ratings["ann "] == ratings["Ann"] > ratings["bo"]
+    assert ratings.add_game(["ann", "bo", "Cy"]).players == ("Ann", "Bö", "Cy")
+    with pytest.raises(SpikerateError, match="lists Ann twice"):
+        ratings.add_game(["Ann", "ann"])
+
+
+def test_ratings_brought_from_another_scale_have_not_diverged():
+    after = Ratings.of("trueskill", {"a": (1500, 350), "b": (1480, 50)}).add_game("bac")
+    assert after.converged
+    assert after.warnings == []

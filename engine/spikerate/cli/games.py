@@ -35,6 +35,10 @@ def rate(
     setting: Annotated[
         list[str] | None, Option("--set", metavar="NAME=X", help="Any other setting. Repeatable.")
     ] = None,
+    margin: Annotated[bool, Option("--margin", help="Count the margin of victory.")] = False,
+    first_side: Annotated[
+        bool, Option("--first-side", help="Learn an advantage for the side listed first.")
+    ] = False,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every rating.")] = None,
     column: Columns = None,
     date_order: DateOrder = None,
@@ -45,14 +49,17 @@ def rate(
     """Rate every player, best first."""
     from spikerate.common.errors import SpikerateError
     from spikerate.common.tables.spreadsheet import save_table
-    from spikerate.games.ratings import Ratings, cautions
+    from spikerate.games.options import require
+    from spikerate.games.ratings import Ratings, advantage_note, cautions
 
+    options = {"margin": margin, "first_side": first_side}
     try:
         others = {name: float(x) for name, _, x in (pair.partition("=") for pair in setting or [])}
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
-    unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | others)
+    unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | options | others)
     games = _read(file, column, date_order, encoding)
+    require(games, unrated.settings)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
     for warning in warnings:
@@ -61,6 +68,7 @@ def rate(
         save_table(table, out)
     if json:
         facts = {"system": ratings.system, "games": len(games), "converged": ratings.converged}
+        facts["advantage"] = ratings.advantage
         notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
         return print_json(
             facts | notes | {"encoding": games.encoding, "players": table.to_dict("records")}
@@ -74,6 +82,8 @@ def rate(
             for i, r in enumerate(rows, 1)
         ),
     )
+    if note := advantage_note(ratings):
+        say(note)
     return say(f"{len(rows):,} of {len(table):,} players, from {len(games):,} games.")
 
 
@@ -88,7 +98,8 @@ def compare(
         str | None,
         Option(
             metavar="LIST",
-            help="forecast, holdout, cv, flags, order, groups, outcomes, timing. Default: all.",
+            help="forecast, options, holdout, cv, flags, order, groups, outcomes, timing. "
+            "Default: all.",
         ),
     ] = None,
     column: Columns = None,
@@ -121,7 +132,7 @@ def compare(
                 for row in table.to_dict("records")
             ),
         )
-    for note in found.notes:
+    for note in (*found.notes, *found.verdicts()):
         say(note)
     return say(found.recommendation() if "forecast" in found.figures else "")
 

@@ -117,7 +117,9 @@ CROSS_REGIONAL = Field("cross_regional", "switch for cross-regional matches", _S
 ANNOUNCED = Field("announced", "switch for the announced five", _SWITCH, reset_by=(DATASET,))
 WAY = Field("way", "way to compare layers", _TEXT)
 GAMES = Field("games", "choice of games", _TEXT)
-SYSTEM = Field("system", "rating system", _TEXT)
+SYSTEM = Field("system", "rating system", _TEXT, reset_by=(GAMES,))
+MARGIN = Field("margin", "margin option", _SWITCH, reset_by=(GAMES,))
+FIRST_SIDE = Field("first_side", "first-side option", _SWITCH, reset_by=(GAMES,))
 
 # Diagnostics.
 QUANTITY = Field("quantity", "quantity", _TEXT, travels=False, reset_by=(DATASET, *LAYER.values()))

@@ -11,14 +11,18 @@ from spikerate.results.squads import FIVE, Squads
 def games_of(panel: Panel, *, by_player: bool) -> Games:
     """With `by_player`, only maps count for which both teams have a known line-up."""
     entries, drawn = winners_first(panel), panel.maps["drawn"].to_numpy()
+    rounds = panel.maps[["score1", "score2"]].to_numpy(float, na_value=np.nan)
+    scores = -np.sort(-np.where(rounds == NONE, np.nan, rounds))
     if not by_player:
-        return Games(panel.teams, duels(panel.entries["team"].to_numpy()[entries][:, None], drawn))
+        teams = panel.entries["team"].to_numpy()[entries][:, None]
+        return Games(panel.teams, duels(teams, drawn), scores=scores.ravel())
     fives = Squads.entering(panel, foreseen=False).players[entries].reshape(-1, 2, FIVE)
     shared = ((fives[:, 0, :, None] == fives[:, 1, None]) & (fives[:, 0, :, None] != NONE)).any(
         axis=(1, 2)
     )
     known: Bools = (fives[:, :, 0] != NONE).all(axis=1) & ~shared
-    return Games(panel.players, duels(fives[known].reshape(-1, FIVE), drawn[known]))
+    layout = duels(fives[known].reshape(-1, FIVE), drawn[known])
+    return Games(panel.players, layout, scores=scores[known].ravel())
 
 
 def winners_first(panel: Panel) -> Ints:

@@ -5,7 +5,7 @@ import math
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.jit import kernel
 from spikerate.common.logits import LOGITS_PER_POINT
-from spikerate.games.online import begin, team_totals
+from spikerate.games.online import begin, head_start, team_totals, weigh
 
 GLICKO_SCALE = 173.7178
 
@@ -13,43 +13,48 @@ GLICKO_SCALE = 173.7178
 @kernel
 def elo(
     games: Ints, teams: Ints, player: Ints, rank: Floats,
-    order: Ints, state: Floats, before: Floats, work: Floats,
+    order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     k: float,
 ) -> None:  # fmt: skip
     """A team is the mean of its players, and K is divided among its opponents."""
     for entry in order:
-        first, count = begin(entry, games, teams, player, state, before)
+        first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
             continue
         for i in range(count):
             start, end = teams[first + i], teams[first + i + 1]
             work[0, i] = team_totals(start, end, player, state, 0.0)[0] / (end - start)
-            work[1, i] = 0.0
+            work[0, i] += head_start(first + i, sides, advantage)
+            work[1, i] = work[2, i] = 0.0
             for j in range(i):
                 expected = 1 / (1 + math.exp(LOGITS_PER_POINT * (work[0, i] - work[0, j])))
                 surprise = (0.5 if rank[first + j] == rank[first + i] else 1.0) - expected
                 work[1, j] += surprise
                 work[1, i] -= surprise
+                work[2, i] = work[2, j] = expected * (1 - expected)
         for i in range(count):
+            slope, information = LOGITS_PER_POINT * work[1, i], LOGITS_PER_POINT**2 * work[2, i]
+            weight = weigh(first + i, sides, advantage, slope, information)
             for seat in range(teams[first + i], teams[first + i + 1]):
-                state[player[seat], 0] += k * work[1, i] / (count - 1)
+                state[player[seat], 0] += weight * k * work[1, i] / (count - 1)
 
 
 @kernel
 def glicko2(
     games: Ints, teams: Ints, player: Ints, rank: Floats,
-    order: Ints, state: Floats, before: Floats, work: Floats,
+    order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     tau: float,
 ) -> None:  # fmt: skip
     """Each game is one rating period. A team has its players' mean rating and RMS deviation."""
     for entry in order:
-        first, count = begin(entry, games, teams, player, state, before)
+        first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
             continue
         for i in range(count):
             start, end = teams[first + i], teams[first + i + 1]
             total, variance = team_totals(start, end, player, state, 0.0)
-            work[0, i] = total / (end - start) / GLICKO_SCALE
+            mean = total / (end - start) + head_start(first + i, sides, advantage)
+            work[0, i] = mean / GLICKO_SCALE
             work[1, i] = 1 / math.sqrt(
                 1 + 3 * variance / (end - start) / (GLICKO_SCALE * math.pi) ** 2
             )
@@ -61,6 +66,9 @@ def glicko2(
                     result = 0.5 if rank[first + i] == rank[first + j] else 1.0 if i < j else 0.0
                     information += work[1, j] ** 2 * expected * (1 - expected)
                     surprise += work[1, j] * (result - expected)
+            weight = weigh(
+                first + i, sides, advantage, surprise / GLICKO_SCALE, information / GLICKO_SCALE**2
+            )
             for seat in range(teams[first + i], teams[first + i + 1]):
                 who = player[seat]
                 spread = (state[who, 1] / GLICKO_SCALE) ** 2
@@ -68,7 +76,7 @@ def glicko2(
                     spread + 1 / information, surprise / information, state[who, 2], tau
                 )
                 spread = 1 / (1 / (spread + volatility**2) + information)
-                state[who, 0] += GLICKO_SCALE * spread * surprise
+                state[who, 0] += weight * GLICKO_SCALE * spread * surprise
                 state[who, 1], state[who, 2] = GLICKO_SCALE * math.sqrt(spread), volatility
 
 

@@ -3,21 +3,24 @@
 By minorisation-maximisation (Hunter, 2004) or by iterative Luce spectral ranking (Maystre and
 Grossglauser, 2015). Both reach the same maximum. Ties follow Breslow, and those tied for last are
 unranked. The prior is a number of virtual wins, and as many losses, against a player of strength 1.
+A first side's strength is multiplied by one fitted factor, with a virtual win and loss of its own.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab
+from scipy.special import expit, logit
 
-from spikerate.common.arrays import Floats, Ints
+from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.jit import kernel
+from spikerate.games.options import Sides
 from spikerate.games.records import Layout, runs
 
 _TOLERANCE = 1e-6
+MOST_TEAM_PAIRS = 20_000_000
 
 
 class Rankings(NamedTuple):
@@ -25,21 +28,40 @@ class Rankings(NamedTuple):
 
     Those tied share a choice, made from them and everyone behind. `wins` is the weight of the
     seat's own win, and `choices` the weight of all wins in a tie, held by its first seat.
+    `first` marks the seats that have the first side's advantage.
     """
 
     starts: Ints
     player: Ints
     wins: Floats
     choices: Floats
+    first: Bools
 
 
-def rankings_of(layout: Layout) -> Rankings:
-    """A team game becomes pairs of players, whose weights add up to one."""
-    solo = np.diff(layout.teams[layout.games]) == np.diff(layout.games)
+def team_pairs(layout: Layout) -> int:
+    """How many pairs of players the team games break into."""
+    behind, count = layout.beaten()
+    pairs = np.diff(layout.teams) * (layout.teams[behind + count] - layout.teams[behind]).astype(
+        int
+    )
+    return int(pairs[~_solo(layout).repeat(np.diff(layout.games))].sum())
+
+
+def _solo(layout: Layout) -> Bools:
+    return np.asarray(np.diff(layout.teams[layout.games]) == np.diff(layout.games))
+
+
+def rankings_of(layout: Layout, sides: Sides | None) -> Rankings:
+    """A team game becomes pairs of players, whose weights add up to that of the game."""
+    solo = _solo(layout)
+    is_solo = solo.repeat(np.diff(layout.games))
+    weights = sides.weights() if sides else np.ones(len(is_solo))
+    first = sides.first > 0 if sides else np.zeros(len(is_solo), bool)
     alone = layout if solo.all() else layout.take(np.flatnonzero(solo))
     fresh = np.diff(alone.rank, prepend=np.nan) != 0
     fresh[alone.games[:-1]] = True
     wins = 1.0 * (alone.rank != alone.rank[alone.games[1:] - 1].repeat(np.diff(alone.games)))
+    wins *= weights[is_solo]
     choices = np.zeros(len(wins))
     choices[fresh] = np.bincount(fresh.cumsum() - 1, wins)
 
@@ -49,12 +71,16 @@ def rankings_of(layout: Layout) -> Rankings:
     pair, within = np.arange(len(counts)).repeat(counts), runs(0 * counts, counts)
     winner = teamed.teams[better][pair] + within // size[worse][pair]
     loser = teamed.teams[worse][pair] + within % size[worse][pair]
-    weight = np.column_stack([1 / np.bincount(game, counts)[game][pair], 0 * pair]).ravel()
+    share = weights[~is_solo][better] / np.bincount(game, counts)[game]
+    weight = np.column_stack([share[pair], 0 * pair]).ravel()
     return Rankings(
         np.concatenate([alone.games, len(wins) + 2 * np.arange(1, len(pair) + 1)]).astype(np.int32),
         np.concatenate([alone.player, teamed.player[np.column_stack([winner, loser]).ravel()]]),
         np.concatenate([wins, weight]),
         np.concatenate([choices, weight]),
+        np.concatenate(
+            [first[is_solo], first[~is_solo][np.column_stack([better, worse])][pair].ravel()]
+        ),
     )
 
 
@@ -62,6 +88,7 @@ class Fitted(NamedTuple):
     log_strength: Floats
     iterations: int
     converged: bool
+    advantage: float
 
 
 def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral: bool) -> Fitted:
@@ -69,15 +96,22 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     count = len(start)
     wins = np.bincount(rankings.player, rankings.wins, count) + prior
     seen = wins > 0
-    chain = _Chain(rankings, count) if spectral else None
-    mu, last_change = start, np.inf
+    # A first side is only ever in a ranking of two, whose one choice is held by its first seat.
+    hosts = np.flatnonzero(rankings.first)
+    hosted = rankings.starts[np.searchsorted(rankings.starts, hosts, "right") - 1]
+    at_stake, host_wins = rankings.choices[hosted].sum() + 2, rankings.wins[hosts].sum() + 1
+    mu, advantage, last_change = start, 0.0, np.inf
     for iteration in range(1, most + 1):
-        strength = np.exp(mu)
+        strength, boost = np.exp(mu), float(np.exp(advantage))
         exposure, shares = np.zeros(count), np.empty(len(rankings.player))
-        _expose(*rankings, strength, exposure, shares)
+        _expose(*rankings, boost, strength, exposure, shares)
         expected = strength * (exposure + 2 * prior / (strength + 1))
-        if chain:
-            ratio = chain.stationary(strength, shares, wins, expected, prior)
+        chances = boost * strength[rankings.player[hosts]] * shares[hosted]
+        host_expected = chances @ rankings.choices[hosted] + 2 * expit(advantage)
+        step = float(logit(host_wins / at_stake) - logit(host_expected / at_stake))
+        advantage += step
+        if spectral:
+            ratio = _stationary(rankings, boost, strength, shares, wins, expected, prior)
         else:
             ratio = np.divide(wins, expected, out=np.ones(count), where=seen)
         moved = mu + np.log(ratio)
@@ -87,55 +121,52 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
             moved -= np.clip(2 * share.sum() / (1 - share**2).sum(), -1, 1)
         else:
             moved[seen] -= moved[seen].mean()
-        mu, change = moved, float(abs(moved - mu).max())
+        mu, change = moved, max(float(abs(moved - mu).max()), abs(step))
         # Steps shrink geometrically, so the distance left is their sum.
         rate = min(change / last_change, 1 - 1e-6) if iteration > 1 else 1 - 1e-6
         if change < _TOLERANCE * (1 - rate):
-            return Fitted(mu, iteration, True)
+            return Fitted(mu, iteration, True, advantage)
         last_change = change
-    return Fitted(mu, most, False)
+    return Fitted(mu, most, False, advantage)
 
 
-class _Chain:
-    """The Markov chain from everyone on offer in a choice to its winners."""
+def _stationary(
+    rankings: Rankings, boost: float, strength: Floats, shares: Floats,
+    wins: Floats, expected: Floats, prior: float,
+) -> Floats:  # fmt: skip
+    """Over `strength`, where the Markov chain from those on offer in a choice to its winners rests.
 
-    def __init__(self, rankings: Rankings, count: int) -> None:
-        won = np.flatnonzero(rankings.wins)
-        choice = _choice_of(rankings)[won]
-        offered = np.repeat(rankings.starts[1:], np.diff(rankings.starts))[won] - choice
-        winner = rankings.player[won].astype(np.int64).repeat(offered)
-        cell, cells = pd.factorize(
-            winner * count + rankings.player[runs(choice, offered)], sort=True
-        )
-        # From each choice's share to the rates that it adds to. Only the shares ever change.
-        entries = rankings.wins[won].repeat(offered), (cell, choice.repeat(offered))
-        self._to_rates = coo_array(entries, (len(cells), len(rankings.wins)))
-        starts = np.searchsorted(cells, np.arange(count + 1) * count).astype(np.int32)
-        self._rates = csr_array(
-            (np.zeros(len(cells)), (cells % count).astype(np.int32), starts), (count, count)
-        )
+    The virtual player is held still. The solve is loose, since the next chain differs anyway.
+    """
+    outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
 
-    def stationary(
-        self, strength: Floats, shares: Floats, wins: Floats, expected: Floats, prior: float
-    ) -> Floats:
-        """Its stationary distribution, over `strength`.
+    def imbalance(change: Floats) -> Floats:
+        inflow = to_itself * change
+        _flow(*rankings, boost, strength * change, inflow, shares)
+        return np.asarray(change - inflow / outflow)
 
-        The virtual player is held still. The solve is loose, since the next chain differs anyway.
-        """
-        self._rates.data = self._to_rates @ shares
-        outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
+    system = LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
+    gradient = (wins - expected) / outflow
+    change = bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
+    if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
+        change = gradient
+    return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
 
-        def imbalance(change: Floats) -> Floats:
-            return np.asarray(
-                change - (self._rates @ (strength * change) + to_itself * change) / outflow
-            )
 
-        system = LinearOperator(self._rates.shape, imbalance, dtype=float)
-        gradient = (wins - expected) / outflow
-        change = bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
-        if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
-            change = gradient
-        return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
+@kernel
+def _flow(
+    starts: Ints, player: Ints, wins: Floats, choices: Floats, first: Bools,
+    boost: float, mass: Floats, inflow: Floats, shares: Floats,
+) -> None:  # fmt: skip
+    """Add one step of the chain to `inflow`. Running sums stand in for its rate between each pair."""
+    for ranking in range(len(starts) - 1):
+        offered, tie_end = 0.0, starts[ranking + 1]
+        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
+            offered += mass[player[seat]] * (boost if first[seat] else 1.0)
+            if choices[seat]:
+                for winner in range(seat, tie_end):
+                    inflow[player[winner]] += wins[winner] * shares[seat] * offered
+                tie_end = seat
 
 
 def _choice_of(rankings: Rankings) -> Ints:
@@ -145,19 +176,19 @@ def _choice_of(rankings: Rankings) -> Ints:
 
 @kernel
 def _expose(
-    starts: Ints, player: Ints, wins: Floats, choices: Floats,
-    strength: Floats, exposure: Floats, shares: Floats,
+    starts: Ints, player: Ints, wins: Floats, choices: Floats, first: Bools,
+    boost: float, strength: Floats, exposure: Floats, shares: Floats,
 ) -> None:  # fmt: skip
     """Sum each player's choices over the strength on offer in them, which `shares` gets inverted."""
     for ranking in range(len(starts) - 1):
         offered = 0.0
         for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
-            offered += strength[player[seat]]
+            offered += strength[player[seat]] * (boost if first[seat] else 1.0)
             shares[seat] = 1 / offered if choices[seat] else 0.0
         so_far = 0.0
         for seat in range(starts[ranking], starts[ranking + 1]):
             so_far += choices[seat] * shares[seat]
-            exposure[player[seat]] += so_far
+            exposure[player[seat]] += so_far * (boost if first[seat] else 1.0)
 
 
 def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:

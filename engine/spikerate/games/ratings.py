@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_ndtr, softmax
 
-from spikerate.common.arrays import Floats, Ints
+from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.games import plackett_luce
-from spikerate.games.records import Games, Layout, Team, checked_teams
-from spikerate.games.systems import SYSTEMS, Settings
+from spikerate.games.options import Sides, require
+from spikerate.games.records import Games, Layout, Roll, Team, checked_teams
+from spikerate.games.systems import SYSTEMS, Learned, Settings
 
 _DIVERGED = 100
-"""Ratings this many starting deviations from the start mean that a rule has run away."""
+"""Ratings this many starting deviations beyond all starting ratings mean that a rule has run away."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,9 @@ class Ratings:
     played: Ints = field(repr=False)
     games: Layout | None = field(default=None, repr=False)
     converged: bool = True
+    _sides: Sides | None = field(default=None, repr=False)
+    _learned: Learned = field(default=Learned(), repr=False)
+    _sane: tuple[float, float] = field(default=(-np.inf, np.inf), repr=False)
 
     @classmethod
     def of(
@@ -47,16 +51,31 @@ class Ratings:
         state = SYSTEMS[system].fresh(len(known), chosen)
         for row, values in zip(state, known.values(), strict=True):
             row[: len(values)] = values
-        return cls(system, chosen, tuple(known), state, np.zeros(len(known), int))
+        starts = np.append(state[:, 0], chosen.get("mu", 0))
+        reach = _DIVERGED * state[:, 1].max(initial=chosen.get("sigma", np.inf))
+        sane = starts.min() - reach, starts.max() + reach
+        return cls(system, chosen, tuple(known), state, np.zeros(len(known), int), _sane=sane)
 
     def __getitem__(self, player: str) -> tuple[float, float | None]:
         """`mu` and `sigma`, which is None for a system that has none."""
-        mu, sigma = self.state[self._numbers[player], :2].tolist()
+        mu, sigma = self.state[self._roll.find(player), :2].tolist()
         return mu, sigma if SYSTEMS[self.system].has_sigma else None
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.players)}
+    def _roll(self) -> Roll:
+        return Roll(self.players)
+
+    @property
+    def advantage(self) -> float | None:
+        """What each player of a first side gains, in units of `mu`. None unless `first_side` is on."""
+        return self._learned.advantage if self.settings.get("first_side") else None
+
+    def seats(self, games: Games) -> Floats:
+        """`mu, sigma` and the advantage of each seat, for games that share these players' numbers."""
+        seats, sides = self.state[games.layout.player], Sides.of(games, self.settings)
+        first = sides.first.repeat(np.diff(games.layout.teams)) if sides else 0
+        seats[:, 2] = first * self._learned.advantage
+        return seats
 
     def table(self) -> pd.DataFrame:
         """`player, mu, sigma, games`, by `mu` from the best. `sigma` is NaN where there is none."""
@@ -65,25 +84,42 @@ class Ratings:
         table = pd.DataFrame(columns | {"games": self.played})
         return table.sort_values("mu", ascending=False, kind="stable", ignore_index=True)
 
-    def add_game(self, teams: Sequence[Team], ranks: Sequence[float] | None = None) -> "Ratings":
-        """New ratings after one more game. Without `ranks`, the teams are listed best first."""
+    def add_game(
+        self,
+        teams: Sequence[Team],
+        ranks: Sequence[float] | None = None,
+        *,
+        scores: Sequence[float] | None = None,
+        first: int | None = None,
+    ) -> "Ratings":
+        """New ratings after one more game. Without `ranks`, the teams are listed best first.
+
+        `scores` give the margin, and `first` is the position in `teams` of the first side, if any.
+        """
         places = range(len(teams)) if ranks is None else ranks
-        return self.add_games(Games.of([(teams, places)]))
+        game = Games.of([(teams, places) if scores is None else (teams, places, scores)])
+        return self.add_games(replace(game, listed_first=_marked(first, places)))
 
     def add_games(self, games: Games) -> "Ratings":
         """New ratings after these games. A global fit starts from the present ones."""
         system, (grown, layout) = SYSTEMS[self.system], self._seated(games)
-        state = grown.state
+        state, sides = grown.state, Sides.of(games, self.settings)
         grown = replace(
             grown, played=grown.played + np.bincount(layout.player, minlength=len(state))
         )
         if system.kernel:
-            system.play(layout, np.arange(len(games), dtype=np.int32), state, self.settings)
-            reach = _DIVERGED * self.settings.get("sigma", np.inf)
-            sane = bool((abs(state[:, 0] - self.settings["mu"]) < reach).all())
-            return replace(grown, converged=sane)
+            order = np.arange(len(games), dtype=np.int32)
+            _, learned = system.play(
+                layout, order, state, self.settings, sides=sides, learned=self._learned
+            )
+            sane = bool(((self._sane[0] < state[:, 0]) & (state[:, 0] < self._sane[1])).all())
+            return replace(grown, converged=sane, _learned=learned)
 
-        grown = replace(grown, games=layout if self.games is None else self.games.then(layout))
+        layout = layout if self.games is None else self.games.then(layout)
+        if why := too_large(layout):
+            raise SpikerateError(f"{why} Use an online system, such as trueskill.")
+        sides = self._sides.then(sides) if self._sides and sides else sides
+        grown = replace(grown, games=layout, _sides=sides)
         prior, most = self.settings["prior"], int(self.settings["iterations"])
         if not prior and (faults := grown._unanchored()):
             raise SpikerateError(
@@ -95,15 +131,18 @@ class Ratings:
             grown._rankings, state[:, 0].copy(), prior, most, spectral=spectral
         )
         state[:, 0] = fitted.log_strength
-        return replace(grown, converged=fitted.converged)
+        return replace(grown, converged=fitted.converged, _learned=Learned(fitted.advantage))
 
-    def win_probabilities(self, teams: Sequence[Team]) -> list[float]:
-        """Each team's chance of finishing first, draws aside. Unknown players count as new."""
-        system = SYSTEMS[self.system]
-        grown, layout = self._seated(
-            Games.of([(checked_teams(teams, "A game"), range(len(teams)))])
-        )
-        mean, variance = system.teams(layout, grown.state[layout.player], self.settings)
+    def win_probabilities(self, teams: Sequence[Team], *, first: int | None = None) -> list[float]:
+        """Each team's chance of finishing first, draws aside. Unknown players count as new.
+
+        `first` is the position in `teams` of the side with the advantage, if any has it.
+        """
+        system, places = SYSTEMS[self.system], range(len(teams))
+        game = Games.of([(checked_teams(teams, "A game"), places)])
+        grown, layout = self._seated(game)
+        seats = grown.seats(Games(grown.players, layout, listed_first=_marked(first, places)))
+        mean, variance = system.teams(layout, seats, self.settings)
         if not system.gaussian:
             return list(softmax(mean / np.sqrt(2 * variance.mean())).tolist())
         nodes, weights = np.polynomial.hermite_e.hermegauss(80)
@@ -129,7 +168,7 @@ class Ratings:
     @cached_property
     def _rankings(self) -> plackett_luce.Rankings:
         assert self.games
-        return plackett_luce.rankings_of(self.games)
+        return plackett_luce.rankings_of(self.games, self._sides)
 
     def _unanchored(self) -> list[str]:
         if self.games is None or not len(self.games.player):
@@ -152,19 +191,46 @@ class Ratings:
         """A copy with any new players added, and the games in its numbering."""
         players, layout = games.players, games.layout
         if self.players and players is not self.players:
-            new = [name for name in players if name not in self._numbers]
-            late = {name: len(self.players) + i for i, name in enumerate(new)}
-            numbers = np.array([self._numbers.get(n, late.get(n)) for n in players], np.int32)
-            players, layout = (*self.players, *new), layout._replace(player=numbers[layout.player])
+            roll = Roll(self.players)
+            numbers = np.array([roll.number(name) for name in players], np.int32)
+            players = tuple(roll.names) if len(roll.names) > len(self.players) else self.players
+            layout = layout._replace(player=numbers[layout.player])
         added = len(players) - len(self.players)
         state = np.concatenate([self.state, SYSTEMS[self.system].fresh(added, self.settings)])
         played = np.concatenate([self.played, np.zeros(added, int)])
         return replace(self, players=players, state=state, played=played), layout
 
 
+def _marked(first: int | None, ranks: Sequence[float]) -> Bools:
+    """Whether each team, in finishing order, is the one that was listed at position `first`."""
+    if first is not None and (len(ranks) != 2 or first not in (0, 1)):
+        raise SpikerateError(f"first is {first!r}. Give 0 or 1, and only for a game of two sides.")
+    return np.asarray(np.argsort(ranks, kind="stable") == first)
+
+
 def rate(games: Games, system: str, **settings: float | None) -> Ratings:
-    """Rate everyone from scratch. `settings` are the system's own, such as `tau` or `prior`."""
-    return Ratings.of(system, None, **settings).add_games(games)
+    """Rate everyone from scratch. `settings` are the system's own, such as `tau` or `prior`.
+
+    Any system also takes `margin=True` and `first_side=True`.
+    """
+    unrated = Ratings.of(system, None, **settings)
+    require(games, unrated.settings)
+    return unrated.add_games(games)
+
+
+def advantage_note(ratings: Ratings) -> str | None:
+    """The learned advantage in a sentence, if there is one."""
+    if ratings.advantage is None:
+        return None
+    return f"Being the first side is worth {ratings.advantage:+.3g} rating points to each player."
+
+
+def too_large(layout: Layout) -> str | None:
+    """Why a global fit cannot take these games, if it cannot."""
+    most = plackett_luce.MOST_TEAM_PAIRS
+    if len(layout.player) == len(layout.rank) or plackett_luce.team_pairs(layout) <= most:
+        return None
+    return f"These team games hold over {most:,} pairs of opponents, too many for a global fit."
 
 
 def cautions(games: Games, system: str) -> list[str]:

@@ -10,9 +10,15 @@ import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.names import fold
 
 Team = str | Sequence[str]
 """One player's name, or several."""
+
+Result = (
+    tuple[Sequence[Team], Sequence[float]] | tuple[Sequence[Team], Sequence[float], Sequence[float]]
+)
+"""A game's teams, their ranks, and perhaps their scores."""
 
 
 class Layout(NamedTuple):
@@ -46,14 +52,25 @@ class Layout(NamedTuple):
             np.concatenate([self.rank, other.rank]),
         )
 
-    def pairs(self) -> tuple[Ints, Ints, Ints]:
-        """Each two teams of a game that did not tie: the better, the worse, and the game."""
-        game = np.repeat(np.arange(len(self.games) - 1), np.diff(self.games))
-        teams = np.arange(len(game))
-        behind = self.games[game + 1] - teams - 1
-        better, worse = teams.repeat(behind), runs(teams + 1, behind)
-        decided = self.rank[better] != self.rank[worse]
-        return better[decided], worse[decided], game[better[decided]]
+    def beaten(self) -> tuple[Ints, Ints]:
+        """For each team, the first team that finished behind it, and how many did."""
+        fresh = np.ones(len(self.rank) + 1, bool)
+        fresh[1:-1] = self.rank[1:] != self.rank[:-1]
+        fresh[self.games] = True
+        first = np.flatnonzero(fresh)[fresh[:-1].cumsum()]
+        return first, self.games[1:].repeat(np.diff(self.games)) - first
+
+    def pairs(self, most: int | None = None) -> tuple[Ints, Ints, Ints]:
+        """Each two teams of a game that did not tie: the better, the worse, and the game.
+
+        Where there are more than `most`, only some, evenly spaced. The rest are never listed.
+        """
+        first, count = self.beaten()
+        ends, total = count.cumsum(), int(count.sum())
+        chosen = np.arange(0, total, 1 + total // most if most else 1)
+        better = np.searchsorted(ends, chosen, "right")
+        game = np.searchsorted(self.games, better, "right") - 1
+        return better, chosen + (first + count - ends)[better], game
 
 
 def runs(firsts: Ints, lengths: Ints) -> Ints:
@@ -94,25 +111,38 @@ class Games:
     @classmethod
     def of(
         cls,
-        results: Iterable[tuple[Sequence[Team], Sequence[float]]],
+        results: Iterable[Result],
         players: Sequence[str] = (),
     ) -> "Games":
-        """From `(teams, ranks)` for each game. Any `players` given keep their positions."""
-        numbers = {name: number for number, name in enumerate(players)}
-        games, teams, ranks = [0], [0], []
+        """From `(teams, ranks)` or `(teams, ranks, scores)` for each game.
+
+        Any `players` given keep their positions.
+        """
+        roll = Roll(players)
+        games, teams, ranks, scores, first = [0], [0], [], [], []
         seats: list[int] = []
-        for count, (sides, places) in enumerate(results, 1):
+        for count, (sides, places, *scored) in enumerate(results, 1):
             line_ups = checked_teams(sides, f"Game {count}")
-            if len(places) != len(sides) or not all(
-                isinstance(p, int | float | np.number) and p == p for p in places
-            ):
-                raise SpikerateError(f"Game {count} needs one number as the rank of each team.")
+            for what, values in zip(("rank", "score"), (places, *scored), strict=False):
+                if len(values) != len(sides) or not all(
+                    isinstance(v, int | float | np.number) and v == v for v in values
+                ):
+                    raise SpikerateError(
+                        f"Game {count} needs one number as the {what} of each team."
+                    )
             for place, position in sorted(zip(places, range(len(sides)), strict=True)):
-                seats += [numbers.setdefault(name, len(numbers)) for name in line_ups[position]]
+                seats += map(roll.number, line_ups[position])
                 teams.append(len(seats))
                 ranks.append(place)
+                scores.append(scored[0][position] if scored else np.nan)
+                first.append(position == 0)
             games.append(len(ranks))
-        return cls(tuple(numbers), Layout.of(*map(np.array, (games, teams, seats, ranks))))
+        return cls(
+            tuple(roll.names),
+            Layout.of(*map(np.array, (games, teams, seats, ranks))),
+            scores=None if np.isnan(scores).all() else np.array(scores, float),
+            listed_first=np.array(first, bool),
+        )
 
     def take(self, chosen: Ints | Bools) -> "Games":
         """Some of the games, by position or by mask. Every player keeps their number."""
@@ -127,7 +157,7 @@ class Games:
             listed_first=None if self.listed_first is None else self.listed_first[teams],
         )
 
-    @cached_property
+    @property
     def pairs(self) -> tuple[Ints, Ints, Ints]:
         return self.layout.pairs()
 
@@ -145,12 +175,40 @@ class Games:
         return digest.hexdigest()
 
 
+class Roll:
+    """Numbers players. As in a file, case, accents and stray spaces do not tell two apart."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = list(names)
+        self._exact = {name: number for number, name in enumerate(names)}
+
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return {fold(str(name)): number for name, number in self._exact.items()}
+
+    def find(self, name: str) -> int:
+        """The number of a known player. Raises KeyError for any other."""
+        number = self._exact.get(name)
+        if number is None and (number := self._folded.get(fold(str(name)))) is None:
+            raise KeyError(name)
+        return number
+
+    def number(self, name: str) -> int:
+        """The player's number, which is the next free one if they are new."""
+        if name not in self._exact:
+            self._exact[name] = self._folded.setdefault(fold(str(name)), len(self.names))
+            if self._exact[name] == len(self.names):
+                self.names.append(name)
+        return self._exact[name]
+
+
 def checked_teams(sides: Sequence[Team], where: str) -> list[Sequence[str]]:
     line_ups = [[side] if isinstance(side, str) else side for side in sides]
     names = [name for team in line_ups for name in team]
     if len(line_ups) < 2 or not all(line_ups):
         raise SpikerateError(f"{where} needs at least two teams, each with a player.")
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
+    folded = [fold(str(name)) for name in names]
+    if len(set(folded)) < len(names):
+        twice = next(name for name, key in zip(names, folded, strict=True) if folded.count(key) > 1)
         raise SpikerateError(f"{where} lists {twice} twice. List each player once.")
     return line_ups

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, ndtr
@@ -13,6 +14,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.common.scoring.search import Knob
 from spikerate.games import elo, trueskill, weng_lin
+from spikerate.games.options import OPTIONS, Sides
 from spikerate.games.records import Layout
 
 Settings = Mapping[str, float]
@@ -20,6 +22,17 @@ Performance = Callable[[Floats, Floats, Ints, Settings], tuple[Floats, Floats]]
 """From teams' total `mu`, total `sigma ** 2` and sizes, to their performances' means and variances."""
 
 _MAY_BE_ZERO = ("tau", "prior", "draw_probability", "epsilon")
+_ADVANTAGE_SD = 100.0
+"""How large a first-side advantage is expected to be in Elo points. Other scales use their `beta`."""
+
+
+class Learned(NamedTuple):
+    """What the options know so far: the advantage, and the sum and number of the margins."""
+
+    advantage: float = 0.0
+    information: float = 0.0
+    margins: float = 0.0
+    counted: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,8 +60,14 @@ class System:
         for name, value in chosen.items():
             if value is None:
                 continue
+            if name in OPTIONS:
+                if value not in (0, 1):
+                    raise SpikerateError(f"{name} is {value}. Choose 1 for on or 0 for off.")
+                settings |= {name: 1.0} if value else {}
+                continue
             if name not in settings:
-                raise SpikerateError(f"{self.label} has no {name}. It has {', '.join(settings)}.")
+                known = ", ".join(dict.fromkeys([*settings, *OPTIONS]))
+                raise SpikerateError(f"{self.label} has no {name}. It has {known}.")
             least = -1e9 if name == "mu" else 0 if name in _MAY_BE_ZERO else 1e-9
             most = 0.999 if name == "draw_probability" else 1e9
             if not least <= value <= most:
@@ -70,22 +89,35 @@ class System:
         settings: Settings,
         *,
         record: bool = False,
-    ) -> Floats:
-        """Update `state` in place. With `record`, return each seat's `mu, sigma` before its game."""
+        sides: Sides | None = None,
+        learned: Learned = Learned(),  # noqa: B008
+    ) -> tuple[Floats, Learned]:
+        """Update `state` in place, and return what the options have learned after `learned`.
+
+        With `record`, first comes each seat's `mu, sigma` and advantage before its game.
+        """
         assert self.kernel
-        before = np.zeros((len(layout.player) * record, 2))
+        before = np.zeros((len(layout.player) * record, 3))
         work = np.zeros((8, np.diff(layout.games).max(initial=0)))
+        prior = settings.get("beta", _ADVANTAGE_SD) ** -2
+        advantage = np.array([learned.advantage, prior + learned.information])
+        per_team, margins, counted = np.zeros((0, 2)), learned.margins, learned.counted
+        if sides:
+            per_team = np.column_stack([sides.weights_in_turn(margins, counted), sides.first])
+            margins += float(sides.margin.sum())
+            counted += int(np.count_nonzero(sides.margin))
+        order = np.require(order, np.int32, ["C", "W"])
         arguments = map(float, self.arguments(settings))
-        self.kernel(
-            *layout, np.require(order, np.int32, ["C", "W"]), state, before, work, *arguments
-        )
-        return before
+        self.kernel(*layout, order, state, before, per_team, advantage, work, *arguments)
+        return before, Learned(float(advantage[0]), float(advantage[1] - prior), margins, counted)
 
     def teams(self, layout: Layout, seats: Floats, settings: Settings) -> tuple[Floats, Floats]:
-        """Each team's performance, given `mu, sigma` for every seat."""
+        """Each team's performance, given `mu, sigma` and the advantage for every seat."""
         starts, sizes = layout.teams[:-1], np.diff(layout.teams)
-        totals = np.add.reduceat(seats[:, 0], starts), np.add.reduceat(seats[:, 1] ** 2, starts)
-        mean, variance = self.performance(*totals, sizes, settings)
+        mu = np.add.reduceat(seats[:, 0] + seats[:, 2], starts)
+        mean, variance = self.performance(
+            mu, np.add.reduceat(seats[:, 1] ** 2, starts), sizes, settings
+        )
         return mean * settings["sharpness"], variance
 
     def chances(self, teams: tuple[Floats, Floats], first: Ints, second: Ints) -> Floats:

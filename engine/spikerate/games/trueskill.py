@@ -5,7 +5,7 @@ import math
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.jit import inlined, kernel
 from spikerate.games.normal import after_draw, after_win
-from spikerate.games.online import begin, team_totals
+from spikerate.games.online import begin, head_start, team_totals, weigh
 
 # A team's performance, and the messages to it from its results against the teams ahead and behind,
 # as a precision and a precision-weighted mean. The last two rows remember each result's marginal.
@@ -16,12 +16,12 @@ _MOST_SWEEPS, _SETTLED = 10, 1e-4
 @kernel
 def trueskill(
     games: Ints, teams: Ints, player: Ints, rank: Floats,
-    order: Ints, state: Floats, before: Floats, work: Floats,
+    order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     beta: float, tau: float, margin: float,
 ) -> None:  # fmt: skip
     """`margin` is the draw margin in units of `beta` times the root of the players involved."""
     for entry in order:
-        first, count = begin(entry, games, teams, player, state, before)
+        first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
             continue
         for i in range(count):
@@ -29,6 +29,7 @@ def trueskill(
             work[_MEAN, i], work[_VARIANCE, i] = team_totals(
                 start, end, player, state, tau**2 + beta**2
             )
+            work[_MEAN, i] += (end - start) * head_start(first + i, sides, advantage)
             for row in range(_AHEAD_PI, _SEEN_TAU + 1):
                 work[row, i] = 0.0
         for _ in range(_MOST_SWEEPS):
@@ -47,6 +48,10 @@ def trueskill(
             correction = (
                 work[_AHEAD_TAU, i] + work[_BEHIND_TAU, i] - pi * work[_MEAN, i]
             ) / innovation_var
+            size = teams[first + i + 1] - teams[first + i]
+            correction *= weigh(
+                first + i, sides, advantage, size * correction, size**2 * pi / innovation_var
+            )
             for seat in range(teams[first + i], teams[first + i + 1]):
                 who = player[seat]
                 variance = state[who, 1] ** 2 + tau**2

@@ -8,7 +8,7 @@ import math
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.jit import inlined, kernel
 from spikerate.games.normal import after_draw, after_win
-from spikerate.games.online import begin, team_totals
+from spikerate.games.online import begin, head_start, team_totals, weigh
 
 BRADLEY_TERRY, THURSTONE_MOSTELLER, PLACKETT_LUCE = range(3)
 
@@ -19,17 +19,17 @@ _KAPPA = 1e-4
 @kernel
 def weng_lin(
     games: Ints, teams: Ints, player: Ints, rank: Floats,
-    order: Ints, state: Floats, before: Floats, work: Floats,
+    order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     beta: float, tau: float, epsilon: float, model: float, partial: float,
 ) -> None:  # fmt: skip
     for entry in order:
-        first, count = begin(entry, games, teams, player, state, before)
+        first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
             continue
         for i in range(count):
-            mean, variance = team_totals(
-                teams[first + i], teams[first + i + 1], player, state, tau**2
-            )
+            start, end = teams[first + i], teams[first + i + 1]
+            mean, variance = team_totals(start, end, player, state, tau**2)
+            mean += (end - start) * head_start(first + i, sides, advantage)
             work[_MU, i], work[_VARIANCE, i] = mean, variance
             work[_OMEGA, i] = work[_DELTA, i] = 0.0
         if partial or model == PLACKETT_LUCE:
@@ -40,6 +40,11 @@ def weng_lin(
             _pairs(rank, first, count, work, beta, epsilon, model, partial)
         for i in range(count):
             omega, delta = work[_OMEGA, i], work[_DELTA, i] * math.sqrt(work[_VARIANCE, i])
+            if len(sides):
+                size = teams[first + i + 1] - teams[first + i]
+                spread = math.sqrt(work[_VARIANCE, 0] + work[_VARIANCE, 1] + 2 * beta**2)
+                information = size**2 * work[_DELTA, i] * spread
+                omega *= weigh(first + i, sides, advantage, size * omega, information)
             for seat in range(teams[first + i], teams[first + i + 1]):
                 who = player[seat]
                 variance = state[who, 1] ** 2 + tau**2

@@ -2,22 +2,16 @@
 
 from functools import lru_cache
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from spikerate.charts import games as charts
-from spikerate.charts.basic import intervals
-from spikerate.common.scoring.calibration import Z_90
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import controls, draw, text, uploads
 from spikerate.dashboard.widgets.draw import Column
-from spikerate.dashboard.widgets.text import plain
 from spikerate.evaluate.as_games import games_of
-from spikerate.games import Games, Ratings, reading, simulate_ladder
+from spikerate.games import Games, reading, simulate_ladder
 from spikerate.games.comparison.compare import Comparison, compare
 from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.protocols import tune
 from spikerate.games.comparison.wording import TITLES, columns_of, labelled
 from spikerate.model.layers import usable
 from spikerate.workflows.basis import source_line
@@ -29,14 +23,15 @@ _TEAMS, _PLAYERS, _LADDER, _FILE = (
     "Your file",
 )
 _MOST_GAMES_FOR_MM = 20_000
-_MOST_LISTED_PLAYERS = 2000
 _MEANINGS = {
     "log_loss": text.LOG_LOSS,
     "untuned_log_loss": "The log loss with the system's default settings.",
     "error": "The share of pairs that were ranked wrongly.",
+    "margin": "The change in log loss when wider wins count for more. Below zero is better.",
+    "first_side": "The change when the first side has a learned advantage. Below zero is better.",
     "ece": text.ECE,
     "slope": text.SLOPE,
-    "winner": "How often the highest rated won.",
+    "winner": "How often the highest rated won. Level favourites share the call.",
     "top_three": "How often the highest rated finished in the top three.",
     "rank_distance": "1 is the exact finishing order, and 0 its reverse.",
     "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
@@ -70,6 +65,10 @@ def choose_games() -> tuple[Games | None, str]:
     return games, "your file"
 
 
+def uploaded() -> bool:
+    return bool(st.session_state.get("games") == _FILE)
+
+
 def noun() -> str:
     """Who plays the games that are chosen."""
     return "team" if st.session_state.get("games") == _TEAMS else "player"
@@ -97,7 +96,9 @@ def protocol_table(found: Comparison, protocol: str) -> None:
         return
     table = found.table(protocol)
     shown = labelled(
-        table.sort_values("log_loss", kind="stable") if protocol == "forecast" else table
+        table.sort_values("log_loss", kind="stable")
+        if protocol in ("forecast", "options")
+        else table
     )
     forms = {"": None, ".2%": "percent", ",.0f": "%,d"}
     columns = {
@@ -106,55 +107,3 @@ def protocol_table(found: Comparison, protocol: str) -> None:
     }
     st.subheader(TITLES[protocol])
     draw.table(shown, columns, f"Rating systems {protocol}")
-
-
-def leaderboard(games: Games, contenders: list[str], source: str) -> None:
-    names = {entrant.label: name for name, entrant in ENTRANTS.items() if name != "pl-mm"}
-    uncertain = (name for name in contenders if "sigma" in ENTRANTS[name].settings)
-    default = ENTRANTS[next(uncertain, contenders[0].replace("pl-mm", "pl-ilsr"))].label
-    entrant = ENTRANTS[names[controls.choice("System", selection.SYSTEM, list(names), default)]]
-    with st.spinner("Tuning and rating"):
-        key = (games.fingerprint, entrant.label)
-        entrant = uploads.remembered("lab_tuned", key, lambda: tune(entrant, games))
-        ratings = uploads.remembered("lab_rated", (key, games.players), lambda: entrant.fit(games))
-    for warning in ratings.warnings:
-        st.warning(plain(warning))
-    table = _with_intervals(ratings.table().query("games > 0"))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        x = {
-            "title": "Rating" + ", 90% interval" * bool(table["sigma"].notna().any()),
-            "hoverformat": ".2f",
-        }
-        draw.chart(intervals("Top 12", table.head(12), "player", x, reference=None), "top", source)
-    with right:
-        draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
-    columns: draw.Columns = {
-        "player": "Player",
-        "mu": Column("Rating", "%.2f"),
-        "sigma": Column("Uncertainty", "%.2f", "One standard deviation."),
-        "games": Column("Games", "%d"),
-    }
-    draw.table(table.dropna(axis=1, how="all"), columns, "Ratings")
-    tuned = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
-    draw.note(f"Tuned on all these games: {tuned}. Elo and Plackett-Luce give no uncertainty.")
-
-    # Not in the address: the names in an upload are the visitor's own business.
-    player = st.selectbox(
-        "Player", table["player"][:_MOST_LISTED_PLAYERS].tolist(), key="lab_player"
-    )
-    seats = uploads.remembered("lab_seats", key, lambda: entrant.replay(games))
-    draw.chart(
-        charts.player_history(player, _history(games, seats, ratings, player)), "history", source
-    )
-
-
-def _history(games: Games, seats: np.ndarray, ratings: Ratings, player: str) -> pd.DataFrame:
-    number = games.players.index(player)
-    path = np.vstack([seats[games.layout.player == number], ratings.state[number, :2]])
-    return _with_intervals(pd.DataFrame(path, columns=["mu", "sigma"]))
-
-
-def _with_intervals(table: pd.DataFrame) -> pd.DataFrame:
-    reach = Z_90 * table["sigma"].fillna(0)
-    return table.assign(mean=table["mu"], low=table["mu"] - reach, high=table["mu"] + reach)

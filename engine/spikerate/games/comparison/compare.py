@@ -17,11 +17,13 @@ from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
 from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures
-from spikerate.games.ratings import cautions
+from spikerate.games.comparison.protocols import FOLDS, GAP_ENDS, PROTOCOLS, Figures
+from spikerate.games.comparison.wording import verdicts
+from spikerate.games.options import OPTIONS, obstacle
+from spikerate.games.ratings import cautions, too_large
 from spikerate.games.records import Games
 
-_VERSION = 1
+_VERSION = 2
 _COMPARED_ON = {
     "forecast": ("log_loss",),
     "holdout": ("error", "log_loss"),
@@ -51,21 +53,25 @@ class Comparison:
                 extra = (figures[f"_{metric}"] - best[f"_{metric}"])[scored]
                 gap = bootstrap(extra, scored, counts=best["_pairs"][scored])
                 rows[name] |= {
-                    f"{metric}_gap{end}": v
-                    for end, v in zip(("", "_low", "_high"), gap, strict=True)
+                    f"{metric}_gap{end}": v for end, v in zip(GAP_ENDS, gap, strict=True)
                 }
         return pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows))
 
     def calls(self, system: str) -> Calls:
         """The system's forecasts of pairs, each from the side of the team that won."""
         found = self.figures["forecast"][system]
-        game = np.arange(len(found["_pairs"])).repeat(found["_pairs"])
-        return Calls(found["_p"], np.ones(len(game), bool), game)
+        return Calls(found["_p"], np.ones(len(found["_p"]), bool), found["_game"])
 
     def contenders(self) -> list[str]:
         """The best forecaster, then those whose gap to it is within noise."""
         table = self.table("forecast").sort_values("log_loss", kind="stable")
         return list(table.index[~(table["log_loss_gap_low"] > 0)])
+
+    def recommended(self) -> str:
+        """The best forecaster or, if none can be told apart, the simplest, which is listed first."""
+        contenders = self.contenders()
+        level = len(contenders) == len(self.figures["forecast"])
+        return min(contenders, key=list(ENTRANTS).index) if level else contenders[0]
 
     def recommendation(self) -> str:
         """One sentence, from the `forecast` protocol."""
@@ -73,17 +79,23 @@ class Comparison:
         if len(self.figures["forecast"]) == 1:
             return f"Only {labels[0]} was tried, so there is nothing to compare."
         if len(labels) == len(self.figures["forecast"]):
-            return "The systems cannot be told apart on these games, so use whichever is simplest."
+            simplest = ENTRANTS[self.recommended()].label
+            return f"Use {simplest}: it is the simplest, and these games cannot tell the systems apart."
         if len(labels) == 1:
             return f"Use {labels[0]}: once tuned, it forecasts these games better than every other."
         level = listed(labels[1:]) if len(labels) < 5 else f"{len(labels) - 1} others"
         return f"Use {labels[0]}: once tuned it forecasts best, though within noise of {level}."
+
+    def verdicts(self) -> list[str]:
+        """Whether the margin and the first side help, a sentence each, from the `options` protocol."""
+        return verdicts(self.table("options")) if "options" in self.figures else []
 
     def as_json(self) -> dict[str, Any]:
         return {
             "games": len(self.games),
             "players": len(self.games.players),
             "recommendation": self.recommendation() if "forecast" in self.figures else None,
+            "verdicts": self.verdicts(),
             "protocols": {name: self.table(name).to_dict("index") for name in self.figures},
             "notes": self.notes,
         }
@@ -100,11 +112,20 @@ def compare(
     Each finished figure is cached, so an interrupted comparison goes on where it stopped.
     """
     names, chosen = _chosen(systems, "system", ENTRANTS), _chosen(protocols, "protocol", PROTOCOLS)
-    if len(games) < FOLDS or not len(games.pairs[0]):
+    if not comparable(games):
         raise SpikerateError(
             f"A comparison needs at least {FOLDS} games, some with a winner. Add more results."
         )
     notes = [warning for name in names for warning in cautions(games, name)]
+    online = [name for name in names if not ENTRANTS[name].is_global]
+    if online and online != names and (why := too_large(games.layout)):
+        names = online
+        notes.append(why)
+    if "options" in chosen:
+        obstacles = {what: why for key, what in OPTIONS.items() if (why := obstacle(games, key))}
+        notes += [f"Counting {what} was not tried: {why}." for what, why in obstacles.items()]
+        if len(obstacles) == len(OPTIONS):
+            chosen.remove("options")
     if "flags" in chosen and not games.flags:
         chosen.remove("flags")
         notes.append("No game is flagged, so there is no training without flagged games.")
@@ -141,6 +162,10 @@ def compare(
     failed = [name for name, row in found.get("holdout", {}).items() if not row["converged"]]
     notes += [f"{ENTRANTS[name].label} did not converge on these games." for name in failed]
     return Comparison(games, found, notes)
+
+
+def comparable(games: Games) -> bool:
+    return len(games) >= FOLDS and bool(games.layout.beaten()[1].any())
 
 
 def _chosen(typed: str | Iterable[str] | None, what: str, options: Iterable[str]) -> list[str]:

@@ -10,37 +10,66 @@ from typing import Any
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.calibration import calibration_slope, expected_calibration_error
 from spikerate.common.scoring.metrics import log_losses
 from spikerate.common.scoring.search import search
-from spikerate.games.comparison.entrants import Entrant, Pairs
+from spikerate.games.comparison.entrants import Entrant
+from spikerate.games.comparison.pairwise import Pairs, per_pair
+from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.records import Games
 from spikerate.games.systems import SYSTEMS
 
 Figures = dict[str, Any]
 
 FOLDS, SHUFFLES = 10, 100
+GAP_ENDS = ("", "_low", "_high")
 _TRAINING_SHARE = 0.7
 _MOST_TUNED_PAIRS = 100_000
 _PRIORS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_FLATTER = (1.0, 0.9, 0.8, 0.7, 0.6)
 
 
 def forecast(entrant: Entrant, games: Games) -> Figures:
     """Tune on the first 70% of the games. Then predict each later one, and learn from it."""
-    first = int(_TRAINING_SHARE * len(games))
-    tuned = tune(entrant, games.take(np.arange(first)))
-    test = games.take(np.arange(first, len(games)))
-    plain, pairs = (each.pairs(test, each.replay(games, first)) for each in (entrant, tuned))
+    tuned = _tuned_early(entrant, games)
+    plain, pairs = (_later(each, games) for each in (entrant, tuned))
+    (count, wrong), (loss, upsets), (p, game) = pairs.misranked(), pairs.losses(), pairs.sample()
     moved = {f"tuned_{k}": v for k, v in tuned.settings.items() if v != entrant.settings[k]}
     return {
-        "log_loss": _mean(pairs.losses),
-        "untuned_log_loss": _mean(plain.losses),
-        "error": _mean((1 - np.sign(pairs.p - 0.5)) / 2),
-        **_calibration(pairs),
-        **_per_game(pairs, len(test)),
-        "_p": pairs.p.astype(np.float32),
+        "log_loss": per_pair(loss, count),
+        "untuned_log_loss": per_pair(plain.losses()[0], count),
+        "error": per_pair(upsets, count),
+        **_calibration(p),
+        **_per_game(count, loss, wrong),
+        "_p": p.astype(np.float32),
+        "_game": game.astype(np.int32),
         **moved,
     }
+
+
+def options(entrant: Entrant, games: Games) -> Figures:
+    """The forecast's log loss, and how each usable option changes it, tuned afresh with it on."""
+    usable = [option for option in OPTIONS if not obstacle(games, option)]
+    trials = {option: [option] for option in usable} | ({"both": usable} if usable[1:] else {})
+    plain = _later(_tuned_early(entrant, games), games)
+    count, loss = plain.misranked()[0], plain.losses()[0]
+    scored, figures = np.flatnonzero(count), {"log_loss": per_pair(loss, count)}
+    for name, on in trials.items():
+        tuned = _tuned_early(entrant.using(dict.fromkeys(on, 1.0)), games)
+        extra = _later(tuned, games).losses()[0] - loss
+        gap = bootstrap(extra[scored], scored, counts=count[scored] * 1.0)
+        figures |= {f"{name}_gap{end}": v for end, v in zip(GAP_ENDS, gap, strict=True)}
+    return figures
+
+
+def _tuned_early(entrant: Entrant, games: Games) -> Entrant:
+    return tune(entrant, games.take(np.arange(int(_TRAINING_SHARE * len(games)))))
+
+
+def _later(entrant: Entrant, games: Games) -> Pairs:
+    first = int(_TRAINING_SHARE * len(games))
+    return entrant.pairs(games.take(np.arange(first, len(games))), entrant.replay(games, first))
 
 
 def tune(entrant: Entrant, training: Games) -> Entrant:
@@ -49,22 +78,27 @@ def tune(entrant: Entrant, training: Games) -> Entrant:
     if entrant.is_global:
         late = np.arange(len(training)) >= 0.8 * len(training)
         early, check = training.take(~late), training.take(late)
+        # Favourites win by more, so counting margins spreads ratings wider than the odds are.
+        flatter = _FLATTER if entrant.settings.get("margin") else (entrant.settings["sharpness"],)
+        tried = []
+        for prior in _PRIORS:
+            seats = entrant.using({"prior": prior}).fit(early).seats(check)
+            for sharpness in flatter:
+                trial = entrant.using({"prior": prior, "sharpness": sharpness})
+                loss = trial.pairs(check, seats).losses()[0].sum() + np.log(prior) ** 2 / 2
+                tried.append((loss, trial))
+        return min(tried, key=lambda each: each[0])[1]
 
-        def loss(prior: float) -> float:
-            seats = entrant.using({"prior": prior}).fit(early).state[check.layout.player, :2]
-            return float(entrant.pairs(check, seats).losses.sum() + np.log(prior) ** 2 / 2)
-
-        return entrant.using({"prior": min(_PRIORS, key=loss)})
-
-    better, worse, game = training.pairs
-    weight = 1 / np.sqrt(np.bincount(game)[game])  # a game's pairs repeat each other
-    some = slice(None, None, 1 + len(game) // _MOST_TUNED_PAIRS)
+    layout = training.layout
+    better, worse, game = layout.pairs(_MOST_TUNED_PAIRS)
+    # A game's pairs repeat each other.
+    weight = 1 / np.sqrt(np.add.reduceat(layout.beaten()[1], layout.games[:-1])[game])
 
     def losses(settings: dict[str, float]) -> Floats:
         trial = entrant.using(settings)
         teams = system.teams(training.layout, trial.replay(training), trial.settings)
-        p = np.nan_to_num(system.chances(teams, better[some], worse[some]), nan=0.0)
-        return np.asarray(weight[some] * log_losses(p, np.ones(len(p), bool)))
+        p = np.nan_to_num(system.chances(teams, better, worse), nan=0.0)
+        return np.asarray(weight * log_losses(p, np.ones(len(p), bool)))
 
     return entrant.using(search(losses, entrant.knobs))
 
@@ -74,35 +108,36 @@ def holdout(entrant: Entrant, games: Games) -> Figures:
     training, test = _split(games)
     ratings = entrant.fit(training)
     pairs = entrant.test(ratings, test)
+    (count, wrong), loss = pairs.misranked(), pairs.losses()[0]
     return {
-        "training_error": entrant.test(ratings, training).error,
-        "error": pairs.error,
-        "log_loss": _mean(pairs.losses),
-        **_calibration(pairs),
+        "training_error": entrant.test(ratings, training).error(),
+        "error": per_pair(wrong, count),
+        "log_loss": per_pair(loss, count),
+        **_calibration(pairs.sample()[0]),
         "converged": ratings.converged,
-        **_per_game(pairs, len(test)),
+        **_per_game(count, loss, wrong),
     }
 
 
 def cross_validation(entrant: Entrant, games: Games) -> Figures:
-    found = []
+    (count, wrong), loss = np.zeros((2, len(games)), int), np.zeros(len(games))
     for fold in range(FOLDS):
-        training, test = _split(games, fold)
+        (training, test), held = _split(games, fold), _folds(games) == fold
         pairs = entrant.test(entrant.fit(training), test)
-        found.append(pairs._replace(game=np.flatnonzero(_folds(games) == fold)[pairs.game]))
-    pairs = Pairs._make(map(np.concatenate, zip(*found, strict=True)))
-    return {"error": pairs.error, "log_loss": _mean(pairs.losses), **_per_game(pairs, len(games))}
+        (count[held], wrong[held]), loss[held] = pairs.misranked(), pairs.losses()[0]
+    means = {"error": per_pair(wrong, count), "log_loss": per_pair(loss, count)}
+    return means | _per_game(count, loss, wrong)
 
 
 def without_flags(entrant: Entrant, games: Games) -> Figures:
     """The holdout error after training on all games, and without those of each flag."""
     training, test = _split(games)
-    figures: Figures = {"error": entrant.test(entrant.fit(training), test).error}
+    figures: Figures = {"error": entrant.test(entrant.fit(training), test).error()}
     for flag, marked in training.flags.items():
         kept = training.take(~marked)
         ratings = entrant.fit(kept)
-        figures[f"error_without_{flag}"] = entrant.test(ratings, test).error
-        figures[f"training_error_without_{flag}"] = entrant.test(ratings, kept).error
+        figures[f"error_without_{flag}"] = entrant.test(ratings, test).error()
+        figures[f"training_error_without_{flag}"] = entrant.test(ratings, kept).error()
     return figures
 
 
@@ -113,10 +148,10 @@ def order(entrant: Entrant, games: Games) -> Figures:
 
     def error(sequence: Ints) -> float:
         if entrant.is_global:
-            return entrant.test(entrant.fit(training.take(sequence)), test).error
+            return entrant.test(entrant.fit(training.take(sequence)), test).error()
         ratings.state[:] = system.fresh(len(games.players), entrant.settings)
         system.play(training.layout, sequence, ratings.state, entrant.settings)
-        return entrant.test(ratings, test).error
+        return entrant.test(ratings, test).error()
 
     rng, forward = np.random.default_rng(0), np.arange(len(training))
     shuffled = [
@@ -148,7 +183,7 @@ def skill_groups(entrant: Entrant, games: Games) -> Figures:
     figures = {}
     for name, members in groups.items():
         has = np.logical_or.reduceat(np.isin(test.layout.player, members), test.layout.teams[:-1])
-        figures[name] = _mean(pairs.wrong[has[pairs.better] | has[pairs.worse]])
+        figures[name] = pairs.error(has)
     return figures
 
 
@@ -170,8 +205,9 @@ def timing(entrant: Entrant, games: Games) -> Figures:
 def outcomes(entrant: Entrant, games: Games) -> Figures:
     """Predict each game by `mu` and then learn from it, as the OpenSkill article does.
 
-    Where the favourites are level, any of them winning counts. `rank_distance` runs from 0, the
-    reverse of the finish, to 1. `cosine` compares the ratings in predicted and in finishing order.
+    Level favourites share the call, so one winner among four counts a quarter. `rank_distance` runs
+    from 0, the reverse of the finish, to 1. `cosine` compares the ratings in predicted and in
+    finishing order.
     """
     layout, seats = games.layout, entrant.replay(games)
     starts, size = layout.games[:-1], np.diff(layout.games)
@@ -183,9 +219,11 @@ def outcomes(entrant: Entrant, games: Games) -> Figures:
     )
     predicted, seen = mu[np.lexsort((-mu, game))], mu[np.lexsort((-mu, layout.rank, game))]
     distance = np.add.reduceat(abs(shared_finish - shared_expected), starts) / (size**2 // 2)
+    favourite = 1.0 * (expected == 0)
+    call = favourite / np.add.reduceat(favourite, starts)[game]
     return {
-        "winner": np.logical_or.reduceat((expected == 0) & (finish == 0), starts).mean(),
-        "top_three": np.logical_or.reduceat((expected == 0) & (finish < 3), starts).mean(),
+        "winner": call[finish == 0].sum() / len(games),
+        "top_three": call[finish < 3].sum() / len(games),
         "rank_distance": 1 - distance.mean(),
         "cosine": (
             np.add.reduceat(predicted * seen, starts) / np.add.reduceat(mu**2, starts)
@@ -195,6 +233,7 @@ def outcomes(entrant: Entrant, games: Games) -> Figures:
 
 PROTOCOLS: dict[str, Callable[[Entrant, Games], Figures]] = {
     "forecast": forecast,
+    "options": options,
     "holdout": holdout,
     "cv": cross_validation,
     "flags": without_flags,
@@ -223,18 +262,10 @@ def _split(games: Games, fold: int = 0) -> tuple[Games, Games]:
     return games.take(~held), games.take(held)
 
 
-def _mean(values: Floats) -> float:
-    return float(values.mean()) if len(values) else np.nan
+def _calibration(p: Floats) -> Figures:
+    won = np.ones(len(p), bool)
+    return {"ece": expected_calibration_error(p, won), "slope": calibration_slope(p, won)}
 
 
-def _calibration(pairs: Pairs) -> Figures:
-    won = np.ones(len(pairs.p), bool)
-    return {
-        "ece": expected_calibration_error(pairs.p, won),
-        "slope": calibration_slope(pairs.p, won),
-    }
-
-
-def _per_game(pairs: Pairs, games: int) -> Figures:
-    totals = {"_pairs": None, "_log_loss": pairs.losses, "_error": pairs.wrong}
-    return {name: np.bincount(pairs.game, values, games) for name, values in totals.items()}
+def _per_game(count: Ints, loss: Floats, wrong: Ints) -> Figures:
+    return {"_pairs": count, "_log_loss": loss, "_error": wrong * 1.0}

@@ -3,9 +3,11 @@
 import pandas as pd
 
 from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.options import OPTIONS
 
 TITLES = {
     "forecast": "Forecasts of the last 30% of games, tuned on the rest",
+    "options": "How each option changes the log loss of those forecasts",
     "holdout": "A random tenth held out, with default settings",
     "cv": "10-fold cross-validation",
     "flags": "Holdout error when flagged games are left out of training",
@@ -21,6 +23,9 @@ _COLUMNS = {
     "log_loss_interval": ("Loss gap to best, 90%", ""),
     "untuned_log_loss": ("Untuned", ".4f"),
     "error_interval": ("Error gap to best, 90%", ""),
+    "margin": ("With the margin, 90%", ""),
+    "first_side": ("With the first side, 90%", ""),
+    "both": ("With both, 90%", ""),
     "ece": ("ECE", ".3f"),
     "slope": ("Slope", ".2f"),
     "settings": ("Tuned settings", ""),
@@ -42,6 +47,9 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
             ends = table[[f"{metric}_gap_low", f"{metric}_gap_high"]].to_numpy().tolist()
             texts = [f"{a:{form}} to {b:{form}}" if abs(b - a) > 1e-9 else "" for a, b in ends]
             shown.insert(list(shown.columns).index(metric) + 1, f"{metric}_interval", texts)
+    for option in (*OPTIONS, "both"):
+        if f"{option}_gap" in table:
+            shown[option] = [_change(row, option) for _, row in table.iterrows()]
     if tuned := [column for column in table.columns if column.startswith("tuned_")]:
         shown = shown.drop(columns=tuned).assign(
             settings=[
@@ -50,6 +58,31 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
             ]
         )
     return shown
+
+
+def verdicts(table: pd.DataFrame) -> list[str]:
+    """From the `options` table: whether each option helps the system that is best without any."""
+    best = table.sort_values("log_loss", kind="stable").iloc[0]
+    sentences = []
+    for option, what in OPTIONS.items():
+        if f"{option}_gap" not in table:
+            continue
+        if pd.isna(best[f"{option}_gap_low"]):
+            sentences.append(f"There are too few games to say whether counting {what} helps.")
+            continue
+        verdict = "makes no clear difference"
+        if best[f"{option}_gap_high"] < 0 or best[f"{option}_gap_low"] > 0:
+            verdict = "helps" if best[f"{option}_gap"] < 0 else "hurts"
+        sentences.append(
+            f"Counting {what} {verdict}: it changes the log loss of "
+            f"{ENTRANTS[str(best.name)].label} by {_change(best, option)}."
+        )
+    return sentences
+
+
+def _change(row: "pd.Series[float]", option: str) -> str:
+    gap, low, high = (row[f"{option}_gap{end}"] for end in ("", "_low", "_high"))
+    return "" if pd.isna(gap) else f"{gap:+.4f}" + f" ({low:+.4f} to {high:+.4f})" * pd.notna(low)
 
 
 def columns_of(shown: pd.DataFrame) -> dict[str, tuple[str, str]]:

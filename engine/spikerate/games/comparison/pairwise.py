@@ -1,0 +1,93 @@
+"""Scoring each two teams of a game that did not tie, without ever listing those pairs."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.jit import kernel
+from spikerate.common.scoring.metrics import log_losses
+from spikerate.games.records import Layout
+from spikerate.games.systems import System
+
+_MOST_CALIBRATED = 250_000
+_WORST_LOSS = float(log_losses(np.zeros(1), np.ones(1, bool))[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Per team: its performance, the `rating` that ranks it, and whether it is `scored` at all."""
+
+    system: System
+    layout: Layout
+    teams: tuple[Floats, Floats]
+    rating: Floats
+    scored: Bools
+
+    @cached_property
+    def _behind(self) -> Ints:
+        return self.layout.beaten()[0]
+
+    def misranked(self, group: Bools | None = None) -> tuple[Ints, Ints]:
+        """Per game: the pairs, and those ranked wrongly or level. Only those with a team in `group`."""
+        count, wrong = np.zeros((2, len(self.layout.games) - 1), np.int64)
+        group = self.scored if group is None else group
+        _misranked(self.layout.games, self._behind, self.scored, group, self.rating, count, wrong)
+        return count, wrong
+
+    def error(self, group: Bools | None = None) -> float:
+        count, wrong = self.misranked(group)
+        return per_pair(wrong, count)
+
+    def losses(self) -> tuple[Floats, Floats]:
+        """Per game: the summed log loss, and the pairs whose favourite lost, with half for none."""
+        loss, upsets = np.zeros((2, len(self.layout.games) - 1))
+        games, gaussian = self.layout.games, self.system.gaussian
+        _losses(games, self._behind, self.scored, *self.teams, gaussian, _WORST_LOSS, loss, upsets)
+        return loss, upsets
+
+    def sample(self) -> tuple[Floats, Ints]:
+        """The chance given to the better team, and the game, of at most 250,000 evenly spaced pairs."""
+        better, worse, game = self.layout.pairs(_MOST_CALIBRATED)
+        keep = self.scored[better] & self.scored[worse]
+        p = self.system.chances(self.teams, better[keep], worse[keep])
+        return np.nan_to_num(p, nan=0.5), game[keep]
+
+
+def per_pair(totals: Floats | Ints, count: Ints) -> float:
+    return float(totals.sum() / count.sum()) if count.any() else np.nan
+
+
+@kernel
+def _misranked(
+    games: Ints, behind: Ints, scored: Bools, group: Bools, rating: Floats, count: Ints, wrong: Ints
+) -> None:
+    for game in range(len(games) - 1):
+        pairs = missed = 0
+        for better in range(games[game], games[game + 1]):
+            if scored[better]:
+                for worse in range(behind[better], games[game + 1]):
+                    counts = scored[worse] & (group[better] | group[worse])
+                    pairs += counts
+                    missed += counts & (not rating[better] > rating[worse])
+        count[game], wrong[game] = pairs, missed
+
+
+@kernel
+def _losses(
+    games: Ints, behind: Ints, scored: Bools, mean: Floats, variance: Floats,
+    gaussian: bool, worst: float, loss: Floats, upsets: Floats,
+) -> None:  # fmt: skip
+    for game in range(len(games) - 1):
+        for better in range(games[game], games[game + 1]):
+            for worse in range(behind[better], games[game + 1]):
+                if not (scored[better] and scored[worse]):
+                    continue
+                lead = (mean[better] - mean[worse]) / math.sqrt(variance[better] + variance[worse])
+                if lead != lead:  # a rule that ran away knows no more than a coin
+                    lead = 0.0
+                p = math.erfc(-lead / math.sqrt(2)) / 2 if gaussian else 1 / (1 + math.exp(-lead))
+                loss[game] += min(-math.log(p), worst) if p > 0 else worst
+                upsets[game] += 0.5 if p == 0.5 else 1.0 if p < 0.5 else 0.0
