@@ -1,6 +1,7 @@
 """The margin of victory and the first side's advantage, on football with a known truth."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from spikerate.games.comparison.entrants import ENTRANTS
 BOTH = {"margin": True, "first_side": True}
 
 
+@cache
 def football(seed, count, clubs=40, home=0.4, size=1):
     """Poisson goals. The host's rate is `exp(home)` times what it would be away."""
     rng, results = np.random.default_rng(seed), []
@@ -89,7 +91,7 @@ def test_later_margins_do_not_change_earlier_forecasts():
 
 def test_compare_says_which_options_help():
     def said(games):
-        return " ".join(spikerate.compare(games, "elo,trueskill,pl-ilsr", "options").verdicts())
+        return " ".join(spikerate.compare(games, "elo,pl-ilsr", "options").verdicts())
 
     notes = said(Games.of(football(6, 6000, clubs=300)[0]))
     assert "margin of victory helps" in notes

@@ -11,8 +11,7 @@ from spikerate.results.squads import FIVE, Squads
 def games_of(panel: Panel, *, by_player: bool) -> Games:
     """With `by_player`, only maps count for which both teams have a known line-up."""
     entries, drawn = winners_first(panel), panel.maps["drawn"].to_numpy()
-    rounds = panel.maps[["score1", "score2"]].to_numpy(float, na_value=np.nan)
-    scores = -np.sort(-np.where(rounds == NONE, np.nan, rounds))
+    scores = -np.sort(-panel.maps[["score1", "score2"]].to_numpy(float))
     if not by_player:
         teams = panel.entries["team"].to_numpy()[entries][:, None]
         return Games(panel.teams, duels(teams, drawn), scores=scores.ravel())
