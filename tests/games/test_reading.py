@@ -30,7 +30,7 @@ def test_rows_may_come_in_any_order_and_dates_decide_the_games(write):
     rows = (
         "Match,Name,Points,Team,Date\n1,a,5,x,2025-02-01\n2,a,1,,2025-01-01\n1,b,3,y,2025-02-01\n"
     )
-    games = read_games(write("g.csv", rows + "2,B,9,,2025-01-01\n1,c,3,y,2025-02-01\n"))
+    games = read_games(write("g.csv", rows + "2,B,9,,2025-01-01\n1,c,4,y,2025-02-01\n"))
     assert listed(games) == [["b", "a"], ["b+c", "a"]]
 
 

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 app = Typer(help="Rating systems for any game.", rich_markup_mode=None, no_args_is_help=True)
 
-GamesFile = Annotated[Path, Argument(help="One row per player and game, or Halite's JSON.")]
+GamesFile = Annotated[Path, Argument(help="A log of games, with a row per game or per player.")]
+LowWins = Annotated[bool, Option("--low-wins", help="A low score wins, as in golf.")]
 Unused = Annotated[str, Option("--dataset", hidden=True)]
 
 
@@ -43,6 +44,7 @@ def rate(
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
+    low_wins: LowWins = False,
     dataset: Unused = "vct",
     json: Json = False,
 ) -> None:
@@ -58,7 +60,7 @@ def rate(
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
     unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | options | others)
-    games = _read(file, column, date_order, encoding)
+    games = _read(file, column, date_order, encoding, low_wins)
     require(games, unrated.settings)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
@@ -70,10 +72,8 @@ def rate(
         facts = {"system": ratings.system, "games": len(games), "converged": ratings.converged}
         facts["advantage"] = ratings.advantage
         notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
-        return print_json(
-            facts | notes | {"encoding": games.encoding, "players": table.to_dict("records")}
-        )
-    say_encoding(games.encoding)
+        return print_json(facts | notes | _as_read(games) | {"players": table.to_dict("records")})
+    _say_what_was_read(games)
     rows = table.head(_PLAYERS_SHOWN).to_dict("records")
     print_table(
         ["Rank", "Player", "Mu", "Sigma", "Games"],
@@ -105,6 +105,7 @@ def compare(
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
+    low_wins: LowWins = False,
     dataset: Unused = "vct",
     json: Json = False,
 ) -> None:
@@ -115,12 +116,12 @@ def compare(
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
-    games = simulate_ladder() if simulated else _read(file, column, date_order, encoding)
+    games = simulate_ladder() if simulated else _read(file, column, date_order, encoding, low_wins)
     with progress_bar() as progress:
         found = comparing.compare(games, systems, protocol, progress)
     if json:
-        return print_json(found.as_json() | {"encoding": games.encoding})
-    say_encoding(games.encoding)
+        return print_json(found.as_json() | _as_read(games))
+    _say_what_was_read(games)
     for name in found.figures:
         table = labelled(found.table(name))
         columns = columns_of(table)
@@ -138,11 +139,30 @@ def compare(
 
 
 def _read(
-    file: Path, column: list[str] | None, date_order: str | None, encoding: str | None
+    file: Path,
+    column: list[str] | None,
+    date_order: str | None,
+    encoding: str | None,
+    low_wins: bool,
 ) -> "Games":
-    from spikerate.common.tables.columns import parse_choices
+    from spikerate.common.tables.columns import parse_repeated_choices
     from spikerate.games import read_games
 
-    games = read_games(file, parse_choices(column or []), date_order=date_order, encoding=encoding)
+    chosen = parse_repeated_choices(column or [])
+    games = read_games(file, chosen, date_order=date_order, encoding=encoding, low_wins=low_wins)
     warn_of(games.problems)
     return games
+
+
+def _as_read(games: "Games") -> dict[str, object]:
+    facts: dict[str, object] = {"games": len(games), "encoding": games.encoding}
+    if not games.reading:
+        return facts
+    found = games.reading._asdict()
+    return facts | {"reading_notes": found.pop("notes")} | found
+
+
+def _say_what_was_read(games: "Games") -> None:
+    say_encoding(games.encoding)
+    if games.reading:
+        say("\n".join(games.reading.sentences(len(games), "add --low-wins")))

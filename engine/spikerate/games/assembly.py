@@ -1,5 +1,7 @@
 """From one row per player and game to a `Layout`, in one pass however many rows there are."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
@@ -10,15 +12,46 @@ KEPT, KEPT_THE_BETTER, ALONE, ON_TWO_TEAMS, TOO_LARGE = range(5)
 MOST_SEATS = 2000
 
 
+class Assembled(NamedTuple):
+    """`lead` is a row of each team. Per game, `fate` is what became of it and `blamed` the row why."""
+
+    layout: Layout
+    lead: Ints
+    fate: Ints
+    blamed: Ints
+
+
+def first_alike(game: Ints, label: Ints) -> Ints:
+    """For each row, the first of its game with the same label. A label of -1 is like no other."""
+    game, label = (np.require(array, np.int32, ["C", "W"]) for array in (game, label))
+    first_row, holder = (np.full(int(a.max(initial=0)) + 1, -1, np.int32) for a in (game, label))
+    found = np.empty(len(game), np.int32)
+    _first_alike(game, label, first_row, holder, found)
+    return found
+
+
+@kernel
+def _first_alike(game: Ints, label: Ints, first_row: Ints, holder: Ints, found: Ints) -> None:
+    for row in range(len(game) - 1, -1, -1):  # until a row is reached, `found` holds the next one
+        found[row], first_row[game[row]] = first_row[game[row]], row
+    for row in first_row:
+        while row >= 0:
+            following, own = found[row], label[row]
+            if own >= 0 and (holder[own] < 0 or game[holder[own]] != game[row]):
+                holder[own] = row
+            found[row] = holder[own] if own >= 0 else row
+            row = following
+
+
 def assemble(
-    game: Ints, player: Ints, team: Ints, value: Floats, order: Ints, *, summed: bool
-) -> tuple[Layout, Ints, Ints]:
-    """The games listed in `order`, then what became of each game and the row that decided it.
+    game: Ints, player: Ints, team: Ints, value: Floats, order: Ints, games: int, *, summed: bool
+) -> Assembled:
+    """Those of the `games` that are listed in `order`.
 
     Low values are good, and rows whose value is NaN are left out. A team of -1 is a player alone,
     and `team` may be empty. A team's value is its players' sum if `summed`, else their best.
     """
-    rows, games = len(game), int(game.max(initial=-1)) + 1
+    rows, lead = len(game), np.empty(len(game), np.int32)
     out = Layout._make(
         [*(np.zeros(n, np.int32) for n in (len(order) + 1, rows + 1, rows)), np.zeros(rows)]
     )
@@ -30,23 +63,23 @@ def assemble(
     )
     scratch = (np.full(games, -1, np.int32), np.empty(rows, np.int32), seat_of, side_of)
     kept, teams, seats = _assemble(
-        game, player, team, order, value, summed, *scratch, *out, fate, blamed
+        game, player, team, order, value, summed, *scratch, *out, lead, fate, blamed
     )
     trimmed = out.games[: kept + 1], out.teams[: teams + 1], out.player[:seats], out.rank[:teams]
-    return Layout(*trimmed), fate, blamed
+    return Assembled(Layout(*trimmed), lead[:teams], fate, blamed)
 
 
 @kernel
 def _assemble(
     game: Ints, player: Ints, team: Ints, order: Ints, value: Floats, summed: bool,
     first_row: Ints, next_row: Ints, seat_of: Ints, side_of: Ints,
-    games: Ints, teams: Ints, players: Ints, rank: Floats, fate: Ints, blamed: Ints,
+    games: Ints, teams: Ints, players: Ints, rank: Floats, lead: Ints, fate: Ints, blamed: Ints,
 ) -> tuple[int, int, int]:  # fmt: skip
     for row in range(len(game) - 1, -1, -1):
         blamed[game[row]] = row
         if value[row] == value[row]:
             next_row[row], first_row[game[row]] = first_row[game[row]], row
-    rows, side, size, place = np.zeros((4, MOST_SEATS), np.int64)
+    rows, side, size, place, head = np.zeros((5, MOST_SEATS), np.int64)
     total = np.zeros(MOST_SEATS)
     kept = team_count = seat_count = 0
     for current in order:
@@ -80,7 +113,7 @@ def _assemble(
             if len(team) and team[row] >= 0:
                 side_of[team[row]] = -1
             if size[own] == 0:
-                total[own] = value[row]
+                total[own], head[own] = value[row], row
             else:
                 total[own] = total[own] + value[row] if summed else min(total[own], value[row])
             size[own] += 1
@@ -97,7 +130,7 @@ def _assemble(
             place[position] = own
         for position in range(sides):
             own = place[position]
-            rank[team_count] = total[own]
+            rank[team_count], lead[team_count] = total[own], head[own]
             seat_count, size[own] = seat_count + size[own], seat_count  # now where it is seated
             team_count += 1
             teams[team_count] = seat_count

@@ -11,6 +11,7 @@ import numpy as np
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import Problem, SpikerateError
 from spikerate.common.names import fold
+from spikerate.games.logs.shapes import Reading
 
 Team = str | Sequence[str]
 """One player's name, or several."""
@@ -92,6 +93,7 @@ class Games:
     `encoding` is the one that their file was read in, if it was text. `scores` and `listed_first`
     are per team, in the order of `layout.rank`, and None where the source does not say: what the
     team scored, as written or NaN, and whether it was the first side of its game, such as the host.
+    `reading` says what was made of their file.
     """
 
     players: tuple[str, ...]
@@ -101,6 +103,7 @@ class Games:
     encoding: str | None = None
     scores: Floats | None = None
     listed_first: Bools | None = None
+    reading: Reading | None = None
 
     def __len__(self) -> int:
         return len(self.layout.games) - 1

@@ -50,14 +50,19 @@ def missing_column(field: str, headers: Sequence[str], alternative: str = "") ->
 
 def parse_choices(choices: Iterable[str]) -> dict[str, str]:
     """From `FIELD=HEADER` pairs."""
-    chosen = {}
+    return {field: headers[-1] for field, headers in parse_repeated_choices(choices).items()}
+
+
+def parse_repeated_choices(choices: Iterable[str]) -> dict[str, list[str]]:
+    """Likewise, keeping every header of a field that is named more than once."""
+    chosen: dict[str, list[str]] = {}
     for choice in choices:
         field, equals, header = choice.partition("=")
         if not equals:
             raise SpikerateError(
                 f"--column takes FIELD=HEADER, such as team1=Home, not {choice!r}."
             )
-        chosen[field.strip().lower()] = header.strip()
+        chosen.setdefault(field.strip().lower(), []).append(header.strip())
     return chosen
 
 

@@ -15,6 +15,17 @@ from spikerate.common.tables.upload import MOST_COLUMNS, Limits
 _MOST_EMPTY_ROWS = 1000
 
 
+def arrow_copy(content: bytes) -> Any:
+    """The bytes in memory of Arrow's own, for its readers.
+
+    Their threads let go of the input after the reading has returned. To let go of Python's bytes
+    they need the interpreter, and if it is exiting by then, the process aborts.
+    """
+    buffer = pa.allocate_buffer(len(content))
+    pa.FixedSizeBufferWriter(buffer).write(content)
+    return buffer
+
+
 def cell_text(cell: Any) -> str:
     if cell is None or cell != cell:
         return ""
@@ -65,7 +76,7 @@ def parquet_columns(name: str, content: bytes, limits: Limits) -> dict[str, Any]
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(arrow_copy(content)))
         facts = file.metadata
         limits.check_rows(name, facts.num_rows)
         groups = (facts.row_group(i).total_byte_size for i in range(facts.num_row_groups))

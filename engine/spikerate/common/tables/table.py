@@ -190,7 +190,7 @@ def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Ta
         headers = _unique(name, top[header])
         try:
             parsed = pyarrow.csv.read_csv(
-                pa.py_buffer(content),
+                packed.arrow_copy(content),
                 pyarrow.csv.ReadOptions(column_names=headers, skip_rows=header + 1),
                 pyarrow.csv.ParseOptions(
                     delimiter=delimiter,

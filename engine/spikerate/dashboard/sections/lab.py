@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.dashboard import selection, view
-from spikerate.dashboard.widgets import controls, draw, text, uploads
+from spikerate.dashboard.sections import lab_upload
+from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.as_games import games_of
-from spikerate.games import Games, reading, simulate_ladder
+from spikerate.games import Games, simulate_ladder
 from spikerate.games.comparison.compare import Comparison, compare
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.wording import TITLES, columns_of, labelled
@@ -50,19 +51,8 @@ def choose_games() -> tuple[Games | None, str]:
         return _ladder(), "a simulated ladder"
     if chosen != _FILE:
         return _valorant(dataset.panel, by_player=chosen == _PLAYERS), source_line(dataset)
-    draw.note(
-        "One row per player and game: game, player, and rank or score. Halite's JSON works too."
-    )
-    upload = uploads.ask("Your games", "games_file")
-    if upload is None:
-        return None, ""
-    table = uploads.remembered("games_table", upload, lambda: reading.games_table(upload))
-    columns, order = uploads.columns(table, reading.FIELDS, "games", upload)
-    games = uploads.remembered(
-        "games_read", (upload, columns, order), lambda: reading.games_from(table, columns, order)
-    )
-    uploads.problems(games.problems)
-    return games, "your file"
+    games = lab_upload.ask()
+    return games, "" if games is None else "your file"
 
 
 def uploaded() -> bool:

@@ -1,7 +1,8 @@
 """Taking a file from a visitor. What is made of it stays in that visitor's session."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -89,9 +90,7 @@ def columns(
     """
     guessed, options = guessed or match_columns(table.headers, fields), [_UNUSED, *table.headers]
     file, chosen = hash(upload), {}
-    _say_encoding(table.encoding)
-    with box or st.expander("Columns: check the guesses", expanded=True):
-        st.dataframe(pd.DataFrame({h: table.cells(h, 3) for h in table.headers}), hide_index=True)
+    with guesses(table, box):
         every = usual is None or st.toggle("Show every field", key=f"{key}_every")
         with st.container(horizontal=True):
             for field in (f for f in fields if every or f in guessed or f in (usual or ())):
@@ -100,11 +99,26 @@ def columns(
                     chosen[field] = st.selectbox(
                         field_label(field), options, index, key=f"{key}_{field}_{file}"
                     )
-            with st.container(width=150, key=f"{key}_date_order"):
-                index = list(_DATE_ORDERS.values()).index(order)
-                named = st.selectbox("Date order", _DATE_ORDERS, index, key=f"{key}_order_{file}")
+            order = date_order(key, file, order)
     used = {field: header for field, header in chosen.items() if header != _UNUSED}
-    return used, _DATE_ORDERS[named]
+    return used, order
+
+
+@contextmanager
+def guesses(table: Table, box: Any = None) -> Iterator[None]:
+    """A place for the controls that correct a guess, under the table's first rows."""
+    _say_encoding(table.encoding)
+    with box or st.expander("Columns: check the guesses", expanded=True):
+        st.dataframe(pd.DataFrame({h: table.cells(h, 3) for h in table.headers}), hide_index=True)
+        yield
+
+
+def date_order(key: str, file: int, order: str | None = None) -> str | None:
+    with st.container(width=150, key=f"{key}_date_order"):
+        index = list(_DATE_ORDERS.values()).index(order)
+        return _DATE_ORDERS[
+            st.selectbox("Date order", _DATE_ORDERS, index, key=f"{key}_order_{file}")
+        ]
 
 
 def field_label(field: str) -> str:

@@ -1,0 +1,1 @@
+"""The logs that people keep of their games: their shapes, headers and cells."""
