@@ -120,7 +120,8 @@ def patch_changes(panel: Panel) -> list[PatchChange]:
     numbers = {fold(name): number for number, name in enumerate(picks(panel).names)}
     listed = [note.patch for note in panel.patch_notes]
     changes, counted = [], 0
-    for series, patch in panel.series["patch"].dropna().drop_duplicates().to_dict().items():
+    firsts = panel.series["patch"].dropna().drop_duplicates()
+    for series, patch in zip(firsts.index.tolist(), firsts, strict=True):
         day, names = panel.day_of(series), set()
         if day and patch in listed and panel.patch_notes[at := listed.index(patch)].released <= day:
             if at < counted:
