@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 import spikerate
 from spikerate.results.records import Reading
@@ -53,3 +54,11 @@ def kept(home, share_cache, tmp_path_factory, monkeypatch):
 @pytest.fixture
 def small(kept, league):
     return kept("small", lambda: add_reading(Reading(league, []), "small"))
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_components(monkeypatch):
+    """Each AppTest would read every installed package's metadata, and the pages use no component."""
+    monkeypatch.setattr(
+        BidiComponentManager, "discover_and_register_components", lambda *_, **__: None
+    )

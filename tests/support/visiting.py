@@ -11,8 +11,9 @@ import app
 _SCRIPT = """
 import streamlit as st
 from spikerate.dashboard.shell import run_page
-run_page({{"Pages": [st.Page({file!r})]}})
+run_page({{"Pages": [st.Page(file) for file in {files!r}]}})
 """
+_LINKED = {"events": ["tournament"]}
 
 
 def opened(page, **query):
@@ -23,7 +24,8 @@ def opened(page, **query):
 
 
 def attempted(page, **query):
-    script = _SCRIPT.format(file=str(app.FOLDER / f"{page}.py"))
+    files = [str(app.FOLDER / f"{name}.py") for name in (page, *_LINKED.get(page, []))]
+    script = _SCRIPT.format(files=files)
     test = AppTest.from_string(script, default_timeout=180)
     test.query_params.update(query)
     assert not test.run().exception

@@ -31,7 +31,9 @@ _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
 def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
-    chosen = st.navigation([each for pages in groups.values() for each in pages], position="hidden")
+    pages = [each for group in groups.values() for each in group]
+    chosen = st.navigation(pages, position="hidden")
+    view.remember_pages(pages)
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")

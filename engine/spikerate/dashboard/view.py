@@ -4,8 +4,9 @@ Results are cached by their inputs, in bounded caches, and hold nothing of any o
 """
 
 import os
+from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 from cachetools.func import lru_cache
@@ -21,6 +22,7 @@ from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
 
 _CHOSEN = "dataset_and_layers"
+_PAGES = "pages_by_address"
 
 
 class View(NamedTuple):
@@ -55,6 +57,15 @@ class View(NamedTuple):
 def remember(dataset: str, layers: Layers) -> None:
     st.session_state[_CHOSEN] = dataset, layers
     rest_on(None)
+
+
+def remember_pages(pages: Iterable[Any]) -> None:
+    st.session_state[_PAGES] = {each.url_path: each for each in pages}
+
+
+def page_at(address: str) -> Any:
+    """A page to link to, wherever its file is installed."""
+    return st.session_state[_PAGES][address]
 
 
 def rest_on(as_of: date | None) -> None:

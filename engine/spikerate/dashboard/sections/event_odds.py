@@ -52,7 +52,7 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     query = address.travelling() | {selection.AS_OF.key: [str(day)] if day else []}
     query[selection.TOURNAMENT.key] = selection.TOURNAMENT.form.write(odds.tournament)
     st.page_link(
-        "pages/tournament.py",
+        view.page_at("tournament"),
         label="Try what-ifs on the Tournament page",
         icon=":material/account_tree:",
         query_params={key: texts for key, texts in query.items() if texts},
