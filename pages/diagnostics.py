@@ -27,7 +27,7 @@ def show() -> None:
     if fit and fit.method == "nuts":
         draw.cards(
             Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", text.RHAT),
-            Card("Least ESS", f"{fit.ess_min:,.0f}", f"of {fit.draws:,} draws", text.ESS),
+            Card("Least ESS", f"{fit.ess_min:,.0f}", f"from {fit.draws:,} draws", text.ESS),
             Card("Divergences", f"{fit.divergences:,}", "there should be none", text.DIVERGENCES),
         )
         current.say_basis(forecaster)

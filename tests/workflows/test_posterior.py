@@ -12,6 +12,7 @@ from spikerate.forecast.replication import replicate
 from spikerate.inference.diagnostics import each_mixing
 from spikerate.inference.draws import Trace
 from spikerate.workflows.fits import save_fit
+from spikerate.workflows.posterior import save_posterior
 from stored_fit import store_fit
 from visiting import lead_of, opened
 
@@ -123,3 +124,18 @@ def test_the_page_opens_on_the_worst_chain_and_offers_a_fit_where_there_is_none(
     unfitted = opened("diagnostics")
     assert "no fit yet" in lead_of(unfitted)
     assert not unfitted.button(key="fit").disabled
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        "team1,team2,winner\nLeviatán,龙/虎,龙/虎\n007,Leviatán,007\n",
+        "date,map,team1,team2,score1,score2,kind\n2025-01-01,Bind,Leviatán,龙/虎,12,12,scrim\n",
+    ],
+    ids=["undated", "scrims"],
+)
+def test_the_least_results_and_any_names_survive_the_file(write, tmp_path, results):
+    spikerate.import_results(write("few.csv", results))
+    save_posterior(spikerate.load("few").posterior(method="quick"), tmp_path / "few.nc")
+    read = arviz.from_netcdf(str(tmp_path / "few.nc"))
+    assert {"Leviatán", "龙/虎"} <= set(read.posterior["team"].values)

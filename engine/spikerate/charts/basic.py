@@ -68,10 +68,19 @@ def intervals(
 
 
 def density(
-    draws: Floats, name: str, colour: str, *, within: tuple[float, float] | None = None
+    draws: Floats,
+    name: str,
+    colour: str,
+    *,
+    within: tuple[float, float] | None = None,
+    beside: Floats | None = None,
 ) -> Spec:
-    """A smoothed histogram, filled; only the part `within` those bounds if they are given."""
-    low, high = float(draws.min()), float(draws.max())
+    """A smoothed histogram, filled; only the part `within` those bounds if they are given.
+
+    Two sets of draws that are each `beside` the other are smoothed alike, so their widths compare.
+    """
+    spanned = draws if beside is None else np.append(draws, beside)
+    low, high = float(spanned.min()), float(spanned.max())
     pad = max(0.08 * (high - low), 1e-3)
     counts, edges = np.histogram(draws, 100, (low - pad, high + pad), density=True)
     kernel = np.exp(-0.5 * np.linspace(-3, 3, 21) ** 2)

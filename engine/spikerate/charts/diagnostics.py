@@ -53,7 +53,10 @@ def ranks(title: str, chains: Floats) -> Chart:
 
 
 def prior_and_posterior(title: str, prior: Floats, posterior: Floats) -> Chart:
-    curves = [density(prior, "Prior", GREY), density(posterior, "Posterior", BLUE)]
+    curves = [
+        density(prior, "Prior", GREY, beside=posterior),
+        density(posterior, "Posterior", BLUE, beside=prior),
+    ]
     return Chart(title, curves, {}, NO_AXIS, 110)
 
 
@@ -67,7 +70,13 @@ def replayed_scores(title: str, table: pd.DataFrame) -> Chart:
         replayed | {"error_y": reach | {"color": BLUE, "thickness": 1.5, "width": 0}},
         seen | {"y": table["observed"].tolist(), "marker": {"color": ORANGE, "size": 8}},
     ]
-    return Chart(title, traces, {"type": "category", "title": "Score"}, PERCENT, 200)
+    return Chart(
+        title,
+        traces,
+        {"type": "category", "title": "The loser's rounds", "tickangle": 0},
+        PERCENT,
+        200,
+    )
 
 
 def replayed_count(title: str, replicated: Ints, observed: int, what: str) -> Chart:

@@ -48,12 +48,12 @@ class Replication(NamedTuple):
     sweep: Outcome
 
     def scores(self) -> pd.DataFrame:
-        """The share of maps with each score: `outcome, observed`, and replicated `mean, low, high`."""
+        """Maps' shares by the loser's rounds: `outcome, observed`, and replicated `mean, low, high`."""
         _, observed, replicated = self.loser_rounds
         lost, count = np.arange(HALF + 1), max(len(observed), 1)
         shares = (replicated == lost[:, None, None]).sum(axis=2) / count
         seen = (observed == lost[:, None]).sum(axis=1) / count
-        outcomes = [*rounds.SCORES[:HALF], "OT"]
+        outcomes = [*map(str, range(HALF)), "OT"]
         return pd.DataFrame(
             {"outcome": outcomes, "observed": seen, **Interval.of(shares)._asdict()}
         )

@@ -71,7 +71,8 @@ def chains(forecaster: Forecaster) -> None:
     draw.table(table, columns, "Convergence", most_rows=30)
     draw.note(
         f"A fit has converged with R-hat at most {RHAT_LIMIT}, ESS at least {ESS_FLOOR} and no "
-        "divergences. The scales, such as team.sd, are listed but do not count toward that."
+        "divergences. The scales, such as team.sd, are listed but do not count toward that. ESS "
+        "exceeds the number of draws when each draw tends to land opposite the one before."
     )
 
 
@@ -96,8 +97,8 @@ def scales(forecaster: Forecaster) -> None:
     trace = forecaster.draws.trace
     priors = trace.priors()
     st.markdown(
-        f"{_SCALES} Each prior is centred on a value that was tuned on these same results, so a "
-        "posterior that sits on its prior is no independent confirmation."
+        f"{_SCALES} A posterior that sits on its prior confirms nothing: either the results say "
+        "little about that scale, or the prior's centre was tuned on these same results."
     )
     names = list(trace.scales)
     for first in range(0, len(names), 3):
