@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from spikerate.forecast.match import Prediction, map_chances, predict_match, wit
 from spikerate.forecast.series import score_chances
 
 LARGEST_POOL = 9
+_BATCH = 12_000
 _MOST_CHANCES = 300_000
 
 Maps = tuple[int, ...]
@@ -133,8 +135,11 @@ class VetoOutlook:
         return max(self.endings, key=self.endings.__getitem__)
 
     @cached_property
-    def _scores(self) -> dict[tuple[int, int], Floats]:
-        """Each series score's chance, by ending and draw. Many endings share fewer draws."""
+    def _summed(self) -> tuple[dict[tuple[int, int], Floats], Floats]:
+        """Draws of each score's chance over all endings, and team 1's mean chance in each ending.
+
+        Many endings share fewer draws, and are worked through in batches to keep memory flat.
+        """
         lists, stride = np.array(list(self.endings)), 1
         while len(lists) * self.forecaster.draws.count > _MOST_CHANCES * stride and stride < 16:
             stride *= 2
@@ -145,17 +150,24 @@ class VetoOutlook:
             chances = map_chances(
                 self.forecaster, self.team1, self.team2, distinct.tolist(), pickers
             )
-            slots.append(chances[:, ::stride][row])
-        return score_chances(slots)
+            slots.append((np.ascontiguousarray(chances[:, ::stride]), row))
+        weights, won = np.array(list(self.endings.values())), []
+        scores: dict[tuple[int, int], Floats] = {}
+        size = _BATCH // slots[0][0].shape[1] + 1
+        for batch in (slice(start, start + size) for start in range(0, len(lists), size)):
+            found = score_chances([chances[row[batch]] for chances, row in slots])
+            scores = {
+                score: scores.get(score, 0) + weights[batch] @ p for score, p in found.items()
+            }
+            won.append(np.sum([p.mean(axis=1) for (a, b), p in found.items() if a > b], axis=0))
+        return scores, np.concatenate(won)
 
     def prediction(self) -> Prediction:
         """Averaged, in each draw, over the ways that the veto may still end."""
         match = self.forecaster, self.team1, self.team2
         if len(self.endings) == 1:
             return predict_match(*match, next(iter(self.endings)), pickers=self.veto.pickers)
-        weights = np.array(list(self.endings.values()))
-        scores = {score: weights @ chances for score, chances in self._scores.items()}
-        return with_draws(predict_match(*match, best_of=self.veto.best_of), scores)
+        return with_draws(predict_match(*match, best_of=self.veto.best_of), self._summed[0])
 
     def likely_maps(self) -> pd.DataFrame:
         """Each map's chance of being `picked_by_1`, `picked_by_2`, the `decider`, or `any` of them."""
@@ -169,32 +181,34 @@ class VetoOutlook:
 
     def advice(self) -> Advice:
         """By exact search of every way to finish."""
-        won = sum(p.mean(axis=1) for (ours, theirs), p in self._scores.items() if ours > theirs)
-        final = dict(zip(self.endings, np.asarray(won).tolist(), strict=True))
+        final = dict(zip(self.endings, self._summed[1].tolist(), strict=True))
         turns, liking = self.veto.turns, self.tastes.tolist()
 
         @cache
-        def value(left: Maps, picks: Maps, thinking: tuple[int, ...]) -> float:
+        def value(left: Maps, picks: Maps) -> tuple[float, ...]:
+            """When neither side plays its best, when the first does, the second, and both."""
             if len(left) == 1:
-                return float(final[picks + left])
+                return (final[picks + left],) * 4
             side, habit = turns[len(turns) + 1 - len(left)]
-            options = [
-                value(left[:i] + left[i + 1 :], (*picks, m) if habit == PICK else picks, thinking)
+            options = (
+                value(left[:i] + left[i + 1 :], (*picks, m) if habit == PICK else picks)
                 for i, m in enumerate(left)
-            ]
-            if side in thinking:
-                return min(options) if side else max(options)
+            )
+            neither, first, second, both = zip(*options, strict=True)
             weights = [liking[side][habit][number] for number in left]
-            return float(sum(w * o for w, o in zip(weights, options, strict=True)) / sum(weights))
+            usual, total = sum(map(mul, weights, neither)), sum(weights)
+            by_habit = sum(map(mul, weights, first if side else second)) / total
+            if side:
+                return usual / total, by_habit, min(second), min(both)
+            return usual / total, max(first), by_habit, max(both)
 
         veto = self.veto
         while len(veto.left) > 1:
             sign = 1 - 2 * turns[len(veto.taken)].side
             options = [veto.then(number) for number in veto.left]
-            veto = options[int(np.argmax([sign * value(v.left, v.picks, (0, 1)) for v in options]))]
-        usual, first, second, both = (
-            value(self.veto.left, self.veto.picks, t) for t in ((), (0,), (1,), (0, 1))
-        )
+            veto = options[int(np.argmax([sign * value(v.left, v.picks)[3] for v in options]))]
+        usual, first, second, both = value(self.veto.left, self.veto.picks)
+        value.cache_clear()  # it refers to itself, so it would wait for the garbage collector
         return Advice(usual, (first, second), both, veto.taken + veto.left)
 
 
