@@ -15,12 +15,21 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-# Windows refuses to replace a file that a reader has open, which is never for long.
-@retry(
+# Windows refuses to replace a file while it is read, and to read it while it is replaced.
+_patiently = retry(
     retry=retry_if_exception_type(PermissionError),
     stop=stop_after_delay(10),
     wait=wait_fixed(0.05),
     reraise=True,
 )
+
+
+@_patiently
+def read_replaced(path: Path) -> bytes:
+    """Read a file that another process may be replacing."""
+    return path.read_bytes()
+
+
+@_patiently
 def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)

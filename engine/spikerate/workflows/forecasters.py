@@ -22,9 +22,9 @@ def forecaster_of(
     """Naming a fitted method runs that fit if it is not stored."""
     panel = contents.known(as_of)
     layers = usable(panel, layers)
-    if method in FITTED:
+    if method and method in FITTED:
         fit_of(contents, layers, as_of, method, progress)
-        contents = read_contents(contents.name)
+        contents, panel = _fitted(contents, layers, as_of, method)
     keys = (fit_key(panel, layers, as_of, each) for each in ([method] if method else FITTED))
     stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
     return _forecaster(panel, layers, as_of, next(filter(None, stored), None))
@@ -40,9 +40,19 @@ def fit_of(
     if key not in latest.fits or _stored_draws(latest, key) is None:
         own = {"priors": dict(contents.priors)} if contents.priors else {}
         Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method), **own)
-    if key not in (fits := read_contents(contents.name).fits):
-        raise SpikerateError("The results changed during the fit. Load them and fit again.")
-    return fits[key][1]
+    latest, panel = _fitted(contents, layers, as_of, method)
+    return latest.fits[fit_key(panel, layers, as_of, method)][1]
+
+
+def _fitted(
+    contents: Contents, layers: Layers, as_of: date | None, method: str
+) -> tuple[Contents, Panel]:
+    """The file as it is now, and the results that were fitted, which an import may have added to."""
+    latest = read_contents(contents.name).with_priors(dict(contents.priors))
+    for panel in (contents.known(as_of), latest.known(as_of)):
+        if fit_key(panel, layers, as_of, method) in latest.fits:
+            return latest, panel
+    raise SpikerateError("The results changed during the fit. Load them and fit again.")
 
 
 @lru_cache(maxsize=2)

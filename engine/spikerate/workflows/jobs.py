@@ -5,6 +5,7 @@ the same job never runs twice at once, and it ends when the process that started
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -17,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
-from spikerate.common.files import write_atomically
+from spikerate.common.files import read_replaced, write_atomically
 from spikerate.common.progress import Progress
 
 
@@ -47,8 +48,8 @@ class Job:
         command = [sys.executable, "-P", "-m", "spikerate.workflows.worker"]
         with self.path("log").open("ab") as log:
             child = subprocess.Popen(
-                [*command, self.task, self.dataset, json.dumps(options)],
-                stdin=subprocess.PIPE,
+                [*command, self.task, self.dataset, json.dumps(options), str(os.getpid())],
+                stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,
             )
@@ -96,7 +97,7 @@ class Job:
 
     def _read(self) -> Status | None:
         try:
-            return Status(**json.loads(self.path("json").read_bytes()))
+            return Status(**json.loads(read_replaced(self.path("json"))))
         except (OSError, ValueError, TypeError):
             return None
 
@@ -110,8 +111,6 @@ class Job:
 
 
 def _reap(child: "subprocess.Popen[bytes]") -> None:
-    """Hold the child's input open for as long as it runs: its closing is the sign to stop."""
     child.wait()
-    for pipe in (child.stdin, child.stdout):
-        if pipe:
-            pipe.close()
+    if child.stdout:
+        child.stdout.close()

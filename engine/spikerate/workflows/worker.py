@@ -12,6 +12,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, NoReturn
 
+import psutil
 from filelock import FileLock, Timeout
 
 from spikerate.common.errors import SpikerateError
@@ -54,13 +55,13 @@ TASKS: dict[str, Callable[..., str]] = {"fit": _fit, "study": _study, "refresh":
 
 
 class _Worker:
-    def __init__(self, job: Job, options: dict[str, Any]) -> None:
-        self.job = job
+    def __init__(self, job: Job, options: dict[str, Any], parent: int) -> None:
+        self.job, self.parent = job, parent
         self.status = Status("running", "Starting", 0.0, options)
         self.publishing = threading.Lock()
 
     def report(self, step: str, fraction: float) -> None:
-        with self.publishing:
+        with self.publishing, contextlib.suppress(PermissionError):  # the next report will do
             self.job.publish(replace(self.status, step=step, fraction=fraction))
 
     def end(self, state: Any, message: str) -> NoReturn:
@@ -76,8 +77,11 @@ class _Worker:
         self.end("cancelled", f"The {self.job.task} was cancelled.")
 
     def watch_parent(self) -> None:
-        while os.read(sys.stdin.fileno(), 1):
-            pass
+        """By polling: on Windows, a thread blocked on a pipe hangs NumPy's import (numpy#24290)."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(self.parent)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         self.end("cancelled", f"The {self.job.task} ended with the program that started it.")
 
     def work(self) -> NoReturn:
@@ -92,7 +96,7 @@ class _Worker:
         self.end("done", message)
 
 
-def main(task: str, dataset: str, options: str) -> None:
+def main(task: str, dataset: str, options: str, parent: str) -> None:
     job = Job(task, dataset)
     lock = FileLock(job.path("lock"))
     try:
@@ -101,7 +105,7 @@ def main(task: str, dataset: str, options: str) -> None:
         print("busy", flush=True)
         return
     job.path("cancel").unlink(missing_ok=True)
-    worker = _Worker(job, json.loads(options))
+    worker = _Worker(job, json.loads(options), int(parent))
     worker.report("Starting", 0.0)
     print("started", flush=True)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

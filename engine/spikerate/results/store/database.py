@@ -5,6 +5,7 @@ writing. A writer takes a lock on a separate file, changes a copy and moves it i
 """
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ from spikerate.results.store import schema
 Connection = duckdb.DuckDBPyConnection
 
 _LOCK_SECONDS = 120
+# What DuckDB says on Linux and macOS, and on Windows.
+_IN_USE = re.compile("Could not set lock|File is already open in|used by another process")
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "allocator_flush_threshold": "1MB",  # or a server keeps what one read of a fit needed
     "autoinstall_known_extensions": False,
@@ -158,8 +161,8 @@ def _migrate(connection: Connection, version: int) -> None:
 
 
 def _damaged(path: Path, error: Exception) -> SpikerateError:
-    if "lock" in str(error).lower().split():
-        return SpikerateError(f"{path} is open for writing in another program. Close it there.")
+    if _IN_USE.search(str(error)):
+        return SpikerateError(f"{path} is open in another program. Close it there.")
     return SpikerateError(
         f"{path} is damaged or is not a spikerate dataset ({_first_line(error)}). It has not been "
         "changed. Restore it from a backup, or move it away and refresh or import again."
