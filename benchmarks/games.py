@@ -104,11 +104,28 @@ def global_fits(ladder):
     yield target("MM, an iteration", shown, f"{1000 * peer:.0f} ms", "100×", peer >= 100 * ours)
 
 
+def whole_command(file):
+    write_games(file, MILLION, 5, 1)
+    command = ["-m", "spikerate", "games", "rate", file, "--system", "wl-pl"]
+    ours = min(run(*command).seconds for _ in range(3))
+    peer = MILLION / max(peer_rates(file, "wl-pl")[1] for _ in range(3))
+    what = "A million five-player games, the whole command"
+    shown = f"{ours:.1f} s ({peer / ours:.0f}×)"
+    return target(what, shown, f"{peer:.0f} s", "30×", peer >= 30 * ours)
+
+
+def large_races(file):
+    write_games(file, 52, 2000, 1, players=4000)
+    ran = run("-m", "spikerate", "games", "compare", file, "--protocol", "forecast,holdout")
+    cost = f"{ran.megabytes:,.0f} MB, {ran.seconds:.0f} s"
+    return target("Comparing on 52 races of 2,000", cost, "", "1 GB", ran.megabytes <= 1000)
+
+
 def measure():
     file, ladder = here() / "games.csv", simulate_ladder()
     yield "Online systems", list(online(file))
 
-    rows = list(global_fits(ladder))
+    rows = [whole_command(file), *global_fits(ladder), large_races(file)]
     systems, protocols = (
         [n for n in ENTRANTS if n != "pl-mm"],
         [p for p in PROTOCOLS if p != "forecast"],

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import spikerate
-from spikerate import SpikerateError
+from spikerate import SpikerateError, games
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -78,6 +78,9 @@ def test_a_fit_uses_the_priors_and_is_kept_apart(small):
         (lambda d, a, b: d.with_priors({"team.sd": None}), "priors cannot be"),
         (lambda d, a, b: spikerate.load(3), "dataset cannot be 3"),
         (lambda d, a, b: spikerate.import_results(3), "file cannot be 3"),
+        (lambda d, a, b: spikerate.compare("games.csv"), "games cannot be 'games.csv'"),
+        (lambda d, a, b: games.rate("games.csv", "elo"), "games cannot be 'games.csv'"),
+        (lambda d, a, b: games.Ratings.of("elo").add_game(None), "teams cannot be None"),
     ],
 )
 def test_a_wrong_argument_is_named(small, call, message):

@@ -1,5 +1,6 @@
 """The `spikerate` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -68,6 +69,7 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = ["serve", *arguments]
     # The matrices here are small, so BLAS's own threads cost more in waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # else a fifth of the start goes on searching imports for garbage
     output.tolerate_any_encoding()
     try:
         app(arguments, prog_name="spikerate")

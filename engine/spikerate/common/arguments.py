@@ -41,7 +41,7 @@ def _fault(signature: inspect.Signature, args: Any, kwargs: Mapping[str, Any]) -
     try:
         given = signature.bind(*args, **kwargs).arguments
     except TypeError as error:
-        names = [name for name in signature.parameters if name != "self"]
+        names = [name for name in signature.parameters if name not in ("self", "cls")]
         return f"{error}. It takes {', '.join(names) or 'no arguments'}."
     for name, value in given.items():
         wanted = signature.parameters[name].annotation

@@ -9,10 +9,7 @@ A first side's strength is multiplied by one fitted factor, with a virtual win a
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, bicgstab
-from scipy.special import expit, logit
+import scipy  # which loads its parts when they are first used
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.jit import kernel
@@ -107,8 +104,11 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
         _expose(*rankings, boost, strength, exposure, shares)
         expected = strength * (exposure + 2 * prior / (strength + 1))
         chances = boost * strength[rankings.player[hosts]] * shares[hosted]
-        host_expected = chances @ rankings.choices[hosted] + 2 * expit(advantage)
-        step = float(logit(host_wins / at_stake) - logit(host_expected / at_stake))
+        host_expected = chances @ rankings.choices[hosted] + 2 * scipy.special.expit(advantage)
+        step = float(
+            scipy.special.logit(host_wins / at_stake)
+            - scipy.special.logit(host_expected / at_stake)
+        )
         advantage += step
         if spectral:
             ratio = _stationary(rankings, boost, strength, shares, wins, expected, prior)
@@ -145,9 +145,9 @@ def _stationary(
         _flow(*rankings, boost, strength * change, inflow, shares)
         return np.asarray(change - inflow / outflow)
 
-    system = LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
+    system = scipy.sparse.linalg.LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
     gradient = (wins - expected) / outflow
-    change = bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
+    change = scipy.sparse.linalg.bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
     if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
         change = gradient
     return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
@@ -205,11 +205,13 @@ def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
     sources = np.concatenate([rankings.player[won], count + seats, count + seats[has_next]])
     targets = np.concatenate([count + choice, rankings.player, count + seats[has_next] + 1])
     size = count + len(seats)
-    graph = coo_array((np.ones(len(sources), bool), (sources, targets)), (size, size)).tocsr()
+    graph = scipy.sparse.coo_array(
+        (np.ones(len(sources), bool), (sources, targets)), (size, size)
+    ).tocsr()
     present = np.bincount(rankings.player, minlength=count) > 0
 
     def outside(connection: str) -> Ints:
-        group = connected_components(graph, connection=connection)[1][:count]
+        group = scipy.sparse.csgraph.connected_components(graph, connection=connection)[1][:count]
         return np.flatnonzero(present & (group != np.bincount(group, present).argmax()))
 
     lost = np.ones(len(seats), bool)

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr, softmax
+import scipy  # which loads its parts when they are first used
 
+from spikerate.common.arguments import explained, explaining
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
@@ -20,6 +21,7 @@ _DIVERGED = 100
 """Ratings this many starting deviations beyond all starting ratings mean that a rule has run away."""
 
 
+@explaining
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """Everyone's rating under one system. `converged` is False if a fit stopped short or ran away.
@@ -39,6 +41,7 @@ class Ratings:
     _sane: tuple[float, float] = field(default=(-np.inf, np.inf), repr=False)
 
     @classmethod
+    @explained
     def of(
         cls,
         system: str,
@@ -144,11 +147,13 @@ class Ratings:
         seats = grown.seats(Games(grown.players, layout, listed_first=_marked(first, places)))
         mean, variance = system.teams(layout, seats, self.settings)
         if not system.gaussian:
-            return list(softmax(mean / np.sqrt(2 * variance.mean())).tolist())
+            return list(scipy.special.softmax(mean / np.sqrt(2 * variance.mean())).tolist())
         nodes, weights = np.polynomial.hermite_e.hermegauss(80)
         performances = mean[:, None] + np.sqrt(variance)[:, None] * nodes
-        ahead = log_ndtr((performances[:, None] - mean[:, None]) / np.sqrt(variance)[:, None])
-        chances = np.exp(ahead.sum(axis=1) - log_ndtr(nodes)) @ weights
+        ahead = scipy.special.log_ndtr(
+            (performances[:, None] - mean[:, None]) / np.sqrt(variance)[:, None]
+        )
+        chances = np.exp(ahead.sum(axis=1) - scipy.special.log_ndtr(nodes)) @ weights
         return list((chances / chances.sum()).tolist())
 
     @cached_property
@@ -208,6 +213,7 @@ def _marked(first: int | None, ranks: Sequence[float]) -> Bools:
     return np.asarray(np.argsort(ranks, kind="stable") == first)
 
 
+@explained
 def rate(games: Games, system: str, **settings: float | None) -> Ratings:
     """Rate everyone from scratch. `settings` are the system's own, such as `tau` or `prior`.
 

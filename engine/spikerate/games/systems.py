@@ -7,7 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, ndtr
+import scipy  # which loads its parts when they are first used
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
@@ -124,7 +124,7 @@ class System:
         """That each first team finishes ahead of the second."""
         mean, variance = teams
         lead = (mean[first] - mean[second]) / np.sqrt(variance[first] + variance[second])
-        return np.asarray(ndtr(lead) if self.gaussian else expit(lead))
+        return np.asarray(scipy.special.ndtr(lead) if self.gaussian else scipy.special.expit(lead))
 
 
 def _averaged(logits_per_unit: float) -> Performance:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common import memo
+from spikerate.common.arguments import explained
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
@@ -101,6 +102,7 @@ class Comparison:
         }
 
 
+@explained
 def compare(
     games: Games,
     systems: str | Iterable[str] | None = None,
