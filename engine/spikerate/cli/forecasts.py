@@ -165,39 +165,54 @@ def ratings(
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Show movement from the ratings of this day.")
+    ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """Rank the teams, best first."""
+    from spikerate.common.dates import parse_day
+    from spikerate.forecast import leaderboard as board
+
+    day = parse_day(since)
     data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         table = data.ratings(
-            layers=layers, as_of=as_of, method=method, rosters=moves.scenario, progress=progress
+            layers=layers,
+            as_of=as_of,
+            method=method,
+            rosters=moves.scenario,
+            since=day,
+            progress=progress,
         )
     keys, line = basis(data, layers, as_of, method)
-    teams = table.to_dict("records")
     if json:
-        return print_json(keys | moves.keys | {"teams": teams})
-    print_table(
-        ["Rank", "Team", "Region", "Rating", "90% interval", "Maps", ""],
-        (
-            [
-                row["rank"],
-                row["team"],
-                figure(row["region"], ""),
-                figure(row["mean"], "+.2f"),
-                between(row["low"], row["high"], "+.2f"),
-                row["maps"],
-                "" if row["active"] else "inactive",
-            ]
-            for row in teams
-        ),
-    )
+        return print_json(keys | moves.keys | {"since": day, "teams": table.to_dict("records")})
+    rows = [
+        {
+            "Rank": row["active_rank"],
+            **({"Move": board.movement(row["rank_change"], new=row["active"])} if day else {}),
+            "Team": row["team"],
+            "Region": figure(row["region"], ""),
+            "Rating": figure(row["chance"], ".1%"),
+            "90% interval": between(row["chance_low"], row["chance_high"], ".0%"),
+            "Record": board.record(row["wins"], row["losses"], row["draws"]),
+            "Last five": row["last_five"],
+            "Maps": row["maps"],
+            "": ", ".join(["thin record"] * row["thin"] + ["inactive"] * (not row["active"])),
+        }
+        for row in table.sort_values(["active_rank", "chance"], ascending=[True, False]).to_dict(
+            "records"
+        )
+    ]
+    print_table(list(rows[0]), (list(row.values()) for row in rows))
     moves.print_changes()
-    return say(
-        f"Ratings are log odds of winning a map against the average active team.\n{line}{moves.line}"
+    ranked = board.who_is_ranked(
+        data.forecaster(layers, as_of, method, rosters=moves.scenario).panel
     )
+    return say(f"{board.SCALE}\n{ranked}\n{line}{moves.line}")
 
 
 def fit(

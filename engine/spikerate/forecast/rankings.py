@@ -1,4 +1,8 @@
-"""Teams and regions, best first. Ratings are map logits above the average active team."""
+"""Teams and regions, best first.
+
+`mean, low, high` are map logits above the average active team. `chance, chance_low, chance_high`
+are the same rating as fans see it: the chance of winning a map against that team.
+"""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -7,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.model.effects import Sums
 from spikerate.model.layers.region import REGION
@@ -14,6 +19,27 @@ from spikerate.results.panel import NONE
 
 _MOST_REGIONS = 8
 _CONTENDERS = 64
+
+
+def as_chances(ratings: Floats) -> dict[str, Floats]:
+    """Draws of ratings as `chance, chance_low, chance_high`, summarised along the last axis."""
+    names = "chance", "chance_low", "chance_high"
+    return dict(zip(names, Interval.of(logistic(ratings)), strict=True))
+
+
+def rank_range(ratings: Floats) -> Ints:
+    """The ends of a 90% interval of each row's rank among the rows, with shape (2, rows)."""
+    ranks = np.empty(ratings.shape, dtype=np.int32)
+    np.put_along_axis(ranks, np.argsort(-ratings, axis=0), np.arange(len(ranks))[:, None] + 1, 0)
+    return np.asarray(np.quantile(ranks, [0.05, 0.95], axis=1, method="nearest"))
+
+
+def active_ranks(forecaster: Forecaster) -> pd.DataFrame:
+    """Each active team's `chance` and its `rank` by that, indexed by its number."""
+    teams = forecaster.active
+    chance = pd.Series(logistic(forecaster.ratings(teams)).mean(axis=1, dtype=float), teams)
+    rank = chance.rank(method="first", ascending=False).astype("Int64")
+    return pd.DataFrame({"chance": chance, "rank": rank})
 
 
 def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFrame:
@@ -24,9 +50,7 @@ def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFra
     panel = forecaster.panel
     standing = panel.standing[panel.standing["active"] | (inactive & (panel.standing["maps"] > 0))]
     ratings = forecaster.ratings(standing.index)
-    ranks = np.empty(ratings.shape, dtype=np.int32)
-    np.put_along_axis(ranks, np.argsort(-ratings, axis=0), np.arange(len(ranks))[:, None] + 1, 0)
-    rank_low, rank_high = np.quantile(ranks, [0.05, 0.95], axis=1, method="nearest")
+    rank_low, rank_high = rank_range(ratings)
     table = standing.assign(
         team=[panel.teams[team] for team in standing.index],
         region=np.array([panel.region_name(region) for region in standing["region"]]),
@@ -34,10 +58,12 @@ def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFra
         rank_low=rank_low,
         rank_high=rank_high,
         **Interval.of(ratings)._asdict(),
+        **as_chances(ratings),
     )
     table = table.rename_axis(None).sort_values("mean", ascending=False, kind="stable")
     first = ["rank", "team", "region", "mean", "low", "high", "sd", "rank_low", "rank_high"]
-    return table.assign(rank=range(1, len(table) + 1))[[*first, "maps", "last_played", "active"]]
+    last = ["maps", "last_played", "active", "chance", "chance_low", "chance_high"]
+    return table.assign(rank=range(1, len(table) + 1))[[*first, *last]]
 
 
 def top_match_up(forecaster: Forecaster) -> tuple[int, int]:

@@ -4,8 +4,8 @@ import pandas as pd
 
 from spikerate.common.dates import Day, parse_day
 from spikerate.common.progress import Progress, silent
+from spikerate.forecast.leaderboard import checked_since, leaderboard
 from spikerate.forecast.player_board import player_board, player_history
-from spikerate.forecast.rankings import team_ratings
 from spikerate.forecast.rosters.applying import changes
 from spikerate.workflows.questions.model import LayerChoice, ModelQuestions
 from spikerate.workflows.rosters import RosterChoice
@@ -19,11 +19,23 @@ class RatingQuestions(ModelQuestions):
         as_of: Day = None,
         method: str | None = None,
         rosters: RosterChoice = None,
+        since: Day = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """Every team, best first, in map logits above the average active team."""
-        forecaster = self.forecaster(layers, as_of, method, progress, rosters)
-        return team_ratings(forecaster).reset_index(drop=True)
+        """Every team, best first by `mean`, which is in map logits above the average active team.
+
+        `chance` is the same rating as a chance of winning a map against that team. `rank` counts
+        every team, and `active_rank` only the active ones, as the dashboard does. Movement is from
+        the ratings as known on the day `since`. `forecast.leaderboard` describes the other columns.
+        """
+        day = parse_day(since)
+        now = self.forecaster(layers, as_of, method, progress, rosters)
+        earlier = None
+        if day is not None:
+            # A fit is never run only to measure movement, but one that is stored is used.
+            quick = "quick" if method and method.strip().casefold() == "quick" else None
+            earlier = self.forecaster(layers, checked_since(day, now), quick, progress)
+        return leaderboard(now, earlier).sort_values("rank", ignore_index=True)
 
     def players(
         self,
