@@ -50,7 +50,7 @@ def visits(page, url, number, teams):
         ).count()
         page.get_by_role("link", name="Head to head").click()
         yield
-        browsing.settle(page, "by three models")
+        browsing.settle(page, "spikerate's forecast")
         browsing.expect(page.locator(".lead")).to_contain_text(team)
 
 

@@ -1,4 +1,4 @@
-"""Delays in Chromium, from the click until the main chart is redrawn, and the server's memory."""
+"""Delays in Chromium, from the click until the page's answer is redrawn, and the server's memory."""
 
 import itertools
 import statistics
@@ -16,8 +16,9 @@ from spikerate.model.layers import DEFAULT
 CHANGES = 16
 
 _WATCH = """chart => {
-  const look = () => [...document.querySelectorAll(`.st-key-${chart} :is(.gtitle, .js-line, .textpoint)`)]
-    .map(part => part.textContent + part.getAttribute('d')).join();
+  const parts = `.st-key-${chart} :is(.gtitle, .js-line, .textpoint, .forecast)`;
+  const look = () => [...document.querySelectorAll(parts)]
+    .map(part => part.innerHTML + part.getAttribute('d')).join();
   const before = look();
   window.delay = new Promise(done => document.addEventListener('pointerup', () => {
     const began = performance.now();
@@ -28,8 +29,8 @@ _WATCH = """chart => {
 }"""
 
 
-def delay(page, control, chart="posterior"):
-    """Milliseconds from clicking the control until the chart has changed."""
+def delay(page, control, chart="chances"):
+    """Milliseconds from clicking the control until the scoreboard, or that chart, has changed."""
     control.wait_for()
     page.evaluate(_WATCH, chart)
     control.click()
@@ -61,7 +62,7 @@ def _peer(browser):
         page.goto(url)
         page.wait_for_selector(".gtitle")
         names = itertools.cycle(f"Team {number:02}" for number in range(1, 60))
-        yield lambda: delay(page, browsing.offer(page, "team1", next(names)))
+        yield lambda: delay(page, browsing.offer(page, "team1", next(names)), "posterior")
 
 
 def _changes(page, url, vct, teams):
@@ -83,6 +84,16 @@ def _changes(page, url, vct, teams):
                 2,
                 delay(page, page.locator("[class*=st-key-take_] button").first),
             )
+    for _ in range(CHANGES // 2):
+        yield "Swap of the teams", 2, delay(page, page.locator(".st-key-swap button").first)
+    browsing.visit(page, f"{url}/?detail=Live")
+    for number in range(CHANGES):
+        button = page.locator(f".st-key-round_{1 + number % 2} button").first
+        yield "Live round", 2, delay(page, button, "so_far")
+    browsing.visit(page, f"{url}/?detail=Method")
+    for team in teams:
+        option = browsing.offer(page, "team1", team)
+        yield "Change of team, with the Method tab's charts", 2, delay(page, option, "posterior")
     browsing.visit(page, f"{url}/team")
     for team in teams:
         option = browsing.offer(page, "team", team)
@@ -102,7 +113,7 @@ def peak_memory(page, server, url):
     peak = 0
     for *_, address in app.PAGES:
         browsing.visit(page, f"{url}/{address}")
-        page.wait_for_selector(".js-plotly-plot, .card")
+        page.wait_for_selector(".js-plotly-plot, .card, .forecast, .schedule, canvas")
         peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
     return peak
 

@@ -12,7 +12,7 @@ from spikerate.dashboard.sections import checks, match, scoring, track_record
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import ANNOUNCED, Target
 from spikerate.evaluate.models import LABELS, OURS
-from spikerate.model.layers import describe, usable
+from spikerate.model.layers import usable
 from spikerate.results.events import find_event
 from spikerate.workflows.events import all_events, backtest_start
 
@@ -53,34 +53,23 @@ def show_backtest(current: view.View) -> None:
         st.info("No match of this kind was played in this period. Widen the choice above.")
         return
 
-    where = f" of {event.name}".replace("{", "{{").replace("}", "}}") if event else ""
-    where += " with the announced five" * announced
+    scored = counted(count, "series" if target == "series" else "map")
+    when = f"since {written(test.start)}" if period == whole else f"in {period}"
+    scored += " between regions" * abroad + (f" of {event.name}" if event else f" {when}")
     with answer:
-        scoring.lead(board, counted(count, "series" if target == "series" else "map") + where)
+        scoring.lead(test.calls(OURS, target), scored + " with the announced five" * announced)
+        scoring.came_true(test.calls(OURS, target))
     if announced:
         draw.note(ANNOUNCED)
-    scoring.scoreboard(board)
-    draw.note(
-        f"{text.WALK_FORWARD} Every model was tuned on results before {written(test.start)} and "
-        f"nothing else. Hierarchy: quick filter, layers {describe(current.layers)}."
-    )
-    left, right = st.columns(2, gap="medium")
-    with left:
-        title = "How far each rival trails the hierarchy" + ", announced five" * announced
-        draw.chart(charts.loss_gaps(title, board, LABELS), "gaps")
-        draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
-    with right:
-        draw.chart(charts.running_gaps(test.running_gaps(target), LABELS), "running")
 
     name, tab = controls.tabs(
-        selection.CALIBRATION_TAB, ["Stated chances", "Scores", "Vetoes", "Upsets"]
+        selection.CALIBRATION_TAB, ["Rivals", "Stated chances", "Scores", "Vetoes", "Upsets"]
     )
     with tab:
-        if name == "Stated chances":
-            draw.note(
-                "On the dotted line, chances come true as often as stated. Bars are 90% intervals, and "
-                "larger dots hold more forecasts."
-            )
+        if name == "Rivals":
+            scoring.against_rivals(test, target, board)
+        elif name == "Stated chances":
+            draw.note(scoring.DIAGRAM)
             with st.container(horizontal=True, gap="medium"):
                 for model in [
                     OURS,
@@ -99,15 +88,16 @@ def show_backtest(current: view.View) -> None:
         else:
             upsets: draw.Columns = {
                 "winner": "Winner",
-                "chance": draw.Column(
-                    "Chance given", "percent", "By the hierarchy, before the veto."
-                ),
+                "chance": draw.Column("Chance given", "percent", "By spikerate, before the veto."),
                 "loser": "Beat",
                 "score": "Score",
                 "played_at": draw.Column("Date", "date"),
                 "event": "Event",
             }
             draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
+    current.say_quick_basis(
+        text.WALK_FORWARD, f"Every model was tuned only on results before {written(test.start)}."
+    )
 
 
 @shell.page

@@ -9,7 +9,6 @@ from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import event as section
 from spikerate.dashboard.sections import event_odds
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.model.layers import describe
 from spikerate.results.events import Event, find_event
 from spikerate.workflows.events import all_events
 
@@ -60,5 +59,4 @@ def show() -> None:
             section.results(report, current.dataset.panel)
         elif part == "Upsets":
             section.forecasts(report)
-    basis = f"Quick filter, layers {describe(current.layers)} · {view.source_line()}"
-    draw.note(" ".join([*report.notes, basis]))
+    current.say_quick_basis(*report.notes)

@@ -3,21 +3,24 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, live, match, opener, preview, veto
+from spikerate.dashboard.sections import line_up, live, match, opener, preview, scoreboard, veto
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import map_chances, predict_match, results_of
 from spikerate.forecast.reasons import reasons
 from spikerate.results.panel import NONE
 
+TABS = ["Why", "Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"]
+
 
 @shell.page
 def show() -> None:
     current = view.current()
     everything = current.dataset.panel
-    answer = st.container()
+    answer = st.container(key="chances")
     teams_row, options_row = (
-        column.container(horizontal=True, wrap=False) for column in st.columns(2)
+        column.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall")
+        for column in st.columns([4, 3])
     )
     with options_row:
         picker = st.container()
@@ -30,7 +33,7 @@ def show() -> None:
 
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
     prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
-    chances, outlook, pickers = st.container(), None, None
+    outlook, pickers = None, None
     pool = list(dict.fromkeys([*forecaster.panel.map_pool, *maps]))
     if occasion in SERIES:
         outlook = veto.enter(
@@ -50,32 +53,29 @@ def show() -> None:
         in_play = live.match_of(forecaster, (team1, team2), prediction, pickers)
     now = in_play.at(entered[-1]) if in_play and entered else prediction
 
+    with teams_row:
+        match.swap_button((prediction.team1, prediction.team2), entered)
     with answer:
         live.lead(now, now.live) if now.live else match.lead(now)
-        if {team1, team2} == set(opening.teams):
-            draw.note(opening.why)
-    with chances:
-        match.cards(now)
+        scoreboard.show(now, opening.why * ({team1, team2} == set(opening.teams)))
         match.warn_of_thin_records(forecaster.panel, team1, team2)
-        line_up.both(forecaster, (team1, team2))
 
-    with st.container():
-        if entered and not watching:
-            draw.note(
-                "The score comes from the Live tab. Everything below is from before the match."
-            )
-        if not watching:
-            match.overview(forecaster, (team1, team2), prediction, pool)
-
-    name, tab = controls.tabs(
-        selection.HEAD_TO_HEAD_TAB,
-        ["Why", "Preview", "Live", "Scores", "Veto outlook", "Past meetings"],
-    )
+    name, tab = controls.tabs(selection.HEAD_TO_HEAD_TAB, TABS)
     with tab:
+        if entered and not watching:
+            draw.note("The score above comes from the Live tab. This tab is from before the match.")
         if name == "Why":
-            match.why(
-                reasons(forecaster, team1, team2, maps, prediction.draws, pickers), prediction
-            )
+            left, right = st.columns(2, gap="large")
+            with left:
+                found = reasons(forecaster, team1, team2, maps, prediction.draws, pickers)
+                match.why(found, prediction)
+            if pool:
+                with right:
+                    match.map_by_map(forecaster, (team1, team2), pool)
+        elif name == "Method":
+            match.method(forecaster, (team1, team2), prediction, pool)
+        elif name == "Line-ups":
+            line_up.both(forecaster, (team1, team2))
         elif name == "Preview":
             preview.show(forecaster, prediction)
         elif name == "Scores":

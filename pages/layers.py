@@ -12,7 +12,7 @@ from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.match import predict_match
-from spikerate.model.layers import LAYERS, switched_off
+from spikerate.model.layers import LAYERS, labelled, switched_off
 
 WAYS = ("Added in turn", "Removed one at a time")
 SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}
@@ -31,7 +31,7 @@ def show() -> None:
     )
     contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
     for name, reason in switched_off(panel, tuple(LAYERS)).items():
-        draw.note(f"The {name} layer is off: {reason}.")
+        draw.note(f"The {labelled((name,))} layer is off: {reason}.")
     if not contrasts:
         with answer:
             draw.lead("No layer is switched on, so there is nothing to compare.")
@@ -47,10 +47,13 @@ def show() -> None:
                 draw.lead("No single layer's gain is larger than noise on these results.")
             else:
                 rest = "; the rest do not" if len(helping) < len(table) else ""
-                draw.lead(f"The layers that beat noise out of sample: {{}}{rest}.", listed(helping))
+                draw.lead(
+                    f"The layers that beat noise out of sample: {{}}{rest}.",
+                    listed(labelled((name,)) for name in helping),
+                )
         draw.chart(layer_gains(f"Each layer, {way.lower()}", table), "gains")
         rows = table.assign(
-            layer=table["layer"].str.capitalize(),
+            layer=[LAYERS[name].label for name in table["layer"]],
             interval=draw.ranges(table["low"], table["high"], "+.4f"),
             target=table["target"].map(SCORED_ON),
         )
@@ -67,8 +70,9 @@ def show() -> None:
         }
         draw.table(rows, columns, "Layer gains")
         draw.note(
-            f"Quick filter from {written(start)}, each layer set tuned on the results before. Removing "
-            "players removes form too, removing rounds removes side, and removing time removes patch."
+            f"Log loss: {text.LOG_LOSS} These are quick estimates from {written(start)}, with each "
+            "set of layers tuned on the results before. Removing players removes combat score too, "
+            "removing rounds removes side, and removing time removes patch."
         )
     else:
         with answer:
@@ -83,10 +87,12 @@ def show() -> None:
     question = team1, team2, maps, controls.SERIES.get(occasion, 1)
 
     if way == WAYS[0]:
-        sets = {"Flat": contrasts[0].without} | {f"+ {c.layer}": c.having for c in contrasts}
+        sets = {"Flat": contrasts[0].without} | {
+            f"+ {labelled((c.layer,))}": c.having for c in contrasts
+        }
     else:
         sets = {"As switched on": contrasts[0].having} | {
-            f"− {c.layer}": c.without for c in contrasts
+            f"− {labelled((c.layer,))}": c.without for c in contrasts
         }
     moved: list[tuple[object, ...]] = []
     with draw.progress_bar() as progress:
@@ -96,7 +102,7 @@ def show() -> None:
             moved.append((label, found.bayes.p, found.bayes.low, found.bayes.high))
     chances = pd.DataFrame(moved, columns=["layers", "mean", "low", "high"])
     draw.chart(chances_by(found.title, chances, "layers", found.team1), "moved")
-    draw.note("Quick filter, on all results.")
+    draw.note("Quick estimates, on all results.")
 
     st.header("What the layers are")
     st.markdown("\n".join(f"- **{it.label}.** {it.meaning}" for it in LAYERS.values()))

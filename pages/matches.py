@@ -8,7 +8,6 @@ from spikerate.dashboard import selection, shell, view, what_if
 from spikerate.dashboard.sections.schedule import by_day, visitors_zone
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.model.layers import describe
 from spikerate.workflows import schedule
 
 EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
@@ -43,6 +42,8 @@ def show() -> None:
             layers=current.layers,
             rosters=scenario,
         )
+    if not found.upcoming:
+        what_if.say_nothing()
     with answer:
         draw.lead(found.summary.replace("{", "{{").replace("}", "}}"))
 
@@ -60,11 +61,10 @@ def show() -> None:
         elif found.record:
             draw.note(found.record)
         by_day(found.recent, panel, zone)
-    draw.note(
-        f"Times are in {str(zone).replace('_', ' ')}. Chances are the hierarchy's before the veto: "
-        f"quick filter, layers {describe(current.layers)} · {view.source_line()}"
+    current.say_quick_basis(
+        f"Times are in {str(zone).replace('_', ' ')}. Chances are spikerate's, before the veto."
     )
-    if scenario:
+    if what_if.in_use():
         draw.note("The what-if rosters change only the chances of matches still to come.")
     if not dataset.fixtures:
         draw.note("Fixtures come with a refresh, or from the rows of a sheet that have no score.")

@@ -102,7 +102,7 @@ def show() -> None:
             ]
             columns: draw.Columns = {
                 "team1": "Team",
-                "p": Column("Wins", "percent", "By the hierarchy, before the veto."),
+                "p": Column("Wins", "percent", "By spikerate, before the veto."),
                 "team2": "Opponent",
                 "best_of": Column("Best of", "%d"),
                 "interval": "90% interval",

@@ -17,7 +17,7 @@ TAB_KEYS = {
     "calibration": "check",
     "rating_systems": "view",
 }
-PRESSED = ("take_", "round_", "first_won", "second_won", "drawn", "undo", "remove_rosters")
+PRESSED = ("take_", "round_", "first_won", "second_won", "drawn", "undo", "remove_rosters", "swap")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 
@@ -153,6 +153,25 @@ def test_a_veto_keeps_its_pool_and_ends_with_its_match(season):
     assert test.query_params["pool"] == sorted([*POOL, "Summit"])
     test.selectbox(key="team2").select("Paper Rex · PRX").run()
     assert "veto" not in test.query_params
+
+
+@pytest.mark.parametrize("steps", [2, 5])
+def test_a_swap_shows_the_same_match_from_the_other_side(season, steps):
+    asked = {"team1": "FNATIC", "team2": "NRG", "veto": POOL[:steps]}
+    asked["live"] = ["0-0_13-4", "1-0_3-7_attack_112"]
+    test = opened("head_to_head", **asked, detail="Live")
+    lead, chances, veto = lead_of(test), chances_of(test), test.markdown[0].value
+    assert "NRG bans Bind" in veto
+    test.button(key="swap").click().run()
+    assert [test.selectbox(key=key).value for key in ("team1", "team2")] == ["NRG", "FNATIC"]
+    assert (lead_of(test), test.markdown[0].value) == (lead, veto)
+    assert test.selectbox(key="attacker").value == "FNATIC"
+    for before, after in zip(chances, chances_of(test), strict=True):
+        assert float(before[:-1]) + float(after[:-1]) == pytest.approx(100, abs=0.11)
+    assert test.button(key="swap").click().run().query_params == asked | {
+        "dataset": "season",
+        "detail": "Live",
+    }
 
 
 def test_looking_up_a_team_leaves_the_match_and_its_veto(season):

@@ -74,10 +74,15 @@ def page(browser):
 
 
 def expect_chances(page, prediction):
-    chances = [f"{c.p:.1%}" for c in (prediction.bayes, prediction.elo, prediction.win_rate)]
-    expect(page.locator(".st-key-chances .value")).to_have_text(chances)
+    chances = [c.p for c in (prediction.bayes, prediction.elo, prediction.win_rate)]
+    for bar, p in enumerate(chances):
+        first_team = page.locator(".forecast .split i:first-child").nth(bar)
+        expect(first_team).to_have_attribute("style", f"width:{p:.1%}")
+    expect(page.locator(".forecast .value")).to_have_text(
+        [f"{p:.0%}" for p in (chances[0], 1 - chances[0])]
+    )
     settle(page)
-    return chances[0]
+    return f"{chances[0]:.1%}"
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,9 @@ def test_every_page_opens_by_deep_link(site, page, title, address):
     visit(page, f"{site[1]}/{address}" + "?dataset=small" * (address in ON_THE_SMALL_LEAGUE))
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
     expect(page.get_by_test_id("stPageLink")).to_have_count(len(app.PAGES))
-    expect(page.locator(DRAWN.get(address, ".js-plotly-plot, .card")).first).to_be_visible()
+    expect(
+        page.locator(DRAWN.get(address, ".js-plotly-plot, .card, .forecast")).first
+    ).to_be_visible()
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
@@ -106,7 +113,7 @@ def test_the_main_path_agrees_with_predict(site, page, pro):
 
     link = page.url
     page.get_by_role("link", name="Rankings").click()
-    settle(page, f"layers: {', '.join(layers)}")
+    settle(page, "layers: region, rounds, players, combat score, map, side")
     page.get_by_role("link", name="Head to head").click()
     expect_chances(page, last)
     visit(page, link)
@@ -128,6 +135,7 @@ def test_the_study_runs_when_opened_and_every_part_draws(page, vct_2023, home):
 def test_on_a_phone_choosing_a_page_closes_the_menu(site, page):
     page.set_viewport_size({"width": 390, "height": 800})
     visit(page, site[1])
+    expect(page.locator(".forecast")).to_be_in_viewport(ratio=1, timeout=10_000)
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Regions").click()
     settle(page, "strongest region")
@@ -156,7 +164,7 @@ def test_with_no_network_the_demo_opens_and_says_so(browser, page, home):
     with site_in(home) as (_, url):
         visit(page, url, "Simulated data")
         expect(page.get_by_test_id("stMain")).to_contain_text("spikerate refresh")
-        team1, team2 = page.locator(".lead b").all_inner_texts()[::2]
+        team1, team2 = page.locator(".forecast .team").all_inner_texts()
         expect_chances(page, spikerate.load("demo").predict(team1, team2))
 
 
@@ -186,7 +194,7 @@ def press(page, name):
 def test_search_finds_a_team_by_its_other_names(site, page):
     visit(page, f"{site[1]}/team")
     names = {"PRX": "Paper Rex", "DRX": "KIWOOM DRX", "Leviatan": "LEVIATÁN", "NAVI": "Natus"}
-    for typed, found in names.items():
+    for typed, found in (names | {"Liquid": "Team Liquid", "GenG": "Gen.G"}).items():
         select(page, "team", typed)
         expect(page.locator(".lead")).to_contain_text(found)
         settle(page)
@@ -219,6 +227,16 @@ def test_back_and_reload_keep_the_selection(site, page):
     assert page.url == first
 
 
+def test_a_double_click_swaps_once_and_back_undoes_it(site, page, pro):
+    first = f"{site[1]}/?team1=FNATIC&team2=NRG"
+    visit(page, first, "FNATIC bans:")
+    page.locator(".st-key-swap button").first.dblclick(delay=200)
+    expect_chances(page, pro.predict("NRG", "FNATIC"))
+    page.go_back()
+    expect_chances(page, pro.predict("FNATIC", "NRG"))
+    assert page.url == first
+
+
 def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
     visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG&detail=Veto+outlook", "FNATIC bans:")
     before = expect_chances(page, pro.predict("FNATIC", "NRG"))
@@ -234,6 +252,8 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
     assert expect_chances(page, finished) != before
     visit(page, page.url, f"{pool[6]} is the decider")
     expect_chances(page, finished)
+    page.get_by_role("tab", name="Method").click()
+    settle(page, "90% shaded")
     page.locator(".st-key-posterior").hover()
     with page.expect_download() as download:
         page.locator(".st-key-posterior .modebar-btn").click()
@@ -302,7 +322,9 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
     assert "Team Heretic" not in spikerate.load("scrim-sheet").panel.teams
 
     for team1, team2 in (odd[:2], odd[2:]):
-        query = urlencode({"dataset": "scrim-sheet", "team1": team1, "team2": team2})
+        query = urlencode(
+            {"dataset": "scrim-sheet", "team1": team1, "team2": team2, "detail": "Method"}
+        )
         visit(page, f"{url}/?{query}", f"Little is known of {team1}")
         expect(page.locator(".lead")).to_contain_text(team2)
         expect(page.locator(".st-key-posterior .gtitle")).to_contain_text(team1)

@@ -38,7 +38,10 @@ def test_inactive_teams_are_hidden_until_asked_for(small):
 
 
 TABS = {
-    "head_to_head": ("detail", ["Preview", "Live", "Scores", "Veto outlook", "Past meetings"]),
+    "head_to_head": (
+        "detail",
+        ["Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"],
+    ),
     "rankings": ("show", ["Players", "Attack and defence"]),
     "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
     "events": ("part", ["Odds", "Results", "Upsets"]),
@@ -47,7 +50,7 @@ TABS = {
     "rosters": ("part", ["New team", "Published", "File"]),
     "data": ("part", ["Import", "Results", "Changes"]),
     "diagnostics": ("part", ["Scales"]),
-    "calibration": ("check", ["Scores", "Vetoes", "Upsets"]),
+    "calibration": ("check", ["Stated chances", "Scores", "Vetoes", "Upsets"]),
     "rating_systems": (
         "view",
         ["Leaderboard", "Margin and first side", "Order", "Holdouts", "Whole games"],

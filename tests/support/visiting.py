@@ -1,7 +1,6 @@
 """Running the dashboard's pages without a browser."""
 
 import re
-from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
 from streamlit.testing.v1 import AppTest
@@ -48,10 +47,13 @@ def lead_of(test):
     return next(html.proto.body for html in test.get("html") if 'class="lead"' in html.proto.body)
 
 
+def forecast_of(test):
+    return next(h.proto.body for h in test.get("html") if 'class="forecast"' in h.proto.body)
+
+
 def chances_of(test):
-    """The hierarchy's, Elo's and the win rate's, as Head to head shows them."""
-    cards = next(html.proto.body for html in test.get("html") if "Hierarchy" in html.proto.body)
-    return [unescape(value) for value in re.findall(r'class="value">([^<]*)', cards)]
+    """The first team's by spikerate, Elo and win rate, from the bars on Head to head."""
+    return re.findall(r'"split"><i style="width:([^"]*)', forecast_of(test))
 
 
 def warnings_of(test):

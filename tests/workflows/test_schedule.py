@@ -10,7 +10,7 @@ import time_machine
 import spikerate
 from spikerate.workflows import changing
 from spikerate.workflows.scraping import scrape_saved
-from visiting import chances_of, lead_of, opened, opened_at
+from visiting import chances_of, forecast_of, lead_of, opened, opened_at
 from vlr_pages import match_page
 
 PLAYED = "date,event,team1,team2,score1,score2,best_of\n" + "".join(
@@ -69,7 +69,15 @@ def test_the_off_season_shows_the_last_event(sheet, clock):
     clock(3, 1)
     assert "off-season. The last event was Final" in lead_of(opened("matches"))
     assert [m.event for m in data.matches().recent] == ["Final"]
-    assert "C 1–0 B" in opened("head_to_head").main.caption[0].value
+    assert "C 1–0 B" in forecast_of(opened("head_to_head"))
+
+
+def test_matches_names_a_scenario_only_while_a_match_is_to_come(sheet):
+    rosters = '[teams.A]\nplayers = ["a rookie"]'
+    sheet("")
+    assert not opened("matches", rosters=rosters).info
+    sheet(COMING)
+    assert "if rosters" in opened("matches", rosters=rosters).info[0].value
 
 
 def test_a_row_opens_head_to_head_on_the_same_chance(sheet):

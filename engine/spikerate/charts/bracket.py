@@ -9,7 +9,7 @@ import numpy as np
 
 from spikerate.charts.frame import BLUE, GREY, Chart, Spec, faded, rule, safe, short
 from spikerate.common.arrays import Floats
-from spikerate.common.words import chance
+from spikerate.common.words import chance, rounded
 from spikerate.forecast.tournament.bracket import Match
 from spikerate.forecast.tournament.state import State
 
@@ -161,8 +161,9 @@ def _sides(state: State, names: Sequence[str], occupants: Floats, match: Match) 
     if state.is_set(match):
         alike = next((group for group in state.loose if match in group), [match])
         wins = occupants[[each.winner for each in alike]].sum(axis=0)
-        teams = (state.known[slot] for slot in match.sides)
-        return [_Label(short(names[team], 17), _open(wins[team], 0)) for team in teams]
+        teams = [state.known[slot] for slot in match.sides]
+        shown = zip(teams, rounded(wins[teams].tolist()), strict=True)
+        return [_Label(short(names[team], 17), _open(p, 0)) for team, p in shown]
     # One team can be the likeliest on both sides, and cannot meet itself.
     pairs = np.add.outer(one, other) - 2 * np.eye(len(names))
     labels = []

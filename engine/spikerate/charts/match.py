@@ -26,7 +26,7 @@ def chance_posterior(prediction: Prediction) -> Chart:
             "hovertext": f"{name}: {chance.p:.1%}",
         }
         for model, name, chance, dash in (
-            ("bayes", "Hierarchy", bayes, "solid"),
+            ("bayes", "spikerate", bayes, "solid"),
             ("elo", "Elo", prediction.elo, "dash"),
             ("win_rate", "Win rate", prediction.win_rate, "dot"),
         )
@@ -44,15 +44,6 @@ def chances_by(title: str, table: pd.DataFrame, label: str, team: str) -> Chart:
     """The team's chance in each row of a table of intervals."""
     x = PERCENT | {"title": f"Chance that {short(team)} wins, 90% interval", "range": [0, 1]}
     return intervals(title, table, label, x, reference=0.5)
-
-
-def series_scores(prediction: Prediction) -> Chart:
-    scores = {f"{won}–{lost}": chance for (won, lost), chance in prediction.scores.items()}
-    rows = [(score, chance.p, chance.low, chance.high) for score, chance in scores.items()]
-    table = pd.DataFrame(rows, columns=["score", "mean", "low", "high"])
-    table["score"] += [f"  {p:.0%}" for p in table["mean"]]
-    x = PERCENT | {"title": "Chance, 90% interval", "rangemode": "tozero"}
-    return intervals(f"Series score for {prediction.team1}", table, "score", x, reference=None)
 
 
 def round_scores(chances: Floats, prediction: Prediction, where: str) -> Chart:

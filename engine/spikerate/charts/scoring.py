@@ -8,14 +8,19 @@ from spikerate.charts.basic import PERCENT, bars, intervals
 from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, RED, Chart, Spec, faded
 from spikerate.common.scoring.calibration import reliability
 from spikerate.common.scoring.metrics import Calls
+from spikerate.model.layers import LAYERS
+
+_LARGEST_DOT = 16
 
 
-def reliability_diagram(title: str, calls: Calls, colour: str) -> Chart:
+def reliability_diagram(title: str, calls: Calls, colour: str, height: int = 200) -> Chart:
     """Stated against observed chances of the favourite. Larger dots hold more forecasts."""
     table = reliability(calls.p, calls.won, 20 if len(calls.p) >= 300 else 10)
-    x = PERCENT | {"title": "Chance given to the favourite", "range": [0.48, 1]}
-    y = PERCENT | {"title": "Favourite won", "range": [0.25, 1.02]}
-    return Chart(title, [diagonal(0.5, 1), observed_rates(table, colour)], x, y, 200)
+    lowest = min([0.4, *table["low"]])
+    margin = (1 - lowest) * _LARGEST_DOT / height
+    x = PERCENT | {"title": "Chance given to the favourite", "range": [0.47, 1.03], "dtick": 0.1}
+    y = PERCENT | {"title": "Favourite won", "range": [lowest - margin, 1 + margin]}
+    return Chart(title, [diagonal(0.5, 1), observed_rates(table, colour)], x, y, height)
 
 
 def diagonal(start: float, end: float) -> Spec:
@@ -43,7 +48,7 @@ def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
         "y": table["observed"].tolist(),
         "marker": {
             "color": colour,
-            "size": (5 + 11 * (table["n"] / table["n"].max()) ** 0.5).tolist(),
+            "size": (5 + (_LARGEST_DOT - 5) * (table["n"] / table["n"].max()) ** 0.5).tolist(),
         },
         "error_y": reach | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
         "hoverinfo": "text",
@@ -69,12 +74,12 @@ def loss_gaps(
             "high": rows["gap_high"].to_numpy(),
         }
     )
-    x = {"title": f"Extra log loss, {level} interval", "hoverformat": "+.4f"}
+    x = {"title": f"Extra surprise (log loss), {level} interval", "hoverformat": "+.4f"}
     return intervals(title, table, "label", x, group="model", colours=MODEL_COLOURS, legend=False)
 
 
 def layer_gains(title: str, table: pd.DataFrame) -> Chart:
-    rows = table.assign(mean=table["gain"], layer=table["layer"].str.capitalize())
+    rows = table.assign(mean=table["gain"], layer=[LAYERS[name].label for name in table["layer"]])
     colours = {"helps": BLUE, "within noise": GREY, "hurts": RED}
     x = {"title": "Log loss saved, 90% interval", "hoverformat": "+.4f"}
     return intervals(title, rows, "layer", x, group="verdict", colours=colours)
@@ -94,7 +99,7 @@ def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
         }
         for model in gaps.columns
     ]
-    y = {"title": "Total extra log loss", "zeroline": True}
+    y = {"title": "Total extra surprise", "zeroline": True}
     return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)
 
 

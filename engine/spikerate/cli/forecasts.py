@@ -94,7 +94,7 @@ def predict(
                 f"then {live.if_won:.1%}, and otherwise {live.if_lost:.1%}."
             )
     chances = {
-        "Hierarchy": prediction.bayes,
+        "spikerate": prediction.bayes,
         "Elo": prediction.elo,
         "Win rate": prediction.win_rate,
     }
@@ -103,7 +103,7 @@ def predict(
         ([name, figure(c.p, ".1%"), between(c.low, c.high, ".1%")] for name, c in chances.items()),
     )
     if prediction.best_of > 1:
-        say("  ".join(f"{a}-{b}: {chance.p:.1%}" for (a, b), chance in prediction.scores.items()))
+        say("  ".join(f"{a}-{b}: {shown}" for (a, b), shown in prediction.score_shares(1).items()))
     return say(line + moves.line)
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from spikerate.cli.output import figure, print_table, say
-from spikerate.common.words import chance, chances_between
+from spikerate.common.words import chance, chances_between, rounded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +42,8 @@ def print_odds(odds: "Odds") -> None:
         rows, shown = odds.qualifying, ["p_qualify"]
     else:
         rounds = [] if bracket.tables and not bracket.finalists else list(table.columns[4:])
-        rows, shown = table, [*rounds[-_ROUNDS_SHOWN:], "p_win"]
+        rows = table.assign(p_win=rounded(table["p_win"].tolist(), 1))
+        shown = [*rounds[-_ROUNDS_SHOWN:], "p_win"]
     print_table(
         ["Team", *(_GOALS.get(key, key) for key in shown), "90% interval"],
         (
@@ -61,8 +62,14 @@ def print_odds(odds: "Odds") -> None:
         print_table(
             ["Team", *map(str, first.columns[1:])],
             (
-                [team, *(chance(p, 0).removesuffix("%") if p else "" for p in chances)]
-                for team, *chances in first.itertuples(index=False)
+                [
+                    team,
+                    *(
+                        chance(p, 0).removesuffix("%") if p else ""
+                        for p in rounded(chances)[:_PLACES_SHOWN]
+                    ),
+                ]
+                for team, *chances in places.itertuples(index=False)
             ),
         )
         if len(places.columns) > len(first.columns):

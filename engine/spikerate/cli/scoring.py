@@ -93,9 +93,7 @@ def backtest(
     if compared := test.against:
         warn_of(compared.problems)
         say(compared.summary)
-    return say(
-        "Series and Map are log losses: lower is better. Gap is to the hierarchy, by series."
-    )
+    return say("Series and Map are log losses: lower is better. Gap is to spikerate, by series.")
 
 
 def ledger(

@@ -1,6 +1,6 @@
 """Dates and counts as they are written in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 
@@ -26,6 +26,42 @@ def chance(p: float, decimals: int = 1) -> str:
     step = 10.0 ** -(decimals + 2)
     shown = min(max(p, step), 1 - step)
     return f"{'<' * bool(p < shown)}{'>' * bool(p > shown)}{shown:.{decimals}%}"
+
+
+def rounded(chances: Sequence[float], decimals: int = 0, first: int | None = None) -> list[float]:
+    """Chances rounded so that they add up to their rounded total: 100%, if they make a whole.
+
+    Each is rounded down, and those that lost the most are then rounded up. The `first` few, such as
+    the scores by which one team wins, also add up to their own rounded total. What is merely
+    unlikely stays a hair above 0, and likewise near certainty.
+    """
+    whole = 10 ** (decimals + 2)
+    exact = [whole * p for p in chances]
+    ours, theirs = exact[:first], exact[len(exact[:first]) :]
+    own = round(sum(ours))
+    units = _apportioned(ours, own) + _apportioned(theirs, round(sum(exact)) - own)
+    return [
+        unit / whole if 0 < unit < whole else _short_of(unit / whole, p)
+        for unit, p in zip(units, chances, strict=True)
+    ]
+
+
+def sides(p: float, decimals: int = 0) -> list[str]:
+    """Both teams' chances in words, from the first team's."""
+    return [chance(each, decimals) for each in rounded([p, 1 - p], decimals, first=1)]
+
+
+def _apportioned(exact: list[float], total: int) -> list[int]:
+    units = [int(value) for value in exact]
+    by_loss = sorted(range(len(exact)), key=lambda i: units[i] - exact[i])
+    for i in by_loss[: max(total - sum(units), 0)]:
+        units[i] += 1
+    return units
+
+
+def _short_of(end: float, p: float) -> float:
+    """0 or 1 if `p` is exactly that, and otherwise a chance just short of it."""
+    return end if min(p, 1) == end else abs(end - 1e-9)
 
 
 def chances_between(low: float, high: float) -> str:

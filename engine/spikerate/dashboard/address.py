@@ -5,7 +5,7 @@ browser's history is one choice, and Back, reload and a shared link need no code
 `selection` declares the fields.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -61,10 +61,7 @@ class Field(Generic[Value]):
 
     def set(self, value: Value | None) -> None:
         """Write the visitor's choice, as one entry in the browser's history. None clears it."""
-        query = _query() | st.session_state.pop(_SHOWN, {})
-        query |= {key: [] for key, field in _FIELDS.items() if self in field.reset_by}
-        query[self.key] = self._texts(value)
-        st.query_params.from_dict({key: texts for key, texts in query.items() if texts})
+        set_together({self: value})
 
     def pin(self, value: Value | None) -> None:
         """Write this value along with the visitor's next choice.
@@ -80,6 +77,14 @@ class Field(Generic[Value]):
 
     def _texts(self, value: Value | None) -> list[str]:
         return [] if value is None else self.form.write(value)
+
+
+def set_together(values: Mapping[Field[Any], Any]) -> None:
+    """Write several fields as one choice. None of them is cleared by the change of another."""
+    query = _query() | st.session_state.pop(_SHOWN, {})
+    query |= {key: [] for key, field in _FIELDS.items() if values.keys() & set(field.reset_by)}
+    query |= {field.key: field._texts(value) for field, value in values.items()}
+    st.query_params.from_dict({key: texts for key, texts in query.items() if texts})
 
 
 def begin() -> None:

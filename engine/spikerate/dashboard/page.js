@@ -7,8 +7,9 @@ window.closeMenu ??= (event) => {
 };
 document.addEventListener("click", window.closeMenu, { capture: true });
 
-// A round takes a minute to play, so the second half of a double click is never another round.
+// The second half of a double click is never another round, nor a swap back.
 window.tapOnce ??= (event) => {
-  if (event.detail > 1 && event.target.closest(".st-key-taps button")) event.stopPropagation();
+  const once = ".st-key-taps button, .st-key-swap button";
+  if (event.detail > 1 && event.target.closest(once)) event.stopPropagation();
 };
 document.addEventListener("click", window.tapOnce, { capture: true });

@@ -14,7 +14,7 @@ from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
 from spikerate.dashboard import address, selection, server, view, what_if
 from spikerate.dashboard.widgets import controls, draw, watching
-from spikerate.dashboard.widgets.text import plain
+from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
 from spikerate.results.panel import Panel
 from spikerate.workflows.dataset import Dataset
@@ -126,16 +126,14 @@ def _say_age(dataset: Dataset) -> None:
 
 
 def _choose_layers(panel: Panel) -> Layers:
-    st.subheader("Model layers", help="Switch a layer off to see what it was worth, on any page.")
+    st.subheader("Model layers", help=LAYER)
     chosen: list[str] = []
     with st.container(gap=None):
         for name, layer in LAYERS.items():
             reason = switched_off(panel, (*chosen, name)).get(name)
             if reason:
-                st.toggle(name.capitalize(), key=f"off_{name}", help=layer.meaning, disabled=True)
+                st.toggle(layer.label, key=f"off_{name}", help=layer.meaning, disabled=True)
                 st.caption(f"Off: {reason}.")
-            elif controls.toggle(
-                name.capitalize(), selection.LAYER[name], layer.default, layer.meaning
-            ):
+            elif controls.toggle(layer.label, selection.LAYER[name], layer.default, layer.meaning):
                 chosen.append(name)
     return tuple(chosen)

@@ -12,11 +12,11 @@ import streamlit as st
 from cachetools.func import lru_cache
 
 from spikerate.dashboard import selection, server, what_if
-from spikerate.dashboard.widgets.text import plain
+from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast import rankings
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.model.layers import Layers, switched_off
+from spikerate.model.layers import Layers, labelled, switched_off
 from spikerate.workflows import basis
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
@@ -47,11 +47,16 @@ class View(NamedTuple):
     def say_basis(self, forecaster: Forecaster) -> None:
         """Every page of the hierarchy's numbers says what made them."""
         off = switched_off(forecaster.panel, self.layers)
-        notes = "".join(f" · {name} is off: {reason}" for name, reason in off.items())
+        notes = "".join(f" · {labelled((name,))} is off: {why}" for name, why in off.items())
         found = basis.basis_of(self.dataset, forecaster)
-        st.caption(plain(found.line + notes))
+        st.caption(plain(found.line + notes), help=BASIS)
         if found.warning:
             st.warning(found.warning, icon=":material/warning:")
+
+    def say_quick_basis(self, *notes: str) -> None:
+        """For a page that replays the past, which only the quick filter does."""
+        line = f"{basis.made_by(self.layers)} · {source_line()}"
+        st.caption(plain(" ".join([*notes, line])), help=BASIS)
 
 
 def remember(dataset: str, layers: Layers) -> None:

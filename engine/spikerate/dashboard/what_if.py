@@ -66,6 +66,11 @@ def begin() -> None:
     st.session_state[_IN_USE] = None
 
 
+def say_nothing() -> None:
+    """For a page that shows only what no scenario could change, such as results."""
+    st.session_state[_IN_USE] = False
+
+
 def in_use() -> bool:
     """Whether this run's page has taken a forecaster under the scenario."""
     return bool(st.session_state.get(_IN_USE))
@@ -84,7 +89,7 @@ def keep(scenario: Scenario, panel: Panel) -> None:
 
 def announce(panel: Panel) -> None:
     """Say that a scenario is on, and whether this page uses it."""
-    if not is_asked():
+    if not is_asked() or st.session_state[_IN_USE] is False:
         return
     said = "What-if rosters are on, but nothing on this page uses them."
     notes: tuple[str, ...] = ()

@@ -98,10 +98,10 @@ def _rated(panel: Panel, past: Panel, layers: Layers, announced: bool, *, system
 OURS = "bayes"
 
 MODELS: dict[str, Model] = {
-    OURS: Model("Hierarchy", hierarchy),
+    OURS: Model("spikerate", hierarchy),
     "elo": Model("Elo, tuned", partial(_elo, tune=True, margin=False)),
     "margin_elo": Model("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
-    "article": Model("Article's hierarchy", _article),
+    "article": Model("2023 article's model", _article),
     "glicko2": Model("Glicko-2, tuned", partial(_rated, system="glicko2")),
     "trueskill": Model("TrueSkill, tuned", partial(_rated, system="trueskill")),
     "weng_lin": Model("Weng-Lin, tuned", partial(_rated, system="wl-pl")),

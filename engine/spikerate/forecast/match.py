@@ -13,6 +13,7 @@ from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
+from spikerate.common.words import chance, rounded
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.series import check_best_of, score_chances, series_chance
 from spikerate.model.layers import Layers
@@ -78,6 +79,13 @@ class Prediction:
     def title(self) -> str:
         return f"{self.team1} v {self.team2} {self.occasion}"
 
+    def score_shares(self, decimals: int = 0) -> dict[tuple[int, int], str]:
+        """The chance of each series score in words. A team's scores add up to its rounded chance."""
+        scores = sorted(self.scores, key=lambda score: score[1] - score[0])
+        wins = sum(won > lost for won, lost in scores)
+        shown = rounded([self.scores[score].p for score in scores], decimals, first=wins)
+        return {score: chance(p, decimals) for score, p in zip(scores, shown, strict=True)}
+
     def as_json(self) -> dict[str, Any]:
         return {
             "team1": self.team1,
@@ -86,7 +94,7 @@ class Prediction:
             "best_of": self.best_of,
             "as_of": self.as_of and self.as_of.isoformat(),
             "layers": list(self.layers),
-            "scores": {f"{won}-{lost}": chance.p for (won, lost), chance in self.scores.items()},
+            "scores": {f"{won}-{lost}": each.p for (won, lost), each in self.scores.items()},
             "models": {
                 "bayes": vars(self.bayes) | {"method": self.method},
                 "elo": {"p": self.elo.p},

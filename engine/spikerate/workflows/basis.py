@@ -8,10 +8,11 @@ from spikerate.common.dates import parse_day
 from spikerate.common.words import written
 from spikerate.forecast.agreement import Agreement, agreement
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.inference.draws import METHODS
-from spikerate.model.layers import describe
+from spikerate.model.layers import Layers, labelled
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.fits import Fit, fit_key, svi_error_on_snapshot
+
+_METHODS = {"quick": "Quick estimate", "nuts": "Full fit (NUTS)", "svi": "Approximate fit (SVI)"}
 
 
 class Basis(NamedTuple):
@@ -28,7 +29,7 @@ def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
     results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
     if as_of:
         results = f"as known on {written(as_of)}, from {results}"
-    line = f"{METHODS[method]} · layers: {describe(layers)} · {results}"
+    line = f"{made_by(layers, method)} · {results}"
     keys: dict[str, object] = {"method": method, "layers": layers, "as_of": as_of}
     if panel.priors:
         line += f" · priors: {', '.join(f'{name}={value:g}' for name, value in panel.priors)}"
@@ -39,6 +40,10 @@ def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
         keys["error_against_nuts"] = error._asdict() | {"measured_on": measured_on}
     fit = fit_behind(dataset, forecaster)
     return Basis(line, keys, fit.verdict if fit and fit.faults else None)
+
+
+def made_by(layers: Layers, method: str = "quick") -> str:
+    return f"{_METHODS[method]} · layers: {labelled(layers)}"
 
 
 def fit_behind(dataset: Dataset, forecaster: Forecaster) -> Fit | None:

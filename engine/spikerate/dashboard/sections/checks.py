@@ -25,7 +25,7 @@ def scores(test: Backtest) -> None:
             f"Overtime was forecast for **{overtime['forecast']:.1%}** of {overtime['n']:,} maps and "
             f"came in **{overtime['observed']:.1%}** ({overtime['low']:.1%} to {overtime['high']:.1%})."
         )
-    draw.note("Forecast by the hierarchy before the veto. Bars are 90% intervals of what was seen.")
+    draw.note("Forecast by spikerate before the veto. Bars are 90% intervals of what was seen.")
 
 
 def vetoes(test: Backtest) -> None:
@@ -37,7 +37,8 @@ def vetoes(test: Backtest) -> None:
         f"played, against {score.named_by_chance:.0%} by chance."
     )
     st.markdown(
-        f"Team habits save **{score.gain.mean:.3f}** of log loss a step against a uniform guess "
+        f"Knowing the teams' habits cuts our surprise at each step of a veto by **{score.gain.mean:.3f}** "
+        "against a blind guess "
         f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})." + named * (score.named > 0)
     )
     columns: draw.Columns = {
@@ -46,7 +47,7 @@ def vetoes(test: Backtest) -> None:
             "Called right", "percent", "How often the likeliest map was the one chosen."
         ),
         "guessed": Column("By chance", "percent"),
-        "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
-        "uniform": Column("Uniform's log loss", "%.3f"),
+        "log_loss": Column("Surprise (log loss)", "%.3f", text.LOG_LOSS),
+        "uniform": Column("A blind guess's surprise", "%.3f", text.LOG_LOSS),
     }
     draw.table(score.steps, columns, "Veto forecasts")

@@ -88,7 +88,12 @@ def forecasts(report: EventReport) -> None:
             f"The chances implied {report.expected_right:,.1f}",
             "How often the favourite won.",
         ),
-        Card("Log loss", f"{report.log_loss:.3f}", "A coin scores 0.693", text.LOG_LOSS),
+        Card(
+            "Surprise (log loss)",
+            f"{report.log_loss:.3f}",
+            "Lower is better; a coin flip scores 0.693",
+            text.LOG_LOSS,
+        ),
     )
     if report.upsets.empty:
         draw.note("There were no upsets.")
@@ -96,7 +101,7 @@ def forecasts(report: EventReport) -> None:
     st.subheader("Biggest upsets", anchor=False)
     columns: draw.Columns = {
         "winner": "Winner",
-        "chance": Column("Chance given", "percent", "By the hierarchy, before the veto."),
+        "chance": Column("Chance given", "percent", "By spikerate, before the veto."),
         "loser": "Beat",
         "score": "Score",
         "date": Column("Date", "date"),

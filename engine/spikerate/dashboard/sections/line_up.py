@@ -66,12 +66,12 @@ def explain_changes(forecaster: Forecaster) -> None:
 def both(forecaster: Forecaster, teams: tuple[int, int]) -> None:
     """The two line-ups of a match, for when the five have been announced."""
     if "players" not in forecaster.layers:
+        draw.note("Line-ups need results that name the players, and the players layer switched on.")
         return
-    with st.expander("Line-ups"):
-        for number, (column, team) in enumerate(zip(st.columns(2), teams, strict=True), 1):
-            with column:
-                edit(forecaster.panel.teams[team], forecaster, team, f"five{number}")
-        draw.note(f"{HOW} Only the hierarchy knows who plays.")
+    for number, (column, team) in enumerate(zip(st.columns(2), teams, strict=True), 1):
+        with column:
+            edit(forecaster.panel.teams[team], forecaster, team, f"five{number}")
+    draw.note(f"{HOW} Elo and win rate do not know who plays.")
 
 
 def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from spikerate.charts.live import match_so_far
 from spikerate.common.errors import SpikerateError
-from spikerate.common.words import chance
+from spikerate.common.words import chance, sides
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card
@@ -50,7 +50,7 @@ def lead(now: Prediction, live: Live) -> None:
     sentence = (
         f"At {maps}{rounds[0]}–{rounds[1]} in rounds, {{}} has a {{}} chance of beating {{}}."
     )
-    return draw.lead(sentence, teams[0], chance(max(now.bayes.p, 1 - now.bayes.p), 0), teams[1])
+    return draw.lead(sentence, teams[0], sides(now.bayes.p)[not ahead], teams[1])
 
 
 def show(match: Match, entered: list[Moment]) -> None:
@@ -108,10 +108,10 @@ def _worth(now: Prediction, live: Live) -> None:
         figures += [
             Card("Next round", chance(live.p_round, 0), f"for {now.team1}"),
             Card(
-                "Points at stake",
-                f"{100 * (live.if_won - live.if_lost):.0f}",
+                "Round's swing",
+                f"{live.if_won - live.if_lost:.0%}",
                 swing,
-                f"Percentage points of the chance of the {goal}.",
+                f"The gap between the chance of the {goal} after winning this round and after losing it.",
             ),
         ]
     draw.cards(*figures)
@@ -123,12 +123,12 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
     def keep(new: Moment) -> None:
         selection.LIVE.set([*(each for each in earlier if sum(each.won) < sum(new.won)), new])
 
-    sides = {_UNKNOWN: None, now.team1: True, now.team2: False}
-    shown = next((name for name, side in sides.items() if side is moment.attacking), _UNKNOWN)
+    attackers = {_UNKNOWN: None, now.team1: True, now.team2: False}
+    shown = next((name for name, side in attackers.items() if side is moment.attacking), _UNKNOWN)
     state = controls.showing(
-        "attacker", shown, lambda new: keep(replace(moment, attacking=sides[new]))
+        "attacker", shown, lambda new: keep(replace(moment, attacking=attackers[new]))
     )
-    st.selectbox("Attacking in the next round", sides, **state)
+    st.selectbox("Attacking in the next round", attackers, **state)
     with st.expander("Type the score instead"), st.form(f"score_{moment}", border=False):
         typed = {}
         scores = [("rounds", moment.round_score, MOST_ROUNDS)]

@@ -1,17 +1,21 @@
 """Showing one match-up."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from spikerate.charts import match as charts
-from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.common.arrays import Floats
-from spikerate.common.words import counted, written
-from spikerate.dashboard.widgets import draw
+from spikerate.common.names import fold
+from spikerate.common.words import counted, sides, written
+from spikerate.dashboard import address, selection
+from spikerate.dashboard.widgets import bars, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast import rounds
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.match import Chance, Prediction, by_map
+from spikerate.forecast.live.moment import Moment
+from spikerate.forecast.match import Prediction, by_map
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.results.panel import Panel
 
@@ -26,37 +30,21 @@ def lead(prediction: Prediction) -> None:
     else:
         favourite, other = teams if p > 0.5 else teams[::-1]
         sentence = f"{{}} has a {{}} chance of beating {{}} {where}."
-        draw.lead(sentence, favourite, f"{max(p, 1 - p):.0%}", other)
+        draw.lead(sentence, favourite, sides(p)[p < 0.5], other)
 
 
-def cards(prediction: Prediction) -> None:
-    def card(model: str, name: str, chance: Chance, meaning: str) -> draw.Card:
-        low, high = chance.low or chance.p, chance.high or chance.p
-        doubt = "Gives no range" if chance.low is None else f"90% sure: {low:.0%} to {high:.0%}"
-        bar = (chance.p, low, high)
-        return draw.Card(name, f"{chance.p:.1%}", doubt, meaning, bar, MODEL_COLOURS[model])
-
-    with st.container(gap="xsmall", key="chances"):
-        draw.note(f"The chance that {prediction.team1} wins, by three models")
-        draw.cards(
-            card("bayes", "Hierarchy", prediction.bayes, "Our Bayesian model, with your layers."),
-            card("elo", "Elo", prediction.elo, "Points won and lost per map, tuned on the past."),
-            card("win_rate", "Win rate", prediction.win_rate, "Share of maps won, against anyone."),
-        )
-
-
-def overview(
-    forecaster: Forecaster, teams: tuple[int, int], prediction: Prediction, pool: list[int]
-) -> None:
-    left, right = st.columns(2, gap="medium")
-    with left:
-        draw.chart(charts.chance_posterior(prediction), "posterior")
-    with right:
-        if pool:
-            on_each = by_map(forecaster, *teams, pool)
-            draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
-            if not {"map", "side"} & set(forecaster.layers):
-                draw.note("Switch the map layer on to tell the maps apart.")
+def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
+    """The match stays as it is: the same team vetoes first, and each keeps its score."""
+    opened_by_second = fold(selection.OPENER.get() or "") == "opponent"
+    swapped: dict[address.Field[Any], Any] = {
+        selection.TEAM1: names[1],
+        selection.TEAM2: names[0],
+        selection.OPENER: None if opened_by_second else "Opponent",
+        selection.VETO: selection.VETO.get(),
+        selection.LIVE: [moment.swapped() for moment in entered] or None,
+    }
+    icon = ":material/swap_horiz:"
+    st.button("Swap", "swap", on_click=address.set_together, args=[swapped], icon=icon)
 
 
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:
@@ -72,26 +60,51 @@ def warn_of_thin_records(panel: Panel, *teams: int) -> None:
 
 
 def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
-    abroad = (
-        " Played abroad is the lift that teams show for some weeks after meeting another region."
-    )
+    teams, reach = (prediction.team1, prediction.team2), max(reasons["mean"].abs().max(), 0.1)
+    named, lines = set(reasons["reason"]), []
+    labels = {"Team": "Teamwork" if "Players" in named else "Team strength", "Map": "Maps"}
+    for row in reasons.to_dict("records"):
+        second = bool(row["mean"] < 0)
+        low, high = sorted((-100 if second else 100) * row[end] for end in ("low", "high"))
+        tooltip = f"For {teams[second]}. We are 90% sure that it is {low:+.0f} to {high:+.0f}."
+        bar = bars.pull(row["mean"] / reach, f"+{100 * abs(row['mean']):.1f}")
+        lines.append((labels.get(row["reason"], row["reason"]), bar, tooltip))
+    note = "Both teams start at 50%, and each line adds to one team's chance: +5 takes it to 55%."
+    if "Players" in named:
+        note += " Teamwork is whatever the players and the region do not explain, such as coaching."
+    if BACK_FROM_ABROAD.reason in named:
+        note += " Teams that have played abroad do better for some weeks afterwards."
+    bars.rows("Where the edge comes from", lines, note, teams)
+
+
+def map_by_map(forecaster: Forecaster, teams: tuple[int, int], pool: list[int]) -> None:
+    one, two = (forecaster.panel.teams[team] for team in teams)
+    lines = [
+        (row["map"], bars.both_sides(row["mean"]), _range_for(one, row["low"], row["high"]))
+        for row in by_map(forecaster, *teams, pool).to_dict("records")
+    ]
+    note = "The chance of winning each map on its own, before we know who picked it."
+    if not {"map", "side"} & set(forecaster.layers):
+        note = "Switch the map layer on to tell the maps apart."
+    bars.rows("Map by map", lines, note, (one, two))
+
+
+def method(
+    forecaster: Forecaster, teams: tuple[int, int], prediction: Prediction, pool: list[int]
+) -> None:
     draw.note(
-        f"From an even start, these take {prediction.team1} to {prediction.bayes.p:.1%}. Team is "
-        "whatever its players and region do not explain, such as chemistry and coaching."
-        + abroad
-        * (BACK_FROM_ABROAD.reason in set(reasons["reason"]))
+        "spikerate rates every player and team from past results, and keeps track of how uncertain "
+        "each rating is. The curve shows every chance that those results allow, and the forecast "
+        "is its average. The narrower the curve, the surer we are. The Calibration page shows how "
+        "past forecasts did."
     )
-    draw.cards(
-        *(
-            draw.Card(
-                row["reason"],
-                f"{100 * row['mean']:+.1f}".replace("-", "−"),
-                f"points ({100 * row['low']:+.0f} to {100 * row['high']:+.0f})".replace("-", "−"),
-                "Percentage points of the chance, with a 90% interval.",
-            )
-            for row in reasons.to_dict("records")
-        )
-    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(charts.chance_posterior(prediction), "posterior")
+    if pool:
+        with right:
+            on_each = by_map(forecaster, *teams, pool)
+            draw.chart(charts.chances_by("Map by map", on_each, "map", prediction.team1), "maps")
 
 
 def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
@@ -99,12 +112,26 @@ def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
     chances = rounds.score_distribution(map_draws)
     left, right = st.columns(2, gap="medium")
     with left:
-        draw.chart(charts.round_scores(chances.mean(axis=0), prediction, where), "round_scores")
-    with right:
         if prediction.best_of > 1:
-            draw.chart(charts.series_scores(prediction), "series_scores")
+            _series_scores(prediction)
         p, low, high = Interval.of(chances[:, rounds.OVERTIME].sum(axis=1))
         draw.cards(draw.Card(f"Overtime {where}", f"{p:.1%}", f"90% sure: {low:.1%} to {high:.1%}"))
+    with right:
+        draw.chart(charts.round_scores(chances.mean(axis=0), prediction, where), "round_scores")
+
+
+def _series_scores(prediction: Prediction) -> None:
+    likeliest, lines = max(each.p for each in prediction.scores.values()), []
+    for (won, lost), shown in prediction.score_shares().items():
+        found, second = prediction.scores[won, lost], won < lost
+        label = f"{prediction.team2} {lost}–{won}" if second else f"{prediction.team1} {won}–{lost}"
+        bar = bars.filled(found.p / likeliest, shown, second=second)
+        lines.append((label, bar, _range_for(label, found.low or 0, found.high or 0)))
+    bars.rows("Series score", lines)
+
+
+def _range_for(subject: str, low: float, high: float) -> str:
+    return f"{subject}: we are 90% sure that the true chance is {low:.0%} to {high:.0%}."
 
 
 def meetings(results: pd.DataFrame, team: str) -> None:

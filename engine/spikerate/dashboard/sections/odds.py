@@ -115,7 +115,9 @@ def _chances(odds: Odds) -> None:
         draw.chart(chart, "title_odds")
     columns: draw.Columns = {
         "team": "Team",
-        column: Column("Qualifies" if bracket.is_qualifier else "Wins it", "chance"),
+        column: Column("Qualifies", "chance")
+        if bracket.is_qualifier
+        else Column("Wins it", "whole"),
         "interval": Column("90% interval", help="How the chance varies with the teams' strengths."),
     }
     rows = rows.assign(interval=draw.ranges(rows["low"], rows["high"], "chance"))
@@ -148,7 +150,7 @@ def _places(odds: Odds, name: str) -> None:
     columns |= {key: Column(key.capitalize(), "%d") for key in ("won", "drawn", "lost")}
     columns["maps"] = Column("Maps", "%+d", "Maps won less maps lost, where a score was given.")
     for place in places.columns[1:]:
-        columns[str(place)] = Column(f"#{place}", "chance", "The chance of finishing there.")
+        columns[str(place)] = Column(f"#{place}", "whole", "The chance of finishing there.")
     title = f"{name}: final places" if name else "Final places"
     st.markdown(f"**{plain(title)}**")
     draw.table(places.rename(columns=str).join(so_far[used]), columns, title, most_rows=24)

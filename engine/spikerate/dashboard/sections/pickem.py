@@ -19,6 +19,9 @@ from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.pickem import Pickem
 from spikerate.forecast.tournament.points import MOST_POINTS, points_by_round
 
+_POINTS = (
+    "Each right pick earns its round's points. This is the average over simulated tournaments."
+)
 _MOST_PICKS = 200
 """More would not fit in an address."""
 
@@ -27,7 +30,7 @@ _COLUMNS: draw.Columns = {
     "round": "Round",
     "winner": "Pick",
     "loser": "To beat",
-    "points": Column("Points", "%g"),
+    "points": Column("Points", "%g", "What this pick earns if it is right."),
     "chance": Column("Scores", "percent", "The chance that this team wins this match."),
     "status": "Status",
     "stage": "Stage",
@@ -99,7 +102,10 @@ def _gain(pickem: Pickem) -> float:
 def _figures(pickem: Pickem) -> None:
     draw.cards(
         Card(
-            "Expected points", f"{pickem.expected_points:,.1f}", f"At most {pickem.most_points:g}"
+            "Expected points",
+            f"{pickem.expected_points:,.1f}",
+            f"At most {pickem.most_points:g}",
+            _POINTS,
         ),
         Card("Scored", f"{pickem.scored:g}", "So far"),
         Card("Perfect bracket", pickem.perfect_in_words, "Chance that no pick misses"),

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import streamlit as st
 
 from spikerate.common.names import fold
-from spikerate.common.words import written
+from spikerate.common.words import sides, written
 from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.controls import SERIES
@@ -92,12 +92,12 @@ def _row(match: Match, zone: tzinfo, link: str | None) -> str:
     )
     odds = ""
     if p is not None:
-        percent = min(max(round(100 * p), 1), 99)
+        left, right = map(escape, sides(p))
         odds = (
-            f'<span class="odds"><span>{percent}%</span><span class="bar">'
+            f'<span class="odds"><span>{left}</span><span class="bar">'
             f'<i class="{"likely" * (p > 0.5)}" style="width:{p:.1%}"></i>'
             f'<i class="{"likely" * (p < 0.5)}" style="width:{1 - p:.1%}"></i>'
-            f"</span><span>{100 - percent}%</span></span>"
+            f"</span><span>{right}</span></span>"
         )
     middle = "–".join(map(str, match.score)) if match.score else "v"
     cells = (

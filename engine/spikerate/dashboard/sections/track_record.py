@@ -19,7 +19,7 @@ from spikerate.evaluate.models import LABELS, OURS
 _TELLING = 100
 _BOARD: draw.Columns = {
     "model": "Model",
-    "log_loss": Column("Log loss", "%.4f", text.LOG_LOSS),
+    "log_loss": Column("Surprise (log loss)", "%.4f", text.LOG_LOSS),
     "interval": "90% interval",
     **SCORES,
 }

@@ -147,12 +147,15 @@ def outlook(found: VetoOutlook) -> None:
     with right:
         gains = advice.one_best[0] - advice.usual, advice.usual - advice.one_best[1]
         worth = "is worth little here" if max(gains) < _SLIGHT else "can matter here"
+        best_cases = (advice.usual, advice.one_best[0]), (1 - advice.usual, 1 - advice.one_best[1])
+        rises = (
+            f"{plain(team)} from {usual:.1%} to {best:.1%}"
+            for team, (usual, best) in zip(teams, best_cases, strict=True)
+        )
         st.markdown(
-            f"**The veto {worth}.** Against the other's habits, the best veto gains "
-            + " and ".join(
-                f"{plain(t)} {100 * g:.1f} points" for t, g in zip(teams, gains, strict=True)
-            )
-            + ". Map effects are uncertain, and a team may know more than its results show."
+            f"**The veto {worth}.** Against the other's habits, the best veto takes "
+            f"{', or '.join(rises)}. Map effects are uncertain, and a team may know more than its "
+            "results show."
         )
         draw.cards(
             Card("By habit", f"{advice.usual:.1%}", f"for {teams[0]}"),

@@ -14,7 +14,7 @@ import streamlit as st
 from spikerate.charts.frame import Chart
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
-from spikerate.common.words import chance, chances_between
+from spikerate.common.words import chance, chances_between, rounded
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
 
@@ -32,32 +32,22 @@ def note(text: str) -> None:
 
 
 class Card(NamedTuple):
-    """A figure in a box. `chance` is `(p, low, high)` for a bar from 0 to 100% beneath it."""
+    """A figure in a box."""
 
     name: str
     value: str
     note: str = ""
     help: str = ""
-    chance: tuple[float, float, float] | None = None
-    colour: str = ""
 
 
 def cards(*figures: Card) -> None:
     """Side by side at any width."""
     boxes = []
     for card in figures:
-        bar = ""
-        if card.chance:
-            (p, low, high), colour = card.chance, f"background:{card.colour}"
-            bar = (
-                f'<div class="track"><span class="even"></span>'
-                f'<span class="range" style="left:{low:.1%};right:{1 - high:.1%};{colour}"></span>'
-                f'<span class="point" style="left:{p:.1%};{colour}"></span></div>'
-            )
         title = f' title="{escape(card.help)}"' if card.help else ""
         boxes.append(
             f'<div class="card"><div class="name"{title}>{escape(card.name)}</div>'
-            f'<div class="value">{escape(card.value)}</div>{bar}'
+            f'<div class="value">{escape(card.value)}</div>'
             f'<div class="note">{escape(card.note)}</div></div>'
         )
     st.html(f'<div class="cards">{"".join(boxes)}</div>')
@@ -78,8 +68,9 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
 
 class Column(NamedTuple):
     """`format` is a printf pattern, `date`, `percent` for a share, or `chance` for a share that
-    must not be rounded to none or all. A text column keeps the width that it was first drawn with,
-    so one whose texts will grow needs a `width` in pixels."""
+    must not be rounded to none or all. `whole` is a `chance` that adds up to 100%: down its column,
+    or across the row if several columns have it. A text column keeps the width that it was first
+    drawn with, so one whose texts will grow needs a `width` in pixels."""
 
     label: str
     format: str | None = None
@@ -106,7 +97,13 @@ def table(
     }
     spans = {field: shown[field].map(str) for field in specs if _holds_ranges(shown[field])}
     cells: Any = shown.assign(**shares, **spans)
-    if chances := [field for field, spec in specs.items() if spec.format == "chance"]:
+    if wholes := [field for field, spec in specs.items() if spec.format == "whole"]:
+        parts = shown[wholes].to_numpy()
+        if len(wholes) > 1:
+            cells[wholes] = [rounded(row, 1) for row in parts.tolist()]
+        else:
+            cells[wholes[0]] = rounded(parts[:, 0].tolist(), 1)
+    if chances := [field for field, spec in specs.items() if spec.format in ("chance", "whole")]:
         cells = cells.style.format(lambda p: chance(p) if p else "–", chances, na_rep="")
     with st.container(gap="xxsmall", key=f"table_{_file_name(name)}"):
         st.dataframe(
@@ -198,7 +195,7 @@ def _configured(spec: Column) -> Any:
         return st.column_config.TextColumn(spec.label, help=spec.help, width=spec.width)
     if spec.format == "date":
         return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
-    pattern = {"percent": "%.1f%%", "chance": None}.get(spec.format, spec.format)
+    pattern = {"percent": "%.1f%%", "chance": None, "whole": None}.get(spec.format, spec.format)
     return st.column_config.NumberColumn(
         spec.label, help=spec.help, format=pattern, alignment="left"
     )

@@ -12,12 +12,24 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", unlinked)
 
 
+LAYER = (
+    "Each layer is one thing that spikerate takes into account. Switch one off to see what it was "
+    "worth, on any page."
+)
+BASIS = (
+    "What made these numbers. A quick estimate, from the quick filter, is ready at once. A full fit, "
+    "by the NUTS sampler, takes about a minute on the Data page and is more exact. The layers are "
+    "the switches in the sidebar."
+)
 LOG_LOSS = (
     "How surprised the forecasts were by what happened. Lower is better: a coin scores 0.693, "
     "and confident misses cost the most."
 )
 BRIER = "The mean squared error of the chances. Lower is better: a coin scores 0.25."
-ECE = "Expected calibration error: how far stated chances were from observed rates, on average."
+ECE = (
+    "Expected calibration error: how far the chances given were from how often they came true. "
+    "0.02 means that a 60% favourite typically won 58% or 62% of the time."
+)
 SLOPE = "1 is well calibrated. Below 1 the model was over-confident, above 1 too cautious."
 RATING = (
     "Log odds of winning a map against the average active team. 0 is an even game, +0.4 is 60%, "

@@ -58,6 +58,12 @@ class Moment:
         ours, theirs = self.round_score
         return Moment((self.won[0] + (ours > theirs), self.won[1] + (ours < theirs)))
 
+    def swapped(self) -> "Moment":
+        """The same moment from team 2's side."""
+        attacking = None if self.attacking is None else not self.attacking
+        latest = tuple(not won for won in self.latest)
+        return Moment(self.won[::-1], self.round_score[::-1], attacking, latest)
+
     def __str__(self) -> str:
         """Such as `1-0_7-5_attack_121`, which `read_moment` reads."""
         side = next(word for word, attacking in _SIDES.items() if attacking is self.attacking)

@@ -78,3 +78,8 @@ def usable_after(past: Panel, layers: Layers) -> Layers:
 
 def describe(layers: Layers) -> str:
     return ", ".join(layers) or "none"
+
+
+def labelled(layers: Layers) -> str:
+    """For a reader, by the names on their switches. `describe` gives the names that flags take."""
+    return describe(tuple(LAYERS[name].label.lower() for name in layers))

@@ -62,7 +62,7 @@ def _has_figures(panel: Panel) -> bool:
 
 LAYER = Layer(
     "form",
-    "Box scores, set against what each agent usually scores, say who carries a team.",
+    "Each player's combat score, set against what their agent usually scores, says who carries a team.",
     Columns("box_scores", ("player",), "the results have no box scores", _has_figures),
     likelihoods=(FORM,),
     measurements=_outputs,
@@ -70,4 +70,5 @@ LAYER = Layer(
     # Box scores would outvote results on how much players differ.
     fixed_scales=(PLAYER,),
     version=2,
+    plain_name="combat score",
 )

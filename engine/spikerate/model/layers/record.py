@@ -91,6 +91,8 @@ class Layer(NamedTuple):
         Effects whose scales the samplers leave at their tuned values.
     version
         Raise it with any change to what the layer computes, so that no stale result is served.
+    plain_name
+        What pages call it, if its name would mislead. Flags and addresses keep the name.
     """
 
     name: str
@@ -111,10 +113,11 @@ class Layer(NamedTuple):
     repeats: str | None = None
     fixed_scales: tuple[Kind, ...] = ()
     version: int = 1
+    plain_name: str = ""
 
     @property
     def label(self) -> str:
-        return self.name.capitalize()
+        return (self.plain_name or self.name).capitalize()
 
     @property
     def concerns_map(self) -> bool:
