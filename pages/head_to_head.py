@@ -65,7 +65,7 @@ def show() -> None:
         if entered and not watching:
             draw.note("The score above comes from the Live tab. This tab is from before the match.")
         if name == "Why":
-            left, right = st.columns(2, gap="large")
+            left, right = st.columns(2, gap="medium")
             with left:
                 found = reasons(forecaster, team1, team2, maps, prediction.draws, pickers)
                 match.why(found, prediction)

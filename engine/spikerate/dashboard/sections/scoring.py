@@ -37,7 +37,7 @@ def lead(calls: Calls, scored: str) -> None:
 
 def came_true(calls: Calls) -> None:
     """Whether the chances can be taken at their word, as a diagram and in figures."""
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns(2, gap="medium")
     with left:
         chart = charts.reliability_diagram(
             "Did the chances come true?", calls, MODEL_COLOURS[OURS], 250
