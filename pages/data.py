@@ -10,9 +10,9 @@ from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import changes, importing, posteriors, results, scrims
 from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.draw import Card
+from spikerate.workflows.basis import credits
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
-from spikerate.workflows.refreshing import SOURCES
 
 
 def summary(dataset: Dataset) -> None:
@@ -42,10 +42,8 @@ def show() -> None:
         draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
     else:
         summary(dataset)
-    for source in dataset.sources:
-        draw.note(
-            SOURCES[source].credit if source in SOURCES else "Results imported from your files."
-        )
+    for credit in credits(dataset):
+        draw.note(credit)
     if not writable:
         st.info("This copy is read-only. Its host can refresh and fit from the command line.")
 

@@ -104,3 +104,24 @@ def test_a_cancelled_fixture_neither_waits_nor_takes_a_rematchs_result(
     ledger = upload(16, stays, f"15 18:00,Bind,A,C,13,5,{later}")
     assert ledger.table[["graded", "waiting"]].iloc[0].tolist() == [graded, False]
     assert spikerate.load("s").entries[:2] == frozen
+
+
+def test_a_saved_ledger_outlives_its_dataset(upload, cli, tmp_path, write):
+    upload(4, 12, "10 18:00,,A,=C,,")
+    frozen, saved = spikerate.load("s").entries, tmp_path / "ledger.csv"
+    cli("ledger", "--out", saved, "--dataset", "s")
+    cli("delete", "s", "--yes")
+    restore = "ledger", "--dataset", "s", "--json", "--restore"
+    assert [cli(*restore, saved).json["restored"] for _ in range(2)] == [1, 0]
+    upload(11, 12, "10 18:00,Bind,A,=C,13,5")
+    assert spikerate.load("s").entries == frozen
+    assert table()["graded"].tolist() == [True]
+
+    text = saved.read_text(encoding="utf-8")
+    for chance, said in (
+        ("0.5", "cannot be joined"),
+        ("7", "Row 2 of x.csv has no valid p."),
+        ("x", "no valid p."),
+    ):
+        assert said in cli(*restore, write("x.csv", text.replace(repr(frozen[0].p), chance))).err
+    assert "no column match" in cli(*restore, tmp_path / "s.csv").err

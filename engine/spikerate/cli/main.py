@@ -20,6 +20,7 @@ from spikerate.cli import (
     scoring,
     scrape,
     serve,
+    sharing,
     tournaments,
 )
 from spikerate.common.errors import SpikerateError
@@ -36,6 +37,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
     "preview": preview.preview,
+    "card": sharing.card,
+    "publish": sharing.publish,
     "matches": matches.matches,
     "events": events.events,
     "event": events.event,

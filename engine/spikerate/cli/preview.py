@@ -9,7 +9,6 @@ from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
 from spikerate.cli.output import between, print_json, print_table, progress_bar, say
 from spikerate.cli.rosters import Rosters, what_if
-from spikerate.common.errors import SpikerateError
 
 
 def preview(
@@ -35,12 +34,12 @@ def preview(
     """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
     from textwrap import fill
 
+    from spikerate.common.files import ending_in, save
     from spikerate.reports.html import preview_page
     from spikerate.reports.preview import scope, sections
     from spikerate.workflows.basis import source_line
 
-    if out and out.suffix.lower() not in (".html", ".htm"):
-        raise SpikerateError(f"A preview is a web page, so {out.name} must end in .html.")
+    out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
     data = open_dataset(dataset, layers, as_of)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
@@ -60,7 +59,7 @@ def preview(
     keys, line = basis(data, layers, as_of, method)
     match, line = found.prediction, line + moves.line
     if out:
-        out.write_text(preview_page(found, line, source_line(data, match.as_of)), encoding="utf-8")
+        save(out, preview_page(found, line, source_line(data, match.as_of)).encode())
     if json:
         return print_json(
             keys | moves.keys | found.as_json() | {"files": [str(out)] if out else []}

@@ -16,6 +16,7 @@ from spikerate.cli.output import (
     say,
     warn_of,
 )
+from spikerate.common.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,17 +99,27 @@ def backtest(
 
 def ledger(
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every entry.")] = None,
+    restore: Annotated[
+        Path | None, Option(metavar="F.csv", help="First put back the entries that --out wrote.")
+    ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
 ) -> None:
     """List the forecasts that were frozen before their matches, and grade them."""
     from spikerate.common.tables.spreadsheet import save_table
 
+    restored = {}
+    if restore:
+        from spikerate.workflows.ledger_file import restore_ledger
+
+        restored["restored"] = restore_ledger(dataset, restore)
+        if not (json or out):
+            return say(f"Restored {counted(restored['restored'], 'forecast')} to {dataset!r}.")
     record = open_dataset(dataset).ledger()
     if out:
         save_table(record.entries(), out)
     if json:
-        return print_json(record.as_json())
+        return print_json(record.as_json() | restored)
     if len(record.table):
         print_table(
             ["Starts (UTC)", "Team 1", "Team 2", "Chance", "Elo", "Frozen (UTC)", "Winner"],

@@ -80,8 +80,8 @@ def rest_on(as_of: date | None) -> None:
 
 def source_line() -> str:
     """The date and origin of the results that this page's charts rest on."""
-    line = basis.source_line(current().dataset, st.session_state["shown_as_of"])
-    return "WHAT-IF ROSTERS · " * what_if.in_use() + line
+    as_of = st.session_state["shown_as_of"]
+    return basis.source_line(current().dataset, as_of, what_if=what_if.in_use())
 
 
 def current() -> View:

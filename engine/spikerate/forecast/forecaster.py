@@ -94,7 +94,11 @@ class Forecaster:
         return self.strengths(teams) - self.average
 
     def map_gap(
-        self, team1: int, team2: int, maps: Sequence[int], pickers: Sequence[int] | None = None
+        self,
+        team1: int | Ints,
+        team2: int | Ints,
+        maps: Sequence[int],
+        pickers: Sequence[int] | None = None,
     ) -> Sums:
         """What each map adds to team 1's lead. A picker is +1 for team 1 and -1 for team 2."""
         each = np.ones(len(maps), dtype=int)

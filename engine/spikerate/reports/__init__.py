@@ -1,1 +1,1 @@
-"""Documents made from the library's records, for reading and printing."""
+"""Documents made from the library's records, for reading, printing and sharing."""

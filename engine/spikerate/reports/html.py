@@ -5,24 +5,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from spikerate.forecast.preview import Preview
 from spikerate.reports.preview import scope, sections
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("spikerate.reports"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def preview_body(preview: Preview) -> str:
     """The tables with their styles, to be placed within a page."""
-    return _TEMPLATES.get_template("preview_body.html").render(
+    return TEMPLATES.get_template("preview_body.html").render(
         scope=scope(preview), sections=sections(preview)
     )
 
 
 def preview_page(preview: Preview, *basis: str) -> str:
     """A whole page for printing. The lines of `basis` say what its numbers rest on."""
-    return _TEMPLATES.get_template("preview.html").render(
+    return TEMPLATES.get_template("preview.html").render(
         prediction=preview.prediction, scope=scope(preview), sections=sections(preview), basis=basis
     )

@@ -9,8 +9,9 @@ from spikerate.common.words import written
 from spikerate.forecast.agreement import Agreement, agreement
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.model.layers import Layers, labelled
-from spikerate.workflows.dataset import Dataset
+from spikerate.workflows.contents import Contents
 from spikerate.workflows.fits import Fit, fit_key, svi_error_on_snapshot
+from spikerate.workflows.questions.model import ModelQuestions
 
 _METHODS = {"quick": "Quick estimate", "nuts": "Full fit (NUTS)", "svi": "Approximate fit (SVI)"}
 
@@ -23,7 +24,7 @@ class Basis(NamedTuple):
     warning: str | None
 
 
-def basis_of(dataset: Dataset, forecaster: Forecaster) -> Basis:
+def basis_of(dataset: ModelQuestions, forecaster: Forecaster) -> Basis:
     panel, layers, as_of = forecaster.panel, forecaster.layers, forecaster.as_of
     method = forecaster.draws.method
     results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
@@ -46,26 +47,35 @@ def made_by(layers: Layers, method: str = "quick") -> str:
     return f"{_METHODS[method]} · layers: {labelled(layers)}"
 
 
-def fit_behind(dataset: Dataset, forecaster: Forecaster) -> Fit | None:
+def fit_behind(dataset: ModelQuestions, forecaster: Forecaster) -> Fit | None:
     """The stored fit whose draws these are. None for the quick filter's."""
     key = fit_key(forecaster.panel, forecaster.layers, forecaster.as_of, forecaster.draws.method)
     return dataset.fits[key][1] if key in dataset.fits else None
 
 
-def source_line(dataset: Dataset, as_of: date | None = None) -> str:
+def source_line(dataset: Contents, as_of: date | None = None, *, what_if: bool = False) -> str:
     """The date and origin of the results, short enough to print on a chart."""
     origins = {home.DEMO: "simulated", "import": "imported"}
     origin = " + ".join(dict.fromkeys(origins.get(name, "VLR.gg") for name in dataset.sources))
-    return f"{origin} results{_up_to(dataset.known(as_of).last_day)}"
+    line = f"{origin} results{_up_to(dataset.known(as_of).last_day)}"
+    return f"{line}, with WHAT-IF ROSTERS" if what_if else line
 
 
-def is_current(dataset: Dataset, key: str, fit: Fit) -> bool:
+def credits(dataset: Contents) -> list[str]:
+    """A sentence or two for each source of the results."""
+    from spikerate.workflows.refreshing import SOURCES  # the HTTP client is slow to import
+
+    own = "Results imported from files."
+    return [SOURCES[source].credit if source in SOURCES else own for source in dataset.sources]
+
+
+def is_current(dataset: ModelQuestions, key: str, fit: Fit) -> bool:
     """Whether a stored fit was made from the results as they are now."""
     day = parse_day(fit.as_of)
     return key == fit_key(dataset.panel.before(day), tuple(fit.layers), day, fit.method)
 
 
-def _svi_error(dataset: Dataset, forecaster: Forecaster) -> tuple[Agreement, str]:
+def _svi_error(dataset: ModelQuestions, forecaster: Forecaster) -> tuple[Agreement, str]:
     """How far the draws are from NUTS, and on which results that was measured."""
     exact = dataset.forecaster(forecaster.layers, forecaster.as_of)
     if exact.draws.method == "nuts":

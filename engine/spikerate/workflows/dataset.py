@@ -20,14 +20,14 @@ from spikerate.workflows.events import (
     backtest_start,
     named_event,
 )
-from spikerate.workflows.questions.matches import MatchQuestions
 from spikerate.workflows.questions.model import LayerChoice
 from spikerate.workflows.questions.ratings import RatingQuestions
+from spikerate.workflows.questions.sharing import SharingQuestions
 from spikerate.workflows.questions.tournaments import TournamentQuestions
 
 
 @explaining
-class Dataset(MatchQuestions, TournamentQuestions, RatingQuestions):
+class Dataset(SharingQuestions, TournamentQuestions, RatingQuestions):
     """The results and fits in one file, as they were when it was loaded.
 
     Everywhere, `layers` is a comma list or a sequence of layer names, and None is the default set.

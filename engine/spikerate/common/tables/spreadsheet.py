@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from spikerate.common.errors import SpikerateError
-from spikerate.common.files import write_atomically
+from spikerate.common.files import save
 
 ENCODING = "utf-8-sig"
 """Without a byte-order mark, Excel reads a CSV in the computer's own code page."""
@@ -37,7 +37,4 @@ def save_table(table: pd.DataFrame, file: Path) -> None:
             content = table.to_parquet(index=False)
         case _:
             raise SpikerateError(f"Cannot write {file.name}. End the name in .csv or .parquet.")
-    try:
-        write_atomically(file, content)
-    except OSError as error:
-        raise SpikerateError(f"Could not write {file}: {error.strerror}. Check the path.") from None
+    save(file, content)

@@ -1,0 +1,1 @@
+"""A static site: its records, its pages, and the folder that holds them."""
