@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -14,11 +13,21 @@ _FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b")
 _MARKS = re.compile(r"[\W_]+")
 
 
-@lru_cache(maxsize=65536)
-def fold(name: str) -> str:
-    """The name without case, accents or stray spaces."""
-    plain = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
-    return " ".join(plain.casefold().split())
+class _Folded(dict[str, str]):
+    """Remembers only short names, and only so many, since an uploaded file may hold any text."""
+
+    def __missing__(self, name: str) -> str:
+        plain = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
+        folded = " ".join(plain.casefold().split())
+        if len(self) >= 65536:
+            self.clear()
+        if len(name) + len(folded) <= 128:
+            self[name] = folded
+        return folded
+
+
+fold: Callable[[str], str] = _Folded().__getitem__
+"""The name without case, accents or stray spaces."""
 
 
 def fold_title(title: str) -> str:

@@ -9,8 +9,8 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import streamlit as st
-from cachetools.func import lru_cache
 
+from spikerate.common.memory import kept
 from spikerate.dashboard import selection, server, what_if
 from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
@@ -101,9 +101,9 @@ def may_write() -> bool:
     return local or os.environ.get(server.ALLOW_WRITES) == "1"
 
 
-team_ratings = lru_cache(maxsize=4)(rankings.team_ratings)
+team_ratings = kept(4)(rankings.team_ratings)
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _backtest(dataset: Dataset, layers: Layers, start: date, announced: bool) -> Backtest:
     return dataset.backtest(start, layers=layers, announced=announced)

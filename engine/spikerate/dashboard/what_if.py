@@ -1,10 +1,9 @@
 """The visitor's scenario: reading it from the address, changing it, and saying that it is on."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.names import fold, named
 from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets.text import plain
@@ -18,7 +17,7 @@ from spikerate.workflows.rosters import applied
 _IN_USE = "scenario_in_use"
 _MOST_NOTES = 3
 
-changes = lru_cache(maxsize=4)(applying.changes)
+changes = kept(4)(applying.changes)
 
 
 def is_asked() -> bool:

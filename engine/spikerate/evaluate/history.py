@@ -1,12 +1,11 @@
 """Each team's rating as it was known after each of its series."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
 from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.memory import kept
 from spikerate.common.scoring.calibration import Z_90
 from spikerate.evaluate.backtest import default_start
 from spikerate.evaluate.models import hierarchy
@@ -23,7 +22,7 @@ from spikerate.results.squads import Squads
 _CHECKPOINTS = 80
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
     """One row per row of `panel.entries`.
 

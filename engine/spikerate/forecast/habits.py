@@ -4,13 +4,13 @@ A team's taste for a map is how often it chose it, over how often chance alone w
 fade, and a short record leans on the league's. The constants were chosen on vetoes before 2025.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.memory import kept
 from spikerate.results.panel import NONE, Panel
 
 FIRST_BAN, LATER_BAN, PICK = range(3)
@@ -52,7 +52,7 @@ class Habits(NamedTuple):
         return np.asarray((own[..., 0] + _TEAM_DOUBT * usual) / (own[..., 1] + _TEAM_DOUBT))
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def habits_of(panel: Panel) -> Habits:
     choices, width = _choices(panel), len(panel.series) + 1
     chosen = np.arange(len(panel.map_names)) == choices.map[:, None]

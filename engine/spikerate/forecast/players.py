@@ -1,12 +1,11 @@
 """Players, and teams by map and side."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
+from spikerate.common.memory import kept
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.model.effects import Sums
 from spikerate.model.layers.players import PLAYER
@@ -30,7 +29,7 @@ def _skills(players: Ints) -> Sums:
     return Sums.of(PLAYER.key(players), 1 / FIVE)
 
 
-@lru_cache(maxsize=1)
+@kept(1)
 def _average_player(forecaster: Forecaster) -> Floats:
     return forecaster.draws.of(_skills(current_players(forecaster)).mean())
 

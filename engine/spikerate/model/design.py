@@ -1,12 +1,12 @@
 """Observations as sparse matrices in playing order. No setting enters, so tuning reuses it."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.memory import kept
 from spikerate.model import observations
 from spikerate.model.clock import Clock
 from spikerate.model.effects import Sums
@@ -44,7 +44,7 @@ class Design(NamedTuple):
         return prior_of(self.keys, self.newcomer, settings, self.layers)
 
 
-@lru_cache(maxsize=2)
+@kept(2)
 def usual_design(panel: Panel, layers: Layers) -> Design:
     """Tuning and the pass that follows it share one."""
     return design_of(panel, layers)

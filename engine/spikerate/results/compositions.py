@@ -1,12 +1,12 @@
 """The agents that teams fielded, how well their players knew them, and when patches changed them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.memory import kept
 from spikerate.common.names import fold
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE
@@ -72,7 +72,7 @@ class Picks(NamedTuple):
     uses: Ints
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def picks(panel: Panel) -> Picks:
     lines, width = panel.box_scores, len(panel.series) + 1
     lines = lines[lines["agent"].notna() & (lines["team"] != NONE)]
@@ -86,10 +86,13 @@ def picks(panel: Panel) -> Picks:
     played, when = (panel.maps[column].to_numpy(int).repeat(2) for column in ("map", "series"))
     side = 2 * row + (teams[2 * row + 1] == team)
     whole = (np.bincount(side, minlength=len(teams)) == FIVE) & (played != NONE)
-    kept = np.flatnonzero(whole[side])
-    kept, sides = kept[np.argsort(side[kept], kind="stable")], np.flatnonzero(whole)
+    counted = np.flatnonzero(whole[side])
+    counted, sides = counted[np.argsort(side[counted], kind="stable")], np.flatnonzero(whole)
     agents, players = np.full((2, len(teams) + 1, FIVE), NONE)
-    agents[sides], players[sides] = agent[kept].reshape(-1, FIVE), player[kept].reshape(-1, FIVE)
+    agents[sides], players[sides] = (
+        agent[counted].reshape(-1, FIVE),
+        player[counted].reshape(-1, FIVE),
+    )
 
     outings = (_pair(teams, played) * width + when)[sides]
     order = np.argsort(outings, kind="stable")

@@ -1,13 +1,13 @@
 """Teams as they were on some occasion: who played, and what they had lately been through."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.memory import kept
 from spikerate.results.panel import NONE, Panel
 
 FIVE = 5
@@ -117,7 +117,7 @@ class _History(NamedTuple):
         return np.where(events[found] // self.width == team, found, -1)
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _history(panel: Panel) -> _History:
     width = len(panel.series) + 1
     named = panel.box_scores[panel.box_scores["player"] != NONE]

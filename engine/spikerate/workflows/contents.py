@@ -6,10 +6,9 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Self
 
-from cachetools.func import lru_cache
-
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.words import counted
 from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
@@ -98,7 +97,7 @@ def read_contents(name: str) -> Contents:
     return _read(name, path, stamp)
 
 
-@lru_cache(maxsize=3)
+@kept(3, essential=True)
 def _read(name: str, path: Path, stamp: object) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
@@ -126,4 +125,4 @@ def _read(name: str, path: Path, stamp: object) -> Contents:
     )
 
 
-_before = lru_cache(maxsize=4)(Panel.before)
+_before = kept(4)(Panel.before)

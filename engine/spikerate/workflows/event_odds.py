@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
-from cachetools.func import lru_cache
 
+from spikerate.common.memory import kept
 from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent
 from spikerate.forecast.forecaster import Forecaster
@@ -30,7 +30,7 @@ _OVER = timedelta(days=30)
 _COLUMNS = ["as_of", "team", "p_win", "p_qualify"]
 
 
-@lru_cache(maxsize=8)
+@kept(8)
 def plan_of(
     contents: Contents,
     event: str,
@@ -72,7 +72,7 @@ def odds_by_day(
     return pd.concat(frames, ignore_index=True)[_COLUMNS]
 
 
-@lru_cache(maxsize=4 * MOST_DAYS)
+@kept(4 * MOST_DAYS)
 def _chances(forecaster: Forecaster, file: str) -> pd.DataFrame:
     tournament = parse_tournament(file)
     odds = Odds(forecaster.meeting(tournament.teams), tournament, RUNS_A_DAY)

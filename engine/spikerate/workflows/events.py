@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
-from cachetools.func import lru_cache
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.words import listed
 from spikerate.evaluate.backtest import default_start, earlier_start
 from spikerate.forecast.standings import standings
@@ -169,7 +169,7 @@ class EventReport:
         return f"{listed(top['team'])} {verb} at {'–'.join(map(str, record.iloc[0]))}."
 
 
-@lru_cache(maxsize=3)
+@kept(3)
 def all_events(contents: Contents) -> dict[str, Event]:
     return events_of(contents.panel, contents.fixtures)
 
@@ -215,7 +215,7 @@ def event_report(
     return EventReport(event, rules, _results(contents, event.name, layers), upcoming, awaiting)
 
 
-@lru_cache(maxsize=8)
+@kept(8)
 def _results(contents: Contents, name: str, layers: Layers) -> list[Match]:
     event = all_events(contents)[name]
     rows = contents.panel.series.iloc[event.rows]

@@ -2,9 +2,8 @@
 
 from datetime import date
 
-from cachetools.func import lru_cache
-
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.progress import Progress
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference import passes, tuning
@@ -55,12 +54,12 @@ def _fitted(
     raise SpikerateError("The results changed during the fit. Load them and fit again.")
 
 
-@lru_cache(maxsize=2)
+@kept(2)
 def _stored_draws(contents: Contents, key: str) -> Draws | None:
     return load_draws(contents.path, key, contents.fits[key][1])
 
 
-@lru_cache(maxsize=8)
+@kept(8)
 def _forecaster(
     panel: Panel, layers: Layers, as_of: date | None, draws: Draws | None
 ) -> Forecaster:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cachetools.func import lru_cache, ttl_cache
+from cachetools.func import ttl_cache
 
+from spikerate.common.memory import kept
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
@@ -19,7 +20,7 @@ RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Sc
 
 PUBLISHED = "published"
 
-applied = lru_cache(maxsize=8)(under)
+applied = kept(8)(under)
 _listed = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
 
 

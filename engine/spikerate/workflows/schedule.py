@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, Literal
 
 import pandas as pd
-from cachetools.func import lru_cache
 
 from spikerate.common.dates import now
+from spikerate.common.memory import kept
 from spikerate.common.names import find, fold, fold_title
 from spikerate.common.words import counted, written
 from spikerate.evaluate.backtest import Backtest, backtest, default_start, earlier_start
@@ -207,7 +207,7 @@ def listed(fixture: Series, panel: Panel) -> Match:
     return Match(when, timed, fixture.event, fixture.stage, team1, team2, fixture.best_of, {})
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _forecast(
     contents: Contents,
     coming: Sequence[Series],
@@ -267,6 +267,6 @@ def results(
         yield match
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _walk_forward(panel: Panel, start: date, layers: Layers) -> Backtest:
     return backtest(panel, start, layers, list(CHANCES))

@@ -1,15 +1,14 @@
 """The 2023 study of a dataset: from the cache, or by a job."""
 
-from functools import lru_cache
-
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.progress import Progress, silent
 from spikerate.study.protocol import protocol_for
 from spikerate.study.report import Study
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
 
-protocol_of = lru_cache(maxsize=2)(protocol_for)
+protocol_of = kept(2)(protocol_for)
 
 
 def run_study(dataset: Dataset, progress: Progress = silent) -> Study:

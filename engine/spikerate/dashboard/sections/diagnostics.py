@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import streamlit as st
-from cachetools.func import lru_cache
 
 from spikerate.charts import diagnostics as charts
 from spikerate.common.arrays import Floats
+from spikerate.common.memory import kept
 from spikerate.common.words import counted
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw, text
@@ -33,7 +33,7 @@ _KINDS = {
     "defence_share": "Teams on defence",
 }
 
-replayed = lru_cache(maxsize=2)(replicate)
+replayed = kept(2)(replicate)
 
 
 def chains(forecaster: Forecaster) -> None:
@@ -76,7 +76,7 @@ def chains(forecaster: Forecaster) -> None:
     )
 
 
-@lru_cache(maxsize=1)
+@kept(1)
 def _followed(forecaster: Forecaster) -> dict[str, tuple[Floats, Floats]]:
     """The chains and checks of each scale, active team and region, from the highest R-hat."""
     draws, panel = forecaster.draws, forecaster.panel

@@ -1,7 +1,7 @@
 """An event's odds: on any day, from day to day, and what each next match changes."""
 
 from datetime import date
-from functools import lru_cache, partial
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from spikerate.charts.odds import chances_by_day
 from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.words import written
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.sections import odds as section
@@ -67,7 +68,7 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     current.say_basis(odds.forecaster)
 
 
-_odds = lru_cache(maxsize=4)(odds_under)
+_odds = kept(4)(odds_under)
 
 
 def _day(event: Event) -> date | None:

@@ -1,10 +1,9 @@
 """The Rating systems page: choosing games, and showing what the systems make of them."""
 
-from functools import lru_cache
-
 import pandas as pd
 import streamlit as st
 
+from spikerate.common.memory import kept
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.sections import lab_upload
 from spikerate.dashboard.widgets import controls, draw, text
@@ -38,8 +37,8 @@ _MEANINGS = {
     "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
 }
 
-_valorant = lru_cache(maxsize=2)(games_of)
-_ladder = lru_cache(maxsize=1)(simulate_ladder)
+_valorant = kept(2)(games_of)
+_ladder = kept(1)(simulate_ladder)
 
 
 def choose_games() -> tuple[Games | None, str]:

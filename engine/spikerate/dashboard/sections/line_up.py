@@ -1,11 +1,10 @@
 """A team's five, and the box that changes it in the visitor's scenario."""
 
-from functools import lru_cache
-
 import numpy as np
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.names import fold
 from spikerate.common.words import written
 from spikerate.dashboard import view, what_if
@@ -101,7 +100,7 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
     )
 
 
-@lru_cache(maxsize=2)
+@kept(2)
 def _everyone(panel: Panel) -> list[str]:
     players = set(panel.box_scores["player"].unique()) - {NONE}
     return sorted((panel.players[player] for player in players), key=fold)

@@ -1,12 +1,12 @@
 """Following a match round by round. The address holds a moment for each map, the last in play."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import streamlit as st
 
 from spikerate.charts.live import match_so_far
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.words import chance, sides
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
@@ -18,7 +18,7 @@ from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
 from spikerate.forecast.live.rounds import is_over
 from spikerate.forecast.match import Live, Prediction
 
-_match = lru_cache(maxsize=2)(Match)
+_match = kept(2)(Match)
 _UNKNOWN = "Not known"
 
 

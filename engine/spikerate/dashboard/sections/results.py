@@ -2,13 +2,13 @@
 
 from collections import Counter
 from datetime import date, datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.names import fold
 from spikerate.common.words import counted
 from spikerate.dashboard import selection, view
@@ -80,7 +80,7 @@ def table(listed: list[Series], name: str, most_rows: int) -> None:
     draw.table(pd.DataFrame(rows).dropna(axis=1, how="all"), _COLUMNS, name, most_rows=most_rows)
 
 
-@lru_cache(maxsize=1)
+@kept(1)
 def _stored(dataset: Dataset) -> dict[str, _Stored]:
     """Each under a label of its own: the maps, latest first, and then the fixtures."""
     panel, everything = dataset.panel, stored_series(dataset.path)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 from zlib import crc32
 
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
@@ -55,7 +55,7 @@ def of_event(dataset: Dataset, forecaster: Forecaster, event: str) -> Tournament
     return odds.tournament
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _latest_event(dataset: Dataset, forecaster: Forecaster) -> Tournament | None:
     """Of the last few that had begun, the first whose format can be worked out."""
     day = forecaster.as_of or date.max
@@ -90,7 +90,7 @@ def odds_of(forecaster: Forecaster, tournament: Tournament) -> Odds:
     return _odds(forecaster, tournament.as_toml())
 
 
-@lru_cache(maxsize=8)
+@kept(8)
 def _odds(forecaster: Forecaster, file: str) -> Odds:
     return Odds(forecaster, parse_tournament(file))
 

@@ -1,11 +1,11 @@
 """Entering a veto as it happens, and showing what is likely and what is best."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import streamlit as st
 
 from spikerate.charts import match as charts
+from spikerate.common.memory import kept
 from spikerate.common.names import fold, spellings
 from spikerate.common.words import listed
 from spikerate.dashboard import address, selection
@@ -17,7 +17,7 @@ from spikerate.forecast.veto import LARGEST_POOL, Veto, VetoOutlook
 
 _SLIGHT = 0.02
 
-_outlook = lru_cache(maxsize=4)(VetoOutlook)
+_outlook = kept(4)(VetoOutlook)
 
 
 def enter(

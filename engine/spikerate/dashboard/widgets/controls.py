@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
-from functools import lru_cache
 from typing import Any, Literal
 
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.memory import kept
 from spikerate.common.names import find, fold
 from spikerate.common.words import written
 from spikerate.dashboard import selection
@@ -131,7 +131,7 @@ def known_map(forecaster: Forecaster, typed: str) -> str:
     return name
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def known_maps(panel: Panel) -> list[str]:
     """Those played or vetoed. A panel cut at a date still has names for the maps that came later."""
     numbers = {*panel.maps["map"].unique(), *panel.vetoes["map"].unique()} - {NONE}
@@ -181,10 +181,10 @@ def _one_of(
         return default
 
 
-_top_match_up = lru_cache(maxsize=2)(top_match_up)
+_top_match_up = kept(2)(top_match_up)
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def team_labels(panel: Panel) -> dict[str, int]:
     """Active teams first. A search matches only the label, so that holds each other spelling."""
     active, labels = panel.standing["active"].to_numpy(), {}

@@ -1,4 +1,4 @@
-"""Taking a file from a visitor. What is made of it stays in that visitor's session."""
+"""Taking a file from a visitor. What is made of it is kept for that visitor alone."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.errors import Problem
+from spikerate.common.memory import STORE, Shelf
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.table import Table
@@ -17,6 +18,7 @@ from spikerate.dashboard.widgets import draw
 
 Value = TypeVar("Value")
 
+_VISITOR, _MADE = "visitor", Shelf("uploads", 500)
 _UNUSED = "(none)"
 _DATE_ORDERS = {"Work it out": None, "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 _ENCODINGS = {
@@ -66,10 +68,11 @@ def _say_encoding(encoding: str | None) -> None:
 
 
 def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
-    """The last value computed for this slot, if its inputs are the same."""
-    if slot not in st.session_state or st.session_state[slot][0] != inputs:
-        st.session_state[slot] = inputs, compute()
-    value: Value = st.session_state[slot][1]
+    """The visitor's last value for this slot, if its inputs are the same and memory had room."""
+    key = st.session_state.setdefault(_VISITOR, object()), slot
+    if (found := STORE.get(_MADE, key)) is None or found[0] != inputs:
+        STORE.put(_MADE, key, found := (inputs, compute()))
+    value: Value = found[1]
     return value
 
 

@@ -1,8 +1,8 @@
 """The layers of the hierarchy that users switch on and off. Each has a file that declares it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
+from spikerate.common.memory import kept
 from spikerate.common.names import choose
 from spikerate.model.effects import Kind
 from spikerate.model.layers import (
@@ -59,7 +59,7 @@ def switched_off(panel: Panel, layers: Layers) -> dict[str, str]:
     return reasons
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def _supports(panel: Panel, columns: Columns) -> bool:
     return panel.series.empty or columns.are_in(panel)
 
