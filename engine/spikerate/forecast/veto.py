@@ -1,16 +1,14 @@
 """A veto in progress: how it is likely to end, and how each side should play it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from operator import mul
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Floats
+from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.habits import FIRST_BAN, LATER_BAN, PICK, habits_of
@@ -33,6 +31,22 @@ class Turn(NamedTuple):
     @property
     def verb(self) -> str:
         return "picks" if self.habit == PICK else "bans"
+
+
+class Choice(NamedTuple):
+    """A turn, with a row for each state that the veto may be in by then.
+
+    Taking the map `left[state, i]` leads to the row `after[state, i]` of the next turn.
+    """
+
+    turn: Turn
+    left: Ints
+    after: Ints
+
+    def by_habit(self, tastes: Floats) -> Floats:
+        """The chance of taking each map that is left."""
+        liking = tastes[self.turn][self.left]
+        return np.asarray(liking / liking.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -87,19 +101,32 @@ class Veto:
     def then(self, number: int) -> "Veto":
         return replace(self, taken=(*self.taken, number))
 
+    @cached_property
+    def ways(self) -> tuple[list[Choice], Ints]:
+        """The turns to come, and the maps to be played in each state that they may end in."""
+        left, picks, choices = np.array([self.left]), np.array([self.picks], dtype=int), []
+        for turn in self.turns[len(self.taken) :]:
+            count = left.shape[1]
+            others = np.nonzero(~np.eye(count, dtype=bool))[1]
+            rest, picks = left[:, others].reshape(-1, count - 1), picks.repeat(count, axis=0)
+            if turn.habit == PICK:
+                picks = np.column_stack([picks, left.ravel()])
+            # The same bans in another order lead to the same state.
+            digits = np.searchsorted(sorted(self.pool), np.hstack([picks, rest]))
+            after, _ = pd.factorize(digits @ LARGEST_POOL ** np.arange(digits.shape[1]))
+            choices.append(Choice(turn, left, after.reshape(left.shape)))
+            first = np.unique(after, return_index=True)[1]
+            left, picks = rest[first], picks[first]
+        return choices, np.hstack([picks, left])
+
 
 def endings(veto: Veto, tastes: Floats) -> dict[Maps, float]:
     """The chance of each list of maps to be played. `tastes` has shape (sides, habits, maps)."""
-    liking, states = tastes.tolist(), {(veto.left, veto.picks): 1.0}
-    for side, habit in veto.turns[len(veto.taken) :]:
-        after: dict[tuple[Maps, Maps], float] = defaultdict(float)
-        for (left, picks), chance in states.items():
-            chance /= sum(liking[side][habit][number] for number in left)
-            for i, number in enumerate(left):
-                state = left[:i] + left[i + 1 :], (*picks, number) if habit == PICK else picks
-                after[state] += chance * liking[side][habit][number]
-        states = after
-    return {picks + left: chance for (left, picks), chance in states.items()}
+    (choices, lists), chances = veto.ways, np.ones(1)
+    for choice in choices:
+        onward = chances[:, None] * choice.by_habit(tastes)
+        chances = np.bincount(choice.after.ravel(), onward.ravel())
+    return dict(zip(map(tuple, lists.tolist()), chances.tolist(), strict=True))
 
 
 class Advice(NamedTuple):
@@ -140,7 +167,7 @@ class VetoOutlook:
 
         Many endings share fewer draws, and are worked through in batches to keep memory flat.
         """
-        lists, stride = np.array(list(self.endings)), 1
+        lists, stride = self.veto.ways[1], 1
         while len(lists) * self.forecaster.draws.count > _MOST_CHANCES * stride and stride < 16:
             stride *= 2
         slots = []
@@ -173,7 +200,7 @@ class VetoOutlook:
         """Each map's chance of being `picked_by_1`, `picked_by_2`, the `decider`, or `any` of them."""
         roles = {1: "picked_by_1", -1: "picked_by_2", 0: "decider"}
         table = {role: np.zeros(max(self.veto.pool) + 1) for role in roles.values()}
-        for maps, picker in zip(np.array(list(self.endings)).T, self.veto.pickers, strict=True):
+        for maps, picker in zip(self.veto.ways[1].T, self.veto.pickers, strict=True):
             np.add.at(table[roles[picker]], maps, list(self.endings.values()))
         rows = pd.DataFrame(table).loc[list(self.veto.pool)]
         names = [self.forecaster.panel.map_names[number] for number in rows.index]
@@ -181,35 +208,21 @@ class VetoOutlook:
 
     def advice(self) -> Advice:
         """By exact search of every way to finish."""
-        final = dict(zip(self.endings, self._summed[1].tolist(), strict=True))
-        turns, liking = self.veto.turns, self.tastes.tolist()
-
-        @cache
-        def value(left: Maps, picks: Maps) -> tuple[float, ...]:
-            """When neither side plays its best, when the first does, the second, and both."""
-            if len(left) == 1:
-                return (final[picks + left],) * 4
-            side, habit = turns[len(turns) + 1 - len(left)]
-            options = (
-                value(left[:i] + left[i + 1 :], (*picks, m) if habit == PICK else picks)
-                for i, m in enumerate(left)
-            )
-            neither, first, second, both = zip(*options, strict=True)
-            weights = [liking[side][habit][number] for number in left]
-            usual, total = sum(map(mul, weights, neither)), sum(weights)
-            by_habit = sum(map(mul, weights, first if side else second)) / total
-            if side:
-                return usual / total, by_habit, min(second), min(both)
-            return usual / total, max(first), by_habit, max(both)
-
-        veto = self.veto
-        while len(veto.left) > 1:
-            sign = 1 - 2 * turns[len(veto.taken)].side
-            options = [veto.then(number) for number in veto.left]
-            veto = options[int(np.argmax([sign * value(v.left, v.picks)[3] for v in options]))]
-        usual, first, second, both = value(self.veto.left, self.veto.picks)
-        value.cache_clear()  # it refers to itself, so it would wait for the garbage collector
-        return Advice(usual, (first, second), both, veto.taken + veto.left)
+        choices, lists = self.veto.ways
+        # In each state: when neither side plays its best, when the first does, the second, and both.
+        values, best = np.tile(self._summed[1], (4, 1)), list[Ints]()
+        for choice in reversed(choices):
+            side, options = choice.turn.side, values[:, choice.after]
+            values = (options * choice.by_habit(self.tastes)).sum(axis=2)
+            playing, sign = [1 + side, 3], 1 - 2 * side
+            values[playing] = sign * (sign * options[playing]).max(axis=2)
+            best.insert(0, (sign * options[3]).argmax(axis=1))
+        line, state = list(self.veto.taken), 0
+        for choice, option in zip(choices, best, strict=True):
+            line.append(int(choice.left[state, option[state]]))
+            state = choice.after[state, option[state]]
+        usual, first, second, both = values[:, 0].tolist()
+        return Advice(usual, (first, second), both, (*line, int(lists[state, -1])))
 
 
 def alternating(maps: Sequence[int], first: int) -> list[int]:
