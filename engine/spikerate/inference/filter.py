@@ -1,7 +1,7 @@
 """The quick filter: one pass over the results gives every forecast and the final posterior."""
 
 import numpy as np
-from scipy.linalg.blas import sgemm
+from scipy.linalg.blas import ssyrk
 from scipy.sparse import csr_array
 
 from spikerate.inference import kalman
@@ -12,7 +12,8 @@ from spikerate.model.settings import Prior, Settings
 SLOTS = 512
 """How many effects keep their correlations: room for a pro season's regions, teams and players."""
 
-_QUEUE = 48
+_QUEUE = 64
+"""A multiple of four, which `kalman.sweep` relies on."""
 
 
 def run_filter(
@@ -35,8 +36,11 @@ def run_filter(
     pool = kalman.Pool(
         effect=np.full(slots, -1),
         used=np.full(slots, -1),
+        whole=np.zeros(slots, bool),
         scale=np.ones(slots),
-        cov=np.zeros((slots, slots)),
+        cov=np.zeros(
+            (slots, slots + 8)
+        ),  # unpadded, a column's cells would share one cache line set
         pending=np.zeros((_QUEUE, slots)),
     )
     steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
@@ -55,7 +59,7 @@ def run_filter(
         if slots:
             # Most of a pass is this product. Single precision halves it, and blurs it by only 1e-7.
             queue = pool.pending.T.astype(np.float32)
-            sgemm(1.0, queue, queue, 0.0, learned.T, trans_b=True, overwrite_c=True)
+            ssyrk(1.0, queue, 0.0, learned.T, overwrite_c=True)
             kalman.fold_in(pool, learned)
             pool.pending[:] = position[1] = 0
 
@@ -67,7 +71,7 @@ def run_filter(
         variance=state.variance,
         clock=state.clock,
         correlated=pool.effect[held],
-        covariance=pool.cov[np.ix_(held, held)],
+        covariance=pool.cov[np.maximum.outer(held, held), np.minimum.outer(held, held)],
         steps=steps[:, design.asked_steps],
         rows=rows[:, design.asked_rows],
     )

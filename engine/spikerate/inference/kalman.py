@@ -5,7 +5,8 @@ effect keeps a variance only. So a league gets the exact Kalman recursion, and a
 of teams still costs the same per match.
 
 The covariance of the slots is `scale * (cov - pending.T @ pending) * scale`. Fading touches only
-`scale`, and updates queue in `pending` until one matrix product applies them all.
+`scale`, and updates queue in `pending` until one matrix product applies them all. That product
+keeps only the lower triangle of `cov` current, and a row is made whole when it is next read.
 """
 
 import math
@@ -46,10 +47,14 @@ class State(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Per slot. `effect` is -1 while it is free, and `used` is the last step that needed it."""
+    """Per slot. `effect` is -1 while it is free, and `used` is the last step that needed it.
+
+    `whole` marks the rows of `cov` that are current above the diagonal too.
+    """
 
     effect: Ints
     used: Ints
+    whole: Bools
     scale: Floats
     cov: Floats
     pending: Floats
@@ -85,17 +90,18 @@ def sweep(
     before its outcome was used are written to `step_out` and `row_out`.
     """
     mean, variance, clock, drift, fade, slot = state
-    holder, used, scale, cov, pending = pool
+    holder, used, whole, scale, cov, pending = pool
     slope, total, trials, gaussian = outcomes
     track, era, to_come = jumps
     slots = len(holder)
     cross_cov = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
     step, queued = position[0], position[1]
+    overlaps = np.zeros(len(pending))
     while step < len(time) and queued < len(pending):
         first, last = shared.starts[step], shared.starts[step + 1]
         local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
 
-        for term in range(first, last):
+        for term in range(first, last if slots else first):
             if slot[shared.effect[term]] >= 0:
                 used[slot[shared.effect[term]]] = step
         for term in range(first, last + local_last - local_first):
@@ -119,26 +125,34 @@ def sweep(
             clock[effect] = now
 
         shared_mean = shared_var = 0.0
-        cross_cov[:] = 0.0
         for term in range(first, last):
             effect, weight = shared.effect[term], shared.weight[term]
             shared_mean += weight * mean[effect]
-            s = slot[effect]
-            if s < 0:
+            if slot[effect] < 0:
                 shared_var += weight**2 * variance[effect]
-            else:
-                _add(cross_cov, weight * scale[s], cov[s])
-        for update in range(queued):
-            overlap = 0.0
+        if slots:
+            cross_cov[:], overlaps[:] = 0.0, 0.0
             for term in range(first, last):
                 s = slot[shared.effect[term]]
                 if s >= 0:
-                    overlap += shared.weight[term] * scale[s] * pending[update, s]
-            _add(cross_cov, -overlap, pending[update])
-        for term in range(first, last):
-            s = slot[shared.effect[term]]
-            if s >= 0:
-                shared_var += shared.weight[term] * scale[s] * cross_cov[s]
+                    if not whole[s]:
+                        for other in range(s + 1, slots):
+                            cov[s, other] = cov[other, s]
+                        whole[s] = True
+                    weight = shared.weight[term] * scale[s]
+                    for other in range(slots):
+                        cross_cov[other] += weight * cov[s, other]
+                    for update in range(queued):
+                        overlaps[update] += weight * pending[update, s]
+            for u in range(0, queued, 4):  # four at a time is twice as fast; spare rows are zero
+                a, b, c, d = overlaps[u], overlaps[u + 1], overlaps[u + 2], overlaps[u + 3]
+                for s in range(slots):
+                    early = a * pending[u, s] + b * pending[u + 1, s]
+                    cross_cov[s] -= early + c * pending[u + 2, s] + d * pending[u + 3, s]
+            for term in range(first, last):
+                s = slot[shared.effect[term]]
+                if s >= 0:
+                    shared_var += shared.weight[term] * scale[s] * cross_cov[s]
         step_out[0, step], step_out[1, step] = shared_mean, shared_var
 
         # So far the rows have moved the shared sum by `correction * shared_var`, and a share
@@ -217,21 +231,15 @@ def _admit(effect: int, step: int, queued: int, state: State, pool: Pool) -> Non
         for other in range(len(pool.used)):
             pool.cov[s, other], pool.cov[other, s] = 0.0, 0.0
     pool.effect[s], pool.used[s], pool.scale[s], state.slot[effect] = effect, step, 1.0, s
-    pool.cov[s, s] = state.variance[effect]
-
-
-@kernel
-def _add(target: Floats, factor: float, source: Floats) -> None:
-    for i in range(len(target)):
-        target[i] += factor * source[i]
+    pool.cov[s, s], pool.whole[s] = state.variance[effect], True
 
 
 @kernel
 def fold_in(pool: Pool, learned: Floats) -> None:
-    """Take `learned`, which is `pending.T @ pending`, from `cov`, and multiply `scale` into it."""
+    """Take `learned`, the lower triangle of `pending.T @ pending`, from `cov`, and apply `scale`."""
     scale = pool.scale
     for i in range(len(scale)):
         row, less, factor = pool.cov[i], learned[i], scale[i]
-        for j in range(len(row)):
+        for j in range(i + 1):
             row[j] = (row[j] - less[j]) * factor * scale[j]
-    scale[:] = 1.0
+    scale[:], pool.whole[:] = 1.0, False
