@@ -41,7 +41,7 @@ def approximate(knots: Knots, count: int) -> Laplace:
         [rows.slope * (shared[rows.step] + rows.local.matrix(size)) for rows in knots.outcomes]
     ).tocsr()
     offset = weights @ (paths @ knots.start)
-    weights = weights @ paths @ sparse.diags_array(knots.shock)
+    weights = weights @ (paths @ sparse.diags_array(knots.shock))
     total = np.concatenate([rows.total for rows in knots.outcomes])
     trials = np.concatenate([rows.trials for rows in knots.outcomes])
     ends = np.cumsum([len(rows.step) for rows in knots.outcomes])[:-1]
@@ -62,11 +62,12 @@ def approximate(knots: Knots, count: int) -> Laplace:
 
     mode = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
     # The posterior precision at the mode is `I + root.T @ root`.
-    root = sparse.diags_array(np.sqrt(trials * likelihood(mode)[2])) @ weights
+    root = weights  # scaled in place, being the largest thing that a fit holds
+    root.data *= np.sqrt(trials * likelihood(mode)[2]).repeat(np.diff(root.indptr))
 
-    sd = (1 + root.power(2).sum(axis=0)) ** -0.5
+    sd = (1 + np.bincount(root.indices, root.data**2, size)) ** -0.5
     informed = np.sort(np.argsort(sd)[:_MOST_INFORMED])
-    scaled = (root @ sparse.diags_array(sd))[:, informed]
+    scaled = root[:, informed] @ sparse.diags_array(sd[informed])
     precision = (scaled.T @ scaled).toarray() + np.diag(sd[informed] ** 2)
     strengths, directions = np.linalg.eigh(precision)
     worst = np.argsort(-np.abs(np.log(strengths)))[:count]

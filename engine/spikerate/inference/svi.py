@@ -57,12 +57,13 @@ def fit_guide(
 
     @jax.jit
     def window(state: Any) -> Any:
-        def step(state: Any, _: None) -> Any:
-            state = svi.update(state)[0]
-            return state, svi.get_params(state)
+        def step(_: int, carried: Any) -> Any:
+            state = svi.update(carried[0])[0]
+            return state, jax.tree.map(jnp.add, carried[1], svi.get_params(state))
 
-        state, path = jax.lax.scan(step, state, length=_WINDOW)
-        return state, path["loc"].mean(axis=0), jnp.exp(path["log_sd"].mean(axis=0))
+        zeros = jax.tree.map(jnp.zeros_like, svi.get_params(state))
+        state, sums = jax.lax.fori_loop(0, _WINDOW, step, (state, zeros))
+        return state, sums["loc"] / _WINDOW, jnp.exp(sums["log_sd"] / _WINDOW)
 
     state = jax.jit(svi.init)(jax.random.PRNGKey(seed))
     found = Guide(np.zeros(size), np.ones(size), np.inf)
