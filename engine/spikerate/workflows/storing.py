@@ -124,7 +124,8 @@ def add_reading(
             database.write_meta(connection, choices=json.dumps(choices))
         elif not (done.changed or base or merges):
             raise database.UnchangedError
-    return done._replace(frozen=freeze(dataset))
+    has_fixtures = any(not series.maps for series in outcome)
+    return done._replace(frozen=freeze(dataset) if has_fixtures else 0)
 
 
 def last_choices(dataset: str) -> dict[str, Any]:

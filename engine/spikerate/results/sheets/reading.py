@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from spikerate.common.errors import Problem
@@ -26,6 +27,8 @@ from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, re
 from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
+_LISTS = {team: [f"{column}{team}" for column in PER_PLAYER] for team in (1, 2)}
+_NO_NAME = MISSING - {"na", ""}
 _FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
 """Each figure in words, and bounds that no one passes over a whole map."""
 
@@ -64,14 +67,14 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
     first, second = _identities(row["team1"], row["team2"], row["team1_id"], row["team2_id"])
     if first == second:
         raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
-    row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in MISSING - {"na"}}
+    row |= {field: "" for field in _NEVER_NAMES if row.get(field, "").lower() in _NO_NAME}
     if (dated or row["date"].lower() not in MISSING) and not row["time"]:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
     veto, result = _veto(row["veto"], notes), result_of(row)
     unplayed = dated and result == Result()
     optional: dict[str, Any] = {
-        field: row[field] or None
+        field: row.get(field) or None
         for field in ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
     }
     return Series(
@@ -127,46 +130,54 @@ def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
 
 
 def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
-    if not any(row.get(f"{column}{team}") for column in PER_PLAYER):
+    cells = [row.get(column, "") for column in _LISTS[team]]
+    if not any(cells):
         return []
-    lists = {field: split_list(row[f"{column}{team}"]) for column, field in PER_PLAYER.items()}
-    names = [fold(name) for name in lists["player"] if name]
-    if len(set(names)) < len(names) or max(map(len, lists.values())) > _MOST_PLAYERS:
+    lists = list(map(split_list, cells))
+    names = list(map(fold, filter(None, lists[0])))
+    if len(set(names)) < len(names) or max(map(len, lists)) > _MOST_PLAYERS:
         notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
         return []
-    lines = []
-    for player, agent, *figures in itertools.zip_longest(*lists.values(), fillvalue=""):
-        values: dict[str, Any] = {
-            field: _figure(cell, field, player, notes)
-            for field, cell in zip(_FIGURES, figures, strict=True)
-        }
-        lines.append(BoxScore(team, player or None, None, agent or None, **values))
-    return lines
+    return [
+        BoxScore(
+            team,
+            player or None,
+            None,
+            agent or None,
+            _figure(rating, "rating", player, notes) if rating else None,
+            _figure(acs, "acs", player, notes) if acs else None,
+        )
+        for player, agent, rating, acs in itertools.zip_longest(*lists, fillvalue="")
+    ]
 
 
 def _figure(cell: str, field: str, player: str, notes: list[str]) -> float | None:
-    if cell.lower() in MISSING:
-        return None
     value, (words, least, most) = number(cell), _FIGURES[field]
     if value is not None and least <= value <= most:
         return value
+    if cell.lower() in MISSING:
+        return None
     whose = f" for {player}" if player else ""
     notes.append(f"no one can have a {words} of {cell[:40]}, so it is left out{whose}.")
     return None
 
 
 def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
-    steps = []
-    for step in split_list(cell):
-        match step.split():
-            case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
-                steps.append(VetoStep(int(team), action, " ".join(name)))
-            case ["decider", *name] if name:
-                steps.append(VetoStep(None, "decider", " ".join(name)))
-            case _:
-                notes.append(f"the veto is left out: {step!r} is not like '1 ban Bind'.")
-                return ()
-    return tuple(steps)
+    try:
+        return tuple(map(_veto_step, split_list(cell)))
+    except BadCellError as error:
+        notes.append(f"the veto is left out: {error}")
+        return ()
+
+
+@lru_cache(maxsize=256)
+def _veto_step(step: str) -> VetoStep:
+    match step.split():
+        case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
+            return VetoStep(int(team), action, " ".join(name))
+        case ["decider", *name] if name:
+            return VetoStep(None, "decider", " ".join(name))
+    raise BadCellError(f"{step!r} is not like '1 ban Bind'.")
 
 
 class _Grouper:

@@ -172,7 +172,7 @@ def result_of(row: Row) -> Result:
     if pair := _SCORE.fullmatch(cell):
         first, second = first or pair[2], second or pair[3]
         row = row.but(winner=row["winner"] or pair[1] or pair[4] or "")
-    elif number(cell) is not None:
+    elif cell and number(cell) is not None:
         first = first or cell
     elif cell.lower() not in _UNPLAYED:
         if listed_team(row, "score") is None and fold(cell) not in _DRAWS:

@@ -77,7 +77,10 @@ def has_inputs(connection: Connection) -> bool:
 
 def write_input(connection: Connection, number: int, series: Sequence[Series]) -> None:
     """As compressed JSON that names the fields, so that records may gain more."""
-    text = json.dumps([[kind._fields for kind in _RECORDS], series], default=datetime.isoformat)
+    content = [[kind._fields for kind in _RECORDS], series]
+    text = json.dumps(
+        content, default=datetime.isoformat, check_circular=False, separators=(",", ":")
+    )
     connection.execute("DELETE FROM inputs WHERE change = ?", [number])
     connection.execute(
         "INSERT INTO inputs VALUES (?, ?)", [number, zlib.compress(text.encode(), 1)]
