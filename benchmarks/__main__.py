@@ -4,6 +4,7 @@ import argparse
 import importlib
 import re
 
+from benchmarks import scale
 from benchmarks.harness import ROOT, markdown, scratch_home
 
 NAMES = (
@@ -21,14 +22,18 @@ PAGE = ROOT / "docs" / "measurements.md"
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"default: all of {', '.join(NAMES)}")
+parser.add_argument(
+    "--part", action="append", choices=scale.PARTS, help="run only this part of scale; may repeat"
+)
 parser.add_argument("--write", action="store_true", help=f"also update docs/{PAGE.name}")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"unknown: {', '.join(unknown)}. Choose from {', '.join(NAMES)}.")
 
-for name in arguments.names or NAMES:
+for name in arguments.names or (["scale"] if arguments.part else NAMES):
+    options = {"parts": arguments.part} if name == "scale" and arguments.part else {}
     with scratch_home():
-        for title, rows in importlib.import_module(f"benchmarks.{name}").measure():
+        for title, rows in importlib.import_module(f"benchmarks.{name}").measure(**options):
             table = markdown(rows)
             print(f"\n## {title}\n\n{table}", flush=True)
             if arguments.write:

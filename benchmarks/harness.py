@@ -1,5 +1,6 @@
 """What the benchmarks share. Each module's `measure()` yields titles with lists of rows."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -44,24 +45,33 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
 
 
 def run(*arguments, status=0, **variables):
-    """Time a fresh Python process from start to exit, and watch its resident memory."""
+    """Time a fresh Python process from start to exit, and watch its resident memory.
+
+    Memory and CPU time include its children's. Windows does not report that CPU time.
+    """
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        began, peak = time.perf_counter(), 0
+        began, before, peak, children = time.perf_counter(), os.times(), 0, []
         command = [sys.executable, *map(str, arguments)]
         env = os.environ | {name: str(value) for name, value in variables.items()}
         process = psutil.Popen(command, stdout=output, stderr=errors, cwd=ROOT, env=env)
-        while process.poll() is None:
+        for tick in itertools.count(1):
+            if process.poll() is not None:
+                break
             with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
+                children = children if tick % 200 else process.children(recursive=True)
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *children)))
             time.sleep(0.005)
-        seconds = time.perf_counter() - began
+        seconds, after = time.perf_counter() - began, os.times()
+        cpu_seconds = after.children_user - before.children_user
+        cpu_seconds += after.children_system - before.children_system
         output.seek(0), errors.seek(0)
         if process.returncode != status:
             raise subprocess.SubprocessError(errors.read().decode())
-        return Run(seconds, peak / 1e6, output.read().decode())
+        return Run(seconds, peak / 1e6, output.read().decode(), cpu_seconds)
 
 
 def spikerate(*arguments):

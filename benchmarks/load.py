@@ -1,6 +1,7 @@
 """Twenty visitors at once on 127.0.0.1, for a bounded time, while a fit and imports run."""
 
 import itertools
+import os
 import subprocess
 import sys
 import time
@@ -11,7 +12,10 @@ import browsing
 import spikerate
 from benchmarks.harness import here, target
 
-VISITORS, SECONDS = 20, 300
+VISITORS, SECONDS = 20, 60 * int(os.environ.get("LOAD_MINUTES", "15"))
+LEVEL = 0.05
+"""Memory is level if its peak in the last third of the run is within this share of the one before."""
+
 PAGES = ("Rankings", "Team", "Tournament", "Regions", "Calibration", "Layers")
 
 
@@ -93,6 +97,7 @@ def measure():
         max((mb for at, mb in memory if at // 60 == minute), default=0)
         for minute in range(SECONDS // 60)
     ]
+    before, last = (max(mb for at, mb in memory if at <= SECONDS * share) for share in (2 / 3, 1))
     stored = len(spikerate.load().changes)
     yield (
         "Load",
@@ -104,6 +109,13 @@ def measure():
                 "",
                 "1 GB",
                 max(peaks) < 1000,
+            ),
+            target(
+                "Growth of the peak in the last third",
+                f"{last - before:.0f} MB ({last / before - 1:.1%})",
+                "",
+                f"level, at most {LEVEL:.0%}",
+                last <= before * (1 + LEVEL),
             ),
             target("Imports stored", f"{stored} of {imports}", "", "all", stored == imports),
             target(
