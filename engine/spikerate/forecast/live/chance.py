@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats
+from spikerate.common.memory import kept
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.moment import Moment
 from spikerate.forecast.live.rounds import Rounds, Score, attacks, is_over
@@ -154,6 +155,6 @@ def within_map(chances: Floats, lean: float, moment: Moment) -> tuple[Floats, Fl
     return on_map, next_round
 
 
-@lru_cache(maxsize=10)
+@kept(10)
 def _rounds(lean: float) -> Rounds:
     return Rounds(_EDGES, lean)
