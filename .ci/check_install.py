@@ -1,4 +1,4 @@
-"""Check an installed spikerate from outside the checkout: a forecast, and a page by its address."""
+"""Check an installed spikerate from outside the checkout: a forecast, its files, and a page."""
 
 import json
 import os
@@ -24,6 +24,10 @@ with tempfile.TemporaryDirectory() as folder:
         "--json",
     ]
     assert 0 < json.loads(subprocess.check_output(command))["models"]["bayes"]["p"] < 1
+
+    assert spikerate.load("demo").card(*teams).png.startswith(b"\x89PNG")
+    front = spikerate.load("demo").publish("site").files[0]
+    assert "These results are simulated" in front.read_text(encoding="utf-8")
 
     dashboard = Path(spikerate.__file__).with_name("served")
     assert (dashboard / ".streamlit" / "config.toml").exists(), "this is not an installed wheel"

@@ -13,6 +13,7 @@ NAMES = (
     "inference",
     "study",
     "pages",
+    "site",
     "commands",
     "scale",
     "games",

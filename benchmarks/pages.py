@@ -41,8 +41,8 @@ def delay(page, control, chart="chances"):
 
 
 @contextmanager
-def _peer(browser):
-    """Yields a function that times one more change on the peer's page."""
+def peer_server():
+    """Yields the address of the bare Streamlit page."""
 
     def command(port):
         options = ["--server.headless=true", "--browser.gatherUsageStats=false"]
@@ -58,6 +58,13 @@ def _peer(browser):
         ]
 
     with browsing.serving(here() / "peer.log", command=command, cwd=here()) as (_, url):
+        yield url
+
+
+@contextmanager
+def _peer(browser):
+    """Yields a function that times one more change on the peer's page."""
+    with peer_server() as url:
         page = browsing.new_page(browser)
         page.goto(url)
         page.wait_for_selector(".gtitle")

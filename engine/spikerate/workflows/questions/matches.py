@@ -1,9 +1,11 @@
 """Questions about a match or a list of them."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from spikerate.common.dates import Day
 from spikerate.common.errors import SpikerateError
+from spikerate.common.files import ending_in, save
 from spikerate.common.progress import Progress, silent
 from spikerate.common.words import counted
 from spikerate.forecast.live.chance import Match
@@ -14,6 +16,7 @@ from spikerate.forecast.preview import Preview, preview_match
 from spikerate.forecast.veto import alternating
 from spikerate.model.layers import parse_layers
 from spikerate.results.period import Period
+from spikerate.workflows.basis import basis_of, source_line
 from spikerate.workflows.questions.model import LayerChoice, ModelQuestions
 from spikerate.workflows.rosters import RosterChoice, checked_scenario
 from spikerate.workflows.schedule import Schedule, schedule
@@ -85,17 +88,30 @@ class MatchQuestions(ModelQuestions):
         until: Day = None,
         patches: str | Iterable[str] | None = None,
         best_of: int = 3,
+        out: str | Path | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
         rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> Preview:
-        """Both teams' records beside the model's estimates. By default they are this season's."""
+        """Both teams' records beside the model's estimates. By default they are this season's.
+
+        `out` is an HTML file to write, for printing.
+        """
+        file = None if out is None else ending_in(out, "A preview is a web page", ".html", ".htm")
         period = Period.of(self.panel, since, until, patches)
         forecaster = self.forecaster(layers, as_of, method, progress, rosters)
         teams = forecaster.panel.find_team(team1), forecaster.panel.find_team(team2)
-        return preview_match(forecaster, predict_match(forecaster, *teams, best_of=best_of), period)
+        found = preview_match(
+            forecaster, predict_match(forecaster, *teams, best_of=best_of), period
+        )
+        if file:
+            from spikerate.reports.html import preview_page  # Jinja is imported only when needed
+
+            source = source_line(self, forecaster.as_of, what_if=bool(rosters))
+            save(file, preview_page(found, basis_of(self, forecaster).line, source).encode())
+        return found
 
     def predict_list(
         self,
