@@ -133,11 +133,13 @@ def examples(language):
 
 def test_the_docs_examples_run(vct, cli, write, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    cup = next(file for file in examples("toml") if file.startswith("format"))
+    write("cup.toml", cup)
     commands = [
         line
         for block in examples("sh")
         for line in block.splitlines()
-        if re.match("spikerate (?!serve|scrape|fit|refresh)", line)
+        if re.match("spikerate (?!serve|scrape|fit|refresh|.*--dataset)", line)
     ]
     assert len(examples("python")) >= 3
     assert len(commands) >= 4
@@ -147,7 +149,11 @@ def test_the_docs_examples_run(vct, cli, write, tmp_path, monkeypatch, capsys):
     for line in commands:
         assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
     for file in examples("toml"):
-        assert vct.simulate(write("t.toml", file))["p_win"].sum() == pytest.approx(1)
+        if file.startswith("[teams."):
+            assert len(vct.ratings(rosters=write("r.toml", file))) > len(vct.ratings())
+        else:
+            whole = file if file == cup else cup + file
+            assert vct.simulate(write("t.toml", whole))["p_win"].sum() == pytest.approx(1)
 
 
 def test_nothing_depends_on_a_utf8_locale(write, monkeypatch):

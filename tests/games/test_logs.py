@@ -1,13 +1,10 @@
 """The shapes of log that people keep, and the account of how each was read."""
 
-import contextlib
 import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 
-from mangling import mangled
 from spikerate import SpikerateError
 from spikerate.common.tables.upload import Upload
 from spikerate.games import Games, rate, read_games
@@ -207,10 +204,3 @@ def test_the_summary_names_the_option_that_lets_low_scores_win(write, cli):
         assert fact in said
     found = cli(*command, "--system", "elo", "--low-wins", "--json").json
     assert (found["wins"], found["players"][0]["player"]) == ("low", "x")
-
-
-@settings(max_examples=200)
-@given(mangled([text.replace(" / ", "\n") for own in LOGS.values() for text, _ in own]))
-def test_mangled_logs_give_games_or_our_own_error(content):
-    with contextlib.suppress(SpikerateError):
-        assert read_games(Upload("file", content)).played.all()

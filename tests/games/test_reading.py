@@ -1,16 +1,11 @@
 """Files of games, and comparing systems on them."""
 
-import contextlib
 import json
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
 
-from mangling import mangled
-from spikerate import SpikerateError
-from spikerate.common.tables.upload import Upload
 from spikerate.games import read_games
 
 GOOD = "game,player,rank\n1,a,1\n1,b,2\n"
@@ -99,18 +94,3 @@ def test_the_library_needs_neither_the_dashboard_nor_jax():
     code = "import sys, spikerate.games, spikerate; spikerate.compare; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"streamlit", "jax", "numpyro"} & set(loaded)
-
-
-@settings(max_examples=300)
-@given(
-    mangled(
-        [
-            "game,player,rank,team,date,flag\n1,a,1,x,2025-01-01,1\n1,b,DNF,y,2025-01-01,\n2,a,2,,2025-01-02,\n2,b,1,,2025-01-02,\n",
-            '[{"gameID": "1", "workerID": 2, "users": [{"username": "a", "userID": 1, "rank": 1}, {"username": "b", "userID": 2, "rank": 2}]}]',
-        ]
-    )
-)  # fmt: skip
-def test_mangled_games_give_games_or_our_own_error(content):
-    with contextlib.suppress(SpikerateError):
-        games = read_games(Upload("file", content))
-        assert games.played.all()

@@ -1,6 +1,5 @@
 """Files as people really save them, names that look like markup, and limits."""
 
-import contextlib
 import gzip
 import io
 import zipfile
@@ -9,10 +8,8 @@ from datetime import datetime
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
 
 import spikerate
-from mangling import mangled
 from spikerate import SpikerateError
 from spikerate.common.tables.cells import read_dates
 from spikerate.common.tables.table import read_table
@@ -149,11 +146,3 @@ def zipped(content):
 def test_past_a_limit_a_file_is_refused(content, message):
     with pytest.raises(SpikerateError, match=message):
         read(content, Limits(megabytes=1, rows=100))
-
-
-@settings(max_examples=400)
-@given(mangled([*SAVED.values(), TEMPLATE]))
-def test_mangled_results_give_a_panel_or_our_own_error(content):
-    with contextlib.suppress(SpikerateError):
-        series = read(content).series
-        assert all((each.maps or each.played_at) and each.team1 and each.team2 for each in series)

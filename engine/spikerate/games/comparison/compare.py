@@ -114,6 +114,8 @@ def compare(
     Each finished figure is cached, so an interrupted comparison goes on where it stopped.
     """
     names, chosen = _chosen(systems, "system", ENTRANTS), _chosen(protocols, "protocol", PROTOCOLS)
+    if not isinstance(games, Games):
+        raise SpikerateError(f"games cannot be {games!r:.60}. Read a file with games.read_games.")
     if not comparable(games):
         raise SpikerateError(
             f"A comparison needs at least {FOLDS} games, some with a winner. Add more results."
