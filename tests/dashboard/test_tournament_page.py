@@ -146,7 +146,9 @@ def test_a_qualifier_leads_with_qualifying_and_a_league_has_tables(teams):
     assert test.dataframe[0].value["p_qualify"].sum() == pytest.approx(2)
     test = page_of(Tournament("round-robin", teams[:4]))
     assert len(test.get("plotly_chart")) == 1
-    assert test.dataframe[1].value["4"].sum() == pytest.approx(1)
+    places = test.dataframe[1].value[["1", "2", "3", "4"]]
+    assert places.round(3).sum(axis=1).tolist() == pytest.approx([1] * 4)
+    assert places["4"].sum() == pytest.approx(1, abs=0.004)
 
 
 def test_a_long_shot_is_not_rounded_away():

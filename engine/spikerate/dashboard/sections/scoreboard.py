@@ -50,7 +50,7 @@ def how_sure(prediction: Prediction) -> str:
     )
     ends = dict.fromkeys(chance(min(max(end, 1e-9), 1 - 1e-9), 0) for end in (low, high))
     reach = "between " * (len(ends) > 1) + " and ".join(ends)
-    either = ", so either team could be the real favourite" * (low < 0.5)
+    either = ", so either team could be the real favourite" * (low < 0.45)
     return f"We are 90% sure that the true chance for {team} is {reach}{either}."
 
 
