@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from spikerate.common.words import gain
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import agents, players
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.forecast.player_board import CALLING, player_board
+from spikerate.forecast.player_board import ADDS, player_board
 from spikerate.results.roles import ROLES
 
 EVERY_ROLE, EVERY_TEAM = "All roles", "All teams"
@@ -34,8 +35,9 @@ def show() -> None:
             return
         best, among = table.iloc[0], "players" if role == EVERY_ROLE else f"{role.lower()} players"
         among = f"its {among}" if team != EVERY_TEAM else f"current {among}"
-        draw.lead(f"{{}} of {{}} rates highest among {among}.", best["player"], best["team"])
-        draw.note(CALLING)
+        said = f"{{}} of {{}} rates highest among {among}, at {{}}."
+        draw.lead(said, best["player"], best["team"], gain(best["adds"]))
+        draw.note(ADDS)
 
     name, tab = controls.tabs(selection.TAB, ["By role", "History", "Agents"])
     with tab:

@@ -8,6 +8,8 @@ from spikerate.dashboard.sections import rankings
 from spikerate.dashboard.widgets import controls, draw
 
 EVERYWHERE = "All regions"
+_WIDTH = 170
+"""Two dates fit across a phone."""
 
 
 @shell.page
@@ -21,34 +23,38 @@ def show() -> None:
             region = controls.choice(
                 "Region", selection.REGION, [region, *sorted(everything.regions)]
             )
-        forecaster = current.forecaster(controls.as_of(everything))
+        forecaster = current.forecaster(controls.as_of(everything, _WIDTH))
+        since = controls.since(forecaster, _WIDTH)
         inactive = controls.toggle(
-            "Show inactive teams",
+            "Inactive teams",
             selection.INACTIVE,
-            help="Teams that have not played in the last 200 days of results.",
+            help="Also list the teams that have not played in the last 200 days of results.",
         )
 
-    teams = view.team_ratings(forecaster, inactive=inactive)
+    teams = view.standings(forecaster)
+    teams = teams if inactive else teams[teams["active"]]
     if region != EVERYWHERE:
         teams = teams[teams["region"] == region]
     if teams.empty:
         st.info("No team of this region was active then. Choose another region or date.")
         return
 
-    best = teams.iloc[0]
+    best = teams.sort_values("active_rank", kind="stable").iloc[0]
     with answer:
         when = f"As known on {written(forecaster.as_of)}, " if forecaster.as_of else ""
         where = " in its region" * (region != EVERYWHERE)
-        doubt = (
-            f"though its true rank could be anywhere from {best['rank_low']} to {best['rank_high']}"
+        said = (
+            f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average team."
         )
-        doubt = doubt if best["rank_low"] < best["rank_high"] else "with little doubt"
-        draw.lead(f"{when}{{}} rates highest{where}, {doubt}.", best["team"])
+        draw.lead(said, best["team"], f"{best['chance']:.0%}")
+        if best["active"] and (low := best["active_rank_low"]) < (high := best["active_rank_high"]):
+            overall = " among all regions" * bool(where)
+            draw.note(f"Its true rank{overall} could be anywhere from {low} to {high}.")
 
     name, tab = controls.tabs(selection.RANKINGS_TAB, ["Teams", "Players", "Attack and defence"])
     with tab:
         if name == "Teams":
-            rankings.teams(teams, everything)
+            rankings.teams(forecaster, teams, since)
         elif name == "Players":
             rankings.players(forecaster, None if region == EVERYWHERE else region)
         else:

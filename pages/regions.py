@@ -2,12 +2,22 @@
 
 import streamlit as st
 
+from spikerate.charts.ratings import CHANCE
+from spikerate.common.words import chance
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections import regions
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.rankings import region_ratings
 
-MEASURES = ("Average team", "Region layer alone")
+TYPICAL = "Average team"
+MEASURES = {
+    TYPICAL: "A region's rating is the chance that its typical team wins a map against an average "
+    "active team. Teams that play more count for more.",
+    "Region layer alone": "A region's rating is the chance that a team from there wins a map against "
+    "an otherwise equal team from an average region.",
+}
+_CARDS = 4
 
 
 @shell.page
@@ -16,17 +26,17 @@ def show() -> None:
     answer = st.container()
     with st.container(horizontal=True):
         forecaster = current.forecaster(controls.as_of(current.dataset.panel))
-        measure = MEASURES[0]
+        measure = TYPICAL
         if "region" in forecaster.layers:
             measure = controls.segments(
                 "Measure",
                 selection.MEASURE,
-                MEASURES,
+                list(MEASURES),
                 help="The average team counts everything the model knows, with teams weighted by their "
                 "recent maps. The layer alone is what belonging to the region adds to any team.",
             )
 
-    compared = region_ratings(forecaster, layer_only=measure != MEASURES[0])
+    compared = region_ratings(forecaster, layer_only=measure != TYPICAL)
     if len(compared.names) < 2:
         with answer:
             draw.lead(
@@ -40,8 +50,20 @@ def show() -> None:
         draw.lead(
             "{} looks the strongest region, with a {} chance of really being ahead of {}.",
             closest["first"],
-            f"{closest['p_stronger']:.0%}",
+            chance(closest["p_stronger"], 0),
             closest["second"],
         )
-    regions.show(compared, current.dataset.panel, f"Each region: {measure.lower()}")
+        st.markdown(plain(compared.verdict))
+    draw.cards(
+        *(
+            draw.Card(
+                row["region"],
+                f"{row['chance']:.0%}",
+                f"{row['chance_low']:.0%} to {row['chance_high']:.0%}",
+            )
+            for row in compared.table.head(_CARDS).to_dict("records")
+        )
+    )
+    draw.note(f"{MEASURES[measure]} The model is 90% sure that it lies in the range beneath.")
+    regions.show(compared, current.dataset.panel, f"Each region: {measure.lower()}", CHANCE)
     current.say_basis(forecaster)

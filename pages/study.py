@@ -51,13 +51,17 @@ def show() -> None:
             if len((compared := rerun.regions()).names) < 2:
                 draw.note("These results have fewer than two regions.")
             else:
-                regions.show(compared, rerun.protocol.panel, "Region means of the full model")
+                title = "Region means of the full model"
+                regions.show(compared, rerun.protocol.panel, title, rating_charts.SKILL)
         elif name == "Teams":
             teams, panel = rerun.teams(), current.dataset.panel
-            rankings.ends(teams, panel)
+            rankings.ends(teams, panel, rating_charts.SKILL)
             draw.note("The full model's skills in hindsight, over the whole training period.")
             draw.chart(
-                rating_charts.uncertainty(teams, region_colours(panel.regions)), "uncertainty"
+                rating_charts.uncertainty(
+                    teams, region_colours(panel.regions), rating_charts.SKILL
+                ),
+                "uncertainty",
             )
         else:
             checks = rerun.checks()

@@ -5,56 +5,59 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.charts.team import rating_history
-from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, match, rankings
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard import selection, shell, view, what_if
+from spikerate.dashboard.sections import line_up, match, rankings, schedule, standings
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.history import histories
 from spikerate.forecast.habits import HABITS, habit_table
+from spikerate.forecast.leaderboard import SCALE
 from spikerate.forecast.match import results_of
 from spikerate.forecast.players import side_ratings
+from spikerate.workflows.schedule import next_match
 
 
-@shell.page
 def show() -> None:
     current = view.current()
     answer = st.container()
     with st.container(horizontal=True):
         picker = st.container()
-        forecaster = current.forecaster(controls.as_of(current.dataset.panel))
-    panel, ratings = forecaster.panel, view.team_ratings(forecaster, inactive=False)
+        forecaster = current.forecaster(controls.as_of(current.dataset.panel, 140))
+    panel, ratings = forecaster.panel, view.standings(forecaster)
     with picker:
-        team = int(ratings.index[0])
+        team = int(ratings["active"].idxmax())
         if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
             team = controls.named_team(selection.TEAM1, panel, team)
         team = controls.team("Team", selection.TEAM, panel, team)
     name = panel.teams[team]
 
-    played = bool(panel.standing["maps"][team])
-    if not played and team not in ratings.index:
-        with answer:
-            draw.lead("{} had not played by then.", name)
-        return
-    active = team in ratings.index
-    now = (ratings if active else view.team_ratings(forecaster, inactive=True)).loc[[team]].iloc[0]
     with answer:
-        place = f"number {now['rank']} of {len(ratings):,} active teams" if active else "inactive"
-        draw.lead(
-            "{} is {}, with a rating of {}.", name, place, f"{now['mean']:+.2f}".replace("-", "−")
-        )
-    match.warn_of_thin_records(panel, team)
+        shell.title(name)
+        if team not in ratings.index:
+            draw.lead("{} had not played by then.", name)
+            return
+        now = ratings.loc[team].to_dict()
+        standings.lead(now, len(forecaster.active))
+    with st.container():  # one slot however much it holds, so that the chart below is kept
+        standings.figures(now, dated=panel.dated)
+        match.warn_of_thin_records(panel, team)
+        scenario = what_if.chosen(current.actual(forecaster.as_of)) if forecaster.fives else None
+        if not forecaster.as_of and (
+            coming := next_match(current.dataset, name, current.layers, scenario)
+        ):
+            schedule.by_day([coming], panel, schedule.visitors_zone(), "Next match")
 
     with st.spinner("Replaying every series"):
         history = histories(current.actual(forecaster.as_of).panel, forecaster.layers)
     history = history[history["team"] == team]
-    today = now[["mean", "low", "high"]].to_dict() | {"new_players": False}
+    today = {key: now[key] for key in ("chance", "chance_low", "chance_high")}
     today["played_at"] = pd.Timestamp(forecaster.as_of or panel.series["played_at"].iloc[-1])
-    path = pd.concat([history, pd.DataFrame([today])]) if active and panel.dated else history
-    if played:
+    path = history
+    if now["active"] and panel.dated:
+        path = pd.concat([history, pd.DataFrame([today | {"new_players": False}])])
+    if now["maps"]:
         draw.chart(rating_history(name, path, dated=panel.dated), "history")
-        draw.note(
-            f"Each point is the quick filter's rating just after that series. Rating: {text.RATING}"
-        )
+        draw.note(f"{SCALE} The line shows it as it was known just after each series.")
 
     part, tab = controls.tabs(
         selection.TAB, ["Line-up", "Maps and sides", "Veto habits", "Recent results"]
@@ -72,16 +75,16 @@ def show() -> None:
                 "forecast": Column(
                     "Forecast", "percent", "Its chance beforehand, as Calibration scores it."
                 ),
-                "moved": Column(
+                "chance_moved": Column(
                     "Rating moved",
-                    "%+.3f",
+                    "gain",
                     "It can fall after a win that was closer than expected.",
                 ),
                 "maps": "Maps",
                 "event": "Event",
             }
             draw.table(
-                results.join(history.set_index("series")[["forecast", "moved"]]),
+                results.join(history.set_index("series")[["forecast", "chance_moved"]]),
                 columns,
                 "Recent results",
             )
@@ -99,3 +102,6 @@ def show() -> None:
                 "How likely each map is to be its choice when all are open, from recent vetoes."
             )
     current.say_basis(forecaster)
+
+
+shell.page(show, own_title=True)

@@ -62,7 +62,7 @@ def show() -> None:
         elif name == "Pick'em":
             pickem.show(forecaster, tournament.current(forecaster), answer)
         else:
-            top = view.team_ratings(forecaster, inactive=False)["team"].tolist()[:6]
+            top = view.standings(forecaster).query("active")["team"].tolist()[:6]
             example = "\n".join(
                 f"{a} vs {b}, Bo3" for a, b in zip(top[::2], top[1::2], strict=False)
             )

@@ -42,5 +42,8 @@ def test_intervals_download_as_numbers(small, downloads, page, query):
 def test_the_ends_are_those_of_the_library(small, downloads):
     opened("rankings", inactive="true")
     table, ratings = pd.read_csv(io.BytesIO(downloads["team-ratings.csv"])), small.ratings()
-    assert table["90% interval low"].tolist() == pytest.approx(ratings["low"].tolist())
-    assert table["Rank range high"].tolist() == ratings["rank_high"].tolist()
+    ratings = ratings.set_index("team").loc[table["Team"]]
+    assert table["90% interval low"].tolist() == pytest.approx(ratings["chance_low"].tolist())
+    assert (
+        table["Rank range high"].dropna().tolist() == ratings["active_rank_high"].dropna().tolist()
+    )

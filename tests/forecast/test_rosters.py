@@ -56,7 +56,7 @@ def test_a_new_team_is_ranked_and_its_unknown_names_are_reported(small):
     after = under(before, Scenario((roster,)))
     assert "counts as a new team" in after.notes[0]
     assert after.notes[1].endswith(f"Did you mean {taken[4]}?")
-    row = team_ratings(after, inactive=False).set_index("team").loc["Harbour Five"]
+    row = team_ratings(after).set_index("team").loc["Harbour Five"]
     assert (row["region"], row["maps"]) == (region, 0)
     assert five(after, 0) == [taken[4], *["An unknown newcomer"] * 4]
     assert np.isnan(changes(before, after).loc[len(small.panel.teams), "mean"])

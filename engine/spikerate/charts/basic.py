@@ -22,6 +22,11 @@ def rows_axis(labels: Sequence[object]) -> Spec:
     }
 
 
+def measuring(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """With the columns `name`, `name_low` and `name_high` as the `mean, low, high` to be drawn."""
+    return table.assign(mean=table[name], low=table[f"{name}_low"], high=table[f"{name}_high"])
+
+
 def intervals(
     title: str,
     table: pd.DataFrame,
@@ -115,6 +120,7 @@ def band(x: Sequence[object], table: pd.DataFrame, colour: str) -> list[Spec]:
 
 NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
 PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
+GAIN: Spec = {"tickformat": "+.1~%", "hoverformat": "+.1%"}
 
 
 def bars(name: str, colour: str, x: Sequence[object], y: Sequence[object], **more: Any) -> Spec:

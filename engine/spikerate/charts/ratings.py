@@ -1,36 +1,65 @@
 """Charts of teams and regions."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
-from spikerate.charts.basic import NO_AXIS, PERCENT, density, intervals
-from spikerate.charts.frame import Chart, Spec, rule, safe, short
+from spikerate.charts.basic import GAIN, NO_AXIS, PERCENT, density, intervals, measuring
+from spikerate.charts.frame import BLUE, GREY, Chart, Spec, rule, safe, short
+from spikerate.common.logits import logistic
 from spikerate.forecast.rankings import Regions
 
 Colours = Mapping[str | None, str]
 
 ENDS = 12
-_RATING = {"title": "Rating, 90% interval"}
 
 
-def top_and_bottom(table: pd.DataFrame, colours: Colours, label: str = "team") -> list[Chart]:
+class Scale(NamedTuple):
+    """How ratings are drawn: from which column, on what axis, and where an average one lies."""
+
+    column: str | None
+    axis: Spec
+    average: float
+
+    def of(self, table: pd.DataFrame) -> pd.DataFrame:
+        return measuring(table, self.column) if self.column else table
+
+
+CHANCE = Scale("chance", PERCENT | {"title": "Rating, 90% interval"}, 0.5)
+ADDS = Scale("adds", GAIN | {"title": "Adds to the chance of a map, 90% interval"}, 0.0)
+SKILL = Scale(None, {"title": "Skill, 90% interval"}, 0.0)
+"""The study's own scale, on which the article gives its figures."""
+
+
+def top_and_bottom(
+    table: pd.DataFrame, colours: Colours, scale: Scale, label: str = "team"
+) -> list[Chart]:
     """The best and the worst twelve on one scale, or all in one chart if there are no more."""
-    x = _RATING | {"range": [table["low"].min() - 0.05, table["high"].max() + 0.05]}
+    table = scale.of(table)
+    low, high = table["low"].min(), table["high"].max()
+    x = scale.axis | {"range": [low - 0.03 * (high - low), high + 0.03 * (high - low)]}
     rest = table.iloc[ENDS:].tail(ENDS)
     ends = {f"Top {ENDS}": table.head(ENDS), f"Bottom {len(rest)}": rest}
     if len(rest) < 2:
         ends = {f"All {label}s": table}
     return [
-        intervals(t, rows, label, x, group="region", colours=colours) for t, rows in ends.items()
+        intervals(title, rows, label, x, reference=scale.average, group="region", colours=colours)
+        for title, rows in ends.items()
     ]
 
 
-def uncertainty(table: pd.DataFrame, colours: Colours) -> Chart:
-    """The standard deviation of each rating against the maps behind it."""
-    traces = _dots(table, "maps", "sd", colours, "±{y:.2f} after {x} maps")
+def uncertainty(table: pd.DataFrame, colours: Colours, scale: Scale) -> Chart:
+    """How far each rating could be off, against the maps behind it."""
+    y = {"title": "Standard deviation of the skill", "rangemode": "tozero"}
+    hover = "±{y:.2f} after {x} maps"
+    if scale.column:
+        table = scale.of(table)
+        table = table.assign(sd=(table["high"] - table["low"]) / 2)
+        y |= PERCENT | {"title": "Half the 90% interval"}
+        hover = "±{y:.0%} after {x} maps"
     x = {"title": "Maps played", "rangemode": "tozero"}
-    y = {"title": "Standard deviation of the rating", "rangemode": "tozero"}
+    traces = _dots(table, "maps", "sd", colours, hover)
     return Chart("Uncertainty against appearances", traces, x, y, 260)
 
 
@@ -61,15 +90,26 @@ def _dots(table: pd.DataFrame, x: str, y: str, colours: Colours, hover: str) -> 
     ]
 
 
-def region_posteriors(regions: Regions, colours: Colours, title: str) -> Chart:
+def region_posteriors(regions: Regions, colours: Colours, title: str, scale: Scale) -> Chart:
+    rows = logistic(regions.draws) if scale.column else regions.draws
     traces = [
-        density(draws, name, colours[name])
-        for name, draws in zip(regions.names, regions.draws, strict=True)
+        density(draws, name, colours[name]) for name, draws in zip(regions.names, rows, strict=True)
     ]
-    x = {"title": "Rating"}
-    return Chart(title, traces, x, NO_AXIS, 200, {"shapes": [rule("x", 0)]})
+    x = scale.axis | {"title": "Rating" if scale.column else "Skill"}
+    return Chart(title, traces, x, NO_AXIS, 200, {"shapes": [rule("x", scale.average)]})
 
 
-def region_gaps(regions: Regions) -> Chart:
-    gaps = regions.gaps.assign(pair=regions.gaps["first"] + " − " + regions.gaps["second"])
-    return intervals("Gaps between regions", gaps, "pair", _RATING | {"title": "Gap, 90% interval"})
+def region_gaps(regions: Regions, scale: Scale) -> Chart:
+    gaps, joint = scale.of(regions.gaps), " v " if scale.column else " − "
+    kinds = {True: "Larger than noise", False: "Could be luck"}
+    gaps = gaps.assign(pair=gaps["first"] + joint + gaps["second"], kind=gaps["clear"].map(kinds))
+    what = "The first region's chance of a map" if scale.column else "Gap"
+    return intervals(
+        "Gaps between regions",
+        gaps,
+        "pair",
+        scale.axis | {"title": f"{what}, 90% interval"},
+        reference=scale.average,
+        group="kind",
+        colours={kinds[True]: BLUE, kinds[False]: GREY},
+    )

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from spikerate.charts.basic import band
+from spikerate.charts.basic import PERCENT, band, measuring
 from spikerate.charts.frame import BLUE, ORANGE, Chart, rule
 
 
 def rating_history(team: str, history: pd.DataFrame, *, dated: bool) -> Chart:
     when = history["played_at"].astype(str).tolist() if dated else list(range(1, len(history) + 1))
-    traces = band(when, history, BLUE)
+    traces = band(when, measuring(history, "chance"), BLUE)
     traces[-1]["name"] = "Rating, 90% band"
     if changed := history["new_players"].to_numpy().nonzero()[0].tolist():
         traces.append(
@@ -17,17 +17,17 @@ def rating_history(team: str, history: pd.DataFrame, *, dated: bool) -> Chart:
                 "mode": "markers",
                 "name": "A new player",
                 "x": [when[i] for i in changed],
-                "y": history["mean"].iloc[changed].round(3).tolist(),
+                "y": history["chance"].iloc[changed].round(3).tolist(),
                 "marker": {"color": ORANGE, "size": 10, "symbol": "diamond"},
                 "hoverinfo": "x+name",
             }
         )
     x = {"type": "date"} if dated else {"title": "Series played"}
     return Chart(
-        f"{team}, as known at the time",
+        f"Rating of {team} over time",
         traces,
         x,
-        {"title": "Rating"},
+        PERCENT | {"title": "Rating"},
         230,
-        {"shapes": [rule("y", 0)]},
+        {"shapes": [rule("y", 0.5)]},
     )

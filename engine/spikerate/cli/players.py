@@ -25,7 +25,7 @@ def players(
     json: Json = False,
 ) -> None:
     """Rank the players within their roles."""
-    from spikerate.forecast.player_board import CALLING
+    from spikerate.forecast.player_board import ADDS, CALLING
 
     data = open_dataset(dataset, layers, as_of, priors)
     figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}
@@ -55,19 +55,19 @@ def players(
     keys, line = basis(data, layers, as_of, method)
     if json:
         return print_json(keys | moves.keys | {"players": table.to_dict("records")})
-    shown = {"role": "", "rank": "d", "player": "", "team": "", "mean": "+.2f"}
+    shown = {"role": "", "rank": "d", "player": "", "team": "", "adds": "+.1%"}
     print_table(
         ["Role", "Rank", "Player", "Team", "Adds", "90% interval", *headers],
         (
             [
                 *(figure(row[key], form) for key, form in shown.items()),
-                between(row["low"], row["high"], "+.2f"),
+                between(row["adds_low"], row["adds_high"], "+.1%"),
                 *(figure(row[key], form) for key, form in figures.items()),
             ]
             for row in table.sort_values(["role", "rank"]).to_dict("records")
         ),
     )
-    return say(f"{CALLING}\n{line}{moves.line}")
+    return say(f"{ADDS}\n{CALLING}\n{line}{moves.line}")
 
 
 def agents(
@@ -98,8 +98,8 @@ def agents(
                 row["agent"],
                 figure(row["pick_rate"], ".0%"),
                 between(row["pick_low"], row["pick_high"], ".0%"),
-                figure(row["mean"], "+.2f"),
-                between(row["low"], row["high"], "+.2f"),
+                figure(row["adds"], "+.1%"),
+                between(row["adds_low"], row["adds_high"], "+.1%"),
             ]
             for row in rows
         ),

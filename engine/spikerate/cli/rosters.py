@@ -33,8 +33,8 @@ class WhatIf(NamedTuple):
                 (
                     [
                         row["team"],
-                        figure(row["mean"], "+.2f"),
-                        between(row["low"], row["high"], "+.2f"),
+                        figure(row["chance_change"], "+.1%"),
+                        between(row["chance_change_low"], row["chance_change_high"], "+.1%"),
                         row["in"],
                         row["out"],
                     ]

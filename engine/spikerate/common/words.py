@@ -64,6 +64,11 @@ def _short_of(end: float, p: float) -> float:
     return end if min(p, 1) == end else abs(end - 1e-9)
 
 
+def gain(change: float) -> str:
+    """A change in a chance, such as `+2.4%` from 50% to 52.4%."""
+    return f"{round(change, 3) + 0:+.1%}".replace("-", "−")
+
+
 def chances_between(low: float, high: float) -> str:
     """An interval of chances, which is empty once the matter is settled."""
     if low == high:

@@ -63,7 +63,7 @@ LIVE = Field(
     reset_by=(DATASET, TEAM1, TEAM2, OCCASION),
 )
 
-# The records of a preview.
+# The records of a preview. Rankings measures movement from the same first day.
 SINCE = Field("since", "first day", _DAY, travels=False, reset_by=(DATASET,))
 UNTIL = Field("until", "last day", _DAY, travels=False, reset_by=(DATASET,))
 PATCHES = Field("patches", "list of patches", _NAMES, travels=False, reset_by=(DATASET,))

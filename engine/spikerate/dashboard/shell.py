@@ -22,7 +22,7 @@ from spikerate.workflows.jobs import Job
 from spikerate.workflows.loading import load, load_or_demo
 
 _STALE_DAYS = 14
-_MENU = "menu_and_pages"
+_MENU, _TITLE = "menu_and_pages", "page_title"
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
 _SCRIPT = f"<script>{(_FOLDER / 'page.js').read_text(encoding='utf-8')}</script>"
@@ -55,18 +55,23 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
                 "*Get real results* on the Data page, or run `spikerate refresh`.",
                 icon=":material/experiment:",
             )
-        st.title(chosen.title)
+        st.session_state[_TITLE] = chosen.title
         chosen.run()
         return
     _draw_menu()  # an error came before the page could draw it
 
 
-def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
-    """Draw a page. Its own widgets rerun only the page and the menu's links."""
+def page(show: Callable[[], None], *, needs_results: bool = True, own_title: bool = False) -> None:
+    """Draw a page. Its own widgets rerun only the page and the menu's links.
+
+    It has the menu's name for it as its title, unless it draws its `own_title`.
+    """
 
     @st.fragment
     def body() -> None:
         _draw_menu()
+        if not own_title or view.current().dataset.panel.series.empty:
+            st.title(st.session_state[_TITLE])
         address.place_notices()
         what_if.begin()
         banner = st.container()
@@ -83,6 +88,12 @@ def page(show: Callable[[], None], *, needs_results: bool = True) -> None:
             what_if.announce(view.current().dataset.panel)
 
     body()
+
+
+def title(text: str) -> None:
+    """A page's `own_title`, which also names the browser's tab."""
+    st.set_page_config(f"{text} · spikerate")
+    st.title(plain(text), anchor=False)
 
 
 def _draw_menu() -> None:

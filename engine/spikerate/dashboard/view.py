@@ -14,8 +14,8 @@ from spikerate.common.memory import kept
 from spikerate.dashboard import selection, server, what_if
 from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
-from spikerate.forecast import rankings
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.leaderboard import leaderboard
 from spikerate.model.layers import Layers, labelled, switched_off
 from spikerate.workflows import basis
 from spikerate.workflows.dataset import Dataset
@@ -101,7 +101,7 @@ def may_write() -> bool:
     return local or os.environ.get(server.ALLOW_WRITES) == "1"
 
 
-team_ratings = kept(4)(rankings.team_ratings)
+standings = kept(4)(leaderboard)
 
 
 @kept(4)

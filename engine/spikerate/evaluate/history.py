@@ -5,6 +5,7 @@ import pandas as pd
 
 from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.logits import expected_logistic, logistic
 from spikerate.common.memory import kept
 from spikerate.common.scoring.calibration import Z_90
 from spikerate.evaluate.backtest import default_start
@@ -28,7 +29,8 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
 
     `mean, low, high` are the rating just after the series, `moved` is how far the series moved it,
     and `new_players` says that someone joined the line-up. `forecast` is the team's chance as the
-    backtest gave it, and is missing for the series that the backtest tunes on.
+    backtest gave it, and is missing for the series that the backtest tunes on. `chance`,
+    with its `_low` and `_high`, and `chance_moved` are the rating and its move as chances of a map.
     """
     past = panel.before(default_start(panel)) if panel.dated else panel
     layers = usable_after(past, layers)
@@ -41,12 +43,18 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
         hierarchy(panel, past, layers).p_series,
     )
     before, during = (Squads.entering(panel, foreseen=foreseen) for foreseen in (True, False))
+    mean, reach, variance = found["mean"], Z_90 * found["sd"], found["sd"] ** 2
+    chance = expected_logistic(mean, variance)
     return panel.entries.assign(
         played_at=panel.series["played_at"].to_numpy().repeat(2),
-        mean=found["mean"],
-        low=found["mean"] - Z_90 * found["sd"],
-        high=found["mean"] + Z_90 * found["sd"],
+        mean=mean,
+        low=mean - reach,
+        high=mean + reach,
         moved=found["moved"],
+        chance=chance,
+        chance_low=logistic(mean - reach),
+        chance_high=logistic(mean + reach),
+        chance_moved=chance - expected_logistic(mean - found["moved"], variance),
         forecast=np.column_stack([p, 1 - p]).ravel(),
         new_players=during.since_change < before.since_change,
     )

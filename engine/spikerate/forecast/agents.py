@@ -8,6 +8,7 @@ import pandas as pd
 from spikerate.common.errors import SpikerateError
 from spikerate.common.scoring.calibration import wilson
 from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.rankings import as_gains
 from spikerate.model.effects import Sums
 from spikerate.model.layers.agents import AGENT
 from spikerate.results.compositions import picks
@@ -32,7 +33,8 @@ def agent_table(forecaster: Forecaster, period: Period) -> pd.DataFrame:
     """A row for each agent on each map, the most picked first.
 
     `pick_rate` is its share of the `compositions`, between `pick_low` and `pick_high`. `mean, low,
-    high` are its effect in map logits over the average pick there. All intervals are of 90%.
+    high` are its effect in map logits over the average pick there, and `adds` is what that adds to
+    an even chance. All intervals are of 90%.
     """
     panel, known = forecaster.panel, picks(forecaster.panel)
     series, maps = (panel.maps[column].to_numpy(int).repeat(2) for column in ("series", "map"))
@@ -51,6 +53,7 @@ def agent_table(forecaster: Forecaster, period: Period) -> pd.DataFrame:
         "compositions": fielded,
         **{"pick_rate": picked / fielded, "pick_low": low, "pick_high": high},
         **Interval.of(effects - average)._asdict(),
+        **as_gains(effects - average),
     }
     return pd.DataFrame(table).sort_values(
         ["map", "picks"], ascending=[True, False], ignore_index=True

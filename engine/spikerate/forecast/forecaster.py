@@ -34,6 +34,10 @@ class Interval(NamedTuple):
         low, high = np.quantile(draws, [0.05, 0.95], axis=-1).astype(float)
         return cls(draws.mean(axis=-1, dtype=float), low, high)
 
+    def named(self, name: str) -> dict[str, Floats]:
+        """As the columns `name`, `name_low` and `name_high`."""
+        return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
+
 
 @dataclass(frozen=True, eq=False)
 class Forecaster:

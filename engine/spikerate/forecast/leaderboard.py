@@ -1,11 +1,13 @@
 """The standings as a fan reads them: rank, rating as a chance, record, form and movement."""
 
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rankings import active_ranks, rank_range, team_ratings
 from spikerate.results.panel import ACTIVE_DAYS, Panel
@@ -29,6 +31,7 @@ def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd
 
     `chance_change` and `rank_change` are the gains since `earlier`, whose rank was `rank_before`.
     They are missing without `earlier`, and for a team that was not active at both times.
+    `chance_change` holds the field fixed, so that weak newcomers do not lift everyone else's rating.
     """
     table = (
         team_ratings(forecaster).sort_index().sort_values("chance", ascending=False, kind="stable")
@@ -45,11 +48,21 @@ def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd
         thin=table["maps"] < FEW_MAPS,
         rank_before=then["rank"],
         rank_change=then["rank"] - now["rank"],
-        chance_change=now["chance"] - then["chance"],
+        chance_change=np.nan if earlier is None else now["chance"] - _rebased(earlier, forecaster),
     )
 
 
-def _records(panel: Panel) -> dict[str, pd.Series]:
+def _rebased(earlier: Forecaster, later: Forecaster) -> "pd.Series[float]":
+    """Earlier ratings as chances, shifted until the teams active at both times average the same."""
+    teams = np.intersect1d(earlier.active, later.active)
+    if not len(teams):
+        return pd.Series(dtype=float)
+    ratings = earlier.ratings(teams)
+    shift = later.ratings(teams).mean() - ratings.mean()
+    return pd.Series(logistic(ratings + shift).mean(axis=1, dtype=float), teams)
+
+
+def _records(panel: Panel) -> dict[str, "pd.Series[Any]"]:
     entries, teams = panel.entries, range(len(panel.teams))
     lead = np.sign(panel.series["wins1"] - panel.series["wins2"]).to_numpy(dtype=int)
     results = np.array(["L", "D", "W"])[np.column_stack([lead, -lead]).ravel() + 1]
@@ -73,12 +86,16 @@ def default_since(panel: Panel) -> date | None:
     return last - timedelta(days=min(_MOVEMENT_DAYS, (last - first).days // 2))
 
 
-def checked_since(since: date, forecaster: Forecaster) -> date:
-    """A day from which movement can be measured: after the first results, and not in the future."""
+def since_range(forecaster: Forecaster) -> tuple[date, date]:
+    """The days from which movement can be measured: after the first results, and not in the future."""
     first, last = forecaster.panel.first_day, forecaster.panel.last_day
     if first is None or last is None:
         raise SpikerateError("These results have no dates, so there is no 'since'. Leave it out.")
-    earliest, latest = first + timedelta(days=1), forecaster.as_of or last + timedelta(days=1)
+    return first + timedelta(days=1), forecaster.as_of or last + timedelta(days=1)
+
+
+def checked_since(since: date, forecaster: Forecaster) -> date:
+    earliest, latest = since_range(forecaster)
     if not earliest <= since <= latest:
         raise SpikerateError(
             f"Movement cannot be measured since {since}. Choose a day from {earliest} to {latest}."

@@ -9,6 +9,10 @@ from spikerate.forecast.players import player_ratings
 from spikerate.results.panel import Panel
 from spikerate.results.roles import RECENT_MAPS, ROLES, player_roles, usual_for_agent
 
+ADDS = (
+    "A player's rating is what they add to an average team's chance of winning a map, in place of "
+    "an average player: +3% takes it from 50% to 53%."
+)
 CALLING = (
     "Calling is not measured. Box scores count kills and damage, so in-game leaders are likely "
     "rated too low, and what their calling is worth goes to the team."

@@ -7,6 +7,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
 from spikerate.common.memory import kept
 from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.rankings import as_gains
 from spikerate.model.effects import Sums
 from spikerate.model.layers.players import PLAYER
 from spikerate.model.layers.side import SIDE_BIAS
@@ -38,6 +39,7 @@ def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.Da
     """Best first and indexed by number, and by default the current players.
 
     Each has the team that a scenario gives them, or else the one they were last seen in.
+    `mean` is in map logits, and `adds` is what that adds to an average team's chance of a map.
     """
     panel = forecaster.panel
     players = current_players(forecaster) if players is None else players
@@ -51,7 +53,8 @@ def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.Da
         "player": [panel.players[player] for player in players],
         "team": [panel.teams[team] for team in teams],
         "region": [panel.region_name(region) for region in regions],
-        **Interval.of(player_draws(forecaster, players))._asdict(),
+        **Interval.of(draws := player_draws(forecaster, players))._asdict(),
+        **as_gains(draws),
         "maps": lines.size().reindex(players).to_numpy(),
         "last_played": panel.series["played_at"].to_numpy()[last["series"].to_numpy(dtype=int)],
     }

@@ -12,6 +12,7 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
+from spikerate.common.words import listed
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.model.effects import Sums
 from spikerate.model.layers.region import REGION
@@ -23,8 +24,12 @@ _CONTENDERS = 64
 
 def as_chances(ratings: Floats) -> dict[str, Floats]:
     """Draws of ratings as `chance, chance_low, chance_high`, summarised along the last axis."""
-    names = "chance", "chance_low", "chance_high"
-    return dict(zip(names, Interval.of(logistic(ratings)), strict=True))
+    return Interval.of(logistic(ratings)).named("chance")
+
+
+def as_gains(effects: Floats) -> dict[str, Floats]:
+    """Draws of effects as `adds, adds_low, adds_high`: what each adds to an even chance of a map."""
+    return Interval.of(logistic(effects) - 0.5).named("adds")
 
 
 def rank_range(ratings: Floats) -> Ints:
@@ -42,13 +47,13 @@ def active_ranks(forecaster: Forecaster) -> pd.DataFrame:
     return pd.DataFrame({"chance": chance, "rank": rank})
 
 
-def team_ratings(forecaster: Forecaster, *, inactive: bool = True) -> pd.DataFrame:
-    """One row per team that has played, indexed by its number.
+def team_ratings(forecaster: Forecaster) -> pd.DataFrame:
+    """One row per team that is active or has played, indexed by its number.
 
     `rank_low` and `rank_high` bound a 90% interval of its rank among the teams listed.
     """
     panel = forecaster.panel
-    standing = panel.standing[panel.standing["active"] | (inactive & (panel.standing["maps"] > 0))]
+    standing = panel.standing[panel.standing["active"] | (panel.standing["maps"] > 0)]
     ratings = forecaster.ratings(standing.index)
     rank_low, rank_high = rank_range(ratings)
     table = standing.assign(
@@ -75,12 +80,37 @@ def top_match_up(forecaster: Forecaster) -> tuple[int, int]:
 
 
 class Regions(NamedTuple):
-    """`draws` has one row per name, best first. `gaps` has one per pair, the stronger first."""
+    """`draws` has one row per name, best first. `gaps` has one per pair, the stronger first.
+
+    A gap's `chance` is that of the first region winning a map. It is `clear`, or larger than noise,
+    if its 90% interval leaves out an even game.
+    """
 
     names: list[str]
     draws: Floats
     table: pd.DataFrame
     gaps: pd.DataFrame
+
+    @property
+    def verdict(self) -> str:
+        """Which gaps are larger than noise, in a sentence."""
+        clear = self.gaps[self.gaps["clear"]]
+        if clear.empty:
+            return "No gap between regions is larger than noise, so their order could be luck."
+        leaders: dict[str, list[str]] = {}
+        for first, behind in clear.groupby("first", sort=False)["second"]:
+            leaders.setdefault(listed(behind), []).append(str(first))
+        said = "; ".join(
+            f"{listed(ahead)} {'are' if len(ahead) > 1 else 'is'} ahead of {behind}"
+            for behind, ahead in leaders.items()
+        )
+        if len(clear) == len(self.gaps):
+            return f"Every gap is larger than noise: {said}."
+        rest = "gaps" if len(self.gaps) - len(clear) > 1 else "gap"
+        which = (
+            "One gap is" if len(clear) == 1 else f"{len(clear)} of the {len(self.gaps)} gaps are"
+        )
+        return f"{which} larger than noise: {said}. The other {rest} could be luck."
 
 
 def compare_regions(names: list[str], draws: Floats, maps: Ints) -> Regions:
@@ -88,16 +118,19 @@ def compare_regions(names: list[str], draws: Floats, maps: Ints) -> Regions:
     order = np.argsort(-draws.mean(axis=1), kind="stable")
     names, draws, maps = [names[i] for i in order], draws[order], maps[np.ix_(order, order)]
     a, b = np.array(list(combinations(range(len(names)), 2)), dtype=int).reshape(-1, 2).T
+    gap = Interval.of(draws[a] - draws[b])
     gaps = {
         "first": [names[i] for i in a],
         "second": [names[i] for i in b],
-        **Interval.of(draws[a] - draws[b])._asdict(),
+        **gap._asdict(),
+        **as_chances(draws[a] - draws[b]),
+        "clear": gap.low > 0,
         "p_stronger": (draws[a] > draws[b]).mean(axis=1),
         "maps": maps[a, b] + maps[b, a],
         "won": maps[a, b],
     }
     abroad = (maps + maps.T).sum(axis=1) - 2 * maps.diagonal()
-    table = {"region": names, **Interval.of(draws)._asdict(), "maps": abroad}
+    table = {"region": names, **Interval.of(draws)._asdict(), **as_chances(draws), "maps": abroad}
     return Regions(names, draws, pd.DataFrame(table), pd.DataFrame(gaps))
 
 

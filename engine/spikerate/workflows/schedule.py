@@ -173,6 +173,18 @@ def to_come(
     return _forecast(contents, coming, layers, scenario, time.date()), begun
 
 
+def next_match(
+    contents: Contents, team: str, layers: Layers, scenario: Scenario | None = None
+) -> Match | None:
+    """The soonest fixture of the team with this name. Nothing is forecast unless it has one."""
+    time, panel = now(), contents.panel
+    fixtures = (listed(f, panel) for f in contents.fixtures if is_coming(f, time))
+    if not any(team in (match.team1, match.team2) for match in fixtures):
+        return None
+    upcoming, _ = to_come(contents, layers, scenario)
+    return next((match for match in upcoming if team in (match.team1, match.team2)), None)
+
+
 def events(contents: Contents) -> list[str]:
     """Those with fixtures, then the others from the latest. A result's spelling is preferred."""
     played = list(contents.panel.series["event"].dropna()[::-1].unique())

@@ -4,7 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from spikerate.charts.basic import PERCENT, intervals
+from spikerate.charts.basic import GAIN, PERCENT, intervals, measuring
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
@@ -17,7 +17,7 @@ _COLUMNS: draw.Columns = {
     "picks": Column("Picks", "%d"),
     "pick_rate": Column("Pick rate", "percent"),
     "pick_interval": "90% interval of the rate",
-    "mean": Column("Effect", "%+.2f", "What it adds to a team's rating, over the average pick."),
+    "adds": Column("Effect", "gain", "What it adds to the chance of a map, over the average pick."),
     "interval": "90% interval of the effect",
 }
 
@@ -53,10 +53,10 @@ def show(current: view.View, as_of: date | None) -> None:
         x = PERCENT | {"title": "Share of compositions, 90% interval", "range": [0, 1.03]}
         draw.chart(intervals(f"Picks on {where}", rates, "agent", x, reference=None), "picks")
     with right:
-        x = {"title": "Over the average pick, 90% interval"}
-        draw.chart(intervals(f"Effects on {where}", top, "agent", x), "effects")
+        x = GAIN | {"title": "Chance of the map over the average pick, 90% interval"}
+        draw.chart(intervals(f"Effects on {where}", measuring(top, "adds"), "agent", x), "effects")
     table = table.assign(
         pick_interval=draw.ranges(table["pick_low"], table["pick_high"], ".0%"),
-        interval=draw.ranges(table["low"], table["high"], "+.2f"),
+        interval=draw.ranges(table["adds_low"], table["adds_high"], "+.1%"),
     )
     return draw.table(table, _COLUMNS, "Agents")

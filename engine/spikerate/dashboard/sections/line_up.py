@@ -4,9 +4,10 @@ import numpy as np
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
 from spikerate.common.memory import kept
 from spikerate.common.names import fold
-from spikerate.common.words import written
+from spikerate.common.words import gain, written
 from spikerate.dashboard import view, what_if
 from spikerate.dashboard.sections import rankings
 from spikerate.dashboard.widgets import controls, draw
@@ -42,8 +43,9 @@ def show(forecaster: Forecaster, team: int) -> None:
         table = what_if.changes(view.current().actual(forecaster.as_of), forecaster)
         for change in table[table.index == team].dropna().to_dict("records"):
             st.markdown(
-                f"The rating would change by **{change['mean']:+.2f}** (90% interval "
-                f"{change['low']:+.2f} to {change['high']:+.2f}). Other pages use this line-up too."
+                f"The rating would change by **{gain(change['chance_change'])}** (90% interval "
+                f"{gain(change['chance_change_low'])} to {gain(change['chance_change_high'])}). "
+                "Other pages use this line-up too."
             )
         explain_changes(forecaster)
 
@@ -55,8 +57,9 @@ def explain_changes(forecaster: Forecaster) -> None:
         "rates below that. Calling is not measured, so in-game leaders are likely rated too low."
     )
     if abs(lift := signing_lift(forecaster)) >= 0.005:
+        most = gain(float(logistic(np.array(lift))) - 0.5)
         said += (
-            f" A team that names a new player also gets up to {lift:+.2f}, which is how new "
+            f" A team that names a new player also gets up to {most}, which is how new "
             "line-ups have done in their first months. An open seat alone does not bring that."
         )
     draw.note(said)

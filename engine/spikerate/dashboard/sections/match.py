@@ -14,12 +14,11 @@ from spikerate.dashboard.widgets import bars, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast import rounds
 from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.leaderboard import FEW_MAPS
 from spikerate.forecast.live.moment import Moment
 from spikerate.forecast.match import Prediction, by_map
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.results.panel import Panel
-
-_FEW_MAPS = 15
 
 
 def lead(prediction: Prediction) -> None:
@@ -50,7 +49,7 @@ def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:
     for team in teams:
         name, standing = panel.teams[team], panel.standing.iloc[team]
-        if standing["maps"] < _FEW_MAPS:
+        if standing["maps"] < FEW_MAPS:
             warning = f"Little is known of {name}: {counted(standing['maps'], 'map')} so far."
         elif not standing["active"]:
             warning = f"{name} is inactive. It last played on {written(standing['last_played'])}."

@@ -1,25 +1,31 @@
 """Showing ratings of teams, players and sides."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from spikerate.charts import ratings as charts
 from spikerate.charts.frame import region_colours
-from spikerate.dashboard import selection
+from spikerate.common.words import written
+from spikerate.dashboard import selection, view
+from spikerate.dashboard.sections import standings
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.player_board import CALLING
+from spikerate.forecast.leaderboard import FEW_MAPS, SCALE, who_is_ranked
+from spikerate.forecast.player_board import ADDS, CALLING
 from spikerate.forecast.players import player_ratings, side_ratings
 from spikerate.results.panel import Panel
 
 _MOST_ON_A_MAP = 200
+_MOVED = "movement_worked_out"
 
 INTERVAL = Column("90% interval", help=text.INTERVAL)
 PLAYERS: draw.Columns = {
     "player": "Player",
-    "mean": Column("Adds to team", "%+.2f", "To the team's rating, over an average player."),
+    "adds": Column("Adds to team", "gain", ADDS),
     "interval": INTERVAL,
     "team": "Team",
     "maps": Column("Maps", "%d"),
@@ -36,37 +42,85 @@ SIDES: draw.Columns = {
 }
 
 
-def ends(table: pd.DataFrame, panel: Panel) -> None:
-    drawn = charts.top_and_bottom(table, region_colours(panel.regions))
+def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
+    drawn = charts.top_and_bottom(table, region_colours(panel.regions), scale)
     for number, column in enumerate(st.columns(len(drawn), gap="medium")):
         with column:
             draw.chart(drawn[number], f"end_{number}")
 
 
-def teams(table: pd.DataFrame, panel: Panel) -> None:
+def teams(forecaster: Forecaster, listed: pd.DataFrame, since: date | None) -> None:
+    """The teams that are `listed`, which are some rows of the standings."""
+    panel, current = forecaster.panel, view.current()
+    columns = st.columns([3, 1], gap="medium") if since else [st.container()]
+    places = [column.empty() for column in columns]
+
+    def with_movement(day: date) -> pd.DataFrame:
+        earlier = current.dataset.forecaster(current.layers, day)
+        moved = view.standings(forecaster, earlier).loc[listed.index]
+        places[0].html(standings.table(moved, day))
+        places[1].html(standings.risers_and_fallers(moved, day))
+        return moved
+
+    # A date's first ratings take seconds to tune, and the rest of the page need not wait for them.
+    asked = panel.fingerprint, forecaster.layers, since
+    ready = st.session_state.get(_MOVED) == asked
+    if since and ready:
+        listed = with_movement(since)
+    else:
+        places[0].html(standings.table(listed, None))
+        if since:
+            places[1].caption(f"Working out the movement since {written(since)}…")
+    thin = f" An amber tag marks a record of fewer than {FEW_MAPS} maps, which says little."
+    draw.note(f"{SCALE} {who_is_ranked(panel)}" + thin * bool(listed["thin"].any()))
+    labelled = _marked_ends(listed, panel)
+    if since and not ready:
+        listed, st.session_state[_MOVED] = with_movement(since), asked
+
+    with st.expander("Sort, download, and see how sure the ratings are"):
+        _figures(listed)
+        colours = region_colours(panel.regions)
+        draw.chart(charts.uncertainty(labelled, colours, charts.CHANCE), "uncertainty")
+        draw.note("More maps narrow a rating, but teams change over time, so some doubt remains.")
+
+
+def _marked_ends(listed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+    """Draw the top and the bottom, and return the teams as they were labelled."""
+    marks = {"*": ("a thin record", listed["thin"]), "†": ("an inactive team", ~listed["active"])}
+    for mark, (_, marked) in marks.items():
+        listed = listed.assign(team=listed["team"].mask(marked, f"{mark} " + listed["team"]))
+    ends(listed, panel, charts.CHANCE)
+    if used := [f"{mark} marks {what}." for mark, (what, marked) in marks.items() if marked.any()]:
+        draw.note(" ".join(used))
+    return listed
+
+
+def _figures(table: pd.DataFrame) -> None:
     inactive = not table["active"].all()
-    labelled = table.assign(team=table["team"].where(table["active"], "† " + table["team"]))
-    ends(labelled, panel)
-    draw.note(f"Rating: {text.RATING}" + " † marks an inactive team." * inactive)
     rows = table.assign(
-        interval=draw.ranges(table["low"], table["high"], "+.2f"),
-        ranks=draw.ranges(table["rank_low"], table["rank_high"], "d"),
+        interval=draw.ranges(table["chance_low"], table["chance_high"], ".0%"),
+        ranks=draw.ranges(table["active_rank_low"], table["active_rank_high"], "d"),
+        draws=table["draws"] if table["draws"].any() else None,
         status=table["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
     )
     columns: draw.Columns = {
-        "rank": Column("Rank", "%d"),
+        "active_rank": Column("Rank", "%d"),
         "team": "Team",
-        "mean": Column("Rating", "%+.2f", text.RATING),
+        "chance": Column("Rating", "percent", SCALE),
         "interval": INTERVAL,
         "ranks": Column("Rank range", help="The model is 90% sure that the true rank is in it."),
+        "rank_change": Column("Places gained", "%+d"),
+        "chance_change": Column("Rating gained", "gain"),
+        "wins": Column("Won", "%d"),
+        "losses": Column("Lost", "%d"),
+        "draws": Column("Drawn", "%d"),
+        "last_five": "Last five",
         "region": "Region",
         "maps": Column("Maps", "%d"),
         "last_played": Column("Last played", "date"),
         "status": "Status",
     }
     draw.table(rows.dropna(axis=1, how="all"), columns, "Team ratings")
-    draw.chart(charts.uncertainty(labelled, region_colours(panel.regions)), "uncertainty")
-    draw.note("More maps narrow a rating, but with the time layer on, drift sets a floor.")
 
 
 def players(forecaster: Forecaster, region: str | None) -> None:
@@ -77,14 +131,16 @@ def players(forecaster: Forecaster, region: str | None) -> None:
         table = table[table["region"] == region]
     if table.empty:
         return draw.note("No active team here has a known line-up.")
-    top = charts.top_and_bottom(table, region_colours(forecaster.panel.regions), "player")
+    top = charts.top_and_bottom(
+        table, region_colours(forecaster.panel.regions), charts.ADDS, "player"
+    )
     draw.chart(top[0], "top_players")
-    draw.note(f"The Players page ranks them within their roles. {CALLING}")
+    draw.note(f"{ADDS} The Players page ranks them within their roles. {CALLING}")
     return player_table(table, "Player ratings")
 
 
 def player_table(table: pd.DataFrame, name: str) -> None:
-    rows = table.assign(interval=draw.ranges(table["low"], table["high"], "+.2f"))
+    rows = table.assign(interval=draw.ranges(table["adds_low"], table["adds_high"], "+.1%"))
     draw.table(rows.dropna(axis=1, how="all"), PLAYERS, name)
 
 

@@ -3,16 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from spikerate.charts.basic import intervals
+from spikerate.charts.basic import GAIN, intervals, measuring
 from spikerate.common.names import named
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT
-from spikerate.common.words import counted
+from spikerate.common.words import counted, gain
 from spikerate.dashboard import selection, view, what_if
 from spikerate.dashboard.sections import line_up
 from spikerate.dashboard.widgets import controls, draw, text, uploads
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.leaderboard import SCALE
 from spikerate.forecast.rosters.applying import in_and_out
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.workflows.rosters import PUBLISHED, applied, read_scenario
@@ -21,7 +22,7 @@ _MOVES: draw.Columns = {"in": Column("In", width=250), "out": Column("Out", widt
 
 
 def transfers(actual: Forecaster, after: Forecaster) -> None:
-    scenario, best = what_if.chosen(actual), view.team_ratings(actual, inactive=False).index[0]
+    scenario, best = what_if.chosen(actual), view.standings(actual).query("active").index[0]
     left, right = st.columns([1, 2])
     with left:
         team = controls.team("Team", selection.TEAM, after.panel, int(best))
@@ -110,13 +111,13 @@ def file(actual: Forecaster) -> None:
 
 
 def lead(table: pd.DataFrame) -> None:
-    known = table.dropna(subset="mean")
+    known = _by_change(table).dropna(subset="mean")
     ends = {
-        "gains": known[known["mean"] >= 0.005][:1],
-        "loses": known[known["mean"] <= -0.005][-1:],
+        "gains": known[known["mean"] >= 0.001][:1],
+        "loses": known[known["mean"] <= -0.001][-1:],
     }
     parts = {
-        f"{{}} {verb} most ({row['mean']:+.2f})".replace("-", "−"): row["team"]
+        f"{{}} {verb} most ({gain(row['mean'])})": row["team"]
         for verb, rows in ends.items()
         for row in rows.to_dict("records")
     }
@@ -130,21 +131,26 @@ def lead(table: pd.DataFrame) -> None:
 
 
 def effects(table: pd.DataFrame) -> None:
+    table = _by_change(table)
     if len(known := table.dropna(subset="mean")):
-        axis = {"title": {"text": "Change in rating, with its 90% interval"}}
+        axis = GAIN | {"title": "Change in rating, with its 90% interval"}
         draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
     columns: draw.Columns = {
         "team": Column("Team", width=150),
-        "mean": Column("Change", "%+.2f"),
+        "mean": Column("Change", "gain"),
         "rank": Column("Rank", "%d"),
         "rank_before": Column("Was", "%d", "Its rank with the last known line-ups."),
         **_MOVES,
-        "rating": Column("Rating", "%+.2f", text.RATING),
+        "chance": Column("Rating", "percent", SCALE),
         "interval": Column("90% interval", help="Of the change.", width=120),
     }
-    rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.2f"))
+    rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.1%"))
     draw.table(rows, columns, "Roster changes", most_rows=25)
     draw.note(
-        "A team keeps what its players do not explain, such as coaching. Roles are "
+        f"{SCALE} A team keeps what its players do not explain, such as coaching. Roles are "
         "not weighed, so five duelists are rated as five good players."
     )
+
+
+def _by_change(table: pd.DataFrame) -> pd.DataFrame:
+    return measuring(table, "chance_change").sort_values("mean", ascending=False)

@@ -30,7 +30,7 @@ def visitors_zone() -> tzinfo:
         return UTC
 
 
-def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo) -> None:
+def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo, label: str = "") -> None:
     def day_of(match: Match) -> date | None:
         start = match.local(zone)
         return start.date() if start else None
@@ -44,7 +44,7 @@ def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo) -> None:
         reverse=(day_of(matches[0]) or date.max) > (day_of(matches[-1]) or date.max),
     )
     days = (
-        _heading(day, today) + "".join(_row(m, zone, _link(m, panel, kept)) for m in rows)
+        _heading(day, today, label) + "".join(_row(m, zone, _link(m, panel, kept)) for m in rows)
         for day, rows in groupby(shown, day_of)
     )
     st.html(f'<div class="schedule">{"".join(days)}</div>')
@@ -52,11 +52,11 @@ def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo) -> None:
         draw.note(f"These are the first {_MOST_ROWS} of {len(matches):,}. Narrow the choice above.")
 
 
-def _heading(day: date | None, today: date) -> str:
-    if day is None:
-        return '<div class="day"><b>No date</b></div>'
-    name = _NEAR.get((day - today).days, f"{day:%A}")
-    return f'<div class="day"><b>{name}</b> {written(day)}</div>'
+def _heading(day: date | None, today: date, label: str) -> str:
+    name = _NEAR.get((day - today).days, f"{day:%A}") if day else "No date"
+    when = written(day) if day else ""
+    bold, rest = (label, f"{name} {when}") if label else (name, when)
+    return f'<div class="day"><b>{bold}</b> {rest}</div>'
 
 
 def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:

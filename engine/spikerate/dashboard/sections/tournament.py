@@ -79,7 +79,7 @@ def choices(odds: Odds) -> dict[str, tuple[Match, int, int]]:
 
 def filled(tournament: Tournament, forecaster: Forecaster, size: int) -> Tournament:
     """With the best teams added or the last dropped, to make up that many."""
-    best = view.team_ratings(forecaster, inactive=False)["team"][: 2 * size]
+    best = view.standings(forecaster).query("active")["team"][: 2 * size]
     teams = list(dict.fromkeys([*Odds(forecaster, tournament).names, *best]))[:size]
     if not tournament.teams:  # seed them, first against last
         teams = [teams[i] for i in (0, 7, 3, 4, 1, 6, 2, 5) if i < len(teams)]

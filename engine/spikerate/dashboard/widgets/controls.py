@@ -13,6 +13,7 @@ from spikerate.common.words import written
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.leaderboard import checked_since, default_since, since_range
 from spikerate.forecast.rankings import top_match_up
 from spikerate.results import known
 from spikerate.results.panel import NONE, Panel
@@ -159,6 +160,29 @@ def as_of(panel: Panel, width: int | Literal["stretch"] = 180) -> date | None:
         help="Use only what was played before this day in UTC. Leave it empty for the latest.",
         **showing(field.key, day, field.set),
     )
+    return day
+
+
+def since(forecaster: Forecaster, width: int) -> date | None:
+    """The day from which movement is measured, if the results have a past."""
+    field, default = selection.SINCE, default_since(forecaster.panel)
+    day = field.get()
+    try:
+        day = checked_since(day, forecaster) if day else default
+    except SpikerateError as error:
+        field.refuse(str(error))
+        day = default
+    if day:
+        first, last = since_range(forecaster)
+        st.date_input(
+            "Movement since",
+            min_value=first,
+            max_value=last,
+            format="YYYY-MM-DD",
+            width=width,
+            help="Compare with the rankings as they were known on this day.",
+            **showing(field.key, day, field.set),
+        )
     return day
 
 

@@ -19,6 +19,7 @@ from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
 
 _ROW_HEIGHT = 35
+_SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
 
 
 def lead(sentence: str, *names: str) -> None:
@@ -67,8 +68,10 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
 
 
 class Column(NamedTuple):
-    """`format` is a printf pattern, `date`, `percent` for a share, or `chance` for a share that
-    must not be rounded to none or all. `whole` is a `chance` that adds up to 100%: down its column,
+    """`format` is a printf pattern, `date`, `percent` for a share, `gain` for a change in one, or
+    `chance` for a share that must not be rounded to none or all.
+
+    `whole` is a `chance` that adds up to 100%: down its column,
     or across the row if several columns have it. A text column keeps the width that it was first
     drawn with, so one whose texts will grow needs a `width` in pixels."""
 
@@ -92,9 +95,7 @@ def table(
         if field in rows
     }
     shown = rows[list(specs)]
-    shares = {
-        field: shown[field] * 100 for field, spec in specs.items() if spec.format == "percent"
-    }
+    shares = {field: shown[field] * 100 for field, spec in specs.items() if spec.format in _SHARES}
     spans = {field: shown[field].map(str) for field in specs if _holds_ranges(shown[field])}
     cells: Any = shown.assign(**shares, **spans)
     if wholes := [field for field, spec in specs.items() if spec.format == "whole"]:
@@ -195,9 +196,9 @@ def _configured(spec: Column) -> Any:
         return st.column_config.TextColumn(spec.label, help=spec.help, width=spec.width)
     if spec.format == "date":
         return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
-    pattern = {"percent": "%.1f%%", "chance": None, "whole": None}.get(spec.format, spec.format)
+    pattern = {**_SHARES, "chance": None, "whole": None}.get(spec.format, spec.format)
     return st.column_config.NumberColumn(
-        spec.label, help=spec.help, format=pattern, alignment="left"
+        spec.label, help=spec.help, format=pattern, alignment="left", width=spec.width
     )
 
 

@@ -31,10 +31,6 @@ ECE = (
     "0.02 means that a 60% favourite typically won 58% or 62% of the time."
 )
 SLOPE = "1 is well calibrated. Below 1 the model was over-confident, above 1 too cautious."
-RATING = (
-    "Log odds of winning a map against the average active team. 0 is an even game, +0.4 is 60%, "
-    "and +0.85 is 70%."
-)
 INTERVAL = "The model is 90% sure that the true value lies in this range."
 WALK_FORWARD = "Each series is forecast before its veto, from series that began earlier."
 RHAT = "Whether the sampler's chains agree with each other. At most 1.01 is good."

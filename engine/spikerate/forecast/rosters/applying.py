@@ -7,9 +7,11 @@ import pandas as pd
 from rapidfuzz import fuzz, process
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
 from spikerate.common.names import find, fold, named
 from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.rankings import active_ranks
 from spikerate.forecast.rosters.scenario import Roster, Scenario
 from spikerate.model.layers.players import NEW_LINE_UP
 from spikerate.model.layers.record import lift
@@ -103,28 +105,31 @@ def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
     """The active teams that a scenario touches, biggest gain first and indexed by number.
 
     `joined` and `left` list players. `rating` and `rank` are the new ones. `mean, low, high` are
-    the change in strength, which like `rank_before` a new team does not have.
+    the change in strength, which like `rank_before` a new team does not have. `chance` and
+    `chance_change`, with its `_low` and `_high`, are the rating and the change as chances of a map.
     """
     teams = np.array([team for team in after.fives if team in after.active], dtype=int)
     old, names = replace(after, fives={}), after.panel.players
     pairs = list(zip(*(each.squads(teams).players.tolist() for each in (old, after)), strict=True))
     change = after.strengths(teams) - old.strengths(teams)
     change[teams >= len(before.panel.teams)] = np.nan
+    ratings = after.ratings(teams)
     table = {
         "team": [after.panel.teams[team] for team in teams],
         "joined": [[names[p] for p in now if p not in was] for was, now in pairs],
         "left": [[names[p] for p in was if p not in (NONE, *now)] for was, now in pairs],
-        "rating": after.ratings(teams).mean(axis=1, dtype=float),
+        "rating": ratings.mean(axis=1, dtype=float),
         "rank": _ranks(after).reindex(teams).to_numpy(),
         "rank_before": _ranks(before).reindex(teams).to_numpy(),
         **Interval.of(change)._asdict(),
+        "chance": logistic(ratings).mean(axis=1, dtype=float),
+        **Interval.of(logistic(ratings) - logistic(ratings - change)).named("chance_change"),
     }
     return pd.DataFrame(table, index=teams).sort_values("mean", ascending=False)
 
 
 def _ranks(forecaster: Forecaster) -> "pd.Series[int]":
-    means = pd.Series(forecaster.strengths(forecaster.active).mean(axis=1), forecaster.active)
-    return means.rank(method="first", ascending=False).astype(int)
+    return active_ranks(forecaster)["rank"].astype(int)
 
 
 def in_and_out(table: pd.DataFrame) -> pd.DataFrame:
