@@ -42,11 +42,19 @@ def test_the_standings_are_the_librarys_since_the_date_in_the_address(cup):
     ):
         assert (rank, rating) == (str(team.active_rank), f"{team.chance:.1%}")
         assert (record, form) == (f"{team.wins}–{team.losses}", team.last_five)
-        assert name.startswith(f"{team.team} only {team.maps} map")
+        assert name == team.team
         places = "new" if team.team == "Dogs" else f"{team.rank_change:+d}"
         assert move.replace("▲", "+").replace("▼", "-").replace("–", "+0") == places
     risers, _ = html_of(test, "movers").split("Fallers")
     assert "Cats" in risers and "since 3 Mar 2025" in risers
+    assert sum("Every team here has played fewer" in note.value for note in test.caption) == 1
+
+
+def test_only_thin_records_are_tagged(kept, write):
+    more = "".join(f"2025-02-{day:02},Bees,Cats,13,{day % 9}\n" for day in range(1, 13))
+    kept("longer", lambda: spikerate.import_results(write("longer.csv", CUP + more)))
+    names = {row[2] for row in rows_of(opened("rankings"))}
+    assert names == {"Bees", "Cats", "Dogs only 1 map", f"{ODD} only 4 maps"}
 
 
 def test_a_date_after_the_rankings_own_is_refused(cup):

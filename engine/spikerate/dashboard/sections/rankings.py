@@ -52,12 +52,17 @@ def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
 def teams(forecaster: Forecaster, listed: pd.DataFrame, since: date | None) -> None:
     """The teams that are `listed`, which are some rows of the standings."""
     panel, current = forecaster.panel, view.current()
+    thin = f" An amber tag marks a record of fewer than {FEW_MAPS} maps, which says little."
+    thin *= bool(listed["thin"].any())
+    if listed["thin"].all():  # a mark on every row would single no one out
+        draw.note(f"Every team here has played fewer than {FEW_MAPS} maps, so ratings are rough.")
+        listed, thin = listed.assign(thin=False), ""
     columns = st.columns([3, 1], gap="medium") if since else [st.container()]
     places = [column.empty() for column in columns]
 
     def with_movement(day: date) -> pd.DataFrame:
         earlier = current.dataset.forecaster(current.layers, day)
-        moved = view.standings(forecaster, earlier).loc[listed.index]
+        moved = view.standings(forecaster, earlier).loc[listed.index].assign(thin=listed["thin"])
         places[0].html(standings.table(moved, day))
         places[1].html(standings.risers_and_fallers(moved, day))
         return moved
@@ -71,8 +76,7 @@ def teams(forecaster: Forecaster, listed: pd.DataFrame, since: date | None) -> N
         places[0].html(standings.table(listed, None))
         if since:
             places[1].caption(f"Working out the movement since {written(since)}…")
-    thin = f" An amber tag marks a record of fewer than {FEW_MAPS} maps, which says little."
-    draw.note(f"{SCALE} {who_is_ranked(panel)}" + thin * bool(listed["thin"].any()))
+    draw.note(f"{SCALE} {who_is_ranked(panel)}{thin}")
     labelled = _marked_ends(listed, panel)
     if since and not ready:
         listed, st.session_state[_MOVED] = with_movement(since), asked

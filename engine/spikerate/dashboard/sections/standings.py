@@ -32,7 +32,8 @@ def table(teams: pd.DataFrame, since: date | None) -> str:
         f'</th><th>Team</th><th class="rating" title="{escape(SCALE)}">Rating</th>'
         '<th class="spread" title="The model is 90% sure that the true rating is on the bar. '
         'The line marks an average team.">'
-        'Likely range</th><th class="record" title="Series won and lost.">Record</th>'
+        'Likely range</th><th class="record" title="Series won, lost and any drawn.">'
+        "Record</th>"
         f'<th class="last" title="{_FORM}">Last five</th></tr></thead>'
     )
     cut = _AT_FIRST if len(rows) > _AT_FIRST + 4 else len(rows)
