@@ -3,7 +3,16 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import line_up, live, match, opener, preview, scoreboard, veto
+from spikerate.dashboard.sections import (
+    line_up,
+    live,
+    match,
+    opener,
+    preview,
+    scoreboard,
+    share,
+    veto,
+)
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import map_chances, predict_match, results_of
@@ -58,6 +67,7 @@ def show() -> None:
     with answer:
         live.lead(now, now.live) if now.live else match.lead(now)
         scoreboard.show(now, opening.why * ({team1, team2} == set(opening.teams)))
+        share.button(now)
         match.warn_of_thin_records(forecaster.panel, team1, team2)
 
     name, tab = controls.tabs(selection.HEAD_TO_HEAD_TAB, TABS)

@@ -5,6 +5,7 @@ import pandas as pd
 from spikerate.charts.basic import NO_AXIS, PERCENT, bars, density, intervals, rows_axis
 from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, short
 from spikerate.common.arrays import Floats
+from spikerate.common.words import sides
 from spikerate.forecast import rounds
 from spikerate.forecast.match import Prediction
 
@@ -18,7 +19,7 @@ def chance_posterior(prediction: Prediction) -> Chart:
         {
             "type": "scatter",
             "mode": "lines",
-            "name": name,
+            "name": f"{name} {sides(chance.p)[0]}",
             "x": [chance.p] * 2,
             "y": [0, max(curve["y"]) * 1.05],
             "line": {"color": MODEL_COLOURS[model], "width": 2, "dash": dash},
@@ -35,9 +36,8 @@ def chance_posterior(prediction: Prediction) -> Chart:
         "title": f"Chance that {short(prediction.team1)} wins (90% shaded)",
         "range": [0, 1],
     }
-    return Chart(
-        prediction.title, [curve, middle, *marks], x, NO_AXIS, 170, {"shapes": [rule("x", 0.5)]}
-    )
+    title = f"{prediction.title}: {sides(bayes.p)[0]} for {prediction.team1}"
+    return Chart(title, [curve, middle, *marks], x, NO_AXIS, 170, {"shapes": [rule("x", 0.5)]})
 
 
 def chances_by(title: str, table: pd.DataFrame, label: str, team: str) -> Chart:
@@ -49,10 +49,10 @@ def chances_by(title: str, table: pd.DataFrame, label: str, team: str) -> Chart:
 def round_scores(chances: Floats, prediction: Prediction, where: str) -> Chart:
     """`chances` follow `rounds.SCORES`."""
     labels = [score.replace(" in overtime", " OT") for score in rounds.SCORES]
-    sides = ((prediction.team1, BLUE, slice(13)), (prediction.team2, ORANGE, slice(13, None)))
+    halves = ((prediction.team1, BLUE, slice(13)), (prediction.team2, ORANGE, slice(13, None)))
     traces = [
         bars(team, colour, labels[own], chances[own].tolist(), hovertemplate="%{x}: %{y:.1%}")
-        for team, colour, own in sides
+        for team, colour, own in halves
     ]
     x = {"type": "category", "tickangle": -90, "tickfont": {"size": 10}, "title": " "}
     return Chart(f"Round score {where}", traces, x, PERCENT, 170)

@@ -18,6 +18,7 @@ def button(prediction: Prediction) -> None:
         "image/png",
         key="download_card",
         on_click="ignore",
+        type="tertiary",
         icon=":material/image:",
         help=plain(" ".join(missing_letters(prediction))) or None,
     )
