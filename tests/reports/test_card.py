@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import spikerate
+from spikerate.charts.match import chance_posterior
 
 LONG = "The Extremely Long Named University Esports Society and Friends " * 3
 
@@ -59,3 +60,10 @@ def test_letters_that_the_font_lacks_are_named(league, cli, tmp_path):
 def test_a_file_that_cannot_be_written_is_refused(league, tmp_path, name, said):
     with pytest.raises(spikerate.SpikerateError, match=said):
         league.card("KRÜ", "LEVIATÁN", out=tmp_path / name)
+
+
+def test_a_saved_chart_holds_the_chances(league):
+    said = league.predict("KRÜ", "LEVIATÁN")
+    title = chance_posterior(said).figure().to_dict()["layout"]["title"]
+    assert f"{said.bayes.p:.0%} for KRÜ" in title["text"].replace("<br>", " ")
+    assert f"Elo {said.elo.p:.0%}" in title["subtitle"]["text"]
