@@ -66,4 +66,4 @@ def test_a_saved_chart_holds_the_chances(league):
     said = league.predict("KRÜ", "LEVIATÁN")
     title = chance_posterior(said).figure().to_dict()["layout"]["title"]
     assert f"{said.bayes.p:.0%} for KRÜ" in title["text"].replace("<br>", " ")
-    assert f"Elo {said.elo.p:.0%}" in title["subtitle"]["text"]
+    assert f"Win rate {said.win_rate.p:.0%}" in title["subtitle"]["text"]

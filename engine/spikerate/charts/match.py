@@ -3,7 +3,7 @@
 import pandas as pd
 
 from spikerate.charts.basic import NO_AXIS, PERCENT, bars, density, intervals, rows_axis
-from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, short
+from spikerate.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, safe, short
 from spikerate.common.arrays import Floats
 from spikerate.common.words import sides
 from spikerate.forecast import rounds
@@ -19,7 +19,7 @@ def chance_posterior(prediction: Prediction) -> Chart:
         {
             "type": "scatter",
             "mode": "lines",
-            "name": f"{name} {sides(chance.p)[0]}",
+            "name": safe(f"{name} {sides(chance.p)[0]}"),
             "x": [chance.p] * 2,
             "y": [0, max(curve["y"]) * 1.05],
             "line": {"color": MODEL_COLOURS[model], "width": 2, "dash": dash},
