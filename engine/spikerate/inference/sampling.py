@@ -67,6 +67,7 @@ def run_svi(
         lambda fraction: progress("Optimising", fraction),
         seed=seed,
     )
+    jax.clear_caches()  # the compiled optimiser holds its own copies of the observations
     collect = jax.jit(jax.vmap(lambda position: model.collect(position, model.laplace)))
     rng, knots = np.random.default_rng(seed), model.knots
     # Laid out as `summarise` wants them, since a large circuit's draws are too many to copy.

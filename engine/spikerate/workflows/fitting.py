@@ -61,4 +61,5 @@ def fit_and_store(
     )
     progress("Storing the draws", 0.98)
     draws = draws.slimmed(fitted.priority, _MOST_JOINT_PARTS)
+    del fitted, design  # on a large circuit they are a third of the memory, and storing needs more
     save_fit(dataset.path, fit_key(panel, layers, as_of, method), fit, draws)
