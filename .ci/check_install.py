@@ -36,6 +36,6 @@ with tempfile.TemporaryDirectory() as folder:
     for page in ("head_to_head", "tournament"):
         test.switch_page(str(dashboard / "pages" / f"{page}.py")).run()
         assert not test.exception, test.exception
-        assert test.get("plotly_chart"), page
+        assert any('class="lead"' in each.proto.body for each in test.get("html")), page
     os.chdir(Path(folder).parent)
 print("The installed copy works.")

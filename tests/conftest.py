@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 ROOT = Path(__file__).resolve().parents[1]
+# These are kept under a hash of their inputs and written atomically, so any homes can share them.
+SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings")
 
 os.environ["SPIKERATE_OFFLINE"] = "1"
 os.environ.pop("SPIKERATE_MIRROR", None)
@@ -42,6 +45,23 @@ def pytest_runtest_makereport():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SPIKERATE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def share_cache(tmp_path_factory):
+    """Link a new home to the one cache of this run, which parallel workers have in common."""
+    base = tmp_path_factory.getbasetemp()
+    common = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+
+    def share(folder):
+        (folder / "cache").mkdir(parents=True, exist_ok=True)
+        for topic in SHARED_TOPICS:
+            (common / topic).mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):  # Windows may refuse links, which only costs time
+                (folder / "cache" / topic).symlink_to(common / topic, target_is_directory=True)
+        return folder
+
+    return share
 
 
 @pytest.fixture(scope="session")
@@ -81,8 +101,8 @@ def demo_file(tmp_path_factory):
 
 
 @pytest.fixture
-def vct(vct_file, home):
-    return _copied(vct_file, home)
+def vct(vct_file, home, share_cache):
+    return _copied(vct_file, share_cache(home))
 
 
 @pytest.fixture
@@ -99,8 +119,8 @@ def vct_2023(vct, shared, home, tmp_path_factory):
 
 
 @pytest.fixture
-def demo(demo_file, home):
-    return _copied(demo_file, home)
+def demo(demo_file, home, share_cache):
+    return _copied(demo_file, share_cache(home))
 
 
 @pytest.fixture(scope="session")
@@ -112,12 +132,13 @@ def league():
 
 
 @pytest.fixture
-def small(league, home):
+def small(league, home, share_cache):
     """The small league, stored as the dataset `small`."""
     import spikerate
     from spikerate.results.records import Reading
     from spikerate.workflows.storing import add_reading
 
+    share_cache(home)
     add_reading(Reading(league, []), "small")
     return spikerate.load("small")
 

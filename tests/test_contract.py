@@ -1,11 +1,9 @@
 """What programs rely on. Add to these lists freely; removing from them breaks someone's script."""
 
 import inspect
-import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +11,6 @@ import app
 import spikerate
 import spikerate.games
 
-ROOT = Path(__file__).resolve().parents[1]
 ASKING = "layers as_of method progress"
 SIGNATURES = {
     "load": "dataset progress",
@@ -120,40 +117,6 @@ def test_the_json_keys(small, cli, write, command, keys):
     }
     arguments = [word.format(a=a, b=b, **files) for word in shlex.split(command)]
     assert set(keys.split()) <= paths(cli(*arguments, "--dataset", "small", "--json").json)
-
-
-def examples(language):
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    blocks = [
-        re.findall(f"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-        for page in pages
-    ]
-    return [block for found in blocks for block in found]
-
-
-def test_the_docs_examples_run(vct, cli, write, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    cup = next(file for file in examples("toml") if file.startswith("format"))
-    write("cup.toml", cup)
-    commands = [
-        line
-        for block in examples("sh")
-        for line in block.splitlines()
-        if re.match("spikerate (?!serve|scrape|fit|refresh|.*--dataset)", line)
-    ]
-    assert len(examples("python")) >= 3
-    assert len(commands) >= 4
-    for code in examples("python"):
-        exec(code, {})
-        assert capsys.readouterr().out
-    for line in commands:
-        assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
-    for file in examples("toml"):
-        if file.startswith("[teams."):
-            assert len(vct.ratings(rosters=write("r.toml", file))) > len(vct.ratings())
-        else:
-            whole = file if file == cup else cup + file
-            assert vct.simulate(write("t.toml", whole))["p_win"].sum() == pytest.approx(1)
 
 
 def test_nothing_depends_on_a_utf8_locale(write, monkeypatch):

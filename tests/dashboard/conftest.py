@@ -1,34 +1,11 @@
 """Pages only read their dataset, so tests share its home and whatever was computed from it."""
 
-import os
-from contextlib import suppress
-
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 import spikerate
 from spikerate.results.records import Reading
 from spikerate.workflows.storing import add_reading
-
-# These are kept under a hash of their inputs and written atomically, so any homes can share them.
-SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings")
-
-
-@pytest.fixture(scope="session")
-def share_cache(tmp_path_factory):
-    """Link a new home to the one cache of this run, which parallel workers have in common."""
-    base = tmp_path_factory.getbasetemp()
-    common = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
-
-    def share(folder):
-        (folder / "cache").mkdir(parents=True)
-        for topic in SHARED_TOPICS:
-            (common / topic).mkdir(parents=True, exist_ok=True)
-            with suppress(OSError):  # Windows may refuse links, which only costs time
-                (folder / "cache" / topic).symlink_to(common / topic, target_is_directory=True)
-        return folder
-
-    return share
 
 
 @pytest.fixture(autouse=True)

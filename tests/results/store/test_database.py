@@ -162,6 +162,7 @@ def test_the_oldest_fits_go(small, monkeypatch):
 
 
 def test_a_deleted_or_damaged_cache_loses_nothing(small, home):
+    shutil.rmtree(home / "cache")  # its links to the cache that other tests share
     store_fit(small)
     arguments = command(
         "predict", *small.panel.teams[:2], "--layers", "region", "--dataset", "small", "--json"
