@@ -25,7 +25,7 @@ def show() -> None:
         forecaster = current.forecaster(controls.as_of(current.dataset.panel, 140))
     panel, ratings = forecaster.panel, view.standings(forecaster)
     with picker:
-        team = int(ratings["active"].idxmax())
+        team = int(ratings.index.to_numpy()[ratings["active"].argmax()])
         if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
             team = controls.named_team(selection.TEAM1, panel, team)
         team = controls.team("Team", selection.TEAM, panel, team)

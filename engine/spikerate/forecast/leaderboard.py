@@ -114,8 +114,8 @@ def movers(table: pd.DataFrame, most: int = 3) -> tuple[pd.DataFrame, pd.DataFra
 
 
 def record(wins: int, losses: int, draws: int = 0) -> str:
-    """`12–5`, or `12–5–1` with a draw."""
-    return f"{wins}–{losses}" + f"–{draws}" * bool(draws)
+    """`12–5`, or `12–1–5` with a draw, as in a league's table."""
+    return f"{wins}–{draws}–{losses}" if draws else f"{wins}–{losses}"
 
 
 def movement(rank_change: float | None, *, new: bool = False) -> str:

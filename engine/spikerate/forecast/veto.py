@@ -122,7 +122,8 @@ class Veto:
 
 def endings(veto: Veto, tastes: Floats) -> dict[Maps, float]:
     """The chance of each list of maps to be played. `tastes` has shape (sides, habits, maps)."""
-    (choices, lists), chances = veto.ways, np.ones(1)
+    choices, lists = veto.ways
+    chances: np.ndarray = np.ones(1)
     for choice in choices:
         onward = chances[:, None] * choice.by_habit(tastes)
         chances = np.bincount(choice.after.ravel(), onward.ravel())

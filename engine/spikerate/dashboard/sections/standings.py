@@ -32,7 +32,7 @@ def table(teams: pd.DataFrame, since: date | None) -> str:
         f'</th><th>Team</th><th class="rating" title="{escape(SCALE)}">Rating</th>'
         '<th class="spread" title="The model is 90% sure that the true rating is on the bar. '
         'The line marks an average team.">'
-        'Likely range</th><th class="record" title="Series won, lost and any drawn.">'
+        'Likely range</th><th class="record" title="Series won and lost, with any draws between.">'
         "Record</th>"
         f'<th class="last" title="{_FORM}">Last five</th></tr></thead>'
     )
@@ -106,7 +106,7 @@ def _row(row: Row, span: tuple[float, float], kept: address.Query, since: date |
 
     move = movement(row["rank_change"], new=bool(since) and row["active"])
     way = {"▲": "up", "▼": "down"}.get(move[:1], "still")
-    region = "" if pd.isna(row["region"]) else f" <small>{escape(row['region'])}</small>"
+    region: str = "" if pd.isna(row["region"]) else f" <small>{escape(row['region'])}</small>"
     inactive = "" if row["active"] else ' <span class="tag">inactive</span>'
     bar = (
         f'<div style="background-position-x:{at(0.5):.1%}">'

@@ -25,7 +25,7 @@ def two_sides(log: Log) -> Seats:
     player, names = log.names([*sides[0], *sides[1]])
     side = np.repeat(np.arange(2, dtype=np.int32), [len(own) for own in sides])
     seated = _seated(player, names)
-    usable = seated.any(axis=0)
+    usable = np.asarray(seated.any(axis=0))
     decided = named or "winner" in columns
 
     score = value = None
@@ -85,7 +85,7 @@ def column_per_seat(log: Log) -> Seats:
     """Without ranks or scores, the columns are the finishing order."""
     player, names = log.names(log.columns["player"])
     seated = _seated(player, names)
-    usable = seated.any(axis=0)
+    usable = np.asarray(seated.any(axis=0))
     result = next((field for field in ("rank", "score") if field in log.columns), "place")
     value = np.indices(player.shape, float)[0]
     for seat, header in enumerate(log.columns.get(result, ())):

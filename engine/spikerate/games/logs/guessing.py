@@ -90,7 +90,7 @@ def _lacking(plan: Plan) -> list[tuple[str, ...]]:
 def _candidates(table: Table, chosen: Columns) -> Iterator[tuple[str, Columns]]:
     taken = {header for own in chosen.values() for header in own}
     free = [header for header in table.headers if header not in taken]
-    named = {
+    named: dict[str, tuple[str, ...]] = {
         field: (header,)
         for field, header in match_columns(free, FIELDS, dict.fromkeys(chosen, "")).items()
     }

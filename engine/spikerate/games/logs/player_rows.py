@@ -59,7 +59,7 @@ def _told_apart(log: Log, game: Ints, player: Ints, times: Floats | None, real: 
     if "game" not in log.columns:
         raise missing_column("game", log.table.headers)
     runs = np.cumsum(np.append(0, game[1:] != game[:-1]), dtype=np.int32)
-    keys = {"place in the file": runs}
+    keys: dict[str, Ints] = {"place in the file": runs}
     if times is not None:
         keys = {"date": _codes(times // _DAY), "time": _codes(times)} | keys
     for by, key in keys.items():
