@@ -16,6 +16,9 @@ SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings")
 
 os.environ["SPIKERATE_OFFLINE"] = "1"
 os.environ.pop("SPIKERATE_MIRROR", None)
+os.environ["OPENBLAS_NUM_THREADS"] = (
+    "1"  # as the commands have it, so that sums agree to the last bit
+)
 
 
 settings.register_profile(

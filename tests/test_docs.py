@@ -28,8 +28,9 @@ def test_the_examples_run(page, vct, cli, write, tmp_path, monkeypatch, capsys):
     write("cup.toml", "\n".join(examples(ROOT / "docs/tournaments.md", "toml")))
     write("next-season.toml", examples(ROOT / "docs/rosters.md", "toml")[0])
     write("league.csv", examples(ROOT / "docs/guides/organiser.md", "csv")[0])
+    names = {}
     for code in examples(page, "python"):
-        exec(code, {})
+        exec(code, names)
         assert capsys.readouterr().out
     for line in commands(page):
         ran = cli(*shlex.split(line, comments=True)[1:])

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import between, print_json, print_table, progress_bar, say
 from spikerate.cli.rosters import Rosters, what_if
 
@@ -25,6 +25,7 @@ def preview(
     out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
     encoding: Encoding = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -40,7 +41,7 @@ def preview(
     from spikerate.workflows.basis import source_line
 
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         found = data.preview(

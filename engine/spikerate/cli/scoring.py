@@ -113,8 +113,10 @@ def ledger(
         from spikerate.workflows.ledger_file import restore_ledger
 
         restored["restored"] = restore_ledger(dataset, restore)
-        if not (json or out):
-            return say(f"Restored {counted(restored['restored'], 'forecast')} to {dataset!r}.")
+        if not json:
+            say(f"Restored {counted(restored['restored'], 'forecast')} to {dataset!r}.")
+            if not out:
+                return None
     record = open_dataset(dataset).ledger()
     if out:
         save_table(record.entries(), out)

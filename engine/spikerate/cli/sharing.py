@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.opening import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method
+from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import print_json, progress_bar, say, warn
 from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.words import counted
@@ -22,6 +22,7 @@ def card(
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
     encoding: Encoding = None,
     layers: LayerList = None,
+    priors: Priors = None,
     as_of: AsOf = None,
     method: Method = None,
     rosters: Rosters = None,
@@ -29,7 +30,7 @@ def card(
     json: Json = False,
 ) -> None:
     """Make an image of one forecast, to share."""
-    data = open_dataset(dataset, layers, as_of)
+    data = open_dataset(dataset, layers, as_of, priors)
     moves = what_if(data, rosters, layers, as_of, method, encoding)
     with progress_bar() as progress:
         made = data.card(

@@ -34,7 +34,7 @@ def offer(current: view.View, forecaster: Forecaster) -> None:
 def show(current: view.View) -> None:
     dataset = current.dataset
     st.markdown(
-        "Pages answer at once with the quick filter. A NUTS fit samples the full posterior in the "
+        "Pages answer at once with a quick estimate. A full fit samples the posterior by NUTS in the "
         "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
         "pages use it whenever the layers and results match."
     )
