@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 ROOT = Path(__file__).resolve().parents[1]
 # These are kept under a hash of their inputs and written atomically, so any homes can share them.
-SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings")
+SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings", "study")
 
 os.environ["SPIKERATE_OFFLINE"] = "1"
 os.environ.pop("SPIKERATE_MIRROR", None)
@@ -109,16 +109,11 @@ def vct(vct_file, home, share_cache):
 
 
 @pytest.fixture
-def vct_2023(vct, shared, home, tmp_path_factory):
-    """With Champions 2022 added, as the article had. Its study is sampled once for all tests."""
+def vct_2023(vct, shared):
+    """With Champions 2022 added, as the article had."""
     import spikerate
 
     spikerate.import_results(shared / "samples" / "champions-2022.csv", "vct")
-    kept = tmp_path_factory.getbasetemp() / "study"
-    kept.mkdir(exist_ok=True)
-    shutil.copytree(kept, home / "cache" / "study", dirs_exist_ok=True)
-    yield
-    shutil.copytree(home / "cache" / "study", kept, dirs_exist_ok=True)
 
 
 @pytest.fixture

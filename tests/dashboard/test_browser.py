@@ -197,7 +197,7 @@ def test_search_finds_a_team_by_its_other_names(site, page):
     visit(page, f"{site[1]}/team")
     names = {"PRX": "Paper Rex", "DRX": "KIWOOM DRX", "Leviatan": "LEVIATÁN", "NAVI": "Natus"}
     for typed, found in (names | {"Liquid": "Team Liquid", "GenG": "Gen.G"}).items():
-        select(page, "team", typed)
+        select(page, "team", typed, found)
         expect(page.locator(".lead")).to_contain_text(found)
         settle(page)
 
@@ -265,7 +265,7 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
 def test_a_stand_in_carries_over_to_head_to_head(site, page, pro):
     visit(page, f"{site[1]}/team?team1=FNATIC")
     page.locator(".st-key-five").get_by_role("button", name="Remove kaajak").click()
-    settle(page, "The rating would change by -")
+    settle(page, "The rating would change by −")
     page.get_by_role("link", name="Head to head").click()
     settle(page, "FNATIC has 1 unknown newcomer in place of kaajak")
     team1, team2 = pro.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
@@ -311,6 +311,8 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
     url, before = site[1], pro.info()
     visit(page, f"{url}/data?part=Import", "Download a template")
     page.locator("input[type=file]").set_input_files(sheet)
+    expect(page.locator(".st-key-results_column_team1")).to_be_visible()
+    settle(page)
     select(page, "results_column_team1", "Ours")
     settle(page, "The dates are ambiguous")
     select(page, "results_date_order", "Day first")

@@ -64,8 +64,9 @@ def test_means_and_widths_agree_with_the_plain_model(panel, reference, method, s
         exact = exact.reshape(len(exact), -1).T
         apart = (found.mean(axis=1) - exact.mean(axis=1)) / exact.std(axis=1)
         wider = np.log(found.std(axis=1) / exact.std(axis=1))
-        assert np.sqrt(np.mean(apart**2)) < shift, kind.name
-        assert np.sqrt(np.mean(wider**2)) < widening, kind.name
+        slack = 2 if len(exact) == 1 else 1  # a lone effect's sampling error is not averaged out
+        assert np.sqrt(np.mean(apart**2)) < slack * shift, kind.name
+        assert np.sqrt(np.mean(wider**2)) < slack * widening, kind.name
 
 
 def likelihood_of(series, layers, weight):

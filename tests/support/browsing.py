@@ -6,8 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect, sync_playwright
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
@@ -102,16 +103,22 @@ def visit(page, url, text=None):
     settle(page, text)
 
 
-def offer(page, key, name):
+def offer(page, key, typed, name=None):
     """Type into a select box, and return the option ready to be clicked."""
     box = page.locator(f".st-key-{key} input")
-    box.click()
-    box.fill(name)
-    return page.get_by_role("option").filter(has_text=name).first
+    option = page.get_by_role("option").filter(has_text=name or typed).first
+    for _ in range(5):  # a page that is still being drawn may close the list
+        box.click()
+        box.fill(typed)
+        with suppress(Timeout):
+            option.wait_for(timeout=5000)
+            break
+        box.blur()
+    return option
 
 
-def select(page, key, name):
-    offer(page, key, name).click()
+def select(page, key, typed, name=None):
+    offer(page, key, typed, name).click()
 
 
 def toggle(page, key):

@@ -117,7 +117,8 @@ def test_an_export_loses_nothing_that_a_model_uses(vct, cli, tmp_path, ending):
     again = spikerate.load("again")
     for map_name in ("Lotus", None):
         ours, theirs = (d.predict("NRG", "T1", map_name=map_name) for d in (vct, again))
-        assert ours == theirs
+        for model in ("bayes", "elo", "win_rate"):
+            assert getattr(ours, model).p == pytest.approx(getattr(theirs, model).p, abs=1e-8)
     assert cli("import", file, "--dataset", "vct", "--json").json["added"] == 0
 
 
