@@ -85,6 +85,11 @@ def test_an_event_under_way_is_recognised_by_its_stage_names(vct):
         plan_of(vct, "Masters London", None, "kickoff", None)
 
 
+def test_a_grand_final_to_come_is_as_long_as_the_lower_final(vct):
+    plan = plan_of(vct, "2026 China Stage 2", None, None, None)
+    assert plan.tournament.bracket().matches[-1].best_of == 5
+
+
 @pytest.mark.parametrize("preset", [name for name in FORMATS if name != "round-robin"])
 def test_any_played_bracket_is_seated_again(preset, small):
     size = FORMATS[preset].get("size", 12 if "elimination" in preset else 8)

@@ -24,10 +24,10 @@ _FIGURES: draw.Columns = {
 # The widths add up to what a laptop has beside the sidebar.
 _RANKED: draw.Columns = {
     "player": Column("Player", width=100),
+    "adds": Column("Adds", "gain", ADDS, 60),
     "team": Column("Team", width=152),
     "role": Column("Role", width=80),
     "rank": Column("In role", "%d", "The player's rank within the role.", 60),
-    "adds": Column("Adds", "gain", ADDS, 60),
     "interval": INTERVAL._replace(width=115),
     "maps": Column("Maps", "%d", width=55),
     **_FIGURES,

@@ -35,7 +35,7 @@ def show(current: view.View) -> None:
     dataset = current.dataset
     st.markdown(
         "Pages answer at once with a quick estimate. A full fit samples the posterior by NUTS in the "
-        "background, in under a minute; SVI approximates it in a few seconds. Once a fit is stored, "
+        "background, in a minute or two, and SVI approximates it sooner. Once a fit is stored, "
         "pages use it whenever the layers and results match."
     )
     offer(current, current.actual())

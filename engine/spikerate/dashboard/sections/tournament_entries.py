@@ -97,9 +97,13 @@ def _stakes(odds: Odds, match: Match, pair: Sequence[int]) -> None:
         if row["opponent"] == odds.names[opponent] and ends.notna().all():
             won, lost = (chance(p, 0) for p in ends)
             sentences.append(
-                f"{row['team']} has a {chance(row['p_match'], 0)} chance in this Bo{match.best_of}. Its "
-                f"chance to {verb} is {chance(rows[column][team], 0)}: {won} with a win, {lost} without."
+                f"{row['team']} has a {chance(row['p_match'], 0)} chance in this Bo{match.best_of}."
             )
+            if won != lost and list(ends) != [1, 0]:
+                now = chance(rows[column][team], 0)
+                sentences.append(
+                    f"Its chance to {verb} is {now}: {won} with a win, {lost} without."
+                )
     draw.note(" ".join(sentences))
 
 

@@ -155,7 +155,8 @@ def _preset(name: str, meetings: Sequence[Meeting], chosen: str | None, over: bo
         if not (chosen or complete):
             label = FORMATS[preset]["label"]
             notes.append(f"The format is taken to be {label}. Choose another if that is wrong.")
-        final = _length(meetings[-1:]) if complete and "elimination" in preset else 0
+        in_finals = complete or "lower final" in meetings[-1].round.casefold()
+        final = _length(meetings[-1:]) if in_finals and "elimination" in preset else 0
         return Plan(
             replace(tournament, teams=teams, final_best_of=final),
             tuple(meeting for n, meeting in enumerate(meetings) if n not in unfit),
