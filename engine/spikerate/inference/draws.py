@@ -139,13 +139,18 @@ class Draws:
         return np.asarray(values)
 
 
+def draws_for(effects: int) -> int:
+    """How many draws to make. A large circuit gets fewer, to bound the memory that they take."""
+    return _DRAWS if effects < _MANY_EFFECTS else _DRAWS_OF_MANY_EFFECTS
+
+
 def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: float) -> Draws:
     prior = prior_of(state.keys, np.zeros(len(state.keys), bool), settings, layers)
     kept, added = prior.over(np.maximum(now - state.clock, 0))
     variance = state.variance * kept**2 + added
     held = state.correlated
     covariance = state.covariance * np.outer(kept[held], kept[held]) + np.diag(added[held] + 1e-10)
-    count = _DRAWS if len(state.keys) < _MANY_EFFECTS else _DRAWS_OF_MANY_EFFECTS
+    count = draws_for(len(state.keys))
     joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(-1, len(held), count)
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0

@@ -8,7 +8,7 @@ import numpy as np
 from spikerate.common.arrays import Floats
 from spikerate.common.progress import Progress, silent
 from spikerate.inference import nuts, svi
-from spikerate.inference.draws import NUTS_CHAINS, Draws, Trace
+from spikerate.inference.draws import NUTS_CHAINS, Draws, Trace, draws_for
 from spikerate.inference.knots import Knots, knots_of
 from spikerate.inference.preconditioning import Preconditioned
 from spikerate.model.design import Design
@@ -72,8 +72,9 @@ def run_svi(
     rng, knots = np.random.default_rng(seed), model.knots
     # Laid out as `summarise` wants them, since a large circuit's draws are too many to copy.
     sizes = {"scale": len(knots.scales), "latest": len(knots.last)}
-    values = {name: np.empty((size, _SVI_DRAWS), np.float32).T for name, size in sizes.items()}
-    for start in range(0, _SVI_DRAWS, 100):
+    count = min(_SVI_DRAWS, draws_for(len(knots.last)))
+    values = {name: np.empty((size, count), np.float32).T for name, size in sizes.items()}
+    for start in range(0, count, 100):
         for part in range(start, start + 50, 10):
             noise = guide.sd * rng.standard_normal((10, model.size))
             for at, position in ((part, guide.loc + noise), (part + 50, guide.loc - noise)):
