@@ -35,7 +35,8 @@ def show() -> None:
         lab_leaderboard.forget_other_file(games)
     players = counted(int((games.played > 0).sum()), lab.noun())
     draw.note(f"{counted(len(games), 'game')} of {players}, from {source}.")
-    if not comparable(games):
+    recent = lab.latest(games)
+    if not comparable(recent):
         with answer:
             draw.lead(
                 f"Here are the ratings so far. Comparing systems needs at least {FOLDS} games, "
@@ -44,7 +45,7 @@ def show() -> None:
         lab_leaderboard.show(games, ["trueskill"], source, uploaded=uploaded)
         return
 
-    forecasts = lab.compared(games, "forecast")
+    forecasts = lab.compared(recent, "forecast")
     contenders, best = forecasts.contenders(), ENTRANTS[forecasts.recommended()].label
     with answer:
         draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
@@ -54,7 +55,7 @@ def show() -> None:
         if name == "Leaderboard":
             lab_leaderboard.show(games, contenders, source, uploaded=uploaded)
             return
-        found = lab.compared(games, ",".join(TABS[name]))
+        found = lab.compared(recent, ",".join(TABS[name]))
         if name == "Accuracy and speed":
             table, runaways = lab.without_runaways(found.table("forecast"))
             speeds = found.table("timing")["games_per_second"][table.index]

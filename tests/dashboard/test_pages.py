@@ -1,11 +1,15 @@
 """Every page's script, without a browser, on data of every shape."""
 
+import numpy as np
 import pytest
 import streamlit as st
 
 import app
 import spikerate
 from spikerate.dashboard import server
+from spikerate.dashboard.sections import lab
+from spikerate.evaluate.as_games import games_of
+from spikerate.games.comparison.compare import compare
 from spikerate.model.layers import LAYERS
 from visiting import lead_of, opened
 
@@ -104,3 +108,15 @@ def test_every_tab_draws_at_every_step_of_a_veto(small, occasion):
             assert not test.run().exception, (step, tab)
             assert not test.error, (step, tab)
     assert any("is the decider" in text.value for text in test.markdown)
+
+
+def test_a_long_log_is_compared_on_its_latest_games_and_rated_on_all(small, monkeypatch):
+    every = games_of(small.panel, by_player=False)
+    monkeypatch.setattr(lab, "_MOST_COMPARED", 60)
+    latest = every.take(np.arange(len(every) - 60, len(every)))
+    best = compare(latest, protocols="forecast").table("forecast")["log_loss"].min()
+    test = opened("rating_systems")
+    assert test.dataframe[0].value["log_loss"].min() == pytest.approx(best)
+    assert any("the latest 60 games" in note.value for note in test.caption)
+    rated = opened("rating_systems", view="Leaderboard").dataframe[0].value
+    assert rated["games"].sum() == 2 * len(every)

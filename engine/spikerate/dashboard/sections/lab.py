@@ -1,5 +1,6 @@
 """The Rating systems page: choosing games, and showing what the systems make of them."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -22,7 +23,7 @@ _TEAMS, _PLAYERS, _LADDER, _FILE = (
     "Simulated ladder",
     "Your file",
 )
-_MOST_GAMES_FOR_MM = 20_000
+_MOST_COMPARED, _MOST_GAMES_FOR_MM = 100_000, 20_000
 _MEANINGS = {
     "log_loss": text.LOG_LOSS,
     "untuned_log_loss": "The log loss with the system's default settings.",
@@ -61,6 +62,17 @@ def uploaded() -> bool:
 def noun() -> str:
     """Who plays the games that are chosen."""
     return "team" if st.session_state.get("games") == _TEAMS else "player"
+
+
+def latest(games: Games) -> Games:
+    """The games to compare systems on. The page says so when they are not all of them."""
+    if len(games) <= _MOST_COMPARED:
+        return games
+    draw.note(
+        f"The systems are compared on the latest {_MOST_COMPARED:,} games, and the leaderboard rates "
+        "them all. To compare on every game, use the command spikerate games compare."
+    )
+    return games.take(np.arange(len(games) - _MOST_COMPARED, len(games)))
 
 
 def compared(games: Games, protocol: str) -> Comparison:
