@@ -129,16 +129,21 @@ def league():
     return simulate_league(seed=1, seasons=2, teams_per_region=4)
 
 
-@pytest.fixture
-def small(league, home, share_cache):
-    """The small league, stored as the dataset `small`."""
-    import spikerate
+@pytest.fixture(scope="session")
+def small_file(league, tmp_path_factory):
     from spikerate.results.records import Reading
-    from spikerate.workflows.storing import add_reading
+    from spikerate.workflows.storing import add_reading, destination
 
-    share_cache(home)
-    add_reading(Reading(league, []), "small")
-    return spikerate.load("small")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPIKERATE_HOME", str(tmp_path_factory.mktemp("small")))
+        add_reading(Reading(league, []), "small")
+        return destination("small")
+
+
+@pytest.fixture
+def small(small_file, home, share_cache):
+    """The small league, stored as the dataset `small`."""
+    return _copied(small_file, share_cache(home))
 
 
 class Ran(NamedTuple):

@@ -1,5 +1,7 @@
 import pytest
 
+from spikerate.common.progress import silent
+from spikerate.study import rerun
 from spikerate.study.protocol import protocol_for
 from spikerate.study.report import Study
 
@@ -32,7 +34,9 @@ def test_the_article_is_reproduced(vct_2023, cli):
     assert "Article" in cli("study").out
 
 
-def test_other_data_gets_the_same_protocol_without_the_articles_column(small, cli):
+def test_other_data_gets_the_same_protocol_without_the_articles_column(small, cli, monkeypatch):
+    monkeypatch.setattr(rerun, "SCHEDULE", rerun.SCHEDULE._replace(warmup=25, draws=25))
+    rerun.fit_study(small.panel, silent)
     study = cli("study", "--dataset", "small", "--json").json
     assert "lack the 2023 season" in study["note"]
     assert study["chronological"]["n"] == pytest.approx(study["maps"] / 5, rel=0.3)
