@@ -30,9 +30,10 @@ def visits(page, url, number, teams):
         browsing.expect(page.locator(".lead")).to_contain_text(team)
         if turn % 4:
             title = PAGES[turn % len(PAGES)]
-            page.get_by_role("link", name=title).click()
+            page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
             yield
-            browsing.expect(page.get_by_role("heading", level=1)).to_have_text(title)
+            heading = page.get_by_role("heading", level=1)
+            browsing.expect(heading).to_have_text(team if title == "Team" else title)
         else:
             page.get_by_role("link", name="Rating systems").click()
             yield
