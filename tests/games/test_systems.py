@@ -149,6 +149,23 @@ def test_ties_teams_and_the_prior_by_direct_maximisation(system):
     )
 
 
+def test_ilsr_reaches_the_maximum_of_few_games_under_a_weak_prior():
+    for seed in range(30):
+        results = random_games(seed, 12, 20, ties=False)
+        found = rate(Games.of(results), "pl-ilsr", prior=0.01)
+        mu = {name: found[name][0] for teams, _ in results for [name] in teams}
+        slope = {name: -0.01 * np.tanh(value / 2) for name, value in mu.items()}
+        for teams, ranks in results:
+            order = [teams[i][0] for i in np.argsort(ranks)]
+            for place, winner in enumerate(order[:-1]):
+                slope[winner] += 1
+                chances = special.softmax([mu[name] for name in order[place:]])
+                for name, chance in zip(order[place:], chances, strict=True):
+                    slope[name] -= chance
+        assert found.converged
+        assert max(map(abs, slope.values())) < 1e-5
+
+
 def test_elo_by_hand():
     after = Ratings.of("elo", {"a": [1700], "b": [1500], "c": [1300]}).add_game(
         [["a", "b"], "c", "d"], [2, 1, 2]

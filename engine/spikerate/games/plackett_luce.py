@@ -139,10 +139,14 @@ def _stationary(
     The virtual player is held still. The solve is loose, since the next chain differs anyway.
     """
     outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
+    choice, ends = _choice_of(rankings).astype(np.int32), np.zeros(len(shares), bool)
+    ends[rankings.starts[1:] - 1] = True
+    lift, gain = np.where(rankings.first, boost, 1.0), rankings.wins * shares[choice]
+    offered = np.empty(len(shares))
 
     def imbalance(change: Floats) -> Floats:
         inflow = to_itself * change
-        _flow(*rankings, boost, strength * change, inflow, shares)
+        _flow(rankings.player, ends, choice, strength * change, lift, gain, offered, inflow)
         return np.asarray(change - inflow / outflow)
 
     system = scipy.sparse.linalg.LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
@@ -155,18 +159,19 @@ def _stationary(
 
 @kernel
 def _flow(
-    starts: Ints, player: Ints, wins: Floats, choices: Floats, first: Bools,
-    boost: float, mass: Floats, inflow: Floats, shares: Floats,
+    player: Ints, ends: Bools, choice: Ints, mass: Floats, lift: Floats, gain: Floats,
+    offered: Floats, inflow: Floats,
 ) -> None:  # fmt: skip
-    """Add one step of the chain to `inflow`. Running sums stand in for its rate between each pair."""
-    for ranking in range(len(starts) - 1):
-        offered, tie_end = 0.0, starts[ranking + 1]
-        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
-            offered += mass[player[seat]] * (boost if first[seat] else 1.0)
-            if choices[seat]:
-                for winner in range(seat, tie_end):
-                    inflow[player[winner]] += wins[winner] * shares[seat] * offered
-                tie_end = seat
+    """Add one step of the chain to `inflow`. Running sums stand in for its rate between each pair.
+
+    This is most of a fit's time. Flat loops and unsigned indices more than halve it.
+    """
+    total = 0.0
+    for seat in range(len(player) - 1, -1, -1):
+        total = total * (not ends[seat]) + mass[np.uint32(player[seat])] * lift[seat]
+        offered[seat] = total
+    for seat in range(len(player)):
+        inflow[np.uint32(player[seat])] += gain[seat] * offered[np.uint32(choice[seat])]
 
 
 def _choice_of(rankings: Rankings) -> Ints:
