@@ -20,7 +20,7 @@ def measure():
         ("3 GB unpacked, `games`", ["games", "rate", bomb, "--system", "elo"]),
         ("15 million rows, `import`", ["import", tall]),
     ):
-        seconds, megabytes, _ = run("-m", "spikerate", *arguments, status=2)
+        seconds, megabytes, *_ = run("-m", "spikerate", *arguments, status=2)
         cost = f"{seconds:.1f} s, {megabytes:.0f} MB"
         rows.append(
             target(f"Refusing {what}", cost, "", "5 s, 1 GB", seconds < 5 and megabytes < 1000)

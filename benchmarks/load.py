@@ -22,6 +22,7 @@ PAGES = ("Rankings", "Team", "Tournament", "Regions", "Calibration", "Layers")
 def visits(page, url, number, teams):
     """One visitor's actions. It yields after each, so that everyone else acts before it looks."""
     page.goto(f"{url}/?team2=ZETA")
+    menu = page.locator(".st-key-menu")
     yield
     for turn in itertools.count(number):
         browsing.settle(page)
@@ -30,12 +31,12 @@ def visits(page, url, number, teams):
         browsing.expect(page.locator(".lead")).to_contain_text(team)
         if turn % 4:
             title = PAGES[turn % len(PAGES)]
-            page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+            menu.get_by_role("link", name=title).click()
             yield
             heading = page.get_by_role("heading", level=1)
             browsing.expect(heading).to_have_text(team if title == "Team" else title)
         else:
-            page.get_by_role("link", name="Rating systems").click()
+            menu.get_by_role("link", name="Rating systems").click()
             yield
             if not page.locator("input[type=file]").count():
                 page.locator(".st-key-games").get_by_text("Your file").click()
@@ -53,7 +54,7 @@ def visits(page, url, number, teams):
         assert not page.locator(
             "[data-testid=stException], [data-testid=stAlertContentError]"
         ).count()
-        page.get_by_role("link", name="Head to head").click()
+        menu.get_by_role("link", name="Head to head").click()
         yield
         browsing.settle(page, "spikerate's forecast")
         browsing.expect(page.locator(".lead")).to_contain_text(team)

@@ -120,7 +120,8 @@ def peak_memory(page, server, url):
     peak = 0
     for *_, address in app.PAGES:
         browsing.visit(page, f"{url}/{address}")
-        page.wait_for_selector(".js-plotly-plot, .card, .forecast, .schedule, canvas")
+        browsing.expect(page.get_by_role("progressbar")).to_have_count(0)  # the study's job
+        browsing.settle(page)
         peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
     return peak
 
