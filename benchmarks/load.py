@@ -31,10 +31,12 @@ def visits(page, url, number, teams):
         browsing.expect(page.locator(".lead")).to_contain_text(team)
         if turn % 4:
             title = PAGES[turn % len(PAGES)]
-            menu.get_by_role("link", name=title).click()
+            menu.get_by_role("link", name=title, exact=True).click()
             yield
-            heading = page.get_by_role("heading", level=1)
-            browsing.expect(heading).to_have_text(team if title == "Team" else title)
+            if title == "Team":  # its heading is a team's name
+                browsing.settle(page, "Veto habits")
+            else:
+                browsing.expect(page.get_by_role("heading", level=1)).to_have_text(title)
         else:
             menu.get_by_role("link", name="Rating systems").click()
             yield
