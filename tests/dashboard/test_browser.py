@@ -124,7 +124,10 @@ def test_the_main_path_agrees_with_predict(site, page, pro):
 
 def test_the_study_runs_when_opened_and_every_part_draws(page, vct_2023, home):
     with site_in(home) as (_, url):
-        visit(page, f"{url}/study?part=Teams", "The rerun has 505 maps")
+        page.goto(f"{url}/study?part=Teams")
+        # Nine fits take minutes on a slow machine that runs other tests too.
+        expect(page.get_by_test_id("stMain")).to_contain_text("The rerun has", timeout=900_000)
+        settle(page, "The rerun has 505 maps")
         for part in ["As published", "Flaws removed", "Regions", "Teams", "Convergence"]:
             page.get_by_role("tab", name=part).click()
             drawn = page.get_by_role("tabpanel", name=part).locator(".js-plotly-plot, canvas")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-PATIENCE = 120_000
+PATIENCE = 300_000
 # With no graphics card, drawing the spinners takes more time than the page's own work.
 STILL = """
 const sheet = new CSSStyleSheet();
