@@ -1,10 +1,13 @@
 """Records as flat tables, which is how they are stored, and back again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
@@ -23,43 +26,48 @@ class Tables(NamedTuple):
 
 
 def to_tables(records: Iterable[Series]) -> Tables:
-    series: list[tuple[Any, ...]] = []
-    fixtures: list[tuple[Any, ...]] = []
-    maps: list[tuple[Any, ...]] = []
-    vetoes: list[tuple[Any, ...]] = []
-    box_scores: list[tuple[Any, ...]] = []
-    for record in records:
-        key = record.series_id
-        if not record.maps:
-            fixtures.append(record[:-2])
-            continue
-        series.append(record[:-2])
-        vetoes.extend((key, number, *step) for number, step in enumerate(record.veto, 1))
-        for number, played in enumerate(record.maps, 1):
-            maps.append((key, number, *played[:-1]))
-            box_scores.extend((key, number, *line) for line in played.box_scores)
+    records = list(records)
+    results = [record for record in records if record.maps]
+    series = _table(results, _SERIES_FIELDS)
+    played, steps = [each.maps for each in results], [each.veto for each in results]
+    maps = _parts(series, played, _MAP_FIELDS)
+    lines = [each.box_scores for each in chain.from_iterable(played)]
     return Tables(
-        pd.DataFrame(series, columns=_SERIES_FIELDS),
-        pd.DataFrame(maps, columns=["series_id", "number", *_MAP_FIELDS]),
-        pd.DataFrame(vetoes, columns=["series_id", "number", *VetoStep._fields]),
-        pd.DataFrame(box_scores, columns=["series_id", "number", *BoxScore._fields]),
-        pd.DataFrame(fixtures, columns=_SERIES_FIELDS),
+        series,
+        maps,
+        _parts(series, steps, VetoStep._fields),
+        _parts(maps, lines, BoxScore._fields),
+        _table([record for record in records if not record.maps], _SERIES_FIELDS),
     )
+
+
+def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pd.DataFrame:
+    """The rows' first fields. Arrow finds a column's type several times as fast as pandas does."""
+    cells, width = list(chain.from_iterable(rows)), len(rows[0]) if rows else 1
+    columns = {field: cells[place::width] for place, field in enumerate(fields)}
+    table: pd.DataFrame = pa.table(columns).to_pandas()
+    return table
+
+
+def _parts(
+    owners: pd.DataFrame, parts: Sequence[Sequence[tuple[Any, ...]]], fields: Sequence[str]
+) -> pd.DataFrame:
+    """Each owner's parts after its `series_id` and `number`. The parts of a series count from 1."""
+    keys = owners.filter(["series_id", "number"])
+    keys = keys.loc[keys.index.repeat(list(map(len, parts)))]
+    if "number" not in keys:
+        keys["number"] = keys.groupby(level=0).cumcount() + 1
+    return keys.reset_index(drop=True).join(_table(list(chain.from_iterable(parts)), fields))
 
 
 def to_records(tables: Tables) -> list[Series]:
     """The results, then the fixtures."""
-    box_scores = defaultdict(list)
-    for key, number, *line in _rows(tables.box_scores):
-        box_scores[key, number].append(BoxScore(*line))
-    maps = defaultdict(list)
-    for key, number, *played in _rows(tables.maps):
-        maps[key].append(MapResult._make([*played, tuple(box_scores.get((key, number), ()))]))
-    vetoes = defaultdict(list)
-    for key, _, *step in _rows(tables.vetoes):
-        vetoes[key].append(VetoStep(*step))
+    lines = _by_owner(tables.box_scores, ["series_id", "number"], BoxScore)
+    of_maps = [lines.get(key, ()) for key in _rows(tables.maps[["series_id", "number"]])]
+    maps = _by_owner(tables.maps, ["series_id"], MapResult, of_maps)
+    vetoes = _by_owner(tables.vetoes, ["series_id"], VetoStep)
     return [
-        Series._make([*row, tuple(maps[row[0]]), tuple(vetoes.get(row[0], ()))])
+        Series._make([*row, maps.get(row[:1], ()), vetoes.get(row[:1], ())])
         for row in _rows(tables.series)
     ] + fixtures_in(tables)
 
@@ -68,11 +76,25 @@ def fixtures_in(tables: Tables) -> list[Series]:
     return [Series(*row) for row in _rows(tables.fixtures)]
 
 
-def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+def _by_owner(
+    table: pd.DataFrame, keys: list[str], kind: Any, *more: Sequence[Any]
+) -> dict[tuple[Any, ...], tuple[Any, ...]]:
+    """The table's records, with `more` fields at their end, under the values of their `keys`."""
+    found = defaultdict(list)
+    records = map(kind._make, _rows(table.drop(columns=["series_id", "number"]), *more))
+    for key, record in zip(_rows(table[keys]), records, strict=True):
+        found[key].append(record)
+    return {key: tuple(owned) for key, owned in found.items()}
+
+
+def _rows(table: pd.DataFrame, *more: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
     """Rows of plain values, with None for every kind of missing one."""
-    plain = table.astype(object)
-    if "played_at" in table:  # pandas' own times are far slower to compare
-        plain["played_at"] = pd.Series(
-            table["played_at"].to_numpy("datetime64[us]").tolist(), dtype=object
-        )
-    return plain.where(table.notna(), None).itertuples(index=False, name=None)
+    return zip(*(_plain(table[field]) for field in table), *more, strict=True)
+
+
+def _plain(column: "pd.Series[Any]") -> list[Any]:
+    """Equal values share one object, which saves time and memory."""
+    codes, values = pd.factorize(column)
+    # pandas' own times are far slower to compare.
+    plain = values.to_numpy("datetime64[us]") if column.name == "played_at" else values
+    return list(np.array([*plain.tolist(), None], object)[codes].tolist())

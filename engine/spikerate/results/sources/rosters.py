@@ -6,8 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from spikerate.common.errors import UnavailableError
-from spikerate.results.sources import feed, pins
-from spikerate.results.sources.download import RefusedError, fetch
+from spikerate.results.sources import pins
 
 CREDIT = "Published rosters are from Liquipedia (liquipedia.net), under CC BY-SA 3.0."
 
@@ -22,6 +21,10 @@ class Listed(NamedTuple):
 
 def read_rosters() -> list[Listed]:
     """The feed's copy if it has one, and else the snapshot's."""
+    # Every forecast imports this module, and HTTPX and Pydantic would add a quarter to its start.
+    from spikerate.results.sources import feed
+    from spikerate.results.sources.download import RefusedError, fetch
+
     with suppress(UnavailableError):
         for folder in feed.FOLDERS:
             with suppress(RefusedError):

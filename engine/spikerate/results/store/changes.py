@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
 from spikerate.common.dates import now
 from spikerate.common.words import counted
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
@@ -77,14 +79,9 @@ def has_inputs(connection: Connection) -> bool:
 
 def write_input(connection: Connection, number: int, series: Sequence[Series]) -> None:
     """As compressed JSON that names the fields, so that records may gain more."""
-    content = [[kind._fields for kind in _RECORDS], series]
-    text = json.dumps(
-        content, default=datetime.isoformat, check_circular=False, separators=(",", ":")
-    )
+    content = msgspec.json.encode([[kind._fields for kind in _RECORDS], series])
     connection.execute("DELETE FROM inputs WHERE change = ?", [number])
-    connection.execute(
-        "INSERT INTO inputs VALUES (?, ?)", [number, zlib.compress(text.encode(), 1)]
-    )
+    connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, zlib.compress(content, 1)])
 
 
 def read_input(connection: Connection, number: int) -> list[Series]:
