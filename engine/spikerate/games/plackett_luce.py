@@ -97,6 +97,7 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     hosts = np.flatnonzero(rankings.first)
     hosted = rankings.starts[np.searchsorted(rankings.starts, hosts, "right") - 1]
     at_stake, host_wins = rankings.choices[hosted].sum() + 2, rankings.wins[hosts].sum() + 1
+    chain = _Chain(rankings, count) if spectral else None
     mu, advantage, last_change = start, 0.0, np.inf
     for iteration in range(1, most + 1):
         strength, boost = np.exp(mu), float(np.exp(advantage))
@@ -110,8 +111,8 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
             - scipy.special.logit(host_expected / at_stake)
         )
         advantage += step
-        if spectral:
-            ratio = _stationary(rankings, boost, strength, shares, wins, expected, prior)
+        if chain:
+            ratio = chain.stationary(boost, strength, shares, wins, expected, prior)
         else:
             ratio = np.divide(wins, expected, out=np.ones(count), where=seen)
         moved = mu + np.log(ratio)
@@ -130,48 +131,66 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     return Fitted(mu, most, False, advantage)
 
 
-def _stationary(
-    rankings: Rankings, boost: float, strength: Floats, shares: Floats,
-    wins: Floats, expected: Floats, prior: float,
-) -> Floats:  # fmt: skip
-    """Over `strength`, where the Markov chain from those on offer in a choice to its winners rests.
+class _Chain:
+    """The Markov chain from those on offer in a choice to its winners.
 
-    The virtual player is held still. The solve is loose, since the next chain differs anyway.
+    A player on a first side is a state of their own, after all of the others.
     """
-    outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
-    choice, ends = _choice_of(rankings).astype(np.int32), np.zeros(len(shares), bool)
-    ends[rankings.starts[1:] - 1] = True
-    lift, gain = np.where(rankings.first, boost, 1.0), rankings.wins * shares[choice]
-    offered = np.empty(len(shares))
 
-    def imbalance(change: Floats) -> Floats:
-        inflow = to_itself * change
-        _flow(rankings.player, ends, choice, strength * change, lift, gain, offered, inflow)
-        return np.asarray(change - inflow / outflow)
+    def __init__(self, rankings: Rankings, count: int) -> None:
+        self._wins, self._has_next = rankings.wins, _has_next(rankings)
+        self._state = (rankings.player + count * rankings.first).astype(np.uint32)
+        self._tied = np.flatnonzero((rankings.wins > 0) & (rankings.choices == 0))
+        self._their_choice = _choice_of(rankings)[self._tied]
 
-    system = scipy.sparse.linalg.LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
-    gradient = (wins - expected) / outflow
-    change = scipy.sparse.linalg.bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
-    if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
-        change = gradient
-    return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
+    def stationary(
+        self, boost: float, strength: Floats, shares: Floats,
+        wins: Floats, expected: Floats, prior: float,
+    ) -> Floats:  # fmt: skip
+        """Where it rests, over `strength`.
+
+        The virtual player is held still. The solve is loose, since the next chain differs anyway.
+        """
+        outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
+        gain, tied_gain = self._wins * shares, self._wins[self._tied] * shares[self._their_choice]
+        offered, tied = np.empty(len(shares)), self._state[self._tied]
+
+        def imbalance(change: Floats) -> Floats:
+            mass = np.outer([1, boost], strength * change).ravel()
+            inflow = np.zeros(len(mass))
+            _flow(self._state, self._has_next, mass, gain, offered, inflow)
+            inflow += np.bincount(tied, tied_gain * offered[self._their_choice], len(mass))
+            inflow = inflow.reshape(2, -1).sum(axis=0) + to_itself * change
+            return np.asarray(change - inflow / outflow)
+
+        system = scipy.sparse.linalg.LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
+        gradient = (wins - expected) / outflow
+        change = scipy.sparse.linalg.bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
+        if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
+            change = gradient
+        return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
 
 
 @kernel
 def _flow(
-    player: Ints, ends: Bools, choice: Ints, mass: Floats, lift: Floats, gain: Floats,
-    offered: Floats, inflow: Floats,
-) -> None:  # fmt: skip
-    """Add one step of the chain to `inflow`. Running sums stand in for its rate between each pair.
+    state: Ints, has_next: Bools, mass: Floats, gain: Floats, offered: Floats, inflow: Floats
+) -> None:
+    """Add what flows to the first seat of each tie. Running sums stand in for the rate of each pair.
 
-    This is most of a fit's time. Flat loops and unsigned indices more than halve it.
+    This is most of a fit's time. One flat loop and unsigned indices more than halve it.
     """
     total = 0.0
-    for seat in range(len(player) - 1, -1, -1):
-        total = total * (not ends[seat]) + mass[np.uint32(player[seat])] * lift[seat]
-        offered[seat] = total
-    for seat in range(len(player)):
-        inflow[np.uint32(player[seat])] += gain[seat] * offered[np.uint32(choice[seat])]
+    for behind in range(len(state)):
+        seat = np.uint32(len(state) - 1 - behind)
+        offered[seat] = total = (total if has_next[seat] else 0.0) + mass[state[seat]]
+        inflow[state[seat]] += gain[seat] * total
+
+
+def _has_next(rankings: Rankings) -> Bools:
+    """False for the last seat of each ranking."""
+    found = np.ones(len(rankings.player), bool)
+    found[rankings.starts[1:] - 1] = False
+    return found
 
 
 def _choice_of(rankings: Rankings) -> Ints:
@@ -202,9 +221,7 @@ def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
     Those who never lost, those who never meet that group even indirectly, and all of them.
     """
     # Arrows run from winners through their choice to everyone on offer, chained seat by seat.
-    seats = np.arange(len(rankings.player))
-    has_next = np.ones(len(seats), bool)
-    has_next[rankings.starts[1:] - 1] = False
+    seats, has_next = np.arange(len(rankings.player)), _has_next(rankings)
     won = np.flatnonzero(rankings.wins)
     choice = _choice_of(rankings)[won]
     sources = np.concatenate([rankings.player[won], count + seats, count + seats[has_next]])

@@ -72,6 +72,11 @@ def latest(games: Games) -> Games:
         f"The systems are compared on the latest {_MOST_COMPARED:,} games, and the leaderboard rates "
         "them all. To compare on every game, use the command spikerate games compare."
     )
+    return _latest(games)
+
+
+@kept(1)
+def _latest(games: Games) -> Games:
     return games.take(np.arange(len(games) - _MOST_COMPARED, len(games)))
 
 
