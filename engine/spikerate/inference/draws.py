@@ -24,7 +24,9 @@ SVI_SETTLED = 0.05
 _DRAWS = 4000
 _PRIOR_DRAWS = 20_000
 _DRAWS_OF_MANY_EFFECTS = 1000
-_MANY_EFFECTS = 8000
+
+MANY_EFFECTS = 8000
+"""From here on, results count as a large circuit."""
 
 
 class Filtered(NamedTuple):
@@ -141,7 +143,7 @@ class Draws:
 
 def draws_for(effects: int) -> int:
     """How many draws to make. A large circuit gets fewer, to bound the memory that they take."""
-    return _DRAWS if effects < _MANY_EFFECTS else _DRAWS_OF_MANY_EFFECTS
+    return _DRAWS if effects < MANY_EFFECTS else _DRAWS_OF_MANY_EFFECTS
 
 
 def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: float) -> Draws:

@@ -22,6 +22,8 @@ _moments = kernel(moments)
 
 
 class Sparse(NamedTuple):
+    """Indices here are unsigned where they can be, so Numba need not check for negative ones."""
+
     starts: Ints
     effect: Ints
     weight: Floats
@@ -61,11 +63,13 @@ class Pool(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """Per row, with the weight of its likelihood applied."""
+    """The first three are per row, and the rest per `family` of likelihood."""
 
-    slope: Floats
+    family: Ints
     total: Floats
     trials: Floats
+    slope: Floats
+    weight: Floats
     gaussian: Bools
 
 
@@ -91,7 +95,7 @@ def sweep(
     """
     mean, variance, clock, drift, fade, slot = state
     holder, used, whole, scale, cov, pending = pool
-    slope, total, trials, gaussian = outcomes
+    family, total, trials, slope, counted, gaussian = outcomes
     track, era, to_come = jumps
     slots = len(holder)
     cross_cov = np.zeros(slots)  # covariance of each slot with the shared sum, before `scale`
@@ -99,15 +103,17 @@ def sweep(
     overlaps = np.zeros(len(pending))
     while step < len(time) and queued < len(pending):
         first, last = shared.starts[step], shared.starts[step + 1]
-        local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
+        if slots:
+            for term in range(first, last):
+                if slot[shared.effect[term]] >= 0:
+                    used[slot[shared.effect[term]]] = step
+            for term in range(first, last):
+                if slot[shared.effect[term]] < 0:
+                    _admit(shared.effect[term], step, queued, state, pool)
 
-        for term in range(first, last if slots else first):
-            if slot[shared.effect[term]] >= 0:
-                used[slot[shared.effect[term]]] = step
+        local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
         for term in range(first, last + local_last - local_first):
             effect = shared.effect[term] if term < last else local.effect[term - last + local_first]
-            if term < last and slots and slot[effect] < 0:
-                _admit(effect, step, queued, state, pool)
             now = time[step] - to_come[track[effect], era[step]]
             years = now - clock[effect]
             if years > 0 and drift[effect] > 0:
@@ -165,8 +171,10 @@ def sweep(
                 row_var += local.weight[term] ** 2 * variance[local.effect[term]]
             row_out[0, row], row_out[1, row] = row_mean, row_var
             if observed[step]:
+                kind = np.uint32(family[row])
+                seen, tried = counted[kind] * total[row], counted[kind] * trials[row]
                 row_correction, row_information = _update(
-                    row_mean, row_var, slope[row], total[row], trials[row], gaussian[row]
+                    row_mean, row_var, slope[kind], seen, tried, gaussian[kind]
                 )
                 for term in range(local.starts[row], local.starts[row + 1]):
                     effect = local.effect[term]
@@ -188,8 +196,9 @@ def sweep(
                 root = math.sqrt(information)
                 for s in range(slots):
                     pending[queued, s] = root * cross_cov[s]
+                for s in range(slots):
                     if holder[s] >= 0:
-                        mean[holder[s]] += correction * scale[s] * cross_cov[s]
+                        mean[np.uint32(holder[s])] += correction * scale[s] * cross_cov[s]
                 queued += 1
         step += 1
     position[0], position[1] = step, queued
@@ -218,8 +227,11 @@ def _update(
 @kernel
 def _admit(effect: int, step: int, queued: int, state: State, pool: Pool) -> None:
     """Give the effect the slot that has been idle longest. Its holder keeps only its variance."""
-    s = pool.used.argmin()
-    if pool.used[s] == step:
+    s, idlest = 0, step
+    for other in range(len(pool.used)):  # several times as fast as Numba's argmin
+        if pool.used[other] < idlest:
+            s, idlest = other, pool.used[other]
+    if idlest == step:
         return
     leaving = pool.effect[s]
     if leaving >= 0:

@@ -90,4 +90,4 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
         return losses
 
     # Pages wait for this at every new layer set, and the last few steps change no forecast.
-    return {**fixed, **tuned(past, (model_key(layers), fixed), knobs, objective, tolerance=0.1)}
+    return {**fixed, **tuned(past, (model_key(layers), fixed), knobs, objective, tolerance=0.2)}

@@ -77,7 +77,8 @@ def design_of(
     np.minimum.at(born, columns, time[used_at])
 
     def matrix(sums: Sums, rows: Ints, columns: Ints) -> csr_array:
-        built = csr_array((sums.weight, (rows[sums.row], columns)), (sums.count, len(keys)))
+        cells = rows[sums.row].astype(np.int32), columns.astype(np.int32)
+        built = csr_array((sums.weight, cells), (sums.count, len(keys)))
         built.eliminate_zeros()  # two teams of one region say nothing about it
         return built
 

@@ -92,6 +92,6 @@ def prior_of(keys: Ints, newcomer: Bools, settings: Settings, layers: Layers) ->
     table = np.zeros((4, max(declared) + 1))
     for number, kind in declared.items():
         table[:, number] = [settings[name] for name in kind.knobs]
-    sd, drift, fade, late = table[:, kind_of(keys)]
+    sd, drift, fade, late = table.take(kind_of(keys), axis=1)
     drift = drift * ("time" in layers)
-    return Prior(late * newcomer, np.ascontiguousarray(sd), drift, fade * (drift > 0))
+    return Prior(late * newcomer, sd, drift, fade * (drift > 0))
