@@ -59,7 +59,7 @@ def run_filter(
             kalman.sweep(design.time[:until], *layout, outcomes, state, pool, steps, rows, position)
             if slots:
                 # Single precision halves the time of this product, and blurs it by only 1e-7.
-                queue = pool.pending.T.astype(np.float32)
+                queue = pool.pending[:, : len(learned)].T.astype(np.float32)
                 ssyrk(1.0, queue, 0.0, learned.T, overwrite_c=True)
                 kalman.fold_in(pool, learned)
                 pool.pending[:] = position[1] = 0
@@ -90,8 +90,9 @@ def _empty_pool(slots: int) -> kalman.Pool:
         used=np.full(slots, -1),
         whole=np.zeros(slots, bool),
         scale=np.ones(slots),
-        cov=np.zeros((slots, slots + 8)),  # unpadded, a column would share one cache line set
-        pending=np.zeros((_QUEUE, slots)),
+        # Unpadded, a column of either would share one cache line set.
+        cov=np.zeros((slots, slots + 8)),
+        pending=np.zeros((_QUEUE, slots + 8)),
     )
 
 

@@ -112,9 +112,10 @@ def sweep(
                     _admit(shared.effect[term], step, queued, state, pool)
 
         local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
+        today, this_era = time[step], era[step]
         for term in range(first, last + local_last - local_first):
             effect = shared.effect[term] if term < last else local.effect[term - last + local_first]
-            now = time[step] - to_come[track[effect], era[step]]
+            now = today - to_come[track[effect], this_era]
             years = now - clock[effect]
             if years > 0 and drift[effect] > 0:
                 rate = max(fade[effect], 1e-9)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from spikerate.common.arrays import Bools, Floats, Ints
@@ -71,7 +72,7 @@ def design_of(
     time = panel.years[steps.series[order]]
 
     shared, local = steps.shared, steps.rows.local
-    keys, columns = np.unique(np.concatenate([shared.key, local.key]), return_inverse=True)
+    columns, keys = pd.factorize(np.concatenate([shared.key, local.key]), sort=True)
     born = np.full(len(keys), np.inf)
     used_at = np.concatenate([place[shared.row], row_step[local.row]])
     np.minimum.at(born, columns, time[used_at])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.model.effects import Sums
@@ -62,7 +63,7 @@ class Steps(NamedTuple):
         moves to a new step of its own, which shares that term.
         """
         local, count = self.rows.local, len(self.series)
-        entangled = np.isin(local.key, self.shared.key)
+        entangled = pd.Series(local.key).isin(pd.unique(self.shared.key)).to_numpy()
         moved = np.unique(local.row[entangled])
         parents, step = self.rows.step[moved], self.rows.step.copy()
         step[moved] = count + np.arange(len(moved))

@@ -134,8 +134,10 @@ def _numbered(register: Register, names: pd.Series, ids: pd.Series | None = None
 
 
 def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
-    rows = pd.Index(series["series_id"]).get_indexer(pd.Index(table["series_id"]))
-    return table.assign(series=rows).sort_values("series", kind="stable", ignore_index=True)
+    codes, ids = pd.factorize(table["series_id"])
+    table = table.drop(columns="series_id")
+    table["series"] = pd.Index(series["series_id"]).get_indexer(ids)[codes]
+    return table.sort_values("series", kind="stable", ignore_index=True)
 
 
 def _team_of(table: pd.DataFrame, pairs: Ints) -> Ints:

@@ -164,7 +164,7 @@ def test_a_figure_that_no_one_could_have_is_listed_and_left_out():
     text = "team1,team2,score,players1,acs1,ratings1\nA,B,13-7,ana|bo,2150|215,1.2|112"
     [series], problems = read(text).reading
     assert [(b.acs, b.rating) for b in series.maps[0].box_scores] == [(None, 1.2), (215, None)]
-    assert ["2150" in problems[0].message, "for bo" in problems[1].message] == [True, True]
+    assert ["for bo" in problems[0].message, "2150" in problems[1].message] == [True, True]
 
 
 @pytest.mark.parametrize("times", [("", "", ""), (" 18:00", " 19:00", " 20:00")])

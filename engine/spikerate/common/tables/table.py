@@ -64,7 +64,11 @@ class Table:
         return codes, values
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
-        return list(_tidied(self.columns[header][:most], self.guarded).to_pylist())
+        """Equal cells share one object."""
+        if not len(column := self.columns[header][:most]):
+            return []
+        codes, values = _by_hashing(column)
+        return list(np.array(_tidied(values, self.guarded).to_pylist(), object)[codes].tolist())
 
 
 def read_table(

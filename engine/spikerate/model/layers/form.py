@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.memory import kept
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Sums
 from spikerate.model.layers.players import PLAYER, mean_skill
@@ -18,7 +20,18 @@ _USUAL_COMBAT_SCORE = 200
 
 
 def _outputs(panel: Panel) -> Steps:
-    """A player's output less the team's mean measures their skill less the team's mean skill.
+    """A player's output less the team's mean measures their skill less the team's mean skill."""
+    series, fives, totals, maps = _edges(panel)
+    own = Sums.of(PLAYER.key(fives.ravel()))
+    shared = own - mean_skill(fives.repeat(FIVE, axis=0))
+    steps = np.arange(own.count)
+    rows = Rows.of(steps, Sums.empty(own.count), FORM, totals.ravel(), maps.repeat(FIVE))
+    return Steps(series.repeat(FIVE), shared, rows)
+
+
+@kept(2)
+def _edges(panel: Panel) -> tuple[Ints, Ints, Floats, Floats]:
+    """For each team in a series: the series, its five, their summed edges, and the maps counted.
 
     Output is the combat score, which forecasts better than VLR.gg's rating does, and the rating
     where there is none, less what their agent has usually scored. Only maps count on which all of
@@ -47,12 +60,7 @@ def _outputs(panel: Panel) -> Steps:
     edge = output[whole] - output[whole].mean(axis=1, keepdims=True)
     totals = np.zeros((len(entries), FIVE))
     np.add.at(totals, position, weight[:, None] * edge)
-
-    own = Sums.of(PLAYER.key(fives[entries].ravel()))
-    shared = own - mean_skill(fives[entries].repeat(FIVE, axis=0))
-    steps = np.arange(own.count)
-    rows = Rows.of(steps, Sums.empty(own.count), FORM, totals.ravel(), 1.0 * maps.repeat(FIVE))
-    return Steps((entries // 2).repeat(FIVE), shared, rows)
+    return entries // 2, fives[entries], totals, 1.0 * maps
 
 
 def _has_figures(panel: Panel) -> bool:

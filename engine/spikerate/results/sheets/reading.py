@@ -28,6 +28,7 @@ from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
 _LISTS = {team: [f"{column}{team}" for column in PER_PLAYER] for team in (1, 2)}
+_OPTIONAL = ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
 _NO_NAME = MISSING - {"na", ""}
 _FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
 """Each figure in words, and bounds that no one passes over a whole map."""
@@ -73,10 +74,7 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
     veto, result = _veto(row["veto"], notes), result_of(row)
     unplayed = dated and result == Result()
-    optional: dict[str, Any] = {
-        field: row.get(field) or None
-        for field in ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
-    }
+    optional: dict[str, Any] = {field: row[field] for field in _OPTIONAL if row.get(field)}
     return Series(
         series_id=row["series_id"],
         played_at=datetime.fromisoformat(row["time"]) if dated else None,
@@ -113,12 +111,13 @@ def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str])
 
     name = row["map"].removesuffix("PICK").strip()
     picked_by = listed_team(row, "picked_by") or conventions.picker(veto, name)
-    played = MapResult(winner, name or None, score1, score2, picked_by)
+    lines = (*_box_scores(row, 1, notes), *_box_scores(row, 2, notes))
+    played = MapResult(winner, name or None, score1, score2, picked_by, box_scores=lines)
     if any(row[field] for field in SIDES):
         played = conventions.with_sides(played, [_optional_count(row[f], f, notes) for f in SIDES])
         if played.attack1 is None:
             notes.append("the rounds by side do not make the score, so they are left out.")
-    return played._replace(box_scores=(*_box_scores(row, 1, notes), *_box_scores(row, 2, notes)))
+    return played
 
 
 def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
@@ -133,33 +132,41 @@ def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
     cells = [row.get(column, "") for column in _LISTS[team]]
     if not any(cells):
         return []
-    lists = list(map(split_list, cells))
-    names = list(map(fold, filter(None, lists[0])))
-    if len(set(names)) < len(names) or max(map(len, lists)) > _MOST_PLAYERS:
+    (players, repeats), (agents, _) = _names(cells[0]), _names(cells[1])
+    ratings, acs = split_list(cells[2]), split_list(cells[3])
+    count = max(len(players), len(agents), len(ratings), len(acs))
+    if repeats or count > _MOST_PLAYERS:
         notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
         return []
-    return [
-        BoxScore(
-            team,
-            player or None,
-            None,
-            agent or None,
-            _figure(rating, "rating", player, notes) if rating else None,
-            _figure(acs, "acs", player, notes) if acs else None,
-        )
-        for player, agent, rating, acs in itertools.zip_longest(*lists, fillvalue="")
-    ]
+    figures = _figures(ratings, "rating", players, notes), _figures(acs, "acs", players, notes)
+    lines = itertools.zip_longest([team] * count, players, (), agents, *figures, (), (), (), ())
+    return list(map(BoxScore._make, lines))
 
 
-def _figure(cell: str, field: str, player: str, notes: list[str]) -> float | None:
-    value, (words, least, most) = number(cell), _FIGURES[field]
-    if value is not None and least <= value <= most:
-        return value
-    if cell.lower() in MISSING:
-        return None
-    whose = f" for {player}" if player else ""
-    notes.append(f"no one can have a {words} of {cell[:40]}, so it is left out{whose}.")
-    return None
+@lru_cache(maxsize=64)
+def _names(cell: str) -> tuple[list[str | None], bool]:
+    """The names, which the maps of a series then share, and whether one is there twice."""
+    names = [name or None for name in split_list(cell)]
+    folded = [fold(name) for name in names if name]
+    return names, len(set(folded)) < len(folded)
+
+
+def _figures(
+    cells: list[str], field: str, players: list[str | None], notes: list[str]
+) -> list[float | None]:
+    values = [_plausible(cell, field) for cell in cells]
+    if None in values:
+        for cell, value, player in zip(cells, values, players + [None] * len(cells), strict=False):
+            if value is None and cell.lower() not in MISSING:
+                what, whose = _FIGURES[field][0], f" for {player}" if player else ""
+                notes.append(f"no one can have a {what} of {cell[:40]}, so it is left out{whose}.")
+    return values
+
+
+@lru_cache(maxsize=1024)
+def _plausible(cell: str, field: str) -> float | None:
+    value, (_, least, most) = number(cell), _FIGURES[field]
+    return value if value is not None and least <= value <= most else None
 
 
 def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:

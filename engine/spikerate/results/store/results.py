@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+import pyarrow as pa
+
 from spikerate.results.records import Series
 from spikerate.results.store.database import Connection
 from spikerate.results.tables import Tables, to_records, to_tables
 
 
 def read_tables(connection: Connection) -> Tables:
-    return Tables._make(
-        connection.execute(f"SELECT * FROM {name} ORDER BY rowid").df() for name in Tables._fields
-    )
+    """Through Arrow, which makes no Python object of each cell's text."""
+    whole = {pa.int32(): pd.Int32Dtype()}
+    found = (connection.sql(f"SELECT * FROM {name} ORDER BY rowid") for name in Tables._fields)
+    return Tables._make(each.to_arrow_table().to_pandas(types_mapper=whole.get) for each in found)
 
 
 def read_series(connection: Connection) -> list[Series]:
