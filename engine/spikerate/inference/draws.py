@@ -84,6 +84,8 @@ class Draws:
         Shape (columns, draws).
     noisy
         False leaves the noise out, so that it cannot flatter a sampler's diagnostics.
+    mirrored
+        `joint` holds the first half of the draws, and the rest are their negatives.
     """
 
     method: str
@@ -96,6 +98,7 @@ class Draws:
     joint: Floats
     noisy: bool = True
     trace: Trace = field(default_factory=Trace)
+    mirrored: bool = False
 
     @property
     def chains(self) -> int:
@@ -104,7 +107,7 @@ class Draws:
 
     @property
     def count(self) -> int:
-        return int(self.joint.shape[1])
+        return int(self.joint.shape[1]) * (1 + self.mirrored)
 
     def of(self, sums: Sums) -> Floats:
         """Draws of each sum, with shape (sums, draws)."""
@@ -135,9 +138,10 @@ class Draws:
         return replace(self, sd=sd, column=column, joint=self.joint[self.column[kept]])
 
     def _effect(self, key: int, mean: float, sd: float, column: int) -> Floats:
-        values = mean + (self.joint[column] if column >= 0 else np.zeros(self.count))
+        joint = self.joint[column] if column >= 0 else np.zeros(self.joint.shape[1])
+        values = mean + (_both_ways(joint) if self.mirrored else joint)
         if sd and self.noisy:
-            values += sd * _own_noise(key, 1, self.count)[0]
+            values += sd * _both_ways(_own_noise(key, 1, self.count)[0])[: self.count]
         return np.asarray(values)
 
 
@@ -157,13 +161,17 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0
     mean, sd = state.mean * kept, np.sqrt(variance)
-    return Draws("quick", layers, settings, state.keys, mean, sd, column, joint)
+    return Draws("quick", layers, settings, state.keys, mean, sd, column, joint, mirrored=True)
 
 
 def _noise(key: int, rows: int, count: int) -> Floats:
-    """Standard normal draws in mirrored pairs, so that means carry no Monte Carlo error."""
-    half = np.random.default_rng(key + 1).standard_normal((rows, (count + 1) // 2), np.float32)
-    return np.concatenate([half, -half], axis=1)[:, :count]
+    """The first half of that many standard normal draws."""
+    return np.random.default_rng(key + 1).standard_normal((rows, (count + 1) // 2), np.float32)
+
+
+def _both_ways(half: Floats) -> Floats:
+    """Draws come in mirrored pairs, so that means carry no Monte Carlo error."""
+    return np.concatenate([half, -half])
 
 
 _own_noise, _joint_noise = lru_cache(maxsize=256)(_noise), lru_cache(maxsize=1)(_noise)

@@ -1,6 +1,9 @@
 """The quick filter: one pass over the results gives every forecast and the final posterior."""
 
+from collections.abc import Iterator
+
 import numpy as np
+import pandas as pd
 from scipy.linalg.blas import ssyrk
 from scipy.sparse import csr_array
 
@@ -19,6 +22,8 @@ _CROWDED_SLOTS = 64
 In a large circuit most teams lose their slots before they play again. A few slots still hold what
 all matches share, such as the regions, and take a fraction of the time.
 """
+
+_GROWTH = 64
 
 _QUEUE = 64
 """A multiple of four, which `kalman.sweep` relies on."""
@@ -51,24 +56,18 @@ def run_filter(
         _unsigned(design.starts),
         _flat(design.local),
     )
-    pool, position = _empty_pool(slots), np.zeros(2, dtype=np.int64)
-
-    def sweep(until: int) -> None:
-        learned = np.zeros((len(pool.effect),) * 2, np.float32)
+    pool, position = _empty_pool(0), np.zeros(2, dtype=np.int64)
+    for size, until in _stages(design, slots):
+        if position[0] < until:
+            pool, learned = _resized(pool, state, size), np.zeros((size, size), np.float32)
         while position[0] < until:
             kalman.sweep(design.time[:until], *layout, outcomes, state, pool, steps, rows, position)
-            if slots:
+            if size:
                 # Single precision halves the time of this product, and blurs it by only 1e-7.
-                queue = pool.pending[:, : len(learned)].T.astype(np.float32)
+                queue = pool.pending[:, :size].T.astype(np.float32)
                 ssyrk(1.0, queue, 0.0, learned.T, overwrite_c=True)
                 kalman.fold_in(pool, learned)
                 pool.pending[:] = position[1] = 0
-
-    if slots > _CROWDED_SLOTS and len(design.keys) > MANY_EFFECTS:
-        # From the moment that it became large, so that later results change no earlier forecast.
-        sweep(int(np.searchsorted(design.time, np.sort(design.born)[MANY_EFFECTS], "right")))
-        pool = _narrowed(pool, state) if position[0] < len(design.time) else pool
-    sweep(len(design.time))
 
     held = np.flatnonzero(pool.effect >= 0)
     held = held[np.argsort(pool.effect[held])]
@@ -96,16 +95,34 @@ def _empty_pool(slots: int) -> kalman.Pool:
     )
 
 
-def _narrowed(pool: kalman.Pool, state: kalman.State) -> kalman.Pool:
-    """The effects that were used last keep a slot, and the others a variance."""
+def _stages(design: Design, slots: int) -> Iterator[tuple[int, int]]:
+    """Each size that the pool takes, and the step before which it holds.
+
+    It grows just ahead of its effects, since an empty slot costs as much as a full one. No size
+    depends on a later step, so later results change no earlier forecast.
+    """
+    end = crowded = len(design.time)
+    if slots > _CROWDED_SLOTS:
+        if len(design.keys) > MANY_EFFECTS:
+            crowded = int(np.searchsorted(design.time, np.sort(design.born)[MANY_EFFECTS], "right"))
+        first_uses = np.flatnonzero(~pd.Index(design.shared.indices).duplicated())
+        arrivals = np.searchsorted(design.shared.indptr, first_uses, "right") - 1
+        for size in range(_GROWTH, slots, _GROWTH):
+            yield size, int(arrivals[size:].min(initial=crowded))
+    yield slots, crowded
+    yield _CROWDED_SLOTS, end
+
+
+def _resized(pool: kalman.Pool, state: kalman.State, size: int) -> kalman.Pool:
+    """If not all fit, the effects that were used last keep a slot, and the others a variance."""
     held = np.flatnonzero(pool.effect >= 0)
     state.variance[pool.effect[held]], state.slot[:] = pool.cov[held, held], -1
-    held = held[np.argsort(pool.used[held], kind="stable")[-_CROWDED_SLOTS:]]
-    narrow, count = _empty_pool(_CROWDED_SLOTS), len(held)
-    narrow.effect[:count], narrow.used[:count] = pool.effect[held], pool.used[held]
-    narrow.cov[:count, :count] = _covariance(pool, held)
+    held = np.sort(held[np.argsort(pool.used[held], kind="stable")[-size:]])
+    new, count = _empty_pool(size), len(held)
+    new.effect[:count], new.used[:count] = pool.effect[held], pool.used[held]
+    new.cov[:count, :count] = _covariance(pool, held)
     state.slot[pool.effect[held]] = np.arange(count)
-    return narrow
+    return new
 
 
 def _covariance(pool: kalman.Pool, slots: Ints) -> Floats:

@@ -20,8 +20,13 @@ RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Sc
 
 PUBLISHED = "published"
 
-applied = kept(8)(under)
+_under = kept(8)(under)
 _listed = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
+
+
+def applied(actual: Forecaster, scenario: Scenario) -> Forecaster:
+    """An empty scenario stays out of the cache, where it would keep an old forecaster alive."""
+    return _under(actual, scenario) if scenario else actual
 
 
 def read_scenario(

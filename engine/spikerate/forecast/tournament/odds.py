@@ -132,9 +132,7 @@ class Odds:
                 if state.is_set(match) and team not in rows:
                     won = np.any([slots[m.winner] == team for m in shuffled.get(match, [match])], 0)
                     ends = [won, ~won]
-                    ifs = [
-                        g[team, end].mean() if end.any() else np.nan for g in goals for end in ends
-                    ]
+                    ifs = [_share_of(end, goal[team]) for goal in goals for end in ends]
                     named = self.names[team], self.names[opponent], match.round, match.best_of
                     rows[team] = (*named, won.mean(), *ifs)
         return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)
@@ -194,6 +192,10 @@ class Odds:
             chances.insert(0, "team", self.names)
             found[name] = chances.loc[merit[merit > 0].index]
         return found
+
+
+def _share_of(runs: Bools, met: Bools) -> float:
+    return np.count_nonzero(runs & met) / (np.count_nonzero(runs) or np.nan)
 
 
 def _rounds(bracket: Bracket) -> dict[str, list[int]]:
