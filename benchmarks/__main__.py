@@ -18,6 +18,8 @@ NAMES = (
     "scale",
     "games",
     "load",
+    "uploads",
+    "clone",
 )
 PAGE = ROOT / "docs" / "measurements.md"
 

@@ -1,5 +1,6 @@
 """The budget of the caches in memory, against what Python's own tracing finds to be held."""
 
+import itertools
 import threading
 import time
 import tracemalloc
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pytest
 
 from spikerate.common import memory, names
-from spikerate.common.memory import Store, kept
+from spikerate.common.memory import Shelf, Store, kept
 from spikerate.common.sizes import footprint
 
 MB = 1_000_000
@@ -80,6 +81,15 @@ def test_the_idlest_entry_goes_first_by_bytes_and_by_count():
         first, second = weakref.ref(arrays(1)), weakref.ref(arrays(2))
         arrays(1), arrays(3)
         assert first() is arrays(1) and second() is None
+
+
+def test_dropped_entries_are_freed_and_the_others_stay():
+    ours, other = Shelf("ours", 9), Shelf("other", 9)
+    for shelf, key in itertools.product((ours, other), (1, 2)):
+        memory.STORE.put(shelf, key, block(1))
+    held = [weakref.ref(memory.STORE.get(*at)) for at in itertools.product((ours, other), (1, 2))]
+    memory.STORE.drop(ours, lambda key: key == 2)
+    assert [each() is None for each in held] == [False, True, False, False]
 
 
 def test_what_entries_share_counts_once():

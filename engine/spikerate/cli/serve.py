@@ -26,9 +26,10 @@ def serve(
     json: Json = False,
 ) -> None:
     """Get data if there is none, and open the dashboard."""
-    from spikerate.dashboard import server
+    from spikerate.dashboard import heap, server
     from spikerate.workflows.loading import load_or_demo
 
+    heap.keep_small()
     address = server.claim(host, port)
     with progress_bar() as progress:
         data, trouble = load_or_demo(dataset, progress)

@@ -65,6 +65,13 @@ class Store:
             self._measure()
             self._trim()
 
+    def drop(self, shelf: Shelf, unwanted: Callable[[Any], bool]) -> None:
+        """Free the entries with these keys now, ahead of their turn."""
+        with self._lock:
+            for place in [at for at in self._entries if at[0] == shelf and unwanted(at[1])]:
+                del self._entries[place]
+            self._trim()
+
     def _measure(self) -> None:
         """Values work some things out only when asked, so any that was used may have grown."""
         for entry in self._entries.values():
@@ -88,7 +95,7 @@ class Store:
                 del self._entries[entry.shelf, entry.key]
 
 
-STORE = Store(300_000_000)
+STORE = Store(250_000_000)
 
 
 def kept(

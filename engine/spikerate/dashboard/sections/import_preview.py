@@ -84,6 +84,7 @@ def show(pending: Pending) -> None:
                 choices=pending.choices._asdict(),
             )
         st.session_state[IMPORTS] = st.session_state.get(IMPORTS, 0) + 1
+        uploads.forget()
         selection.DATASET.set(name)
         work = _work(done.added, done.updated)
         acting.finish(f"Imported {work} into {name}." if work else f"Updated {name}.")

@@ -76,6 +76,12 @@ def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value
     return value
 
 
+def forget() -> None:
+    """Free all that was made of this visitor's files."""
+    visitor = st.session_state.get(_VISITOR)
+    STORE.drop(_MADE, lambda key: key[0] is visitor)
+
+
 def columns(
     table: Table,
     fields: Fields,

@@ -1,0 +1,22 @@
+"""The README's test command on a fresh clone, which has no reference data beside it."""
+
+import os
+import subprocess
+import time
+
+from benchmarks.harness import ROOT, here, target
+
+
+def measure():
+    folder = here() / "spikerate"
+    subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
+    env = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    subprocess.run(["uv", "sync", "--quiet"], cwd=folder, env=env, check=True)
+    began = time.perf_counter()
+    done = subprocess.run(
+        ["uv", "run", "pytest", "-q"], cwd=folder, env=env, capture_output=True, text=True
+    )
+    seconds = time.perf_counter() - began
+    counts = done.stdout.splitlines()[-1].partition(" in ")[0]
+    met = seconds < 300 and not done.returncode
+    yield "Tests", [target("`uv run pytest`", f"{seconds:.0f} s ({counts})", "", "300 s", met)]
