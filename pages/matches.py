@@ -25,7 +25,7 @@ def show() -> None:
             [EVERY_EVENT, *schedule.events(dataset)],
             resolve=partial(schedule.find_event, dataset),
         )
-        teams = [panel.teams[number] for number in controls.team_labels(panel).values()]
+        teams = [panel.teams[number] for number in controls.team_options(panel).values()]
         team = controls.choice(
             "Team",
             selection.ONLY_TEAM,

@@ -126,7 +126,7 @@ def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(
 def test_any_name_of_a_team_is_read_and_the_plain_one_is_written(season, typed):
     test = opened("head_to_head", team1=typed, team2="Dot · Club")
     assert chances_of(test)[0] == f"{season.predict('FNATIC', 'Dot · Club').bayes.p:.1%}"
-    test.selectbox(key="team2").select("Paper Rex · PRX").run()
+    test.selectbox(key="team2").select("Paper Rex \nPRX").run()
     assert (test.query_params["team1"], test.query_params["team2"]) == ("FNATIC", "Paper Rex")
 
 
@@ -151,7 +151,7 @@ def test_a_veto_keeps_its_pool_and_ends_with_its_match(season):
     test = opened("head_to_head", team1="FNATIC", team2="NRG")
     take(test, "Bind")
     assert test.query_params["pool"] == sorted([*POOL, "Summit"])
-    test.selectbox(key="team2").select("Paper Rex · PRX").run()
+    test.selectbox(key="team2").select("Paper Rex \nPRX").run()
     assert "veto" not in test.query_params
 
 
@@ -178,7 +178,7 @@ def test_looking_up_a_team_leaves_the_match_and_its_veto(season):
     match = opened("head_to_head", team1="FNATIC", team2="NRG", veto=["Bind", "Lotus"])
     team = followed(match, "team")
     assert "FNATIC" in lead_of(team)
-    assert "Paper Rex" in lead_of(team.selectbox(key="team").select("Paper Rex · PRX").run())
+    assert "Paper Rex" in lead_of(team.selectbox(key="team").select("Paper Rex \nPRX").run())
     assert answer_of(followed(team, "head_to_head")) == answer_of(match)
 
 
@@ -231,3 +231,19 @@ def test_a_map_that_did_not_exist_joins_the_pool_only_with_a_warning(season):
 def test_two_fields_cannot_share_a_key():
     with pytest.raises(ValueError, match="two fields named 'team1'"):
         Field("team1", "team", selection.TEAM1.form)
+
+
+@pytest.mark.parametrize(
+    ("page", "key", "query"),
+    [
+        ("tournament", "next_match", {}),
+        ("head_to_head", "team1", {}),
+        ("head_to_head", "attacker", {"detail": "Live"}),
+    ],
+)
+def test_an_option_from_the_page_before_is_no_choice(small, page, key, query):
+    test = opened(page, dataset="small", **query)
+    before, box = dict(test.query_params), test.selectbox(key=key)
+    box.options.append("Gone")  # as a browser has it until the box is redrawn
+    assert not box.select("Gone").run().exception
+    assert dict(test.query_params) == before

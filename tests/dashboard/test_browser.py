@@ -9,7 +9,7 @@ import pytest
 
 import app
 import spikerate
-from browsing import expect, new_page, select, serving, settle, toggle, visit
+from browsing import expect, new_page, offer, select, serving, settle, toggle, visit
 from spikerate.model.layers import DEFAULT
 from spikerate.results.records import Reading
 from spikerate.workflows.storing import add_reading
@@ -203,6 +203,18 @@ def test_search_finds_a_team_by_its_other_names(site, page):
         select(page, "team", typed, found)
         expect(page.locator(".lead")).to_contain_text(found)
         settle(page)
+
+
+def test_a_teams_other_names_are_out_of_sight(site, page):
+    in_sight = """(option, word) => {
+      const text = document.createTreeWalker(option, NodeFilter.SHOW_TEXT).nextNode();
+      const range = new Range(), start = text.data.indexOf(word);
+      range.setStart(text, start), range.setEnd(text, start + word.length);
+      return range.getBoundingClientRect().top < text.parentNode.getBoundingClientRect().bottom;
+    }"""
+    visit(page, f"{site[1]}/team?team=NRG")
+    option = offer(page, "team", "PRX", "Paper Rex")
+    assert [option.evaluate(in_sight, word) for word in ("Paper Rex", "PRX")] == [True, False]
 
 
 def test_back_and_reload_keep_the_selection(site, page):

@@ -20,3 +20,14 @@ def test_taps_undo_and_the_next_map_are_kept_in_the_address(small):
 def test_an_impossible_score_in_the_address_is_said(small):
     test = opened("head_to_head", dataset="small", live="0-0_15-3")
     assert "No map can stand at 15–3" in warnings_of(test)
+
+
+def test_a_typed_score_becomes_the_moment(small):
+    test = opened("head_to_head", dataset="small", map="Best of 1", detail="Live")
+    test.session_state["type_score"] = True
+    for box, rounds in zip(test.run().number_input, (9, 4), strict=True):
+        box.set_value(rounds)
+    test.session_state["type_score"] = True
+    next(button for button in test.button if button.label == "Set the score").click().run()
+    assert not test.exception
+    assert "9–4 in rounds" in lead_of(test)

@@ -13,7 +13,7 @@ from spikerate.common import home
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
 from spikerate.dashboard import address, selection, server, view, what_if
-from spikerate.dashboard.widgets import controls, draw, watching
+from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
 from spikerate.results.panel import Panel
@@ -86,6 +86,7 @@ def page(show: Callable[[], None], *, needs_results: bool = True, own_title: boo
                 show()
         with banner, _errors_in_words():
             what_if.announce(view.current().dataset.panel)
+        acting.say_refusal()
 
     body()
 

@@ -10,7 +10,7 @@ from spikerate.common.names import fold
 from spikerate.common.words import gain, written
 from spikerate.dashboard import view, what_if
 from spikerate.dashboard.sections import rankings
-from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets import acting, controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.players import player_ratings
@@ -87,7 +87,7 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
         try:
             new = scenario.setting(name, list(once.values()))
         except SpikerateError as error:
-            st.toast(plain(str(error)), icon=":material/error:")
+            acting.refuse(error)
             return
         as_ever = set(once) == usual and not moved_region
         what_if.keep(new.without(name) if as_ever else new, actual.panel)

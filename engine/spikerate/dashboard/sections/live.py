@@ -126,10 +126,13 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
     attackers = {_UNKNOWN: None, now.team1: True, now.team2: False}
     shown = next((name for name, side in attackers.items() if side is moment.attacking), _UNKNOWN)
     state = controls.showing(
-        "attacker", shown, lambda new: keep(replace(moment, attacking=attackers[new]))
+        "attacker", shown, lambda new: keep(replace(moment, attacking=attackers[new])), attackers
     )
     st.selectbox("Attacking in the next round", attackers, **state)
-    with st.expander("Type the score instead"), st.form(f"score_{moment}", border=False):
+    box = st.expander("Type the score instead", key="type_score", on_change="rerun")
+    if not box.open:
+        return
+    with box, st.form(f"score_{moment}", border=False):
         typed = {}
         scores = [("rounds", moment.round_score, MOST_ROUNDS)]
         for what, score, most in [("maps", moment.won, now.best_of // 2)] * (

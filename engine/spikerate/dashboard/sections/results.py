@@ -103,7 +103,7 @@ def _choose(dataset: Dataset, listed: list[str], stored: dict[str, _Stored]) -> 
         selection.RESULT.refuse(f"{label} has been changed or deleted.")
         label = None
     options = [label, *listed] if label and label not in listed else listed
-    state = controls.showing("result", label, selection.RESULT.set)
+    state = controls.showing("result", label, selection.RESULT.set, [None, *options])
     st.selectbox("Edit or delete a map", options, None, placeholder="Choose a map", **state)
     if label:
         _edit(dataset, label, stored[label].series)

@@ -130,6 +130,7 @@ def _all_entries(tournament: Tournament, forecaster: Forecaster, odds: Odds | No
                     "entry_maps",
                     shown,
                     lambda new: put(entry._replace(maps=scores[new], rounds=None)),
+                    scores,
                 )
                 st.selectbox("Its maps", scores, width=130, **state)
                 level = entry.maps and entry.maps[0] == entry.maps[1]

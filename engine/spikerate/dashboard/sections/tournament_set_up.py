@@ -82,7 +82,7 @@ def _format(tournament: Tournament, forecaster: Forecaster) -> None:
             new = filled(new, forecaster, FORMATS[name].get("size") or FORMATS[name]["usual_size"])
         change(forecaster, tournament, new)
 
-    state = controls.showing("format", labels[tournament.format], chosen)
+    state = controls.showing("format", labels[tournament.format], chosen, labels.values())
     st.selectbox("Format", list(labels.values()), **state)
 
 
@@ -107,14 +107,15 @@ def _lengths(tournament: Tournament, forecaster: Forecaster) -> None:
 
 
 def _teams(tournament: Tournament, forecaster: Forecaster) -> None:
-    by_label = controls.team_labels(forecaster.panel)
-    label_of = {team: label for label, team in by_label.items()}
+    odds = Odds(forecaster, tournament)
+    shown, by_label = odds.names, controls.team_options(forecaster.panel, odds.teams)
 
     def chosen(labels: list[str]) -> None:
-        if teams := tuple(forecaster.panel.teams[by_label[label]] for label in labels):
+        # A team that was added a moment ago may still be there as the list had it.
+        either = controls.team_options(forecaster.panel) | by_label
+        if teams := tuple(forecaster.panel.teams[either[x]] for x in labels if x in either):
             change(forecaster, tournament, replace(tournament, teams=teams))
 
-    shown = [label_of[team] for team in Odds(forecaster, tournament).teams]
     st.multiselect(
         "Teams, in bracket order",
         by_label,

@@ -4,11 +4,12 @@ from typing import NoReturn
 
 import streamlit as st
 
+from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets.text import plain
 from spikerate.workflows.dataset import Dataset
 
-_QUESTION, _OUTCOME = "open_question", "last_outcome"
+_QUESTION, _OUTCOME, _REFUSAL = "open_question", "last_outcome", "last_refusal"
 
 
 def ask(subject: object) -> None:
@@ -49,6 +50,16 @@ def say_outcome() -> None:
 
 def forget_outcome() -> None:
     st.session_state.pop(_OUTCOME, None)
+
+
+def refuse(error: SpikerateError) -> None:
+    """For a widget's callback, where whatever is drawn would replace the top of the page."""
+    st.session_state[_REFUSAL] = str(error)
+
+
+def say_refusal() -> None:
+    if reason := st.session_state.pop(_REFUSAL, None):
+        st.toast(plain(reason), icon=":material/error:", duration="long")
 
 
 def _place() -> tuple[str | None, str | None]:

@@ -1,6 +1,6 @@
 """Widgets that show a field of the address and write the visitor's choice to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -22,10 +22,21 @@ SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 _ALSO = " · "
 
 
-def showing(key: str, value: object, chosen: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make any widget show this value, and hand a new one to `chosen`."""
+def showing(
+    key: str, value: object, chosen: Callable[[Any], None], among: Collection[Any] | None = None
+) -> dict[str, Any]:
+    """The arguments that make any widget show this value, and hand a new one to `chosen`.
+
+    Name the options that it is `among` if they can change. After a click elsewhere on a half-drawn
+    page, the browser reports the old option as if the visitor had chosen it.
+    """
+
+    def changed() -> None:
+        if among is None or st.session_state[key] in among:
+            chosen(st.session_state[key])
+
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: chosen(st.session_state[key])}
+    return {"key": key, "on_change": changed}
 
 
 def choice(
@@ -44,7 +55,7 @@ def choice(
     value = _one_of(field, options, default or options[0], resolve)
     if default:
         field.pin(value)
-    st.selectbox(label, options, help=help, **showing(field.key, value, field.set))
+    st.selectbox(label, options, help=help, **showing(field.key, value, field.set, options))
     return value
 
 
@@ -78,11 +89,10 @@ def text_area(label: str, field: Field[str], default: str) -> str:
 
 
 def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
-    """The list has each team's other names, for searching. The box shows the plain name."""
     number = named_team(field, panel, default)
     field.pin(shown := panel.teams[number])
-    labels = {shown: number} | team_labels(panel)
-    state = showing(field.key, shown, lambda new: field.set(panel.teams[labels[new]]))
+    labels = team_options(panel, [number])
+    state = showing(field.key, shown, lambda new: field.set(panel.teams[labels[new]]), labels)
     st.selectbox(label, labels, **state)
     return number
 
@@ -208,9 +218,17 @@ def _one_of(
 _top_match_up = kept(2)(top_match_up)
 
 
+def team_options(panel: Panel, chosen: Collection[int] = ()) -> dict[str, int]:
+    """Active teams first. A search matches only an option's text, so a second line, which the style
+    hides, has the team's other spellings. Those `chosen` show outside the list, and have none."""
+    return {
+        panel.teams[team] if team in chosen else text: team
+        for text, team in _searchable(panel).items()
+    }
+
+
 @kept(4)
-def team_labels(panel: Panel) -> dict[str, int]:
-    """Active teams first. A search matches only the label, so that holds each other spelling."""
+def _searchable(panel: Panel) -> dict[str, int]:
     active, labels = panel.standing["active"].to_numpy(), {}
     for team in sorted(range(len(active)), key=lambda i: (not active[i], fold(panel.teams[i]))):
         name = panel.teams[team]
@@ -221,5 +239,5 @@ def team_labels(panel: Panel) -> dict[str, int]:
         ]
         others = [*tags, *plainly, *former]
         others = [other for other in others if other.casefold() not in name.casefold()]
-        labels[_ALSO.join(filter(None, [name, ", ".join(others)]))] = team
+        labels[" \n".join([name, *others])] = team
     return labels
