@@ -236,7 +236,7 @@ def test_two_fields_cannot_share_a_key():
 @pytest.mark.parametrize(
     ("page", "key", "query"),
     [
-        ("tournament", "next_match", {}),
+        ("head_to_head", "map", {}),
         ("head_to_head", "team1", {}),
         ("head_to_head", "attacker", {"detail": "Live"}),
     ],

@@ -1,5 +1,6 @@
 """The `spikerate` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -72,7 +73,9 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = ["serve", *arguments]
     # The matrices here are small, so BLAS's own threads cost more in waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # else a fifth of the start goes on searching imports for garbage
+    # Else a fifth of the start, and most of the exit, goes on searching imports for garbage.
+    gc.set_threshold(50_000, 50)
+    atexit.register(gc.freeze)
     output.tolerate_any_encoding()
     try:
         app(arguments, prog_name="spikerate")

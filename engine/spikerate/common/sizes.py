@@ -3,12 +3,12 @@
 import gc
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-_CODE = (type, ModuleType, FunctionType, BuiltinFunctionType)
 _MANY = 64
 _SAMPLE = 8
 _SAMPLED_ROWS = 2000
@@ -42,17 +42,17 @@ def _walk(waiting: list[Any], known: Mapping[int, Part], seen: set[int]) -> Foot
     small, parts = 0, dict[int, Part]()
     while waiting:
         value = waiting.pop()
-        if (at := id(value)) in seen or isinstance(value, _CODE):
+        if (at := id(value)) in seen or (kind := _kind(value.__class__)) == "code":
             continue
         seen.add(at)
-        if isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
+        if kind == "array" and isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
             waiting.append(value.base)  # a view keeps the whole array alive
-        elif isinstance(value, list | tuple | dict | set | frozenset) and len(value) > _MANY:
+        elif kind == "collection" and len(value) > _MANY:
             # What the first item shares with the others is counted once, and not for each of them.
             first = _walk([next(iter(_items(value)))], known, seen)
             small, parts = small + first.small, parts | first.parts
             parts[at] = known.get(at) or Part(value, _of_many(value, known, seen))
-        elif hasattr(type(value), "memory_usage") or hasattr(type(value), "nbytes"):
+        elif kind == "array":
             parts[at] = known.get(at) or Part(value, _of_array(value, known, seen))
         elif (size := sys.getsizeof(value)) > _LARGE:
             parts[at] = Part(value, size)
@@ -60,6 +60,15 @@ def _walk(waiting: list[Any], known: Mapping[int, Part], seen: set[int]) -> Foot
             small += size
             waiting += gc.get_referents(value)
     return Footprint(small, parts)
+
+
+@lru_cache(maxsize=1024)
+def _kind(of: type) -> Literal["code", "collection", "array", "other"]:
+    if issubclass(of, type | ModuleType | FunctionType | BuiltinFunctionType):
+        return "code"
+    if issubclass(of, list | tuple | dict | set | frozenset):
+        return "collection"
+    return "array" if hasattr(of, "memory_usage") or hasattr(of, "nbytes") else "other"
 
 
 def _items(collection: Any) -> Any:

@@ -171,19 +171,18 @@ class VetoOutlook:
         lists, stride = self.veto.ways[1], 1
         while len(lists) * self.forecaster.draws.count > _MOST_CHANCES * stride and stride < 16:
             stride *= 2
-        slots = []
-        for maps, picker in zip(lists.T, self.veto.pickers, strict=True):
-            distinct, row = np.unique(maps, return_inverse=True)
-            pickers = [picker] * len(distinct)
-            chances = map_chances(
-                self.forecaster, self.team1, self.team2, distinct.tolist(), pickers
-            )
-            slots.append((np.ascontiguousarray(chances[:, ::stride]), row))
+        # One number for each map and its picker, who is -1, 0 or 1.
+        distinct, codes = np.unique(
+            3 * lists.astype(int) + self.veto.pickers + 1, return_inverse=True
+        )
+        maps, pickers = (distinct // 3).tolist(), (distinct % 3 - 1).tolist()
+        chances = map_chances(self.forecaster, self.team1, self.team2, maps, pickers)
+        chances, rows = np.ascontiguousarray(chances[:, ::stride]), codes.reshape(lists.shape)
         weights, won = np.array(list(self.endings.values())), []
         scores: dict[tuple[int, int], Floats] = {}
-        size = _BATCH // slots[0][0].shape[1] + 1
+        size = _BATCH // chances.shape[1] + 1
         for batch in (slice(start, start + size) for start in range(0, len(lists), size)):
-            found = score_chances([chances[row[batch]] for chances, row in slots])
+            found = score_chances([chances[row] for row in rows[batch].T])
             scores = {
                 score: scores.get(score, 0) + weights[batch] @ p for score, p in found.items()
             }

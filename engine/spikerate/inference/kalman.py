@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.jit import kernel
+from spikerate.common.jit import inlined, kernel
 from spikerate.model.likelihoods import moments
 
 _moments = kernel(moments)
@@ -225,7 +225,7 @@ def _update(
     return slope * innovation / innovation_var, trials * information / innovation_var
 
 
-@kernel
+@inlined
 def _admit(effect: int, step: int, queued: int, state: State, pool: Pool) -> None:
     """Give the effect the slot that has been idle longest. Its holder keeps only its variance."""
     s, idlest = 0, step
