@@ -30,8 +30,8 @@ def show() -> None:
         help="Add every layer in turn to a flat model, or take each away from those switched on.",
     )
     contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
-    for name, reason in switched_off(panel, tuple(LAYERS)).items():
-        draw.note(f"The {labelled((name,))} layer is off: {reason}.")
+    if off := switched_off(panel, tuple(LAYERS)).items():
+        draw.note(" ".join(f"The {labelled((name,))} layer is off: {why}." for name, why in off))
     if not contrasts:
         with answer:
             draw.lead("No layer is switched on, so there is nothing to compare.")

@@ -21,6 +21,7 @@ def show() -> None:
         if "players" not in forecaster.layers:
             with answer:
                 draw.lead("Player ratings need the players layer, and results with line-ups.")
+                draw.note("A sheet gives line-ups in the columns players1 and players2.")
             return
         table = player_board(forecaster)
         roles = [role for role in ROLES if role in set(table["role"])]

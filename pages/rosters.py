@@ -18,6 +18,7 @@ def show() -> None:
     if "players" not in actual.layers:
         with answer:
             draw.lead("Rosters need the players layer, and results that name the players.")
+            draw.note("A sheet gives line-ups in the columns players1 and players2.")
         return
     table = what_if.changes(actual, after)
     with answer:

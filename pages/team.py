@@ -59,9 +59,10 @@ def show() -> None:
         draw.chart(rating_history(name, path, dated=panel.dated), "history")
         draw.note(f"{SCALE} The line shows it as it was known just after each series.")
 
-    part, tab = controls.tabs(
-        selection.TAB, ["Line-up", "Maps and sides", "Veto habits", "Recent results"]
-    )
+    parts = ["Line-up", "Maps and sides", "Veto habits", "Recent results"]
+    if panel.box_scores.empty:  # open on a tab that has something to show
+        parts.insert(0, parts.pop())
+    part, tab = controls.tabs(selection.TAB, parts)
     with tab:
         pool = np.array(panel.map_pool, dtype=int)
         if part == "Line-up":

@@ -49,3 +49,11 @@ def test_on_coin_flips_no_system_finds_anything(write, cli):
 def test_systems_that_cannot_be_told_apart_give_way_to_the_simplest():
     found = spikerate.compare(Games.of([("ab", [1, 2])] * 10), "trueskill,elo", "forecast")
     assert found.recommendation().startswith("Use Elo: it is the simplest")
+
+
+def test_a_best_system_that_is_no_better_than_a_coin_is_said_to_be():
+    def said(games):
+        return spikerate.compare(Games.of(games), "trueskill,elo", "forecast").recommendation()
+
+    assert "no system beat a coin" in said([("ab", [1, 2]), ("ab", [2, 1])] * 20)
+    assert "coin" not in said([("ab", [1, 2])] * 40)

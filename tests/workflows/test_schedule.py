@@ -63,6 +63,12 @@ def test_a_result_has_its_frozen_chance_or_else_the_backtests(sheet, clock):
     assert {(m.basis, m.frozen_at) for m in earlier} == {("backtest", None), (None, None)}
 
 
+def test_head_to_head_opens_on_the_length_that_matches_assumes(sheet):
+    [match] = sheet("2026-01-10,League,D,A,,,\n").matches().upcoming
+    assert match.best_of == 1
+    assert opened("head_to_head").selectbox(key="map").value == "Best of 1"
+
+
 def test_the_off_season_shows_the_last_event(sheet, clock):
     data = sheet("2026-01-07 10:00,Final,C,B,13,1,1\n")
     assert "off-season" not in data.matches().summary

@@ -56,6 +56,7 @@ def intervals(
                 "x": mean[rows].tolist(),
                 "y": rows,
                 "marker": {"color": colour, "size": 10},
+                "cliponaxis": False,
                 "error_x": reach | {"color": faded(colour, 0.5), "thickness": 4, "width": 0},
                 "hoverinfo": "text",
                 "hovertext": [

@@ -55,6 +55,14 @@ def last_big_match(panel: Panel) -> int:
     return int(panel.series["best_of"][lately][::-1].idxmax())
 
 
+def length_of(fixture: Series, panel: Panel) -> int:
+    """One whose length is not known is taken to be as long as most recent series."""
+    if fixture.best_of and fixture.best_of in _LENGTHS:
+        return fixture.best_of
+    lengths = panel.series["best_of"].iloc[-_RECENT_SERIES:]
+    return int(lengths[lengths.isin(_LENGTHS)].mode().get(0, 3))
+
+
 def predict_fixtures(
     contents: Contents,
     listed: Sequence[Series],
@@ -63,14 +71,12 @@ def predict_fixtures(
 ) -> list[tuple[Series, Prediction]]:
     """Each fixture with its forecast for its own day, from every result so far.
 
-    One whose length is not known is taken to be as long as most recent series. One that cannot be
-    forecast, because its teams have been merged or the dataset has no results, is left out.
+    One that cannot be forecast, because its teams have been merged or the dataset has no results,
+    is left out.
     """
     panel = contents.panel
     if panel.last_day is None:
         return []
-    lengths = panel.series["best_of"].iloc[-_RECENT_SERIES:]
-    usual = int(lengths[lengths.isin(_LENGTHS)].mode().get(0, 3))
     forecasts = []
     for fixture in listed:
         day = max((fixture.played_at or now()).date(), panel.last_day + timedelta(days=1))
@@ -78,7 +84,7 @@ def predict_fixtures(
         forecaster = applied(forecaster, scenario) if scenario else forecaster
         forecaster = forecaster.meeting([fixture.team1, fixture.team2])
         team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))
-        best_of = fixture.best_of if fixture.best_of and fixture.best_of in _LENGTHS else usual
+        best_of = length_of(fixture, panel)
         if team1 != team2:
             forecasts.append((fixture, predict_match(forecaster, team1, team2, best_of=best_of)))
     return forecasts

@@ -9,7 +9,7 @@ from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.schedule import listed
-from spikerate.workflows.upcoming import last_big_match, next_fixture
+from spikerate.workflows.upcoming import last_big_match, length_of, next_fixture
 
 
 class Opening(NamedTuple):
@@ -25,7 +25,7 @@ def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
         match = listed(fixture, panel)
         start = match.local(visitors_zone())
         when = f"{start:%A} {written(start)}" + f", {start:%H:%M}" * match.timed if start else ""
-        length = f"Best of {match.best_of}"
+        length = f"Best of {length_of(fixture, panel)}"
         # A link that names teams and no series has always meant a best of 3.
         named = selection.TEAM1.get() or selection.TEAM2.get()
         return Opening(

@@ -75,7 +75,11 @@ class Comparison:
         return min(contenders, key=list(ENTRANTS).index) if level else contenders[0]
 
     def recommendation(self) -> str:
-        """One sentence, from the `forecast` protocol."""
+        """A sentence or two, from the `forecast` protocol."""
+        useless = self.table("forecast")["log_loss"].min() >= np.log(2)
+        return self._choice() + " But no system beat a coin on the latest games." * bool(useless)
+
+    def _choice(self) -> str:
         labels = [ENTRANTS[name].label for name in self.contenders()]
         if len(self.figures["forecast"]) == 1:
             return f"Only {labels[0]} was tried, so there is nothing to compare."
