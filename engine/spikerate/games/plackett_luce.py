@@ -165,7 +165,7 @@ class _Chain:
 
         system = scipy.sparse.linalg.LinearOperator((len(wins), len(wins)), imbalance, dtype=float)
         gradient = (wins - expected) / outflow
-        change = scipy.sparse.linalg.bicgstab(system, gradient, rtol=0.03, maxiter=50)[0]
+        change = scipy.sparse.linalg.bicgstab(system, gradient, rtol=0.3, maxiter=50)[0]
         if not np.isfinite(change).all():  # the solver broke down, and this is MM's step
             change = gradient
         return np.asarray(np.clip(1 + change - (0 if prior else change.mean()), 0.1, 10))
