@@ -72,7 +72,13 @@ def _peer(browser):
         yield lambda: delay(page, browsing.offer(page, "team1", next(names)), "posterior")
 
 
-def _changes(page, url, vct, teams):
+def _open(page, role, name, text):
+    """By a click. A reload would make the browser compile Streamlit again, which the peer is spared."""
+    page.get_by_role(role, name=name, exact=True).click()
+    browsing.settle(page, text)
+
+
+def _changes(page, vct, teams):
     """Make each kind of change several times. Yields what it was, its limit and its delay."""
     for team in teams:
         yield "Change of team", 2, delay(page, browsing.offer(page, "team1", team))
@@ -83,29 +89,29 @@ def _changes(page, url, vct, teams):
             switch = page.locator(f".st-key-layer_{layer} label").first
             yield what, limit, delay(page, switch)
             delay(page, switch)
-    for _ in range(2):
-        browsing.visit(page, url)
+    browsing.select(page, "map", "Best of 3")
+    for team in teams[:2]:
+        browsing.settle(page)
+        browsing.select(page, "team1", team)
+        browsing.settle(page, f"{team} bans:")
         for _ in range(6):
-            yield (
-                "Step of a veto",
-                2,
-                delay(page, page.locator("[class*=st-key-take_] button").first),
-            )
+            button = page.locator("[class*=st-key-take_] button").first
+            yield "Step of a veto", 2, delay(page, button)
     for _ in range(CHANGES // 2):
         yield "Swap of the teams", 2, delay(page, page.locator(".st-key-swap button").first)
-    browsing.visit(page, f"{url}/?detail=Live")
+    _open(page, "tab", "Live", "Round to")
     for number in range(CHANGES):
         button = page.locator(f".st-key-round_{1 + number % 2} button").first
         yield "Live round", 2, delay(page, button, "so_far")
-    browsing.visit(page, f"{url}/?detail=Method")
-    for team in teams:
+    _open(page, "tab", "Method", "The curve shows")
+    for team in teams[::-1]:
         option = browsing.offer(page, "team1", team)
         yield "Change of team, with the Method tab's charts", 2, delay(page, option, "posterior")
-    browsing.visit(page, f"{url}/team")
-    for team in teams:
+    _open(page, "link", "Team", "Veto habits")
+    for team in teams[::-1]:
         option = browsing.offer(page, "team", team)
         yield "Change of team, on Team", 2, delay(page, option, "history")
-    browsing.visit(page, f"{url}/tournament")
+    _open(page, "link", "Tournament", "Pick'em")
     browsing.select(page, "start_from", "best eight")
     browsing.settle(page, "of these 8 teams")
     for _ in range(12):
@@ -141,10 +147,10 @@ def measure():
             browsing.settle(page)
 
             vct = spikerate.load()
-            teams = vct.ratings().query("active")["team"][5 : 5 + CHANGES]
+            teams = vct.ratings().query("active")["team"].tolist()[5 : 5 + CHANGES]
             delays = defaultdict(list)
             # The machine's speed drifts, so each change is followed by one of the peer's.
-            for what, limit, milliseconds in _changes(page, url, vct, teams):
+            for what, limit, milliseconds in _changes(page, vct, teams):
                 delays[what, limit].append((milliseconds, peer_delay()))
             peaks = {"first run": peak_memory(page, server, url)}
         with browsing.serving(here() / "log", env=kernels) as (server, url):
