@@ -84,8 +84,6 @@ class Draws:
         Shape (columns, draws).
     noisy
         False leaves the noise out, so that it cannot flatter a sampler's diagnostics.
-    mirrored
-        `joint` holds the first half of the draws, and the rest are their negatives.
     """
 
     method: str
@@ -98,7 +96,11 @@ class Draws:
     joint: Floats
     noisy: bool = True
     trace: Trace = field(default_factory=Trace)
-    mirrored: bool = False
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether `joint` holds only the first half of the draws. The rest are their negatives."""
+        return self.method == "quick"
 
     @property
     def chains(self) -> int:
@@ -161,7 +163,7 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0
     mean, sd = state.mean * kept, np.sqrt(variance)
-    return Draws("quick", layers, settings, state.keys, mean, sd, column, joint, mirrored=True)
+    return Draws("quick", layers, settings, state.keys, mean, sd, column, joint)
 
 
 def _noise(key: int, rows: int, count: int) -> Floats:

@@ -48,12 +48,14 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
-    def encoded(self, header: str, *, in_runs: bool = False) -> tuple[Ints, Any]:
+    def encoded(
+        self, header: str, most: int | None = None, *, in_runs: bool = False
+    ) -> tuple[Ints, Any]:
         """A code per row, and the Arrow array of distinct tidied cells that the codes point into.
 
         `in_runs` says that equal cells are likely to be neighbours, which is faster to exploit.
         """
-        column = self.columns[header]
+        column = self.columns[header][:most]
         if not len(column):
             return np.zeros(0, np.int32), pa.array([], pa.string())
         codes, values = _by_runs(column) if in_runs else _by_hashing(column)
@@ -65,10 +67,8 @@ class Table:
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
         """Equal cells share one object."""
-        if not len(column := self.columns[header][:most]):
-            return []
-        codes, values = _by_hashing(column)
-        return list(np.array(_tidied(values, self.guarded).to_pylist(), object)[codes].tolist())
+        codes, values = self.encoded(header, most)
+        return list(np.array(values.to_pylist(), object)[codes].tolist())
 
 
 def read_table(
