@@ -10,7 +10,7 @@ from spikerate.common import home as folders
 from spikerate.results.adding import tally
 from spikerate.workflows.changing import undo
 from spikerate.workflows.storing import stored_series
-from visiting import attempted, lead_of, opened, warnings_of
+from visiting import attempted, lead_of, menus_of, opened, warnings_of
 
 HEADER = "date,map,team1,team2,score1,score2"
 ROWS = [
@@ -208,7 +208,7 @@ def test_the_menu_is_drawn_once_even_if_the_dataset_will_not_open(club):
     for name in ("club", "broken"):
         test = attempted("data", dataset=name)
         assert bool(test.error) == (name == "broken")
-        assert len(test.sidebar.get("page_link")) == 1
+        assert len(menus_of(test)) == 1
 
 
 def test_deleting_a_dataset_is_confirmed(club, write):

@@ -1,6 +1,7 @@
 """Running the dashboard's pages without a browser."""
 
 import re
+from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
 from streamlit.testing.v1 import AppTest
@@ -39,8 +40,13 @@ def opened_at(address):
 
 def followed(test, page):
     """That page, by the menu's link."""
-    link = test.sidebar.get("page_link")[0].proto
-    return opened(page, **parse_qs(link.query_string, keep_blank_values=True))
+    (menu,) = menus_of(test)
+    link = unescape(re.search('href="(.*?)"', menu)[1])
+    return opened(page, **parse_qs(urlsplit(link).query, keep_blank_values=True))
+
+
+def menus_of(test):
+    return [html.proto.body for html in test.sidebar.get("html") if "<nav" in html.proto.body]
 
 
 def lead_of(test):

@@ -86,14 +86,14 @@ class Chart:
         lines = textwrap.wrap(self.title, _TITLE_WIDTH)
         legend = _legend(self.traces)
         top = 20 + 20 * len(lines) + (17 * len(legend) + 12 if legend else 0)
-        bottom = 76 if self.x.get("title") else 50
+        bottom = 76 if self.x.get("title") else 58
         height = self.height + top + bottom
         credit = {"text": safe(f"spikerate · {source}" if source else "spikerate")}
         credit_place = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -bottom}
         layout = {
             "template": {"layout": {}},
             "height": height,
-            "margin": {"l": _left_margin(self.y), "r": 20, "t": top, "b": bottom},
+            "margin": {"l": _left_margin(self.y), "r": 28, "t": top, "b": bottom},
             "title": {
                 "text": "<br>".join(map(safe, lines)),
                 "font": {"size": 15},
@@ -134,11 +134,12 @@ def _legend(traces: list[Spec]) -> list[str]:
 def _left_margin(y: Spec) -> int:
     """About what the labels need. Plotly widens a margin that is too narrow, but draws twice."""
     if y.get("visible") is False:
-        return 8
+        return 22
     longest = max(map(len, y.get("ticktext", [])), default=4)
-    return 14 + int(6.2 * min(longest, _LONGEST_LABEL)) + 24 * bool(y.get("title"))
+    return 36 + int(5.8 * min(longest, _LONGEST_LABEL)) + 14 * bool(y.get("title"))
 
 
 def _axis(spec: Spec) -> Spec:
-    title = {"text": spec.get("title", ""), "standoff": 12, "font": {"size": 12}}
+    text = spec.get("title", "")
+    title = {"text": text, "standoff": 12 * bool(text), "font": {"size": 12}}
     return {"fixedrange": True, "automargin": True, "zeroline": False, **spec, "title": title}

@@ -8,6 +8,7 @@ browser's history is one choice, and Back, reload and a shared link need no code
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -109,6 +110,11 @@ def say(notice: str) -> None:
 def travelling() -> Query:
     """The query of a link to another page."""
     return {key: texts for key, texts in _query().items() if texts and _FIELDS[key].travels}
+
+
+def link(page: str, query: Query) -> str:
+    """The address of a page, for a link in HTML. `page.js` opens it without a reload."""
+    return f"./{page}?{urlencode(query, doseq=True)}".removesuffix("?")
 
 
 def _query() -> Query:

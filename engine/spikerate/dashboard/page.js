@@ -1,11 +1,20 @@
-// On a phone the sidebar covers the page, so choosing a page closes it.
-window.closeMenu ??= (event) => {
-  if (innerWidth < 768 && event.target.closest(".st-key-menu a")) {
-    const button = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
-    setTimeout(() => document.querySelector(button)?.click());
+// A link to one of our pages opens as Back and Forward do, which spares the seconds of a reload.
+window.openInPlace ??= (event) => {
+  const link = event.target.closest('a[href^="./"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (event.detail > 1) return;
+  if (link.href !== location.href) {
+    history.pushState({}, "", link.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+  document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  if (innerWidth < 768) {
+    // On a phone the sidebar covers the page.
+    document.querySelector("[data-testid=stSidebarCollapseButton] button[aria-expanded=true]")?.click();
   }
 };
-document.addEventListener("click", window.closeMenu, { capture: true });
+document.addEventListener("click", window.openInPlace);
 
 // The second half of a double click is never another round, nor a swap back.
 window.tapOnce ??= (event) => {

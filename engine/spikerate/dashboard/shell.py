@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
     st.logo(_LOGO, size="large")
     with st.sidebar.container(key="menu", gap=None):
         st.html(_SCRIPT, unsafe_allow_javascript=True)
-        st.session_state[_MENU] = st.container(), groups
+        st.session_state[_MENU] = st.container(), groups, chosen
     address.begin()
     with _errors_in_words():
         if not home.datasets():
@@ -102,12 +103,15 @@ def _draw_menu() -> None:
 
     Draw it once a run. Streamlit joins two writes to one place out of order, which blanks the page.
     """
-    (menu, groups), query = st.session_state[_MENU], address.travelling()
-    with menu.container(gap="xxsmall"):
-        for heading, pages in groups.items():
-            st.html(f'<div class="menu-group">{heading}</div>')
-            for each in pages:
-                st.page_link(each, query_params=query, width="stretch")
+    (menu, groups, chosen), query = st.session_state[_MENU], address.travelling()
+    lines = []
+    for heading, pages in groups.items():
+        lines.append(f'<div class="group">{heading}</div>')
+        for each in pages:
+            link = escape(address.link(each.url_path, query))
+            here = ' aria-current="page"' * (each.url_path == chosen.url_path)
+            lines.append(f'<a href="{link}"{here}>{each.title}</a>')
+    menu.html(f'<nav class="menu" aria-label="Pages">{"".join(lines)}</nav>')
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from html import escape
 from itertools import groupby
-from urllib.parse import urlencode
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
@@ -74,7 +73,7 @@ def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:
         earliest = panel.first_day if match.score else panel.last_day
         if earliest < day <= panel.last_day + timedelta(days=366):
             query[selection.AS_OF.key] = [day.isoformat()]
-    return f"./?{urlencode(query, doseq=True)}"
+    return address.link("", query)
 
 
 def _row(match: Match, zone: tzinfo, link: str | None) -> str:

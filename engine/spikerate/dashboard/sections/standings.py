@@ -4,7 +4,6 @@ from collections.abc import Hashable, Mapping
 from datetime import date
 from html import escape
 from typing import Any
-from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -124,11 +123,9 @@ def _row(row: Row, span: tuple[float, float], kept: address.Query, since: date |
 
 def _link(row: Row, kept: address.Query) -> str:
     """The team's name, and the mark of a thin record."""
-    query = urlencode(kept | {selection.TEAM.key: [row["team"]]}, doseq=True)
+    link = address.link("team", kept | {selection.TEAM.key: [row["team"]]})
     mark = f' <span class="tag thin" title="{THIN}">only {counted(row["maps"], "map")}</span>'
-    return (
-        f'<a href="./team?{escape(query)}">{escape(row["team"])}</a>{mark if row["thin"] else ""}'
-    )
+    return f'<a href="{escape(link)}">{escape(row["team"])}</a>{mark if row["thin"] else ""}'
 
 
 def _places(row: Row) -> str:
