@@ -93,7 +93,7 @@ def test_every_page_opens_by_deep_link(site, page, title, address):
     if address == "team":
         title = page.locator(".lead b").first.inner_text()
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
-    expect(page.get_by_test_id("stPageLink")).to_have_count(len(app.PAGES))
+    expect(page.locator(".menu a")).to_have_count(len(app.PAGES))
     expect(
         page.locator(DRAWN.get(address, ".js-plotly-plot, .card, .forecast")).first
     ).to_be_visible()
@@ -120,6 +120,25 @@ def test_the_main_path_agrees_with_predict(site, page, pro):
     expect_chances(page, last)
     visit(page, link)
     expect_chances(page, last)
+
+
+def test_a_link_opens_without_a_reload_and_is_one_step_of_history(site, page):
+    visit(page, f"{site[1]}/rankings")
+    page.evaluate("window.unreloaded = true")
+    link = page.locator(".standings a").nth(15)
+    team = link.inner_text()
+    link.dblclick()
+    settle(page, f"{team} is number 16")
+    expect(page.locator(".lead")).to_be_in_viewport()
+    expect(page.locator(".menu [aria-current]")).to_have_text("Team")
+    for _ in range(2):
+        page.get_by_role("link", name="Regions").click()
+        settle(page, "strongest region")
+    page.go_back()
+    settle(page, f"{team} is number 16")
+    page.go_back()
+    settle(page, "rates highest")
+    assert page.evaluate("window.unreloaded")
 
 
 def test_the_study_runs_when_opened_and_every_part_draws(page, vct_2023, home):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from spikerate.forecast import rounds
-from spikerate.forecast.series import score_chances, series_chance
+from spikerate.forecast.series import chance_on_equal_maps, score_chances, series_chance
 from spikerate.results.sources.league import play_rounds
 
 
@@ -30,6 +30,6 @@ def test_series_chances_by_enumeration(length):
         end = np.argmax(np.maximum(won, lost) > length // 2)
         expected[won[end], lost[end]] += np.prod(np.where(outcome, p, 1 - p))
     assert score_chances(list(p)) == pytest.approx(dict(expected))
-    assert series_chance([p[0]] * length) == pytest.approx(
-        stats.binom.sf(length // 2, length, p[0])
-    )
+    most = stats.binom.sf(length // 2, length, p)
+    assert series_chance([p] * length) == pytest.approx(most)
+    assert chance_on_equal_maps(p, length) == pytest.approx(most)

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-_MANY = 64
+_MANY = 32
 _SAMPLE = 8
 _SAMPLED_ROWS = 2000
 _LARGE = 10_000

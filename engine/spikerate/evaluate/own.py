@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from spikerate.common.arrays import Bools
 from spikerate.common.errors import SpikerateError
 from spikerate.evaluate.models import Forecasts
-from spikerate.forecast.series import LONGEST, series_chance
+from spikerate.forecast.series import LONGEST, chance_on_equal_maps
 from spikerate.results.panel import Panel
 
 OwnModel = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
@@ -36,7 +36,7 @@ def own_forecasts(name: str, model: OwnModel, panel: Panel, scored: Bools) -> Fo
     p_map, grid = np.empty_like(p_series), np.linspace(0, 1, 4001)
     lengths = np.minimum(series["best_of"].to_numpy() | 1, LONGEST)
     for length in np.unique(lengths):
-        curve = series_chance([grid] * length)
+        curve = chance_on_equal_maps(grid, length)
         p_map[lengths == length] = np.interp(p_series[lengths == length], curve, grid)
     return Forecasts(p_series, p_map, p_map[of_map])
 

@@ -15,7 +15,11 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.words import chance, rounded
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.series import check_best_of, score_chances, series_chance
+from spikerate.forecast.series import (
+    chance_on_equal_maps,
+    check_best_of,
+    score_chances,
+)
 from spikerate.model.layers import Layers
 from spikerate.results.panel import NONE, Panel
 
@@ -138,7 +142,7 @@ def predict_match(
     scores = score_chances(list(map_chances(forecaster, team1, team2, played, pickers)))
 
     def series(p: Floats) -> Floats:
-        return series_chance([p] * best_of)
+        return chance_on_equal_maps(p, best_of)
 
     wins, count = win_rate.records(Maps.of(panel))[:, [team1, team2]]
     rates = win_rate.rate(wins, count)

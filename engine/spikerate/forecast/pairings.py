@@ -7,7 +7,7 @@ import numpy as np
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
-from spikerate.forecast.series import series_chance
+from spikerate.forecast.series import chance_on_equal_maps
 from spikerate.results.panel import NONE
 
 _AT_ONCE = 400
@@ -30,7 +30,7 @@ def every_pairing(
             on_map = forecaster.map_gap(teams[first], teams[second], [number] * len(first))
             p = logistic((lead + forecaster.draws.of(on_map)).astype(float))
             found += [
-                Interval.of(series_chance([p] * length) if length > 1 else p)
+                Interval.of(chance_on_equal_maps(p, length))
                 for length in (lengths if number == NONE else [1])
             ]
         table[start : start + _AT_ONCE] = np.transpose(found, (2, 0, 1))

@@ -1,6 +1,8 @@
 """From chances on single maps to chances in a series."""
 
 from collections.abc import Sequence
+from functools import reduce
+from math import comb
 
 import numpy as np
 
@@ -46,10 +48,19 @@ def series_chance(maps: Sequence[Floats]) -> Floats:
     return np.asarray(sum(p for (won, lost), p in score_chances(maps).items() if won > lost))
 
 
+def chance_on_equal_maps(p: Floats, best_of: int) -> Floats:
+    """`series_chance` when every map has the chance `p`: a sum over how many maps are lost."""
+    needed, against = best_of // 2 + 1, 1 - p
+    ways = np.zeros_like(p)
+    for lost in reversed(range(needed)):
+        ways = ways * against + comb(needed - 1 + lost, lost)
+    return np.asarray(reduce(np.multiply, [p] * needed, ways))
+
+
 def chance_by_format(p: Floats, best_of: Ints) -> Floats:
     """Series chances where series i, along axis 0, is a best of `best_of[i]` equal maps."""
     lengths = np.minimum(best_of | 1, LONGEST)
     chances = np.empty_like(p)
     for length in np.flatnonzero(np.bincount(lengths)):
-        chances[lengths == length] = series_chance([p[lengths == length]] * length)
+        chances[lengths == length] = chance_on_equal_maps(p[lengths == length], int(length))
     return chances

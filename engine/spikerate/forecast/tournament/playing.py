@@ -7,7 +7,7 @@ import numpy as np
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
 from spikerate.forecast.rounds import score_distribution
-from spikerate.forecast.series import series_chance
+from spikerate.forecast.series import chance_on_equal_maps
 from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
 from spikerate.forecast.tournament.state import State
 from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of
@@ -50,9 +50,9 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
                 leads[step] = _scores(on_a_map, step.best_of, rng)
                 won = leads[step][0] >= 0
             else:
-                won = rng.random(runs, np.float32) < series_chance([on_a_map] * step.best_of)
-            slots[step.winner] = np.where(won, one, other)
-            slots[step.loser] = np.where(won, other, one)
+                won = rng.random(runs, np.float32) < chance_on_equal_maps(on_a_map, step.best_of)
+            swap = won * (one - other)  # `np.where` is slow when its condition is random
+            slots[step.winner], slots[step.loser] = other + swap, one - swap
         if isinstance(step, Match) and (group := shuffled.get(step)):
             order = np.argsort(rng.random((len(group), runs)), axis=0)
             for places in zip(*((match.winner, match.loser) for match in group), strict=True):
