@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import eq, not_
 from typing import NamedTuple
 
 from spikerate.common.errors import Problem
@@ -41,9 +43,13 @@ def add(
     A map that contradicts its stored copy is a correction, which only `update` applies.
     """
     book = _Book(stored, incoming, merges)
-    problems = [_against_itself(s) for s in incoming if len(set(book.teams.of(s))) == 1]
-    incoming = [s for s in incoming if len(set(book.teams.of(s))) == 2]
-    sheet = [rows_of(series, book.teams) for series in incoming if series.maps]
+    alone = [eq(*book.teams.of(series)) for series in incoming]
+    problems = list(map(_against_itself, compress(incoming, alone)))
+    incoming = list(compress(incoming, map(not_, alone)))
+    played = [series for series in incoming if series.maps]
+    if not book.rows:
+        book.start_with(played, batch)
+    sheet = [rows_of(series, book.teams) for series in played] if book.rows else []
     held, reissued = match([row for rows in sheet for row in rows], book.rows)
 
     # A map that has gone from the sheet is a correction if the rest of its series is still there.
@@ -81,7 +87,7 @@ def replace(
     return book.series() + [series for series in stored if not series.maps]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Slot:
     """A series being put together. Its maps are keyed so that sorting gives their playing order."""
 
@@ -114,13 +120,22 @@ class _Book:
                 self.place += [slot] * len(rows)
         self._next = len(self.rows)
 
+    def start_with(self, results: Sequence[Series], batch: int | None) -> None:
+        """With nothing stored there is nothing to compare, which halves what a large file needs."""
+        for series in results:
+            maps = tuple([played._replace(batch=batch) for played in series.maps])
+            self.added.append(series._replace(maps=maps))
+
     def series(self) -> list[Series]:
+        slotted = (
+            slot.header._replace(maps=tuple(slot.maps[order] for order in sorted(slot.maps)))
+            for slot in sorted(self._slots, key=lambda slot: slot.position)
+            if slot.maps
+        )
         ids: dict[str, Series] = {}
-        for slot in sorted(self._slots, key=lambda slot: slot.position):
-            if slot.maps:
-                key = free_id(slot.header.series_id, ids)
-                maps = tuple(slot.maps[order] for order in sorted(slot.maps))
-                ids[key] = slot.header._replace(series_id=key, maps=maps)
+        for series in slotted if self.rows else self.added:
+            key = free_id(series.series_id, ids)
+            ids[key] = series if key == series.series_id else series._replace(series_id=key)
         return list(ids.values())
 
     def drop(self, i: int, batch: int | None, update: bool) -> None:

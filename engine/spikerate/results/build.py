@@ -12,9 +12,11 @@ from spikerate.results.aliases import Merges
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
-from spikerate.results.teams import both, identify
+from spikerate.results.teams import Identified, both, identify
 
 _FIGURES = list(BoxScore._fields[4:])
+_OF_A_SERIES = ["series_id", "played_at", "event", "stage", "patch", "kind", "source"]
+_OF_A_SERIES += ["patch_inferred", "team1", "team2", "region1", "region2"]
 
 
 def panel_of(
@@ -50,19 +52,26 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
     ]
 
 
+def numbered_series(
+    stored: pd.DataFrame, merges: Merges
+) -> tuple[pd.DataFrame, Identified, Register]:
+    """The stored series in playing order, with their teams and regions numbered."""
+    stored = stored.assign(played_at=pd.to_datetime(stored["played_at"]))
+    stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
+    regions = Register(spellings(known.REGIONS))
+    given = pd.Series(_numbered(regions, both(stored, "region{}")))
+    teams = identify(stored, given.to_numpy(), regions.names(), merges)
+    carried = given.where(given != NONE).groupby(teams.numbers).ffill().fillna(NONE)
+    stored[["team1", "team2"]] = teams.numbers.reshape(-1, 2)
+    stored[["region1", "region2"]] = carried.to_numpy(dtype=int).reshape(-1, 2)
+    return stored, teams, regions
+
+
 def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT) -> Panel:
     """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
-    stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
-    stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    map_names, regions = Register(spellings(known.MAPS)), Register(spellings(known.REGIONS))
-    players = Register()
-    series = stored[["series_id", "played_at", "event", "stage", "patch", "kind", "source"]].copy()
-    series["patch_inferred"] = stored["patch_inferred"].astype(bool)
-    given = pd.Series(_numbered(regions, both(stored, "region{}")))
-    pairs, teams, lookup = identify(stored, given.to_numpy(), regions.names(), merges)
-    carried = given.where(given != NONE).groupby(pairs).ffill().fillna(NONE).to_numpy(dtype=int)
-    series[["team1", "team2"]] = pairs = pairs.reshape(-1, 2)
-    series[["region1", "region2"]] = carried.reshape(-1, 2)
+    stored, (numbers, teams, lookup), regions = numbered_series(tables.series, merges)
+    map_names, players = Register(spellings(known.MAPS)), Register()
+    series, pairs = stored[_OF_A_SERIES].astype({"patch_inferred": bool}), numbers.reshape(-1, 2)
 
     played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])
     # Numbered together and by series, so that a later result never renumbers an earlier map.

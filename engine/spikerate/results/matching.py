@@ -7,7 +7,7 @@ count. Looser rules apply only where the file is a new version of one that was i
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime, time, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from spikerate.common.names import fold
@@ -24,21 +24,30 @@ class Teams:
     """Says who is who, through ids, merges and pro renames."""
 
     def __init__(self, series: Sequence[Series], merges: Merges) -> None:
-        named = [(s.team1_id, s.team1) for s in series] + [(s.team2_id, s.team2) for s in series]
+        named = dict.fromkeys(
+            chain(((s.team1_id, s.team1) for s in series), ((s.team2_id, s.team2) for s in series))
+        )
         self._by_id = {given: name for given, name in reversed(named) if given}
         self._merged = merged_names(merges, {fold(name) for _, name in named})
+        self._known: dict[tuple[str, str | None], tuple[str, str]] = {}
 
     def of(self, series: Series) -> tuple[str, str]:
-        first = self._name(series.team1, series.team1_id)
-        second = self._name(series.team2, series.team2_id)
-        renamed = fold(current_name(first)), fold(current_name(second))
-        if renamed[0] != renamed[1]:
-            return renamed
-        return fold(first) + (series.team1_id or ""), fold(second) + (series.team2_id or "")
+        first, second = (
+            self._names(series.team1, series.team1_id),
+            self._names(series.team2, series.team2_id),
+        )
+        return (first[0], second[0]) if first[0] != second[0] else (first[1], second[1])
 
-    def _name(self, name: str, given: str | None) -> str:
-        name = self._by_id[given] if given else name
-        return self._merged.get(fold(name), name)
+    def _names(self, written: str, given: str | None) -> tuple[str, str]:
+        """Its name today, and one that also tells it from a namesake."""
+        if (names := self._known.get((written, given))) is None:
+            name = self._by_id[given] if given else written
+            name = self._merged.get(fold(name), name)
+            names = self._known[written, given] = (
+                fold(current_name(name)),
+                fold(name) + (given or ""),
+            )
+        return names
 
 
 class Row(NamedTuple):

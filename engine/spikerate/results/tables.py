@@ -13,6 +13,7 @@ from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
 _SERIES_FIELDS = Series._fields[:-2]
 _MAP_FIELDS = MapResult._fields[:-1]
+_BATCH = 10_000
 
 
 class Tables(NamedTuple):
@@ -26,38 +27,47 @@ class Tables(NamedTuple):
 
 
 def to_tables(records: Iterable[Series]) -> Tables:
+    return Tables._make(table.to_pandas() for table in as_arrow(records))
+
+
+def as_arrow(records: Iterable[Series]) -> Iterator[pa.Table]:
+    """Each of the `Tables` in turn."""
     records = list(records)
     results = [record for record in records if record.maps]
-    series = _table(results, _SERIES_FIELDS)
-    played, steps = [each.maps for each in results], [each.veto for each in results]
-    maps = _parts(series, played, _MAP_FIELDS)
-    lines = [each.box_scores for each in chain.from_iterable(played)]
-    return Tables(
-        series,
-        maps,
-        _parts(series, steps, VetoStep._fields),
-        _parts(maps, lines, BoxScore._fields),
-        _table([record for record in records if not record.maps], _SERIES_FIELDS),
-    )
+    yield (series := _table(results, _SERIES_FIELDS))
+    played = [each.maps for each in results]
+    yield (maps := _parts(series, played, _MAP_FIELDS))
+    yield _parts(series, [each.veto for each in results], VetoStep._fields)
+    yield _parts(maps, [each.box_scores for each in chain.from_iterable(played)], BoxScore._fields)
+    yield _table([record for record in records if not record.maps], _SERIES_FIELDS)
 
 
-def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pd.DataFrame:
+def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pa.Table:
     """The rows' first fields. Arrow finds a column's type several times as fast as pandas does."""
-    cells, width = list(chain.from_iterable(rows)), len(rows[0]) if rows else 1
-    columns = {field: cells[place::width] for place, field in enumerate(fields)}
-    table: pd.DataFrame = pa.table(columns).to_pandas()
-    return table
+    batches, width = [], len(rows[0]) if rows else 1
+    for start in range(0, len(rows) or 1, _BATCH):
+        cells = list(chain.from_iterable(rows[start : start + _BATCH]))
+        batches.append(pa.table({name: _column(cells[i::width]) for i, name in enumerate(fields)}))
+    return pa.concat_tables(batches, promote_options="permissive")
+
+
+def _column(cells: list[Any]) -> pa.Array:
+    empty = cells[:1] == [None] and cells.count(None) == len(cells)
+    return pa.nulls(len(cells)) if empty else pa.array(cells)
 
 
 def _parts(
-    owners: pd.DataFrame, parts: Sequence[Sequence[tuple[Any, ...]]], fields: Sequence[str]
-) -> pd.DataFrame:
+    owners: pa.Table, parts: Sequence[Sequence[tuple[Any, ...]]], fields: Sequence[str]
+) -> pa.Table:
     """Each owner's parts after its `series_id` and `number`. The parts of a series count from 1."""
-    keys = owners.filter(["series_id", "number"])
-    keys = keys.loc[keys.index.repeat(list(map(len, parts)))]
-    if "number" not in keys:
-        keys["number"] = keys.groupby(level=0).cumcount() + 1
-    return keys.reset_index(drop=True).join(_table(list(chain.from_iterable(parts)), fields))
+    table, sizes = _table(list(chain.from_iterable(parts)), fields), list(map(len, parts))
+    owner = np.repeat(np.arange(len(parts)), sizes)
+    if "number" in owners.column_names:
+        number = owners["number"].take(owner)
+    else:
+        number = pa.array(np.arange(len(owner)) - np.searchsorted(owner, owner) + 1)
+    keyed = table.add_column(0, "number", number)
+    return keyed.add_column(0, "series_id", owners["series_id"].take(owner))
 
 
 def to_records(tables: Tables) -> list[Series]:

@@ -10,11 +10,13 @@ from spikerate.common.dates import now
 from spikerate.common.errors import Problem, SpikerateError
 from spikerate.results import adding, dating
 from spikerate.results.aliases import Merges
-from spikerate.results.build import panel_of
+from spikerate.results.build import numbered_series
 from spikerate.results.corrections import Correction
 from spikerate.results.lookalikes import lookalikes
-from spikerate.results.records import SHEET, MapResult, Reading, Series
+from spikerate.results.records import SHEET, Reading, Series
 from spikerate.results.store import changes, database, history, results
+from spikerate.results.tables import as_arrow
+from spikerate.results.teams import both
 from spikerate.workflows.changing import record_merge
 from spikerate.workflows.loading import load
 from spikerate.workflows.upcoming import freeze
@@ -211,19 +213,19 @@ def _names(
     stored: list[Series], done: adding.Added, merges: Merges
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """New teams that look like others, and the file's names that count as a pro team."""
-    bare = {
-        s.series_id: s._replace(maps=(MapResult(1),) * len(s.maps), veto=()) for s in done.series
-    }
-    panel = panel_of(bare.values(), merges)
-    columns = panel.series[["series_id", "source", "team1", "team2"]].to_numpy().tolist()
-    number, pro = dict[str, int](), set[int]()
-    for key, source, *teams in columns:
-        number |= dict(zip((bare[key].team1, bare[key].team2), teams, strict=True))
-        pro |= set() if source == SHEET else set(teams)
+    written = next(as_arrow(done.series)).to_pandas()
+    written = written.assign(name1=written["team1"], name2=written["team2"])
+    written["maps"] = [len(series.maps) for series in done.series if series.maps]
+    series, (_, teams, _), _ = numbered_series(written, merges)
+    series = series[series["team1"] != series["team2"]]
+    pairs = series[["team1", "team2"]].to_numpy()
+    number = dict(zip(both(series, "name{}"), pairs.ravel().tolist(), strict=True))
+    pro = set(pairs[series["source"] != SHEET].ravel().tolist())
     old = {number.get(name) for s in stored if s.maps for name in (s.team1, s.team2)}
     typed = dict.fromkeys(name for s in done.added if s.typed for name in (s.team1, s.team2))
-    joined = [(name, panel.teams[number[name]]) for name in typed if number.get(name) in pro]
-    return lookalikes(panel, [team for team in range(len(panel.teams)) if team not in old]), joined
+    joined = [(name, teams[number[name]]) for name in typed if number.get(name) in pro]
+    new = [team for team in range(len(teams)) if team not in old]
+    return lookalikes(teams, pairs, series["maps"].to_numpy(), new), joined
 
 
 def _without(series: list[Series], left_out: list[Series]) -> list[Series]:

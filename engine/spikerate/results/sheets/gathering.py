@@ -29,7 +29,7 @@ def occasion(row: Row) -> tuple[str, ...]:
 
 
 def meeting(row: Row) -> Hashable:
-    return occasion(row), frozenset(identities(row))
+    return *occasion(row), *sorted(identities(row))
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], Hashable]) -> list[list[Row]]:

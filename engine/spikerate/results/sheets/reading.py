@@ -192,7 +192,7 @@ class _Grouper:
 
     def __init__(self) -> None:
         self._first: dict[tuple[object, ...], Series] = {}
-        self._maps: dict[tuple[object, ...], list[MapResult]] = {}
+        self._more: dict[tuple[object, ...], list[MapResult]] = {}
         self._runs: dict[tuple[object, ...], int] = {}
         self._previous: tuple[object, ...] = ()
         self._single_maps: set[tuple[object, ...]] = set()
@@ -209,29 +209,37 @@ class _Grouper:
                 self._previous, key = key, (*key, self._runs[key])
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
             row = row._replace(series_id=MADE_UP + digest)
-        first = self._first.setdefault(key, row)
-        if row.played_at and not same_days(row, first):
+        first = self._first.get(key)
+        if first and row.played_at and not same_days(row, first):
             key += (row.played_at.date(),)  # the id has been used again, for a later meeting
-            first = self._first.setdefault(key, row)
+            first = self._first.get(key)
+        if cells["map"] and not cells["series_id"] and not row.maps:
+            self._single_maps.add(key)
+        if first is None:
+            self._first[key] = row
+            return
         if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:
             row = row.swapped()
         if row.played_at and first.played_at and row.played_at < first.played_at:
             self._first[key] = first._replace(played_at=row.played_at)
-        self._maps.setdefault(key, []).extend(row.maps)
-        if cells["map"] and not cells["series_id"]:
-            self._single_maps.add(key)
+        self._more.setdefault(key, []).extend(row.maps)
 
     def series(self) -> list[Series]:
         """An unplayed map that has a time of its own still belongs to that day's meeting."""
-        met = {_day(first) for key, first in self._first.items() if self._maps[key]}
-        kept = []
-        for key, first in self._first.items():
-            if self._maps[key] or key not in self._single_maps or _day(first) not in met:
-                kept.append(first._replace(maps=tuple(self._maps[key])))
-                met.add(_day(first))
+        found = [
+            first._replace(maps=(*first.maps, *self._more[key])) if key in self._more else first
+            for key, first in self._first.items()
+        ]
+        if all(series.maps for series in found):
+            return found
+        met, kept = {_day(series) for series in found if series.maps}, []
+        for key, series in zip(self._first, found, strict=True):
+            if series.maps or key not in self._single_maps or _day(series) not in met:
+                kept.append(series)
+                met.add(_day(series))
         return kept
 
 
 def _day(series: Series) -> tuple[object, ...]:
-    teams = frozenset((fold(series.team1), fold(series.team2)))
-    return teams, series.kind, series.played_at and series.played_at.date()
+    teams = sorted((fold(series.team1), fold(series.team2)))
+    return *teams, series.kind, series.played_at and series.played_at.date()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from spikerate.common.names import fold
@@ -148,8 +149,9 @@ def listed_team(row: Row, field: str) -> int | None:
 
 
 def identities(row: Row) -> tuple[str, str]:
-    if row["team1_id"].lower() not in MISSING and row["team2_id"].lower() not in MISSING:
-        return row["team1_id"], row["team2_id"]
+    first, second = row.get("team1_id", ""), row.get("team2_id", "")
+    if first.lower() not in MISSING and second.lower() not in MISSING:
+        return first, second
     return fold(row["team1"]), fold(row["team2"])
 
 
@@ -167,7 +169,9 @@ def is_attack(cell: str) -> bool | None:
 
 def result_of(row: Row) -> Result:
     """From whichever of the score and winner cells the row fills."""
-    cell, first, second = row["score"].strip(_QUOTES), row["score1"], row["score2"]
+    cell, first, second = row.get("score", "").strip(_QUOTES), row["score1"], row["score2"]
+    if not cell and not row.get("winner"):
+        return _by_scores(first, second)
     field = "winner"
     if pair := _SCORE.fullmatch(cell):
         first, second = first or pair[2], second or pair[3]
@@ -180,16 +184,20 @@ def result_of(row: Row) -> Result:
                 f"the score is {cell[:40]!r}. Write it as 13-7, in a cell formatted as text."
             )
         field = "winner" if row["winner"] else "score"
-    score1, score2 = _count(first, "score1"), _count(second, "score2")
-    winner = _winner(row, field)
-    if score1 == score2 == 0:  # stands in for a score: of a forfeit, or of a match still to come
-        return Result(winner)
-    if score1 is None or score2 is None:
-        return Result(winner, score1, score2)
-    ahead = 0 if score1 == score2 else 1 if score1 > score2 else 2
-    if winner not in (None, ahead):
+    (ahead, score1, score2), winner = _by_scores(first, second), _winner(row, field)
+    if None not in (winner, ahead) and winner != ahead:
         raise BadCellError(f"the winner and the score {score1}-{score2} disagree. Correct one.")
-    return Result(ahead, score1, score2)
+    return Result(winner if ahead is None else ahead, score1, score2)
+
+
+@lru_cache(maxsize=1024)
+def _by_scores(first: str, second: str) -> Result:
+    score1, score2 = _count(first, "score1"), _count(second, "score2")
+    if score1 == score2 == 0:  # stands in for a score: of a forfeit, or of a match still to come
+        return Result()
+    if score1 is None or score2 is None:
+        return Result(None, score1, score2)
+    return Result(0 if score1 == score2 else 1 if score1 > score2 else 2, score1, score2)
 
 
 def result_or_none(row: Row) -> Result | None:
