@@ -99,10 +99,10 @@ def steps(engine, file, teams, *, svi):
             yield "Layers", python("-c", LAYERS)
 
 
-def detailed_file():
+def detailed_file(maps=50_000, name="detailed"):
     """The file, and the last two teams to play."""
-    rows = circuit.with_details(circuit.simulate_circuit(50_000, 3000))
-    rows.to_csv(file := here() / "detailed.csv", index=False)
+    rows = circuit.with_details(circuit.simulate_circuit(maps, 3000))
+    rows.to_csv(file := here() / f"{name}.csv", index=False)
     return file, rows[["team1", "team2"]].iloc[-1].tolist()
 
 

@@ -46,6 +46,7 @@ def files():
         f"A log of {rows:,} duels": (duels, here() / "duels.csv"),
         "50,000 maps with line-ups, sides and vetoes": (sheet, detailed_file()[0]),
         f"{rows:,} maps": (sheet, here() / "largest.csv"),
+        "315,000 maps with those details, 98 MB": (sheet, detailed_file(315_000, "fullest")[0]),
     }
 
 

@@ -26,8 +26,12 @@ class _Folded(dict[str, str]):
         return folded
 
 
-fold: Callable[[str], str] = _Folded().__getitem__
+_FOLDED = _Folded()
+
+fold: Callable[[str], str] = _FOLDED.__getitem__
 """The name without case, accents or stray spaces."""
+
+forget_folded = _FOLDED.clear
 
 
 def fold_title(title: str) -> str:

@@ -7,6 +7,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from spikerate.common.names import forget_folded
+
 _M_ARENA_MAX = -8
 _SECONDS_APART = 1
 _WORK_PER_COLLECTION = 20
@@ -34,6 +36,8 @@ def _tidy(hand_back: Callable[[int], object]) -> None:
     due = 0.0
     while True:
         time.sleep(_SECONDS_APART)
+        # Python gives memory back a megabyte at a time, and one remembered name holds all of that.
+        forget_folded()
         if time.process_time() > due:
             began = time.thread_time()
             gc.collect()

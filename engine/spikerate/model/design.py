@@ -72,17 +72,20 @@ def design_of(
     time = panel.years[steps.series[order]]
 
     shared, local = steps.shared, steps.rows.local
-    columns, keys = pd.factorize(np.concatenate([shared.key, local.key]), sort=True)
+    keys = np.union1d(pd.unique(shared.key), pd.unique(local.key))
     born = np.full(len(keys), np.inf)
-    used_at = np.concatenate([place[shared.row], row_step[local.row]])
-    np.minimum.at(born, columns, time[used_at])
 
-    def matrix(sums: Sums, rows: Ints, columns: Ints) -> csr_array:
-        cells = rows[sums.row].astype(np.int32), columns.astype(np.int32)
-        built = csr_array((sums.weight, cells), (sums.count, len(keys)))
+    def matrix(sums: Sums, places: Ints, times: Floats) -> csr_array:
+        """Also notes when each effect is first used."""
+        rows = places.astype(np.int32)[sums.row]
+        columns = pd.Index(keys).get_indexer(pd.Index(sums.key, copy=False)).astype(np.int32)
+        np.minimum.at(born, columns, times[rows])
+        built = csr_array((sums.weight, (rows, columns)), (sums.count, len(keys)))
         built.eliminate_zeros()  # two teams of one region say nothing about it
         return built
 
+    of_steps = matrix(shared, place, time)
+    of_rows = matrix(local, row_place, time[row_step[row_order]])
     clocks = (layer.clock(panel, keys) for layer in in_use(layers) if layer.clock)
     return Design(
         layers=layers,
@@ -92,9 +95,9 @@ def design_of(
         time=time,
         clock=next(clocks, Clock.steady(len(keys))),
         observed=observed[order],
-        shared=matrix(shared, place, columns[: len(shared.key)]),
+        shared=of_steps,
         starts=np.searchsorted(row_step[row_order], np.arange(len(order) + 1)),
-        local=matrix(local, row_place, columns[len(shared.key) :]),
+        local=of_rows,
         likelihoods=steps.rows.likelihoods,
         family=steps.rows.family[row_order],
         total=steps.rows.total[row_order],

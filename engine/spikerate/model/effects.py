@@ -87,6 +87,8 @@ class Sums:
         return cls(len(keys), rows, keys[rows], weights[rows])
 
     def __add__(self, other: "Sums") -> "Sums":
+        if not len(other.row):
+            return Sums(max(self.count, other.count), self.row, self.key, self.weight)
         return Sums(
             max(self.count, other.count),
             np.concatenate([self.row, other.row]),
@@ -108,6 +110,8 @@ class Sums:
 
     def take(self, rows: Ints) -> "Sums":
         """These rows, in this order. A row may be taken more than once."""
+        if not len(rows):
+            return Sums.empty(0)
         by_row, sizes = np.argsort(self.row, kind="stable"), np.bincount(self.row, None, self.count)
         row = np.repeat(np.arange(len(rows)), sizes[rows])
         shift = sizes.cumsum()[rows] - sizes[rows].cumsum()
