@@ -61,3 +61,13 @@ def test_a_new_team_signs_a_player_from_another(small):
     test.button(key="remove_rosters").click().run()
     assert "rosters" not in test.query_params
     assert not test.warning
+
+
+def test_a_line_up_that_cannot_be_kept_is_refused_once(small, monkeypatch):
+    monkeypatch.setattr("spikerate.forecast.rosters.scenario.MOST_ROSTERS", 0)
+    test = opened("rosters")
+    five = test.multiselect(key="five").value
+    test.multiselect(key="five").unselect(five[0]).run()
+    assert "at most 0 teams" in test.toast[0].value
+    assert (test.multiselect(key="five").value, "rosters" in test.query_params) == (five, False)
+    assert not test.run().toast

@@ -1,6 +1,8 @@
 import io
 import re
+from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
@@ -9,11 +11,14 @@ import spikerate
 from spikerate.charts.match import chance_posterior
 
 LONG = "The Extremely Long Named University Esports Society and Friends " * 3
+SCRIPT = "\N{MATHEMATICAL BOLD FRAKTUR CAPITAL A}ces"
 
 
 @pytest.fixture
 def league(write):
-    rows = [f"KRÜ,{name},KRÜ\n" for name in ("LEVIATÁN", "東京", "大阪", LONG, "W" * 60)] * 3
+    rows = [
+        f"KRÜ,{name},KRÜ\n" for name in ("LEVIATÁN", "東京", "大阪", "ชมรม", SCRIPT, LONG, "W" * 60)
+    ] * 3
     spikerate.import_results(write("cup.csv", "team1,team2,winner\n" + "".join(rows)))
     return spikerate.load("cup")
 
@@ -49,9 +54,17 @@ def test_long_names_keep_to_their_own_halves(league):
     assert inked[110:240, 70:120].any() and inked[110:240, -150:-70].any()
 
 
-def test_letters_that_the_font_lacks_are_named(league, cli, tmp_path):
-    ran = cli("card", "KRÜ", "東京", "--out", tmp_path / "card.png", "--dataset", "cup")
-    assert (ran.status, "lacks 東 and 京" in ran.err) == (0, True)
+def test_letters_that_no_font_has_are_named(league, cli, tmp_path):
+    ran = cli("card", "KRÜ", "ชมรม", "--out", tmp_path / "card.png", "--dataset", "cup")
+    assert (ran.status, "lacks ช, ม and ร" in ran.err) == (0, True)
+
+
+def test_a_font_of_the_system_stands_in(league, monkeypatch):
+    assert league.card("KRÜ", SCRIPT).notes
+    stix = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")
+    monkeypatch.setattr("spikerate.reports.card._OF_A_MAC", ("not installed.ttc", str(stix)))
+    card = league.card("KRÜ", SCRIPT)
+    assert (card.notes, SCRIPT in card.words) == ((), True)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,13 @@ _SMALLEST, _SMALLEST_ON_ONE_LINE, _LONGEST_TEXT = 18, 40, 200
 _BACK, _INK, _MUTED, _BRAND = "#11161F", "#FFFFFF", "#A3ADBD", "#F2596A"
 _SIDES = "#56B4E9", "#F0AD2E"
 _BOLD, _REGULAR = "DejaVuSans-Bold.ttf", "DejaVuSans.ttf"
+_OF_THE_SYSTEM = {
+    _BOLD: ("msyhbd.ttc", "malgunbd.ttf", "YuGothB.ttc", "NotoSansCJK-Bold.ttc"),
+    _REGULAR: ("msyh.ttc", "malgun.ttf", "YuGothR.ttc", "NotoSansCJK-Regular.ttc"),
+}
+_OF_A_MAC = ("Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc")
+"""These and the above have Chinese, Japanese or Korean, which DejaVu lacks."""
+
 _STAND_IN = "\N{WHITE SQUARE}"
 
 
@@ -74,9 +81,9 @@ def missing_letters(prediction: Prediction) -> tuple[str, ...]:
     """A sentence for each name that the card cannot show in full."""
     return tuple(
         f"The card's font lacks {listed(lacking)}, so {name} is drawn with boxes in their place. "
-        "A name in Latin, Greek or Cyrillic letters shows in full."
+        "For Chinese, Japanese and Korean, install Noto Sans CJK."
         for name in (prediction.team1, prediction.team2, *prediction.maps)
-        if (lacking := [c for c in dict.fromkeys(_tidy(name)) if not _has(c)])
+        if (lacking := list({**_lacking(_tidy(name), _BOLD), **_lacking(_tidy(name), _REGULAR)}))
     )
 
 
@@ -109,16 +116,17 @@ class _Sheet:
         room: int = _RIGHT - _LEFT,
     ) -> None:
         """It shrinks to fit the room, and is cut short only at the smallest size."""
-        text = _drawable(text)
+        text = _drawable(text, face)
         size = _fitting([text], size, room, face)
         while _width(text, size, face) > room:
             text = f"{text[:-2]}…"
-        self._draw.text((x * _FINE, y * _FINE), text, colour, _font(face, size), f"{align}s")
+        font = _font(_face_for(text, face), size)
+        self._draw.text((x * _FINE, y * _FINE), text, colour, font, f"{align}s")
         self.words.append(text)
 
     def names(self, teams: tuple[str, str]) -> None:
         """Both at one size, unless that would be small. A long name takes two lines."""
-        blocks = [_lines(_drawable(team)) for team in teams]
+        blocks = [_lines(_drawable(team, _BOLD)) for team in teams]
         largest = 60 if all(len(lines) == 1 for lines in blocks) else 44
         sizes = [_fitting(lines, largest, _NAME_WIDTH, _BOLD) for lines in blocks]
         shared = max(min(sizes), _SMALLEST_ON_ONE_LINE)
@@ -160,7 +168,7 @@ def _fitting(lines: list[str], size: int, room: int, face: str) -> int:
 
 
 def _width(text: str, size: int, face: str) -> float:
-    return _font(face, size).getlength(text) / _FINE
+    return _font(_face_for(text, face), size).getlength(text) / _FINE
 
 
 def _tidy(text: str) -> str:
@@ -168,19 +176,45 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text[:_LONGEST_TEXT].split()))
 
 
-def _drawable(text: str) -> str:
-    return "".join(letter if _has(letter) else _STAND_IN for letter in _tidy(text))
+def _drawable(text: str, face: str) -> str:
+    lacking = _lacking(text := _tidy(text), face)
+    return "".join(_STAND_IN if letter in lacking else letter for letter in text)
+
+
+def _lacking(text: str, face: str) -> dict[str, None]:
+    best = _face_for(text, face)
+    return dict.fromkeys(letter for letter in text if not _has(letter, best))
+
+
+def _face_for(text: str, usual: str) -> str:
+    """The `usual` one, unless another has more of the text's letters."""
+    if all(_has(letter, usual) for letter in text):
+        return usual
+    faces = (usual, *_OF_THE_SYSTEM[usual], *_OF_A_MAC)
+    return max(faces, key=lambda face: sum(_has(letter, face) for letter in text))
 
 
 @lru_cache(maxsize=4096)
-def _has(letter: str) -> bool:
+def _has(letter: str, face: str) -> bool:
     """A font draws whatever it lacks just as it draws a code that is no character."""
-    fonts = (_font(face, _SMALLEST) for face in (_BOLD, _REGULAR))
-    return all(bytes(font.getmask(letter)) != bytes(font.getmask("\uffff")) for font in fonts)
+    if not _is_installed(face):
+        return False
+    font = _font(face, _SMALLEST)
+    return bytes(font.getmask(letter)) != bytes(font.getmask("\uffff"))
+
+
+@cache
+def _is_installed(face: str) -> bool:
+    try:
+        _font(face, _SMALLEST)
+    except OSError:
+        return False
+    return True
 
 
 @cache
 def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
     """Matplotlib ships DejaVu on every system. Importing it only to ask where would be slow."""
-    file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{face}")
-    return ImageFont.truetype(str(file), size * _FINE)
+    if face in (_BOLD, _REGULAR):
+        face = str(distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{face}"))
+    return ImageFont.truetype(face, size * _FINE)

@@ -98,7 +98,8 @@ class Schedule:
                 f"Next up, {favourite} has a {max(p, 1 - p):.0%} chance of beating {other}."
                 + f" {count:,} matches are scheduled." * (count > 1)
             )
-        said = "No match is scheduled" + ", so it looks like the off-season" * self.off_season
+        why = ", so these results are out of date or it is the off-season"
+        said = "No match is scheduled" + why * self.off_season
         if not (self.recent and (last := self.recent[0].date)):
             return f"{said}."
         if self.last_event:
