@@ -6,7 +6,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.memory import kept
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Sums
-from spikerate.model.layers.players import PLAYER, mean_skill
+from spikerate.model.layers.players import PLAYER
 from spikerate.model.layers.record import Columns, Layer
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Rows, Steps
@@ -18,15 +18,28 @@ FORM = Likelihood("form", slope=Knob(0.06, 0), sd=Knob(0.4, 0.5))
 
 _USUAL_COMBAT_SCORE = 200
 
+# Two players against each other, two more, one pair against the other, and the last against all.
+_SIGNS = np.array([[1, -1, 0, 0, 0], [0, 0, 1, -1, 0], [1, 1, -1, -1, 0], [1, 1, 1, 1, -4]])
+_CONTRASTS = _SIGNS / np.linalg.norm(_SIGNS, axis=1, keepdims=True)
+
 
 def _outputs(panel: Panel) -> Steps:
-    """A player's output less the team's mean measures their skill less the team's mean skill."""
+    """A player's output less the team's mean measures their skill less the team's mean skill.
+
+    Those five add up to zero, so four orthonormal contrasts say the same in half as many terms.
+    """
     series, fives, totals, maps = _edges(panel)
-    own = Sums.of(PLAYER.key(fives.ravel()))
-    shared = own - mean_skill(fives.repeat(FIVE, axis=0))
-    steps = np.arange(own.count)
-    rows = Rows.of(steps, Sums.empty(own.count), FORM, totals.ravel(), maps.repeat(FIVE))
-    return Steps(series.repeat(FIVE), shared, rows)
+    each, count = len(_CONTRASTS), len(_CONTRASTS) * len(series)
+    contrast, seat = np.nonzero(_CONTRASTS)
+    shared = Sums(
+        count,
+        np.add.outer(np.arange(0, count, each), contrast).ravel(),
+        PLAYER.key(fives)[:, seat].ravel(),
+        np.tile(_CONTRASTS[contrast, seat], len(series)),
+    )
+    measured = (totals @ _CONTRASTS.T).ravel()
+    rows = Rows.of(np.arange(count), Sums.empty(count), FORM, measured, maps.repeat(each))
+    return Steps(series.repeat(each), shared, rows)
 
 
 @kept(2)
@@ -77,6 +90,6 @@ LAYER = Layer(
     needs="players",
     # Box scores would outvote results on how much players differ.
     fixed_scales=(PLAYER,),
-    version=2,
+    version=3,
     plain_name="combat score",
 )
