@@ -93,7 +93,7 @@ class Chart:
         layout = {
             "template": {"layout": {}},
             "height": height,
-            "margin": {"l": _left_margin(self.y), "r": 28, "t": top, "b": bottom},
+            "margin": {"l": _left_margin(self.x, self.y), "r": 28, "t": top, "b": bottom},
             "title": {
                 "text": "<br>".join(map(safe, lines)),
                 "font": {"size": 15},
@@ -131,10 +131,10 @@ def _legend(traces: list[Spec]) -> list[str]:
     return lines
 
 
-def _left_margin(y: Spec) -> int:
+def _left_margin(x: Spec, y: Spec) -> int:
     """About what the labels need. Plotly widens a margin that is too narrow, but draws twice."""
     if y.get("visible") is False:
-        return 22
+        return 8 if x.get("visible") is False else 22
     longest = max(map(len, y.get("ticktext", [])), default=4)
     return 36 + int(5.8 * min(longest, _LONGEST_LABEL)) + 14 * bool(y.get("title"))
 

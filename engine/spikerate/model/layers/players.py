@@ -34,7 +34,7 @@ UNKNOWN_FIVE = Kind(
 NEW_LINE_UP = Kind("new_line_up", number=9, per=(), reason="Players", sd=Knob(0.3, 0))
 
 
-def mean_skill(players: Ints) -> Sums:
+def _mean_skill(players: Ints) -> Sums:
     """The mean of each row of players."""
     row, place = np.nonzero(players != NONE)
     weight = 1 / np.bincount(row)[row]
@@ -44,7 +44,7 @@ def mean_skill(players: Ints) -> Sums:
 def _strength(squads: Squads, layers: Layers) -> Sums:
     unknown = Sums.of(UNKNOWN_FIVE.key(squads.team), where=squads.players[:, 0] == NONE)
     return (
-        mean_skill(squads.players) + lift(NEW_LINE_UP, squads.since_change, 0.5, layers) + unknown
+        _mean_skill(squads.players) + lift(NEW_LINE_UP, squads.since_change, 0.5, layers) + unknown
     )
 
 
