@@ -5,7 +5,7 @@ import pytest
 from spikerate import SpikerateError
 from spikerate.results import scores
 from spikerate.results.build import panel_of
-from spikerate.results.records import MapResult, Series
+from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.tables import to_records, to_tables
 
 BIND = MapResult(1, "Bind", 13, 7)
@@ -25,6 +25,18 @@ def test_possible_scores_are_those_that_play_can_reach():
     assert {score for score in grid if scores.is_possible(*score)} == ends & set(grid)
     ends |= {(a, 24 - a) for a in range(25)}
     assert {score for score in grid if scores.is_possible(*score, scrim=True)} == ends & set(grid)
+
+
+def test_records_come_back_from_their_tables_when_a_field_starts_late(monkeypatch):
+    monkeypatch.setattr("spikerate.results.tables._BATCH", 2)
+    scores_given = (None, None, None, 200, 180.5, None)
+    lines = [BoxScore(1, f"P{n}", acs=acs) for n, acs in enumerate(scores_given)]
+    records = [
+        match(str(n), "A", "B", maps=(BIND._replace(box_scores=tuple(lines[:n])),) * n, best_of=n)
+        for n in range(1, 7)
+    ]
+    records[-1] = records[-1]._replace(event="Final", veto=(VetoStep(1, "ban", "Lotus"),) * 3)
+    assert to_records(to_tables(records)) == records
 
 
 def test_names_are_joined_across_renames_case_and_accents():

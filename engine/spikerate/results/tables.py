@@ -53,7 +53,7 @@ def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pa.Table:
 
 def _column(cells: list[Any]) -> pa.Array:
     empty = cells[:1] == [None] and cells.count(None) == len(cells)
-    return pa.nulls(len(cells)) if empty else pa.array(cells)
+    return pa.nulls(len(cells)) if empty else pa.array(cells, from_pandas=True)
 
 
 def _parts(
