@@ -9,7 +9,7 @@ import app
 import spikerate
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
-from visiting import attempted, chances_of, followed, lead_of, opened, warnings_of
+from visiting import attempted, chances_of, followed, lead_of, menus_of, opened, warnings_of
 
 TAB_KEYS = {
     "head_to_head": "detail",
@@ -44,9 +44,9 @@ def take(test, name):
 
 
 def answer_of(test):
-    """Every sentence, card, chart, table and control on the page."""
+    """Every sentence, card, chart, table and control on the page. The menu is no part of it."""
     return {
-        "html": [html.proto.body for html in test.get("html")],
+        "html": [h.proto.body for h in test.get("html") if h.proto.body not in menus_of(test)],
         "text": [each.value for each in (*test.markdown, *test.caption, *test.error, *test.info)],
         "warnings": warnings_of(test),
         "charts": [chart.proto.spec for chart in test.get("plotly_chart")],
@@ -104,7 +104,8 @@ def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
     for _ in range(STEPS.get(page, 4)):
         done.append(act(test, page, small.panel, rng))
         assert not test.run().exception, done
-        assert answer_of(attempted(page, **test.query_params)) == answer_of(test), done
+        afresh = attempted(page, **test.query_params)
+        assert (answer_of(afresh), menus_of(afresh)) == (answer_of(test), menus_of(test)), done
         addresses.add(str(test.query_params))
     assert len(addresses) > 1
 
