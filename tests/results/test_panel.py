@@ -1,11 +1,14 @@
+import gc
+import tracemalloc
 from datetime import date, datetime
 
 import pytest
 
 from spikerate import SpikerateError
 from spikerate.results import scores
-from spikerate.results.build import panel_of
+from spikerate.results.build import build_panel, panel_of
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.results.squads import Squads
 from spikerate.results.tables import to_records, to_tables
 
 BIND = MapResult(1, "Bind", 13, 7)
@@ -101,3 +104,29 @@ def test_a_name_is_found_without_its_punctuation_or_filler_unless_two_fit():
     for typed in ("Nova", "Team", "Liquid Gaming", "."):
         with pytest.raises(SpikerateError, match="Unknown team"):
             panel.find_team(typed)
+
+
+def test_line_ups_are_found_when_teams_times_series_passes_32_bits():
+    five = tuple(BoxScore(1, f"P{n}") for n in range(5))
+    records = [match(str(n), f"A{n}", f"B{n}") for n in range(33_000)]
+    records.append(match("last", "New", "A0", day=2, maps=(BIND._replace(box_scores=five),)))
+    panel = panel_of(records)
+    team = panel.find_team("New")
+    assert team * len(panel.series) > 2**31
+    assert sorted(Squads.latest(panel, team, panel.now()).players[0]) == [0, 1, 2, 3, 4]
+
+
+def test_a_box_score_with_one_figure_keeps_under_60_bytes():
+    lines = tuple(BoxScore(1 + n % 2, f"P{n}", acs=200.0) for n in range(10))
+    played = (BIND._replace(box_scores=lines),) * 5
+    tables = to_tables(match(str(n), "A", "B", maps=played) for n in range(1000))
+    build_panel(tables)  # so that no import is counted
+    tracemalloc.start()
+    as_stored = tables.box_scores.astype(dict.fromkeys(BoxScore._fields[4:], float)).copy()
+    panel = build_panel(tables._replace(box_scores=as_stored))
+    del as_stored
+    gc.collect()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert panel.box_scores["acs"].eq(200).all() and panel.box_scores["kills"].isna().all()
+    assert held / len(panel.box_scores) < 60

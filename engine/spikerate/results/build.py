@@ -1,11 +1,12 @@
 """From stored tables to a panel: sort by time, settle who is who, and set odd scores aside."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Bools, Ints
+from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import Register, spellings
 from spikerate.results import known, scores
 from spikerate.results.aliases import Merges
@@ -82,15 +83,20 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     weight = np.where(scrim, scrim_weight, 1.0)
     maps = _maps(played, pairs, numbers[: len(played)], scrim[played["series"]])
     maps["weight"] = weight[played["series"]]
-    vetoes = steps[["series", "action"]].assign(
-        team=_team_of(steps, pairs), map=numbers[len(played) :]
+    vetoes = _compact(
+        series=steps["series"].to_numpy(),
+        action=steps["action"].astype("category"),
+        team=_team_of(steps, pairs),
+        map=numbers[len(played) :],
     )
     first_map = maps["series"].searchsorted(lines["series"])
-    box_scores = lines[["series", "agent"]].assign(
+    box_scores = _compact(
+        series=lines["series"].to_numpy(),
+        agent=lines["agent"],
         map=first_map + lines["number"].to_numpy(dtype=int) - 1,
         team=_team_of(lines, pairs),
         player=_numbered(players, lines["player"], lines["player_id"]),
-        **{figure: lines[figure].astype(float) for figure in _FIGURES},
+        **{figure: _figure(lines[figure]) for figure in _FIGURES},
     )
 
     for team, won in ((1, maps["won"]), (2, ~maps["won"] & ~maps["drawn"])):
@@ -112,6 +118,19 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     )
     # A publisher may yet bring a match between two teams that a user has merged.
     return panel.select((pairs[:, 0] != pairs[:, 1]) & (weight > 0))
+
+
+def _compact(**columns: Any) -> pd.DataFrame:
+    """A table that can have millions of rows, so its whole numbers take 32 bits."""
+    whole = {name: np.int32 for name, column in columns.items() if column.dtype.kind == "i"}
+    return pd.DataFrame(columns, copy=False).astype(whole)
+
+
+def _figure(column: pd.Series) -> Floats:
+    """One that no line has takes no memory. Others are copied, as a view would keep them all."""
+    if column.isna().all():
+        return np.broadcast_to(np.nan, len(column))
+    return column.astype(float).to_numpy(copy=True)
 
 
 def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) -> pd.DataFrame:

@@ -49,7 +49,7 @@ class Panel:
         `series, team, action, map`, in the order of the veto.
     box_scores
         `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
-        assists`.
+        assists`. Numbers here and in `vetoes` have 32 bits, so widen them before multiplying.
     priors
         The settings that the user holds fixed. They travel with the results into every cache key.
     entrants
