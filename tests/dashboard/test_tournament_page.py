@@ -172,3 +172,12 @@ def test_the_page_opens_on_the_real_event_of_the_day_and_offers_the_others(vct):
     choose(test, "start_from", test.selectbox(key="start_from").options[0])
     saved = test.selectbox(key="next_match").options[1]
     assert lead_of(attempted("tournament", as_of="2025-10-06", next_match=saved)) == lead_of(test)
+
+
+def test_an_event_of_unknown_format_is_refused_once_and_the_tournament_stays(vct):
+    test = run(attempted("tournament"))
+    before = lead_of(test)
+    test.selectbox(key="start_from").select("VCT 2026 EMEA Stage 2").run()
+    assert "on the Events page instead" in test.error[0].value
+    assert lead_of(test) == before
+    assert not test.run().error
