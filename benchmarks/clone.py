@@ -10,7 +10,8 @@ from benchmarks.harness import ROOT, here, target
 def measure():
     folder = here() / "spikerate"
     subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
-    env = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    ours = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+    env = {name: value for name, value in os.environ.items() if name not in ours}
     subprocess.run(["uv", "sync", "--quiet"], cwd=folder, env=env, check=True)
     began = time.perf_counter()
     done = subprocess.run(
