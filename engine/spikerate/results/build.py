@@ -122,8 +122,10 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
 
 def _compact(**columns: Any) -> pd.DataFrame:
     """A table that can have millions of rows, so its whole numbers take 32 bits."""
-    whole = {name: np.int32 for name, column in columns.items() if column.dtype.kind == "i"}
-    return pd.DataFrame(columns, copy=False).astype(whole)
+    whole = {
+        name: each.astype(np.int32) for name, each in columns.items() if each.dtype.kind == "i"
+    }
+    return pd.DataFrame(columns | whole, copy=False)
 
 
 def _figure(column: pd.Series) -> Floats:
