@@ -187,7 +187,8 @@ def test_the_tournament_survives_a_reload_on_another_page(season):
     fresh = opened("tournament").selectbox(key="start_from").select_index(0).run()
     played = next(b for b in fresh.button if "second_won" in b.key).click().run()
     reloaded = opened("rankings", **followed(played, "rankings").query_params)
-    assert answer_of(followed(reloaded, "tournament")) == answer_of(played)
+    back = followed(reloaded, "tournament")
+    assert (answer_of(back), menus_of(back)) == (answer_of(played), menus_of(played))
 
 
 @pytest.mark.parametrize(
