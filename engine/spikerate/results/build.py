@@ -129,7 +129,10 @@ def _compact(**columns: Any) -> pd.DataFrame:
 
 
 def _figure(column: pd.Series) -> Floats:
-    """One that no line has takes no memory. Others are copied, as a view would keep them all."""
+    """A box-score figure, which takes no memory if no line has it.
+
+    Otherwise it is copied, as a view would keep the stored table's other figures in memory.
+    """
     if column.isna().all():
         return np.broadcast_to(np.nan, len(column))
     return column.astype(float).to_numpy(copy=True)

@@ -49,7 +49,8 @@ class Panel:
         `series, team, action, map`, in the order of the veto.
     box_scores
         `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
-        assists`. Numbers here and in `vetoes` have 32 bits, so widen them before multiplying.
+        assists`. Whole numbers here and in `vetoes` can have 32 bits, so widen them before
+        multiplying.
     priors
         The settings that the user holds fixed. They travel with the results into every cache key.
     entrants
