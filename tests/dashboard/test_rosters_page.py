@@ -1,8 +1,10 @@
 """A scenario gives the same answers on the pages, on the command line and in Python."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
+import time_machine
 
 from spikerate.forecast.rosters.applying import five_of
 from spikerate.forecast.rosters.scenario import Scenario
@@ -71,3 +73,15 @@ def test_a_line_up_that_cannot_be_kept_is_refused_once(small, monkeypatch):
     assert "at most 0 teams" in test.toast[0].value
     assert (test.multiselect(key="five").value, "rosters" in test.query_params) == (five, False)
     assert not test.run().toast
+
+
+def test_the_published_rosters_are_dated_wherever_they_are_used(vct, shared, cli, monkeypatch):
+    monkeypatch.setenv("SPIKERATE_MIRROR", str(shared / "mirror"))
+    dated = "go up to 21 Aug 2026, 133 days ago. Any later move is missing."
+    with time_machine.travel(datetime(2027, 1, 1, 12, tzinfo=UTC)):
+        command = "predict", "FNATIC", "NRG", "--rosters", "published"
+        assert dated in cli(*command).out
+        assert cli(*command, "--json").json["rosters"]["newest"] == "2026-08-21"
+        assert any(dated in each.value for each in opened("rosters", part="Published").markdown)
+        with pytest.warns(UserWarning, match=dated):
+            vct.predict("FNATIC", "NRG", rosters="published")

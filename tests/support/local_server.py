@@ -16,7 +16,10 @@ class Request(NamedTuple):
 
 @contextmanager
 def serving(answer):
-    """`answer(path)` gives a status, a body and perhaps headers. Yields the URL and requests."""
+    """`answer(path)` gives a status, a body and perhaps headers. Yields the URL and requests.
+
+    A body that is to come slowly is an iterator of its pieces, with a `Content-Length` of its own.
+    """
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -24,12 +27,14 @@ def serving(answer):
             agent = self.headers["User-Agent"]
             requests.append(Request(self.path, agent, time.monotonic(), self.headers))
             status, body, *headers = answer(self.path)
+            whole = isinstance(body, bytes)
+            length = {"Content-Length": len(body)} if whole else {}
             with suppress(ConnectionError):
                 self.send_response(status)
-                for name, value in {"Content-Length": len(body), **dict(*headers)}.items():
+                for name, value in (length | dict(*headers)).items():
                     self.send_header(name, str(value))
                 self.end_headers()
-                self.wfile.write(body)
+                self.wfile.writelines([body] if whole else body)
 
         def log_message(self, *_):
             pass

@@ -14,7 +14,7 @@ from local_server import serving
 from reference_file import build
 from spikerate.dashboard import server
 from spikerate.results.records import MapResult, Series
-from spikerate.results.sources import connection, download, feed, pins
+from spikerate.results.sources import connection, download, feed, pins, rosters
 from spikerate.results.sources.delivery import Delivery, taken_in
 from spikerate.workflows import checks, refreshing
 from spikerate.workflows.jobs import Job
@@ -170,18 +170,79 @@ def test_a_total_outage_is_an_error_even_with_the_snapshot_cached(site, cli, mon
     assert (said.count("Not reached"), said.count("Not asked")) == (2, 1)
 
 
-def test_a_first_start_does_not_wait_for_a_source_that_hangs(site, league, tmp_path, monkeypatch):
-    over = threading.Event()
+def test_each_source_gives_the_day_of_its_newest_result(site, clock, cli):
+    publish(site, RESULTS, results(1, 9, 3))
+    ran = cli("refresh", "--json")
+    assert [each["newest"] for each in ran.json["sources"]] == [None, None, "2026-08-09"]
+    assert "newest result is from 9 Aug 2026, 8 days ago" in ran.err
+    clock.shift(timedelta(days=2))
+    page = opened("data")
+    assert any("9 Aug 2026, 10 days ago" in each.value for each in page.markdown)
+
+
+def test_a_feed_says_which_lists_it_has_dropped_or_abandoned(site, clock):
+    def problem():
+        return refreshing.refresh("vct", "feed").sources[0].problem
+
+    publish(site, RESULTS, results(1))
+    assert problem() == "It has stopped publishing fixtures, rosters and patches."
+    starter = {"id": "Ann", "playerStatus": "STARTER", "joinDate": "2026-08-10"}
+    publish(site, rosters.FILE, {"teams": {"Herons": {"players": [starter]}}})
+    publish(site, "patch_notes.json", {"patches": [{"version": "13.02", "date": "2026-07-28"}]})
+    publish(site, UPCOMING, {"matches": [], "_meta": {"fetchedAt": "2026-08-17T05:00:00Z"}})
+    assert problem() is None
+    clock.shift(timedelta(days=10))
+    assert problem() == "It has stopped publishing fixtures (last on 17 Aug 2026)."
+    clock.shift(timedelta(days=100))
+    publish(site, UPCOMING, {"matches": [match(30)]})
+    assert problem() == (
+        "It has stopped publishing fixtures (last on 18 Aug 2026), rosters (last on 10 Aug 2026) "
+        "and patches (last on 28 Jul 2026)."
+    )
+
+
+@pytest.fixture
+def slow_reference(site, league, tmp_path):
+    """The feed answers at once. The second half of the reference comes when the event is set."""
+    content, go_on = build(tmp_path / "r.duckdb", league[:5]).read_bytes(), threading.Event()
+
+    def halves():
+        yield content[:5000]
+        go_on.wait()
+        yield content[5000:]
+
+    site["dataset/vct.duckdb"] = lambda: (200, halves(), {"Content-Length": len(content)})
+    publish(site, RESULTS, results(1, 2, 3))
+    yield go_on
+    go_on.set()
+
+
+def test_a_first_command_waits_for_a_slow_source(slow_reference, monkeypatch):
     monkeypatch.setattr(refreshing, "FIRST_START_SECONDS", 0)
-    monkeypatch.setattr(connection, "TIMEOUT", None)
-    site["dataset/vct.duckdb"] = build(tmp_path / "r.duckdb", league[:5]).read_bytes()
-    publish(site, RESULTS, lambda: (over.wait(), (404, b""))[1])
-    try:
-        done = refreshing.refresh("vct")
-    finally:
-        over.set()
-    assert "timed out after 0 seconds" in done.sources[2].problem
-    assert spikerate.load().info()["series"] == 5
+    reports = iter(range(5))
+    data = spikerate.load(progress=lambda *_: next(reports, None) is None and slow_reference.set())
+    assert data.info()["series"] == 8
+
+
+def test_a_stalled_source_is_named_and_soon_tried_again(slow_reference, clock, monkeypatch, caplog):
+    monkeypatch.setattr(connection, "STALL_SECONDS", 1.5)
+    assert spikerate.load().info()["series"] == 3
+    assert "Could not reach the snapshot and the reference" in caplog.text
+    check, minutes = checks.last_check("vct"), []
+    assert ("stalled" in check.sources[1].problem, check.unfinished) == (True, ["reference"])
+    monkeypatch.setattr(Job, "start", lambda job, source: minutes.append(minute))
+    schedule = checks.Schedule("vct")
+    for minute in range(1, 700):  # noqa: B007
+        clock.shift(timedelta(minutes=1))
+        schedule.tick()
+    assert minutes == [5, 15, 35, 75, 155, 315, 495, 675]
+
+
+def test_a_download_that_ended_with_its_dashboard_is_taken_up_at_once(site, monkeypatch):
+    checks.note_check("vct", listing(site).sources[2:], ["reference"])
+    monkeypatch.setattr(Job, "start", start := Mock())
+    checks.Schedule("vct").tick()
+    start.assert_called_once()
 
 
 def test_a_dashboard_checks_at_most_every_three_hours(site, clock, small, monkeypatch):

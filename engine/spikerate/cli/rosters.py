@@ -53,8 +53,8 @@ def what_if(
 ) -> WhatIf:
     """Read the scenario, and warn of the names in it that no one knows."""
     from spikerate.forecast.rosters.applying import changes, in_and_out, summary
-    from spikerate.results.sources.rosters import CREDIT
-    from spikerate.workflows.rosters import PUBLISHED, applied, read_scenario
+    from spikerate.results.sources.rosters import CREDIT, age_of, last_move
+    from spikerate.workflows.rosters import PUBLISHED, applied, published_rosters, read_scenario
 
     if rosters is None:
         return WhatIf(None, {}, "", [])
@@ -64,8 +64,17 @@ def what_if(
     after = applied(actual, scenario)
     for note in after.notes:
         warn(note)
-    table, credit = changes(actual, after), CREDIT if rosters == PUBLISHED else None
-    found = {"changes": table.to_dict("records"), "notes": after.notes, "credit": credit}
-    line = f"\nWhat-if rosters: {summary(table)}. {credit or ''}".rstrip()
+    table = changes(actual, after)
+    found: dict[str, object] = {
+        "changes": table.to_dict("records"),
+        "notes": after.notes,
+        "credit": None,
+        "newest": None,
+    }
+    line = f"\nWhat-if rosters: {summary(table)}."
+    if rosters == PUBLISHED:
+        listed = published_rosters()
+        found |= {"credit": CREDIT, "newest": last_move(listed)}
+        line += f"\n{age_of(listed)} {CREDIT}"
     rows = [{str(k): v for k, v in row.items()} for row in in_and_out(table).to_dict("records")]
     return WhatIf(scenario, {"rosters": found}, line, rows)

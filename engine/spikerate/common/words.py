@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from spikerate.common.dates import now
+
 
 def written(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
+
+
+def with_age(day: date) -> str:
+    """`21 Aug 2026, 133 days ago`."""
+    age = (now().date() - day).days
+    return f"{written(day)}, {counted(age, 'day')} ago" if age > 0 else written(day)
 
 
 def counted(count: int, noun: str) -> str:

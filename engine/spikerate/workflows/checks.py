@@ -2,26 +2,29 @@
 
 import contextlib
 import json
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from spikerate.common import home
-from spikerate.common.dates import now
+from spikerate.common.dates import now, parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.files import write_atomically
-from spikerate.common.words import counted
+from spikerate.common.words import counted, listed, with_age
 from spikerate.workflows.contents import read_contents
 from spikerate.workflows.jobs import Job
 
 EVERY = timedelta(hours=3)
+SOON = timedelta(minutes=5)
+"""The first wait after a check that was left unfinished. It doubles each time, up to `EVERY`."""
 
 
 class Report(NamedTuple):
     """One source in one refresh. `added` counts maps, and `fixtures` the matches that it lists.
 
-    One that is not `reached` and has no `problem` was not asked, as its pinned files were here.
+    `newest` is the day of its latest result. One that gave results without being `reached` had
+    its pinned files here already.
     """
 
     name: str
@@ -29,37 +32,66 @@ class Report(NamedTuple):
     added: int = 0
     fixtures: int = 0
     problem: str | None = None
+    newest: date | None = None
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.problem) and not self.reached and not self.newest
 
     @property
     def outcome(self) -> str:
-        if self.problem and not self.reached:
+        if self.failed:
             return f"Not reached. {self.problem}"
         how = "Reached" if self.reached else "Not asked, as its files are already here"
-        maps = counted(self.added, "new map") if self.added else "No new maps"
-        listed = f", {counted(self.fixtures, 'fixture')}" * bool(self.fixtures)
-        return f"{how}. {maps}{listed}. {self.problem or ''}".strip()
+        if self.problem and not self.reached:
+            how = "Read from the files that are already here"
+        news = counted(self.added, "new map") if self.added else "No new maps"
+        if self.fixtures:
+            news += f", {counted(self.fixtures, 'fixture')}"
+        if self.newest:
+            news += f". Its newest result is from {with_age(self.newest)}"
+        return f"{how}. {news}. {self.problem or ''}".strip()
 
     def __str__(self) -> str:
         return f"{self.name.capitalize()}: {self.outcome}"
 
 
 class Check(NamedTuple):
+    """The `unfinished` sources are still downloading, or met a fault that may soon pass."""
+
     at: datetime
     sources: list[Report]
+    unfinished: Sequence[str] = ()
+
+    @property
+    def waiting(self) -> list[str]:
+        """Those that had not ended."""
+        return [name for name in self.unfinished if all(name != r.name for r in self.sources)]
+
+    @property
+    def missed(self) -> list[str]:
+        return [report.name for report in self.sources if report.failed]
+
+
+def named(sources: Iterable[str]) -> str:
+    """`the reference and the feed`."""
+    return listed(f"the {name}" for name in sources)
 
 
 def last_check(dataset: str) -> Check | None:
     try:
-        at, sources = json.loads(_file(dataset).read_bytes())
-        return Check(datetime.fromisoformat(at), [Report(*each) for each in sources])
-    except (OSError, ValueError, TypeError):
+        at, sources, *unfinished = json.loads(_file(dataset).read_bytes())
+        reports = [Report(*each[:5], *map(parse_day, each[5:])) for each in sources]
+        return Check(datetime.fromisoformat(at), reports, unfinished)
+    except (OSError, ValueError, TypeError, LookupError, SpikerateError):
         return None
 
 
-def note_check(dataset: str, sources: Sequence[Report]) -> None:
+def note_check(dataset: str, sources: Sequence[Report], unfinished: Sequence[str] = ()) -> None:
     """It goes in the cache, so that a check that brings nothing leaves the dataset's file alone."""
     with contextlib.suppress(OSError):
-        write_atomically(_file(dataset), json.dumps([now().isoformat(), sources]).encode())
+        text = json.dumps([now(), sources, *unfinished], default=str)
+        write_atomically(_file(dataset), text.encode())
 
 
 class Schedule:
@@ -67,16 +99,21 @@ class Schedule:
 
     def __init__(self, *datasets: str) -> None:
         self._started = dict.fromkeys(datasets, datetime.min)
+        self._retry = dict.fromkeys(datasets, SOON)
 
     def tick(self) -> None:
         for dataset, started in self._started.items():
-            checked = check.at if (check := last_check(dataset)) else started
-            if home.offline() or any(abs(now() - time) < EVERY for time in (started, checked)):
+            job, check = Job("refresh", dataset), last_check(dataset) or Check(started, [])
+            gap = self._retry[dataset] if check.unfinished else EVERY
+            # A download that ended with an earlier dashboard is taken up again at once.
+            times = [started] if check.waiting else [started, check.at]
+            if home.offline() or any(abs(now() - time) < gap for time in times):
                 continue
             with contextlib.suppress(SpikerateError, OSError):  # the page will say what is wrong
-                if read_contents(dataset).published:
+                if not job.is_running() and read_contents(dataset).published:
                     self._started[dataset] = now()
-                    Job("refresh", dataset).start(source="auto")
+                    self._retry[dataset] = min(2 * gap, EVERY) if check.unfinished else SOON
+                    job.start(source="auto")
 
 
 def _file(dataset: str) -> Path:

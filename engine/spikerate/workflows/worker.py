@@ -48,7 +48,7 @@ def _study(dataset: str, progress: Progress, *, key: str) -> str:
 def _refresh(dataset: str, progress: Progress, *, source: str) -> str:
     from spikerate.workflows.refreshing import refresh
 
-    return refresh(dataset, source, progress=progress).message
+    return refresh(dataset, source, progress=progress, early=True).message
 
 
 TASKS: dict[str, Callable[..., str]] = {"fit": _fit, "study": _study, "refresh": _refresh}

@@ -3,11 +3,13 @@ import socket
 import threading
 import time
 from contextlib import contextmanager, suppress
+from unittest.mock import Mock
 
 import httpx
 import pytest
 import time_machine
 
+import spikerate
 from local_server import serving
 from spikerate import SpikerateError
 from spikerate.results.sources import connection, download, pins
@@ -68,16 +70,43 @@ def listening(talk):
 
 
 @pytest.mark.parametrize("opening", [b"X-Slow: ", b"Content-Length: 99999\r\n\r\n"])
-def test_a_trickle_of_headers_or_body_meets_the_deadline(monkeypatch, opening):
+def test_a_trickle_of_headers_or_body_is_a_stall(monkeypatch, opening):
     def trickle(caller):
         caller.sendall(b"HTTP/1.1 200 OK\r\n" + opening)
         for _ in range(200):
             time.sleep(0.02)
             caller.sendall(b"x")
 
-    monkeypatch.setattr(connection, "SECONDS", 0.3)
-    with listening(trickle) as port, pytest.raises(SpikerateError, match="timed out after"):
+    monkeypatch.setattr(connection, "STALL_SECONDS", 0.3)
+    with listening(trickle) as port, pytest.raises(SpikerateError, match="stalled"):
         download.fetch(f"http://127.0.0.1:{port}", "file")
+
+
+@pytest.mark.parametrize(("piece", "whole"), [(2000, True), (100, False)])
+def test_a_slow_line_takes_as_long_as_it_needs(monkeypatch, piece, whole):
+    """The clock moves 10 s with each piece, so the download lasts ten minutes."""
+    clock, shares = Mock(wraps=time, monotonic=lambda: 10.0 * len(sent)), []
+    sent, taken = [], threading.Semaphore(0)
+
+    def pieces():
+        for _ in range(60):
+            sent.append(b"x" * piece)
+            yield sent[-1]
+            if whole:
+                taken.acquire(timeout=30)
+
+    def arrived(share):
+        shares.append(share)
+        taken.release()
+
+    monkeypatch.setattr(download, "time", clock)
+    with serving(lambda path: (200, pieces(), {"Content-Length": 60 * piece})) as (url, _):
+        if whole:
+            assert download.fetch(url, "file", arrived=arrived) == b"x" * 120_000
+            assert shares == [n / 60 for n in range(1, 61)]
+        else:
+            with pytest.raises(SpikerateError, match="stalled"):
+                download.fetch(url, "file")
 
 
 def test_a_live_file_is_downloaded_again_only_if_it_has_changed():
@@ -141,6 +170,39 @@ def test_with_a_mirror_nothing_else_is_contacted(monkeypatch):
         with pytest.raises(SpikerateError):
             download.fetch(origin, "file")
     assert (len(at_origin), len(at_mirror)) == (0, 1)
+
+
+def test_a_dead_host_is_not_asked_for_every_file(monkeypatch):
+    monkeypatch.setattr(connection, "STALL_SECONDS", 0.2)
+    over = threading.Event()
+    with serving(lambda path: (over.wait(), (200, BODY))[1]) as (url, requests):
+        got = list(download.fetch_all(url, dict.fromkeys("abcdefghijkl", SUM)))
+        over.set()
+    assert ["stalled" in str(each) for each in got] == [True] * 12
+    assert len(requests) <= 4
+
+
+def test_missing_files_cost_only_their_details_until_they_come(shared, vct, cli, monkeypatch):
+    gone = {f"/{path}" for path in pins.CHECKSUMS} - {f"/{pins.RESULTS}"}
+
+    def answer(path):
+        return (404, b"") if path in gone else (200, (shared / "mirror" / path[1:]).read_bytes())
+
+    def refreshed():
+        return cli("refresh", "--source", "snapshot", "--dataset", "part", "--json").json
+
+    with serving(answer) as (url, _):
+        monkeypatch.setenv("SPIKERATE_MIRROR", url)
+        for bare in (refreshed(), refreshed()):
+            assert (bare["maps"], bare["maps_with_line_ups"]) == (5026, 0)
+            assert "lacks 33 files" in bare["sources"][0]["problem"]
+        gone = {path for path in gone if path.endswith("2025_stage1.csv")}
+        (source,) = refreshed()["sources"]
+        assert ("lacks 1 file " in source["problem"], source["newest"]) == (True, "2026-08-22")
+        assert "2025_stage1.csv" in source["problem"]
+        gone.clear()
+        assert refreshed()["sources"][0]["problem"] is None
+    assert spikerate.load("part").panel == vct.panel
 
 
 def test_a_corrupt_download_leaves_the_data_as_it_was(shared, vct, cli, monkeypatch):

@@ -16,7 +16,8 @@ from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.leaderboard import SCALE
 from spikerate.forecast.rosters.applying import in_and_out
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
-from spikerate.workflows.rosters import PUBLISHED, applied, read_scenario
+from spikerate.results.sources.rosters import age_of
+from spikerate.workflows.rosters import PUBLISHED, applied, published_rosters, read_scenario
 
 _MOVES: draw.Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
 
@@ -63,6 +64,7 @@ def published(actual: Forecaster) -> None:
         return
     with st.spinner("Fetching the published rosters"):
         offered = read_scenario(PUBLISHED, actual)
+    st.markdown(age_of(published_rosters()))
     if offered:
         table = in_and_out(what_if.changes(actual, applied(actual, offered)))
         draw.table(table, {"team": "Team", **_MOVES}, "Published rosters")
@@ -78,7 +80,7 @@ def published(actual: Forecaster) -> None:
             args=[merged, actual.panel],
         )
     else:
-        draw.note("No published roster is newer than its team's last line-up.")
+        draw.note("No roster in that list is newer than its team's last line-up.")
     st.caption(
         "From [Liquipedia](https://liquipedia.net/valorant) (CC BY-SA 3.0). A roster is offered "
         "if someone joined or left after the team's last known line-up."

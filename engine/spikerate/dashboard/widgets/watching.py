@@ -5,7 +5,7 @@ import streamlit as st
 from spikerate.common.words import written
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
-from spikerate.workflows.checks import last_check
+from spikerate.workflows.checks import last_check, named
 from spikerate.workflows.jobs import Job
 
 
@@ -18,6 +18,8 @@ def watch(job: Job, *, cancellable: bool = True) -> bool:
 
 def offer_refresh(job: Job, label: str, key: str) -> None:
     """A button that starts the job, its progress, and how it went for whoever pressed it."""
+    if _awaited(job):
+        return  # `say_unfinished` shows it, above the page
     if not watch(job, cancellable=False):
         if st.button(label, key=key, icon=":material/refresh:", disabled=not view.may_write()):
             st.session_state[f"pressed_{key}"] = (
@@ -27,6 +29,27 @@ def offer_refresh(job: Job, label: str, key: str) -> None:
             st.rerun()
         if st.session_state.get(f"pressed_{key}"):
             say_outcome(job)
+
+
+def say_unfinished(dataset: str) -> None:
+    """Above the page, what a first start is still downloading. Beside it, what a check missed."""
+    job = Job("refresh", dataset)
+    if waiting := _awaited(job):
+        with st.container(key="downloading", gap="xsmall"):
+            st.info(
+                f"**Still downloading {named(waiting)}.** The latest results may be missing until "
+                "then. This page will update by itself.",
+                icon=":material/downloading:",
+            )
+            _progress(job, False, waiting)
+    elif (check := last_check(dataset)) and (missed := check.missed + check.waiting):
+        st.sidebar.caption(f"The last check did not get {named(missed)}.")
+
+
+def _awaited(job: Job) -> list[str]:
+    """The sources that the dataset was opened without, while they download."""
+    check = last_check(job.dataset)
+    return check.waiting if check and check.waiting and check.sources and job.is_running() else []
 
 
 def say_outcome(job: Job) -> None:
@@ -49,17 +72,20 @@ def say_sources(dataset: str) -> None:
             mark = ":orange[:material/warning:]" if each.problem else ":gray[:material/check:]"
             # A problem can name the host's folders and mirror, which are not for its visitors.
             told = (
-                each._replace(problem="Its host can see why.")
+                each._replace(problem="Its host can see what went wrong.")
                 if each.problem and not view.may_write()
                 else each
             )
             st.markdown(f"{mark} **{each.name.capitalize()}**: {plain(told.outcome)}")
+        state = "Still downloading" if Job("refresh", dataset).is_running() else "Not finished"
+        for name in check.waiting:
+            st.markdown(f":gray[:material/downloading:] **{name.capitalize()}**: {state}.")
 
 
 @st.fragment(run_every=0.7)
-def _progress(job: Job, cancellable: bool) -> None:
+def _progress(job: Job, cancellable: bool, awaited: list[str] | None = None) -> None:
     status = job.status()
-    if status is None or status.state != "running":
+    if status is None or status.state != "running" or (awaited and awaited != _awaited(job)):
         st.rerun()
     st.progress(status.fraction, plain(f"{status.step} ({status.fraction:.0%})"))
     if cancellable and view.may_write():

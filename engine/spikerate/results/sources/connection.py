@@ -1,10 +1,9 @@
-"""What every request shares: the HTTP client, the deadline, and a server's wish for a pause."""
+"""What every request shares: the HTTP client, what a stall is, and a server's wish for a pause."""
 
 import re
 import ssl
-import time
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
@@ -17,22 +16,25 @@ from spikerate.common import home
 from spikerate.common.errors import UnavailableError
 
 USER_AGENT = f"spikerate/{version('spikerate')} (open forecaster of pro Valorant)"
-TIMEOUT = httpx.Timeout(10, connect=5)
+STALL_SECONDS, STALL_BYTES = 20.0, 1000
+"""A download has stalled once this long brings fewer bytes. Nothing else limits its time."""
+
+TIMEOUT = httpx.Timeout(STALL_SECONDS, connect=10)
 FAULTS = (httpx.HTTPError, httpx.InvalidURL, SOCKSError)
-SECONDS = 60.0
 
 
 @dataclass
 class Errand:
-    """The downloads of one source: how long they may take in all, and whether one was answered."""
+    """The downloads of one source.
 
-    seconds: float = field(default_factory=lambda: SECONDS)
-    began: float = field(default_factory=time.monotonic)
+    One is `unfinished` if it met a fault that may soon pass. After a `failure` of the host or the
+    line, nothing more is requested.
+    """
+
     answered: bool = False
-
-    @property
-    def left(self) -> float:
-        return self.began + self.seconds - time.monotonic()
+    unfinished: bool = False
+    failure: str | None = None
+    cancelled: bool = False
 
 
 ERRAND: ContextVar[Errand] = ContextVar("errand")

@@ -6,8 +6,9 @@ import json
 import math
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from spikerate.results.sources.connection import ERRAND, Errand, retry_after
 BACK_OFF = 0.4
 
 _ATTEMPTS = 3
-_LONGEST_PAUSE = 86_400
+_LONGEST_WAIT, _LONGEST_PAUSE = 60, 86_400
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -36,6 +37,10 @@ class MissingError(RefusedError):
     """There is no such file."""
 
 
+class CorruptError(UnavailableError):
+    """The file is not the one that its checksum describes."""
+
+
 class _Copy(NamedTuple):
     """A file, and the headers that ask for it only if it has changed since."""
 
@@ -43,11 +48,34 @@ class _Copy(NamedTuple):
     conditions: dict[str, str]
 
 
-def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_000_000) -> bytes:
+@dataclass
+class _Request:
+    """`moved_at` is when it last made headway."""
+
+    url: str
+    old: _Copy | None
+    limit: int
+    errand: Errand
+    arrived: Callable[[float], None] | None
+    moved_at: float = 0.0
+
+    def check(self) -> None:
+        if self.errand.cancelled or time.monotonic() - self.moved_at > connection.STALL_SECONDS:
+            raise httpx.ReadTimeout("it stalled, and timed out")
+
+
+def fetch(
+    origin: str,
+    path: str,
+    *,
+    sha256: str | None = None,
+    limit: int = 50_000_000,
+    arrived: Callable[[float], None] | None = None,
+) -> bytes:
     """The file at `origin/path`, or at `path` in the mirror when one is set.
 
     A file with a checksum is checked against it and downloaded once. Any other is downloaded
-    again only if the server says that it has changed.
+    again only if the server says that it has changed. `arrived` is told what share has come.
     """
     base, errand = home.mirror() or origin, ERRAND.get(Errand())
     if not base.startswith(("http://", "https://")):
@@ -61,7 +89,7 @@ def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_
     if home.offline():
         raise UnavailableError("SPIKERATE_OFFLINE is set, so nothing is downloaded. Unset it.")
     old = None if sha256 else _last_copy(url)
-    copy = _download(url, old, limit, errand)
+    copy = _download(_Request(url, old, limit, errand, arrived))
     _checked(copy.content, sha256, url)
     errand.answered = True
     if sha256:
@@ -72,78 +100,86 @@ def fetch(origin: str, path: str, *, sha256: str | None = None, limit: int = 50_
     return copy.content
 
 
-def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes]:
-    """The files at these paths in order, four at a time, under the caller's deadline."""
-    errand, failed = ERRAND.get(Errand()), list[UnavailableError]()
+def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes | UnavailableError]:
+    """Each file in order, or why it cannot be had. Four come at a time. A corrupt one raises."""
+    errand = ERRAND.get(Errand())
 
-    def one(path: str) -> bytes:
-        if failed:
-            raise failed[0]
+    def one(path: str) -> bytes | UnavailableError:
         ERRAND.set(errand)
         try:
             return fetch(origin, path, sha256=checksums[path])
-        except UnavailableError as error:
-            failed.append(error)
+        except CorruptError:
             raise
+        except UnavailableError as error:
+            return error
 
     with ThreadPoolExecutor(4) as pool:
         yield from pool.map(one, checksums)
 
 
-def _download(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
+def _download(request: _Request) -> _Copy:
+    url, errand = request.url, request.errand
+
     def pause(state: RetryCallState) -> float:
         asked = _asked(state.outcome.exception() if state.outcome else None)
         return max(asked, BACK_OFF * 2.0 ** (state.attempt_number - 1))
 
+    def sleep(seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not errand.cancelled and (left := end - time.monotonic()) > 0:
+            time.sleep(min(left, 0.1))
+
+    if errand.failure:
+        raise UnavailableError(errand.failure)
     with contextlib.suppress(OSError, ValueError):
         if (rest := float(_kept(_name(url, "pause")).read_bytes()) - time.time()) > 0:
-            raise _paused(url, rest)
+            errand.failure = _paused(url, rest)
+            raise UnavailableError(errand.failure)
     retrying = Retrying(
         retry=retry_if_exception(_is_passing),
         wait=pause,
-        stop=lambda state: state.attempt_number == _ATTEMPTS or pause(state) >= errand.left,
-        sleep=lambda seconds: _wait(Future(), errand, seconds),
+        stop=lambda state: (
+            state.attempt_number == _ATTEMPTS or state.idle_for + pause(state) >= _LONGEST_WAIT
+        ),
+        sleep=sleep,
         reraise=True,
     )
     try:
-        return retrying(_in_time, url, old, limit, errand)
+        return retrying(_watched, request)
     except connection.FAULTS as error:
+        failure = f"Could not download {url} ({connection.cause_of(error)})."
+        errand.unfinished |= _is_passing(error) or isinstance(error, httpx.TimeoutException)
         if (asked := min(_asked(error), _LONGEST_PAUSE)) > 0:
             _keep(_name(url, "pause"), str(time.time() + asked).encode())
-            raise _paused(url, asked) from error
-        failure = f"Could not download {url} ({connection.cause_of(error)})."
-        if isinstance(error, httpx.HTTPStatusError) and error.response.status_code != 429:
+            errand.failure = _paused(url, asked)
+        elif isinstance(error, httpx.HTTPStatusError) and error.response.status_code != 429:
             kind = MissingError if error.response.status_code in (404, 410) else RefusedError
             raise kind(f"{failure} Try again later.") from error
-        raise UnavailableError(f"{failure} Check the connection and try again.") from error
+        else:
+            errand.failure = f"{failure} Check the connection and try again."
+        raise UnavailableError(errand.failure) from error
 
 
-def _in_time(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
-    """One request, in a thread that can be left behind: a socket's timeout bounds only one read."""
+def _watched(request: _Request) -> _Copy:
+    """One try, in a thread that can be left behind: a socket's timeout does not end a trickle."""
     answer: Future[_Copy] = Future()
+    request = replace(request, moved_at=time.monotonic())
 
     def ask() -> None:
         try:
-            answer.set_result(_get(url, old, limit, errand))
+            answer.set_result(_get(request))
         except Exception as error:
             answer.set_exception(error)
 
-    if errand.left > 0:
+    if not request.errand.cancelled:
         threading.Thread(target=ask, daemon=True).start()
-        _wait(answer, errand)
-    if not answer.done():
-        raise _too_slow(url, errand)
+    while not wait([answer], timeout=0.1).done:
+        request.check()
     return answer.result()
 
 
-def _wait(answer: Future[_Copy], errand: Errand, seconds: float = math.inf) -> None:
-    """In short steps, because the deadline may be brought forward meanwhile."""
-    end = time.monotonic() + seconds
-    while not answer.done() and (left := min(errand.left, end - time.monotonic())) > 0:
-        wait([answer], timeout=min(left, 0.1))
-
-
-def _get(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
+def _get(request: _Request) -> _Copy:
+    url, old = request.url, request.old
     # With a mirror set nothing else may be contacted, not even through a redirect.
     follow, conditions = home.mirror() is None, old.conditions if old else {}
     with (
@@ -153,13 +189,16 @@ def _get(url: str, old: _Copy | None, limit: int, errand: Errand) -> _Copy:
         if old and got.status_code == httpx.codes.NOT_MODIFIED:
             return old
         got.raise_for_status()
-        content = bytearray()
+        content, counted_to, size = bytearray(), 0, int(got.headers.get("Content-Length", 0))
         for chunk in got.iter_bytes():
+            request.check()
             content += chunk
-            if len(content) > limit:
+            if len(content) > request.limit:
                 raise UnavailableError(f"{url} is far larger than expected. Try again later.")
-            if errand.left <= 0:
-                raise _too_slow(url, errand)
+            if len(content) - counted_to >= connection.STALL_BYTES:
+                counted_to, request.moved_at = len(content), time.monotonic()
+                if request.arrived and size:
+                    request.arrived(got.num_bytes_downloaded / size)
     given = {asking: got.headers.get(name, "") for name, asking in _VALIDATORS.items()}
     return _Copy(
         bytes(content), {k: value for k, value in given.items() if value and value.isascii()}
@@ -177,16 +216,9 @@ def _asked(error: BaseException | None) -> float:
     return retry_after(error.response.headers) if isinstance(error, httpx.HTTPStatusError) else 0
 
 
-def _paused(url: str, seconds: float) -> UnavailableError:
+def _paused(url: str, seconds: float) -> str:
     minutes = counted(math.ceil(seconds / 60), "minute")
-    return UnavailableError(f"The server of {url} asks for a pause. Try again in {minutes}.")
-
-
-def _too_slow(url: str, errand: Errand) -> UnavailableError:
-    return UnavailableError(
-        f"Could not download {url} (timed out after {errand.seconds:.0f} seconds). "
-        "Check the connection and try again."
-    )
+    return f"The server of {url} asks for a pause. Try again in {minutes}."
 
 
 def _read(path: Path) -> bytes:
@@ -226,7 +258,7 @@ def _digest(content: bytes) -> str:
 
 def _checked(content: bytes, sha256: str | None, where: str) -> bytes:
     if sha256 and _digest(content) != sha256:
-        raise UnavailableError(
+        raise CorruptError(
             f"{where} does not match its checksum, so it is corrupt or was changed. "
             "Try again, or use another mirror."
         )

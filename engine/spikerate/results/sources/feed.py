@@ -1,14 +1,18 @@
 """The feed: the first publisher's live files, which are renewed every three hours."""
 
+from collections.abc import Callable
+from datetime import date, timedelta
+
 from spikerate.common.dates import now
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
+from spikerate.common.words import listed, written
 from spikerate.results import dating
 from spikerate.results.records import Series
-from spikerate.results.sources import pins, publisher, schedule
+from spikerate.results.sources import pins, publisher, rosters, schedule
 from spikerate.results.sources.delivery import Delivery
 from spikerate.results.sources.download import MissingError, RefusedError, fetch
-from spikerate.results.sources.publisher_files import RESULTS
+from spikerate.results.sources.publisher_files import PATCH_NOTES, RESULTS
 
 FOLDERS = (
     "araise3/nrg-scrapbook/HEAD/data",
@@ -22,36 +26,63 @@ CREDIT = (
     "Its fixtures are from Liquipedia (CC BY-SA 3.0)."
 )
 
-_EXTRAS = (schedule.FILE, *(name for name in publisher.FILES if name != RESULTS))
+_EXTRAS = (schedule.FILE, *(name for name in publisher.FILES if name != RESULTS), rosters.FILE)
+
+
+def _last_patch(content: bytes) -> date | None:
+    notes = publisher.read_patch_notes({PATCH_NOTES: content})
+    return notes[-1].released if notes else None
+
+
+_LISTS: dict[str, tuple[str, Callable[[bytes], date | None], timedelta]] = {
+    schedule.FILE: ("fixtures", schedule.written_on, timedelta(days=7)),
+    rosters.FILE: ("rosters", lambda f: rosters.last_move(rosters.parse_rosters(f)), rosters.STALE),
+    PATCH_NOTES: ("patches", _last_patch, timedelta(days=60)),
+}
+"""What each file lists, how to date it, and the age at which it has evidently been abandoned."""
 
 
 def read_feed(progress: Progress = silent) -> Delivery:
     """Only the results are needed. Any other file that fails is left out, and named."""
     progress("Downloading the feed", 0)
     folder, files = _find()
-    problems = []
+    problems, gone = [], set()
     for number, name in enumerate(_EXTRAS, 1):
         progress("Downloading the feed", number / (len(_EXTRAS) + 1))
         try:
             files[name] = fetch(pins.ORIGIN, f"{folder}/{name}")
         except MissingError:
-            continue
-        except RefusedError as error:
+            gone.add(name)
+        except UnavailableError as error:
             problems.append(str(error))
-        except UnavailableError as error:  # the host is down, or wants to be left alone
-            problems.append(str(error))
-            break
-    listed, fixtures = files.pop(schedule.FILE, None), None
+    if stopped := _stopped(files, gone, problems):
+        problems.insert(0, f"It has stopped publishing {listed(stopped)}.")
+    upcoming, fixtures = files.pop(schedule.FILE, None), None
     series, files = _series(files, problems)
     if early := {each.series_id for each in dating.future(series, now().date())}:
         series = [each for each in series if each.series_id not in early]
         problems.append(f"Left out {len(early):,} series dated after tomorrow. Check the clock.")
-    if listed is not None:
+    if upcoming is not None:
+        fixtures = schedule.read_schedule(upcoming, series, now())
+    problem = " ".join(dict.fromkeys(problems)) or None
+    return Delivery(series, fixtures, problem, publisher.read_patch_notes(files))
+
+
+def _stopped(files: dict[str, bytes], gone: set[str], problems: list[str]) -> list[str]:
+    """The lists that are gone or abandoned. A malformed one is taken out of `files`."""
+    stopped = []
+    for name, (subject, dated, stale) in _LISTS.items():
         try:
-            fixtures = schedule.read_schedule(listed, series, now())
+            day = dated(files[name]) if name in files else None
         except UnavailableError as error:
             problems.append(str(error))
-    return Delivery(series, fixtures, " ".join(problems) or None, publisher.read_patch_notes(files))
+            del files[name]
+            continue
+        if name in gone:
+            stopped.append(subject)
+        elif day and now().date() - day > stale:
+            stopped.append(f"{subject} (last on {written(day)})")
+    return stopped
 
 
 def _find() -> tuple[str, dict[str, bytes]]:

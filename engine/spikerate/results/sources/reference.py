@@ -58,11 +58,13 @@ def read_reference(progress: Progress = silent, file: Path | None = None) -> lis
     """
     with tempfile.TemporaryDirectory() as folder:
         if file is None:
-            progress("Downloading the reference database", 0)
-            (file := Path(folder) / "vct.duckdb").write_bytes(
-                fetch(ORIGIN, PATH, limit=_MOST_BYTES)
+            step = "Downloading the reference database"
+            progress(step, 0)
+            content = fetch(
+                ORIGIN, PATH, limit=_MOST_BYTES, arrived=lambda share: progress(step, 0.9 * share)
             )
-        progress("Checking the reference database", 0.6)
+            (file := Path(folder) / "vct.duckdb").write_bytes(content)
+        progress("Checking the reference database", 0.9)
         tables = _tables(file)
     try:
         return _series(tables) + _fixtures(tables)

@@ -1,14 +1,20 @@
 """The rosters that Liquipedia lists, as the first publisher collected them. Only handles are read."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from spikerate.common.dates import now
 from spikerate.common.errors import UnavailableError
+from spikerate.common.words import with_age
 from spikerate.results.sources import pins
 
 CREDIT = "Published rosters are from Liquipedia (liquipedia.net), under CC BY-SA 3.0."
+FILE = "liquipedia_rosters.json"
+STALE = timedelta(days=60)
+"""A list in which no team has had a move for this long is no longer kept up."""
 
 
 class Listed(NamedTuple):
@@ -28,8 +34,21 @@ def read_rosters() -> list[Listed]:
     with suppress(UnavailableError):
         for folder in feed.FOLDERS:
             with suppress(RefusedError):
-                return parse_rosters(fetch(pins.ORIGIN, f"{folder}/liquipedia_rosters.json"))
+                return parse_rosters(fetch(pins.ORIGIN, f"{folder}/{FILE}"))
     return parse_rosters(fetch(pins.ORIGIN, pins.ROSTERS, sha256=pins.ROSTERS_SHA256))
+
+
+def last_move(listed: Iterable[Listed]) -> date | None:
+    """The list has no date of its own, so this stands for it."""
+    today = now().date()
+    return max((d for team in listed for d in team.moved_on.values() if d <= today), default=None)
+
+
+def age_of(listed: Iterable[Listed]) -> str:
+    if not (day := last_move(listed)):
+        return "The published rosters have no dates."
+    later = " Any later move is missing." if now().date() - day > STALE else ""
+    return f"The published rosters go up to {with_age(day)}.{later}"
 
 
 def parse_rosters(content: bytes) -> list[Listed]:

@@ -1,7 +1,7 @@
 """The feed's list of matches to come, which it takes from Liquipedia."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -49,6 +49,15 @@ def read_schedule(content: bytes, results: Iterable[Series], now: datetime) -> l
         now = min(now, in_utc(schedule.meta.written))
     listed = (_fixture(row, names, now) for row in schedule.matches)
     return list({fixture.series_id: fixture for fixture in listed if fixture}.values())
+
+
+def written_on(content: bytes) -> date | None:
+    """The day on which the list was made. Without one, it was made by the day of its last match."""
+    schedule = publisher_files.parse({FILE: content}, FILE, _Schedule)
+    if schedule.meta and schedule.meta.written:
+        return schedule.meta.written.date()
+    last = max((row.timestamp or 0 for row in schedule.matches), default=0)
+    return datetime.fromtimestamp(last, UTC).date() if last else None
 
 
 def _fixture(row: _Listed, names: dict[str, str], written: datetime) -> Series | None:

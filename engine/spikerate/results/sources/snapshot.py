@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from spikerate.common.progress import Progress, silent
-from spikerate.results.records import BoxScore, MapResult, PatchNote, Series
-from spikerate.results.sources import pins, publisher, publisher_files
+from spikerate.common.words import counted
+from spikerate.results.records import BoxScore, MapResult
+from spikerate.results.sources import pins, publisher
+from spikerate.results.sources.delivery import Delivery
 from spikerate.results.sources.download import fetch, fetch_all
 
 CREDIT = (
@@ -16,34 +18,39 @@ CREDIT = (
 )
 
 
-def read_snapshot(progress: Progress = silent) -> list[Series]:
-    """Download and check every file, then join them."""
-    files = _download(progress)
+def read_snapshot(progress: Progress = silent) -> Delivery:
+    """Download, check and join the files. Only the results are needed, and no file may be corrupt."""
+    files, problem = _download(progress)
     progress("Reading the snapshot", 1.0)
-    by_name = {path.rpartition("/")[2]: files[path] for path in pins.PUBLISHER}
-    line_ups = _line_ups(files[path] for path in pins.PLAYERS)
-    return [
+    by_name = {path.rpartition("/")[2]: files[path] for path in pins.PUBLISHER if path in files}
+    line_ups = _line_ups(files[path] for path in pins.PLAYERS if path in files)
+    results = [
         series._replace(
             maps=tuple(
                 _with_names(played, line_ups.get((series.series_id, str(played.map_name)), []))
                 for played in series.maps
             )
         )
-        for series in publisher.read_series(by_name, files[pins.VETOES])
+        for series in publisher.read_series(by_name, files.get(pins.VETOES))
     ]
+    return Delivery(results, problem=problem, patches=publisher.read_patch_notes(by_name))
 
 
-def read_patch_notes() -> list[PatchNote]:
-    content = fetch(pins.ORIGIN, pins.PATCH_NOTES, sha256=pins.CHECKSUMS[pins.PATCH_NOTES])
-    return publisher.read_patch_notes({publisher_files.PATCH_NOTES: content})
-
-
-def _download(progress: Progress) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for path, content in zip(pins.CHECKSUMS, fetch_all(pins.ORIGIN, pins.CHECKSUMS), strict=True):
-        files[path] = content
-        progress("Downloading the snapshot", len(files) / len(pins.CHECKSUMS))
-    return files
+def _download(progress: Progress) -> tuple[dict[str, bytes], str | None]:
+    """The files that can be had, and what to say of the others."""
+    progress("Downloading the snapshot", 0)
+    extras, failures = dict(pins.CHECKSUMS), []
+    files = {pins.RESULTS: fetch(pins.ORIGIN, pins.RESULTS, sha256=extras.pop(pins.RESULTS))}
+    for path, got in zip(extras, fetch_all(pins.ORIGIN, extras), strict=True):
+        if isinstance(got, bytes):
+            files[path] = got
+        else:
+            failures.append(got)
+        progress("Downloading the snapshot", (len(files) + len(failures)) / len(pins.CHECKSUMS))
+    if not failures:
+        return files, None
+    lacking = counted(len(failures), "file")
+    return files, f"It has every result, but lacks {lacking} of details. {failures[0]}"
 
 
 def _with_names(played: MapResult, named: list[BoxScore]) -> MapResult:
