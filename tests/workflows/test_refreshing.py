@@ -13,6 +13,7 @@ import spikerate
 from local_server import serving
 from reference_file import build
 from spikerate.dashboard import server
+from spikerate.dashboard.widgets.text import plain
 from spikerate.results.records import MapResult, Series
 from spikerate.results.sources import connection, download, feed, pins, rosters
 from spikerate.results.sources.delivery import Delivery, taken_in
@@ -177,7 +178,7 @@ def test_each_source_gives_the_day_of_its_newest_result(site, clock, cli):
     assert "newest result is from 9 Aug 2026, 8 days ago" in ran.err
     clock.shift(timedelta(days=2))
     page = opened("data")
-    assert any("9 Aug 2026, 10 days ago" in each.value for each in page.markdown)
+    assert any(plain("9 Aug 2026, 10 days ago") in each.value for each in page.markdown)
 
 
 def test_a_feed_says_which_lists_it_has_dropped_or_abandoned(site, clock):
