@@ -15,6 +15,10 @@ def now() -> datetime:
     return in_utc(datetime.now(UTC))
 
 
+def today() -> date:
+    return now().date()
+
+
 Day = str | date | None
 
 

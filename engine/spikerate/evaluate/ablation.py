@@ -39,7 +39,7 @@ def ablation(
 ) -> pd.DataFrame:
     """One row per contrast. `gain` is the log loss that the layer saves, with its 90% interval.
 
-    Every layer set is tuned afresh on the past. A layer that concerns the map is scored on single
+    Every layer set is tuned on its own. A layer that concerns the map is scored on single
     maps once they are known; before the veto it could not help.
     """
     past, scored = split(panel, start)
@@ -47,7 +47,7 @@ def ablation(
     forecasts = {}
     for done, layers in enumerate(sets):
         progress(f"Scoring layer set {done + 1} of {len(sets)}", done / len(sets))
-        forecasts[str(layers)] = hierarchy(panel, past, layers)
+        forecasts[str(layers)] = hierarchy(panel, len(past.series), layers)
     test = Backtest(panel, start, forecasts, scored)
     rows = []
     for layer, without, having in contrasts:

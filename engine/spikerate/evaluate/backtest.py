@@ -37,7 +37,7 @@ ANNOUNCED = (
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """Each model's forecasts of every series in the panel. Only those marked `scored` count.
+    """Each model's forecasts, by row of the panel. Only the series marked `scored` count.
 
     If `announced`, the models that rate players were told who started each series.
     """
@@ -179,7 +179,7 @@ def backtest(
     *,
     announced: bool = False,
 ) -> Backtest:
-    """Tune each model on what came before `start`, then forecast every series in turn."""
+    """Forecast every series from `start` on, each as it would have been when its day began."""
     past, scored = split(panel, start)
     if announced and not usable(past, ("players",)):
         raise SpikerateError(
@@ -199,13 +199,13 @@ def backtest(
     forecasts = {}
     for done, name in enumerate(names):
         progress(f"Forecasting with {MODELS[name].label}", done / len(names))
-        forecasts[name] = MODELS[name].forecast(panel, past, layers, announced)
+        forecasts[name] = MODELS[name].forecast(panel, len(past.series), layers, announced)
     forecasts |= {name: own_forecasts(name, model, panel, scored) for name, model in own.items()}
     return Backtest(panel, start, forecasts, scored, announced=announced)
 
 
 def split(panel: Panel, start: date) -> tuple[Panel, Bools]:
-    """The past that may be tuned on, and which series are left to score."""
+    """The results before the test, and which series are left to score."""
     _need_dates(panel)
     past = panel.before(start)
     if len(past.series) == len(panel.series):
@@ -217,7 +217,7 @@ def split(panel: Panel, start: date) -> tuple[Panel, Bools]:
 
 
 def default_start(panel: Panel) -> date:
-    """The first new year that leaves a third to two thirds of the series to tune on.
+    """The first new year that leaves a third to two thirds of the series to learn from.
 
     Failing that, the day by which two fifths had been played.
     """
@@ -227,11 +227,6 @@ def default_start(panel: Panel) -> date:
         if 1 / 3 <= (played.dt.year < year).mean() <= 2 / 3:
             return date(year, 1, 1)
     return panel.day_of(len(played) * 2 // 5) or date.min
-
-
-def earlier_start(day: date) -> date:
-    """For results that the default start tunes on. A year's events share it, and so their tuning."""
-    return date(day.year, 1, 1)
 
 
 def _need_dates(panel: Panel) -> None:

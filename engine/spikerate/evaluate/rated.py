@@ -7,22 +7,22 @@ import numpy as np
 from spikerate.common.arrays import Floats
 from spikerate.evaluate.as_games import duels, winners_first
 from spikerate.games.systems import SYSTEMS, Settings
+from spikerate.inference.renewals import Stretch
 from spikerate.inference.tuning import Losses, tuned, winner_losses
-from spikerate.model.layers import usable
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.squads import FIVE, Squads
 
 
-def map_chances(name: str, panel: Panel, past: Panel, *, announced: bool = False) -> Floats:
-    """Team 1's chance on each map. Where the past has line-ups, players are rated, else teams."""
-    by_player = bool(usable(past, ("players",)))
+def map_chances(name: str, stretch: Stretch, *, announced: bool = False) -> Floats:
+    """Team 1's chance on each map. Once there are line-ups players are rated, and until then teams."""
+    past, by_player = stretch.past, bool(stretch.layers)
 
     def objective() -> Losses:
         forecast, on_winners = _forecaster(name, past, by_player), winner_losses(past)
         return lambda settings: on_winners(forecast(settings))
 
     settings = tuned(past, (name, by_player), SYSTEMS[name].knobs, objective)
-    return _forecaster(name, panel, by_player, announced)(settings)
+    return _forecaster(name, stretch.known, by_player, announced)(settings)
 
 
 def _forecaster(

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.names import spellings
+from spikerate.common.words import counted
 from spikerate.inference.draws import Draws
 from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
@@ -19,6 +20,8 @@ from spikerate.model.strengths import map_effect, map_gap, strength
 from spikerate.results.compositions import Compositions
 from spikerate.results.panel import Panel
 from spikerate.results.squads import Squads
+
+_OLD_DAYS = 30
 
 
 class Interval(NamedTuple):
@@ -43,6 +46,7 @@ class Interval(NamedTuple):
 class Forecaster:
     """`panel` holds only what was played before `as_of`. `elo` is each team's Elo in logits.
 
+    `day` is the one that forecasts are for, which results with no dates lack.
     `fives` are the line-ups that a scenario sets, and `notes` say which of its names are unknown.
     `open_seats` are the players in them who stand for a seat that no one has been named to.
     """
@@ -51,6 +55,7 @@ class Forecaster:
     as_of: date | None
     draws: Draws
     elo: Floats
+    day: date | None = None
     fives: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     open_seats: tuple[int, ...] = ()
@@ -59,12 +64,21 @@ class Forecaster:
     def layers(self) -> Layers:
         return self.draws.layers
 
+    @property
+    def ageing(self) -> str | None:
+        """A sentence, if the last result is old enough to have widened every forecast."""
+        last = self.panel.last_day
+        idle = (self.day - last).days if self.day and last else 0
+        if idle <= _OLD_DAYS or "time" not in self.layers:
+            return None
+        return f"After {counted(idle, 'day')} without a result, ratings have faded and ranges are wider."
+
     @cached_property
     def active(self) -> Ints:
         return np.flatnonzero(self.panel.standing["active"])
 
     def squads(self, teams: ArrayLike) -> Squads:
-        last = Squads.latest(self.panel, teams, self.panel.now(self.as_of))
+        last = Squads.latest(self.panel, teams, self.panel.now(self.day))
         return last.fielding(self.fives, self.open_seats)
 
     def knowing(self, map_names: Sequence[str]) -> "Forecaster":

@@ -91,7 +91,7 @@ def since_range(forecaster: Forecaster) -> tuple[date, date]:
     first, last = forecaster.panel.first_day, forecaster.panel.last_day
     if first is None or last is None:
         raise SpikerateError("These results have no dates, so there is no 'since'. Leave it out.")
-    return first + timedelta(days=1), forecaster.as_of or last + timedelta(days=1)
+    return first + timedelta(days=1), max(forecaster.day or last, last + timedelta(days=1))
 
 
 def checked_since(since: date, forecaster: Forecaster) -> date:

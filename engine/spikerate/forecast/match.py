@@ -55,7 +55,8 @@ class Live:
 class Prediction:
     """Three models' answers. `method` says what made the hierarchy's `draws` of the chance.
 
-    `scores` are the hierarchy's chances of each series score, such as `(2, 1)`.
+    `scores` are the hierarchy's chances of each series score, such as `(2, 1)`. It is the forecast
+    for the day `forecast_for`, and `ageing` is a sentence if old results have widened it.
     """
 
     team1: str
@@ -63,6 +64,8 @@ class Prediction:
     maps: tuple[str, ...]
     best_of: int
     as_of: date | None
+    forecast_for: date | None
+    ageing: str | None
     layers: Layers
     method: str
     bayes: Chance
@@ -97,6 +100,7 @@ class Prediction:
             "maps": list(self.maps),
             "best_of": self.best_of,
             "as_of": self.as_of and self.as_of.isoformat(),
+            "forecast_for": self.forecast_for and self.forecast_for.isoformat(),
             "layers": list(self.layers),
             "scores": {f"{won}-{lost}": each.p for (won, lost), each in self.scores.items()},
             "models": {
@@ -153,6 +157,8 @@ def predict_match(
         maps=tuple(panel.map_names[number] for number in maps),
         best_of=best_of,
         as_of=forecaster.as_of,
+        forecast_for=forecaster.day,
+        ageing=forecaster.ageing,
         layers=forecaster.layers,
         method=forecaster.draws.method,
         elo=Chance(float(series(logistic(forecaster.elo[team1] - forecaster.elo[team2])))),

@@ -84,6 +84,8 @@ class Draws:
         Shape (columns, draws).
     noisy
         False leaves the noise out, so that it cannot flatter a sampler's diagnostics.
+    founding
+        Whether it is still so early that a team or player not yet seen is no newcomer.
     """
 
     method: str
@@ -95,6 +97,7 @@ class Draws:
     column: Ints
     joint: Floats
     noisy: bool = True
+    founding: bool = False
     trace: Trace = field(default_factory=Trace)
 
     @property
@@ -114,7 +117,7 @@ class Draws:
     def of(self, sums: Sums) -> Floats:
         """Draws of each sum, with shape (sums, draws)."""
         keys, term_key = np.unique(sums.key, return_inverse=True)
-        unseen = prior_of(keys, np.ones(len(keys), bool), self.settings, self.layers)
+        unseen = prior_of(keys, np.full(len(keys), not self.founding), self.settings, self.layers)
         found = np.searchsorted(self.keys, keys)
         values = np.zeros((sums.count, self.count), dtype=np.float32)
         by_key = np.argsort(term_key, kind="stable")
@@ -127,6 +130,15 @@ class Draws:
             for term in by_key[starts[i] : starts[i + 1]]:
                 values[sums.row[term]] += sums.weight[term] * effect
         return values
+
+    def aged(self, years: float) -> "Draws":
+        """The same posterior after that long without a result, which is exact and needs no fit."""
+        prior = prior_of(self.keys, np.zeros(len(self.keys), bool), self.settings, self.layers)
+        kept, added = prior.over(np.full(len(self.keys), years))
+        drawn, joint = self.column >= 0, self.joint.copy()
+        joint[self.column[drawn]] *= kept[drawn, None]
+        sd = np.sqrt((kept * self.sd) ** 2 + added)
+        return replace(self, mean=kept * self.mean, sd=sd, joint=joint)
 
     def slimmed(self, priority: Floats, most: int) -> "Draws":
         """Keep joint draws of the `most` effects of highest priority, and a variance of the rest."""
@@ -143,7 +155,7 @@ class Draws:
         joint = self.joint[column] if column >= 0 else np.zeros(self.joint.shape[1])
         values = mean + (_both_ways(joint) if self.mirrored else joint)
         if sd and self.noisy:
-            values += sd * _both_ways(_own_noise(key, 1, self.count)[0])[: self.count]
+            values += sd * _both_ways(_own_noise(key, self.count))[: self.count]
         return np.asarray(values)
 
 
@@ -158,22 +170,32 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
     variance = state.variance * kept**2 + added
     held = state.correlated
     covariance = state.covariance * np.outer(kept[held], kept[held]) + np.diag(added[held] + 1e-10)
-    count = draws_for(len(state.keys))
-    joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(-1, len(held), count)
+    count = max(draws_for(len(state.keys)), 4 * len(held))
+    joint = np.linalg.cholesky(covariance).astype(np.float32) @ _joint_noise(len(held), count)
     column = np.full(len(state.keys), -1)
     column[held], variance[held] = np.arange(len(held)), 0
     mean, sd = state.mean * kept, np.sqrt(variance)
     return Draws("quick", layers, settings, state.keys, mean, sd, column, joint)
 
 
-def _noise(key: int, rows: int, count: int) -> Floats:
+@lru_cache(maxsize=256)
+def _own_noise(key: int, count: int) -> Floats:
     """The first half of that many standard normal draws."""
-    return np.random.default_rng(key + 1).standard_normal((rows, (count + 1) // 2), np.float32)
+    return np.random.default_rng(key + 1).standard_normal((count + 1) // 2, np.float32)
+
+
+@lru_cache(maxsize=1)
+def _joint_noise(rows: int, count: int) -> Floats:
+    """Rows of such halves, made exactly uncorrelated and of unit variance.
+
+    Any sum of effects then has the filter's own variance, so a chance from the draws agrees with
+    the backtest's, which is an integral, to about 0.0001.
+    """
+    noise = np.random.default_rng(0).standard_normal((rows, (count + 1) // 2), np.float32)
+    root = np.linalg.cholesky(noise @ noise.T / noise.shape[1])
+    return np.asarray(np.linalg.inv(root) @ noise)
 
 
 def _both_ways(half: Floats) -> Floats:
     """Draws come in mirrored pairs, so that means carry no Monte Carlo error."""
     return np.concatenate([half, -half])
-
-
-_own_noise, _joint_noise = lru_cache(maxsize=256)(_noise), lru_cache(maxsize=1)(_noise)

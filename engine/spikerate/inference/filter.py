@@ -1,6 +1,8 @@
 """The quick filter: one pass over the results gives every forecast and the final posterior."""
 
 from collections.abc import Iterator
+from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,23 +31,45 @@ _QUEUE = 64
 """A multiple of four, which `kalman.sweep` relies on."""
 
 
+_SAVES = 8
+
+
+class Saved(NamedTuple):
+    """The filter between two steps, with no update queued.
+
+    The states of one pass share `steps` and `rows`, to which every run writes the same answers.
+    """
+
+    step: int
+    state: kalman.State
+    pool: kalman.Pool
+    steps: Floats
+    rows: Floats
+
+
 def run_filter(
-    design: Design, settings: Settings, *, slots: int = SLOTS, prior: Prior | None = None
+    design: Design,
+    settings: Settings,
+    *,
+    slots: int = SLOTS,
+    prior: Prior | None = None,
+    series: int | None = None,
+    saved: dict[int, Saved] | None = None,
 ) -> Filtered:
-    """With no slots a pass takes a few milliseconds, which is what tuning uses."""
+    """With no slots a pass takes a few milliseconds, which is what tuning uses.
+
+    With `series` it stops after that many, which must end a day, and answers as if there were no
+    more. It starts from the latest state in `saved` that it can, and adds a few on its way.
+    """
     prior = design.prior(settings) if prior is None else prior
     slope, weight = np.transpose([each.link(settings) for each in design.likelihoods]).copy()
     gaussian = np.array([each.gaussian for each in design.likelihoods])
     outcomes = kalman.Outcomes(design.family, design.total, design.trials, slope, weight, gaussian)
-    state = kalman.State(
-        mean=prior.mean.astype(float),
-        variance=prior.sd**2,
-        clock=design.clock.read(settings, np.arange(len(design.keys)), design.born),
-        drift=prior.drift,
-        fade=prior.fade,
-        slot=np.full(len(design.keys), -1),
-    )
-    steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
+    end = len(design.time) if series is None else int(np.searchsorted(design.after, series))
+    earlier = [each for each in list((saved or {}).values()) if each.step <= end]
+    start = max(earlier, key=lambda each: each.step) if earlier else _start(design, settings, prior)
+    state, pool = deepcopy((start.state, start.pool))
+    steps, rows = start.steps, start.rows
     clock = design.clock
     layout = (
         kalman.Jumps(
@@ -56,10 +80,12 @@ def run_filter(
         _unsigned(design.starts),
         _flat(design.local),
     )
-    pool, position = _empty_pool(0), np.zeros(2, dtype=np.int64)
-    for size, until in _stages(design, slots):
-        if position[0] < until:
-            pool, learned = _resized(pool, state, size), np.zeros((size, size), np.float32)
+    position = np.array([start.step, 0], dtype=np.int64)
+    for size, change in _stages(design, slots):
+        if position[0] >= (until := min(change, end)):
+            continue
+        pool = pool if len(pool.effect) == size else _resized(pool, state, size)
+        learned = np.zeros((size, size), np.float32)
         while position[0] < until:
             kalman.sweep(design.time[:until], *layout, outcomes, state, pool, steps, rows, position)
             if size:
@@ -68,19 +94,40 @@ def run_filter(
                 ssyrk(1.0, queue, 0.0, learned.T, overwrite_c=True)
                 kalman.fold_in(pool, learned)
                 pool.pending[:] = position[1] = 0
+            step = int(position[0])
+            part = step * _SAVES // len(design.time)
+            # A run that stops here empties its queue early, which would change the last digits.
+            if saved is not None and step < until and part not in saved:
+                saved[part] = Saved(step, *deepcopy((state, pool)), steps, rows)
 
+    last = design.time[:end][-1:]
+    seen = np.flatnonzero(design.born <= last.sum())
+    unmet_jumps = clock.to_come(settings)[clock.track[seen], clock.era(last).sum()]
     held = np.flatnonzero(pool.effect >= 0)
     held = held[np.argsort(pool.effect[held])]
     return Filtered(
-        keys=design.keys,
-        mean=state.mean,
-        variance=state.variance,
-        clock=state.clock,
-        correlated=pool.effect[held],
+        keys=design.keys[seen],
+        mean=state.mean[seen],
+        variance=state.variance[seen],
+        clock=state.clock[seen] + unmet_jumps,
+        correlated=np.searchsorted(seen, pool.effect[held]),
         covariance=_covariance(pool, held),
-        steps=steps[:, design.asked_steps],
-        rows=rows[:, design.asked_rows],
+        steps=steps[:, design.asked_steps[design.asked_steps < end]],
+        rows=rows[:, design.asked_rows[design.asked_rows < design.starts[end]]],
     )
+
+
+def _start(design: Design, settings: Settings, prior: Prior) -> Saved:
+    state = kalman.State(
+        mean=prior.mean.astype(float),
+        variance=prior.sd**2,
+        clock=design.clock.read(settings, np.arange(len(design.keys)), design.born),
+        drift=prior.drift,
+        fade=prior.fade,
+        slot=np.full(len(design.keys), -1),
+    )
+    steps, rows = np.zeros((2, len(design.time))), np.zeros((2, len(design.family)))
+    return Saved(0, state, _empty_pool(0), steps, rows)
 
 
 def _empty_pool(slots: int) -> kalman.Pool:

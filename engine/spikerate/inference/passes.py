@@ -1,33 +1,53 @@
 """Passes over the results, cached so that a question asked before needs neither Numba nor time."""
 
+from typing import TYPE_CHECKING
+
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
 from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.memory import kept
 from spikerate.inference.draws import Filtered
 from spikerate.model.layers import Layers
 from spikerate.model.settings import MODEL_VERSION, Settings, model_key
 from spikerate.results.panel import Panel
 
+if TYPE_CHECKING:  # SciPy and Numba are slow to import
+    from spikerate.inference.filter import Saved
+    from spikerate.model.design import Design
+
 
 def filtered(
-    panel: Panel, layers: Layers, settings: Settings, *, announced: bool = False
+    panel: Panel, known: Panel, layers: Layers, settings: Settings, *, announced: bool = False
 ) -> Filtered:
-    """With `announced`, each series is forecast from the five who started its first map."""
+    """The filter after `known`, which is the panel up to some day. Nothing later reaches it.
+
+    With `announced`, each series is forecast from the five who started its first map.
+    """
+    fixed = tuple(sorted(settings.items()))
 
     def compute() -> dict[str, object]:
         from spikerate.inference.filter import run_filter
-        from spikerate.model.design import design_of, usual_design  # SciPy and Numba import slowly
-        from spikerate.model.observations import questions
 
-        if announced:
-            design = design_of(panel, layers, questions(panel, layers, announced=True))
-        else:
-            design = usual_design(panel, layers)
-        return run_filter(design, settings)._asdict()
+        design, saved = _design(panel, layers, announced), _saved(panel, layers, announced, fixed)
+        return run_filter(design, settings, series=len(known.series), saved=saved)._asdict()
 
-    key = memo.key_of(model_key(layers), panel.fingerprint, sorted(settings.items()), announced)
+    key = memo.key_of(model_key(layers), known.fingerprint, fixed, announced)
     return Filtered(**memo.remember("filter", key, compute))
+
+
+@kept(2)
+def _design(panel: Panel, layers: Layers, announced: bool) -> "Design":
+    from spikerate.model.design import design_of
+    from spikerate.model.observations import questions
+
+    return design_of(panel, layers, questions(panel, layers, announced=announced))
+
+
+@kept(3)
+def _saved(*pass_of: object) -> "dict[int, Saved]":
+    """The states from which any day of one pass is a short run away. `run_filter` fills it."""
+    return {}
 
 
 def elo_strengths(panel: Panel, settings: Settings, season: int | None) -> Floats:

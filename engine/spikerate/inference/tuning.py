@@ -1,6 +1,7 @@
 """Settings chosen on the past: those whose walk-forward forecasts of it were best.
 
-Results are cached under a hash of that past, so nothing after the cut-off can reach them.
+`renewals` says which past that is. Results are cached under a hash of that past, so
+nothing after the cut-off can reach them.
 """
 
 from collections.abc import Callable, Mapping
@@ -36,6 +37,8 @@ def tuned(
     **options: float,
 ) -> dict[str, float]:
     """Search once per past and model. `losses` builds the objective, only if it is needed."""
+    if past.series.empty:
+        return {name: knob.start for name, knob in knobs.items()}
     key = memo.key_of(MODEL_VERSION, past.fingerprint, model, knobs, options)
     found = memo.remember("settings", key, lambda: search(losses(), knobs, **options))
     return {name: float(value) for name, value in found.items()}
@@ -69,9 +72,9 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
 
     def objective() -> Losses:
         from spikerate.inference.filter import run_filter
-        from spikerate.model.design import usual_design  # SciPy and Numba are slow to import
+        from spikerate.model.design import design_of  # SciPy and Numba are slow to import
 
-        design, of_winners = usual_design(past, layers), winner_losses(past)
+        design, of_winners = design_of(past, layers), winner_losses(past)
         rounds = past.maps[["score1", "score2"]].to_numpy().T
         reads_scores = any(ROUNDS in layer.likelihoods for layer in in_use(layers))
         scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores)

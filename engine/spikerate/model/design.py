@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.memory import kept
 from spikerate.model import observations
 from spikerate.model.clock import Clock
 from spikerate.model.effects import Sums
@@ -21,7 +20,8 @@ from spikerate.results.panel import Panel
 class Design(NamedTuple):
     """A step either asks for a forecast or is `observed`. Its rows are `starts[i]:starts[i + 1]`.
 
-    `asked_steps` and `asked_rows` locate the questions, in the order they were given.
+    `asked_steps` and `asked_rows` locate the questions, in the order they were given. A step
+    follows the results of the first `after[i]` series.
     """
 
     layers: Layers
@@ -29,6 +29,7 @@ class Design(NamedTuple):
     born: Floats
     newcomer: Bools
     time: Floats
+    after: Ints
     clock: Clock
     observed: Bools
     shared: csr_array
@@ -45,31 +46,29 @@ class Design(NamedTuple):
         return prior_of(self.keys, self.newcomer, settings, self.layers)
 
 
-@kept(2)
-def usual_design(panel: Panel, layers: Layers) -> Design:
-    """Tuning and the pass that follows it share one."""
-    return design_of(panel, layers)
-
-
 def design_of(
     panel: Panel, layers: Layers, questions: Steps | None = None, afterwards: Bools | None = None
 ) -> Design:
-    """Put each question before every result that began at the same time or later.
+    """Put each question at the start of its series' day, before all of that day's results.
 
-    Those marked `afterwards` come just after the results of their time instead.
+    With `afterwards`, each comes just before its series instead, or just after if it is marked.
     """
     asked = observations.questions(panel, layers) if questions is None else questions
     steps, origin = asked.then(observations.observations(panel, layers)).disentangled()
     observed = origin >= len(asked.series)
     phase = observed.astype(int)
-    if afterwards is not None:
+    after, when = steps.series, panel.years[steps.series]
+    if afterwards is None:
+        after = np.where(observed, after, panel.turns[steps.series])
+        when = np.where(observed, when, panel.mornings[steps.series])
+    else:
         phase[np.isin(origin, np.flatnonzero(afterwards))] = 2
-    order = np.lexsort((steps.series, phase, panel.turns[steps.series]))
+    order = np.lexsort((steps.series, phase, after))
     place = np.argsort(order)
     row_step = place[steps.rows.step]
     row_order = np.argsort(row_step, kind="stable")
     row_place = np.argsort(row_order)
-    time = panel.years[steps.series[order]]
+    time = when[order]
 
     shared, local = steps.shared, steps.rows.local
     keys = np.union1d(pd.unique(shared.key), pd.unique(local.key))
@@ -93,6 +92,7 @@ def design_of(
         born=born,
         newcomer=born > time[:1].sum() + FOUNDING_YEARS,
         time=time,
+        after=after[order],
         clock=next(clocks, Clock.steady(len(keys))),
         observed=observed[order],
         shared=of_steps,

@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from io import BytesIO
@@ -72,8 +71,10 @@ def draw_card(prediction: Prediction, source: str) -> Card:
     split = start + (end - start) * min(max(p, 0.02), 0.98)
     sheet.bar(start, split - 3, _SIDES[0])
     sheet.bar(split + 3, end, _SIDES[1])
-    day = written(prediction.as_of or date.today())
-    sheet.text(f"Forecast as of {day}, from {source}", _MIDDLE, 626, 24, "m", _MUTED, _REGULAR)
+    day = f" for {written(prediction.forecast_for)}," if prediction.forecast_for else ""
+    lines = [f"Forecast{day} from {source}", *filter(None, [prediction.ageing])]
+    for line, y in zip(lines, (610, 644) if prediction.ageing else (626,), strict=True):
+        sheet.text(line, _MIDDLE, y, 24, "m", _MUTED, _REGULAR)
     return Card(prediction, sheet.png(), tuple(sheet.words), missing_letters(prediction))
 
 

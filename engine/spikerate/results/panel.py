@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.dates import today
 from spikerate.common.names import find, fold
 from spikerate.results.records import SCRIM, PatchNote
 
@@ -18,6 +19,9 @@ NONE = -1
 
 ACTIVE_DAYS = 200
 """A team is active if it played this recently. The pro off-season lasts up to six months."""
+
+ENDED_DAYS = 365
+"""Results whose last is older than this have ended, and are forecast as they stood at their end."""
 
 POOL_SIZE = 7
 
@@ -88,7 +92,23 @@ class Panel:
         """Only what began before that day in UTC. Everyone keeps their name and number."""
         if day is None:
             return self
-        return self.select((self.series["played_at"] < pd.Timestamp(day)).to_numpy())
+        return self.head(int((self.series["played_at"] < pd.Timestamp(day)).sum()))
+
+    def head(self, count: int) -> "Panel":
+        """The first `count` series. Its tables share their memory with these."""
+        if count == len(self.series):
+            return self
+
+        def cut(table: pd.DataFrame) -> pd.DataFrame:
+            return table.iloc[: table["series"].searchsorted(count)]
+
+        return replace(
+            self,
+            series=self.series.iloc[:count],
+            maps=cut(self.maps),
+            vetoes=cut(self.vetoes),
+            box_scores=cut(self.box_scores),
+        )
 
     def select(self, keep: Bools) -> "Panel":
         """The series that are marked."""
@@ -123,11 +143,19 @@ class Panel:
         return np.asarray((self.series["played_at"].to_numpy() - _EPOCH) / _YEAR)
 
     @cached_property
+    def mornings(self) -> Floats:
+        """When the day of each series began in UTC, which is the time that it is forecast for."""
+        if not self.dated:
+            return self.years
+        days = self.series["played_at"].to_numpy().astype("datetime64[D]")
+        return np.asarray((days - _EPOCH) / _YEAR)
+
+    @cached_property
     def turns(self) -> Ints:
-        """For each series, how many began strictly earlier: the ones its forecast may use."""
+        """For each series, how many were played on earlier days: the ones its forecast may use."""
         if not self.dated:
             return np.arange(len(self.series))
-        return np.searchsorted(self.years, self.years)
+        return np.searchsorted(self.mornings, self.mornings)
 
     @cached_property
     def first_day(self) -> date | None:
@@ -148,10 +176,18 @@ class Panel:
         day: date = self.series["played_at"].iloc[row].date()
         return day
 
-    def now(self, as_of: date | None = None) -> float:
-        """The time that forecasts are for: `as_of`, else the day after the last result."""
-        day = as_of or (self.last_day and self.last_day + timedelta(days=1))
-        return float((np.datetime64(day, "s") - _EPOCH) / _YEAR) if day else 0.0
+    def forecast_day(self, as_of: date | None = None) -> date | None:
+        """`as_of`, else today. Results that have ended are forecast for the day after their last."""
+        if as_of or self.last_day is None:
+            return as_of
+        if (today() - self.last_day).days > ENDED_DAYS:
+            return self.last_day + timedelta(days=1)
+        return max(today(), self.last_day)
+
+    def now(self, day: date | None = None) -> float:
+        """The start of that day in years since 2020, or the time of the last result if it is later."""
+        latest = float(self.years[-1:].sum())
+        return max(latest, float((np.datetime64(day) - _EPOCH) / _YEAR)) if day else latest
 
     @cached_property
     def entries(self) -> pd.DataFrame:
@@ -211,13 +247,21 @@ class Panel:
     @cached_property
     def map_pool(self) -> tuple[int, ...]:
         """The maps of the latest stage, by name: the last full veto's, else the last played."""
+        return tuple(sorted(map(int, self._pool["map"]), key=self.map_names.__getitem__))
+
+    @property
+    def pool_day(self) -> date | None:
+        """The day of the latest series that the pool is taken from."""
+        return self.day_of(int(self._pool["series"].max())) if self.map_pool else None
+
+    @cached_property
+    def _pool(self) -> pd.DataFrame:
         steps = self.vetoes[self.vetoes["series"] >= len(self.series) - _RECENT_SERIES]
         sizes = steps.groupby("series")["map"].nunique()
-        if (sizes >= POOL_SIZE).any():
-            pool = steps.loc[steps["series"] == sizes[sizes >= POOL_SIZE].index[-1], "map"].unique()
-        else:
-            pool = self.maps.loc[self.maps["map"] != NONE, "map"][::-1].unique()[:POOL_SIZE]
-        return tuple(sorted(map(int, pool), key=self.map_names.__getitem__))
+        if len(full := sizes.index[sizes >= POOL_SIZE]):
+            return steps[steps["series"] == full[-1]].drop_duplicates("map")
+        named = self.maps.loc[self.maps["map"] != NONE, ["series", "map"]]
+        return named.drop_duplicates("map", keep="last").tail(POOL_SIZE)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -42,11 +42,14 @@ class Squads(NamedTuple):
 
     @classmethod
     def entering(cls, panel: Panel, *, foreseen: bool) -> "Squads":
-        """One per row of `panel.entries`: as `foreseen` beforehand, or as it lined up."""
+        """One per row of `panel.entries`: as `foreseen` when its day began, or as it lined up."""
         team, region, series = panel.entries[["team", "region", "series"]].to_numpy(int).T
         earlier = panel.turns[series]
-        named = earlier if foreseen else series + 1
-        return _history(panel).squads(team, region, named, earlier, panel.years[series])
+        if not foreseen:
+            return _history(panel).squads(team, region, series + 1, earlier, panel.years[series])
+        last_known = panel.entries.groupby("team")["region"].shift(fill_value=NONE)
+        region = last_known.groupby([team, earlier]).transform("first").to_numpy()
+        return _history(panel).squads(team, region, earlier, earlier, panel.mornings[series])
 
     @classmethod
     def expected(cls, panel: Panel, *, announced: bool) -> "Squads":

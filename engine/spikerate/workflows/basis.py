@@ -28,10 +28,11 @@ def basis_of(dataset: ModelQuestions, forecaster: Forecaster) -> Basis:
     panel, layers, as_of = forecaster.panel, forecaster.layers, forecaster.as_of
     method = forecaster.draws.method
     results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
-    if as_of:
-        results = f"as known on {written(as_of)}, from {results}"
+    if day := forecaster.day:
+        results = f"{'as known on' if as_of else 'for'} {written(day)}, from {results}"
     line = f"{made_by(layers, method)} · {results}"
     keys: dict[str, object] = {"method": method, "layers": layers, "as_of": as_of}
+    keys["forecast_for"] = day
     if panel.priors:
         line += f" · priors: {', '.join(f'{name}={value:g}' for name, value in panel.priors)}"
         keys["priors"] = dict(panel.priors)
@@ -39,6 +40,8 @@ def basis_of(dataset: ModelQuestions, forecaster: Forecaster) -> Basis:
         error, measured_on = _svi_error(dataset, forecaster)
         line += f" · against NUTS on {measured_on}, {error}"
         keys["error_against_nuts"] = error._asdict() | {"measured_on": measured_on}
+    if forecaster.ageing:
+        line += f" · {forecaster.ageing}"
     fit = fit_behind(dataset, forecaster)
     return Basis(line, keys, fit.verdict if fit and fit.faults else None)
 
@@ -49,7 +52,7 @@ def made_by(layers: Layers, method: str = "quick") -> str:
 
 def fit_behind(dataset: ModelQuestions, forecaster: Forecaster) -> Fit | None:
     """The stored fit whose draws these are. None for the quick filter's."""
-    key = fit_key(forecaster.panel, forecaster.layers, forecaster.as_of, forecaster.draws.method)
+    key = fit_key(forecaster.panel, forecaster.layers, forecaster.draws.method)
     return dataset.fits[key][1] if key in dataset.fits else None
 
 
@@ -71,8 +74,7 @@ def credits(dataset: Contents) -> list[str]:
 
 def is_current(dataset: ModelQuestions, key: str, fit: Fit) -> bool:
     """Whether a stored fit was made from the results as they are now."""
-    day = parse_day(fit.as_of)
-    return key == fit_key(dataset.panel.before(day), tuple(fit.layers), day, fit.method)
+    return key == fit_key(dataset.panel.before(parse_day(fit.as_of)), tuple(fit.layers), fit.method)
 
 
 def _svi_error(dataset: ModelQuestions, forecaster: Forecaster) -> tuple[Agreement, str]:

@@ -11,7 +11,7 @@ from spikerate.common.memory import kept
 from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.file import FORMATS, parse_tournament
+from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.recognising import Plan, recognise
 from spikerate.forecast.tournament.tiebreaks import VCT
@@ -22,7 +22,6 @@ from spikerate.results.phases import Meeting
 from spikerate.workflows.contents import Contents
 from spikerate.workflows.forecasters import forecaster_of
 
-RUNS_A_DAY = 4000
 MOST_DAYS = 20
 _OVER = timedelta(days=30)
 """An event with no fixtures has ended once the dataset has gone on this long without it."""
@@ -58,24 +57,22 @@ def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int =
 def odds_by_day(
     contents: Contents, plan: Plan, layers: Layers, until: date | None, progress: Progress = silent
 ) -> pd.DataFrame:
-    """The teams are rated once, before the first day, and the event's results then update them."""
+    """Each day's odds are those that `odds_under` gives as of that day."""
     days = [day for day in days_of(contents.panel, plan.meetings) if day <= (until or day)]
     spread = np.linspace(0, len(days) - 1, min(len(days), MOST_DAYS)).round().astype(int)
     days = [days[number] for number in spread]
     if not days:
         return pd.DataFrame(columns=_COLUMNS)
-    forecaster = forecaster_of(contents, layers, days[0], "quick", progress)
     frames = []
     for number, day in enumerate(days):
         progress("Replaying the event", number / len(days))
-        frames.append(_chances(forecaster, plan.on(day, days[0]).as_toml()).assign(as_of=day))
+        frames.append(_chances(contents, plan, layers, day).assign(as_of=day))
     return pd.concat(frames, ignore_index=True)[_COLUMNS]
 
 
 @kept(4 * MOST_DAYS)
-def _chances(forecaster: Forecaster, file: str) -> pd.DataFrame:
-    tournament = parse_tournament(file)
-    odds = Odds(forecaster.meeting(tournament.teams), tournament, RUNS_A_DAY)
+def _chances(contents: Contents, plan: Plan, layers: Layers, day: date) -> pd.DataFrame:
+    odds = odds_under(forecaster_of(contents, layers, day, None, silent), plan)
     return odds.table.join(odds.qualifying["p_qualify"])[_COLUMNS[1:]]
 
 

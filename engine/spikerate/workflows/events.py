@@ -13,7 +13,7 @@ import pandas as pd
 from spikerate.common.errors import SpikerateError
 from spikerate.common.memory import kept
 from spikerate.common.words import listed
-from spikerate.evaluate.backtest import default_start, earlier_start
+from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.standings import standings
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.model.layers import Layers
@@ -115,7 +115,7 @@ class EventReport:
         if any(match.basis == "backtest" for match in self.results):
             notes.append(
                 f"{'The other chances' if frozen else 'Chances'} were worked out afterwards, "
-                "each from earlier series alone."
+                "each from earlier days alone."
             )
         if 0 < self.called < len(self.results):
             uncalled = len(self.results) - self.called
@@ -194,7 +194,7 @@ def backtest_start(contents: Contents, event: Event | None, start: date | None =
             f"Nothing was played in {event.name} from {start} on: its results end on "
             f"{event.days[-1]}. Start the test earlier."
         )
-    return start or (default if default <= event.days[-1] else earlier_start(event.days[0]))
+    return start or (default if default <= event.days[-1] else event.days[0])
 
 
 def event_list(contents: Contents) -> pd.DataFrame:
@@ -217,9 +217,8 @@ def event_report(
 
 @kept(8)
 def _results(contents: Contents, name: str, layers: Layers) -> list[Match]:
-    event = all_events(contents)[name]
-    rows = contents.panel.series.iloc[event.rows]
-    return list(schedule.results(contents, rows, layers, since=next(iter(event.days), None)))
+    rows = contents.panel.series.iloc[all_events(contents)[name].rows]
+    return list(schedule.results(contents, rows, layers))
 
 
 def _entry(event: Event) -> dict[str, Any]:

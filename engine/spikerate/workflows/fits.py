@@ -78,9 +78,12 @@ def svi_error_on_snapshot() -> Agreement:
     return Agreement(**json.loads(SVI_ERROR_FILE.read_bytes()))
 
 
-def fit_key(panel: Panel, layers: Layers, as_of: date | None, method: str) -> str:
-    """Tuned settings follow from the data and the knobs, so these stand in for them."""
-    return memo.key_of(model_key(layers), panel.fingerprint, panel.now(as_of), method)
+def fit_key(panel: Panel, layers: Layers, method: str) -> str:
+    """A fit describes the moment of its last result, so it serves every day until the next one.
+
+    Tuned settings follow from the data and the knobs, so these stand in for them.
+    """
+    return memo.key_of(model_key(layers), panel.fingerprint, method)
 
 
 def stored_fits(connection: database.Connection) -> dict[str, tuple[datetime, Fit]]:

@@ -10,6 +10,7 @@ from spikerate.common.progress import Progress, span
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.quantities import shown
 from spikerate.inference import sampling
+from spikerate.inference.renewals import tuning_past
 from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.model.design import design_of
 from spikerate.model.layers import Layers
@@ -25,8 +26,8 @@ def fit_and_store(
     began = time.perf_counter()
     progress("Tuning the priors", 0)
     panel = dataset.known(as_of)
-    settings = tuned_hierarchy(panel, layers)
-    design, now = design_of(panel, layers), panel.now(as_of)
+    settings = tuned_hierarchy(tuning_past(panel, panel.last_day), layers)
+    design, now = design_of(panel, layers), panel.now()
     run = sampling.run_nuts if method == "nuts" else sampling.run_svi
     fitted = run(design, settings, now, span(progress, 0.05, 0.9))
 
@@ -62,4 +63,4 @@ def fit_and_store(
     progress("Storing the draws", 0.98)
     draws = draws.slimmed(fitted.priority, _MOST_JOINT_PARTS)
     del fitted, design  # on a large circuit they are a third of the memory, and storing needs more
-    save_fit(dataset.path, fit_key(panel, layers, as_of, method), fit, draws)
+    save_fit(dataset.path, fit_key(panel, layers, method), fit, draws)

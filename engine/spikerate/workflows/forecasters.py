@@ -1,5 +1,6 @@
 """A dataset's forecaster: from stored draws where they are current, else from the filter."""
 
+from dataclasses import replace
 from datetime import date
 
 from spikerate.common.errors import SpikerateError
@@ -8,7 +9,9 @@ from spikerate.common.progress import Progress
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference import passes, tuning
 from spikerate.inference.draws import FITTED, Draws, draws_from_filter
+from spikerate.inference.renewals import tuning_past
 from spikerate.model.layers import Layers, usable
+from spikerate.model.settings import FOUNDING_YEARS
 from spikerate.results.panel import Panel
 from spikerate.workflows.contents import Contents, read_contents
 from spikerate.workflows.fits import Fit, fit_key, fit_options, load_draws
@@ -24,9 +27,10 @@ def forecaster_of(
     if method and method in FITTED:
         fit_of(contents, layers, as_of, method, progress)
         contents, panel = _fitted(contents, layers, as_of, method)
-    keys = (fit_key(panel, layers, as_of, each) for each in ([method] if method else FITTED))
+    keys = (fit_key(panel, layers, each) for each in ([method] if method else FITTED))
     stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
-    return _forecaster(panel, layers, as_of, next(filter(None, stored), None))
+    day, fitted = panel.forecast_day(as_of), next(filter(None, stored), None)
+    return _forecaster(contents.panel, panel, layers, as_of, day, fitted)
 
 
 def fit_of(
@@ -35,12 +39,12 @@ def fit_of(
     """The current fit, made first in a child process if there is none."""
     panel = contents.known(as_of)
     layers = usable(panel, layers)
-    key, latest = fit_key(panel, layers, as_of, method), read_contents(contents.name)
+    key, latest = fit_key(panel, layers, method), read_contents(contents.name)
     if key not in latest.fits or _stored_draws(latest, key) is None:
         own = {"priors": dict(contents.priors)} if contents.priors else {}
         Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method), **own)
     latest, panel = _fitted(contents, layers, as_of, method)
-    return latest.fits[fit_key(panel, layers, as_of, method)][1]
+    return latest.fits[fit_key(panel, layers, method)][1]
 
 
 def _fitted(
@@ -49,7 +53,7 @@ def _fitted(
     """The file as it is now, and the results that were fitted, which an import may have added to."""
     latest = read_contents(contents.name).with_priors(dict(contents.priors))
     for panel in (contents.known(as_of), latest.known(as_of)):
-        if fit_key(panel, layers, as_of, method) in latest.fits:
+        if fit_key(panel, layers, method) in latest.fits:
             return latest, panel
     raise SpikerateError("The results changed during the fit. Load them and fit again.")
 
@@ -61,13 +65,20 @@ def _stored_draws(contents: Contents, key: str) -> Draws | None:
 
 @kept(8)
 def _forecaster(
-    panel: Panel, layers: Layers, as_of: date | None, draws: Draws | None
+    everything: Panel,
+    panel: Panel,
+    layers: Layers,
+    as_of: date | None,
+    day: date | None,
+    fitted: Draws | None,
 ) -> Forecaster:
-    if draws is None:
-        settings = tuning.tuned_hierarchy(panel, layers)
-        state = passes.filtered(panel, layers, settings)
-        draws = draws_from_filter(state, settings, layers, panel.now(as_of))
-    season = as_of.year if as_of else None
-    return Forecaster(
-        panel, as_of, draws, passes.elo_strengths(panel, tuning.tuned_elo(panel), season)
-    )
+    past, now = tuning_past(everything, day), panel.now(day)
+    if fitted is None:
+        settings = tuning.tuned_hierarchy(past, layers)
+        state = passes.filtered(everything, panel, layers, settings)
+        draws = draws_from_filter(state, settings, layers, now)
+    else:
+        draws = fitted.aged(now - panel.now())
+    draws = replace(draws, founding=now <= panel.mornings[0] + FOUNDING_YEARS)
+    elo = passes.elo_strengths(panel, tuning.tuned_elo(past), day.year if day else None)
+    return Forecaster(panel, as_of, draws, elo, day)

@@ -11,10 +11,11 @@ from spikerate.common.dates import now
 from spikerate.common.memory import kept
 from spikerate.common.names import find, fold, fold_title
 from spikerate.common.words import counted, written
-from spikerate.evaluate.backtest import Backtest, backtest, default_start, earlier_start
 from spikerate.evaluate.grading import CHANCES, grade
+from spikerate.evaluate.models import MODELS, Forecasts
 from spikerate.forecast.match import Chance
 from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.inference.renewals import tuning_past
 from spikerate.model.layers import Layers
 from spikerate.results.events import find_event as find_among
 from spikerate.results.matching import has_time
@@ -240,16 +241,12 @@ def _forecast(
     ]
 
 
-def results(
-    contents: Contents, rows: pd.DataFrame, layers: Layers, since: date | None = None
-) -> Iterator[Match]:
-    """A backtest has no fair word on the series that it was tuned on. Those from `since` on get
-    their chances from one that starts earlier.
-    """
-    panel = contents.panel
-    starts = [default_start(panel)] if panel.dated and len(rows) else []
-    if starts and since:
-        starts.append(earlier_start(since))
+def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[Match]:
+    """Each with its frozen forecast, or else with the one that its day would have had."""
+    panel, replayed = contents.panel, None
+    if panel.dated and len(rows):
+        first = len(tuning_past(panel, rows["played_at"].min().date()).series)
+        replayed = _walk_forward(panel, first, layers)
     frozen = {
         e["series"]: e
         for e in grade(contents.entries, panel, contents.fixtures).graded.to_dict("records")
@@ -273,13 +270,12 @@ def results(
             said = {m: Chance(1 - entry[p] if turned else entry[p]) for m, p in CHANCES.items()}
             at = entry["frozen_at"].to_pydatetime()
             match = replace(match, models=said, basis="frozen", frozen_at=at)
-        elif start := next((day for day in starts if when and day <= when.date()), None):
-            test = _walk_forward(panel, start, layers)
-            said = {m: Chance(float(test.forecasts[m].p_series[number])) for m in CHANCES}
+        elif replayed:
+            said = {m: Chance(float(each.p_series[number])) for m, each in replayed.items()}
             match = replace(match, models=said, basis="backtest")
         yield match
 
 
 @kept(4)
-def _walk_forward(panel: Panel, start: date, layers: Layers) -> Backtest:
-    return backtest(panel, start, layers, list(CHANCES))
+def _walk_forward(panel: Panel, first: int, layers: Layers) -> dict[str, Forecasts]:
+    return {name: MODELS[name].forecast(panel, first, layers, False) for name in CHANCES}

@@ -1,7 +1,7 @@
 """Forecasts of the matches still to come, and freezing them in the ledger."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime
 from importlib.metadata import version
 from itertools import count
 
@@ -16,7 +16,7 @@ from spikerate.forecast.series import LONGEST
 from spikerate.model.layers import DEFAULT, Layers, describe
 from spikerate.model.settings import model_key
 from spikerate.results.matching import has_time
-from spikerate.results.panel import Panel
+from spikerate.results.panel import ENDED_DAYS, Panel
 from spikerate.results.records import Series
 from spikerate.results.store import database, ledger
 from spikerate.results.store.ledger import Entry
@@ -63,6 +63,13 @@ def length_of(fixture: Series, panel: Panel) -> int:
     return int(lengths[lengths.isin(_LENGTHS)].mode().get(0, 3))
 
 
+def as_of_for(panel: Panel, start: datetime | None) -> date | None:
+    """The day to ask for a fixture's forecast, or None if the usual forecast is the one."""
+    if start is None or panel.last_day is None:
+        return None
+    return start.date() if 0 < (start.date() - panel.last_day).days <= ENDED_DAYS else None
+
+
 def predict_fixtures(
     contents: Contents,
     listed: Sequence[Series],
@@ -79,8 +86,8 @@ def predict_fixtures(
         return []
     forecasts = []
     for fixture in listed:
-        day = max((fixture.played_at or now()).date(), panel.last_day + timedelta(days=1))
-        forecaster = forecaster_of(contents, layers, day, "quick", silent)
+        day = as_of_for(panel, fixture.played_at)
+        forecaster = forecaster_of(contents, layers, day, None, silent)
         forecaster = applied(forecaster, scenario) if scenario else forecaster
         forecaster = forecaster.meeting([fixture.team1, fixture.team2])
         team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))

@@ -69,13 +69,6 @@ def usable(panel: Panel, layers: Layers) -> Layers:
     return tuple(name for name in layers if name not in off)
 
 
-def usable_after(past: Panel, layers: Layers) -> Layers:
-    """For forecasting what follows the past: those that it supports, and any that may start late."""
-    on = usable(past, layers)
-    late = [n for n in layers if LAYERS[n].may_start_late and LAYERS[n].needs in (None, *on)]
-    return tuple(name for name in layers if name in on or name in late)
-
-
 def describe(layers: Layers) -> str:
     return ", ".join(layers) or "none"
 

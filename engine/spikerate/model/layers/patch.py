@@ -33,5 +33,4 @@ LAYER = Layer(
     settings=(("patch.years", Knob(0.02, 0.7)), ("patch.agent_years", Knob(0.5, 0))),
     default=False,
     needs="time",
-    may_start_late=True,
 )

@@ -81,8 +81,6 @@ class Layer(NamedTuple):
         The jumps in time of the effects with these keys. One layer at most may have one.
     settings
         Any settings of its own, by name.
-    may_start_late
-        It changes nothing until its data begin, so a backtest uses it even if the past has none.
     needs
         A layer without which it is off.
     repeats
@@ -107,7 +105,6 @@ class Layer(NamedTuple):
     measurements: Callable[[Panel], Steps] | None = None
     clock: Callable[[Panel, Ints], Clock] | None = None
     settings: tuple[tuple[str, Knob], ...] = ()
-    may_start_late: bool = False
     default: bool = True
     needs: str | None = None
     repeats: str | None = None
