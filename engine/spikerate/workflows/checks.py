@@ -1,14 +1,15 @@
 """What each source said when it was last checked, and when to check again."""
 
 import contextlib
-import json
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import msgspec
 
 from spikerate.common import home
-from spikerate.common.dates import now, parse_day
+from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.common.files import write_atomically
 from spikerate.common.words import counted, listed, with_age
@@ -59,7 +60,7 @@ class Report(NamedTuple):
 class Check(NamedTuple):
     """The `unfinished` sources are still downloading, or met a fault that may soon pass."""
 
-    at: datetime
+    at: Annotated[datetime, msgspec.Meta(tz=False)]
     sources: list[Report]
     unfinished: Sequence[str] = ()
 
@@ -80,18 +81,15 @@ def named(sources: Iterable[str]) -> str:
 
 def last_check(dataset: str) -> Check | None:
     try:
-        at, sources, *unfinished = json.loads(_file(dataset).read_bytes())
-        reports = [Report(*each[:5], *map(parse_day, each[5:])) for each in sources]
-        return Check(datetime.fromisoformat(at), reports, unfinished)
-    except (OSError, ValueError, TypeError, LookupError, SpikerateError):
+        return msgspec.json.decode(_file(dataset).read_bytes(), type=Check)
+    except (OSError, ValueError):
         return None
 
 
 def note_check(dataset: str, sources: Sequence[Report], unfinished: Sequence[str] = ()) -> None:
     """It goes in the cache, so that a check that brings nothing leaves the dataset's file alone."""
     with contextlib.suppress(OSError):
-        text = json.dumps([now(), sources, *unfinished], default=str)
-        write_atomically(_file(dataset), text.encode())
+        write_atomically(_file(dataset), msgspec.json.encode(Check(now(), [*sources], unfinished)))
 
 
 class Schedule:

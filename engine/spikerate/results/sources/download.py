@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import json
 import math
 import threading
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
+import msgspec
 from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from spikerate.common import home
@@ -95,7 +95,7 @@ def fetch(
     if sha256:
         _keep(sha256, copy.content)
     elif copy != old:
-        heading = json.dumps([_digest(copy.content), copy.conditions]).encode()
+        heading = msgspec.json.encode([_digest(copy.content), copy.conditions])
         _keep(_name(url, "copy"), heading + b"\n" + copy.content)
     return copy.content
 
@@ -132,7 +132,8 @@ def _download(request: _Request) -> _Copy:
     if errand.failure:
         raise UnavailableError(errand.failure)
     with contextlib.suppress(OSError, ValueError):
-        if (rest := float(_kept(_name(url, "pause")).read_bytes()) - time.time()) > 0:
+        rest = float(_kept(_name(url, "pause")).read_bytes()) - time.time()
+        if 0 < rest <= _LONGEST_PAUSE:
             errand.failure = _paused(url, rest)
             raise UnavailableError(errand.failure)
     retrying = Retrying(
@@ -231,9 +232,9 @@ def _read(path: Path) -> bytes:
 
 
 def _last_copy(url: str) -> _Copy | None:
-    with contextlib.suppress(OSError, ValueError, TypeError):
+    with contextlib.suppress(OSError, ValueError):
         heading, _, content = _kept(_name(url, "copy")).read_bytes().partition(b"\n")
-        digest, conditions = json.loads(heading)
+        digest, conditions = msgspec.json.decode(heading, type=tuple[str, dict[str, str]])
         if digest == _digest(content):
             return _Copy(content, conditions)
     return None
