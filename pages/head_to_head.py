@@ -17,6 +17,7 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match import map_chances, predict_match, results_of
 from spikerate.forecast.reasons import reasons
+from spikerate.forecast.veto import pool_note
 from spikerate.results.panel import NONE
 
 TABS = ["Why", "Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"]
@@ -112,4 +113,6 @@ def show() -> None:
             veto.outlook(outlook)
         else:
             draw.note("Choose a series, on results that name enough maps, to see its veto.")
+        if not outlook and name in ("Why", "Method") and forecaster.panel.pool_day:
+            draw.note(pool_note(forecaster.panel.pool_day))  # else the veto's box says so
     current.say_basis(forecaster)

@@ -14,6 +14,7 @@ from spikerate.forecast.habits import HABITS, habit_table
 from spikerate.forecast.leaderboard import SCALE
 from spikerate.forecast.match import results_of
 from spikerate.forecast.players import side_ratings
+from spikerate.forecast.veto import pool_note
 from spikerate.workflows.schedule import next_match
 
 
@@ -102,6 +103,8 @@ def show() -> None:
             draw.note(
                 "How likely each map is to be its choice when all are open, from recent vetoes."
             )
+        if part in ("Maps and sides", "Veto habits") and panel.pool_day:
+            draw.note(pool_note(panel.pool_day))
     current.say_basis(forecaster)
 
 

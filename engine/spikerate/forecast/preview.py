@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ class Preview:
 
     Attributes
     ----------
+    pool_day
+        The day of the series that the map pool is taken from.
     teams
         Each team's series and maps won and lost, and the `model`'s chance that it takes a map from
         the average active team.
@@ -50,6 +53,7 @@ class Preview:
     prediction: Prediction = field(repr=False)
     period: Period
     notes: tuple[str, ...]
+    pool_day: date | None
     teams: pd.DataFrame = field(repr=False)
     form: pd.DataFrame = field(repr=False)
     line_ups: pd.DataFrame = field(repr=False)
@@ -66,7 +70,11 @@ class Preview:
             for part in fields(self)
             if isinstance(table := getattr(self, part.name), pd.DataFrame)
         }
-        about = {"period": dict(vars(self.period)), "notes": list(self.notes)}
+        about = {
+            "period": dict(vars(self.period)),
+            "notes": list(self.notes),
+            "pool_day": self.pool_day,
+        }
         return {"prediction": self.prediction.as_json()} | about | tables
 
 
@@ -96,6 +104,7 @@ def preview_match(forecaster: Forecaster, prediction: Prediction, period: Period
         prediction=prediction,
         period=period,
         notes=(*_notes(whole, period, theirs, marked), *forecaster.notes),
+        pool_day=whole.pool_day,
         teams=both(_totals(forecaster, team, results[team], played[team]) for team in teams),
         form=both(results[team].head(_FORM) for team in teams),
         line_ups=both(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.words import written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.habits import FIRST_BAN, LATER_BAN, PICK, habits_of
 from spikerate.forecast.match import Prediction, map_chances, predict_match, with_draws
@@ -20,6 +22,11 @@ _BATCH = 12_000
 _MOST_CHANCES = 300_000
 
 Maps = tuple[int, ...]
+
+
+def pool_note(day: date | None) -> str:
+    """How old a panel's map pool is, from its `pool_day`. Results without dates do not say."""
+    return f"The map pool is that of {written(day)}." if day else ""
 
 
 class Turn(NamedTuple):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from spikerate.common.words import counted, written
 from spikerate.forecast.preview import Preview
+from spikerate.forecast.veto import pool_note
 
 Row = Mapping[Hashable, Any]
 Cells = Mapping[str, Callable[[Row], str]]
@@ -43,7 +44,7 @@ def sections(preview: Preview) -> list[Section]:
 def scope(preview: Preview) -> str:
     """What the counts are of."""
     said = f"Records count results {preview.period}. The model's figures rest on all results."
-    return " ".join([said, *preview.notes])
+    return " ".join(filter(None, [said, pool_note(preview.pool_day), *preview.notes]))
 
 
 def _has_rows(section: Section) -> bool:

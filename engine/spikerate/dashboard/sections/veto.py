@@ -13,7 +13,7 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card, Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.veto import LARGEST_POOL, Veto, VetoOutlook
+from spikerate.forecast.veto import LARGEST_POOL, Veto, VetoOutlook, pool_note
 
 _SLIGHT = 0.02
 
@@ -66,6 +66,8 @@ def enter(
                     type="tertiary",
                     icon=":material/undo:",
                 )
+        if panel.pool_day and set(numbers) == set(panel.map_pool):
+            draw.note(f"{pool_note(panel.pool_day)} If it has changed, edit it under Set up.")
     return _outlook(forecaster, *teams, veto)
 
 

@@ -19,7 +19,7 @@ def watch(job: Job, *, cancellable: bool = True) -> bool:
 def offer_refresh(job: Job, label: str, key: str) -> None:
     """A button that starts the job, its progress, and how it went for whoever pressed it."""
     if _awaited(job):
-        return  # `say_unfinished` shows it, above the page
+        return  # `say_awaited` shows it, above the page
     if not watch(job, cancellable=False):
         if st.button(label, key=key, icon=":material/refresh:", disabled=not view.may_write()):
             st.session_state[f"pressed_{key}"] = (
@@ -31,8 +31,8 @@ def offer_refresh(job: Job, label: str, key: str) -> None:
             say_outcome(job)
 
 
-def say_unfinished(dataset: str) -> None:
-    """Above the page, what a first start is still downloading. Beside it, what a check missed."""
+def say_awaited(dataset: str) -> None:
+    """What a first start is still downloading."""
     job = Job("refresh", dataset)
     if waiting := _awaited(job):
         with st.container(key="downloading", gap="xsmall"):
@@ -42,8 +42,16 @@ def say_unfinished(dataset: str) -> None:
                 icon=":material/downloading:",
             )
             _progress(job, False, waiting)
-    elif (check := last_check(dataset)) and (missed := check.missed + check.waiting):
-        st.sidebar.caption(f"The last check did not get {named(missed)}.")
+
+
+def say_missed(dataset: str) -> None:
+    check = last_check(dataset)
+    if (
+        check
+        and (missed := check.missed + check.waiting)
+        and not Job("refresh", dataset).is_running()
+    ):
+        st.caption(f"The last check did not get {named(missed)}.")
 
 
 def _awaited(job: Job) -> list[str]:

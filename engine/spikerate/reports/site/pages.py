@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from spikerate.common import words
 from spikerate.common.names import core, fold, fold_title
 from spikerate.forecast import leaderboard
+from spikerate.forecast.veto import pool_note
 from spikerate.reports.html import TEMPLATES
 from spikerate.reports.site import figures
 from spikerate.reports.site.records import LENGTHS, Site
@@ -69,6 +70,7 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         "team_pages": teams,
         "event_page": lambda name: events.get(fold_title(name)),
         "compare": compare,
+        "pool_note": pool_note(site.panel.pool_day),
         "crest_of": _crest,
         "signed": lambda number: f"{number:+d}".replace("-", "−") if number else "0",
         # A browser must not pair this week's pages with an older version's script or styles.
