@@ -259,7 +259,7 @@ class Panel:
         steps = self.vetoes[self.vetoes["series"] >= len(self.series) - _RECENT_SERIES]
         sizes = steps.groupby("series")["map"].nunique()
         if len(full := sizes.index[sizes >= POOL_SIZE]):
-            return steps[steps["series"] == full[-1]].drop_duplicates("map")
+            return steps[steps["series"].eq(full[-1])].drop_duplicates("map")
         named = self.maps.loc[self.maps["map"] != NONE, ["series", "map"]]
         return named.drop_duplicates("map", keep="last").tail(POOL_SIZE)
 
