@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: bash .ci/run
+      - run: bash .ci/run # which installs Chromium, nginx-light and jq if they are missing
 
   other-systems:
     runs-on: ${{ matrix.system }}
@@ -37,5 +37,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - if: runner.os == 'macOS'
+        run: brew install nginx
       - run: pip install uv
       - run: uv run pytest
