@@ -9,7 +9,12 @@ if TYPE_CHECKING:
 
 
 def open_dataset(
-    name: str, layers: str | None = None, as_of: str | None = None, priors: list[str] | None = None
+    name: str,
+    layers: str | None = None,
+    as_of: str | None = None,
+    priors: list[str] | None = None,
+    *,
+    official: bool = False,
 ) -> "Dataset":
     from spikerate.common.dates import parse_day
     from spikerate.model.layers import parse_layers, switched_off
@@ -18,7 +23,7 @@ def open_dataset(
 
     chosen, day = parse_layers(layers), parse_day(as_of)
     with progress_bar() as progress:
-        dataset = load(name, progress=progress)
+        dataset = load(name, official=official, progress=progress)
     dataset = dataset.with_priors(dict(typed.partition("=")[::2] for typed in priors or []))
     for setting in sorted(dict(dataset.priors).keys() - knobs_of(chosen).keys()):
         warn(f"{setting} changes nothing, because its layer is off.")
@@ -35,10 +40,8 @@ def basis(
 ) -> tuple[dict[str, object], str]:
     """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
     from spikerate.workflows.basis import basis_of
-    from spikerate.workflows.loading import load
 
-    # Again, since the command may have stored a fit.
-    data = load(dataset.name).with_priors(dict(dataset.priors))
+    data = dataset.reread()  # the command may have stored a fit
     found = basis_of(data, data.forecaster(layers, as_of, method))
     if found.warning:
         warn(f"Warning: {found.warning}")

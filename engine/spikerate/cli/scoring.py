@@ -14,6 +14,7 @@ from spikerate.cli.output import (
     print_table,
     progress_bar,
     say,
+    warn,
     warn_of,
 )
 from spikerate.common.words import counted
@@ -98,9 +99,14 @@ def backtest(
 
 
 def ledger(
-    out: Annotated[Path | None, Option(metavar="F.csv", help="Write every entry.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="F.csv", help="Write the entries that may be made public.")
+    ] = None,
+    with_scrims: Annotated[
+        bool, Option("--with-scrims", help="Make --out a whole backup, to be kept private.")
+    ] = False,
     restore: Annotated[
-        Path | None, Option(metavar="F.csv", help="First put back the entries that --out wrote.")
+        Path | None, Option(metavar="F.csv", help="First add the entries that --out wrote.")
     ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
@@ -117,9 +123,13 @@ def ledger(
             say(f"Restored {counted(restored['restored'], 'forecast')} to {dataset!r}.")
             if not out:
                 return None
-    record = open_dataset(dataset).ledger()
+    data = open_dataset(dataset)
+    # What is printed beside a public file may well end up in a public log.
+    record = (data.official() if out and not with_scrims else data).ledger()
     if out:
         save_table(record.entries(), out)
+        if len(record.table) < len(data.entries):
+            warn(f"{out} leaves out what rests on scrims. For a whole backup, add --with-scrims.")
     if json:
         return print_json(record.as_json() | restored)
     if len(record.table):

@@ -65,7 +65,7 @@ def publish(
     json: Json = False,
 ) -> None:
     """Write a web site that needs no server: matches, rankings, teams and events."""
-    data = open_dataset(dataset, layers)
+    data = open_dataset(dataset, layers, official=True)
     with progress_bar() as progress:
         done = data.publish(folder, title=title, layers=layers, progress=progress)
     keys, _ = basis(data, layers, None, None)

@@ -21,7 +21,7 @@ from spikerate.results.store.ledger import Entry
 CHANCES = {"bayes": "p", "elo": "p_elo", "win_rate": "p_win_rate"}
 """The column that holds each model's chance."""
 
-_SAME_SLOT = timedelta(hours=6)
+SAME_SLOT = timedelta(hours=6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +79,9 @@ class Ledger:
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def entries(self) -> pd.DataFrame:
-        """As `ledger --out` writes them."""
-        return self.table.drop(columns=["series", "won"])
+        """As `ledger --out` writes them. The column `private` is there only if an entry is."""
+        unused = [] if self.table["private"].any() else ["private"]
+        return self.table.drop(columns=["series", "won", *unused])
 
     def as_json(self) -> dict[str, Any]:
         board = self.scoreboard()
@@ -133,7 +134,7 @@ def _same_meeting(fixture: Series, other: Series) -> bool:
         return True
     listed, when = fixture.played_at, other.played_at
     timed = has_time(listed) and has_time(when)
-    if abs(when - listed) <= _SAME_SLOT if timed else when.date() == listed.date():
+    if abs(when - listed) <= SAME_SLOT if timed else when.date() == listed.date():
         return True
     events = {fold(series.event) for series in (fixture, other) if series.event}
     return not all(ids) and len(events) < 2

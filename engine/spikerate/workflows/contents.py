@@ -7,24 +7,26 @@ from pathlib import Path
 from typing import Self
 
 from spikerate.common import home
+from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.memory import kept
 from spikerate.common.words import counted
 from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
+from spikerate.results.official import has_imports, official_merges, official_tables
 from spikerate.results.panel import SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, PatchNote, Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
-from spikerate.results.store.ledger import Entry, read_entries
+from spikerate.results.store.ledger import Entry, public_entries, read_entries
 from spikerate.results.store.patches import read_patches
-from spikerate.results.tables import fixtures_in
-from spikerate.workflows.fits import Fit, stored_fits
+from spikerate.results.tables import Tables, fixtures_in, to_records
+from spikerate.workflows.fits import Fit, fit_key, stored_fits
 
 
 @dataclass(frozen=True, repr=False)
 class Contents:
-    """Two are equal if they were read from one file, with no write in between."""
+    """Two are equal if they were read from one file, with no write in between, in one view."""
 
     name: str
     path: Path
@@ -40,6 +42,26 @@ class Contents:
     entries: tuple[Entry, ...] = field(compare=False)
     patches: tuple[PatchNote, ...] = field(compare=False)
     priors: tuple[tuple[str, float], ...] = ()
+    official_only: bool = False
+
+    def official(self) -> Self:
+        """The dataset as it would be without its scrims, which is all that may be made public.
+
+        It has no changes, as their files and numbers tell of scrims, and only the fits and frozen
+        forecasts that were made from official results alone. It is read from the file as it is now.
+        """
+        return self if self.official_only else replace(self, official_only=True).reread()
+
+    def reread(self) -> Self:
+        """The same view of the file as it is now, with the same priors."""
+        latest = _read(self.name, self.path, database.stamp(self.path), self.official_only)
+        return replace(self, **vars(latest)).with_priors(dict(self.priors))
+
+    def stored(self) -> list[Series]:
+        """The results and then the fixtures, with names as they were given."""
+        with database.reading(self.path) as connection:
+            tables = results.read_tables(connection)
+        return to_records(official_tables(tables) if self.official_only else tables)
 
     def with_priors(self, priors: Mapping[str, float | str]) -> Self:
         """The same results with some settings held fixed, as in `{"team.drift": 0.2}`.
@@ -86,43 +108,65 @@ class Contents:
         return panel
 
 
-def read_contents(name: str) -> Contents:
-    """The file as it is now."""
+def read_contents(name: str, *, official: bool = False) -> Contents:
+    """The file as it is now, or its `official` view."""
     path = home.dataset_path(name)
     if (stamp := database.stamp(path)) is None:
         raise SpikerateError(
             f"There is no dataset {name!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
             f"Make it with `spikerate import FILE --dataset {name}`."
         )
-    return _read(name, path, stamp)
+    return _read(name, path, stamp, official)
 
 
-@kept(3, essential=True)
-def _read(name: str, path: Path, stamp: object) -> Contents:
+@kept(4, essential=True)
+def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
         entries, patches = tuple(read_entries(connection)), tuple(read_patches(connection))
         undone = tuple(read_changes(connection, undone=True))
+    merged = merges(made)
+    if official:
+        tables, entries = official_tables(tables), tuple(public_entries(entries))
+        merged, meta = official_merges(merged, tables), _official_meta(meta, tables)
+        made = undone = ()
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
-    panel, fixtures = build_panel(tables, merges(made), weight), tuple(fixtures_in(tables))
+    panel = replace(build_panel(tables, merged, weight), patches=patches)
+    if official:
+        fits = {key: each for key, each in fits.items() if is_current(panel, key, each[1])}
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
-    scrim_maps = int(tables.maps["series_id"].isin(scrims).sum())
     return Contents(
         name,
         path,
         stamp,
-        replace(panel, patches=patches),
+        panel,
         meta,
         fits,
         made,
         undone,
-        fixtures,
-        scrim_maps,
+        tuple(fixtures_in(tables)),
+        int(tables.maps["series_id"].isin(scrims).sum()),
         weight,
         entries,
         patches,
+        official_only=official,
     )
+
+
+def is_current(panel: Panel, key: str, fit: Fit) -> bool:
+    """Whether a stored fit was made from these results."""
+    day = parse_day(fit.as_of)
+    return key == fit_key(panel.before(day), tuple(fit.layers), day, fit.method)
+
+
+def _official_meta(meta: Mapping[str, str], official: Tables) -> dict[str, str]:
+    """Imports are a source only if they brought something official."""
+    sources = [source for source in meta.get("sources", "").split() if source != "import"]
+    if has_imports(official):
+        sources.append("import")
+    public = {key: meta[key] for key in meta.keys() - {"choices", "scrim_weight", "source"}}
+    return public | {"sources": " ".join(sources)} | ({"source": sources[0]} if sources else {})
 
 
 _before = kept(4)(Panel.before)

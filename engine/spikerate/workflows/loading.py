@@ -9,13 +9,18 @@ from spikerate.workflows.dataset import Dataset
 
 
 @explained
-def load(dataset: str = home.REAL, *, progress: Progress = silent) -> Dataset:
-    """Open a dataset. The real results and the simulated league are fetched or made if need be."""
+def load(
+    dataset: str = home.REAL, *, official: bool = False, progress: Progress = silent
+) -> Dataset:
+    """Open a dataset. The real results and the simulated league are fetched or made if need be.
+
+    With `official` it is as the public may see it, with no trace of its scrims.
+    """
     if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):
         from spikerate.workflows import refreshing  # the HTTP client is slow to import
 
         refreshing.first_refresh(dataset, progress)
-    return Dataset(**vars(read_contents(dataset)))
+    return Dataset(**vars(read_contents(dataset, official=official)))
 
 
 def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:

@@ -1,4 +1,4 @@
-"""Gathering what a static site shows, and writing it. Scrims inform its ratings but are not listed."""
+"""Gathering what a static site shows, from official results alone, and writing it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
-from spikerate.evaluate.grading import CHANCES, Ledger, grade
+from spikerate.evaluate.grading import CHANCES, grade
 from spikerate.evaluate.history import histories
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.leaderboard import default_since, leaderboard
@@ -23,7 +23,6 @@ from spikerate.reports.site.folder import Published, check_folder, write_site
 from spikerate.reports.site.pages import pages
 from spikerate.reports.site.records import LENGTHS, Picker, Site, TeamPage
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.records import SCRIM
 from spikerate.workflows import schedule
 from spikerate.workflows.basis import credits, source_line
 from spikerate.workflows.contents import Contents
@@ -39,6 +38,12 @@ def publish(
 ) -> Published:
     check_folder(folder)
     progress("Rating the teams", 0)
+    dataset = dataset.official()
+    if dataset.panel.series.empty:
+        raise SpikerateError(
+            f"{dataset.name!r} holds no official results, and scrims are never published. "
+            "Import official matches, or choose another dataset."
+        )
     panel, forecaster = dataset.panel, dataset.forecaster(layers)
     since = default_since(panel)
     table = leaderboard(forecaster, dataset.forecaster(layers, since) if since else None)
@@ -46,11 +51,10 @@ def publish(
     ranked = active.head(MOST_TEAMS)
 
     progress("Replaying the results", 0.1)
-    public = _without_scrim_fixtures(dataset)
-    matches, events = schedule.schedule(public, layers), all_events(public)
+    matches, events = schedule.schedule(dataset, layers), all_events(dataset)
     teams = list(_team_pages(dataset, forecaster, layers, ranked, matches.upcoming))
     progress("Drawing up the events", 0.5)
-    reports = _events(public, layers)
+    reports = _events(dataset, layers)
     progress("Forecasting every match-up", 0.7)
     picker = _picker(forecaster, ranked)
 
@@ -63,7 +67,6 @@ def publish(
         )
         if shown < count
     ]
-    entries = grade(dataset.entries, panel, dataset.fixtures).table
     site = Site(
         title=(title or "").strip() or _title(dataset),
         made=now(),
@@ -77,7 +80,7 @@ def publish(
         matches=matches,
         events=reports,
         all_events=len(events),
-        ledger=Ledger(entries[entries["kind"] != SCRIM]),
+        ledger=grade(dataset.entries, panel, dataset.fixtures),
         backtest=_backtest(panel, layers),
         picker=picker,
     )
@@ -94,14 +97,6 @@ def _title(dataset: Contents) -> str:
     return name[0].upper() + name[1:]
 
 
-def _without_scrim_fixtures(dataset: Contents) -> Contents:
-    """It has a stamp of its own, so that it shares no cached answer with the whole dataset."""
-    official = tuple(fixture for fixture in dataset.fixtures if fixture.kind != SCRIM)
-    if official == dataset.fixtures:
-        return dataset
-    return replace(dataset, fixtures=official, stamp=(dataset.stamp, "official"))
-
-
 def _team_pages(
     dataset: Contents,
     forecaster: Forecaster,
@@ -111,7 +106,7 @@ def _team_pages(
 ) -> Iterator[TeamPage]:
     panel, numbers = dataset.panel, ranked.index.to_numpy()
     history = histories(panel, forecaster.layers)
-    history = history[panel.official.repeat(2) & history["team"].isin(numbers)]
+    history = history[history["team"].isin(numbers)]
     latest = history.groupby("team").tail(_RESULTS_PER_TEAM)
     rows = np.unique(latest["series"])
     played = dict(
@@ -161,5 +156,4 @@ def _backtest(panel: Panel, layers: Layers) -> Backtest | None:
         test = backtest(panel, default_start(panel), layers, list(CHANCES))
     except SpikerateError:  # the results have no dates, or too few
         return None
-    test = test.only(rows=np.flatnonzero(panel.official).tolist())
     return test if len(test.calls("bayes").p) else None

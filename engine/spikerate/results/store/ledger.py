@@ -11,7 +11,8 @@ from spikerate.results.store.database import Connection
 class Entry(NamedTuple):
     """Team 1's chance by the hierarchy (`p`) and by its two rivals.
 
-    Entries for one fixture share a `match` number, however often it moves.
+    Entries for one fixture share a `match` number, however often it moves. One that is
+    `private` forecasts a scrim, or was made from results that include scrims.
     """
 
     match: int
@@ -32,6 +33,7 @@ class Entry(NamedTuple):
     layers: str
     model_version: str
     data_hash: str
+    private: bool = False
 
     @property
     def fixture(self) -> Series:
@@ -42,8 +44,18 @@ class Entry(NamedTuple):
 
 def read_entries(connection: Connection) -> list[Entry]:
     """In the order frozen."""
-    query = f"SELECT {', '.join(Entry._fields)} FROM ledger ORDER BY rowid"
+    query = f"SELECT {', '.join(Entry._fields)} FROM ledger ORDER BY frozen_at, rowid"
     return list(map(Entry._make, connection.execute(query).fetchall()))
+
+
+def public_entries(entries: Sequence[Entry]) -> list[Entry]:
+    """Their matches are numbered afresh, as a gap would show where a scrim was."""
+    numbers: dict[int, int] = {}
+    return [
+        entry._replace(match=numbers.setdefault(entry.match, len(numbers) + 1))
+        for entry in entries
+        if not entry.private
+    ]
 
 
 def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:

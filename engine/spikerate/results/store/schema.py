@@ -65,4 +65,15 @@ MIGRATIONS: tuple[str, ...] = (
     ALTER TABLE fixtures ADD COLUMN patch_inferred BOOLEAN DEFAULT false;
     CREATE TABLE patches (patch TEXT NOT NULL, released DATE NOT NULL, agents TEXT[] NOT NULL);
     """,
+    # An older entry is private if a scrim can have been stored when it was frozen.
+    """
+    ALTER TABLE ledger ADD COLUMN private BOOLEAN DEFAULT false;
+    UPDATE ledger SET private = true WHERE kind = 'scrim' OR EXISTS (
+        FROM series JOIN maps USING (series_id)
+        WHERE series.kind = 'scrim' AND played_at < frozen_at + INTERVAL 2 DAY AND (
+            maps.batch IS NULL
+            OR frozen_at >= (SELECT min(made_at) FROM changes WHERE changes.kind != 'merge')
+        )
+    );
+    """,
 )

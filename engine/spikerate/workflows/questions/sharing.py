@@ -67,7 +67,8 @@ class SharingQuestions(MatchQuestions):
     ) -> "Published":
         """Write a static site, and say which `files` were written and which were `removed`.
 
-        Only what an earlier `publish` wrote in the folder is ever replaced or removed.
+        It is made from official results alone. Only what an earlier `publish` wrote in the
+        folder is ever replaced or removed.
         """
         from spikerate.workflows.publishing import publish
 
