@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from spikerate.dashboard import gate
 from spikerate.dashboard.shell import run_page
 
 FOLDER = Path(__file__).resolve().parent / "pages"
@@ -51,4 +52,4 @@ def main() -> None:
 
 
 # A callable entry point: otherwise a cold server runs a deep link's page without this navigation.
-app = st.App(main)
+app = st.App(main, middleware=gate.MIDDLEWARE, lifespan=gate.lifespan)

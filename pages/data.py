@@ -37,26 +37,32 @@ def show() -> None:
     dataset, panel = current.dataset, current.dataset.panel
     writable = view.may_write()
 
-    if panel.series.empty:
+    if panel.series.empty and not writable:
+        draw.lead(shell.NOTHING_PUBLIC, dataset.name)
+    elif panel.series.empty:
         redo = ", or redo a change under Changes" * bool(dataset.undone)
         draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
     else:
         summary(dataset)
     for credit in credits(dataset):
         draw.note(credit)
-    if not writable:
-        st.info("This copy is read-only. Its host can refresh and fit from the command line.")
 
     real = dataset.name if dataset.published else home.REAL
     label = "Check for new results" if dataset.published else "Get real results"
-    if real not in home.datasets() or dataset.published:
+    if not writable:
+        st.info(f"This view is read-only. {shell.UNLOCK}", icon=":material/lock:")
+        if dataset.published:
+            watching.say_sources(real)
+    elif real not in home.datasets() or dataset.published:
         watching.offer_refresh(Job("refresh", real), label, "refresh")
         watching.say_sources(real)
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 
     scrims.weight_control(dataset)
-    names = [*["Fits"] * (not panel.series.empty), "Import", "Results", "Changes"]
+    names = ["Import", "Results", "Changes"] if writable else ["Results"]
+    if not panel.series.empty:
+        names.insert(0, "Fits")
     name, tab = controls.tabs(selection.TAB, names)
     with tab:
         acting.say_outcome()
@@ -66,7 +72,5 @@ def show() -> None:
             changes.show(dataset)
         elif name == "Results":
             results.show(dataset)
-        elif writable:
-            importing.show(dataset)
         else:
-            draw.note("Importing is off on this copy.")
+            importing.show(dataset)

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-import streamlit as st
 
 import app
 import spikerate
-from spikerate.dashboard import server
+from spikerate.dashboard import access, gate
 from spikerate.dashboard.sections import lab
 from spikerate.evaluate.as_games import games_of
 from spikerate.games.comparison.compare import compare
@@ -79,18 +78,16 @@ def test_every_page_and_tab_draws(request, kept, write, name, page):
 
 
 @pytest.mark.parametrize("allowed", [False, True])
-def test_on_another_host_visitors_write_only_if_allowed(small, monkeypatch, allowed):
-    get_option = st.get_option
-    monkeypatch.setattr(
-        st, "get_option", lambda key: "0.0.0.0" if key == "server.address" else get_option(key)
-    )
+def test_visitors_write_only_if_allowed(small, monkeypatch, allowed):
+    monkeypatch.setattr(gate.Gate, "standing", True)
+    monkeypatch.setenv(access.SERVED, "small")
     if allowed:
-        monkeypatch.setenv(server.ALLOW_WRITES, "1")
+        monkeypatch.setenv(access.ALLOW_WRITES, "1")
     test = opened("data")
-    assert [button.disabled for button in test.button] == [not allowed] * 3
+    assert [button.disabled for button in test.button] == [False] * 3 * allowed
     test.query_params["part"] = "Changes"
-    assert test.run().button(key="undo_1").disabled != allowed
-    assert test.button(key="delete_dataset").disabled != allowed
+    assert ({"undo_1", "delete_dataset"} <= {b.key for b in test.run().button}) == allowed
+    assert bool(test.button) == allowed
     test.query_params["part"] = "Results"
     assert len(test.run().main.selectbox) == 3 * allowed
     assert test.dataframe

@@ -1,19 +1,23 @@
 """Serving the dashboard and driving it in Chromium, for browser tests and benchmarks alike."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect, sync_playwright
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+LOCAL_ONLY = (
+    "--host-resolver-rules=MAP stats.example.org 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+)
 PATIENCE = 300_000
 # With no graphics card, drawing the spinners takes more time than the page's own work.
 STILL = """
@@ -21,6 +25,8 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync("*, *::before, *::after { animation-duration: 0s !important; animation-iteration-count: 1 !important }");
 document.adoptedStyleSheets = [sheet];
 """
+
+_LOGS = {}
 
 expect.set_options(timeout=PATIENCE)
 
@@ -38,9 +44,9 @@ def free_port():
 
 
 @contextmanager
-def serving(log, *options, env=None, command=None, cwd=None):
+def serving(log, *options, env=None, command=None, cwd=None, port=None):
     """Yield the process and its address. `command` is a function of the port."""
-    port = free_port()
+    port = port or free_port()
     ours = [sys.executable, "-m", "spikerate", "serve", "--no-browser", f"--port={port}", *options]
     with log.open("ab") as output:
         process = subprocess.Popen(
@@ -60,8 +66,10 @@ def serving(log, *options, env=None, command=None, cwd=None):
                 break
             except OSError:
                 time.sleep(0.05)
+        _LOGS[port] = log
         yield process, f"http://127.0.0.1:{port}"
     finally:
+        _LOGS.pop(port, None)
         process.terminate()
         try:
             process.wait(15)
@@ -98,7 +106,19 @@ def settle(page, text=None):
     page.wait_for_selector(IDLE)
 
 
-def visit(page, url, text=None):
+def owners_link(log):
+    """The latest that a server printed."""
+    return re.findall(r"http\S+\?key=\w+", log.read_text(encoding="utf-8"))[-1]
+
+
+def has_key(page, log):
+    return any(owners_link(log).endswith(cookie["value"]) for cookie in page.context.cookies())
+
+
+def visit(page, url, text=None, owner=True):
+    """As the `owner`, the browser first follows the link that the server at this port printed."""
+    if owner and (log := _LOGS.get(urlsplit(url).port)) and not has_key(page, log):
+        page.request.get(owners_link(log))
     page.goto(url)
     settle(page, text)
 

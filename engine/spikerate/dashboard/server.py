@@ -7,16 +7,18 @@ import sys
 import threading
 import time
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
+from spikerate.dashboard import access
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-FIRST_DATASET = "SPIKERATE_DATASET"
-ALLOW_WRITES = "SPIKERATE_ALLOW_WRITES"
 
+_ANNOUNCED = "SPIKERATE_ANNOUNCED"
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _TICK_SECONDS = 20
 
@@ -47,16 +49,53 @@ def claim(host: str, port: int | None) -> Address:
     raise SpikerateError(f"Cannot listen on {host}: {cause}. Choose another --port or --host.")
 
 
+def public_url(typed: str) -> str:
+    """The address of a proxy, checked."""
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(typed)
+        url = f"{parts.scheme}://{parts.netloc}"
+        if parts.scheme in ("http", "https") and parts.hostname and url == typed.rstrip("/"):
+            return url
+    raise SpikerateError(
+        f"{typed!r} cannot be the public address. Give one with no path, such as "
+        "https://stats.example.org."
+    )
+
+
+def greeting(url: str) -> str:
+    return (
+        f"Your link, which can change data: {access.owners_link(url)}\n"
+        f"To share, read-only and without scrims: {url}"
+    )
+
+
+def announced() -> bool:
+    """Whether the server was started by `run`, whose caller has given the owner's link."""
+    return _ANNOUNCED in os.environ
+
+
 def run(
-    address: Address, dataset: str, *, allow_writes: bool, browser: bool, refresh: bool = True
+    address: Address,
+    datasets: Sequence[str],
+    *,
+    proxy: str | None,
+    allow_writes: bool,
+    browser: bool,
+    refresh: bool = True,
 ) -> None:
-    """Serve until interrupted. With `refresh`, a copy that may write keeps its results fresh."""
+    """Serve until interrupted. Visitors see only `datasets`, and pages open on the first.
+
+    `proxy` is a public address that leads here. With `refresh`, a copy that listens on this machine
+    alone, or that lets everyone write, keeps its results fresh.
+    """
     from streamlit.web import cli
 
-    os.environ[FIRST_DATASET] = dataset
+    os.environ[access.SERVED], os.environ[_ANNOUNCED] = " ".join(datasets), "1"
     if allow_writes:
-        os.environ[ALLOW_WRITES] = "1"
+        os.environ[access.ALLOW_WRITES] = "1"
     hosts = ["*"] if address.host in _EVERY_INTERFACE else [*LOOPBACK, address.host]
+    if proxy:
+        hosts.append(str(urlsplit(proxy).hostname))
     options = [
         f"--server.address={address.host}",
         f"--server.port={address.port}",
@@ -67,17 +106,18 @@ def run(
         "--logger.hideWelcomeMessage=true",
         "--logger.level=warning",
     ]
-    threading.Thread(target=_prepare, args=[address, dataset, browser], daemon=True).start()
+    threading.Thread(target=_prepare, args=[address, datasets[0], browser], daemon=True).start()
     if refresh and (allow_writes or address.host in LOOPBACK):
-        threading.Thread(target=_keep_fresh, args=[dataset], daemon=True).start()
+        threading.Thread(target=_keep_fresh, args=datasets, daemon=True).start()
+    sys.stdout.flush()
     sys.stdout = sys.stderr  # standard output may be promised to one JSON document
     cli.main(["run", str(_app_file()), *options], prog_name="streamlit")
 
 
-def _keep_fresh(dataset: str) -> None:
+def _keep_fresh(*datasets: str) -> None:
     from spikerate.workflows.checks import Schedule
 
-    schedule = Schedule(dataset, home.REAL)
+    schedule = Schedule(*datasets, home.REAL)
     while True:
         time.sleep(_TICK_SECONDS)  # the first page is drawn before the first check
         schedule.tick()
@@ -99,6 +139,7 @@ def _prepare(address: Address, dataset: str, browser: bool) -> None:
             break
         time.sleep(0.1)
     if browser:
-        threading.Thread(target=webbrowser.open, args=[address.url], daemon=True).start()
+        link = access.owners_link(address.url)
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     with contextlib.suppress(SpikerateError):  # the page will say what is wrong
         load(dataset).forecaster()

@@ -1,6 +1,5 @@
 """What surrounds every page: the menu, the dataset, the layer switches, and errors in plain words."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,14 +12,17 @@ import streamlit as st
 from spikerate.common import home
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import counted, written
-from spikerate.dashboard import address, selection, server, view, what_if
+from spikerate.dashboard import access, address, selection, view, what_if
 from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.model.layers import LAYERS, Layers, switched_off
 from spikerate.results.panel import Panel
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.jobs import Job
-from spikerate.workflows.loading import load, load_or_demo
+from spikerate.workflows.loading import load_or_demo
+
+UNLOCK = "If you are the owner, open the link that spikerate printed when it started."
+NOTHING_PUBLIC = "{} has no results to show yet."
 
 _STALE_DAYS = 14
 _MENU, _TITLE = "menu_and_pages", "page_title"
@@ -46,9 +48,13 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
         if not home.datasets():
             with draw.progress_bar() as progress:
                 load_or_demo(home.REAL, progress)
+        if not (names := view.datasets()):
+            raise SpikerateError(f"No dataset is served to visitors. {UNLOCK}")
         with st.sidebar:
-            dataset = load(_choose_dataset())
+            dataset = view.opened(_choose_dataset(names))
             _say_age(dataset)
+            if not view.may_write():
+                st.caption(":material/lock: Read-only", help=UNLOCK)
             view.remember(dataset.name, _choose_layers(dataset.panel))
         if dataset.simulated:
             st.warning(
@@ -79,10 +85,9 @@ def page(show: Callable[[], None], *, needs_results: bool = True, own_title: boo
         with _errors_in_words():
             dataset = view.current().dataset
             if needs_results and dataset.panel.series.empty:
-                draw.lead(
-                    "{} holds no results. Import some on the Data page, or choose another dataset.",
-                    dataset.name,
-                )
+                fix = "Import some on the Data page, or choose another dataset."
+                lead = f"{{}} holds no results. {fix}" if view.may_write() else NOTHING_PUBLIC
+                draw.lead(lead, dataset.name)
             else:
                 show()
         with banner, _errors_in_words():
@@ -124,10 +129,8 @@ def _errors_in_words() -> Iterator[None]:
         st.error(plain(str(error)), icon=":material/error:")
 
 
-def _choose_dataset() -> str:
-    names = home.datasets()
-    first = os.environ.get(server.FIRST_DATASET)
-    default = first if first in names else names[0]
+def _choose_dataset(names: list[str]) -> str:
+    default = (access.named() or names)[0]
     return controls.choice("Dataset", selection.DATASET, names, default)
 
 

@@ -3,15 +3,16 @@
 Results are cached by their inputs, in bounded caches, and hold nothing of any one visitor.
 """
 
-import os
 from collections.abc import Iterable
 from datetime import date
 from typing import Any, NamedTuple
 
 import streamlit as st
 
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
 from spikerate.common.memory import kept
-from spikerate.dashboard import selection, server, what_if
+from spikerate.dashboard import access, gate, selection, what_if
 from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast.forecaster import Forecaster
@@ -86,7 +87,21 @@ def source_line() -> str:
 
 def current() -> View:
     dataset, layers = st.session_state[_CHOSEN]
-    return View(load(dataset), layers)
+    return View(opened(dataset), layers)
+
+
+def datasets() -> list[str]:
+    """Those that this browser may open."""
+    return home.datasets() if may_write() else access.served()
+
+
+def opened(dataset: str) -> Dataset:
+    """Pages get their dataset only from here, and a visitor's is made from official results alone."""
+    if may_write():
+        return load(dataset)
+    if dataset not in access.served():
+        raise SpikerateError(f"{dataset!r} is no longer served. Reload the page.")
+    return load(dataset, official=True)
 
 
 def switch_to(dataset: str) -> None:
@@ -96,9 +111,8 @@ def switch_to(dataset: str) -> None:
 
 
 def may_write() -> bool:
-    """Visitors from other machines may not import, delete or fit unless the host allows it."""
-    local = st.get_option("server.address") in server.LOOPBACK
-    return local or os.environ.get(server.ALLOW_WRITES) == "1"
+    """Only the owner may import, delete, refresh or fit."""
+    return gate.is_owner()
 
 
 standings = kept(4)(leaderboard)

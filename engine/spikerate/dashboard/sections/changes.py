@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.words import counted, written
-from spikerate.dashboard import selection, view
+from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import acting, draw, uploads
 from spikerate.dashboard.widgets.text import plain
 from spikerate.results.store.changes import Change
@@ -13,38 +13,36 @@ from spikerate.workflows.dataset import Dataset
 
 
 def show(dataset: Dataset) -> None:
-    locked = not view.may_write()
+    """For the owner alone."""
     if dataset.undone:
         last = dataset.undone[-1]
-        if _row(f"Undone: change {last.number}, the {last}", "Redo", last, locked):
+        if _row(f"Undone: change {last.number}, the {last}", "Redo", last):
             redo(dataset.name, last.number)
             acting.finish(f"Redid change {last.number}, the {last}.")
     elif not dataset.changes:
         draw.note("Imports, edits and merges of teams are listed here, and each can be undone.")
     for change in reversed(dataset.changes):
         line = f"Change {change.number}, {written(change.made_at)}: {change}"
-        if _row(line, "Undo", change, locked):
+        if _row(line, "Undo", change):
             acting.ask(change)
-        if acting.asked(change) and not locked:
+        if acting.asked(change):
             _confirm_undo(dataset, change)
 
     st.divider()
     deletion = "delete", dataset.name
-    if st.button(
-        "Delete this dataset", "delete_dataset", icon=":material/delete:", disabled=locked
-    ):
+    if st.button("Delete this dataset", "delete_dataset", icon=":material/delete:"):
         acting.ask(deletion)
-    if acting.asked(deletion) and not locked:
+    if acting.asked(deletion):
         _confirm_deletion(dataset)
 
 
-def _row(line: str, verb: str, change: Change, locked: bool) -> bool:
+def _row(line: str, verb: str, change: Change) -> bool:
     """The button belongs to the change's number, so a stale page cannot act on another."""
     action = verb.lower()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.text(line, width="stretch")
         key = f"{action}_{change.number}"
-        return st.button(verb, key, icon=f":material/{action}:", disabled=locked)
+        return st.button(verb, key, icon=f":material/{action}:")
 
 
 def _confirm_undo(dataset: Dataset, change: Change) -> None:

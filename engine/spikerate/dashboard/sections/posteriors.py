@@ -18,11 +18,13 @@ from spikerate.workflows.jobs import Job
 def offer(current: view.View, forecaster: Forecaster) -> None:
     """Buttons that fit this forecaster's layers, or the progress of the fit that is running."""
     fitting = Job("fit", current.dataset.name)
-    if not watching.watch(fitting):
+    if not view.may_write():
+        current.say_basis(forecaster)
+    elif not watching.watch(fitting):
         made_by = forecaster.draws.method
         with st.container(horizontal=True):
             for method, key in (("nuts", "fit"), ("svi", "fit_svi")):
-                spent = made_by in ("nuts", method) or not view.may_write()
+                spent = made_by in ("nuts", method)
                 if st.button(f"Fit with {METHODS[method]}", key=key, disabled=spent):
                     fitting.start(**fit_options(forecaster.layers, None, method))
                     st.rerun()

@@ -19,7 +19,6 @@ from spikerate.results.matching import real_id
 from spikerate.results.records import Series
 from spikerate.workflows.changing import edit_result, merge_teams
 from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.storing import stored_series
 
 _MOST_LISTED = 300
 _COLUMNS = {
@@ -83,7 +82,7 @@ def table(listed: list[Series], name: str, most_rows: int) -> None:
 @kept(1)
 def _stored(dataset: Dataset) -> dict[str, _Stored]:
     """Each under a label of its own: the maps, latest first, and then the fixtures."""
-    panel, everything = dataset.panel, stored_series(dataset.path)
+    panel, everything = dataset.panel, dataset.stored()
     teams = panel.series[["series_id", "team1", "team2"]].to_numpy().tolist()
     known_as = {key: f"{panel.teams[one]} {panel.teams[other]}" for key, one, other in teams}
     maps = [series._replace(maps=(played,)) for series in everything for played in series.maps]

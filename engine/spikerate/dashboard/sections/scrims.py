@@ -3,7 +3,6 @@
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
-from spikerate.dashboard import view
 from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.workflows.changing import set_scrim_weight
@@ -11,7 +10,7 @@ from spikerate.workflows.dataset import Dataset
 
 
 def weight_control(dataset: Dataset) -> None:
-    """Nothing, unless the dataset has scrims."""
+    """Nothing, unless the dataset has scrims, which a visitor's never does."""
     if not dataset.scrim_maps:
         return
     with st.form("scrims", width=480):
@@ -23,10 +22,9 @@ def weight_control(dataset: Dataset) -> None:
             0.05,
             key=f"scrim_weight_{dataset.name}_{dataset.scrim_weight}",
             help="0 leaves scrims out, and 1 counts them as official matches.",
-            disabled=not view.may_write(),
         )
         draw.note(dataset.scrim_summary)
-        if st.form_submit_button("Save weight", key="save_weight", disabled=not view.may_write()):
+        if st.form_submit_button("Save weight", key="save_weight"):
             try:
                 set_scrim_weight(dataset.name, weight)
             except SpikerateError as error:

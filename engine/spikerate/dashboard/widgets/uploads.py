@@ -13,12 +13,14 @@ from spikerate.common.memory import STORE, Shelf
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.table import Table
-from spikerate.common.tables.upload import RESULTS, Limits, Upload
+from spikerate.common.tables.upload import RESULTS, Limits, Upload, unpacked
+from spikerate.dashboard import gate
 from spikerate.dashboard.widgets import draw
 
 Value = TypeVar("Value")
 
 _VISITOR, _MADE = "visitor", Shelf("uploads", 500)
+_UNPACKED = 4
 _UNUSED = "(none)"
 _DATE_ORDERS = {"Work it out": None, "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 _ENCODINGS = {
@@ -45,10 +47,14 @@ _ENCODINGS = {
 
 
 def ask(label: str, key: str, limits: Limits = RESULTS) -> Upload | None:
-    file = st.file_uploader(label, key=key, max_upload_size=limits.megabytes)
+    owner = gate.is_owner()
+    megabytes = limits.megabytes if owner else min(limits.megabytes, gate.VISITOR_MEGABYTES)
+    file = st.file_uploader(label, key=key, max_upload_size=megabytes)
     if file is None:
         return None
     upload = Upload(file.name, file.getvalue())
+    if not owner:  # a small file can unpack to a very large one
+        unpacked(upload, limits._replace(megabytes=_UNPACKED * megabytes))
     if file.name.lower().endswith((".xlsx", ".parquet")):
         return upload
     chosen = st.selectbox("Encoding", _ENCODINGS, key=f"{key}_encoding_{hash(upload)}", width=280)
