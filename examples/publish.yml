@@ -10,6 +10,7 @@
 #
 # The dataset is downloaded afresh on each run, and is never committed, cached or uploaded. Only the
 # ledger of our own forecasts is kept, as ledger.csv in the repository, where nothing can evict it.
+# Neither it nor the site owes anything to scrims.
 
 name: Publish
 
@@ -17,6 +18,10 @@ on:
   schedule:
     - cron: "23 5 * * *"
   workflow_dispatch:
+    inputs:
+      force:
+        description: Publish even with older or fewer results than the site has
+        type: boolean
 
 permissions: {}
 
@@ -49,23 +54,45 @@ jobs:
       - name: Refresh the results, and freeze forecasts of the fixtures
         run: |
           spikerate refresh --json > "$RUNNER_TEMP/refresh.json"
-          # The snapshot alone is months old, so yesterday's site is better than one made from it.
+          # The snapshot alone is months old, so no site is better than one made from it.
           jq -e 'any(.sources[]; .reached and .name != "snapshot")' "$RUNNER_TEMP/refresh.json"
 
-      - name: Keep the ledger
+      - name: Write the site
+        run: spikerate publish "$RUNNER_TEMP/site" --json > "$RUNNER_TEMP/site.json"
+
+      # A source can be down, or answer with an old copy. Yesterday's site then stays up.
+      - name: Refuse older results
+        env:
+          FORCE: ${{ inputs.force }}
         run: |
-          spikerate ledger --out ledger.csv
+          results=$(jq -c '{last_played, maps}' "$RUNNER_TEMP/site.json")
+          if [ -f published.json ] && [ "$FORCE" != true ] && ! jq -e --argjson new "$results" \
+            '$new.last_played >= .last_played and $new.maps >= .maps' published.json; then
+            echo "::error::This run has $results, and the site has $(cat published.json)."
+            exit 1
+          fi
+          echo "$results" > published.json
+
+      - name: Export the ledger
+        run: spikerate ledger --out ledger.csv
+
+      # GitHub switches a schedule off after 60 days with no activity in the repository. With
+      # last-run.txt there is a commit each month, even if nothing is played or every run fails.
+      - name: Commit
+        if: ${{ !cancelled() }}
+        run: |
+          date -u +%Y-%m > last-run.txt
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git add ledger.csv
+          for file in last-run.txt ledger.csv published.json; do
+            if [ -f "$file" ]; then git add "$file"; fi
+          done
           if ! git diff --cached --quiet; then
-            git commit -m "Record today's forecasts"
+            git commit -m "Record today's run"
             git pull --rebase
             git push
           fi
 
-      - name: Write the site
-        run: spikerate publish "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: ${{ runner.temp }}/site

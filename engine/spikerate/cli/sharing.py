@@ -72,7 +72,8 @@ def publish(
     if data.published:
         warn("These results belong to their publishers. Read their terms before you host the site.")
     if json:
-        return print_json(keys | done.as_json())
+        results = {key: data.info()[key] for key in ("last_played", "maps")}
+        return print_json(keys | done.as_json() | results)
     for note in done.notes:
         say(note)
     removed = f", and removed {counted(len(done.removed), 'old page')}" * bool(done.removed)
