@@ -45,8 +45,8 @@ def cup(tmp_path_factory):
                 (folder / "cup.csv").write_text(sheet(weeks), encoding="utf-8")
                 spikerate.import_results(folder / "cup.csv", update=True)
         with time_machine.travel(datetime(2026, 1, 19, tzinfo=UTC)):
-            dataset = spikerate.load("cup")
-            dataset.publish(folder / "site", title=TAG)
+            spikerate.load("cup").publish(folder / "site", title=TAG)
+            dataset = spikerate.load("cup", official=True)
     return dataset, folder / "site"
 
 

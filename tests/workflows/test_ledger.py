@@ -119,9 +119,32 @@ def test_a_saved_ledger_outlives_its_dataset(upload, cli, tmp_path, write):
 
     text = saved.read_text(encoding="utf-8")
     for chance, said in (
-        ("0.5", "cannot be joined"),
+        ("0.5", "a frozen forecast never changes"),
         ("7", "Row 2 of x.csv has no valid p."),
         ("x", "no valid p."),
     ):
         assert said in cli(*restore, write("x.csv", text.replace(repr(frozen[0].p), chance))).err
     assert "no column match" in cli(*restore, tmp_path / "s.csv").err
+
+
+def test_two_ledgers_join_in_the_order_frozen(write, cli, tmp_path):
+    def upload(dataset, day, *rows):
+        text = HEADER + "".join(f"2026-01-{row}\n" for row in rows)
+        with time_machine.travel(datetime(2026, 1, day, tzinfo=UTC)):
+            spikerate.import_results(write("s.csv", text), dataset, update=True)
+
+    news = "05 18:00,Bind,D,A,13,1"
+    upload("laptop", 4, "09 18:00,,B,D,,", "10 18:00,,A,C,,")
+    upload("desk", 6, news, "10 19:00,,C,A,,", "17 18:00,,D,B,,")
+    for dataset in ("laptop", "desk"):
+        cli("ledger", "--dataset", dataset, "--out", tmp_path / f"{dataset}.csv")
+    played = "09 18:00,Bind,B,D,13,5", "10 19:00,Bind,C,A,13,5", "17 18:00,Bind,D,B,13,5"
+    for dataset, other in (("laptop", "desk"), ("desk", "laptop")):
+        restore = "ledger", "--json", "--dataset", dataset, "--restore", tmp_path / f"{other}.csv"
+        assert [cli(*restore).json["restored"] for _ in range(2)] == [2, 0]
+        upload(dataset, 20, news, *played)
+        joined = spikerate.load(dataset).ledger().table
+        assert joined["frozen_at"].dt.day.tolist() == [4, 4, 6, 6]
+        assert joined["match"].factorize()[0].tolist() == [0, 1, 1, 2], "a rematch is its own"
+        assert joined["winner"].tolist() == ["B", "C", "C", "D"]
+        assert joined["graded"].tolist() == [True, False, True, True]

@@ -224,6 +224,9 @@ def fit(
     out: Annotated[
         Path | None, Option(metavar="F.nc", help="Write the posterior as NetCDF, for ArviZ.")
     ] = None,
+    official: Annotated[
+        bool, Option("--official", help="Leave scrims out, as a site and visitors need.")
+    ] = False,
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
@@ -233,7 +236,7 @@ def fit(
         raise SpikerateError(
             f"The posterior cannot be written to {out}. Name a .nc file in a folder that exists."
         )
-    data = open_dataset(dataset, layers, as_of, priors)
+    data = open_dataset(dataset, layers, as_of, priors, official=official)
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
         if out:

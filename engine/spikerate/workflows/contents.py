@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from spikerate.common import home
-from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.memory import kept
 from spikerate.common.words import counted
@@ -21,7 +20,7 @@ from spikerate.results.store.changes import Change, merges, read_changes
 from spikerate.results.store.ledger import Entry, public_entries, read_entries
 from spikerate.results.store.patches import read_patches
 from spikerate.results.tables import Tables, fixtures_in, to_records
-from spikerate.workflows.fits import Fit, fit_key, stored_fits
+from spikerate.workflows.fits import Fit, stored_fits
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,8 +46,9 @@ class Contents:
     def official(self) -> Self:
         """The dataset as it would be without its scrims, which is all that may be made public.
 
-        It has no changes, as their files and numbers tell of scrims, and only the fits and frozen
-        forecasts that were made from official results alone. It is read from the file as it is now.
+        It has no changes, as their files and numbers tell of scrims, and no private entries in its
+        ledger. It uses a fit only if that was made from official results alone. It is read from the
+        file as it is now.
         """
         return self if self.official_only else replace(self, official_only=True).reread()
 
@@ -133,8 +133,6 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         made = undone = ()
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
     panel = replace(build_panel(tables, merged, weight), patches=patches)
-    if official:
-        fits = {key: each for key, each in fits.items() if is_current(panel, key, each[1])}
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
     return Contents(
         name,
@@ -152,12 +150,6 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         patches,
         official_only=official,
     )
-
-
-def is_current(panel: Panel, key: str, fit: Fit) -> bool:
-    """Whether a stored fit was made from these results."""
-    day = parse_day(fit.as_of)
-    return key == fit_key(panel.before(day), tuple(fit.layers), day, fit.method)
 
 
 def _official_meta(meta: Mapping[str, str], official: Tables) -> dict[str, str]:

@@ -13,7 +13,7 @@ from spikerate.inference.renewals import tuning_past
 from spikerate.model.layers import Layers, usable
 from spikerate.model.settings import FOUNDING_YEARS
 from spikerate.results.panel import Panel
-from spikerate.workflows.contents import Contents, read_contents
+from spikerate.workflows.contents import Contents
 from spikerate.workflows.fits import Fit, fit_key, fit_options, load_draws
 from spikerate.workflows.jobs import Job
 
@@ -39,9 +39,10 @@ def fit_of(
     """The current fit, made first in a child process if there is none."""
     panel = contents.known(as_of)
     layers = usable(panel, layers)
-    key, latest = fit_key(panel, layers, method), read_contents(contents.name)
+    key, latest = fit_key(panel, layers, method), contents.reread()
     if key not in latest.fits or _stored_draws(latest, key) is None:
-        own = {"priors": dict(contents.priors)} if contents.priors else {}
+        view = {"priors": dict(contents.priors), "official": contents.official_only}
+        own = {option: value for option, value in view.items() if value}
         Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method), **own)
     latest, panel = _fitted(contents, layers, as_of, method)
     return latest.fits[fit_key(panel, layers, method)][1]
@@ -51,7 +52,7 @@ def _fitted(
     contents: Contents, layers: Layers, as_of: date | None, method: str
 ) -> tuple[Contents, Panel]:
     """The file as it is now, and the results that were fitted, which an import may have added to."""
-    latest = read_contents(contents.name).with_priors(dict(contents.priors))
+    latest = contents.reread()
     for panel in (contents.known(as_of), latest.known(as_of)):
         if fit_key(panel, layers, method) in latest.fits:
             return latest, panel

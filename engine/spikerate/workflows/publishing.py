@@ -70,6 +70,8 @@ def publish(
     site = Site(
         title=(title or "").strip() or _title(dataset),
         made=now(),
+        day=forecaster.day,
+        ageing=forecaster.ageing,
         source=source_line(dataset),
         credits=credits(dataset),
         simulated=dataset.simulated,

@@ -15,7 +15,7 @@ def run_study(dataset: Dataset, progress: Progress = silent) -> Study:
     protocol = protocol_of(dataset.panel)
     if study := Study.cached(protocol):
         return study
-    Job("study", dataset.name).run(progress, key=protocol.key)
+    Job("study", dataset.name).run(progress, key=protocol.key, official=dataset.official_only)
     if study := Study.cached(protocol):
         return study
     raise SpikerateError("The study could not be kept. Check that the disk has room, and rerun it.")

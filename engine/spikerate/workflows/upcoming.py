@@ -1,5 +1,6 @@
 """Forecasts of the matches still to come, and freezing them in the ledger."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime
 from importlib.metadata import version
@@ -98,62 +99,68 @@ def predict_fixtures(
 
 
 def freeze(dataset: str) -> int:
-    """Add an entry for each fixture that has not begun, and return how many were added.
+    """Add an entry for each fixture that has not begun, and return how many fixtures got one.
 
-    A forecast that is already in the ledger, from the same data and model, is not added again.
+    The public entry is made from official results alone. Where scrims change the forecast, a
+    private one follows it. A forecast that is already the match's latest is not added again.
     """
-    contents = read_contents(dataset)
-    coming = [fixture for fixture in contents.fixtures if _start(fixture) > now()]
-    forecasts = predict_fixtures(contents, coming)
-    if not forecasts:
+    whole = read_contents(dataset)
+    if not (coming := _not_begun(whole)):
         return 0
-    with database.writing(contents.path) as connection:
-        entries = _new_entries(contents, ledger.read_entries(connection), forecasts, now())
+    views = whole.official(), whole
+    forecasts = [(view, predict_fixtures(view, _not_begun(view))) for view in views]
+    entries: list[Entry] = []
+    with database.writing(whole.path) as connection:
+        frozen, time = ledger.read_entries(connection), now()
+        numbers = _match_numbers(frozen, coming, whole.panel)
+        for view, said in forecasts:
+            seen = (e for e in (*frozen, *entries) if not (e.private and view.official_only))
+            latest = {e.match: e._replace(frozen_at=time, private=False) for e in seen}
+            for fixture, prediction in said:
+                entry = _entry(numbers[fixture], time, fixture, prediction, view.panel)
+                # The match may have begun while the forecasts were being worked out.
+                if entry.starts_at > time and entry != latest.get(entry.match):
+                    entries.append(entry._replace(private=not view.official_only))
         if not entries:
             raise database.UnchangedError
         ledger.add_entries(connection, entries)
-    return len(entries)
+    return len({entry.match for entry in entries})
 
 
-def _new_entries(
-    contents: Contents,
-    frozen: list[Entry],
-    forecasts: list[tuple[Series, Prediction]],
-    time: datetime,
-) -> list[Entry]:
-    panel, latest = contents.panel, list({entry.match: entry for entry in frozen}.values())
+def _not_begun(contents: Contents) -> list[Series]:
+    return [fixture for fixture in contents.fixtures if _start(fixture) > now()]
+
+
+def _match_numbers(frozen: list[Entry], coming: list[Series], panel: Panel) -> dict[Series, int]:
+    """A fixture that has moved, either way, keeps the number that it had. Others get the next."""
+    latest = list({entry.match: entry for entry in frozen}.values())
     played = results_of([entry.fixture for entry in latest], panel)
     waiting = [entry for position, entry in enumerate(latest) if position not in played]
-    # A fixture that has moved, either way, keeps the number that it had.
-    later = relisted_as(waiting, [fixture for fixture, _ in forecasts], panel)
-    earlier = {position: waiting[old] for old, position in later.items()}
-    numbers = count(max((entry.match for entry in frozen), default=0) + 1)
+    later = relisted_as(waiting, coming, panel)
+    fresh = count(max((entry.match for entry in frozen), default=0) + 1)
+    known = {coming[position]: waiting[old].match for old, position in later.items()}
+    return defaultdict(lambda: next(fresh), known)
 
-    entries = []
-    for position, (fixture, said) in enumerate(forecasts):
-        old = earlier.get(position)
-        entry = Entry(
-            match=old.match if old else next(numbers),
-            frozen_at=time,
-            starts_at=_start(fixture),
-            team1=said.team1,
-            team2=said.team2,
-            series_id=fixture.series_id,
-            event=fixture.event,
-            kind=fixture.kind,
-            best_of=said.best_of,
-            **vars(said.bayes),
-            p_elo=said.elo.p,
-            p_win_rate=said.win_rate.p,
-            method=said.method,
-            layers=describe(said.layers),
-            model_version=f"{version('spikerate')}+{memo.key_of(model_key(said.layers))[:8]}",
-            data_hash=panel.fingerprint,
-        )
-        # The match may have begun while the forecasts were being worked out.
-        if entry.starts_at > time and (old is None or entry != old._replace(frozen_at=time)):
-            entries.append(entry)
-    return entries
+
+def _entry(match: int, time: datetime, fixture: Series, said: Prediction, panel: Panel) -> Entry:
+    return Entry(
+        match=match,
+        frozen_at=time,
+        starts_at=_start(fixture),
+        team1=said.team1,
+        team2=said.team2,
+        series_id=fixture.series_id,
+        event=fixture.event,
+        kind=fixture.kind,
+        best_of=said.best_of,
+        **vars(said.bayes),
+        p_elo=said.elo.p,
+        p_win_rate=said.win_rate.p,
+        method=said.method,
+        layers=describe(said.layers),
+        model_version=f"{version('spikerate')}+{memo.key_of(model_key(said.layers))[:8]}",
+        data_hash=panel.fingerprint,
+    )
 
 
 def _start(fixture: Series) -> datetime:

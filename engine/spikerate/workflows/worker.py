@@ -28,20 +28,22 @@ def _fit(
     as_of: str,
     method: str,
     priors: dict[str, float] | None = None,
+    official: bool = False,
 ) -> str:
     from spikerate.workflows.fitting import fit_and_store
     from spikerate.workflows.loading import load
 
     day = date.fromisoformat(as_of) if as_of else None
-    fit_and_store(load(dataset).with_priors(priors or {}), tuple(layers), day, method, progress)
+    data = load(dataset, official=official).with_priors(priors or {})
+    fit_and_store(data, tuple(layers), day, method, progress)
     return "The fit is ready."
 
 
-def _study(dataset: str, progress: Progress, *, key: str) -> str:
+def _study(dataset: str, progress: Progress, *, key: str, official: bool = False) -> str:
     from spikerate.study.rerun import fit_study
     from spikerate.workflows.loading import load
 
-    fit_study(load(dataset).panel, progress)
+    fit_study(load(dataset, official=official).panel, progress)
     return "The study is ready."
 
 

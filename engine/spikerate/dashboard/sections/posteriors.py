@@ -42,7 +42,9 @@ def show(current: view.View) -> None:
     )
     offer(current, current.actual())
 
-    if dataset.fits:
+    fresh = {key: is_current(dataset, key, fit) for key, (_, fit) in dataset.fits.items()}
+    # Any other fit may have been made with scrims.
+    if listed := [key for key in fresh if fresh[key] or not dataset.official_only]:
         rows = [
             vars(fit)
             | {
@@ -50,9 +52,10 @@ def show(current: view.View) -> None:
                 "layers": describe(tuple(fit.layers)),
                 "fitted_at": fitted_at,
                 "status": "Did not converge" if fit.faults else "Converged",
-                "current": "Yes" if is_current(dataset, key, fit) else "No",
+                "current": "Yes" if fresh[key] else "No",
             }
             for key, (fitted_at, fit) in dataset.fits.items()
+            if key in listed
         ]
         columns: draw.Columns = {
             "method": "Method",

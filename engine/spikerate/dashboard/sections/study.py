@@ -41,7 +41,7 @@ def obtain(dataset: Dataset) -> Study:
         if not st.button("Run it again", type="primary"):
             st.stop()
     st.session_state["study_started"] = protocol.key
-    job.start(key=protocol.key)
+    job.start(key=protocol.key, official=dataset.official_only)
     draw.lead("Rerunning the study on these results. It takes about half a minute, once.")
     return st.stop() if watching.watch(job, cancellable=False) else st.rerun()
 

@@ -39,10 +39,15 @@ class Picker(NamedTuple):
 
 
 class Site(NamedTuple):
-    """`teams` are the best of the `active` ones, with their movement `since` that day."""
+    """`teams` are the best of the `active` ones, with their movement `since` that day.
+
+    Its forecasts are for `day`. `ageing` says so if the results are old enough to have widened them.
+    """
 
     title: str
     made: datetime
+    day: date | None
+    ageing: str | None
     source: str
     credits: list[str]
     simulated: bool
