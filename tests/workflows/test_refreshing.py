@@ -3,6 +3,7 @@
 import gzip
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from unittest.mock import Mock
 
@@ -12,13 +13,15 @@ import time_machine
 import spikerate
 from local_server import serving
 from reference_file import build
+from spikerate.common.progress import silent
 from spikerate.dashboard import server
 from spikerate.dashboard.widgets.text import plain
 from spikerate.results.records import MapResult, Series
 from spikerate.results.sources import connection, download, feed, pins, rosters
 from spikerate.results.sources.delivery import Delivery, taken_in
-from spikerate.workflows import checks, refreshing
-from spikerate.workflows.jobs import Job
+from spikerate.workflows import checks, refreshing, worker
+from spikerate.workflows.jobs import Job, Status
+from spikerate.workflows.loading import load_or_demo
 from visiting import opened
 
 MONDAY = datetime(2026, 8, 17, 6, tzinfo=UTC)
@@ -179,6 +182,7 @@ def test_each_source_gives_the_day_of_its_newest_result(site, clock, cli):
     clock.shift(timedelta(days=2))
     page = opened("data")
     assert any(plain("9 Aug 2026, 10 days ago") in each.value for each in page.markdown)
+    assert any("did not get the snapshot and the ref" in each.value for each in page.caption)
 
 
 def test_a_feed_says_which_lists_it_has_dropped_or_abandoned(site, clock):
@@ -216,6 +220,39 @@ def slow_reference(site, league, tmp_path):
     publish(site, RESULTS, results(1, 2, 3))
     yield go_on
     go_on.set()
+
+
+def test_a_first_dashboard_opens_early_and_a_slow_source_follows(
+    slow_reference, monkeypatch, caplog
+):
+    """The job's work is done by a thread here, so that it has this test's clock and patience."""
+    monkeypatch.setattr(refreshing, "FIRST_START_SECONDS", 0)
+    with ThreadPoolExecutor(1) as pool:
+        work = []
+
+        def start(job, source):
+            work.append(pool.submit(worker.TASKS[job.task], job.dataset, silent, source=source))
+
+        def status(job):
+            return Status("done" if work[0].done() else "running", "Downloading", 0.5, {})
+
+        monkeypatch.setattr(Job, "start", start)
+        monkeypatch.setattr(
+            Job, "status", lambda job: status(job) if job.task == "refresh" else None
+        )
+        try:
+            data, trouble = load_or_demo("vct")
+            assert (data.info()["series"], trouble) == (3, None)
+            assert "Still downloading the reference" in caplog.text
+            page = opened("data")
+            assert "Still downloading the reference" in page.info[0].value
+        finally:
+            slow_reference.set()
+    assert spikerate.load().info()["series"] == 8
+    assert f"Added {spikerate.load().info()['maps']} new maps" in work[0].result()
+    added = [each.added for each in checks.last_check("vct").sources]
+    assert added == [0, spikerate.load().info()["maps"] - 3, 3]
+    assert not any("Still downloading" in each.value for each in page.run().info)
 
 
 def test_a_first_command_waits_for_a_slow_source(slow_reference, monkeypatch):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,9 @@ from typing import Any
 import streamlit as st
 
 from spikerate.common import home
+from spikerate.common.dates import today
 from spikerate.common.errors import ChoiceError, SpikerateError
-from spikerate.common.words import counted, written
+from spikerate.common.words import with_age
 from spikerate.dashboard import access, address, selection, view, what_if
 from spikerate.dashboard.widgets import acting, controls, draw, watching
 from spikerate.dashboard.widgets.text import LAYER, plain
@@ -53,9 +53,11 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
         with st.sidebar:
             dataset = view.opened(_choose_dataset(names))
             _say_age(dataset)
+            watching.say_missed(dataset.name)
             if not view.may_write():
                 st.caption(":material/lock: Read-only", help=UNLOCK)
             view.remember(dataset.name, _choose_layers(dataset.panel))
+        watching.say_awaited(dataset.name)
         if dataset.simulated:
             st.warning(
                 "**Simulated data.** These teams and results are invented. For real ones, use "
@@ -137,8 +139,8 @@ def _choose_dataset(names: list[str]) -> str:
 def _say_age(dataset: Dataset) -> None:
     if dataset.simulated or not (last := dataset.panel.last_day):
         return
-    age = (datetime.now(UTC).date() - last).days
-    st.caption(f"Results to {written(last)}" + f", {counted(age, 'day')} ago" * (age > 0))
+    age = (today() - last).days
+    st.caption(f"Results to {with_age(last)}")
     job = Job("refresh", dataset.name)
     if age > _STALE_DAYS and dataset.published and view.may_write():
         watching.offer_refresh(job, "Check for new results", "stale")

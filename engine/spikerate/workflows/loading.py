@@ -16,16 +16,24 @@ def load(
 
     With `official` it is as the public may see it, with no trace of its scrims.
     """
-    if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):
-        from spikerate.workflows import refreshing  # the HTTP client is slow to import
-
-        refreshing.first_refresh(dataset, progress)
+    _make_if_missing(dataset, progress, background=False)
     return Dataset(**vars(read_contents(dataset, official=official)))
 
 
 def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:
-    """The dataset or, if real results cannot be had, the simulated league and the reason."""
+    """The dataset or, if real results cannot be had, the simulated league and the reason.
+
+    This is for a dashboard, so a first start leaves slow downloads to finish in the background.
+    """
     try:
+        _make_if_missing(dataset, progress, background=True)
         return load(dataset, progress=progress), None
     except UnavailableError as error:
         return load(home.DEMO, progress=progress), str(error.__cause__ or error)
+
+
+def _make_if_missing(dataset: str, progress: Progress, *, background: bool) -> None:
+    if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):
+        from spikerate.workflows import refreshing  # the HTTP client is slow to import
+
+        refreshing.first_refresh(dataset, progress, background=background)
