@@ -46,7 +46,7 @@ def test_real_events_replay_day_by_day_to_their_true_outcome(vct):
         plan = plan_of(vct, name, None, None, None)
         teams = plan.tournament.teams
         for day in days_of(vct.panel, plan.meetings):
-            state = state_of(plan.on(day, day))
+            state = state_of(plan.on(day))
             played = sum(meeting.played_at.date() < day for meeting in plan.meetings)
             assert len(state.entries) == played
             for slot, winner in zip(state.bracket.qualified, winners, strict=True):
@@ -57,16 +57,14 @@ def test_real_events_replay_day_by_day_to_their_true_outcome(vct):
 
 def test_a_past_day_knows_no_later_result_or_draw(vct):
     london, day = event_of(vct.panel, (), "Masters London"), date(2026, 6, 11)
-    real = recognise(london, day, None, None, over=True).on(day, day)
+    real = recognise(london, day, None, None, over=True).on(day)
     swap = {"Paper Rex": "G2 Esports", "G2 Esports": "Paper Rex"}
     other = [
         m._replace(team1=swap.get(m.team1, m.team1), team2=swap.get(m.team2, m.team2))
         for m in london.meetings
     ]
     assert real.teams[:4] == tuple(sorted(real.teams[:4])) and swap.keys() < set(real.teams[:4])
-    assert (
-        recognise(Event(london.name, tuple(other)), day, None, None, over=True).on(day, day) == real
-    )
+    assert recognise(Event(london.name, tuple(other)), day, None, None, over=True).on(day) == real
     state = state_of(real)
     assert len(real.results) == 10 and not any(map(state.is_set, state.bracket.matches[10:]))
 

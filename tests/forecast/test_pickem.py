@@ -3,6 +3,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special, stats
 
@@ -22,7 +23,7 @@ def pickem(tournament, means=None, points=None, runs=4000, spread=0.3):
     size, rng = len(tournament.teams), np.random.default_rng(0)
     means = rng.normal(0, 0.4, size) if means is None else np.array(means)
     draws = means[:, None] + rng.normal(0, spread, (size, 200))
-    panel = SimpleNamespace(teams=tournament.teams, find_team=int)
+    panel = SimpleNamespace(teams=tournament.teams, find_team=int, series=pd.DataFrame())
     forecaster = SimpleNamespace(panel=panel, strengths=lambda teams: draws[teams])
     return Pickem.of(Odds(forecaster, parse_tournament(tournament.as_toml()), runs), points)
 

@@ -1,5 +1,6 @@
 import itertools
 from collections import Counter
+from datetime import date
 
 import numpy as np
 import pytest
@@ -131,7 +132,15 @@ def test_real_events_fit_their_presets(vct, event, name):
 
 def test_a_file_survives_being_saved():
     stages = ({"type": "round-robin", "groups": 2, "advance": 1}, {"type": "single-elimination"})
-    first = Result('O"Neil\\', "KRÜ", maps=(3, 1), rounds=(40, 41), rated=True)
+    first = Result(
+        'O"Neil\\',
+        "KRÜ",
+        maps=(3, 1),
+        rounds=(40, 41),
+        rated=True,
+        date=date(2026, 6, 21),
+        what_if=True,
+    )
     results = (Result("b", "c", played=False), first, Result("b", "KRÜ", False, anywhere=True))
     event = Tournament("custom", ('O"Neil\\', "KRÜ", "b", "c"), 5, 7, results, "Cup", stages)
     assert parse_tournament(event.as_toml()) == event
@@ -174,6 +183,14 @@ def test_a_final_between_two_is_their_series_and_is_seeded(small, cli, write):
         (
             'teams = ["{0}", "{1}"]\n[[results]]\nwinner = "{0}"\nloser = "{1}"\nmaps = [1, 1]',
             "cannot draw",
+        ),
+        (
+            'teams = ["{0}", "{1}"]\n[[results]]\nwinner = "{0}"\nloser = "{1}"\ndate = "June"',
+            "YYYY-MM-DD",
+        ),
+        (
+            'teams = ["{0}", "{1}"]\n[[stages]]\ntype = "single-elimination"\nhalves = true',
+            "two or four groups",
         ),
         ("teams = [", "not valid TOML"),
     ],

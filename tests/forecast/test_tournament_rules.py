@@ -80,6 +80,63 @@ def test_quarterfinals_can_meet_in_any_way_until_the_order_is_known():
     assert partners([*entries[:10], *announced, *entries[10:]]) == [0, 1, 0]
 
 
+def champions_groups():
+    """The groups' results, and their winners and runners-up. Team t is in group t // 4."""
+    entries = one_run(state_of("champions", 16), 0)[:20]
+    return entries, [e.winner for e in entries[2::5]], [e.winner for e in entries[4::5]]
+
+
+def brackets_of(state):
+    """How often each split into halves and quarterfinals comes up, as its semifinals show it."""
+    slots, runs = play(state, np.zeros((16, 1)), 6000, 0), []
+    quarters, semis = state.bracket.matches[20:24], state.bracket.matches[26:28]
+    for run in range(6000):
+        pairs = [frozenset(int(slots[side][run]) for side in m.sides) for m in quarters]
+        pair_of = {team: pair for pair in pairs for team in pair}
+        runs.append(frozenset(frozenset(pair_of[slots[s][run]] for s in m.sides) for m in semis))
+    return Counter(runs)
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        [],
+        [(0, 1)],
+        [(0, 1), (1, 2)],
+        [(2, 3), (0, 1), (1, 0), (3, 2)],
+        [(0, 1), (1, 2), (2, 3), (3, 0)],
+    ],
+)
+@pytest.mark.parametrize("played", [False, True])
+def test_champions_draws_every_bracket_that_parts_group_mates_and_no_other(drawn, played):
+    entries, firsts, seconds = champions_groups()
+    known = [Entry(firsts[a], seconds[b], played, anywhere=True) for a, b in drawn]
+    allowed = set()
+    for tops, bottoms in itertools.product(*map(itertools.permutations, (firsts, seconds))):
+        pairs = list(map(frozenset, zip(tops, bottoms, strict=True)))
+        apart = len({team // 4 for team in pairs[0] | pairs[1]}) == 4
+        if apart and all(frozenset(entry[:2]) in pairs for entry in known):
+            allowed.add(frozenset([frozenset(pairs[:2]), frozenset(pairs[2:])]))
+    state = state_of("champions", 16, entries + known)
+    found = brackets_of(state)
+    assert set(found) == allowed
+    assert np.array([*found.values()]) / 6000 == pytest.approx(1 / len(allowed), abs=0.025)
+    halves = [half for bracket in allowed for half in bracket]
+    for match, *pair in state.playable():
+        among = halves if match.round != "Upper quarterfinals" else [[p] for h in halves for p in h]
+        assert any(set(pair) <= set().union(*each) for each in among)
+    if played and len(drawn) == 4:
+        assert state.is_set(state.bracket.matches[26]) == (len(allowed) == 1)
+
+
+def test_group_mates_are_parted_before_the_groups_end_and_a_file_that_pairs_them_still_opens():
+    for bracket in brackets_of(state_of("champions", 16)):
+        assert all(len({team // 4 for pair in half for team in pair}) == 4 for half in bracket)
+    entries, firsts, seconds = champions_groups()
+    state = state_of("champions", 16, [*entries, Entry(firsts[0], seconds[0])])
+    assert len(state.entries) == 21 and len(brackets_of(state)) > 1
+
+
 def test_changing_a_result_names_those_that_no_longer_fit():
     bracket = state_of("single-elimination", 4).bracket
     assert list(misfits(bracket, [Entry(1, 0), Entry(0, 2), Entry(2, 3)])) == [1]

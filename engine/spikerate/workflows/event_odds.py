@@ -50,7 +50,7 @@ def plan_of(
 
 def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int = 0) -> Odds:
     """As they stood on the forecaster's day. A team that has only fixtures is a newcomer."""
-    tournament = plan.on(forecaster.as_of, forecaster.as_of)
+    tournament = plan.on(forecaster.as_of)
     return Odds(forecaster.meeting(tournament.teams), tournament, runs, seed, plan.notes)
 
 

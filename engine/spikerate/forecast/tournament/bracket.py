@@ -46,6 +46,13 @@ class Standings(NamedTuple):
     places: tuple[int, ...]
 
 
+class Halves(NamedTuple):
+    """The drawn `matches`, in which the winner and runner-up of each of the `groups` are apart."""
+
+    groups: tuple[tuple[int, int], ...]
+    matches: tuple[Match, ...]
+
+
 @dataclass
 class Bracket:
     """`qualified` are the slots that leave the last stage, and `champion` the one that wins it.
@@ -60,6 +67,7 @@ class Bracket:
     champion: int = 0
     qualified: Sequence[int] = ()
     finalists: Sequence[int] = ()
+    halves: Halves | None = None
 
     @property
     def tables(self) -> list[Standings]:

@@ -1,5 +1,6 @@
 """The tournament file, which `simulate` reads and the Tournament page saves and loads."""
 
+import datetime
 import re
 import tomllib
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
+from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.common.toml import checked, parse_toml
@@ -35,7 +37,7 @@ _STAGE_KEYS: dict[str, type] = {
 _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
 _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)
 _RESULT_KEYS: dict[str, type] = {
-    **{"winner": str, "loser": str, "rated": bool},
+    **{"winner": str, "loser": str, "date": object, "rated": bool, "what_if": bool},
     **dict.fromkeys(["maps", "rounds"], list),
 }
 
@@ -44,7 +46,8 @@ class Result(NamedTuple):
     """Unless `played`, the two teams have only been drawn against each other.
 
     `maps` and `rounds` give the winner's count first, and level maps are a draw. A result that is
-    `rated` is in the ratings already. Pairings stand in bracket order unless marked `anywhere`.
+    `rated` is taken to be in the ratings already. Pairings stand in bracket order unless marked
+    `anywhere`. A `what_if` counts even as of a day before the same result really happened.
     """
 
     winner: str
@@ -54,6 +57,8 @@ class Result(NamedTuple):
     rounds: Score | None = None
     rated: bool = False
     anywhere: bool = False
+    date: datetime.date | None = None
+    what_if: bool = False
 
 
 class Pick(NamedTuple):
@@ -172,5 +177,8 @@ def _entries(pairings: list[Any], results: list[Any]) -> tuple[Result, ...]:
                     "then the loser's, as in maps = [2, 1]."
                 )
             result |= {key: score} if key in result else {}
+        if "date" in result:
+            day = result["date"]
+            result["date"] = parse_day(day if isinstance(day, datetime.date) else str(day))
         entries.append((number, Result(**result)))
     return tuple(entry for _, entry in sorted(entries, key=lambda item: item[0]))

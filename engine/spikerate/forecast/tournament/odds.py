@@ -14,6 +14,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.bracket import Bracket, Match
 from spikerate.forecast.tournament.file import Tournament
+from spikerate.forecast.tournament.holding import held
 from spikerate.forecast.tournament.learning import updated
 from spikerate.forecast.tournament.playing import Slots, play, work
 from spikerate.forecast.tournament.settling import settle
@@ -82,13 +83,19 @@ class Odds:
         return settle(bracket, self.entries, names)
 
     @cached_property
+    def rated(self) -> set[int]:
+        """The positions of the results that the ratings hold already."""
+        found = held(self.forecaster.panel, self.teams, self.entries, self.state)
+        return {n for n, entry in enumerate(self.entries) if entry.rated or n in found}
+
+    @cached_property
     def strengths(self) -> Floats:
         """The draws that the runs use, updated by the results that the ratings do not hold."""
         if not 100 <= self.runs <= MOST_RUNS or self.seed < 0:
             raise SpikerateError(f"Choose 100 to {MOST_RUNS:,} runs, and a seed of 0 or more.")
-        results = self.state.entries.items()
+        matches = self.state.matches_of(self.entries)
         new = [
-            (entry, match.best_of) for match, entry in results if entry.played and not entry.rated
+            (self.entries[n], match.best_of) for n, match in matches.items() if n not in self.rated
         ]
         strengths = updated(self.forecaster.strengths(self.teams), new)
         draws = min(_MOST_DRAWS, self._affordable // 2)

@@ -117,6 +117,11 @@ class Pickem:
         return self._filled.unplaced
 
     @property
+    def unseated(self) -> list[Pick]:
+        """Saved picks that the others do not lead to. Unlike `unplaced`, this needs no runs."""
+        return [pick for picks in self._placed()[2].values() for _, pick in picks]
+
+    @property
     def later(self) -> int:
         """How many matches wait on a draw or a table."""
         state = self.odds.state
@@ -177,7 +182,8 @@ class Pickem:
 
     def kept(self) -> Tournament:
         """The tournament with all these picks saved in it, so that results leave them as they are."""
-        return replace(self.odds.tournament, picks=self._written(self._filled.pairs))
+        picks = *self._written(self._filled.pairs), *self.unplaced
+        return replace(self.odds.tournament, picks=picks)
 
     def switched(self, match: Match) -> "Pickem":
         """With the other team winning. A later pick changes only if its team no longer gets there."""
@@ -194,7 +200,7 @@ class Pickem:
                 stays = self._chances(each)[one] >= self._chances(each)[other]
             pairs[each] = new = (one, other) if stays else (other, one)
             moved |= {each.winner: (old[0], new[0]), each.loser: (old[1], new[1])}
-        return replace(self, saved=self._written(pairs))
+        return replace(self, saved=(*self._written(pairs), *self.unplaced))
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -34,9 +34,20 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
     offset = np.arange(runs) % strengths.shape[1] * len(strengths)
     in_tables = {match for table in bracket.tables for match in table.matches}
     shuffled, leads = {group[-1]: group for group in state.loose}, dict[Match, Ints]()
+    halves = bracket.halves.matches if bracket.halves and state.layouts else ()
+    layout = (
+        np.random.default_rng([seed, len(bracket.steps)]).integers(len(state.layouts), size=runs)
+        if halves
+        else 0
+    )
     for number, step in enumerate(bracket.steps):
         rng = np.random.default_rng([seed, number])  # so that what-ifs share their luck
-        if isinstance(step, Draw):
+        if isinstance(step, Draw) and halves and step.places[0] in state.layouts[0].sources:
+            pot = np.array([slots[slot] for slot in step.pot])
+            for place in step.places:
+                rows = np.array([step.pot.index(each.sources[place]) for each in state.layouts])
+                slots[place] = pot[rows[layout], np.arange(runs)]
+        elif isinstance(step, Draw):
             _draw(step, state, slots, rng)
         elif isinstance(step, Standings):
             _rank(step, state, slots, leads, rng)
@@ -54,7 +65,11 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
             swap = won * (one - other)  # `np.where` is slow when its condition is random
             slots[step.winner], slots[step.loser] = other + swap, one - swap
         if isinstance(step, Match) and (group := shuffled.get(step)):
-            order = np.argsort(rng.random((len(group), runs)), axis=0)
+            if step in halves:
+                moves = np.array([each.moves for each in state.layouts])
+                order = np.argsort(moves[:, list(map(halves.index, group))])[layout].T
+            else:
+                order = np.argsort(rng.random((len(group), runs)), axis=0)
             for places in zip(*((match.winner, match.loser) for match in group), strict=True):
                 teams = np.take_along_axis(np.array([slots[s] for s in places]), order, axis=0)
                 slots.update(zip(places, teams, strict=True))

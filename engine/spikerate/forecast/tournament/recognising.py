@@ -12,6 +12,7 @@ from typing import Any
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Result, Tournament
+from spikerate.forecast.tournament.holding import LAST_MATCH
 from spikerate.forecast.tournament.seating import seated, traced
 from spikerate.forecast.tournament.settling import misfits
 from spikerate.forecast.tournament.state import Entry
@@ -35,7 +36,6 @@ _SIGNS = {
 }
 """The presets to try, in order, and the words that vouch for one before all its matches are in."""
 
-_LAST_MATCH = re.compile(r"(grand )?finals?", re.IGNORECASE)
 _THIRD_PLACE = re.compile("third|3rd|bronze|consolation", re.IGNORECASE)
 
 
@@ -53,13 +53,9 @@ class Plan:
     def is_league(self) -> bool:
         return bool(self.places)
 
-    def on(self, day: date | None, rated_on: date | None) -> Tournament:
-        """With the results and draws known when that `day` began, for ratings of another day."""
-        known = (
-            _result(meeting)._replace(rated=meeting.played and _is_known(meeting, rated_on))
-            for meeting in self.meetings
-            if _is_known(meeting, day)
-        )
+    def on(self, day: date | None) -> Tournament:
+        """With the results and draws known when that `day` began."""
+        known = (_result(meeting) for meeting in self.meetings if _is_known(meeting, day))
         results = tuple(result for result in known if result.played or not self.is_league)
         return replace(self.tournament, results=results)
 
@@ -99,7 +95,7 @@ def recognise(
     if phase.kind == "league":
         return _league(title, phase, later, None)
     decided = bool(part) and all(meeting.winner for meeting in part) and phase.kind != "swiss"
-    if decided and (over or _LAST_MATCH.fullmatch(part[-1].round)):
+    if decided and (over or LAST_MATCH.fullmatch(part[-1].round)):
         return _written(title, part)
     raise SpikerateError(
         f"The format of {title}, with {teams} so far, cannot be worked out from its series. "
@@ -119,7 +115,8 @@ def _result(meeting: Meeting) -> Result:
     way = -1 if meeting.winner == meeting.team2 else 1
     (one, other), (won, lost) = meeting.teams[::way], meeting.maps[::way]
     rounds = meeting.rounds and (meeting.rounds[::way][0], meeting.rounds[::way][1])
-    return Result(one, other, maps=(won, lost), rounds=rounds)
+    day = meeting.played_at.date() if meeting.played_at else None
+    return Result(one, other, maps=(won, lost), rounds=rounds, rated=day is None, date=day)
 
 
 def _length(meetings: Sequence[Meeting]) -> int:

@@ -83,9 +83,37 @@ def _fitted(bracket: Bracket, entries: Sequence[Entry]) -> State | None:
             continue
         if not attempt.waiting:
             loose = _loose(bracket, attempt.entries)
-            return State(bracket, attempt.known, attempt.entries, attempt.pots, loose)
+            return _in_halves(State(bracket, attempt.known, attempt.entries, attempt.pots, loose))
         stack.append(_choices(bracket, attempt))
     return None
+
+
+def _in_halves(state: State) -> State:
+    """With the drawn matches where the rule of the draw allows. It may leave them no other order."""
+    if not (halves := state.bracket.halves) or not state.layouts:
+        return state
+    moves = state.layouts[0].moves
+    match_to = {old: halves.matches[new] for old, new in zip(halves.matches, moves, strict=True)}
+    slot_to = {
+        slot: there
+        for old, new in match_to.items()
+        for slot, there in zip(
+            (*old.sides, old.winner, old.loser), (*new.sides, new.winner, new.loser), strict=True
+        )
+    }
+    half = len(moves) // 2
+    splits = {
+        frozenset(n for n, new in enumerate(each.moves) if new // half == each.moves[0] // half)
+        for each in state.layouts
+    }
+    fixed = len(splits) == 1 and all(s in state.known for m in halves.matches for s in m.sides)
+    return State(
+        state.bracket,
+        {slot_to.get(slot, slot): team for slot, team in state.known.items()},
+        {match_to.get(match, match): entry for match, entry in state.entries.items()},
+        {slot_to.get(slot, slot): teams for slot, teams in state.pots.items()},
+        tuple(group for group in state.loose if not (fixed and group[0] in match_to)),
+    )
 
 
 def _meetings(entries: Sequence[Entry]) -> dict[Pair, tuple[tuple[int, Entry], ...]]:

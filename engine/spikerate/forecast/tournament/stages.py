@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.forecast.series import LONGEST, check_best_of
-from spikerate.forecast.tournament.bracket import BYE, Bracket
+from spikerate.forecast.tournament.bracket import BYE, Bracket, Halves
 from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
 
 MOST_STAGES = 16
@@ -25,6 +25,7 @@ class Stage(NamedTuple):
     advance: int = 0
     waiting: int = 0
     draw: bool = False
+    halves: bool = False
     matches: Sequence[Any] = ()
     tables: Sequence[Any] = ()
     tiebreakers: Sequence[Any] = VCT
@@ -38,11 +39,14 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
         )
     bracket, waiting = Bracket(teams), list(range(sum(stage.waiting for stage in stages[1:])))
     entrants = list(range(len(waiting), teams))
+    finishers: list[list[int]] = []
     for number, stage in enumerate(stages):
         kind = choose_one(stage.type, "stage type", [*KINDS, "league"])
+        mates, first = _mates(bracket, stage, kind, finishers, entrants), len(bracket.matches)
         if number:
             entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
-            entrants = _seeded(bracket, entrants, stage.draw) if "elimination" in kind else entrants
+            if "elimination" in kind:
+                entrants = _seeded(bracket, entrants, stage.draw or stage.halves)
             bracket.finalists = entrants
         groups = stage.groups or (max(len(entrants) // 4, 1) if kind == "gsl" else 1)
         if len(entrants) < 2 * groups or len(entrants) % groups:
@@ -58,6 +62,8 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
             members = entrants[group::groups] if number else entrants[group * size :][:size]
             part = (bracket, stage._replace(name=name.strip()), members)
             finishers += _league(*part) if kind == "league" else [KINDS[kind](*part)]
+        if mates:
+            bracket.halves = Halves(mates, tuple(bracket.matches[first : first + len(mates)]))
         most = min(map(len, finishers))
         if kind == "swiss":
             usual = most
@@ -73,6 +79,21 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
     level = len(entrants) // advance * (2 if kind == "swiss" and len(finishers[0]) > 1 else 1)
     bracket.champion, bracket.qualified = bracket.draw(entrants[:level])[0], entrants
     return bracket
+
+
+def _mates(
+    bracket: Bracket, stage: Stage, kind: str, groups: list[list[int]], entrants: list[int]
+) -> tuple[tuple[int, int], ...]:
+    """The top two of each of the last stage's `groups`, if this stage keeps them apart."""
+    if not stage.halves:
+        return ()
+    whole = "elimination" in kind and stage.groups < 2 and not stage.waiting
+    if not whole or bracket.halves or len(groups) not in (2, 4) or len(entrants) != 2 * len(groups):
+        raise SpikerateError(
+            "Only one stage can have halves = true: an elimination bracket of the top two from "
+            "each of two or four groups. Use draw = true for any other."
+        )
+    return tuple((group[0], group[1]) for group in groups)
 
 
 def _seeded(bracket: Bracket, seeds: list[int], drawn: bool) -> list[int]:

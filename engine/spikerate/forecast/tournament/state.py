@@ -1,11 +1,14 @@
 """How far a tournament has got: which slots are filled, and what can be played next."""
 
-from collections.abc import Mapping
+import datetime
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.halves import Layout, layouts
 
 Score = tuple[int, int]
 
@@ -20,6 +23,8 @@ class Entry(NamedTuple):
     rounds: Score | None = None
     rated: bool = False
     anywhere: bool = False
+    date: datetime.date | None = None
+    what_if: bool = False
 
     @property
     def leads(self) -> tuple[int, int, int]:
@@ -59,6 +64,19 @@ class State:
             for slot in slots
         }
 
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        """The ways in which a draw into opposite halves can still end."""
+        return layouts(self.bracket, self.known, {m for group in self.loose for m in group})
+
+    def matches_of(self, entries: Sequence[Entry]) -> dict[int, Match]:
+        """The match of each result, by its position among the `entries` that gave this state."""
+        meetings = defaultdict(list)
+        for match in self.bracket.matches:
+            if match.winner in self.known:
+                meetings[frozenset(self.entries[match][:2])].append(match)
+        return {n: meetings[frozenset(e[:2])].pop(0) for n, e in enumerate(entries) if e.played}
+
     def candidates(self, slot: int) -> list[int]:
         """Who could play from a slot now."""
         filled = [self.known[s] for s in self._shuffled.get(slot, [slot]) if s in self.known]
@@ -74,8 +92,29 @@ class State:
         for match in sorted(waiting, key=lambda match: not self.is_set(match)):
             for one in self.candidates(match.sides[0]):
                 for other in sorted(set(self.candidates(match.sides[1])) - {one}):
-                    found.setdefault(frozenset((one, other)), (match, one, other))
+                    if self._can_meet(match, one, other):
+                        found.setdefault(frozenset((one, other)), (match, one, other))
         return list(found.values())
+
+    def _can_meet(self, match: Match, *pair: int) -> bool:
+        """Whether a draw into halves can put the two in one match, or in neighbouring ones."""
+        if not (halves := self.bracket.halves) or not self.layouts:
+            return True
+        if match in halves.matches:
+            span = 1
+        elif any(slot in match.sides for m in halves.matches for slot in (m.winner, m.loser)):
+            span = 2
+        else:
+            return True
+        for sources, moves in self.layouts:
+            seats = {
+                self.known.get(sources[side]): new // span
+                for drawn, new in zip(halves.matches, moves, strict=True)
+                for side in drawn.sides
+            }
+            if seats[pair[0]] == seats[pair[1]]:
+                return True
+        return False
 
     @cached_property
     def possible(self) -> dict[int, set[int]]:

@@ -10,6 +10,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.forecast.tournament.editing import as_known
 from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
@@ -100,9 +101,8 @@ class TournamentQuestions(ModelQuestions):
                 "tie-breakers go with an event."
             )
         tournament = parse_tournament(as_text(Upload.of(file, TEXT, encoding))[0])
-        return Odds(
-            self.forecaster(layers, as_of, method, progress, rosters), tournament, runs, seed
-        )
+        forecaster = self.forecaster(layers, as_of, method, progress, rosters)
+        return as_known(Odds(forecaster, tournament, runs, seed), self.panel)
 
     def odds_by_day(
         self,
