@@ -13,6 +13,7 @@ from spikerate.dashboard.sections import (
     odds,
     pickem,
     tournament,
+    tournament_changes,
     tournament_entries,
     tournament_set_up,
 )
@@ -44,7 +45,6 @@ def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator
             f"From {simulated.played:,} simulated tournaments. Results entered here update the "
             "teams' strengths for the rest of this tournament, and change nothing on other pages."
         )
-    tournament.ask_if_needed(event)
 
 
 @shell.page
@@ -112,4 +112,5 @@ def show() -> None:
             draw.table(
                 pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts", most_rows=20
             )
+    tournament_changes.ask_if_needed()
     current.say_basis(forecaster)

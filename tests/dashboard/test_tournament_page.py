@@ -1,14 +1,18 @@
 """Entering results on the Tournament page, with the slips that people make."""
 
+import re
 from dataclasses import replace
+from html import unescape
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from spikerate.common.words import chance
 from spikerate.dashboard.widgets.draw import Range
-from spikerate.forecast.tournament.file import Result, Tournament, parse_tournament
+from spikerate.forecast.tournament.file import Pick, Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
-from visiting import attempted, lead_of
+from spikerate.workflows.event_odds import plan_of
+from visiting import attempted, chances_of, followed, lead_of, opened, opened_at
 
 
 @pytest.fixture
@@ -62,6 +66,106 @@ def test_undo_takes_back_a_draw_and_keeps_the_results(teams):
     test = page_of(start := swiss_round(teams))
     assert not press(test, "drawn").results[-1].played
     assert press(test, "undo") == start
+
+
+def test_undo_takes_back_each_action_in_turn_and_nothing_else(cup):
+    test = page_of(cup)
+    assert not [button for button in test.button if button.key.startswith("undo")]
+    choose(test, "entry", test.selectbox(key="entry").options[2])
+    states = [cup, press(test, "remove"), choose(test, "entry_maps", "2–0")]
+    states += [choose(test, "format", "Double elimination"), press(test, "first_won")]
+    test.query_params["part"] = "Pick'em"
+    radio = next(radio for radio in run(test).radio if not radio.disabled)
+    radio.set_value(
+        next(team for team in cup.teams if team in radio.options and team != radio.value)
+    )
+    assert held(run(test)).picks
+    assert [press(test, "undo") for _ in states] == states[::-1]
+
+
+def lost(test):
+    return next(m.value for m in test.markdown if "would be lost" in m.value).replace("\\", "")
+
+
+def test_picks_and_teams_are_not_dropped_unasked(teams):
+    picks = Pick("Quarterfinals", teams[0], teams[1]), Pick("Quarterfinals", teams[7], teams[6])
+    test = page_of(mine := Tournament("single-elimination", teams[:8], picks=picks))
+    other = Tournament("gsl", teams[4:8])
+    for act, said in [
+        (lambda: choose(test, "start_from", test.selectbox(key="start_from").options[0]), "team"),
+        (lambda: load(test, other.as_toml()), f"4 teams: {teams[0]}"),
+        (lambda: choose(test, "format", "Double elimination"), "2 picks"),
+    ]:
+        assert act() == mine
+        assert said in lost(test) and "2 picks" in lost(test)
+        assert press(test, "cancel") == mine
+    test = page_of(many := Tournament("single-elimination", teams[:10]))
+    assert choose(test, "format", "Masters of 8") == many
+    assert f"2 teams: {teams[8]} and {teams[9]}" in lost(test)
+    assert press(test, "agree").teams == teams[:8]
+    assert press(test, "undo") == many
+
+
+def test_the_pickem_tab_keeps_what_it_cannot_show(cup):
+    stray = Pick("Playoffs", cup.teams[0])
+    for mine in (replace(cup, results=(), picks=(stray,)), replace(cup, teams=("No", "One"))):
+        test = attempted("tournament", tournament=mine.as_toml(), part="Pick'em")
+        test.toggle(key="layer_map").set_value(False).run()
+        assert held(test).teams == mine.teams and set(mine.picks) <= set(held(test).picks)
+
+
+def test_what_ifs_of_an_event_ask_before_they_replace_a_tournament(vct):
+    mine = Tournament("gsl", ("NRG", "LOUD", "T1", "MIBR"), results=(Result("LOUD", "NRG"),))
+    test = opened(
+        "events", event="Masters London", part="Odds", day="2026-06-07", tournament=mine.as_toml()
+    )
+    test.button(key="what_ifs").click().run()
+    assert held(test) == mine and "as_of" not in test.query_params
+    assert "LOUD beat NRG" in lost(test)
+
+
+@pytest.mark.parametrize("page", ["matches", "events", "team", "rankings"])
+def test_every_link_keeps_the_tournament_and_the_scenario(cup, teams, page):
+    mine = {"tournament": cup.as_toml(), "rosters": f'[teams."{teams[0]}"]\nplayers = ["a rookie"]'}
+    test = opened(page, **mine, **({"part": "Results"} if page == "events" else {}))
+    html = "".join(each.proto.body for each in test.get("html"))
+    links = [unescape(link) for link in re.findall(r'href="\.([^"]*)"', html)]
+    assert links
+    for link in links:
+        assert {key: parse_qs(urlsplit(link).query)[key][0] for key in mine} == mine
+
+
+def test_a_results_link_shows_its_own_chance_and_leads_back_to_the_present(small, cup):
+    last = small.panel.teams[small.panel.series["team1"].iloc[-1]]
+    test = opened("matches", tournament=cup.as_toml(), rosters=f'[teams."{last}"]\nplayers = ["x"]')
+    rows = next(h.proto.body for h in test.get("html") if '"schedule"' in h.proto.body)
+    row = next(row for row in rows.split("<a ")[1:] if last in row)
+    there = opened_at(unescape(re.search(r'href="\.([^"]*)"', row)[1]))
+    assert f"width:{chances_of(there)[0]}" in row and "as_of" in there.query_params
+    back = followed(there, "tournament").query_params
+    assert {"rosters", "tournament"} <= back.keys() and not {"as_of", "as_played"} & back.keys()
+
+
+def test_a_past_day_hides_later_results_and_takes_what_ifs(vct):
+    london = plan_of(vct, "Masters London", None, None, None).on(None)
+    london = replace(
+        london, results=tuple(r._replace(date=None, rated=True) for r in london.results)
+    )
+    test = run(attempted("tournament", tournament=london.as_toml(), as_of="2026-06-10"))
+    assert "is the favourite" in lead_of(test) and "not yet known" in test.info[0].value
+    assert choose(test, "finals", 3).results == london.results
+    early = len(vct.odds(event="Masters London", as_of="2026-06-10").entries)
+    real = london.results[early]
+    box = test.selectbox(key="next_match")
+    choose(
+        test,
+        "next_match",
+        label := next(o for o in box.options if real.winner in o and real.loser in o),
+    )
+    after = press(test, "first_won" if label.startswith(real.winner) else "second_won")
+    assert after.results == (*london.results[:early], Result(*real[:2], what_if=True))
+    assert not test.info
+    assert press(test, "undo").results == london.results
 
 
 def test_a_button_belongs_to_the_match_that_was_shown(cup):

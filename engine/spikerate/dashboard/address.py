@@ -37,7 +37,7 @@ class Field(Generic[Value]):
     """One key of the address. `what` names it in a message.
 
     If it `travels`, the menu carries it to other pages. It is cleared when the visitor changes any
-    field that it is `reset_by`.
+    field that it is `reset_by`. While it has a value, links carry that for the field it `restores`.
     """
 
     key: str
@@ -45,6 +45,7 @@ class Field(Generic[Value]):
     form: Form[Value]
     travels: bool = True
     reset_by: "tuple[Field[Any], ...]" = ()
+    restores: "Field[Any] | None" = None
 
     def __post_init__(self) -> None:
         if _FIELDS.setdefault(self.key, self) is not self:
@@ -107,13 +108,22 @@ def say(notice: str) -> None:
         place.warning(plain(notice), icon=":material/link_off:")
 
 
-def travelling() -> Query:
-    """The query of a link to another page."""
-    return {key: texts for key, texts in _query().items() if texts and _FIELDS[key].travels}
+def travelling(values: Mapping[Field[Any], Any] | None = None) -> Query:
+    """The query of a link to another page: the visitor's choices, with these `values` over them."""
+    here = _query()
+    query = {key: texts for key, texts in here.items() if _FIELDS[key].travels}
+    for key, field in _FIELDS.items():
+        if field.restores and here[key]:
+            query[field.restores.key] = [text for text in here[key] if text]
+    query |= {field.key: field._texts(value) for field, value in (values or {}).items()}
+    return {key: texts for key, texts in query.items() if texts}
 
 
 def link(page: str, query: Query) -> str:
-    """The address of a page, for a link in HTML. `page.js` opens it without a reload."""
+    """The address of a page, for a link in HTML. `page.js` opens it without a reload.
+
+    Build the `query` on `travelling`, or the link will lose the visitor's work.
+    """
     return f"./{page}?{urlencode(query, doseq=True)}".removesuffix("?")
 
 

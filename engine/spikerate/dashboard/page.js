@@ -16,9 +16,9 @@ window.openInPlace ??= (event) => {
 };
 document.addEventListener("click", window.openInPlace);
 
-// The second half of a double click is never another round, nor a swap back.
+// The second half of a double click is never another round or result, a swap back or another undo.
 window.tapOnce ??= (event) => {
-  const once = ".st-key-taps button, .st-key-swap button";
+  const once = ".st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_]";
   if (event.detail > 1 && event.target.closest(once)) event.stopPropagation();
 };
 document.addEventListener("click", window.tapOnce, { capture: true });

@@ -46,6 +46,8 @@ _SWITCH: Form[bool] = _single(
 DATASET = Field("dataset", "dataset", _TEXT)
 LAYER = {name: Field(f"layer_{name}", f"switch of the {name} layer", _SWITCH) for name in LAYERS}
 AS_OF = Field("as_of", "date", _DAY)
+# A match's link brings its own date, which would hide the later results of a tournament.
+OWN_AS_OF = Field("own_as_of", "date", _NAMES, travels=False, reset_by=(AS_OF,), restores=AS_OF)
 ROSTERS = Field("rosters", "scenario", _single(parse_scenario, Scenario.as_toml))
 
 # The match-up, on Head to head and Layers.
@@ -56,6 +58,14 @@ OPENER = Field("opens", "team that vetoes first", _TEXT)
 POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
 STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list), reset_by=(ROSTERS,))
+# A result's link keeps the scenario, but what was said of a result never rests on one.
+AS_PLAYED = Field(
+    "as_played",
+    "switch for the real line-ups",
+    _SWITCH,
+    travels=False,
+    reset_by=(ROSTERS, AS_OF, TEAM1, TEAM2),
+)
 LIVE = Field(
     "live",
     "live score",

@@ -51,6 +51,8 @@ def _with_stand_in(scenario: Scenario, actual: Forecaster) -> Scenario:
 
 def use(actual: Forecaster) -> Forecaster:
     """Under the scenario. If that cannot be applied, the page says why and goes on without it."""
+    if selection.AS_PLAYED.get():
+        return actual
     try:
         after = applied(actual, chosen(actual))
     except SpikerateError as error:

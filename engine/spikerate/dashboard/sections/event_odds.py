@@ -13,6 +13,7 @@ from spikerate.common.memory import kept
 from spikerate.common.words import written
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.sections import odds as section
+from spikerate.dashboard.sections.tournament_changes import start_from
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
@@ -50,14 +51,7 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
             draw.lead("There are no odds for {} as it is set up here.", event.name)
         st.info(plain(str(error)), icon=":material/account_tree:")
         return
-    query = address.travelling() | {selection.AS_OF.key: [str(day)] if day else []}
-    query[selection.TOURNAMENT.key] = selection.TOURNAMENT.form.write(odds.tournament)
-    st.page_link(
-        view.page_at("tournament"),
-        label="Try what-ifs on the Tournament page",
-        icon=":material/account_tree:",
-        query_params={key: texts for key, texts in query.items() if texts},
-    )
+    _offer_what_ifs(odds)
     if odds.notes:
         draw.note(" ".join(odds.notes))
     above = st.container()
@@ -69,6 +63,18 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
 
 
 _odds = kept(4)(odds_under)
+
+
+def _offer_what_ifs(odds: Odds) -> None:
+    """A link would replace the visitor's own tournament, so they get a button that asks first."""
+    page, day = view.page_at("tournament"), {selection.AS_OF: odds.forecaster.as_of}
+    label, icon = "Try what-ifs on the Tournament page", ":material/account_tree:"
+    if not (own := selection.TOURNAMENT.get()):
+        query = address.travelling({selection.TOURNAMENT: odds.tournament, **day})
+        st.page_link(page, label=label, icon=icon, query_params=query)
+    elif st.button(label, "what_ifs", icon=icon, type="tertiary"):
+        start_from(odds.forecaster, own, odds.tournament, day)
+        st.switch_page(page, query_params=address.travelling())
 
 
 def _day(event: Event) -> date | None:
@@ -124,9 +130,5 @@ def _history(odds: Odds, plan: Plan) -> None:
     title = f"{follow}: chance to {verb}, day by day" if follow else f"Chance to {verb}, day by day"
     actual = source_line(current.dataset, odds.forecaster.as_of)
     draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day", actual)
-    draw.note(
-        "The chart rates the teams once, at the start, and lets the event's results move them. "
-        "The odds above rate them afresh, so the two can differ."
-        + " The chart leaves out the what-if rosters."
-        * bool(odds.forecaster.fives)
-    )
+    if odds.forecaster.fives:
+        draw.note("The chart leaves out the what-if rosters.")

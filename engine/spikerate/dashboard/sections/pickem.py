@@ -8,8 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.dashboard import selection
-from spikerate.dashboard.sections.tournament import odds_of
+from spikerate.dashboard.sections.tournament import odds_of, whole
+from spikerate.dashboard.sections.tournament_changes import offer_undo, pick
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card, Column
 from spikerate.dashboard.widgets.text import plain
@@ -50,7 +52,6 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
         points = points_by_round(odds.state.bracket, dict(event.points))
     except SpikerateError as error:
         st.warning(plain(f"{error} The usual points are shown."))
-        event = replace(event, points=())
     pickem = Pickem(odds, points, event.picks)
     with answer:
         _lead(pickem)
@@ -65,7 +66,8 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
             f"With over {_MOST_PICKS} matches, change picks and points in the tournament file."
         )
     else:
-        selection.TOURNAMENT.pin(_holding(event, pickem))
+        if selection.TOURNAMENT.get() in (None, event):  # else the address holds more than is shown
+            selection.TOURNAMENT.pin(_holding(event, pickem))
         _actions(event, pickem)
         _rounds(event, pickem)
     picks = pickem.picks
@@ -113,22 +115,29 @@ def _figures(pickem: Pickem) -> None:
 
 
 def _actions(event: Tournament, pickem: Pickem) -> None:
-    def set_points(name: str, value: float) -> None:
-        changed = replace(event, points=tuple((dict(event.points) | {name: value}).items()))
-        selection.TOURNAMENT.set(changed)
+    forecaster, rounds = pickem.odds.forecaster, set(map(fold, pickem.points))
 
-    with st.container(horizontal=True):
+    def set_points(name: str, value: float) -> None:
+        points = {each: n for each, n in event.points if fold(each) in rounds} | {name: value}
+        changed = replace(event, points=tuple(points.items()))
+        pick(forecaster, event, changed, f"changing the points for {name}")
+
+    def use_best() -> None:
+        pick(forecaster, event, _holding(event, pickem.best), "using the best picks")
+
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Use the best picks",
             "best_picks",
             help="Picks for matches that have been played stay as they are.",
-            on_click=lambda: selection.TOURNAMENT.set(_holding(event, pickem.best)),
+            on_click=use_best,
             disabled=_gain(pickem) <= 0 and not pickem.unplaced,
         )
-        text = _holding(event, pickem).as_toml()
+        text = whole(forecaster, _holding(event, pickem)).as_toml()
         st.download_button(
             "Save with picks", text, "tournament.toml", key="save_picks", on_click="ignore"
         )
+        offer_undo()
     with st.expander("Points per round"), st.container(horizontal=True):
         for number, (name, value) in enumerate(pickem.points.items()):
             state = controls.showing(f"points_{number}", value, partial(set_points, name))
@@ -157,7 +166,8 @@ def _match(event: Tournament, pickem: Pickem, match: Match, key: str) -> None:
 
     def choose(team: str) -> None:
         if team == row.loser:
-            selection.TOURNAMENT.set(_holding(event, pickem.switched(match)))
+            changed = _holding(event, pickem.switched(match))
+            pick(pickem.odds.forecaster, event, changed, f"picking {team}")
 
     st.radio(
         _OUTCOMES.get(row.status, f":gray[{row.chance:.0%} to score]"),

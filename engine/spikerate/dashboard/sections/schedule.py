@@ -1,9 +1,10 @@
 """Matches as rows under their days. Each row is a link to Head to head."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from html import escape
 from itertools import groupby
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
@@ -15,9 +16,18 @@ from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.results.panel import Panel
 from spikerate.workflows.schedule import Match
+from spikerate.workflows.upcoming import as_of_for
 
 _MOST_ROWS = 200
 _NEAR = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
+_OF_ONE_MATCH: tuple[address.Field[Any], ...] = (
+    selection.AS_OF,
+    selection.OCCASION,
+    selection.OPENER,
+    selection.POOL,
+    selection.VETO,
+    selection.LIVE,
+)
 _UPSET = 0.4
 """A win is an upset if its chance was below this. A closer miss is only a miss."""
 
@@ -35,8 +45,9 @@ def by_day(matches: Sequence[Match], panel: Panel, zone: tzinfo, label: str = ""
         return start.date() if start else None
 
     today = datetime.now(zone).date()
-    keys = [selection.DATASET.key, *(field.key for field in selection.LAYER.values())]
-    kept = {key: texts for key, texts in address.travelling().items() if key in keys}
+    here = address.travelling()
+    own_day = here.get(selection.AS_OF.key, []) if selection.TOURNAMENT.key in here else None
+    kept = address.travelling(dict.fromkeys(_OF_ONE_MATCH) | {selection.OWN_AS_OF: own_day})
     shown = sorted(
         matches[:_MOST_ROWS],
         key=lambda match: day_of(match) or date.max,
@@ -63,16 +74,17 @@ def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:
     if not all(fold(name) in panel.team_lookup for name in (match.team1, match.team2)):
         return None
     query = kept | {selection.TEAM1.key: [match.team1], selection.TEAM2.key: [match.team2]}
-    if not match.score:  # what was said of a result never rests on a scenario
-        what_ifs = (selection.ROSTERS.key, selection.STAND_IN.key)
-        query |= {key: texts for key, texts in address.travelling().items() if key in what_ifs}
     if (length := f"Best of {match.best_of}") in SERIES:
         query[selection.OCCASION.key] = [length]
-    if match.date and panel.first_day and panel.last_day:
-        day = match.date.date()
-        earliest = panel.first_day if match.score else panel.last_day
-        if earliest < day <= panel.last_day + timedelta(days=366):
-            query[selection.AS_OF.key] = [day.isoformat()]
+    if match.score:
+        day = match.date.date() if match.date else None
+        day = day if day != panel.first_day else None
+        if selection.ROSTERS.key in kept or selection.STAND_IN.key in kept:
+            query[selection.AS_PLAYED.key] = ["true"]
+    else:
+        day = as_of_for(panel, match.date)
+    if day:
+        query[selection.AS_OF.key] = [day.isoformat()]
     return address.link("", query)
 
 

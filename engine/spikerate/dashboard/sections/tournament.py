@@ -1,6 +1,5 @@
-"""The tournament in the address, and changing it without losing a result unasked."""
+"""The tournament in the address, as it was known on the visitor's day."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -14,26 +13,30 @@ from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.bracket import Match
-from spikerate.forecast.tournament.editing import described, fitted
-from spikerate.forecast.tournament.file import Result, Tournament, parse_tournament
+from spikerate.forecast.tournament.editing import as_known
+from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.event_odds import plan_of
 from spikerate.workflows.events import all_events
 
-_PROPOSED = "proposed_tournament"
-_MOST_LISTED = 8
 _MOST_TRIED = 4
 
 
 def current(forecaster: Forecaster) -> Tournament:
-    """The tournament in the address. At first the latest event, or else the best eight teams."""
+    """The tournament in the address, without what came after the forecaster's day, which is said.
+
+    At first it is the latest event, or else the best eight teams.
+    """
     if tournament := selection.TOURNAMENT.get():
         try:
-            if Odds(forecaster, tournament).teams:
-                return tournament
+            known = _known(view.current().dataset, forecaster, tournament.as_toml())
         except SpikerateError as error:
             address.say(f"The tournament in the address does not fit these results. {error}")
+        else:
+            for note in known.notes:
+                st.info(plain(f"{note} Clear the date to see it all."), icon=":material/history:")
+            return known.tournament
     invented = best_eight(forecaster)
     latest = _latest_event(view.current().dataset, forecaster)
     if latest and (asked := selection.NEXT_MATCH.get()):
@@ -43,6 +46,30 @@ def current(forecaster: Forecaster) -> Tournament:
     return latest or invented
 
 
+@kept(4)
+def _known(dataset: Dataset, forecaster: Forecaster, file: str) -> Odds:
+    """Unknown teams are refused. Any other fault is left for the visitor to correct on the page."""
+    odds = Odds(forecaster, parse_tournament(file))
+    if not odds.teams:
+        raise SpikerateError("It has no teams.")
+    with suppress(SpikerateError):
+        return as_known(odds, dataset.panel)
+    return odds
+
+
+def saved(forecaster: Forecaster) -> Tournament | None:
+    """All of the tournament in the address, if that is the one shown."""
+    with suppress(SpikerateError):
+        if (tournament := selection.TOURNAMENT.get()) and Odds(forecaster, tournament).teams:
+            return tournament
+    return None
+
+
+def whole(forecaster: Forecaster, shown: Tournament) -> Tournament:
+    """With the entries that the date leaves out put back."""
+    return replace(shown, results=(saved(forecaster) or shown).results)
+
+
 def best_eight(forecaster: Forecaster) -> Tournament:
     return filled(Tournament("double-elimination", (), final_best_of=5), forecaster, 8)
 
@@ -50,7 +77,7 @@ def best_eight(forecaster: Forecaster) -> Tournament:
 def of_event(dataset: Dataset, forecaster: Forecaster, event: str) -> Tournament:
     """With its results up to the forecaster's day. Every team must have played before."""
     day = forecaster.as_of
-    odds = Odds(forecaster, plan_of(dataset, event, day, None, None).on(day, day))
+    odds = Odds(forecaster, plan_of(dataset, event, day, None, None).on(day))
     odds.state.playable()  # refuses unknown teams
     return odds.tournament
 
@@ -72,7 +99,7 @@ def choices(odds: Odds) -> dict[str, tuple[Match, int, int]]:
     """The matches that can be entered, as the address names them."""
     return {
         f"{odds.names[a]} v {odds.names[b]} · {match.round}"
-        + " (if drawn)" * (not odds.state.is_set(match)): (match, a, b)
+        + ("" if odds.state.is_set(match) else " (if drawn)"): (match, a, b)
         for match, a, b in odds.state.playable()
     }
 
@@ -98,48 +125,3 @@ def _odds(forecaster: Forecaster, file: str) -> Odds:
 def key_for(name: str, tournament: Tournament) -> str:
     """A widget's key, by which a click counts only for the tournament that the visitor saw."""
     return f"{name}_{crc32(tournament.as_toml().encode())}"
-
-
-def change(forecaster: Forecaster, old: Tournament, new: Tournament) -> None:
-    """Keep the entries that still fit. If any do not, ask first."""
-    _propose(old, *fitted(forecaster, new))
-
-
-def start_from(old: Tournament, new: Tournament) -> None:
-    """Open another tournament. Ask first if that loses entries that the dataset does not hold."""
-    _propose(old, new, [r for r in old.results if not r.rated and r not in new.results])
-
-
-def _propose(old: Tournament, new: Tournament, lost: Sequence[Result]) -> None:
-    if lost:
-        st.session_state[_PROPOSED] = old, new, lost
-    else:
-        selection.TOURNAMENT.set(new)
-
-
-def ask_if_needed(tournament: Tournament) -> None:
-    """A question lapses once the tournament is another, as after Back."""
-    old, new, lost = st.session_state.get(_PROPOSED, (None, None, ()))
-    if old == tournament:
-        _ask(new, lost)
-    else:
-        _forget()
-
-
-def _forget() -> None:
-    st.session_state.pop(_PROPOSED, None)
-
-
-@st.dialog("This change removes entries", on_dismiss=_forget)
-def _ask(new: Tournament, lost: Sequence[Result]) -> None:
-    lines = [plain(described(result)) for result in lost[:_MOST_LISTED]]
-    if more := len(lost) - len(lines):
-        lines.append(f"and {more:,} more")
-    st.markdown("These would be lost:\n\n" + "".join(f"- {line}\n" for line in lines))
-    with st.container(horizontal=True):
-        agreed = st.button("Change it and remove them", "agree", type="primary")
-        if st.button("Cancel", "cancel") or agreed:
-            _forget()
-            if agreed:
-                selection.TOURNAMENT.set(new)
-            st.rerun()

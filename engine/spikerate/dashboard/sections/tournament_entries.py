@@ -8,7 +8,8 @@ import streamlit as st
 from spikerate.common.words import chance
 from spikerate.dashboard import selection
 from spikerate.dashboard.sections.odds import goal_of
-from spikerate.dashboard.sections.tournament import change, choices, key_for, odds_of
+from spikerate.dashboard.sections.tournament import choices, key_for, odds_of
+from spikerate.dashboard.sections.tournament_changes import enter, offer_undo
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
@@ -20,13 +21,6 @@ from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.state import Score
 
 _NO_SCORE = "Not given"
-# The page can redraw between the two clicks, and the second would then land on the next match.
-_ONE_CLICK = """<script>
-window.spikerateOneClick ??= (event) => {
-  if (event.detail > 1 && event.target.closest(".st-key-entries .stButton")) event.stopPropagation();
-};
-window.addEventListener("click", window.spikerateOneClick, true);
-</script>"""
 
 
 def show(tournament: Tournament, forecaster: Forecaster, odds: Odds | None) -> None:
@@ -37,15 +31,7 @@ def show(tournament: Tournament, forecaster: Forecaster, odds: Odds | None) -> N
                 _next_match(odds)
         if tournament.results:
             _all_entries(tournament, forecaster, odds)
-            st.button(
-                plain(f"Undo: {described(tournament.results[-1])}"),
-                key_for("undo", tournament),
-                on_click=selection.TOURNAMENT.set,
-                args=[with_entry(tournament, len(tournament.results) - 1, None)],
-                type="tertiary",
-                icon=":material/undo:",
-            )
-    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
+        offer_undo()
 
 
 def _scores(best_of: int) -> dict[str, Score | None]:
@@ -78,9 +64,9 @@ def _next_match(odds: Odds) -> None:
         for name, (_, result) in entries.items()
     }
     with st.container(horizontal=True):
-        for name, (label, _) in entries.items():
-            key, args = key_for(name, tournament), [odds.forecaster, tournament, added[name]]
-            st.button(plain(label), key, on_click=change, args=args)
+        for name, (label, result) in entries.items():
+            args = [odds.forecaster, tournament, added[name], described(result)]
+            st.button(plain(label), key_for(name, tournament), on_click=enter, args=args)
     if state.is_set(match):
         _stakes(odds, match, pair)
     elif fitted(odds.forecaster, added["drawn"])[0] == added["drawn"]:
@@ -120,7 +106,8 @@ def _all_entries(tournament: Tournament, forecaster: Forecaster, odds: Odds | No
         entry = tournament.results[position]
 
         def put(new: Result | None) -> None:
-            change(forecaster, tournament, with_entry(tournament, position, new))
+            what = f"{'changing' if new else 'removing'} “{described(entry)}”"
+            enter(forecaster, tournament, with_entry(tournament, position, new), what)
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if entry.played:
@@ -171,5 +158,5 @@ def _fix_order(odds: Odds) -> None:
                     new = with_order(
                         odds, [pairs[label] for label in dict.fromkeys([*order, *pairs])]
                     )
-                    change(odds.forecaster, odds.tournament, new)
+                    enter(odds.forecaster, odds.tournament, new, "fixing the order")
                     st.rerun()

@@ -7,14 +7,8 @@ import streamlit as st
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
 from spikerate.dashboard import view
-from spikerate.dashboard.sections.tournament import (
-    best_eight,
-    change,
-    filled,
-    key_for,
-    of_event,
-    start_from,
-)
+from spikerate.dashboard.sections.tournament import best_eight, filled, key_for, of_event, whole
+from spikerate.dashboard.sections.tournament_changes import set_up, start_from
 from spikerate.dashboard.widgets import controls, uploads
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
@@ -38,9 +32,9 @@ def starting_point(tournament: Tournament, forecaster: Forecaster) -> None:
     def chosen(name: str | None) -> None:
         try:
             if name == _BEST_EIGHT:
-                start_from(tournament, best_eight(forecaster))
+                start_from(forecaster, tournament, best_eight(forecaster))
             elif name:
-                start_from(tournament, of_event(dataset, forecaster, name))
+                start_from(forecaster, tournament, of_event(dataset, forecaster, name))
         except SpikerateError as error:
             st.session_state[_REFUSAL] = f"Open {name} on the Events page instead. {error}"
 
@@ -80,7 +74,7 @@ def _format(tournament: Tournament, forecaster: Forecaster) -> None:
             new.bracket()
         except SpikerateError:
             new = filled(new, forecaster, FORMATS[name].get("size") or FORMATS[name]["usual_size"])
-        change(forecaster, tournament, new)
+        set_up(forecaster, tournament, new, "changing the format")
 
     state = controls.showing("format", labels[tournament.format], chosen, labels.values())
     st.selectbox("Format", list(labels.values()), **state)
@@ -93,7 +87,7 @@ def _lengths(tournament: Tournament, forecaster: Forecaster) -> None:
 
     def set_lengths(best_of: int, final_best_of: int) -> None:
         new = replace(tournament, best_of=best_of, final_best_of=final_best_of)
-        change(forecaster, tournament, new)
+        set_up(forecaster, tournament, new, "changing the lengths")
 
     def chosen(best_of: int) -> None:
         set_lengths(best_of, 1 if best_of == 1 else max(best_of, final))
@@ -114,7 +108,7 @@ def _teams(tournament: Tournament, forecaster: Forecaster) -> None:
         # A team that was added a moment ago may still be there as the list had it.
         either = controls.team_options(forecaster.panel) | by_label
         if teams := tuple(forecaster.panel.teams[either[x]] for x in labels if x in either):
-            change(forecaster, tournament, replace(tournament, teams=teams))
+            set_up(forecaster, tournament, replace(tournament, teams=teams), "changing the teams")
 
     st.multiselect(
         "Teams, in bracket order",
@@ -142,7 +136,8 @@ def _order(tournament: Tournament, forecaster: Forecaster) -> None:
         try:
             new = replace(tournament, teams=teams)
             new.bracket()
-            change(forecaster, tournament, replace(new, teams=tuple(Odds(forecaster, new).names)))
+            new = replace(new, teams=tuple(Odds(forecaster, new).names))
+            set_up(forecaster, tournament, new, "changing the teams")
         except SpikerateError as error:
             st.error(plain(str(error)), icon=":material/error:")
             return
@@ -155,7 +150,7 @@ def _file(tournament: Tournament, forecaster: Forecaster) -> None:
     upload = uploads.ask("Load a tournament file", f"tournament_file_{loads}", TEXT)
     st.download_button(
         "Save this tournament",
-        tournament.as_toml(),
+        whole(forecaster, tournament).as_toml(),
         "tournament.toml",
         key="save",
         on_click="ignore",
@@ -169,5 +164,5 @@ def _file(tournament: Tournament, forecaster: Forecaster) -> None:
         st.error(plain(f"The file was not loaded. {error}"), icon=":material/error:")
         return
     st.session_state[_LOADS] = loads + 1
-    start_from(tournament, replace(odds.tournament, teams=tuple(odds.names)))
+    start_from(forecaster, tournament, replace(odds.tournament, teams=tuple(odds.names)))
     st.rerun()

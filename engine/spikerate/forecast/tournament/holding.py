@@ -42,7 +42,7 @@ def held(
     if not results or panel.series.empty:
         return {}
     series, found = _series(panel, teams), dict[int, int]()
-    on_day = defaultdict(list)
+    on_day: dict[object, list[int]] = defaultdict(list)
     for row, played in enumerate(series):
         on_day[_outcome(played.entry), played.entry.date and played.entry.date.toordinal()] += [row]
     # A file's day may be local, and the dataset's is in UTC.
@@ -137,7 +137,8 @@ class _Search:
             due = [n for n in one if n in self.in_league and n in other] if any_order else []
             due = due or [number for number in one[:1] if other[:1] == [number]]
             if due:
-                one.remove(due[0]), other.remove(due[0])
+                one.remove(due[0])
+                other.remove(due[0])
             if due and _outcome(self.entries[due[0]]) == _outcome(real):
                 found[due[0]] = row
             else:
