@@ -105,7 +105,7 @@ def test_a_visitor_sees_official_results_of_the_served_datasets(hosted, page):
 
 
 def test_the_server_caps_a_visitors_uploads(hosted, page, write):
-    visit(page, f"{hosted.url}/rating-systems?games=Your+games", owner=False)
+    visit(page, f"{hosted.url}/rating-systems?games=Your+file", owner=False)
     expect(page.get_by_test_id("stFileUploader")).to_contain_text("5MB")
     packed = write("games.csv.gz", gzip.compress(b"winner,loser\n" + b"Ann,Bo\n" * 3_000_000))
     with page.expect_request(lambda request: request.method == "PUT") as sent:

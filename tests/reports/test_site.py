@@ -83,7 +83,7 @@ def test_file_names_are_safe_and_distinct_on_every_system():
 
 def test_the_pages_show_the_librarys_figures(cup):
     dataset, site = cup
-    ratings = dataset.ratings().sort_values("active_rank")
+    ratings = dataset.ratings(as_of="2026-01-19").sort_values("active_rank")
     assert texts(site / "rankings.html", "td.name") == ratings["team"].tolist()
     assert texts(site / "rankings.html", "td > b") == [f"{p:.1%}" for p in ratings["chance"]]
     p = dataset.predict(*NAMES[:2], best_of=1, as_of="2026-01-21").bayes.p
@@ -113,7 +113,7 @@ def test_the_picker_works_from_a_file(cup, browser):
     page.on("request", lambda request: asked.append(request.url))
 
     def shows(team1, team2, **occasion):
-        said = dataset.predict(team1, team2, **occasion).bayes
+        said = dataset.predict(team1, team2, as_of="2026-01-19", **occasion).bayes
         browsing.expect(page.locator("#team1-chance")).to_have_text(f"{said.p:.0%}", timeout=9000)
         assert [page.input_value("#team1"), page.input_value("#team2")] == [team1, team2]
         low, high = (said.low, said.high) if said.p > 0.5 else (1 - said.high, 1 - said.low)

@@ -163,6 +163,14 @@ def test_scrims_on_top_of_other_results_are_not_named_as_a_source(vct, write):
     assert (official.sources, official.changes) == (vct.sources, ())
 
 
+def test_a_fixture_that_turns_out_to_be_a_scrim_leaves_the_public_ledger(write):
+    for kind, named in (("", True), ("scrim", False)):
+        row = f"\n2026-01-20 10:00,,Otters,SecretPartner,,,,{kind},,,"
+        with on(8):
+            spikerate.import_results(write("cup.csv", league(6) + row), "cup", update=True)
+        assert ("SecretPartner" in repr(spikerate.load("cup").official().entries)) == named
+
+
 def test_scrims_alone_are_not_published(write, tmp_path):
     spikerate.import_results(write("secret.csv", SCRIMS))
     with pytest.raises(spikerate.SpikerateError, match="no official results"):

@@ -1,6 +1,7 @@
 """What would be stored had no scrim ever been imported. Everything public is made from it."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from spikerate.common.names import fold
 from spikerate.results.aliases import Merges, other_names
 from spikerate.results.merge import free_id
 from spikerate.results.records import SCRIM, SHEET
+from spikerate.results.store.ledger import Entry
 from spikerate.results.tables import Tables
 
 
@@ -34,10 +36,35 @@ def official_merges(merges: Merges, official: Tables) -> list[tuple[str, str]]:
     return kept
 
 
+def official_entries(entries: Iterable[Entry], everything: Tables) -> list[Entry]:
+    """The public ones, unless their fixture has since been marked as a scrim.
+
+    Their matches are numbered afresh, as a gap would show where a scrim was.
+    """
+    rows = pd.concat([everything.series, everything.fixtures])
+    scrim = rows["kind"] == SCRIM
+    scrims = _meetings(rows[scrim])
+    scrims -= _meetings(rows[~scrim & rows["played_at"].isin(rows["played_at"][scrim])])
+    numbers: dict[int, int] = {}
+    return [
+        entry._replace(match=numbers.setdefault(entry.match, len(numbers) + 1))
+        for entry in entries
+        if not entry.private and _meeting(entry.starts_at, entry.team1, entry.team2) not in scrims
+    ]
+
+
 def has_imports(tables: Tables) -> bool:
     """Whether a user added any of these results or fixtures."""
     typed = ((table["source"] == SHEET).any() for table in (tables.series, tables.fixtures))
     return any(typed) or any(t["batch"].notna().any() for t in (tables.maps, tables.fixtures))
+
+
+def _meeting(start: datetime, *teams: str) -> tuple[datetime, frozenset[str]]:
+    return start, frozenset(map(fold, teams))
+
+
+def _meetings(rows: pd.DataFrame) -> set[tuple[datetime, frozenset[str]]]:
+    return {_meeting(*row) for row in rows[["played_at", "team1", "team2"]].to_numpy().tolist()}
 
 
 def _names(tables: Tables) -> dict[str, None]:

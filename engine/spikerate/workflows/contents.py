@@ -12,12 +12,17 @@ from spikerate.common.memory import kept
 from spikerate.common.words import counted
 from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
-from spikerate.results.official import has_imports, official_merges, official_tables
+from spikerate.results.official import (
+    has_imports,
+    official_entries,
+    official_merges,
+    official_tables,
+)
 from spikerate.results.panel import SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, PatchNote, Series
 from spikerate.results.store import database, results
 from spikerate.results.store.changes import Change, merges, read_changes
-from spikerate.results.store.ledger import Entry, public_entries, read_entries
+from spikerate.results.store.ledger import Entry, read_entries
 from spikerate.results.store.patches import read_patches
 from spikerate.results.tables import Tables, fixtures_in, to_records
 from spikerate.workflows.fits import Fit, stored_fits
@@ -128,7 +133,7 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         undone = tuple(read_changes(connection, undone=True))
     merged = merges(made)
     if official:
-        tables, entries = official_tables(tables), tuple(public_entries(entries))
+        tables, entries = official_tables(tables), tuple(official_entries(entries, tables))
         merged, meta = official_merges(merged, tables), _official_meta(meta, tables)
         made = undone = ()
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))

@@ -48,16 +48,6 @@ def read_entries(connection: Connection) -> list[Entry]:
     return list(map(Entry._make, connection.execute(query).fetchall()))
 
 
-def public_entries(entries: Sequence[Entry]) -> list[Entry]:
-    """Their matches are numbered afresh, as a gap would show where a scrim was."""
-    numbers: dict[int, int] = {}
-    return [
-        entry._replace(match=numbers.setdefault(entry.match, len(numbers) + 1))
-        for entry in entries
-        if not entry.private
-    ]
-
-
 def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:
     places = ", ".join("?" * len(Entry._fields))
     connection.executemany(f"INSERT INTO ledger VALUES ({places})", list(map(list, entries)))
