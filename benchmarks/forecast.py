@@ -98,7 +98,7 @@ def measure():
     rows = []
     for contrast, first, last in zip(removals, added, removed, strict=True):
         forecasts = {
-            name: hierarchy(past, past, getattr(contrast, name)) for name in ("without", "having")
+            name: hierarchy(past, 0, getattr(contrast, name)) for name in ("without", "having")
         }
         before = Backtest(past, START, forecasts, np.ones(len(past.series), bool))
         gain = before.gap("without", "having", last["target"]).mean

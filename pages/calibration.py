@@ -95,9 +95,7 @@ def show_backtest(current: view.View) -> None:
                 "event": "Event",
             }
             draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
-    current.say_quick_basis(
-        text.WALK_FORWARD, f"Every model was tuned only on results before {written(test.start)}."
-    )
+    current.say_quick_basis(text.WALK_FORWARD, "Every model is tuned on earlier results alone.")
 
 
 @shell.page

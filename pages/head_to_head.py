@@ -40,6 +40,9 @@ def show() -> None:
         occasion = controls.occasion(forecaster, opening.occasion)
     with teams_row:
         team1, team2 = controls.match_up(forecaster.panel, forecaster, opening.teams)
+    opened = {team1, team2} == set(opening.teams)
+    if opened and opening.day and not forecaster.as_of:
+        forecaster = current.forecaster(opening.day)
 
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
     prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
@@ -67,7 +70,9 @@ def show() -> None:
         match.swap_button((prediction.team1, prediction.team2), entered)
     with answer:
         live.lead(now, now.live) if now.live else match.lead(now)
-        scoreboard.show(now, opening.why * ({team1, team2} == set(opening.teams)))
+        scoreboard.show(now, opening.why if opened else "")
+        if forecaster.ageing:
+            draw.note(forecaster.ageing)
         share.button(now)
         match.warn_of_thin_records(forecaster.panel, team1, team2)
 

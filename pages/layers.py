@@ -71,7 +71,7 @@ def show() -> None:
         draw.table(rows, columns, "Layer gains")
         draw.note(
             f"Log loss: {text.LOG_LOSS} These are quick estimates from {written(start)}, with each "
-            "set of layers tuned on the results before. Removing players removes combat score too, "
+            "set of layers tuned on earlier results. Removing players removes combat score too, "
             "removing rounds removes side, and removing time removes patch."
         )
     else:

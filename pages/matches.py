@@ -56,7 +56,7 @@ def show() -> None:
     if found.recent:
         st.header(plain(found.last_event or "Latest results"), anchor=False)
         if any(match.basis == "backtest" for match in found.recent):
-            replayed = " A backtest's chance was worked out afterwards, from earlier series alone."
+            replayed = " A backtest's chance was worked out afterwards, from earlier days alone."
             draw.note(found.record + replayed)
         elif found.record:
             draw.note(found.record)

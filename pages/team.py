@@ -52,7 +52,7 @@ def show() -> None:
         history = histories(current.actual(forecaster.as_of).panel, forecaster.layers)
     history = history[history["team"] == team]
     today = {key: now[key] for key in ("chance", "chance_low", "chance_high")}
-    today["played_at"] = pd.Timestamp(forecaster.as_of or panel.series["played_at"].iloc[-1])
+    today["played_at"] = max(pd.Timestamp(forecaster.day or pd.NaT), history["played_at"].max())
     path = history
     if now["active"] and panel.dated:
         path = pd.concat([history, pd.DataFrame([today | {"new_players": False}])])

@@ -11,11 +11,13 @@ from spikerate.results.build import panel_of
 
 @pytest.mark.parametrize("margin", [False, True])
 def test_elo_is_the_textbook_rule(league, margin):
-    ratings, year, expected = defaultdict(float), 2024, []
+    ratings, year, day, expected = defaultdict(float), 2024, None, []
     for series in league:
         if series.played_at.year > year:
             year, ratings = year + 1, defaultdict(float, {t: 0.7 * r for t, r in ratings.items()})
-        gap = ratings[series.team1] - ratings[series.team2]
+        if series.played_at.date() != day:
+            day, morning = series.played_at.date(), ratings.copy()
+        gap = morning[series.team1] - morning[series.team2]
         for played in series.maps:
             expected.append(1 / (1 + 10 ** (-0.85 * gap / 400)))
             p = 1 / (1 + 10 ** ((ratings[series.team2] - ratings[series.team1]) / 400))
@@ -29,10 +31,12 @@ def test_elo_is_the_textbook_rule(league, margin):
 
 
 def test_win_rate_by_counting(league):
-    wins, played, expected = Counter(), Counter(), []
+    wins, played, day, expected = Counter(), Counter(), None, []
     for series in league:
         teams = (series.team1, series.team2)
-        first, second = ((wins[team] + 2.5) / (played[team] + 5) for team in teams)
+        if series.played_at.date() != day:
+            day, won, maps = series.played_at.date(), wins.copy(), played.copy()
+        first, second = ((won[team] + 2.5) / (maps[team] + 5) for team in teams)
         for result in series.maps:
             expected.append(first / (first + second))
             played.update(teams)

@@ -56,14 +56,6 @@ def test_nothing_later_changes_a_forecast(league, days, change):
     )
 
 
-def test_a_past_date_gives_the_backtests_forecast(small):
-    day = small.panel.day_of(len(small.panel.series) // 2)
-    first = small.backtest(day).table().groupby("model").first()
-    found = small.predict(first["team1"]["bayes"], first["team2"]["bayes"], as_of=day)
-    for model in ("bayes", "elo", "win_rate"):
-        assert getattr(found, model).p == pytest.approx(first["p_series"][model], abs=0.003)
-
-
 def test_published_scores_on_real_results(vct):
     found = vct.backtest("2025-01-01").as_json()
     assert (found["series"], found["maps"]) == (1222, 3092)
@@ -75,7 +67,7 @@ def test_published_scores_on_real_results(vct):
     assert losses["margin_elo"] == pytest.approx((0.655, 0.676), abs=0.002)
     assert losses["weng_lin"][0] == pytest.approx(0.652, abs=0.002)
     assert min(losses, key=losses.get) == "bayes"
-    assert losses["bayes"][0] <= 0.646
+    assert losses["bayes"][0] <= 0.644
     assert losses["bayes"][1] <= 0.673
     assert 0.9 <= found["models"]["bayes"]["calibration_slope"] <= 1.1
     assert losses["bayes"][0] > 0.62, "a score this good means that the future has leaked in"

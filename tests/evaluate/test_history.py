@@ -5,9 +5,9 @@ from spikerate.evaluate.history import histories
 
 def test_a_teams_history_agrees_with_the_other_pages(vct):
     history = histories(vct.panel, vct.forecaster().layers)
-    scored = vct.backtest(models="bayes").calls("bayes").p
-    assert history["forecast"][::2].dropna().to_numpy() == pytest.approx(scored)
-    ratings, last = vct.ratings().set_index("team"), history.tail(2)
+    test = vct.backtest(models="bayes")
+    assert history["forecast"][::2][test.scored].to_numpy() == pytest.approx(test.calls("bayes").p)
+    ratings, last = vct.ratings(as_of="2026-08-23").set_index("team"), history.tail(2)
     for row in last.to_dict("records"):
         now = ratings.loc[vct.panel.teams[row["team"]]]
         assert (row["mean"], row["low"]) == pytest.approx((now["mean"], now["low"]), abs=0.12)

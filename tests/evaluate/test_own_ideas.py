@@ -20,7 +20,8 @@ def test_a_function_sees_all_of_the_past_and_nothing_else(small):
 
     def mine(past, matches):
         [start] = matches["played_at"].unique()
-        assert len(past) == (began < start).sum() and (past["played_at"] < start).all()
+        day = start.normalize()
+        assert len(past) == (began < day).sum() and (past["played_at"] < day).all()
         assert not {"won", "score1", "wins1", "map"} & set(matches)
         past["played_at"] = start  # what it does to its copy must not show in the next call
         return [0.648] * len(matches)

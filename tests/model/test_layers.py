@@ -80,7 +80,7 @@ def test_a_missing_line_up_carries_the_last_one_and_a_forecast_never_sees_its_ow
 
     assert fives(foreseen=True) == ["", "abcde", "abcde"]
     assert fives(foreseen=False) == ["abcde", "abcde", "abcdz"]
-    assert Squads.latest(panel, [0, 1], panel.now()).since_change == pytest.approx(
+    assert Squads.latest(panel, [0, 1], panel.now() + 1 / 365.25).since_change == pytest.approx(
         [1 / 365.25, np.inf]
     )
 

@@ -1,5 +1,4 @@
 import io
-import re
 from pathlib import Path
 
 import matplotlib
@@ -37,7 +36,7 @@ def test_a_card_says_what_predict_does(league, cli, tmp_path):
     card = league.card("LEVIATÁN", "KRÜ", best_of=5)
     assert card.png == out.read_bytes()
     assert {"KRÜ", "LEVIATÁN", "Best of 5", f"{1 - p:.0%}", "chance that KRÜ wins"} <= {*card.words}
-    assert re.fullmatch(r"Forecast as of \d+ \w+ \d{4}, from imported results", card.words[-1])
+    assert card.words[-1] == "Forecast from imported results", "they have no dates"
     image = pixels(card.png)
     assert image.shape == (675, 1200, 3)
     left, right = (

@@ -58,15 +58,18 @@ def test_a_result_has_its_frozen_chance_or_else_the_backtests(sheet, clock):
     data = sheet("2026-01-10 23:30,League,A,D,13,1,1\n")
     latest, *earlier = data.matches(layers="none").recent
     assert (latest.basis, latest.team1, latest.p) == ("frozen", "A", pytest.approx(1 - said))
-    replayed = data.backtest(models="bayes", layers="none").table()["p_series"].tolist()[-2::-1]
-    assert [m.p for m in earlier] == [*replayed, None, None]
-    assert {(m.basis, m.frozen_at) for m in earlier} == {("backtest", None), (None, None)}
+    test = data.backtest("2026-01-01", models="bayes", layers="none")
+    replayed = test.table()["p_series"].tolist()[-2::-1]
+    assert [m.p for m in earlier] == replayed
+    assert [m.called for m in earlier[-2:]] == [None, None], "nothing was known of those teams"
+    assert {(m.basis, m.frozen_at) for m in earlier} == {("backtest", None)}
 
 
 def test_head_to_head_opens_on_the_length_that_matches_assumes(sheet):
     [match] = sheet("2026-01-10,League,D,A,,,\n").matches().upcoming
     assert match.best_of == 1
     assert opened("head_to_head").selectbox(key="map").value == "Best of 1"
+    assert chances_of(opened("head_to_head"))[0] == f"{match.p:.1%}"
 
 
 def test_the_off_season_shows_the_last_event(sheet, clock):

@@ -77,7 +77,8 @@ def _walk(
         if found.gaps is not None:
             gaps = by_series[2:]
             gaps[:, rows] = found.gaps[:, rows]
-    return Forecasts(p_series, p_map, p_played, gaps)
+    # Rounded, so that the error of a sum makes no favourite of an even match.
+    return Forecasts(p_series.round(14), p_map.round(14), p_played.round(14), gaps)
 
 
 def from_maps(panel: Panel, p_played: Floats) -> Forecasts:

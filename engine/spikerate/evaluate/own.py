@@ -13,17 +13,18 @@ from spikerate.forecast.series import LONGEST, chance_on_equal_maps
 from spikerate.results.panel import Panel
 
 OwnModel = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
-"""From the maps played so far and the series of the next day, to team 1's chance of each series."""
+"""From the maps of earlier days and the series about to begin, to team 1's chance of each series."""
 
 _SURE = 1e-6
 
 
 def own_forecasts(name: str, model: OwnModel, panel: Panel, scored: Bools) -> Forecasts:
-    """One call for each day of play. A map's chance is the one that gives the series' chance."""
+    """One call for each starting time. A map's chance is the one that gives the series' chance."""
     series, maps = _tables(panel)
     of_map, p_series = panel.maps["series"].to_numpy(), np.full(len(series), 0.5)
-    for turn in np.unique(panel.turns[scored]):
-        rows = np.flatnonzero(panel.turns == turn)
+    for start in np.unique(panel.years[scored]):
+        rows = np.flatnonzero(panel.years == start)
+        turn = panel.turns[rows[0]]
         past = maps.iloc[: np.searchsorted(of_map, turn)].copy()
         answer = model(past, series.iloc[rows].reset_index(drop=True))
         chances = pd.to_numeric(np.ravel(np.array(answer, dtype=object)), errors="coerce")

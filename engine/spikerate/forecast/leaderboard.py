@@ -1,5 +1,6 @@
 """The standings as a fan reads them: rank, rating as a chance, record, form and movement."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -53,10 +54,18 @@ def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd
 
 
 def _rebased(earlier: Forecaster, later: Forecaster) -> "pd.Series[float]":
-    """Earlier ratings as chances, shifted until the teams active at both times average the same."""
+    """Earlier ratings as chances, shifted until the teams active at both times average the same.
+
+    They first fade for as long as the later ones have since their last result. Otherwise, after an
+    idle spell, every weak team would be a riser.
+    """
     teams = np.intersect1d(earlier.active, later.active)
     if not len(teams):
         return pd.Series(dtype=float)
+    if earlier.day and later.day and later.panel.last_day:
+        idle = max((later.day - max(later.panel.last_day, earlier.day)).days - 1, 0)
+        faded = earlier.draws.aged(idle / 365.25)
+        earlier = replace(earlier, draws=faded, day=earlier.day + timedelta(days=idle))
     ratings = earlier.ratings(teams)
     shift = later.ratings(teams).mean() - ratings.mean()
     return pd.Series(logistic(ratings + shift).mean(axis=1, dtype=float), teams)

@@ -64,8 +64,6 @@ class Prediction:
     maps: tuple[str, ...]
     best_of: int
     as_of: date | None
-    forecast_for: date | None
-    ageing: str | None
     layers: Layers
     method: str
     bayes: Chance
@@ -74,6 +72,8 @@ class Prediction:
     draws: Floats = field(repr=False, compare=False)
     scores: Mapping[tuple[int, int], Chance] = field(repr=False, compare=False)
     live: Live | None = None
+    forecast_for: date | None = None
+    ageing: str | None = None
 
     @property
     def occasion(self) -> str:

@@ -107,8 +107,9 @@ def sweep(
             for term in range(first, last):
                 if slot[shared.effect[term]] >= 0:
                     used[slot[shared.effect[term]]] = step
+            # A question evicts nothing, or it would change the answer to the next one.
             for term in range(first, last):
-                if slot[shared.effect[term]] < 0:
+                if observed[step] and slot[shared.effect[term]] < 0:
                     _admit(shared.effect[term], step, queued, state, pool)
 
         local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]

@@ -130,7 +130,7 @@ def scales(forecaster: Forecaster) -> None:
 def tuned(forecaster: Forecaster) -> None:
     """What stands in for the scales' posteriors when there are no draws of them."""
     st.markdown(
-        "The quick filter holds each setting at one value, tuned on these results. A fit draws each "
+        "The quick filter holds each setting at one value, tuned on past results. A fit draws each "
         f"sd and drift, and shows its prior beside its posterior here. {_SCALES}"
     )
     rows = [

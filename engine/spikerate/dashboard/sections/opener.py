@@ -1,5 +1,6 @@
 """The match that Head to head opens on."""
 
+from datetime import date
 from typing import NamedTuple
 
 from spikerate.common.words import written
@@ -9,13 +10,16 @@ from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.schedule import listed
-from spikerate.workflows.upcoming import last_big_match, length_of, next_fixture
+from spikerate.workflows.upcoming import as_of_for, last_big_match, length_of, next_fixture
 
 
 class Opening(NamedTuple):
+    """A fixture is forecast as of its own `day`, as on Matches."""
+
     teams: tuple[int, int]
     why: str
     occasion: str | None = None
+    day: date | None = None
 
 
 def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
@@ -32,6 +36,7 @@ def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
             (panel.find_team(match.team1), panel.find_team(match.team2)),
             " · ".join(filter(None, ["The next match", when, match.event])),
             length if length in SERIES and not named else None,
+            as_of_for(panel, fixture.played_at),
         )
     number = last_big_match(panel)
     row, day = panel.series.iloc[number], panel.day_of(number)

@@ -32,7 +32,7 @@ ECE = (
 )
 SLOPE = "1 is well calibrated. Below 1 the model was over-confident, above 1 too cautious."
 INTERVAL = "The model is 90% sure that the true value lies in this range."
-WALK_FORWARD = "Each series is forecast before its veto, from series that began earlier."
+WALK_FORWARD = "Each series is forecast before its veto, from the results of earlier days."
 RHAT = "Whether the sampler's chains agree with each other. At most 1.01 is good."
 ESS = "Effective sample size: how many independent draws these are worth. At least 400 is good."
 DIVERGENCES = "Steps at which the sampler lost its way. There should be none."
