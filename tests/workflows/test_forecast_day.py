@@ -50,14 +50,11 @@ def test_results_that_ended_over_a_year_ago_are_forecast_at_their_end(small):
 
 
 def test_todays_results_count_today(small):
-    teams, last = small.panel.teams[:2], small.panel.last_day
+    last = small.panel.last_day
     with at_noon(last):
-        found = small.predict(*teams, layers="none")
-    tomorrow, morning = (
-        small.predict(*teams, layers="none", as_of=last + timedelta(n)).bayes for n in (1, 0)
-    )
-    assert found.forecast_for == last
-    assert found.bayes == tomorrow != morning
+        usual, morning = (small.forecaster(as_of=day) for day in (None, last))
+    assert usual.day == morning.day == last
+    assert usual.panel == small.panel != morning.panel
 
 
 def test_an_idle_spell_makes_no_risers(small):
@@ -66,8 +63,8 @@ def test_an_idle_spell_makes_no_risers(small):
         small.ratings(since=since, as_of=since + timedelta(days)).set_index("team").sort_index()
         for days in (61, 150)
     )
-    assert (idle["chance"] - fresh["chance"]).abs().max() > 0.02
-    assert idle["chance_change"].corr(fresh["chance_change"]) > 0.97
+    faded, moved = ((idle[key] - fresh[key]).abs().mean() for key in ("chance", "chance_change"))
+    assert moved < faded / 2
 
 
 def test_a_fit_outlasts_the_day_and_ages_as_the_filter_does(small):
