@@ -58,13 +58,13 @@ def test_todays_results_count_today(small):
 
 
 def test_an_idle_spell_makes_no_risers(small):
-    since = small.panel.last_day - timedelta(days=60)
+    since = small.panel.last_day
     fresh, idle = (
         small.ratings(since=since, as_of=since + timedelta(days)).set_index("team").sort_index()
-        for days in (61, 150)
+        for days in (1, 150)
     )
     faded, moved = ((idle[key] - fresh[key]).abs().mean() for key in ("chance", "chance_change"))
-    assert moved < faded / 2
+    assert moved < faded / 4
 
 
 def test_a_fit_outlasts_the_day_and_ages_as_the_filter_does(small):
