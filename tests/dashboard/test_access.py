@@ -2,9 +2,12 @@
 
 import gzip
 import os
+import queue
 import re
 import shutil
+import socket
 import sys
+import webbrowser
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +19,7 @@ import pytest
 import app
 import spikerate
 from browsing import expect, free_port, new_page, owners_link, serving, settle, visit
-from spikerate.dashboard import access, gate
+from spikerate.dashboard import access, gate, server
 from visiting import attempted, opened
 
 ROOT = Path(app.__file__).parent
@@ -170,3 +173,12 @@ def test_unless_it_is_named_no_dataset_of_the_users_is_served(home, monkeypatch)
     assert "No dataset is served" in error.value
     monkeypatch.setenv(access.ALLOW_WRITES, "1")
     assert not opened("data", part="Changes").button(key="delete_dataset").disabled
+
+
+def test_the_browser_is_opened_unlocked(monkeypatch):
+    links = queue.Queue()
+    monkeypatch.setattr(webbrowser, "open", links.put)
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        address = server.Address(*listening.getsockname())
+        server._prepare(address, "none", browser=True)
+    assert links.get(timeout=60) == f"{address.url}/?key={access.key()}"

@@ -65,7 +65,7 @@ def public_url(typed: str) -> str:
 def greeting(url: str) -> str:
     return (
         f"Your link, which can change data: {access.owners_link(url)}\n"
-        f"To share, read-only and without scrims: {url}"
+        f"Without the key it is read-only and shows no scrims: {url}"
     )
 
 
