@@ -89,11 +89,13 @@ def delete(
     json: Json = False,
 ) -> None:
     """Delete a dataset for good. It asks first."""
-    from spikerate.workflows.changing import delete_dataset
+    from spikerate.workflows.changing import delete_dataset, deletion_warning
 
     if not yes:
+        warning = f"Deleting {dataset!r} cannot be undone. {deletion_warning(dataset)}"
         if not sys.stdin.isatty():
-            raise SpikerateError(f"Deleting {dataset!r} cannot be undone. Add --yes to confirm it.")
-        typer.confirm(f"Delete {dataset!r} and all its results for good?", abort=True, err=True)
+            raise SpikerateError(f"{warning}\nAdd --yes to confirm it.")
+        warn(warning)
+        typer.confirm(f"Delete {dataset!r} for good?", abort=True, err=True)
     delete_dataset(dataset)
     return print_json({"deleted": dataset}) if json else say(f"Deleted {dataset!r}.")

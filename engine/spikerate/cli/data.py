@@ -1,5 +1,6 @@
 """`info`, `refresh`, `import` and `export`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,11 +9,21 @@ from typer import Argument, Option
 from spikerate.cli.opening import open_dataset
 from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Encoding, Json
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, warn, warn_of
+from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 
 if TYPE_CHECKING:
     from spikerate.workflows.dataset import Dataset
     from spikerate.workflows.storing import Imported
+
+Update = Annotated[bool, Option("--update", help="Apply corrections to stored maps.")]
+Apply = Annotated[
+    str | None, Option(metavar="LIST", help="Apply only these corrections, such as 1,3.")
+]
+Rematches = Annotated[
+    str | None,
+    Option(metavar="LIST", help="Which results in question are rematches: all, none, or as 1,3."),
+]
 
 _MOST_LISTED = 20
 
@@ -82,7 +93,9 @@ def import_file(
     copy_of: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
     ] = None,
-    update: Annotated[bool, Option("--update", help="Apply corrections to stored maps.")] = False,
+    update: Update = False,
+    apply: Apply = None,
+    rematches: Rematches = None,
     keep_odd_dates: Annotated[
         bool, Option("--keep-odd-dates", help="Accept results that lie years from the rest.")
     ] = False,
@@ -106,10 +119,30 @@ def import_file(
         shape=shape,
         copy_of=copy_of,
         dry_run=dry_run,
-        update=update,
+        **answers(update, apply, rematches),
         keep_odd_dates=keep_odd_dates,
     )
     report_import(done, dry_run=dry_run, json=json)
+
+
+def answers(update: bool, apply: str | None, rematches: str | None) -> dict[str, Any]:
+    if update and apply is not None:
+        raise SpikerateError("--apply names every correction to apply. Leave out --update.")
+    return {
+        "update": update if apply is None else _which(apply, "--apply"),
+        "rematches": None if rematches is None else _which(rematches, "--rematches"),
+    }
+
+
+def _which(text: str, option: str) -> bool | list[int]:
+    """PowerShell passes 1,3 on as `1 3`."""
+    if (word := text.strip().lower()) in ("all", "none"):
+        return word == "all"
+    if not re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9})*", word):
+        raise SpikerateError(
+            f"{option} cannot be {text!r}. Give all, none, or numbers such as 1,3."
+        )
+    return list(map(int, re.split("[, ]+", word)))
 
 
 def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
@@ -127,12 +160,11 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")
     for name, team in done.joined:
         say(f"{name} counts as the pro team {team}.")
-    for correction in done.corrections[:_MOST_LISTED]:
-        say(f"Correction: {correction}")
-    if done.corrections:
-        applied = "would be applied" if dry_run else "applied"
-        outcome = applied if done.updated else "not applied. Add --update to apply them"
-        say(f"{counted(len(done.corrections), 'correction')} {outcome}.")
+    if dry_run and done.doubts:
+        for number, doubt in enumerate(done.doubts, 1):
+            say(f"Question {number}: is this a rematch? {doubt}")
+        say("Answer with --rematches all, none, or the numbers of the rematches.")
+    _report_corrections(done, dry_run)
     if done.odd_dates:
         say("If the odd dates are right, add --keep-odd-dates.")
     if done.fixtures:
@@ -141,6 +173,25 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
         f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'map')} to {done.dataset!r}. "
         f"Skipped {done.skipped:,}, of which {done.repeated:,} were there already."
     )
+
+
+def _report_corrections(done: "Imported", dry_run: bool) -> None:
+    listed = done.corrections if dry_run else done.corrections[:_MOST_LISTED]
+    for number, each in enumerate(listed, 1):
+        notes = " (takes back your edit)" if each.by_hand else ""
+        notes += " (not applied)" if done.updated and not each.applied else ""
+        say(f"Correction {number}: {each}{notes}")
+    if more := len(done.corrections) - len(listed):
+        say(f"... and {more:,} more; --dry-run lists them.")
+    if done.updated:
+        say(f"{counted(done.updated, 'correction')} {'would be ' if dry_run else ''}applied.")
+    left = [each for each in done.corrections if not each.applied]
+    if plain := sum(not each.by_hand for each in left):
+        how = "Add --update to apply them, or choose some, as in --apply 1,3"
+        say(f"{counted(plain, 'correction')} not applied. {how}.")
+    if by_hand := len(left) - plain:
+        how = "Correct the file, or take its version with --apply NUMBER"
+        say(f"Kept {counted(by_hand, 'edit')} that you made by hand. {how}.")
 
 
 def export(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from spikerate.cli.data import report_import
+from spikerate.cli.data import Apply, Rematches, Update, answers, report_import
 from spikerate.cli.options import DatasetName, DryRun, Json
 from spikerate.cli.output import progress_bar
 from spikerate.common.errors import SpikerateError
@@ -19,6 +19,9 @@ def scrape(
     have_permission: Annotated[
         bool, Option("--have-permission", help="Confirm that VLR.gg allows you to crawl it.")
     ] = False,
+    update: Update = False,
+    apply: Apply = None,
+    rematches: Rematches = None,
     dry_run: DryRun = False,
     dataset: DatasetName = "vct",
     json: Json = False,
@@ -26,12 +29,18 @@ def scrape(
     """Add results and fixtures from VLR.gg's match pages."""
     from spikerate.workflows.scraping import scrape_event, scrape_saved
 
+    told = answers(update, apply, rematches)
     with progress_bar() as progress:
         if saved is not None and event is None:
-            done = scrape_saved(saved, dataset, dry_run=dry_run, progress=progress)
+            done = scrape_saved(saved, dataset, dry_run=dry_run, progress=progress, **told)
         elif event is not None and saved is None:
             done = scrape_event(
-                event, dataset, have_permission=have_permission, dry_run=dry_run, progress=progress
+                event,
+                dataset,
+                have_permission=have_permission,
+                dry_run=dry_run,
+                progress=progress,
+                **told,
             )
         else:
             raise SpikerateError("Give one source of pages: either --saved DIR or --event ID.")

@@ -12,19 +12,26 @@ _HEADINGS = ("event", "stage", "region1", "region2", "best_of", "patch", "kind",
 
 
 class Correction(NamedTuple):
-    """Each is a series of one map. `new` is None where the map has gone from its series."""
+    """Each is a series of one map. `new` is None where the map has gone from its series.
 
-    old: Series
+    One that is `by_hand` would take back the user's edit, or with no `old`, their deletion. `key`
+    tells it from the file's others.
+    """
+
+    old: Series | None
     new: Series | None
     fields: tuple[str, ...] = ()
+    key: str = ""
+    by_hand: bool = False
+    applied: bool = False
 
     def sides(self) -> tuple[str, str]:
         """The old and the new in words, with any detail that differs."""
-        if self.new is None:
-            return described(self.old), "removed"
         old, new = (
             ", ".join([described(side), *filter(None, (_detail(side, f) for f in self.fields))])
-            for side in (self.old, self.new)
+            if side
+            else absent
+            for side, absent in ((self.old, "deleted"), (self.new, "removed"))
         )
         return old, new
 

@@ -5,7 +5,10 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from spikerate.common.errors import Problem
+from spikerate.results.aliases import Merges
 from spikerate.results.corrections import described
+from spikerate.results.fixtures import settled_by
+from spikerate.results.matching import Teams
 from spikerate.results.records import Series
 
 _YEARS_APART = timedelta(days=2 * 365)
@@ -19,9 +22,16 @@ def future(incoming: Sequence[Series], today: date) -> list[Series]:
     return [s for s in incoming if s.maps and s.played_at and s.played_at.date() > last]
 
 
-def strays(incoming: Sequence[Series], stored: Sequence[Series]) -> list[Series]:
-    """The few results that lie years from all the others, and from everything stored."""
-    kept = {s.played_at for s in stored if s.maps}
+def strays(incoming: Sequence[Series], stored: Sequence[Series], merges: Merges) -> list[Series]:
+    """The few results that lie years from all the others, and from everything stored.
+
+    A publisher's date is no typing error, and nor is one that a stored fixture announced.
+    """
+    played, coming = [s for s in incoming if s.maps], [s for s in stored if not s.maps]
+    kept = {s.played_at for s in stored if s.maps} | {s.played_at for s in played if not s.typed}
+    if coming:
+        settling = settled_by(coming, played, played, Teams([*stored, *incoming], merges))
+        kept |= {played[i].played_at for i in settling.values()}
     times = sorted(s.played_at for s in (*incoming, *stored) if s.played_at and s.maps)
     gaps = [i for i, (a, b) in enumerate(pairwise(times), 1) if b - a > _YEARS_APART]
     groups = [times[start:end] for start, end in pairwise([0, *gaps, len(times)])]

@@ -1,7 +1,8 @@
 """Which stored map, if any, each incoming one is. This is what gives a result one identity.
 
 Maps are paired one to one, surest rule first, so two real maps with the same teams and score both
-count. Looser rules apply only where the file is a new version of one that was imported before.
+count. Looser rules apply only where the file may be a new version of one that was imported before.
+`doubts` says which of the pairs can be trusted.
 """
 
 from collections import Counter, defaultdict
@@ -147,6 +148,24 @@ def _from_each_side(row: Row) -> list[Hashable]:
     return [(row.teams[0], _result(row)), (row.teams[1], turned)]
 
 
+def years_apart(row: Row, held: Row) -> bool:
+    """Whether their dates differ in the year alone."""
+    return row.day != held.day and _day_of_year(row) == _day_of_year(held)
+
+
+def _day_of_year(row: Row) -> Hashable:
+    when = row.series.played_at
+    return when and (when.month, when.day)
+
+
+def _same_series_score(row: Row, held: Row) -> bool:
+    mine, theirs = (
+        sorted((0, 1, -1)[m.winner] * (1 if r.listed == r.teams else -1) for m in r.series.maps)
+        for r in (row, held)
+    )
+    return mine == theirs
+
+
 _SURE = (
     _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, r.series.series_id)], 0, _agree),
     _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, real_id(r.series))], 0, _agree),
@@ -158,26 +177,46 @@ _SURE = (
 _RESCORED = _Rule(lambda r: [(r.teams, r.map)], 2, _rescored)
 _RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
 _RENAMED = _Rule(_from_each_side)
+_OTHER_YEAR = _Rule(lambda r: [(r.teams, _result(r), _day_of_year(r))], None, years_apart)
+_OTHER_DAY = _Rule(lambda r: [(r.teams, _result(r))], None, _same_series_score)
 
 
 class Matches(NamedTuple):
-    """`held` maps a row's position to its stored map's. `reissued` are the imports it repeats."""
+    """`held` maps a row's position to its stored map's. Those in `repeated` agree in their result.
+
+    `reissued` are the imports of which the file holds half.
+    """
 
     held: dict[int, int]
+    repeated: set[int]
     reissued: set[int | None]
 
 
-def match(rows: Sequence[Row], stored: Sequence[Row], *, surely: bool = False) -> Matches:
-    """With `surely`, a map that differs from a stored one in anything they both state is new."""
-    held: dict[int, int] = {}
-    everything = range(len(stored))
+def repeats(
+    rows: Sequence[Row], stored: Sequence[Row], held: dict[int, int], among: Sequence[int]
+) -> dict[int, int]:
+    """`held`, and the other rows that differ from a stored map in nothing that both state."""
     for rule in _SURE:
-        held |= _paired(rule, rows, stored, held, everything)
-    if surely:
-        return Matches(held, set())
+        held = held | _paired(rule, rows, stored, held, among)
+    return held
 
+
+def match(
+    rows: Sequence[Row],
+    stored: Sequence[Row],
+    repeated: dict[int, int],
+    order: Sequence[int],
+    *,
+    released: bool = False,
+) -> Matches:
+    """Pair the rows that are left with stored maps that they may correct, preferred in this `order`.
+
+    `released` pairs them as version 0.2 did, whose imports must replay to the same results.
+    """
+    held = dict(repeated)
     # A sheet is a new version of an import if it holds half of it, perhaps renumbered or renamed.
-    own = [i for i in everything if stored[i].series.typed and stored[i].played.batch]
+    typed = [i for i in order if stored[i].series.typed]
+    own = [i for i in typed if stored[i].played.batch]
     loose = _paired(_RENUMBERED, rows, stored, held, own)
     loose |= _paired(_RENAMED, rows, stored, held | loose, own)
     sure = Counter(stored[i].played.batch for i in held.values())
@@ -195,16 +234,20 @@ def match(rows: Sequence[Row], stored: Sequence[Row], *, surely: bool = False) -
         """Rows before or after all of the sheet's may only have been trimmed from it."""
         return bool(row.map and row.score) or first <= (held.day or 0) <= last
 
-    held |= _paired(_RENUMBERED, rows, stored, held, own)
-    held |= _paired(_RESCORED, rows, stored, held, everything)
-    for rule in (
-        _Rule(lambda r: [(r.teams, r.map)]),  # another score
-        _Rule(lambda r: [(r.teams, r.winner, r.score)]),  # another map
-        _RENAMED,
-        _Rule(lambda r: [(r.teams, _result(r))], None, redated),
-    ):
-        held |= _paired(rule, rows, stored, held, own)
-    return Matches(held, reissued)
+    steps: list[tuple[_Rule, Sequence[int]]] = [
+        (_RENUMBERED, own),
+        (_RESCORED, order if released else own),
+        (_Rule(lambda r: [(r.teams, r.map)]), own),  # another score
+        (_Rule(lambda r: [(r.teams, r.winner, r.score)]), own),  # another map
+        (_RENAMED, own),
+        (_OTHER_YEAR, [] if released else own),
+        (_Rule(lambda r: [(r.teams, _result(r))], None, redated), own),
+    ]
+    if not released:
+        steps += [(_RESCORED, order), (_OTHER_YEAR, typed), (_OTHER_DAY, own)]
+    for rule, among in steps:
+        held |= _paired(rule, rows, stored, held, among)
+    return Matches(held, set(repeated), reissued)
 
 
 def _paired(

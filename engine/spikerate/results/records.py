@@ -3,6 +3,7 @@
 Wherever a field says which team, 1 is `team1` and 2 is `team2`.
 """
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -128,8 +129,23 @@ class PatchNote(NamedTuple):
     agents: tuple[str, ...] = ()
 
 
+class Unread(NamedTuple):
+    """A row that gave no result, as far as it could be read. `day` is an ordinal.
+
+    It is `blank` if nothing is wrong with it, and it only states no result.
+    """
+
+    where: str
+    team1: str
+    team2: str
+    day: int | None
+    map_name: str
+    blank: bool = False
+
+
 class Reading(NamedTuple):
     """What was understood of a source, and what was not."""
 
     series: list[Series]
     problems: list[Problem]
+    unread: Sequence[Unread] = ()

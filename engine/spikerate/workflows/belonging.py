@@ -1,12 +1,13 @@
 """Which stored dataset a file is the next version of."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.table import Table
-from spikerate.results.records import SHEET
+from spikerate.results.records import SHEET, Series
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
 
@@ -39,6 +40,24 @@ def dataset_for(table: Table, file_name: str, preferred: str | None = None) -> s
             if same_teams or waiting or (same_name and (not teams or teams & names)):
                 ranked.append((same_teams, same_name, name == preferred, name))
     return max(ranked)[-1] if ranked else None
+
+
+def is_another_league(dataset: Dataset, series: Sequence[Series]) -> bool:
+    """Whether the two share under half of the teams of whichever has fewer.
+
+    A team's own log meets new opponents all the time, so it is enough that the team is shared.
+    """
+    panel, teams = dataset.panel, _own_teams(dataset)
+    known_as = {name: fold(panel.teams[team]) for name, team in panel.team_lookup.items()}
+    meetings = {
+        frozenset(known_as.get(name, name) for name in (fold(s.team1), fold(s.team2)))
+        for s in series
+    }
+    names = {name for meeting in meetings for name in meeting}
+    shared = names & teams
+    if any(all(team in meeting for meeting in meetings) for team in shared):
+        return False
+    return len(shared) < _MOST_TEAMS * min(len(names), len(teams))
 
 
 def _own_teams(dataset: Dataset) -> set[str]:

@@ -1,6 +1,7 @@
 """Changing a dataset by hand: merging teams, editing a result, undoing, redoing and deleting."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
@@ -12,8 +13,11 @@ from spikerate.results.build import build_panel
 from spikerate.results.corrections import described
 from spikerate.results.matching import Teams
 from spikerate.results.records import Series
+from spikerate.results.split_series import rejoined
 from spikerate.results.store import changes, database, history, results
 from spikerate.results.store.changes import Change
+from spikerate.results.tables import to_records
+from spikerate.results.terms import Terms
 from spikerate.workflows.loading import load
 
 
@@ -31,7 +35,8 @@ class Reversal(NamedTuple):
         removed, restored = (counted(len(each), "row") for each in (self.removed, self.restored))
         if self.restored and not self.removed:
             return f"It brings back {restored}."
-        return f"It removes {removed}{f' and brings back {restored}' * bool(self.restored)}."
+        back = f" and brings back {restored}" if self.restored else ""
+        return f"It removes {removed}{back}."
 
     def as_json(self) -> dict[str, Any]:
         return self.change._asdict() | {"removed": self.removed, "restored": self.restored}
@@ -55,7 +60,8 @@ def record_merge(connection: database.Connection, name: str, into: str) -> Chang
         )
     if len(after.series) < len(panel.series):
         raise SpikerateError(f"{name} and {into} have played each other, so they are two teams.")
-    return changes.add_change(connection, "merge", name, into)
+    outcome = rejoined(to_records(tables), [*merged, pair])
+    return history.record(connection, "merge", name, [], outcome, terms=Terms(), merged_into=into)
 
 
 def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
@@ -74,7 +80,7 @@ def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
                 f"Nothing changed: {described(old)} is the same as before, or is no longer stored."
             )
         kind: changes.Kind = "edit" if new else "deletion"
-        return history.record(connection, kind, described(old), brought, outcome)
+        return history.record(connection, kind, described(old), brought, outcome, terms=Terms())
 
 
 def set_scrim_weight(dataset: str, weight: float) -> None:
@@ -103,11 +109,34 @@ def redo(dataset: str, number: int | None = None) -> Reversal:
     return _reverse(dataset, number, undone=False, dry_run=False)
 
 
+def deletion_warning(dataset: str) -> str:
+    """What would go with the dataset. One that does not open can still be deleted."""
+    _existing(dataset)
+    try:
+        data = load(dataset)
+    except SpikerateError:
+        return "Its file does not open, and goes with any results and ledger in it."
+    left_out = 0 if data.scrim_weight else data.scrim_maps
+    held = counted(len(data.panel.maps) + left_out, "map")
+    warning = f"It goes with its {held}, its fixtures, its fits and its changes."
+    if not data.entries:
+        return warning
+    return (
+        f"{warning} So does its ledger of {counted(len(data.entries), 'frozen forecast')}, which "
+        "cannot be made again. To keep the ledger, first run "
+        f"`spikerate ledger --dataset {dataset} --out ledger.csv --with-scrims`."
+    )
+
+
 def delete_dataset(dataset: str) -> None:
-    """Remove its file, with its fits and its record of changes. This cannot be undone."""
+    """Remove its file, with its ledger, its fits and its record of changes, for good."""
+    database.delete(_existing(dataset))
+
+
+def _existing(dataset: str) -> Path:
     if not (path := home.dataset_path(dataset)).exists():
         raise SpikerateError(f"There is no dataset {dataset!r} to delete.")
-    database.delete(path)
+    return path
 
 
 def _reverse(dataset: str, number: int | None, *, undone: bool, dry_run: bool) -> Reversal:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from spikerate.common import home
 from spikerate.common.arguments import explained
+from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
@@ -14,8 +15,10 @@ from spikerate.results.matching import Teams
 from spikerate.results.records import Series
 from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes
+from spikerate.workflows.belonging import dataset_for, is_another_league
 from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.storing import Imported, add_reading, last_choices, stored_series
+from spikerate.workflows.loading import load
+from spikerate.workflows.storing import Imported, Which, add_reading, last_choices, stored_series
 
 
 @explained
@@ -30,7 +33,8 @@ def import_results(
     shape: str | None = None,
     copy_of: str | None = None,
     dry_run: bool = False,
-    update: bool = False,
+    update: Which = False,
+    rematches: Which | None = None,
     keep_odd_dates: bool = False,
 ) -> Imported:
     """Add a file's maps to a dataset, by default one named after the file.
@@ -39,7 +43,11 @@ def import_results(
     sheet that names only opponents. `shape` says what a row is: a map, series, team, player or
     round. The dataset remembers these for the next version of the sheet. A new dataset starts as a
     `copy_of` another if one is named. A text file's `encoding` is detected unless it is given.
-    `update` applies corrections, and `keep_odd_dates` accepts results years from the rest.
+    `keep_odd_dates` accepts results years from the rest.
+
+    `update=True` applies the corrections, except those that would take back an edit made by hand.
+    A file with `doubts` is refused until `rematches` says which are other matches than the stored
+    ones. Both also take a list of numbers, which count a dry run's `corrections` or `doubts` from 1.
     """
     upload = Upload.of(file, RESULTS, encoding)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
@@ -49,12 +57,22 @@ def import_results(
     )
     choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
     sheet = read_sheet(table, choices)
+    stored = load(name) if dataset is None and home.dataset_path(name).exists() else None
+    if stored and is_another_league(stored, sheet.reading.series):
+        other = dataset_for(table, upload.name)
+        likely = f" Its teams are in {other!r}." if other not in (None, name) else ""
+        raise SpikerateError(
+            f"The dataset {name!r} holds other teams than {upload.name}, so nothing was imported."
+            f"{likely} Name the file's dataset, or a new one, with --dataset NAME. To add it to this "
+            f"one all the same, give --dataset {name}."
+        )
     done = add_reading(
         sheet.reading,
         name,
         label=upload.name,
         copy_of=copy_of,
         update=update,
+        rematches=rematches,
         keep_odd_dates=keep_odd_dates,
         choices=choices._asdict(),
         dry_run=dry_run,

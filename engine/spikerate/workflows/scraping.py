@@ -9,19 +9,21 @@ from spikerate.results.records import Reading
 from spikerate.results.sources.vlr.crawl import crawl_event
 from spikerate.results.sources.vlr.pages import Harvest
 from spikerate.results.sources.vlr.saved import read_folder
-from spikerate.workflows.storing import Imported, add_reading, destination
+from spikerate.workflows.storing import Imported, Which, add_reading, destination
 
 
 def scrape_saved(
     folder: str | Path,
     dataset: str = home.REAL,
     *,
+    update: Which = False,
+    rematches: Which | None = None,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Imported:
     """Add the results and fixtures among a folder's pages. Needs no network."""
     destination(dataset)  # refuse before the slow part
-    return _add(read_folder(Path(folder), progress), dataset, dry_run)
+    return _add(read_folder(Path(folder), progress), dataset, update, rematches, dry_run)
 
 
 def scrape_event(
@@ -29,6 +31,8 @@ def scrape_event(
     dataset: str = home.REAL,
     *,
     have_permission: bool,
+    update: Which = False,
+    rematches: Which | None = None,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Imported:
@@ -44,13 +48,22 @@ def scrape_event(
             f"{event_id} is not an event id. Use the number in the event's address."
         )
     destination(dataset)
-    return _add(crawl_event(event_id, progress), dataset, dry_run)
+    return _add(crawl_event(event_id, progress), dataset, update, rematches, dry_run)
 
 
-def _add(harvest: Harvest, dataset: str, dry_run: bool) -> Imported:
+def _add(
+    harvest: Harvest, dataset: str, update: Which, rematches: Which | None, dry_run: bool
+) -> Imported:
     done = Imported(dataset, added=0, skipped=0, repeated=0, problems=[])
     if records := harvest.records:
-        done = add_reading(Reading(records, []), dataset, label="VLR.gg pages", dry_run=dry_run)
+        done = add_reading(
+            Reading(records, []),
+            dataset,
+            label="VLR.gg pages",
+            update=update,
+            rematches=rematches,
+            dry_run=dry_run,
+        )
     return done._replace(
         skipped=done.skipped + harvest.refused_maps, problems=harvest.problems + done.problems
     )

@@ -1,27 +1,38 @@
 """Storing what was read from a user's file or saved pages, as one change that can be undone."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
 from spikerate.common.dates import now
-from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.errors import ChoiceError, Problem, SpikerateError
+from spikerate.common.words import counted
 from spikerate.results import adding, dating
 from spikerate.results.aliases import Merges
 from spikerate.results.build import numbered_series
 from spikerate.results.corrections import Correction
+from spikerate.results.doubts import Doubt
+from spikerate.results.edits import Edits
 from spikerate.results.lookalikes import lookalikes
 from spikerate.results.records import SHEET, Reading, Series
-from spikerate.results.store import changes, database, history, results
+from spikerate.results.store import changes, database, history, patches, results
 from spikerate.results.tables import as_arrow
 from spikerate.results.teams import both
+from spikerate.results.terms import Terms
+from spikerate.results.unread import as_unread
 from spikerate.workflows.changing import record_merge
+from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
 from spikerate.workflows.upcoming import freeze
 
 _SAMPLE = 200
+_MOST_ASKED = 20
+
+Which = bool | Collection[int]
+"""All, none, or some of a list that a dry run gives, by their numbers from 1."""
 
 
 class Imported(NamedTuple):
@@ -51,6 +62,8 @@ class Imported(NamedTuple):
         How many forecasts were added to the ledger.
     shape, columns, unused
         What a row of the sheet is, the header that became each field, and the other headers.
+    doubts
+        Series that may be stored ones or rematches. Nothing is imported until they are answered.
     """
 
     dataset: str
@@ -71,12 +84,25 @@ class Imported(NamedTuple):
     shape: str | None = None
     columns: Mapping[str, str] = {}
     unused: Sequence[str] = ()
+    doubts: Sequence[Doubt] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
             "problems": [str(problem) for problem in self.problems],
             "corrections": [correction.as_json() for correction in self.corrections],
+            "by_hand": [n for n, each in enumerate(self.corrections, 1) if each.by_hand],
+            "doubts": [doubt.as_json() for doubt in self.doubts],
         }
+
+
+class _Past(NamedTuple):
+    """What a dataset holds before an import, and the number that the import gets."""
+
+    series: list[Series]
+    batch: int
+    merges: Merges = ()
+    namesakes: Sequence[int] = ()
+    edits: Edits = ()
 
 
 def add_reading(
@@ -86,39 +112,39 @@ def add_reading(
     label: str = "results",
     copy_of: str | None = None,
     merges: Sequence[tuple[str, str]] = (),
-    update: bool = False,
+    update: Which = False,
+    rematches: Which | None = None,
     keep_odd_dates: bool = False,
     choices: Mapping[str, Any] | None = None,
     dry_run: bool = False,
 ) -> Imported:
     """Store what is new under a change named `label`, then any `merges` of names, all or nothing.
 
-    `update` applies corrections. `choices` say how the file was read, and are kept for the next one.
+    `update` says which corrections to apply, and `rematches` which doubts are other matches than the
+    stored ones. `choices` say how the file was read, and are kept for the next one.
     """
     path = destination(dataset, copy_of)
     base = load(copy_of) if copy_of and not path.exists() else None
+    if copy_of and not base:
+        reading = reading._replace(problems=[_not_copied(dataset, copy_of), *reading.problems])
     copied = [_unbatched(series) for series in stored_series(base.path)] if base else []
+    work_out = partial(_worked_out, reading, dataset, update, rematches, keep_odd_dates)
     if dry_run:
-        start = load(dataset) if path.exists() else base
-        stored = stored_series(path) if path.exists() else copied
-        made = changes.merges(start.changes if start else ())
-        return _worked_out(stored, reading, dataset, -1, made, update, keep_odd_dates)[0]
+        if not path.exists():
+            return work_out(_Past(copied, 1, changes.merges(base.changes if base else ())))[0]
+        with database.reading(path) as connection:
+            past = _past(connection, label)
+        return work_out(past)[0]
 
     with database.writing(path) as connection:
         if base:
-            history.write_base(connection, copied)
-            for source in base.sources:
-                database.note_source(connection, source)
-            for pair in changes.merges(base.changes):
-                changes.add_change(connection, "merge", *pair)
-        stored, batch = results.read_series(connection), changes.next_number(connection)
-        made = changes.merges(changes.read_changes(connection))
-        done, brought, outcome = _worked_out(
-            stored, reading, dataset, batch, made, update, keep_odd_dates
-        )
+            _start_as_copy(connection, base, copied)
+        done, brought, terms, outcome = work_out(_past(connection, label))
+        if done.doubts and rematches is None:
+            raise _question(done.doubts)
         if done.changed:
             kind: changes.Kind = "update" if done.updated else "import"
-            history.record(connection, kind, label, brought, outcome, done.added)
+            history.record(connection, kind, label, brought, outcome, done.added, terms=terms)
             database.note_source(connection, "import")
         for pair in merges:
             record_merge(connection, *pair)
@@ -151,19 +177,79 @@ def stored_series(path: Path) -> list[Series]:
         return results.read_series(connection)
 
 
+def _start_as_copy(connection: database.Connection, base: Dataset, series: list[Series]) -> None:
+    """With its settings, patches and merges. Its ledger and its fits stay its own."""
+    history.write_base(connection, series)
+    patches.add_patches(connection, base.patches)
+    meta = {key: base.meta[key] for key in base.meta.keys() - {"schema_version", "choices"}}
+    database.write_meta(connection, **meta | {"copy_of": base.name})
+    for pair in changes.merges(base.changes):
+        changes.add_change(connection, "merge", *pair)
+
+
+def _not_copied(dataset: str, copy_of: str) -> Problem:
+    """A weekly command may go on naming what its dataset began as, but nothing else."""
+    stored = load(dataset)
+    if stored.meta.get("copy_of", home.REAL if stored.published else None) != copy_of:
+        raise SpikerateError(
+            f"There is a dataset {dataset!r} already, so it cannot start as a copy of {copy_of!r}. "
+            "Name a new one with --dataset, or leave out --copy-of to add to this one."
+        )
+    message = f"{dataset!r} began as a copy of {copy_of!r}, which is not copied again."
+    return Problem("--copy-of", message, skipped=False)
+
+
+def _past(connection: database.Connection, label: str) -> _Past:
+    made = changes.read_changes(connection)
+    every = (*made, *changes.read_changes(connection, undone=True))
+    return _Past(
+        results.read_series(connection),
+        changes.next_number(connection),
+        changes.merges(made),
+        [change.number for change in every if change.name.casefold() == label.casefold()],
+        history.read_edits(connection),
+    )
+
+
+def _question(doubts: Sequence[Doubt]) -> ChoiceError:
+    lines = [
+        f"  Question {number}: {doubt}\n" for number, doubt in enumerate(doubts[:_MOST_ASKED], 1)
+    ]
+    if doubts[_MOST_ASKED:]:
+        lines.append(f"  and {len(doubts) - _MOST_ASKED:,} more, which --dry-run lists.\n")
+    return ChoiceError(
+        f"{counted(len(doubts), 'result')} may be stored already, or may be from a rematch:\n"
+        f"{''.join(lines)}Nothing was imported.",
+        "Settle it with --rematches all to keep both, --rematches none if they are the stored "
+        "matches, or the numbers of the rematches, as in --rematches 1,3.",
+    )
+
+
+def _answers(which: Which, count: int, noun: str) -> list[bool]:
+    if isinstance(which, bool):
+        return [which] * count
+    chosen = set(which)
+    if unknown := chosen.difference(range(1, count + 1)):
+        raise SpikerateError(
+            f"There is no {noun} {min(unknown)!r}: the file has {counted(count, noun)}. "
+            "Nothing was imported. A dry run lists them."
+        )
+    return [number in chosen for number in range(1, count + 1)]
+
+
 def _worked_out(
-    stored: list[Series],
     reading: Reading,
     dataset: str,
-    batch: int,
-    merges: Merges,
-    update: bool,
+    update: Which,
+    rematches: Which | None,
     keep_odd_dates: bool,
-) -> tuple[Imported, list[Series], list[Series]]:
-    """The report, the series that were taken in, and all of the dataset's series afterwards."""
+    past: _Past,
+) -> tuple[Imported, list[Series], Terms, list[Series]]:
+    """The report, the series that were taken in and on what terms, and all series afterwards."""
+    stored, merges = past.series, past.merges
     late = dating.future(reading.series, now().date())
     incoming = _without(reading.series, late)
-    strays = [] if keep_odd_dates else dating.strays(incoming, stored)
+    strays = [] if keep_odd_dates else dating.strays(incoming, stored, merges)
     incoming = _without(incoming, strays)
     problems = [
         *reading.problems,
@@ -171,9 +257,23 @@ def _worked_out(
         *dating.listed(strays, "it lies years from the rest. Correct the date, or keep odd dates."),
     ]
     _check(stored, incoming, problems, dataset)
-    done = adding.add(stored, incoming, batch, merges, update=update)
+    add = partial(
+        adding.add, stored, incoming, past.batch, merges, update=bool(update), edits=past.edits
+    )
+    terms = Terms(past.namesakes, [*reading.unread, *as_unread(late + strays)])
+    done = add(terms=terms)
+    # The answers about rematches decide what corrections there are.
+    if rematches is not None and (answers := _answers(rematches, len(done.doubts), "question")):
+        positions = (doubt.position for doubt in done.doubts)
+        terms = terms._replace(rematches=dict(zip(positions, answers, strict=True)))
+        done = add(terms=terms)
+    if update and not isinstance(update, bool):
+        answers = _answers(update, len(done.corrections), "correction")
+        keys = (correction.key for correction in done.corrections)
+        terms = terms._replace(applied=dict(zip(keys, answers, strict=True)))
+        done = add(terms=terms)
     problems += done.problems
-    waiting = 0 if update else sum(each.new is not None for each in done.corrections)
+    waiting = sum(each.new is not None and not each.applied for each in done.corrections)
     alike, joined = _names(stored, done, merges) if done.added else ([], [])
     report = Imported(
         dataset,
@@ -184,14 +284,15 @@ def _worked_out(
         lookalikes=alike,
         sample=done.added[:_SAMPLE],
         corrections=done.corrections,
-        updated=len(done.corrections) * update,
+        updated=sum(each.applied for each in done.corrections),
+        doubts=done.doubts,
         fixtures=done.fixtures,
         joined=joined,
         odd_dates=sum(len(series.maps) for series in strays),
         changed=bool(done.added)
         or set(map(_unbatched, stored)) != set(map(_unbatched, done.series)),
     )
-    return report, incoming, done.series
+    return report, incoming, terms, done.series
 
 
 def _check(

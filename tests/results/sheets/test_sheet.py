@@ -155,14 +155,14 @@ def test_a_file_with_two_readings_names_the_option_that_settles_it(text, option,
     ],
 )
 def test_what_makes_no_map_is_listed(text, choices, message):
-    series, [problem] = read(text, **choices).reading
+    series, [problem], _ = read(text, **choices).reading
     assert (series, problem.skipped) == ([], True)
     assert message in problem.message
 
 
 def test_a_figure_that_no_one_could_have_is_listed_and_left_out():
     text = "team1,team2,score,players1,acs1,ratings1\nA,B,13-7,ana|bo,2150|215,1.2|112"
-    [series], problems = read(text).reading
+    [series], problems, _ = read(text).reading
     assert [(b.acs, b.rating) for b in series.maps[0].box_scores] == [(None, 1.2), (215, None)]
     assert ["for bo" in problems[0].message, "2150" in problems[1].message] == [True, True]
 
@@ -174,7 +174,7 @@ def test_an_unplayed_meeting_is_one_fixture_and_an_unplayed_third_map_is_none(ti
         for day, results in ((DAY, ("13-7", "13-2", "")), ("2025-04-01", ("", "-", "0-0")))
         for time, name, score in zip(times, ("Bind", "Lotus", "Haven"), results, strict=True)
     ]
-    series, problems = read("\n".join(["date,map,team1,team2,score", *rows])).reading
+    series, problems, _ = read("\n".join(["date,map,team1,team2,score", *rows])).reading
     assert ([s.played_at.month for s in series if not s.maps], problems) == ([4], [])
 
 

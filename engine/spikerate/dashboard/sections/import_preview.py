@@ -1,5 +1,6 @@
 """What an import would do, the questions that it raises, and the button that does it."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,8 +16,10 @@ from spikerate.dashboard.sections import results
 from spikerate.dashboard.widgets import acting, draw, uploads
 from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
+from spikerate.results.corrections import Correction
 from spikerate.results.records import Reading
 from spikerate.results.sheets import Choices
+from spikerate.workflows.belonging import is_another_league
 from spikerate.workflows.dataset import Dataset
 from spikerate.workflows.loading import load
 from spikerate.workflows.storing import Imported, add_reading
@@ -25,6 +28,8 @@ IMPORTS = "imports_made"
 """Counts the visitor's imports, so that each starts with an empty uploader."""
 
 _APPLY, _KEEP = "Apply the file's version", "Keep what is stored"
+_REMATCH, _STORED = "A rematch: keep both", "The same match"
+_EACH = "Choose for each"
 _MOST_NAMED = 12
 
 
@@ -43,10 +48,24 @@ def show(pending: Pending) -> None:
     stored = load(name) if home.dataset_path(name).exists() else None
     # Answers and the last click count only for the file and the dataset that the visitor saw.
     seen = hash((pending.upload, repr(pending.choices), name, stored and stored.changes))
+    if stored and _of_strangers(pending, stored, seen):
+        st.warning(
+            plain(
+                f"Most of the file's teams are not in {name}. If it is another league's, choose a "
+                "new dataset under Import into."
+            ),
+            icon=":material/group_off:",
+        )
     figures = st.container()
     preview, keep = _with_odd_dates(pending, seen)
     if preview is None:
         return
+    if (rematches := _ask_about_doubts(preview, seen)) is None:
+        st.button("Import", f"confirm_{seen}", type="primary", disabled=True)
+        return
+    if preview.doubts:
+        seen = hash((seen, keep, *rematches))
+        preview = _preview(pending, seen, keep, rematches)
     held_back = sum(each.new is not None for each in preview.corrections)
     with figures:
         draw.cards(
@@ -64,7 +83,7 @@ def show(pending: Pending) -> None:
         draw.note(f"The file lists {counted(preview.fixtures, 'fixture')} still to be played.")
     merges = _ask_about_names(preview, stored, seen)
 
-    corrections = len(preview.corrections) * bool(update)
+    corrections = len(update or ())
     work = _work(preview.added, corrections)
     if not (preview.changed or corrections) and update is not None:
         st.info(plain(f"There is nothing to add to {name}."), icon=":material/check:")
@@ -79,7 +98,8 @@ def show(pending: Pending) -> None:
                 label=pending.upload.name,
                 copy_of=pending.base,
                 merges=merges,
-                update=bool(update),
+                update=update or False,
+                rematches=rematches,
                 keep_odd_dates=keep,
                 choices=pending.choices._asdict(),
             )
@@ -95,17 +115,25 @@ def _work(maps: int, corrections: int) -> str:
     return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
 
 
+def _of_strangers(pending: Pending, stored: Dataset, seen: int) -> bool:
+    ask = partial(is_another_league, stored, pending.reading.series)
+    return uploads.remembered("results_strangers", seen, ask)
+
+
+def _preview(
+    pending: Pending, seen: int, keep: bool, rematches: list[int] | None = None
+) -> Imported:
+    run = partial(add_reading, pending.reading, pending.name, label=pending.upload.name)
+    return uploads.remembered(
+        f"results_preview_{keep}_{rematches is None}",
+        (seen, pending.base),
+        lambda: run(copy_of=pending.base, rematches=rematches, keep_odd_dates=keep, dry_run=True),
+    )
+
+
 def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, bool]:
     """The preview, and whether the visitor keeps the dates that lie years from the rest."""
-
-    def preview(keep: bool) -> Imported:
-        run = partial(add_reading, pending.reading, pending.name, copy_of=pending.base)
-        return uploads.remembered(
-            f"results_preview_{keep}",
-            (seen, pending.base),
-            lambda: run(keep_odd_dates=keep, dry_run=True),
-        )
-
+    preview = partial(_preview, pending, seen)
     try:
         usual = preview(keep=False)
     except SpikerateError:  # if nothing but its dates is wrong, the visitor can still keep them
@@ -122,16 +150,59 @@ def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, bool]
     return preview(keep=True) if keep else usual, keep
 
 
-def _ask_about_corrections(preview: Imported, seen: int) -> bool | None:
-    """Whether to apply them. None until the visitor has answered."""
-    if not preview.corrections:
-        return False
-    st.markdown(f"**The file corrects {counted(len(preview.corrections), 'stored map')}.**")
-    draw.old_and_new([each.sides() for each in preview.corrections], "Stored", "In the file")
-    answer = st.radio(
-        "Which is right?", (_APPLY, _KEEP), None, key=f"corrections_{seen}", horizontal=True
-    )
-    return None if answer is None else answer == _APPLY
+def _ask_about_doubts(preview: Imported, seen: int) -> list[int] | None:
+    """The numbers of the rematches. None until the visitor has answered."""
+    if not preview.doubts:
+        return []
+    st.markdown(f"**{counted(len(preview.doubts), 'result')} may be stored already.**")
+    pairs = {number: doubt.sides() for number, doubt in enumerate(preview.doubts, 1)}
+    draw.old_and_new(list(pairs.values()), "Stored", "In the file")
+    labels = {number: f"A rematch: {new}" for number, (_, new) in pairs.items()}
+    key = f"rematches_{hash((seen, *pairs.values()))}"
+    return _some_of(labels, "Did the teams meet again?", (_REMATCH, _STORED), key)
+
+
+def _ask_about_corrections(preview: Imported, seen: int) -> list[int] | None:
+    """The numbers of those to apply. None until the visitor has answered."""
+    numbered = list(enumerate(preview.corrections, 1))
+    key = f"corrections_{hash((seen, *preview.corrections))}"
+    chosen: list[int] | None = []
+    if usual := {number: each for number, each in numbered if not each.by_hand}:
+        st.markdown(f"**The file corrects {counted(len(usual), 'stored map')}.**")
+        draw.old_and_new([each.sides() for each in usual.values()], "Stored", "In the file")
+        labels = {number: _action(each) for number, each in usual.items()}
+        chosen = _some_of(labels, "Which is right?", (_APPLY, _KEEP), key)
+    reverted: list[int] = []
+    if edits := {number: each for number, each in numbered if each.by_hand}:
+        st.markdown(
+            f"**The file differs from {counted(len(edits), 'edit')} that you made here.** "
+            "Your version stays unless you tick the file's."
+        )
+        draw.old_and_new([each.sides() for each in edits.values()], "Your version", "In the file")
+        reverted = _ticked({number: _action(each) for number, each in edits.items()}, key)
+    return None if chosen is None else chosen + reverted
+
+
+def _action(correction: Correction) -> str:
+    old, new = correction.sides()
+    return f"Take {new}" if correction.new else f"Remove {old}"
+
+
+def _some_of(
+    labels: dict[int, str], question: str, every_or_none: Sequence[str], key: str
+) -> list[int] | None:
+    options = [*every_or_none, _EACH] if len(labels) > 1 else every_or_none
+    answer = st.radio(question, options, None, key=key, horizontal=True)
+    if answer == _EACH:
+        return _ticked(labels, key)
+    if answer is None:
+        return None
+    return list(labels) if answer == every_or_none[0] else []
+
+
+def _ticked(labels: dict[int, str], key: str) -> list[int]:
+    with st.container(height=320 if len(labels) > _MOST_NAMED else "content"):
+        return [n for n, label in labels.items() if st.checkbox(plain(label), key=f"{key}_{n}")]
 
 
 def _ask_about_names(preview: Imported, stored: Dataset | None, seen: int) -> list[tuple[str, str]]:
@@ -165,4 +236,4 @@ def _ask_about_names(preview: Imported, stored: Dataset | None, seen: int) -> li
 
 def _some(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], *[f"{more:,} more"] * (more > 0)])
+    return listed([*names[:_MOST_NAMED], f"{more:,} more"] if more > 0 else names)

@@ -100,7 +100,7 @@ def from_series(rows: list[Row]) -> list[Row]:
     return maps
 
 
-def from_members(rows: list[Row], problems: list[Problem]) -> list[Row]:
+def from_members(rows: list[Row], problems: list[Problem], skipped: list[Row]) -> list[Row]:
     """Each row speaks for a team, or for one of its players."""
     gathered = []
     for group in grouped(rows, meeting):
@@ -115,11 +115,13 @@ def from_members(rows: list[Row], problems: list[Problem]) -> list[Row]:
             message = "no other row is of this map. Check its teams, date and map for a typo."
             problems.append(Problem(where(members), message, skipped=usual > 2))
             if usual > 2:  # a team's row is a whole result, and a lone player's is a stray
+                skipped.append(members[0])
                 continue
         try:
             maps.append(_joined(members, problems))
         except BadCellError as error:
             problems.append(Problem(where(members), str(error)))
+            skipped.append(members[0])
     return sorted(maps, key=lambda row: row.line)
 
 

@@ -20,6 +20,7 @@ from spikerate.results.records import (
     MapResult,
     Reading,
     Series,
+    Unread,
     VetoStep,
 )
 from spikerate.results.sheets.fields import PER_PLAYER, split_list
@@ -48,16 +49,24 @@ _NEVER_NAMES = (
 
 def read_maps(rows: list[Row]) -> Reading:
     dated = any(row["time"] for row in rows)
-    grouper, problems = _Grouper(), []
+    grouper, problems, unread = _Grouper(), [], []
     for row in rows:
         notes: list[str] = []
         try:
-            grouper.add(_series(row, dated, notes), row)
+            grouper.add(series := _series(row, dated, notes), row)
         except BadCellError as error:
             problems.append(Problem(f"Row {row.line}", str(error)))
+            unread.append(unread_row(row))
         else:
             problems += [Problem(f"Row {row.line}", note, skipped=False) for note in notes]
-    return Reading(grouper.series(), list(dict.fromkeys(problems)))
+            if not series.maps:
+                unread.append(unread_row(row)._replace(blank=True))
+    return Reading(grouper.series(), list(dict.fromkeys(problems)), unread)
+
+
+def unread_row(row: Row) -> Unread:
+    day = datetime.fromisoformat(row["time"]).toordinal() if row["time"] else None
+    return Unread(f"Row {row.line}", row["team1"], row["team2"], day, row["map"])
 
 
 def _series(row: Row, dated: bool, notes: list[str]) -> Series:

@@ -31,7 +31,7 @@ def by_map(rows: list[Row]) -> list[list[Row]]:
     return grouped(rows, lambda row: meeting(row.but(time=row["time"][:10])))
 
 
-def from_rounds(rows: list[Row], problems: list[Problem]) -> list[Row]:
+def from_rounds(rows: list[Row], problems: list[Problem], skipped: list[Row]) -> list[Row]:
     """A map starts again where a round's number comes round again."""
     maps = []
     for group in by_map(rows):
@@ -40,6 +40,7 @@ def from_rounds(rows: list[Row], problems: list[Problem]) -> list[Row]:
                 maps.append((played, *_played(played)))
             except BadCellError as error:
                 problems.append(Problem(where(played), str(error)))
+                skipped.append(played[0])
     # Teams keep a side for a half, which shows whose side the sheet gives.
     whose = max((0, 1), key=lambda each: sum(bool(_sides(rounds, each)) for *_, rounds in maps))
     joined = []

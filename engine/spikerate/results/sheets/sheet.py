@@ -10,8 +10,9 @@ from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.fields import PER_PLAYER
 from spikerate.results.sheets.gathering import from_members, from_series
 from spikerate.results.sheets.layout import laid_out
-from spikerate.results.sheets.reading import read_maps
+from spikerate.results.sheets.reading import read_maps, unread_row
 from spikerate.results.sheets.rounds import from_rounds
+from spikerate.results.sheets.rows import Row
 from spikerate.results.sheets.shapes import SHAPES, is_of_series, likely_shapes
 
 _ONLY_IN = {
@@ -46,19 +47,20 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
         raise ChoiceError(
             "No column names the player of each row.", "Name it with --column player=HEADER."
         )
-    problems: list[Problem] = []
+    problems, skipped = list[Problem](), list[Row]()
     if shape == "round":
-        rows = from_rounds(rows, problems)
+        rows = from_rounds(rows, problems, skipped)
     elif shape in ("team", "player"):
         if shape == "team":
             rows = [row.but(**dict.fromkeys(PER_PLAYER.values(), "")) for row in rows]
-        rows = from_members(rows, problems)
+        rows = from_members(rows, problems, skipped)
     if shape == "series" or (shape in ("team", "player") and is_of_series(rows)):
         rows = from_series(rows)
     reading = read_maps(rows)
+    unread = [*map(unread_row, skipped), *reading.unread]
     used = {f: header for f, header in columns.items() if shape in _ONLY_IN.get(f, SHAPES)}
     return Sheet(
-        Reading(reading.series, problems + reading.problems),
+        Reading(reading.series, problems + reading.problems, unread),
         shape,
         dict(sorted(used.items(), key=lambda pair: table.headers.index(pair[1]))),
         [h for h in table.headers if h not in used.values() and not _is_padding(table, h)],

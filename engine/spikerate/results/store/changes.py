@@ -13,8 +13,9 @@ import msgspec
 
 from spikerate.common.dates import now
 from spikerate.common.words import counted
-from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
+from spikerate.results.records import BoxScore, MapResult, Series, Unread, VetoStep
 from spikerate.results.store.database import Connection
+from spikerate.results.terms import Terms
 
 Kind = Literal["import", "update", "merge", "edit", "deletion"]
 """An `update` is an import that also applied its corrections."""
@@ -40,7 +41,7 @@ class Change(NamedTuple):
             return f"merge of {self.name} into {self.merged_into}"
         if self.kind in ("edit", "deletion"):
             return f"{self.kind} of {self.name}"
-        corrected = ", with corrections" * (self.kind == "update")
+        corrected = ", with corrections" if self.kind == "update" else ""
         return f"import of {self.name} ({counted(self.maps, 'map')}{corrected})"
 
 
@@ -77,17 +78,29 @@ def has_inputs(connection: Connection) -> bool:
     return connection.execute("SELECT 1 FROM inputs LIMIT 1").fetchone() is not None
 
 
-def write_input(connection: Connection, number: int, series: Sequence[Series]) -> None:
+def write_input(
+    connection: Connection, number: int, series: Sequence[Series], terms: Terms | None = None
+) -> None:
     """As compressed JSON that names the fields, so that records may gain more."""
-    content = msgspec.json.encode([[kind._fields for kind in _RECORDS], series])
+    fields = [kind._fields for kind in _RECORDS]
+    content = msgspec.json.encode([fields, series, terms and terms._asdict()])
     connection.execute("DELETE FROM inputs WHERE change = ?", [number])
     connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, zlib.compress(content, 1)])
 
 
-def read_input(connection: Connection, number: int) -> list[Series]:
+def read_input(connection: Connection, number: int) -> tuple[list[Series], Terms | None]:
+    """A change that version 0.2 made has no terms, and its merges have no input at all."""
     query = "SELECT records FROM inputs WHERE change = ?"
-    [(packed,)] = connection.execute(query, [number]).fetchall()
-    names, rows = json.loads(zlib.decompress(packed))
+    if (found := connection.execute(query, [number]).fetchone()) is None:
+        return [], None
+    names, rows, *more = json.loads(zlib.decompress(found[0]))
+    terms = None
+    if any(more):
+        terms = Terms(**more[0])
+        terms = terms._replace(
+            unread=list(map(Unread._make, terms.unread)),
+            rematches={int(position): answer for position, answer in terms.rematches.items()},
+        )
     fields = dict(zip(_RECORDS, names, strict=True))
     nested = {"maps": MapResult, "box_scores": BoxScore, "veto": VetoStep}
 
@@ -99,4 +112,4 @@ def read_input(connection: Connection, number: int) -> list[Series]:
             values["played_at"] = datetime.fromisoformat(values["played_at"])
         return kind(**values)
 
-    return [record(Series, row) for row in rows]
+    return [record(Series, row) for row in rows], terms

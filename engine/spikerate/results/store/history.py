@@ -7,15 +7,18 @@ corrections outlast a refresh of the publishers' results beneath them.
 from collections.abc import Sequence
 
 from spikerate.results import adding
+from spikerate.results.edits import Edits
 from spikerate.results.records import Series
+from spikerate.results.split_series import rejoined
 from spikerate.results.store import changes, results
 from spikerate.results.store.changes import BASE, Change, Kind
 from spikerate.results.store.database import Connection
+from spikerate.results.terms import Terms
 
 
 def read_base(connection: Connection) -> list[Series]:
     if changes.has_inputs(connection):
-        return changes.read_input(connection, BASE)
+        return changes.read_input(connection, BASE)[0]
     return _batch(results.read_series(connection), None)
 
 
@@ -36,11 +39,14 @@ def record(
     brought: Sequence[Series],
     outcome: Sequence[Series],
     maps: int = 0,
+    *,
+    terms: Terms,
+    merged_into: str | None = None,
 ) -> Change:
     """Store a change, the records that it `brought`, and the results that are its `outcome`."""
     _keep_inputs(connection)
-    change = changes.add_change(connection, kind, name, maps=maps)
-    changes.write_input(connection, change.number, brought)
+    change = changes.add_change(connection, kind, name, merged_into, maps)
+    changes.write_input(connection, change.number, brought, terms)
     results.write_series(connection, outcome)
     return change
 
@@ -54,20 +60,27 @@ def set_undone(connection: Connection, change: Change, undone: bool) -> list[Ser
     return outcome
 
 
+def read_edits(connection: Connection) -> Edits:
+    """The edits and deletions in force."""
+    made = (c for c in changes.read_changes(connection) if c.kind in ("edit", "deletion"))
+    return [changes.read_input(connection, change.number)[0] for change in made]
+
+
 def _replayed(connection: Connection, made: Sequence[Change]) -> list[Series]:
-    series = changes.read_input(connection, BASE)
-    for position, change in enumerate(made):
-        if change.kind == "merge":
-            continue
-        brought, merges = (
-            changes.read_input(connection, change.number),
-            changes.merges(made[:position]),
-        )
-        if change.kind in ("import", "update"):
-            update = change.kind == "update"
-            series = adding.add(series, brought, change.number, merges, update=update).series
-        else:
+    series, edits = changes.read_input(connection, BASE)[0], []
+    for position, change in enumerate(made, 1):
+        brought, terms = changes.read_input(connection, change.number)
+        merges = changes.merges(made[:position])
+        if change.kind in ("edit", "deletion"):
             series = adding.replace(series, brought[0], brought[1:], merges)
+            edits.append(brought)
+        elif change.kind != "merge":
+            update = change.kind == "update"
+            series = adding.add(
+                series, brought, change.number, merges, update=update, terms=terms, edits=edits
+            ).series
+        elif terms:
+            series = rejoined(series, merges)
     return series
 
 
