@@ -91,6 +91,41 @@ def test_corrections_are_shown_and_wait_for_an_answer(club, answer, score):
     assert len(stored()) == 5
 
 
+def test_corrections_are_chosen_one_by_one_and_an_edit_stays_unless_ticked(club):
+    test = opened("data", part="Results", result=FIRST)
+    labelled(test.number_input, "Score 2").set_value(5)
+    press(test, "Save")
+    before = stored()
+    test = uploaded(
+        sheet(ROWS[0], ROWS[1].replace("13,4", "13,6"), ROWS[2], ROWS[3][:-1]), "club.csv"
+    )
+    test.radio[0].set_value("Apply the file's version").run()
+    assert labelled(test.button, "Import").label == "Import 2 corrections"
+    test.radio[0].set_value("Choose for each").run()
+    labelled(test.checkbox, "Take 2025-03-08").check().run()
+    press(test, "Import 1 correction")
+    assert stored() - before == {"2025-03-08 Otters 13-1 Foxes on Bind"}
+    test = uploaded(sheet(*ROWS[:3], ROWS[3][:-1]))
+    labelled(test.checkbox, f"Take {FIRST}").check().run()
+    press(test, "Import 1 correction")
+    assert FIRST in stored()
+
+
+def test_a_possible_rematch_waits_for_an_answer(club):
+    test = uploaded(sheet("2025-03-01,Bind,Otters,Herons,2,13", LATER))
+    assert labelled(test.button, "Import").disabled
+    test.radio[0].set_value("The same match").run()
+    assert "corrects 1 stored map" in said(test)
+    test.radio[0].set_value("A rematch: keep both").run()
+    press(test, "Import 2 maps")
+    assert (FIRST in stored(), len(stored())) == (True, 6)
+
+
+def test_a_file_of_strangers_is_pointed_out(club):
+    rows = (f"2025-03-20,Bind,{teams},13,9" for teams in ("Otters,A", "B,C", "D,E"))
+    assert "another league" in warnings_of(uploaded(sheet(*rows), "club.csv"))
+
+
 def test_names_that_count_as_pro_teams_are_said(vct):
     test = uploaded(sheet("2026-04-01,Bind,fnatic,Otters,13,9"))
     assert not test.info

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -15,7 +15,7 @@ from spikerate.results import adding
 from spikerate.results.corrections import described, with_score, with_teams
 from spikerate.results.records import MapResult, PatchNote, Reading, Series
 from spikerate.results.sheets import Choices, fields, read_sheet
-from spikerate.results.store import database, history, patches
+from spikerate.results.store import changes, database, history, patches
 from spikerate.results.terms import Terms
 from spikerate.workflows import changing
 from spikerate.workflows.storing import add_reading, stored_series
@@ -160,11 +160,7 @@ def test_a_scrim_never_fills_in_another_files_official_map(send):
     assert (done.added, [series.kind for series in stored()]) == (1, [None, "scrim"])
 
 
-SERIES = [
-    f"2026-11-{day},{one},{other},2,1"
-    for day, one, other in ("1AB", "2CD", "3AC", "4BD")
-    for day in [f"1{day}"]
-]
+SERIES = [f"2026-11-{row},2,1" for row in ("11,A,B", "12,C,D", "13,A,C", "14,B,D")]
 BY_SERIES = {"header": "date,team1,team2,score1,score2", "update": True}
 
 
@@ -210,6 +206,30 @@ def test_a_merge_leaves_two_whole_series_of_one_day_apart(send):
     send("2026-01-03,Ants,Bees,2,1", "2026-01-03,Antz,Bees,0,2", **BY_SERIES)
     changing.merge_teams("s", "Antz", "Ants")
     assert len(stored()) == 2
+
+
+def test_changes_without_terms_replay_as_their_release_made_them(send):
+    """That release overwrote the rematch and left the match split."""
+    split = "2026-03-02,Bind,A,D,13,1", "2026-03-02,Lotus,Aa,D,13,1"
+    send(*MORNING, *split, name="morning.csv")
+    send(EVENING[0], name="evening.csv", rematches=False, update=True)
+    changing.merge_teams("s", "Aa", "A")
+    with database.writing(home.dataset_path("s")) as connection:
+        for number in (1, 2):
+            changes.write_input(connection, number, changes.read_input(connection, number)[0])
+        connection.execute("DELETE FROM inputs WHERE change = 3")
+    changing.undo("s")
+    changing.redo("s")
+    assert (maps()[1], len(maps()), len(stored())) == ("2026-03-01 A 9-13 B on Bind", 5, 5)
+    send(*split)
+    assert len(stored()) == 4
+
+
+def test_one_of_two_like_maps_can_be_removed(send):
+    rows, header = ["2026-01-03,A,B,A"] * 3 + ["2026-01-04,A,C,A"] * 3, "date,team1,team2,winner"
+    send(*rows, header=header, shape="map")
+    assert send(*rows[2:], header=header, update=[1]).updated == 1
+    assert len(maps()) == 5
 
 
 def test_corrections_are_applied_one_by_one(cli, sheet):
@@ -295,7 +315,7 @@ def test_a_saved_page_and_the_result_of_a_fixture_are_not_odd_dates(send):
 def test_deleting_a_dataset_warns_of_its_ledger(cli, send):
     send(*ROWS)
     assert "ledger" not in cli("delete", "s").err
-    send(*ROWS, f"{date.fromordinal(date.today().toordinal() + 3)},,Ants,Dogs,,")
+    send(*ROWS, f"{date.today() + timedelta(days=3)},,Ants,Dogs,,")
     assert "ledger of 1 frozen forecast" in cli("delete", "s").err
 
 

@@ -1,6 +1,7 @@
 """`info`, `refresh`, `import` and `export`."""
 
 import re
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -176,13 +177,13 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
 
 
 def _report_corrections(done: "Imported", dry_run: bool) -> None:
-    listed = done.corrections if dry_run else done.corrections[:_MOST_LISTED]
-    for number, each in enumerate(listed, 1):
-        notes = " (takes back your edit)" if each.by_hand else ""
-        notes += " (not applied)" if done.updated and not each.applied else ""
-        say(f"Correction {number}: {each}{notes}")
+    """Each has the number that --apply takes for it next, when the applied ones have gone."""
+    listed, numbers = done.corrections if dry_run else done.corrections[:_MOST_LISTED], count(1)
+    for each in listed:
+        heading = "Corrected" if each.applied and not dry_run else f"Correction {next(numbers)}"
+        say(f"{heading}: {each}{' (takes back your edit)' if each.by_hand else ''}")
     if more := len(done.corrections) - len(listed):
-        say(f"... and {more:,} more; --dry-run lists them.")
+        say(f"... and {more:,} more.{'' if done.updated else ' --dry-run lists them.'}")
     if done.updated:
         say(f"{counted(done.updated, 'correction')} {'would be ' if dry_run else ''}applied.")
     left = [each for each in done.corrections if not each.applied]

@@ -210,6 +210,7 @@ class _Book:
         self.added: list[Series] = []
         self.corrections: list[Correction] = []
         self.repeated = 0
+        self._dropped = Counter[str]()
         self._slots: list[_Slot] = []
         self._meetings: dict[object, list[_Slot]] = defaultdict(list)
         for series in stored:
@@ -259,7 +260,10 @@ class _Book:
     def drop(self, i: int) -> None:
         old = _alone(self.rows[i])
         self.place[i].maps[i] = self.rows[i].played._replace(batch=self.batch)
-        if self._applies(Correction(old, None, (), described(old), i in self.edited)):
+        self._dropped[text := described(old)] += 1
+        if self._applies(
+            Correction(old, None, (), f"{text} {self._dropped[text]}", i in self.edited)
+        ):
             del self.place[i].maps[i]
 
     def _applies(self, correction: Correction) -> bool:

@@ -72,7 +72,9 @@ def trust(
     confirmed = {id(stored[found.held[position]].series) for position in found.repeated}
     result = Trust(set(), set(), set())
     for batch, held in pairs.items():
-        same = {p: i for p, i in held.items() if _same_result(rows[p], stored[i])}
+        same = {
+            p: i for p, i in held.items() if p in found.repeated or _same_result(rows[p], stored[i])
+        }
         many = len({id(stored[i].series) for i in same.values()}) >= _NO_ACCIDENT
         size, namesake = sizes[batch], batch in namesakes
         if not last:

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from spikerate.common.words import counted, written
+from spikerate.common.words import written
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import acting, draw, uploads
 from spikerate.dashboard.widgets.text import plain
 from spikerate.results.store.changes import Change
-from spikerate.workflows.changing import delete_dataset, redo, undo
+from spikerate.workflows.changing import delete_dataset, deletion_warning, redo, undo
 from spikerate.workflows.dataset import Dataset
 
 
@@ -64,12 +64,10 @@ def _confirm_undo(dataset: Dataset, change: Change) -> None:
 
 
 def _confirm_deletion(dataset: Dataset) -> None:
-    left_out = 0 if dataset.scrim_weight else dataset.scrim_maps
-    held = counted(len(dataset.panel.maps) + left_out, "map")
     with st.container(border=True):
         st.markdown(
-            f"**Delete {plain(dataset.name)} for good?** It goes with its {held}, its fixtures, "
-            "its fits and its changes. This cannot be undone."
+            f"**Delete {plain(dataset.name)} for good?** This cannot be undone. "
+            f"{deletion_warning(dataset.name)}"
         )
         if acting.confirmed(f"Delete {dataset.name}", dataset):
             delete_dataset(dataset.name)

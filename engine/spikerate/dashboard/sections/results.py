@@ -132,7 +132,9 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
                 winner = winners.index(chosen)
         if when and real_id(old):
             draw.note("A series has one start, so a change of a day or so moves all of its maps.")
-        draw.note("Correct your sheet too, or its next import will offer the old row again.")
+        draw.note(
+            "Your edit stays when the sheet is imported again, unless you then choose its row."
+        )
         with st.container(horizontal=True):
             save = st.form_submit_button("Save", key=f"save_{key}", type="primary")
             delete = st.form_submit_button("Delete this map", key=f"delete_{key}")
