@@ -413,3 +413,19 @@ def test_a_double_click_enters_one_result(site, page):
     press(page, "G2 Esports won")
     settle(page, "G2 Esports ✓")
     assert page.url.count("winner") == 2
+
+
+def test_a_tournament_outlasts_a_matchs_link_and_the_logo(site, page):
+    cup = 'format = "single-elimination"\nteams = ["NRG", "FNC", "Paper Rex", "G2"]'
+    visit(page, f"{site[1]}/tournament?{urlencode({'tournament': cup})}")
+    press(page, "NRG won")
+    settle(page, "NRG ✓")
+    page.get_by_role("link", name="Matches", exact=True).click()
+    for link in (page.locator("a.match").last, page.get_by_test_id("stLogoLink").first):
+        link.click()
+        settle(page, "chance of beating")
+        page.get_by_role("link", name="Tournament", exact=True).click()
+        settle(page, "NRG ✓")
+    assert "as_of" not in page.url
+    page.get_by_role("button", name="Undo: NRG beat FNATIC").click()
+    expect(page.get_by_role("button", name="NRG won")).to_be_visible()

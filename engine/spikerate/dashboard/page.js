@@ -16,6 +16,14 @@ window.openInPlace ??= (event) => {
 };
 document.addEventListener("click", window.openInPlace);
 
+// Streamlit's logo would go home with an empty address. The menu's first link keeps the choices.
+window.homeByMenu ??= (event) => {
+  if (!event.target.closest("[data-testid=stLogoLink]")) return;
+  event.stopPropagation();
+  document.querySelector("nav.menu a")?.click();
+};
+document.addEventListener("click", window.homeByMenu, { capture: true });
+
 // The second half of a double click is never another round or result, a swap back or another undo.
 window.tapOnce ??= (event) => {
   const once = ".st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_]";
