@@ -22,6 +22,8 @@ LAST_MATCH = re.compile(r"(grand )?finals?", re.IGNORECASE)
 _OUTSIDER = -1
 _TELLING = 6
 """This many series that go by the bracket are no coincidence."""
+_AGREEING = 4
+"""Results that a league needs for each that differs. Its last season had most of the same winners."""
 _BREAK, _UNDER_WAY = 30, 7
 """In days: the pause before a league begins, and the longest silence of an unfinished event."""
 
@@ -81,6 +83,16 @@ def _outcome(entry: Entry) -> tuple[frozenset[int], int | None]:
     return frozenset(entry[:2]), entry.winner if entry.leads[0] else None
 
 
+def _first_of_seasons(series: Sequence[Played]) -> Iterator[int]:
+    """The rows that begin an event, or follow a long pause in one."""
+    last: dict[str, date] = {}
+    for row, played in enumerate(series):
+        day = played.entry.date or date.min
+        if played.event not in last or (day - last[played.event]).days > _BREAK:
+            yield row
+        last[played.event] = day
+
+
 class _Search:
     """Tries each series as the tournament's first, within its event and among all the series."""
 
@@ -109,6 +121,7 @@ class _Search:
             ]
             for team in range(self.bracket.teams)
         ]
+        self.seasons = set(_first_of_seasons(series)) if self.in_league else set()
 
     def best(self) -> dict[int, int]:
         """The row of each entry in the run that holds most of them. Of equals, the latest."""
@@ -130,7 +143,7 @@ class _Search:
     def _follow(self, rows: Sequence[int]) -> dict[int, int]:
         """Each team is followed until it plays a series that the tournament does not have next."""
         paths = {team: list(path) for team, path in enumerate(self.paths) if path}
-        any_order, found, against = self._opens_a_season(rows[0]), {}, 0
+        any_order, found, against = rows[0] in self.seasons, {}, 0
         for row in rows:
             real = self.series[row].entry
             one, other = (paths.get(team, []) for team in real[:2])
@@ -146,18 +159,13 @@ class _Search:
             for team in real[:2]:
                 if not due or not paths[team]:
                     paths.pop(team, None)
-            if not paths:
+            if len(paths) < 2 or _AGREEING * (against - _TELLING) > len(found):
                 break
-        # The same teams' last season agrees with this one on most winners, but not on nearly all.
-        return found if 4 * against <= len(found) or self._is_vouched(found) else {}
-
-    def _opens_a_season(self, row: int) -> bool:
-        if not self.in_league or row == 0:
-            return bool(self.in_league)
-        before, first = self.series[row - 1], self.series[row]
-        days = (before.entry.date, first.entry.date)
-        paused = days[0] and days[1] and (days[1] - days[0]).days > _BREAK
-        return bool(paused) or before.event != first.event
+        if (
+            self.in_league and not self.series[rows[-1]].recent
+        ):  # it had time for every team to play
+            against += sum(found.keys().isdisjoint(path) for path in self.paths if path) // 2
+        return found if _AGREEING * against <= len(found) or self._is_vouched(found) else {}
 
     def _is_vouched(self, found: dict[int, int]) -> bool:
         """Whether the file itself says that the dataset holds this run."""
