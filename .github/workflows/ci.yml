@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.12"] # they resolve to ArviZ 0.23 and 1.x
+        python: ["3.11", "3.15"] # they resolve to ArviZ 0.23 with h5py, and 1.x with netCDF4
     env:
       UV_PYTHON: ${{ matrix.python }}
     steps:

@@ -46,7 +46,7 @@ def posterior_of(forecaster: Forecaster) -> xr.DataTree:
 
 
 def save_posterior(tree: xr.DataTree, path: Path) -> None:
-    write_atomically(path, bytes(tree.to_netcdf(engine="h5netcdf")))
+    write_atomically(path, bytes(tree.to_netcdf()))
 
 
 def _labelled(quantity: Quantity, chains: int) -> xr.DataArray:
