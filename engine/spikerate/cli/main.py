@@ -5,8 +5,10 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from spikerate.cli import (
     changes,
@@ -26,7 +28,19 @@ from spikerate.cli import (
 )
 from spikerate.common.errors import SpikerateError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EOFError as error:  # Typer would take it for Ctrl+D, and say only "Aborted!"
+            raise RuntimeError(
+                "A file or stream ended too soon. The traceback above says which."
+            ) from error
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
