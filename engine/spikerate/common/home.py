@@ -28,7 +28,11 @@ def root() -> Path:
 def cache_folder(name: str) -> Path:
     """A folder under `cache/`, made on demand because users may delete it at any time."""
     folder = root() / "cache" / name
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:  # a file or a broken link is in its place
+        folder.unlink()
+        folder.mkdir(exist_ok=True)
     return folder
 
 

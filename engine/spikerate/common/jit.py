@@ -1,16 +1,55 @@
 """Numba compilation, cached on disk so that it happens once for each version of the source."""
 
 import ast
+import contextlib
 import hashlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+from spikerate.common.files import write_atomically
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Checksums(event.Listener):  # type: ignore[misc]
+    """Numba runs whatever it finds on disk, so a file stays only if it is as Numba wrote it."""
+
+    def __init__(self) -> None:
+        self._kernels: list[Any] = []
+        self._compiling = 0
+
+    def guard(self, compiled: Any) -> None:
+        for file, record, checksum in self._files(compiled):
+            if not record.is_file() or record.read_bytes() != checksum:
+                file.unlink(missing_ok=True)
+        self._kernels.append(compiled)
+
+    def on_start(self, _: object) -> None:
+        self._compiling += 1
+
+    def on_end(self, _: object) -> None:
+        """The compiler's lock is taken many times over. By its last release, the files are saved."""
+        self._compiling -= 1
+        for compiled in self._kernels:
+            if not self._compiling and compiled.stats.cache_misses:
+                with contextlib.suppress(OSError):  # it will be compiled again next time
+                    for _file, record, checksum in self._files(compiled):
+                        write_atomically(record, checksum)
+
+    @staticmethod
+    def _files(compiled: Any) -> Iterator[tuple[Path, Path, bytes]]:
+        for file in Path(compiled.stats.cache_path).glob(f"*.{compiled.__qualname__}-*.nb[ic]"):
+            yield file, Path(f"{file}.sum"), hashlib.sha256(file.read_bytes()).digest()
+
+
+_CHECKSUMS = _Checksums()
+event.register("numba:compiler_lock", _CHECKSUMS)
 
 
 def kernel(function: Function) -> Function:
@@ -20,9 +59,12 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{_source_digest(function.__module__)}"
     options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # Numba found no folder that it may write to
-        return cast(Function, numba.njit(**options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
+        if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
+            _CHECKSUMS.guard(compiled)
+    except (RuntimeError, OSError):  # there is no folder that may be written to
+        compiled = numba.njit(**options)(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

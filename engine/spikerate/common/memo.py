@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import io
 import threading
-import zipfile
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -27,10 +27,12 @@ def key_of(*ingredients: object) -> str:
 def recall(topic: str, key: str) -> dict[str, Any] | None:
     try:
         content = (home.cache_folder(topic) / f"{key}.npz").read_bytes()
-        with np.load(io.BytesIO(content)) as stored:
-            return dict(stored)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+    except OSError:
         return None
+    if content[-4:] != _checksum(key, memoryview(content)[:-4]):
+        return None
+    with np.load(io.BytesIO(content)) as stored:
+        return dict(stored)
 
 
 # Threads that want the same key wait for the first and read its file, so nothing stays in memory.
@@ -42,11 +44,17 @@ def remember(topic: str, key: str, compute: Callable[[], Mapping[str, Any]]) -> 
     arrays = {name: np.asarray(value) for name, value in compute().items()}
     content = io.BytesIO()
     np.savez(content, **arrays)
+    content.write(_checksum(key, content.getvalue()))
     with contextlib.suppress(OSError):  # a full disk costs time, not the answer
         folder = home.cache_folder(topic)
         write_atomically(folder / f"{key}.npz", content.getvalue())
         _trim(folder)
     return arrays
+
+
+def _checksum(key: str, content: bytes | memoryview) -> bytes:
+    """It ends each file. It covers the key, so another entry's sound arrays do not pass for these."""
+    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(4)
 
 
 def _trim(folder: Path) -> None:

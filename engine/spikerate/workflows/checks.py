@@ -82,7 +82,7 @@ def named(sources: Iterable[str]) -> str:
 def last_check(dataset: str) -> Check | None:
     try:
         return msgspec.json.decode(_file(dataset).read_bytes(), type=Check)
-    except (OSError, ValueError):
+    except (OSError, ValueError, msgspec.DecodeError):
         return None
 
 

@@ -10,10 +10,11 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from spikerate.common import home
@@ -28,7 +29,7 @@ class Status:
 
     state: Literal["running", "done", "failed", "cancelled"]
     step: str
-    fraction: float
+    fraction: Annotated[float, msgspec.Meta(ge=0, le=1)]
     options: dict[str, Any]
 
 
@@ -93,12 +94,13 @@ class Job:
         self.path("cancel").touch()
 
     def publish(self, status: Status) -> None:
-        write_atomically(self.path("json"), json.dumps(asdict(status)).encode())
+        status = replace(status, fraction=min(1.0, max(0.0, float(status.fraction))))
+        write_atomically(self.path("json"), json.dumps(vars(status)).encode())
 
     def _read(self) -> Status | None:
         try:
-            return Status(**json.loads(read_replaced(self.path("json"))))
-        except (OSError, ValueError, TypeError):
+            return msgspec.convert(json.loads(read_replaced(self.path("json"))), Status)
+        except (OSError, ValueError, msgspec.DecodeError):
             return None
 
     def _locked(self) -> bool:

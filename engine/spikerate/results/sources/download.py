@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import math
 import threading
 import time
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
-import msgspec
 from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from spikerate.common import home
@@ -95,8 +95,8 @@ def fetch(
     if sha256:
         _keep(sha256, copy.content)
     elif copy != old:
-        heading = msgspec.json.encode([_digest(copy.content), copy.conditions])
-        _keep(_name(url, "copy"), heading + b"\n" + copy.content)
+        kept = json.dumps(copy.conditions).encode() + b"\n" + copy.content
+        _keep(_name(url, "copy"), _digest(kept).encode() + b"\n" + kept)
     return copy.content
 
 
@@ -232,11 +232,11 @@ def _read(path: Path) -> bytes:
 
 
 def _last_copy(url: str) -> _Copy | None:
-    with contextlib.suppress(OSError, ValueError):
-        heading, _, content = _kept(_name(url, "copy")).read_bytes().partition(b"\n")
-        digest, conditions = msgspec.json.decode(heading, type=tuple[str, dict[str, str]])
-        if digest == _digest(content):
-            return _Copy(content, conditions)
+    with contextlib.suppress(OSError):
+        digest, _, kept = _kept(_name(url, "copy")).read_bytes().partition(b"\n")
+        if digest == _digest(kept).encode():
+            conditions, _, content = kept.partition(b"\n")
+            return _Copy(content, json.loads(conditions))
     return None
 
 

@@ -9,6 +9,7 @@ import httpx
 import pytest
 from filelock import FileLock
 
+from damage import DAMAGE
 from local_server import serving
 from spikerate.common.home import cache_folder
 from spikerate.results.sources.vlr import client
@@ -104,9 +105,10 @@ def test_the_cache_holds_no_visitor_data_and_survives_damage(crawl, site):
     file = cache_folder("vlr") / "901.html.gz"
     kept = gzip.decompress(file.read_bytes()).decode()
     assert [word in kept for word in ("Night Owls", "opinion", "s3cret")] == [True, False, False]
-    file.write_bytes(file.read_bytes()[:99])
-    assert crawl().json["repeated"] == 6
-    assert (site.paths.count(FIRST), site.paths.count(SECOND)) == (2, 1)
+    for damage in DAMAGE.values():
+        file.write_bytes(damage(file.read_bytes()))
+        assert crawl().json["repeated"] == 6
+    assert (site.paths.count(FIRST), site.paths.count(SECOND)) == (1 + len(DAMAGE), 1)
 
 
 @pytest.mark.parametrize("as_date", [False, True])
