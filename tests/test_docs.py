@@ -37,6 +37,18 @@ def test_the_examples_run(page, vct, cli, write, tmp_path, monkeypatch, capsys):
         assert ran.status == 0, (line, ran.err)
 
 
+def test_a_command_for_every_system_works_in_powershell_5_and_with_a_managed_python():
+    """A block for one shell alone is marked `bash` or `powershell`."""
+    unportable = re.compile(r"&&|\|\||\\$|^(export|source|pip3?) |^[A-Z_]+=\S+ \w")
+    found = []
+    for page in PAGES:
+        prose = re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+        spans = [span for span in re.findall("`([^`]+)`", prose) if span != "export FILE"]
+        lines = [line for block in examples(page, "sh") for line in block.splitlines()]
+        found += [f"{page.name}: {each}" for each in spans + lines if unportable.search(each)]
+    assert found == []
+
+
 def anchors(page):
     headings = re.findall("(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
