@@ -5,17 +5,22 @@ import json
 from pathlib import Path
 
 import pytest
+import time_machine
 
 import spikerate
 from spikerate.forecast.rosters.applying import five_of
 from spikerate.forecast.veto import Veto, VetoOutlook
-from spikerate.model.layers import DEFAULT
+from spikerate.inference.tuning import tuned_hierarchy
+from spikerate.model.layers import DEFAULT, usable
+from spikerate.model.settings import tunable
 from visiting import chances_of, lead_of, opened_at
 
 FOLDER = Path(__file__).with_name("0.1")
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
 AS_RELEASED = {"Giants": "GIANTX", "Talon": "FULL SENSE"}
 """That release gave these amateur teams the names of pro teams."""
+THEN = time_machine.travel("2026-04-05 12:00 +0000")
+"""That release forecast for the day after the last result."""
 OPTIONS = ("--dataset", "league", "--json")
 
 
@@ -27,13 +32,22 @@ def stored(home):
     return file
 
 
+def tuned_as_released():
+    """That release tuned on every result, where today's waits for a renewal."""
+    league = spikerate.load("league")
+    layers = usable(league.panel, DEFAULT)
+    tuned = tuned_hierarchy(league.panel, layers)
+    return league.with_priors({name: tuned[name] for name in tunable(layers)})
+
+
+@THEN
 def test_the_dataset_opens_whole_and_reading_leaves_it_as_it_is(stored, cli):
     before, info = stored.read_bytes(), cli("info", *OPTIONS).json
     expected = dict(ANSWERS["info"])
     for found, change in zip(info["changes"], expected.pop("changes"), strict=True):
         assert found.items() >= change.items()
     assert info.items() >= expected.items()
-    ratings = spikerate.load("league").ratings(method="quick").set_index("team")["mean"]
+    ratings = tuned_as_released().ratings(method="quick").set_index("team")["mean"]
     assert ratings.rename(AS_RELEASED).to_dict() == pytest.approx(ANSWERS["ratings"], abs=1e-4)
     assert stored.read_bytes() == before
 
@@ -75,14 +89,18 @@ def test_the_fit_is_listed_and_is_made_again_if_it_is_stale():
     assert fitted.bayes.p == pytest.approx(quick.bayes.p, abs=0.03)
 
 
-def test_the_tournament_file_gives_the_same_odds(write):
-    league, text = spikerate.load("league"), (FOLDER / "cup.toml").read_text(encoding="utf-8")
-    assert league.simulate(FOLDER / "cup.toml")["p_win"].sum() == pytest.approx(1)
-    # The release did not learn from the file's result, which is what `rated` asks for.
-    odds = league.simulate(write("cup.toml", text + "rated = true\n")).set_index("team")["p_win"]
-    assert odds.rename(AS_RELEASED).to_dict() == pytest.approx(ANSWERS["title_chances"], abs=0.01)
+@THEN
+def test_the_tournament_file_gives_the_same_odds_until_its_result_is_learned(monkeypatch):
+    def odds():
+        return tuned_as_released().simulate(FOLDER / "cup.toml").set_index("team")["p_win"]
+
+    then, now = ANSWERS["title_chances"], odds()
+    assert now["Wrens"] > then["Wrens"] + 0.01 and now["Otters"] < then["Otters"] - 0.01
+    monkeypatch.setattr("spikerate.forecast.tournament.odds.updated", lambda draws, *_: draws)
+    assert odds().to_dict() == pytest.approx(then, abs=0.01)
 
 
+@THEN
 def test_the_head_to_head_address_asks_the_same_question():
     league = spikerate.load("league")
     panel, page = league.panel, opened_at(ANSWERS["addresses"]["head_to_head"])
