@@ -13,4 +13,4 @@ def store_fit(dataset, layers=("region",)):
     draws = dataset.forecaster(layers, method="quick").draws
     draws = replace(draws, method="nuts", joint=np.hstack([draws.joint, -draws.joint]))
     fit = Fit(**vars(fit) | {"settings": dict(draws.settings)})
-    save_fit(dataset.path, fit_key(dataset.panel, layers, None, "nuts"), fit, draws)
+    save_fit(dataset.path, fit_key(dataset.panel, layers, "nuts"), fit, draws)
