@@ -34,10 +34,10 @@ def tuning_past(panel: Panel, day: date | None) -> Panel:
     """The results on which that day's settings are tuned. Without dates, that is all of them."""
     if day is None:
         return panel
-    return head(panel, max(count for since, count in _renewals(panel) if since <= day))
+    return panel.head(max(count for since, count in _renewals(panel) if since <= day))
 
 
-@kept(16)
+@kept(4)
 def stretches(panel: Panel, layers: Layers, first: int = 0) -> list[Stretch]:
     """Those that cover every series from the row `first` on.
 
@@ -51,7 +51,7 @@ def stretches(panel: Panel, layers: Layers, first: int = 0) -> list[Stretch]:
 
     def supported(day: int) -> Layers:
         # On the first day nothing is known, so the layers make no difference to a forecast.
-        return usable(head(panel, days[max(day, 1)]), layers)
+        return usable(panel.head(days[max(day, 1)]), layers)
 
     found = []
     day = bisect_left(days, renewed[bisect_right(renewed, first) - 1])
@@ -60,14 +60,10 @@ def stretches(panel: Panel, layers: Layers, first: int = 0) -> list[Stretch]:
         end, on = bisect_left(days, [*renewed, total][renewal]), supported(day)
         if supported(end - 1) != on:
             end = bisect_right(range(end), len(on), day, key=lambda each: len(supported(each)))
-        past, known = head(panel, renewed[renewal - 1]), head(panel, days[end])
+        past, known = panel.head(renewed[renewal - 1]), panel.head(days[end])
         found.append(Stretch(past, known, on, days[day]))
         day = end
     return found
-
-
-head = kept(32)(Panel.head)
-"""The same object for the same rows, so that what is worked out from them is worked out once."""
 
 
 @kept(4)

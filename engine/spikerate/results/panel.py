@@ -1,10 +1,10 @@
 """The results as models read them: in playing order, with everyone numbered."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -96,9 +96,14 @@ class Panel:
 
     def head(self, count: int) -> "Panel":
         """The first `count` series. Its tables share their memory with these."""
-        if count == len(self.series):
-            return self
+        return self if count == len(self.series) else self._heads(count)
 
+    @cached_property
+    def _heads(self) -> "Callable[[int], Panel]":
+        """Kept with what was worked out from them. They are cut from a copy, to make no cycle."""
+        return lru_cache(24)(replace(self)._cut)
+
+    def _cut(self, count: int) -> "Panel":
         def cut(table: pd.DataFrame) -> pd.DataFrame:
             return table.iloc[: table["series"].searchsorted(count)]
 

@@ -102,7 +102,7 @@ class Contents:
             raise SpikerateError(
                 f"The results in {self.name!r} have no dates, so there is no 'as of'. Leave it out."
             )
-        panel = _before(self.panel, as_of) if as_of else self.panel
+        panel = self.panel.before(as_of)
         if panel.series.empty:
             raise SpikerateError(
                 f"Nothing was played before {as_of}: the results start on "
@@ -164,6 +164,3 @@ def _official_meta(meta: Mapping[str, str], official: Tables) -> dict[str, str]:
         sources.append("import")
     public = {key: meta[key] for key in meta.keys() - {"choices", "scrim_weight", "source"}}
     return public | {"sources": " ".join(sources)} | ({"source": sources[0]} if sources else {})
-
-
-_before = kept(4)(Panel.before)
