@@ -8,7 +8,7 @@ import spikerate
 from benchmarks.harness import ROOT, target
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import Backtest
-from spikerate.evaluate.models import LABELS, hierarchy
+from spikerate.evaluate.rivals import LABELS, hierarchy
 from spikerate.model.layers import DEFAULT, LAYERS
 
 START = date(2025, 1, 1)

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import spikerate
 from benchmarks.harness import run, target
-from spikerate.forecast.agreement import agreement
-from spikerate.workflows.fits import SVI_ERROR_FILE
+from spikerate.forecast.posterior.agreement import agreement
+from spikerate.jobs.stored_fits import SVI_ERROR_FILE
 
 
 def measure():
@@ -69,7 +69,7 @@ def sample(who):
     import numpy as np
     from numpyro.infer import MCMC, NUTS
 
-    from spikerate.forecast.quantities import shown
+    from spikerate.forecast.posterior.quantities import shown
     from spikerate.inference import nuts, sampling
     from spikerate.inference.density import hierarchy
     from spikerate.inference.diagnostics import each_mixing, worst

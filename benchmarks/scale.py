@@ -23,8 +23,8 @@ print(ablation(panel, default_start(panel), added_in_turn(panel)).to_string())
 """
 VETO = """
 import time, spikerate
-from spikerate.forecast.veto import Veto, VetoOutlook
-from spikerate.results.known import MAPS
+from spikerate.forecast.match.veto import Veto, VetoOutlook
+from spikerate.results.identity.pro_scene import MAPS
 forecaster = spikerate.load("demo").forecaster().knowing(MAPS[:9])
 pool = tuple(map(forecaster.panel.find_map, MAPS[:9]))
 for opponent in range(1, 9):

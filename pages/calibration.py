@@ -4,17 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from spikerate.charts import scoring as charts
-from spikerate.charts.frame import MODEL_COLOURS
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import checks, match, scoring, track_record
+from spikerate.dashboard.sections.forecasts import match
+from spikerate.dashboard.sections.model import finer_forecasts, scores, track_record
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.evaluate.backtest import ANNOUNCED, Target
-from spikerate.evaluate.models import LABELS, OURS
+from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.model.layers import usable
-from spikerate.results.events import find_event
-from spikerate.workflows.events import all_events, backtest_start
+from spikerate.present.charts import scores as charts
+from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.query.events import all_events, backtest_start
+from spikerate.results.events.catalogue import find_event
 
 EVERY_EVENT = "Every event"
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
@@ -57,8 +58,8 @@ def show_backtest(current: view.View) -> None:
     when = f"since {written(test.start)}" if period == whole else f"in {period}"
     scored += " between regions" * abroad + (f" of {event.name}" if event else f" {when}")
     with answer:
-        scoring.lead(test.calls(OURS, target), scored + " with the announced five" * announced)
-        scoring.came_true(test.calls(OURS, target))
+        scores.lead(test.calls(OURS, target), scored + " with the announced five" * announced)
+        scores.came_true(test.calls(OURS, target))
     if announced:
         draw.note(ANNOUNCED)
 
@@ -67,9 +68,9 @@ def show_backtest(current: view.View) -> None:
     )
     with tab:
         if name == "Rivals":
-            scoring.against_rivals(test, target, board)
+            scores.against_rivals(test, target, board)
         elif name == "Stated chances":
-            draw.note(scoring.DIAGRAM)
+            draw.note(scores.DIAGRAM)
             with st.container(horizontal=True, gap="medium"):
                 for model in [
                     OURS,
@@ -82,9 +83,9 @@ def show_backtest(current: view.View) -> None:
                         )
                         draw.chart(chart, f"reliability_{model}")
         elif name == "Scores":
-            checks.scores(test)
+            finer_forecasts.scores(test)
         elif name == "Vetoes":
-            checks.vetoes(test)
+            finer_forecasts.vetoes(test)
         else:
             upsets: draw.Columns = {
                 "winner": "Winner",

@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
+from spikerate.api.dataset import Dataset
 from spikerate.common import home
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import changes, importing, posteriors, results, scrims
-from spikerate.dashboard.widgets import acting, controls, draw, watching
+from spikerate.dashboard.sections.data import changes, import_form, results, scrims
+from spikerate.dashboard.sections.model import posteriors
+from spikerate.dashboard.widgets import actions, controls, draw, job_status
 from spikerate.dashboard.widgets.draw import Card
-from spikerate.workflows.basis import credits
-from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.jobs import Job
+from spikerate.jobs.runner import Job
+from spikerate.query.basis import credits
 
 
 def summary(dataset: Dataset) -> None:
@@ -52,10 +53,10 @@ def show() -> None:
     if not writable:
         st.info(f"This view is read-only. {shell.UNLOCK}", icon=":material/lock:")
         if dataset.published:
-            watching.say_sources(real)
+            job_status.say_sources(real)
     elif real not in home.datasets() or dataset.published:
-        watching.offer_refresh(Job("refresh", real), label, "refresh")
-        watching.say_sources(real)
+        job_status.offer_refresh(Job("refresh", real), label, "refresh")
+        job_status.say_sources(real)
     elif st.button("Open the real results"):
         view.switch_to(home.REAL)
 
@@ -65,7 +66,7 @@ def show() -> None:
         names.insert(0, "Fits")
     name, tab = controls.tabs(selection.TAB, names)
     with tab:
-        acting.say_outcome()
+        actions.say_outcome()
         if name == "Fits":
             posteriors.show(current)
         elif name == "Changes":
@@ -73,4 +74,4 @@ def show() -> None:
         elif name == "Results":
             results.show(dataset)
         else:
-            importing.show(dataset)
+            import_form.show(dataset)

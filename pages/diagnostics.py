@@ -3,10 +3,10 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import diagnostics, posteriors
+from spikerate.dashboard.sections.model import diagnostics, posteriors
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Card
-from spikerate.workflows.basis import fit_behind
+from spikerate.query.basis import fit_behind
 
 CHAINS, SCALES, CHECKS = "Chains", "Scales", "Predictive checks"
 

@@ -6,11 +6,11 @@ import streamlit as st
 
 from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import event as section
-from spikerate.dashboard.sections import event_odds
+from spikerate.dashboard.sections.forecasts import event as section
+from spikerate.dashboard.sections.forecasts import event_odds
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.results.events import Event, find_event
-from spikerate.workflows.events import all_events
+from spikerate.query.events import all_events
+from spikerate.results.events.catalogue import Event, find_event
 
 TABS = ["Standings", "Odds", "Results", "Upsets"]
 

@@ -3,8 +3,7 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import (
-    line_up,
+from spikerate.dashboard.sections.forecasts import (
     live,
     match,
     opener,
@@ -13,11 +12,12 @@ from spikerate.dashboard.sections import (
     share,
     veto,
 )
+from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
-from spikerate.forecast.match import map_chances, predict_match, results_of
-from spikerate.forecast.reasons import reasons
-from spikerate.forecast.veto import pool_note
+from spikerate.forecast.match.prediction import map_chances, predict_match, results_of
+from spikerate.forecast.match.reasons import reasons
+from spikerate.forecast.match.veto import pool_note
 from spikerate.results.panel import NONE
 
 TABS = ["Why", "Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"]

@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from spikerate.charts.match import chances_by
-from spikerate.charts.scoring import layer_gains
 from spikerate.common.words import listed, written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
-from spikerate.forecast.match import predict_match
+from spikerate.forecast.match.prediction import predict_match
 from spikerate.model.layers import LAYERS, labelled, switched_off
+from spikerate.present.charts.match import chances_by
+from spikerate.present.charts.scores import layer_gains
 
 WAYS = ("Added in turn", "Removed one at a time")
 SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}

@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view, what_if
-from spikerate.dashboard.sections.schedule import by_day, visitors_zone
+from spikerate.dashboard.sections.forecasts.schedule import by_day, visitors_zone
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.workflows import schedule
+from spikerate.query import schedule
 
 EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
 

@@ -4,10 +4,10 @@ import streamlit as st
 
 from spikerate.common.words import gain
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import agents, players
+from spikerate.dashboard.sections.teams import agents, players
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.forecast.player_board import ADDS, player_board
-from spikerate.results.roles import ROLES
+from spikerate.forecast.ratings.player_board import ADDS, player_board
+from spikerate.results.line_ups.roles import ROLES
 
 EVERY_ROLE, EVERY_TEAM = "All roles", "All teams"
 

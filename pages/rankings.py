@@ -4,7 +4,7 @@ import streamlit as st
 
 from spikerate.common.words import written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import rankings
+from spikerate.dashboard.sections.teams import rankings
 from spikerate.dashboard.widgets import controls, draw
 
 EVERYWHERE = "All regions"

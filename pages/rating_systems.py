@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from spikerate.charts import games as charts
-from spikerate.charts.frame import BLUE
-from spikerate.charts.scoring import reliability_diagram
 from spikerate.common.words import counted, listed
 from spikerate.dashboard import selection, shell
-from spikerate.dashboard.sections import lab, lab_leaderboard
+from spikerate.dashboard.sections.data import lab, lab_leaderboard
 from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.games.comparison.compare import comparable
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS
+from spikerate.present.charts import games as charts
+from spikerate.present.charts.frame import BLUE
+from spikerate.present.charts.scores import reliability_diagram
 
 TABS = {
     "Accuracy and speed": ("forecast", "timing"),

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from spikerate.charts.ratings import CHANCE
 from spikerate.common.words import chance
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import regions
+from spikerate.dashboard.sections.teams import regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.forecast.rankings import region_ratings
+from spikerate.forecast.ratings.rankings import region_ratings
+from spikerate.present.charts.ratings import CHANCE
 
 TYPICAL = "Average team"
 MEASURES = {

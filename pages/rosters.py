@@ -4,7 +4,7 @@ import streamlit as st
 
 from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection, shell, view, what_if
-from spikerate.dashboard.sections import line_up, rosters
+from spikerate.dashboard.sections.teams import line_up, rosters
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import streamlit as st
 
-from spikerate.charts import ratings as rating_charts
-from spikerate.charts.frame import region_colours
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import rankings, regions, study
+from spikerate.dashboard.sections.model import study
+from spikerate.dashboard.sections.teams import rankings, regions
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.charts import ratings as rating_charts
+from spikerate.present.charts.frame import region_colours
 from spikerate.study.protocol import HOLDOUTS, MODELS
 
 

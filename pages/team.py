@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from spikerate.charts.team import rating_history
 from spikerate.dashboard import selection, shell, view, what_if
-from spikerate.dashboard.sections import line_up, match, rankings, schedule, standings
+from spikerate.dashboard.sections.forecasts import match, schedule
+from spikerate.dashboard.sections.teams import line_up, rankings, standings
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.history import histories
-from spikerate.forecast.habits import HABITS, habit_table
-from spikerate.forecast.leaderboard import SCALE
-from spikerate.forecast.match import results_of
-from spikerate.forecast.players import side_ratings
-from spikerate.forecast.veto import pool_note
-from spikerate.workflows.schedule import next_match
+from spikerate.forecast.match.habits import HABITS, habit_table
+from spikerate.forecast.match.prediction import results_of
+from spikerate.forecast.match.veto import pool_note
+from spikerate.forecast.ratings.leaderboard import SCALE
+from spikerate.forecast.ratings.players import side_ratings
+from spikerate.present.charts.team import rating_history
+from spikerate.query.schedule import next_match
 
 
 def show() -> None:

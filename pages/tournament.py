@@ -8,27 +8,21 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import TEXT
 from spikerate.common.words import counted
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections import (
-    match,
-    odds,
-    pickem,
-    tournament,
-    tournament_changes,
-    tournament_entries,
-    tournament_set_up,
-)
+from spikerate.dashboard.sections.forecasts import match
+from spikerate.dashboard.sections.tournament import changes, entries, odds, pickem, set_up
+from spikerate.dashboard.sections.tournament import current as tournament
 from spikerate.dashboard.widgets import controls, draw, uploads
 from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.match_list import forecast_fixtures
+from spikerate.forecast.match.match_list import forecast_fixtures
 
 
 def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator) -> None:
     event = tournament.current(forecaster)
     with row:
-        tournament_set_up.starting_point(event, forecaster)
-    tournament_set_up.show(event, forecaster)
+        set_up.starting_point(event, forecaster)
+    set_up.show(event, forecaster)
     simulated = tournament.odds_of(forecaster, event)
     try:
         with answer:
@@ -37,9 +31,9 @@ def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator
         with answer:
             draw.lead("This tournament cannot be played as it stands.")
         st.error(plain(str(error)), icon=":material/error:")
-        tournament_entries.show(event, forecaster, None)
+        entries.show(event, forecaster, None)
     else:
-        tournament_entries.show(event, forecaster, simulated)
+        entries.show(event, forecaster, simulated)
         odds.show(simulated)
         draw.note(
             f"From {simulated.played:,} simulated tournaments. Results entered here update the "
@@ -112,5 +106,5 @@ def show() -> None:
             draw.table(
                 pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts", most_rows=20
             )
-    tournament_changes.ask_if_needed()
+    changes.ask_if_needed()
     current.say_basis(forecaster)

@@ -131,8 +131,8 @@ def league():
 
 @pytest.fixture(scope="session")
 def small_file(league, tmp_path_factory):
+    from spikerate.ingest.imports import add_reading, destination
     from spikerate.results.records import Reading
-    from spikerate.workflows.storing import add_reading, destination
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPIKERATE_HOME", str(tmp_path_factory.mktemp("small")))

@@ -11,13 +11,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from spikerate.api.dataset import Dataset
+    from spikerate.api.load import load
     from spikerate.common.errors import SpikerateError
-    from spikerate.forecast.match import Chance, Prediction
+    from spikerate.forecast.match.prediction import Chance, Prediction
     from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.games.comparison.compare import compare
-    from spikerate.workflows.dataset import Dataset
-    from spikerate.workflows.importing import import_results
-    from spikerate.workflows.loading import load
+    from spikerate.ingest.sheets import import_results
 
 __all__ = [
     "Chance",
@@ -31,14 +31,14 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Chance": "forecast.match",
-    "Dataset": "workflows.dataset",
+    "Chance": "forecast.match.prediction",
+    "Dataset": "api.dataset",
     "Pickem": "forecast.tournament.pickem",
-    "Prediction": "forecast.match",
+    "Prediction": "forecast.match.prediction",
     "SpikerateError": "common.errors",
     "compare": "games.comparison.compare",
-    "import_results": "workflows.importing",
-    "load": "workflows.loading",
+    "import_results": "ingest.sheets",
+    "load": "api.load",
 }
 
 

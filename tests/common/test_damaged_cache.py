@@ -10,12 +10,12 @@ import pytest
 
 from damage import DAMAGE
 from local_server import serving
-from spikerate.common import memo
+from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError, UnavailableError
 from spikerate.common.progress import silent
+from spikerate.ingest.source_status import Report, last_check, note_check
+from spikerate.jobs.runner import Job, Status
 from spikerate.results.sources.download import fetch
-from spikerate.workflows.checks import Report, last_check, note_check
-from spikerate.workflows.jobs import Job, Status
 
 BODY = b"the results " * 20
 ARRAYS = {"mean": np.arange(500.0), "sd": np.ones(3)}
@@ -54,22 +54,22 @@ def report(**changed):
     shorter_in_its_header=lambda content: content.replace(b"(500,)", b"(100,)"),
 )
 def test_arrays_are_computed_again(home, damage):
-    memo.remember("topic", "key", lambda: ARRAYS)
+    disk.remember("topic", "key", lambda: ARRAYS)
     spoil(home, "topic/*", damage)
-    assert memo.recall("topic", "key") is None
-    np.testing.assert_equal(memo.remember("topic", "key", lambda: ARRAYS), ARRAYS)
-    np.testing.assert_equal(memo.recall("topic", "key"), ARRAYS)
+    assert disk.recall("topic", "key") is None
+    np.testing.assert_equal(disk.remember("topic", "key", lambda: ARRAYS), ARRAYS)
+    np.testing.assert_equal(disk.recall("topic", "key"), ARRAYS)
 
 
 def test_another_keys_arrays_are_not_served(home):
-    memo.remember("topic", "key", lambda: ARRAYS)
+    disk.remember("topic", "key", lambda: ARRAYS)
     shutil.copy(home / "cache/topic/key.npz", home / "cache/topic/other.npz")
-    assert memo.recall("topic", "other") is None
+    assert disk.recall("topic", "other") is None
 
 
 def test_a_folder_in_place_of_a_file_or_the_reverse_is_a_miss(home):
     (home / "cache/topic/key.npz").mkdir(parents=True)
-    np.testing.assert_equal(memo.remember("topic", "key", lambda: ARRAYS), ARRAYS)
+    np.testing.assert_equal(disk.remember("topic", "key", lambda: ARRAYS), ARRAYS)
     (home / "cache/jobs").touch()
     Job("fit", "x").publish(status := Status("done", "Ready", 1.0, {}))
     assert Job("fit", "x").status() == status

@@ -10,7 +10,7 @@ SOURCES = {
     "__init__": "",
     "constants": "FACTOR = 2",
     "helpers": """
-from spikerate.common.jit import inlined
+from spikerate.common.cache.jit import inlined
 from toy.constants import FACTOR
 
 @inlined
@@ -18,7 +18,7 @@ def scaled(x):
     return FACTOR * x
 """,
     "loops": """
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 from toy import helpers
 
 @kernel
@@ -61,7 +61,7 @@ def test_a_damaged_file_of_compiled_code_is_compiled_again_and_then_cached(toy):
     cases = [(ending, damage) for ending in ("nbi", "nbc", "sum") for damage in DAMAGE.values()]
     kernels = [f"k{number}" for number in range(len(cases))]
     (toy / "many.py").write_text(
-        "from spikerate.common.jit import kernel\n"
+        "from spikerate.common.cache.jit import kernel\n"
         + "".join(f"@kernel\ndef {name}(x):\n    return x + 1\n" for name in kernels)
         + f"ALL = {', '.join(kernels)}"
     )

@@ -13,9 +13,10 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from spikerate.common import memory, names
-from spikerate.common.memory import Shelf, Store, kept
-from spikerate.common.sizes import footprint
+from spikerate.common import names
+from spikerate.common.cache import memory
+from spikerate.common.cache.memory import Shelf, Store, kept
+from spikerate.common.cache.sizes import footprint
 
 MB = 1_000_000
 

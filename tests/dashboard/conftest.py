@@ -4,8 +4,8 @@ import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 import spikerate
+from spikerate.ingest.imports import add_reading
 from spikerate.results.records import Reading
-from spikerate.workflows.storing import add_reading
 
 
 @pytest.fixture(autouse=True)

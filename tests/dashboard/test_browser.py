@@ -10,9 +10,9 @@ import pytest
 import app
 import spikerate
 from browsing import expect, new_page, offer, select, serving, settle, toggle, visit
+from spikerate.ingest.imports import add_reading
 from spikerate.model.layers import DEFAULT
 from spikerate.results.records import Reading
-from spikerate.workflows.storing import add_reading
 
 # These replay the whole history several times, which is slow on the pro results.
 ON_THE_SMALL_LEAGUE = ("calibration", "layers", "players", "rating-systems")

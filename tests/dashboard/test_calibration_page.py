@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from spikerate.charts.frame import BLUE
-from spikerate.charts.scoring import reliability_diagram
 from spikerate.common.scoring.metrics import Calls
+from spikerate.present.charts.frame import BLUE
+from spikerate.present.charts.scores import reliability_diagram
 from visiting import lead_of, opened
 
 

@@ -7,9 +7,9 @@ import pytest
 import app
 import spikerate
 from spikerate.common import home as folders
-from spikerate.results.adding import tally
-from spikerate.workflows.changing import undo
-from spikerate.workflows.storing import stored_series
+from spikerate.ingest.changes import undo
+from spikerate.ingest.imports import stored_series
+from spikerate.results.edits.additions import tally
 from visiting import attempted, lead_of, menus_of, opened, warnings_of
 
 HEADER = "date,map,team1,team2,score1,score2"

@@ -6,7 +6,7 @@ import pytest
 import app
 import spikerate
 from spikerate.dashboard import access, gate
-from spikerate.dashboard.sections import lab
+from spikerate.dashboard.sections.data import lab
 from spikerate.evaluate.as_games import games_of
 from spikerate.games.comparison.compare import compare
 from spikerate.model.layers import LAYERS

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from spikerate.forecast.rosters.applying import five_of
 from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.transfers import five_of
 from visiting import chances_of, followed, lead_of, opened
 
 NEW = "Harbour Five"

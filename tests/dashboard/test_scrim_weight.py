@@ -1,6 +1,6 @@
 import spikerate
+from spikerate.ingest.imports import add_reading
 from spikerate.results.records import SCRIM, Reading
-from spikerate.workflows.storing import add_reading
 from visiting import opened
 
 

@@ -11,7 +11,7 @@ from spikerate.common.words import chance
 from spikerate.dashboard.widgets.draw import Range
 from spikerate.forecast.tournament.file import Pick, Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
-from spikerate.workflows.event_odds import plan_of
+from spikerate.query.event_odds import plan_of
 from visiting import attempted, chances_of, followed, lead_of, opened, opened_at
 
 

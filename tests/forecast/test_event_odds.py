@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import spikerate
+from spikerate.forecast.tournament.event_plan import recognise
 from spikerate.forecast.tournament.file import FORMATS, Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
-from spikerate.forecast.tournament.recognising import recognise
-from spikerate.forecast.tournament.seating import seated
-from spikerate.forecast.tournament.settling import settle
+from spikerate.forecast.tournament.placement import settle
+from spikerate.forecast.tournament.seats import seated
 from spikerate.forecast.tournament.state import Entry
-from spikerate.results.events import Event, event_of
-from spikerate.workflows.event_odds import days_of, plan_of
+from spikerate.query.event_odds import days_of, plan_of
+from spikerate.results.events.catalogue import Event, event_of
 
 WINNERS = {
     "Masters Madrid": ["Sentinels"],

@@ -8,7 +8,7 @@ import pytest
 
 import spikerate
 from spikerate.forecast.tournament.file import Result, Tournament
-from spikerate.workflows.event_odds import plan_of
+from spikerate.query.event_odds import plan_of
 
 TEAMS = ("Ants", "Bees", "Crows", "Doves")
 LEAGUE = [Result(*pair) for pair in combinations((*TEAMS, "Eels"), 2)]

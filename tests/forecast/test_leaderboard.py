@@ -6,8 +6,8 @@ import pytest
 from scipy.special import expit
 
 import spikerate
-from spikerate.forecast.leaderboard import default_since, movers
-from spikerate.forecast.rankings import compare_regions
+from spikerate.forecast.ratings.leaderboard import default_since, movers
+from spikerate.forecast.ratings.rankings import compare_regions
 
 LOG = """date,team1,team2,score1,score2
 2023-01-05,Gone,Cats,13,2

@@ -10,7 +10,7 @@ from spikerate import SpikerateError
 from spikerate.forecast.live.chance import Match, within_map
 from spikerate.forecast.live.moment import Moment, parse_moment, read_moment
 from spikerate.forecast.live.rounds import CARRY_OVER, edges_for, is_over
-from spikerate.forecast.match import map_chances
+from spikerate.forecast.match.prediction import map_chances
 
 LEAN = 0.3
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from spikerate.forecast.match import predict_match
-from spikerate.forecast.reasons import reasons
+from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.match.reasons import reasons
 
 
 def test_predict_takes_a_finished_veto(small, cli):

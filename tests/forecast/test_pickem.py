@@ -8,7 +8,7 @@ import pytest
 from scipy import special, stats
 
 from spikerate.common.errors import SpikerateError
-from spikerate.forecast.tournament import choosing
+from spikerate.forecast.tournament import best_picks
 from spikerate.forecast.tournament.file import Pick, Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.pickem import Pickem
@@ -51,7 +51,7 @@ SMALL += [("double-elimination", n) for n in (3, 6, 8)]
 def test_no_bracket_is_worth_more_than_the_chosen_one(format_, size, seed):
     bracket, rng = cup(format_, size).bracket(), np.random.default_rng(seed)
     worth = {match: rng.random(size) for match in bracket.matches}
-    winners, exact = choosing.best_bracket(worth, {team: team for team in range(size)})
+    winners, exact = best_picks.best_bracket(worth, {team: team for team in range(size)})
     slots = every_bracket(bracket)
     best = sum(worth[match][slots[match.winner]] for match in worth).argmax()
     assert exact
@@ -88,7 +88,7 @@ def test_the_largest_presets_are_solved_and_a_cut_search_says_so(monkeypatch):
         found = pickem(tournament)
         assert found.exact
         assert 0 < found.p_perfect < 1 / found.odds.played
-    monkeypatch.setattr(choosing, "_MOST_UNKNOWNS", 10)
+    monkeypatch.setattr(best_picks, "_MOST_UNKNOWNS", 10)
     cut = pickem(cup("kickoff", 12))
     assert (cut.exact, len(cut.rows)) == (False, 30)
     assert "better picks may exist" in cut.notes[0]

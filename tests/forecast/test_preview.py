@@ -8,11 +8,11 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import spikerate
-from spikerate.forecast.match import predict_match
-from spikerate.forecast.reasons import reasons
-from spikerate.reports.html import preview_page
+from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.match.reasons import reasons
+from spikerate.ingest.imports import add_reading
+from spikerate.present.html import preview_page
 from spikerate.results.records import SCRIM, MapResult, Reading, Series
-from spikerate.workflows.storing import add_reading
 
 
 def stored(series):

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spikerate import SpikerateError
-from spikerate.forecast.match import predict_match
-from spikerate.forecast.players import player_draws
-from spikerate.forecast.rankings import team_ratings
-from spikerate.forecast.rosters.applying import changes, under
+from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.ratings.players import player_draws
+from spikerate.forecast.ratings.rankings import team_ratings
 from spikerate.forecast.rosters.scenario import Roster, Scenario, parse_scenario
+from spikerate.forecast.rosters.transfers import changes, under
 
 
 def five(forecaster, team):

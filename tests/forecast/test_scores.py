@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from spikerate.forecast import rounds
-from spikerate.forecast.series import chance_on_equal_maps, score_chances, series_chance
+from spikerate.forecast.match import round_scores
+from spikerate.forecast.match.series import chance_on_equal_maps, score_chances, series_chance
 from spikerate.results.sources.league import play_rounds
 
 
 def test_round_scores_against_playing_the_rounds():
     rng = np.random.default_rng(0)
     scores = np.array([play_rounds(rng, 0.25, -0.25)[2:4] for _ in range(20_000)])
-    seen = np.bincount(rounds.score_position(*scores.T), minlength=26) / len(scores)
-    forecast = rounds.score_distribution(np.array(seen[:13].sum()))
+    seen = np.bincount(round_scores.score_position(*scores.T), minlength=26) / len(scores)
+    forecast = round_scores.score_distribution(np.array(seen[:13].sum()))
     assert forecast == pytest.approx(seen, abs=0.007)
     assert (forecast.sum(), forecast[:13].sum()) == pytest.approx((1, seen[:13].sum()))
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from spikerate.forecast.tournament.file import FORMATS, Result, Tournament, parse_tournament
-from spikerate.forecast.tournament.playing import play
-from spikerate.forecast.tournament.settling import settle
+from spikerate.forecast.tournament.placement import settle
+from spikerate.forecast.tournament.runs import play
 from spikerate.forecast.tournament.state import Entry
 
 STRENGTHS = np.array([[1.0, -1.0], [0.3, 0.9], [0.0, 0.2], [-0.6, 0.4]])

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from spikerate import SpikerateError
+from spikerate.forecast.tournament.evidence import updated
 from spikerate.forecast.tournament.file import Result, Tournament
-from spikerate.forecast.tournament.learning import updated
 from spikerate.forecast.tournament.odds import Odds
-from spikerate.forecast.tournament.playing import play
-from spikerate.forecast.tournament.settling import misfits, settle
+from spikerate.forecast.tournament.placement import misfits, settle
+from spikerate.forecast.tournament.runs import play
 from spikerate.forecast.tournament.state import Entry
 from spikerate.forecast.tournament.tiebreaks import VCT, Game, ahead_of
 from spikerate.forecast.tournament.uncertainty import intervals

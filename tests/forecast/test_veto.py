@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from spikerate.forecast.habits import PICK, habits_of
-from spikerate.forecast.match import predict_match
-from spikerate.forecast.veto import Veto, VetoOutlook
+from spikerate.forecast.match.habits import PICK, habits_of
+from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.match.veto import Veto, VetoOutlook
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from spikerate.model.layers import in_use, kinds
 from spikerate.model.settings import settings_with
 from spikerate.model.strengths import strength
 from spikerate.results.build import panel_of
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.records import MapResult, Series
-from spikerate.results.squads import Squads
 
 
 def strengths(panel, layers, settings, **options):

@@ -11,13 +11,13 @@ import truth
 from spikerate.inference import nuts, sampling, svi
 from spikerate.inference.density import hierarchy
 from spikerate.inference.knots import knots_of
-from spikerate.inference.preconditioning import Preconditioned
+from spikerate.inference.preconditioner import Preconditioned
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS
 from spikerate.model.settings import settings_with
 from spikerate.model.strengths import strength
 from spikerate.results.build import panel_of
-from spikerate.results.squads import Squads
+from spikerate.results.line_ups.squads import Squads
 
 
 def test_each_knot_has_the_prior_that_the_filter_gives_it_then(league):

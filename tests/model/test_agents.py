@@ -22,7 +22,7 @@ from spikerate.model.layers import DEFAULT, parse_layers
 from spikerate.model.layers.agents import AGENT, EXPERIENCE
 from spikerate.model.settings import settings_with
 from spikerate.results.build import panel_of
-from spikerate.results.compositions import Compositions, patch_changes, picks
+from spikerate.results.line_ups.compositions import Compositions, patch_changes, picks
 from spikerate.results.panel import NONE
 from spikerate.results.records import BoxScore, MapResult, PatchNote, Series
 

@@ -9,7 +9,7 @@ import pytest
 from spikerate import SpikerateError
 from spikerate.common.scoring.search import Knob
 from spikerate.evaluate.ablation import ablation, removed_singly
-from spikerate.forecast.reasons import reasons
+from spikerate.forecast.match.reasons import reasons
 from spikerate.inference.filter import run_filter
 from spikerate.inference.knots import knots_of
 from spikerate.inference.tuning import tuned_hierarchy

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.match import predict_match
-from spikerate.forecast.players import player_ratings, side_ratings
+from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.ratings.players import player_ratings, side_ratings
 from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.filter import run_filter
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS, switched_off
 from spikerate.model.settings import settings_with
 from spikerate.results.build import panel_of
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.records import BoxScore, MapResult, Series
-from spikerate.results.squads import Squads
 
 
 def played(team1, team2, score=(13, 5), five1="", five2="", star=None, **fields):

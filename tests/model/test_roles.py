@@ -8,7 +8,7 @@ import pytest
 from spikerate.evaluate.backtest import backtest
 from spikerate.model.layers import DEFAULT
 from spikerate.results.build import panel_of
-from spikerate.results.roles import KNOWN_ROLES, PRIOR_MAPS, agent_roles, usual_for_agent
+from spikerate.results.line_ups.roles import KNOWN_ROLES, PRIOR_MAPS, agent_roles, usual_for_agent
 from truth import simulate
 
 

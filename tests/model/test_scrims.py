@@ -9,20 +9,20 @@ import spikerate
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
 from spikerate.common.logits import LOGITS_PER_POINT
-from spikerate.evaluate import checks
+from spikerate.evaluate import finer_forecasts
 from spikerate.evaluate.as_games import games_of
 from spikerate.evaluate.backtest import backtest
-from spikerate.forecast.match import results_of
+from spikerate.forecast.match.prediction import results_of
 from spikerate.inference import tuning
 from spikerate.inference.filter import run_filter
+from spikerate.ingest.changes import set_scrim_weight
+from spikerate.ingest.imports import add_reading
 from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS
 from spikerate.model.settings import settings_with
 from spikerate.results.build import panel_of
 from spikerate.results.records import SCRIM, MapResult, Reading, Series
 from spikerate.study.protocol import protocol_for
-from spikerate.workflows.changing import set_scrim_weight
-from spikerate.workflows.storing import add_reading
 
 ALL = tuple(LAYERS)
 DRAW = MapResult(0, "Bind", 12, 12, attack1=8, defence1=4, attack2=8, defence2=4)
@@ -110,8 +110,8 @@ def test_a_backtest_scores_only_what_had_a_winner():
     for target in ("series", "map", "played"):
         assert test.calls("bayes", target).won.tolist() == [True]
     assert test.as_json()["maps"] == 1
-    assert checks.round_scores(test).empty
-    assert checks.series_scores(test).empty
+    assert finer_forecasts.round_scores(test).empty
+    assert finer_forecasts.series_scores(test).empty
 
 
 def test_the_weight_is_stored_and_forecasts_follow(cli):

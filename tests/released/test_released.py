@@ -8,8 +8,8 @@ import pytest
 import time_machine
 
 import spikerate
-from spikerate.forecast.rosters.applying import five_of
-from spikerate.forecast.veto import Veto, VetoOutlook
+from spikerate.forecast.match.veto import Veto, VetoOutlook
+from spikerate.forecast.rosters.transfers import five_of
 from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.model.layers import DEFAULT, usable
 from spikerate.model.settings import tunable

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from spikerate.results.adding import add
+from spikerate.results.edits.additions import add
 from spikerate.results.records import SHEET, MapResult, Series
 
 

@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 from spikerate import SpikerateError
-from spikerate.results.events import events_of, find_event
-from spikerate.results.phases import Meeting, phases_of
+from spikerate.results.events.catalogue import events_of, find_event
+from spikerate.results.events.phases import Meeting, phases_of
 
 NAMES = [
     "Valorant Masters London 2026",

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spikerate.results import adding, merge
+from spikerate.results.edits import additions
+from spikerate.results.identity import copies as merge
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
 BIND = MapResult(1, "Bind", 13, 7)
@@ -25,9 +26,9 @@ def test_a_publishers_correction_wins_and_keeps_what_it_lacks():
 
 def test_an_id_that_two_files_both_use_loses_neither_series():
     stored, other = match("1", "A", "B"), match("1", "C", "D", 20)
-    merged = adding.add([stored], [other]).series
+    merged = additions.add([stored], [other]).series
     assert [series.team1 for series in merged] == ["A", "C"]
-    assert adding.add(merged, [other]).added == []
+    assert additions.add(merged, [other]).added == []
     assert len(merge.update([stored], [other])) == 2
 
 

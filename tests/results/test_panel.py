@@ -7,8 +7,8 @@ import pytest
 from spikerate import SpikerateError
 from spikerate.results import scores
 from spikerate.results.build import build_panel, panel_of
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
-from spikerate.results.squads import Squads
 from spikerate.results.tables import to_records, to_tables
 
 BIND = MapResult(1, "Bind", 13, 7)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from spikerate.results.known import MAPS
+from spikerate.results.identity.pro_scene import MAPS
 from spikerate.results.sources.league import play_rounds
 
 FIRST_DAY, DAYS = date(2023, 1, 1), 1000

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import duckdb
 import pandas as pd
 
-from spikerate.results import known
+from spikerate.results.identity import pro_scene
 from spikerate.results.records import MapResult, Series
 
 
@@ -57,7 +57,7 @@ _PREDECESSORS = {
     "FULL SENSE": ("TALON", datetime(2023, 1, 1), datetime(2026, 1, 1)),
     "Eternal Fire": ("ULF Esports", datetime(2026, 1, 1), datetime(2026, 3, 15)),
 }
-_TAGS = {team: tag for tag, team in known.TAGS.items()}
+_TAGS = {team: tag for tag, team in pro_scene.TAGS.items()}
 
 
 def _won(key, day, team1, team2, region, **ids):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from spikerate.workflows.fits import Fit, fit_key, save_fit
+from spikerate.jobs.stored_fits import Fit, fit_key, save_fit
 
 
 def store_fit(dataset, layers=("region",)):

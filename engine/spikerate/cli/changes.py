@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from spikerate.cli.opening import open_dataset
+from spikerate.cli.basis import open_dataset
 from spikerate.cli.options import DatasetName, Json
 from spikerate.cli.output import print_json, say, warn
 from spikerate.common.errors import SpikerateError
@@ -23,7 +23,7 @@ def merge(
     json: Json = False,
 ) -> None:
     """Count two names as one team."""
-    from spikerate.workflows.changing import merge_teams
+    from spikerate.ingest.changes import merge_teams
 
     change = merge_teams(dataset, name, into)
     return (
@@ -39,7 +39,7 @@ def scrims(
     json: Json = False,
 ) -> None:
     """Say or set what a scrim counts for."""
-    from spikerate.workflows.changing import set_scrim_weight
+    from spikerate.ingest.changes import set_scrim_weight
 
     if weight is not None:
         set_scrim_weight(dataset, weight)
@@ -57,16 +57,16 @@ def undo(
     json: Json = False,
 ) -> None:
     """Take back an import, a merge or an edit. At a terminal it asks first."""
-    from spikerate.workflows import changing
+    from spikerate.ingest import changes
 
     if not (yes or dry_run) and sys.stdin.isatty():
-        planned = changing.undo(dataset, number, dry_run=True)
+        planned = changes.undo(dataset, number, dry_run=True)
         warn(f"This undoes change {planned.change.number}, the {planned.change}. {planned.summary}")
         for row in planned.removed[:_MOST_LISTED]:
             warn(f"  {row}")
         typer.confirm("Undo it?", abort=True, err=True)
         number = planned.change.number
-    done = changing.undo(dataset, number, dry_run=dry_run)
+    done = changes.undo(dataset, number, dry_run=dry_run)
     if json:
         return print_json(done.as_json())
     verb, hint = ("Would undo", "") if dry_run else ("Undid", " `spikerate redo` puts it back.")
@@ -75,9 +75,9 @@ def undo(
 
 def redo(dataset: DatasetName = "vct", json: Json = False) -> None:
     """Put back the change that was last undone."""
-    from spikerate.workflows import changing
+    from spikerate.ingest import changes
 
-    done = changing.redo(dataset)
+    done = changes.redo(dataset)
     if json:
         return print_json(done.as_json())
     return say(f"Redid change {done.change.number}, the {done.change}.")
@@ -89,7 +89,7 @@ def delete(
     json: Json = False,
 ) -> None:
     """Delete a dataset for good. It asks first."""
-    from spikerate.workflows.changing import delete_dataset, deletion_warning
+    from spikerate.ingest.changes import delete_dataset, deletion_warning
 
     if not yes:
         warning = f"Deleting {dataset!r} cannot be undone. {deletion_warning(dataset)}"

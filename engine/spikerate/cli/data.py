@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from spikerate.cli.opening import open_dataset
+from spikerate.cli.basis import open_dataset
 from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Encoding, Json
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, warn, warn_of
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 
 if TYPE_CHECKING:
-    from spikerate.workflows.dataset import Dataset
-    from spikerate.workflows.storing import Imported
+    from spikerate.api.dataset import Dataset
+    from spikerate.ingest.imports import Imported
 
 Update = Annotated[bool, Option("--update", help="Apply corrections to stored maps.")]
 Apply = Annotated[
@@ -66,7 +66,7 @@ def refresh(
     json: Json = False,
 ) -> None:
     """Add new results and fixtures from every source that answers."""
-    from spikerate.workflows import refreshing
+    from spikerate.ingest import refresh as refreshing
 
     with progress_bar() as progress:
         done = refreshing.refresh(dataset, source, file=file, progress=progress)
@@ -108,7 +108,7 @@ def import_file(
 ) -> None:
     """Read your own results."""
     from spikerate.common.tables.columns import parse_choices
-    from spikerate.workflows.importing import import_results
+    from spikerate.ingest.sheets import import_results
 
     done = import_results(
         file,
@@ -201,7 +201,7 @@ def export(
     json: Json = False,
 ) -> None:
     """Write the results in the import format."""
-    from spikerate.workflows.importing import export_results
+    from spikerate.ingest.sheets import export_results
 
     maps = export_results(open_dataset(dataset), file)
     if json:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from spikerate.cli.basis import open_dataset
 from spikerate.cli.matches import print_results
-from spikerate.cli.opening import open_dataset
 from spikerate.cli.options import DatasetName, Json, LayerList
 from spikerate.cli.output import figure, print_json, print_table, say
 

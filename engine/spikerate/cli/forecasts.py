@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.opening import basis, open_dataset
+from spikerate.cli.basis import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import (
     between,
@@ -21,7 +21,7 @@ from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 if TYPE_CHECKING:
-    from spikerate.workflows.dataset import Dataset
+    from spikerate.api.dataset import Dataset
 
 
 def predict(
@@ -173,7 +173,7 @@ def ratings(
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
-    from spikerate.forecast import leaderboard as board
+    from spikerate.forecast.ratings import leaderboard as board
 
     day = parse_day(since)
     data = open_dataset(dataset, layers, as_of, priors)
@@ -240,7 +240,9 @@ def fit(
     with progress_bar() as progress:
         done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
         if out:
-            from spikerate.workflows.posterior import save_posterior  # xarray imports slowly
+            from spikerate.forecast.posterior.arviz_tree import (
+                save_posterior,  # xarray imports slowly
+            )
 
             save_posterior(data.posterior(layers=layers, as_of=as_of, method=method), out)
     keys, line = basis(data, layers, as_of, method)

@@ -112,7 +112,7 @@ def compare(
     """Say which rating system suits these games."""
     from spikerate.games import simulate_ladder
     from spikerate.games.comparison import compare as comparing
-    from spikerate.games.comparison.wording import TITLES, columns_of, labelled
+    from spikerate.games.comparison.titles import TITLES, columns_of, labelled
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")

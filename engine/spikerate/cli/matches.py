@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from spikerate.cli.opening import open_dataset
+from spikerate.cli.basis import open_dataset
 from spikerate.cli.options import DatasetName, Encoding, Json, LayerList
 from spikerate.cli.output import figure, print_json, print_table, say
 from spikerate.cli.rosters import Rosters, what_if
 
 if TYPE_CHECKING:
-    from spikerate.workflows.schedule import Match
+    from spikerate.query.schedule import Match
 
 
 def matches(

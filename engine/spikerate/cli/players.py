@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from spikerate.cli.opening import basis, open_dataset
+from spikerate.cli.basis import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
 from spikerate.cli.rosters import Rosters, what_if
@@ -25,7 +25,7 @@ def players(
     json: Json = False,
 ) -> None:
     """Rank the players within their roles."""
-    from spikerate.forecast.player_board import ADDS, CALLING
+    from spikerate.forecast.ratings.player_board import ADDS, CALLING
 
     data = open_dataset(dataset, layers, as_of, priors)
     figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}

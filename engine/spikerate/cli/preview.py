@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.opening import basis, open_dataset
+from spikerate.cli.basis import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import between, print_json, print_table, progress_bar, say
 from spikerate.cli.rosters import Rosters, what_if
@@ -36,9 +36,9 @@ def preview(
     from textwrap import fill
 
     from spikerate.common.files import ending_in, save
-    from spikerate.reports.html import preview_page
-    from spikerate.reports.preview import scope, sections
-    from spikerate.workflows.basis import source_line
+    from spikerate.present.answers.preview import scope, sections
+    from spikerate.present.html import preview_page
+    from spikerate.query.basis import source_line
 
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
     data = open_dataset(dataset, layers, as_of, priors)

@@ -7,8 +7,8 @@ from typer import Option
 from spikerate.cli.output import between, figure, print_table, progress_bar, warn
 
 if TYPE_CHECKING:
+    from spikerate.api.dataset import Dataset
     from spikerate.forecast.rosters.scenario import Scenario
-    from spikerate.workflows.dataset import Dataset
 
 Rosters = Annotated[
     str | None,
@@ -52,9 +52,9 @@ def what_if(
     encoding: str | None = None,
 ) -> WhatIf:
     """Read the scenario, and warn of the names in it that no one knows."""
-    from spikerate.forecast.rosters.applying import changes, in_and_out, summary
+    from spikerate.forecast.rosters.transfers import changes, in_and_out, summary
+    from spikerate.query.scenarios import PUBLISHED, applied, published_rosters, read_scenario
     from spikerate.results.sources.rosters import CREDIT, age_of, last_move
-    from spikerate.workflows.rosters import PUBLISHED, applied, published_rosters, read_scenario
 
     if rosters is None:
         return WhatIf(None, {}, "", [])

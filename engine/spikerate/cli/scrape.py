@@ -27,7 +27,7 @@ def scrape(
     json: Json = False,
 ) -> None:
     """Add results and fixtures from VLR.gg's match pages."""
-    from spikerate.workflows.scraping import scrape_event, scrape_saved
+    from spikerate.ingest.scrape import scrape_event, scrape_saved
 
     told = answers(update, apply, rematches)
     with progress_bar() as progress:

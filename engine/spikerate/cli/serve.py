@@ -32,8 +32,8 @@ def serve(
     json: Json = False,
 ) -> None:
     """Get data if there is none, and open the dashboard."""
+    from spikerate.api.load import load, load_or_demo
     from spikerate.dashboard import access, heap, server
-    from spikerate.workflows.loading import load, load_or_demo
 
     heap.keep_small()
     address = server.claim(host, port)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spikerate.cli.basis import basis, open_dataset
 from spikerate.cli.odds import odds_document, print_days, print_odds
-from spikerate.cli.opening import basis, open_dataset
 from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
 from spikerate.cli.output import print_json, progress_bar, say
 from spikerate.cli.pickem import print_picks

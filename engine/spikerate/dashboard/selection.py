@@ -12,8 +12,8 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
 from spikerate.forecast.live.moment import read_moment
+from spikerate.forecast.match.series import LONGEST
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
-from spikerate.forecast.series import LONGEST
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS

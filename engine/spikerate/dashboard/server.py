@@ -115,7 +115,7 @@ def run(
 
 
 def _keep_fresh(*datasets: str) -> None:
-    from spikerate.workflows.checks import Schedule
+    from spikerate.ingest.source_status import Schedule
 
     schedule = Schedule(*datasets, home.REAL)
     while True:
@@ -131,7 +131,7 @@ def _app_file() -> Path:
 
 def _prepare(address: Address, dataset: str, browser: bool) -> None:
     """Once the server listens, open the browser and work out the first page while it loads."""
-    from spikerate.workflows.loading import load
+    from spikerate.api.load import load
 
     for _ in range(300):
         with contextlib.suppress(OSError):

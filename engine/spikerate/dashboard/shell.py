@@ -8,18 +8,18 @@ from typing import Any
 
 import streamlit as st
 
+from spikerate.api.dataset import Dataset
+from spikerate.api.load import load_or_demo
 from spikerate.common import home
 from spikerate.common.dates import today
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import with_age
 from spikerate.dashboard import access, address, selection, view, what_if
-from spikerate.dashboard.widgets import acting, controls, draw, watching
+from spikerate.dashboard.widgets import actions, controls, draw, job_status
 from spikerate.dashboard.widgets.text import LAYER, plain
+from spikerate.jobs.runner import Job
 from spikerate.model.layers import LAYERS, Layers, switched_off
 from spikerate.results.panel import Panel
-from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.jobs import Job
-from spikerate.workflows.loading import load_or_demo
 
 UNLOCK = "If you are the owner, open the link that spikerate printed when it started."
 NOTHING_PUBLIC = "{} has no results to show yet."
@@ -53,11 +53,11 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
         with st.sidebar:
             dataset = view.opened(_choose_dataset(names))
             _say_age(dataset)
-            watching.say_missed(dataset.name)
+            job_status.say_missed(dataset.name)
             if not view.may_write():
                 st.caption(":material/lock: Read-only", help=UNLOCK)
             view.remember(dataset.name, _choose_layers(dataset.panel))
-        watching.say_awaited(dataset.name)
+        job_status.say_awaited(dataset.name)
         if dataset.simulated:
             st.warning(
                 "**Simulated data.** These teams and results are invented. For real ones, use "
@@ -94,7 +94,7 @@ def page(show: Callable[[], None], *, needs_results: bool = True, own_title: boo
                 show()
         with banner, _errors_in_words():
             what_if.announce(view.current().dataset.panel)
-        acting.say_refusal()
+        actions.say_refusal()
 
     body()
 
@@ -143,7 +143,7 @@ def _say_age(dataset: Dataset) -> None:
     st.caption(f"Results to {with_age(last)}")
     job = Job("refresh", dataset.name)
     if age > _STALE_DAYS and dataset.published and view.may_write():
-        watching.offer_refresh(job, "Check for new results", "stale")
+        job_status.offer_refresh(job, "Check for new results", "stale")
 
 
 def _choose_layers(panel: Panel) -> Layers:

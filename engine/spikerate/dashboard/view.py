@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from spikerate.api.dataset import Dataset
+from spikerate.api.load import load
 from spikerate.common import home
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
-from spikerate.common.memory import kept
 from spikerate.dashboard import access, gate, selection, what_if
 from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.leaderboard import leaderboard
+from spikerate.forecast.ratings.leaderboard import leaderboard
 from spikerate.model.layers import Layers, labelled, switched_off
-from spikerate.workflows import basis
-from spikerate.workflows.dataset import Dataset
-from spikerate.workflows.loading import load
+from spikerate.query import basis
 
 _CHOSEN = "dataset_and_layers"
 _PAGES = "pages_by_address"

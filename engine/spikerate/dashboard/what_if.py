@@ -2,22 +2,22 @@
 
 import streamlit as st
 
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
-from spikerate.common.memory import kept
 from spikerate.common.names import fold, named
 from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.rosters import applying
-from spikerate.forecast.rosters.applying import OPEN_SEAT, five_of
+from spikerate.forecast.rosters import transfers
 from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.transfers import OPEN_SEAT, five_of
+from spikerate.query.scenarios import applied
 from spikerate.results.panel import Panel
-from spikerate.workflows.rosters import applied
 
 _IN_USE = "scenario_in_use"
 _MOST_NOTES = 3
 
-changes = kept(4)(applying.changes)
+changes = kept(4)(transfers.changes)
 
 
 def is_asked() -> bool:
@@ -95,7 +95,7 @@ def announce(panel: Panel) -> None:
     said = "What-if rosters are on, but nothing on this page uses them."
     notes: tuple[str, ...] = ()
     if pair := st.session_state[_IN_USE]:
-        said, notes = f"What-if rosters: {applying.summary(changes(*pair))}.", pair[1].notes
+        said, notes = f"What-if rosters: {transfers.summary(changes(*pair))}.", pair[1].notes
     with st.container(horizontal=True, vertical_alignment="center", key="what_if"):
         st.info(plain(said), icon=":material/swap_horiz:")
         st.button("Remove", "remove_rosters", on_click=keep, args=[Scenario(), panel])

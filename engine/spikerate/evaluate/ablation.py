@@ -7,7 +7,7 @@ import pandas as pd
 
 from spikerate.common.progress import Progress, silent
 from spikerate.evaluate.backtest import Backtest, Target, split, verdict
-from spikerate.evaluate.models import hierarchy
+from spikerate.evaluate.rivals import hierarchy
 from spikerate.model.layers import LAYERS, Layers, usable
 from spikerate.results.panel import Panel
 

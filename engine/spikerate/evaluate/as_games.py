@@ -4,8 +4,8 @@ import numpy as np
 
 from spikerate.common.arrays import Bools, Ints
 from spikerate.games.records import Games, Layout
+from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.squads import FIVE, Squads
 
 
 def games_of(panel: Panel, *, by_player: bool) -> Games:

@@ -15,8 +15,8 @@ from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, given_to_winner, score
-from spikerate.evaluate.models import MODELS, OURS, Forecasts
 from spikerate.evaluate.own import OwnModel, own_forecasts
+from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
 from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.cache import disk
+from spikerate.common.cache.memory import kept
 from spikerate.common.logits import expected_logistic, logistic
-from spikerate.common.memory import kept
 from spikerate.common.scoring.calibration import Z_90
-from spikerate.evaluate.models import hierarchy
+from spikerate.evaluate.rivals import hierarchy
 from spikerate.inference import tuning
 from spikerate.inference.renewals import Stretch, stretches
 from spikerate.model.effects import Sums
@@ -17,8 +17,8 @@ from spikerate.model.layers.teams import WIN
 from spikerate.model.rows import Rows, Steps
 from spikerate.model.settings import model_key
 from spikerate.model.strengths import strength
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import ACTIVE_DAYS, Panel
-from spikerate.results.squads import Squads
 
 _CHECKPOINTS = 24
 
@@ -53,8 +53,8 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
 
 
 def _remembered(stretch: Stretch) -> dict[str, Floats]:
-    key = memo.key_of(model_key(stretch.layers), stretch.known.fingerprint, stretch.first)
-    return memo.remember("history", key, lambda: _ratings(stretch))
+    key = disk.key_of(model_key(stretch.layers), stretch.known.fingerprint, stretch.first)
+    return disk.remember("history", key, lambda: _ratings(stretch))
 
 
 def _ratings(stretch: Stretch) -> dict[str, Floats]:

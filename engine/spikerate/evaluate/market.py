@@ -17,7 +17,7 @@ from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.common.words import counted
 from spikerate.evaluate.backtest import Backtest, verdict
-from spikerate.evaluate.models import OURS
+from spikerate.evaluate.rivals import OURS
 from spikerate.results.panel import Panel
 from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS
 

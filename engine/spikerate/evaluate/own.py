@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Bools
 from spikerate.common.errors import SpikerateError
-from spikerate.evaluate.models import Forecasts
-from spikerate.forecast.series import LONGEST, chance_on_equal_maps
+from spikerate.evaluate.rivals import Forecasts
+from spikerate.forecast.match.series import LONGEST, chance_on_equal_maps
 from spikerate.results.panel import Panel
 
 OwnModel = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]

@@ -9,8 +9,8 @@ from spikerate.evaluate.as_games import duels, winners_first
 from spikerate.games.systems import SYSTEMS, Settings
 from spikerate.inference.renewals import Stretch
 from spikerate.inference.tuning import Losses, tuned, winner_losses
+from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.squads import FIVE, Squads
 
 
 def map_chances(name: str, stretch: Stretch, *, announced: bool = False) -> Floats:

@@ -17,9 +17,9 @@ from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers
 from spikerate.model.layers.record import Matchups
 from spikerate.model.strengths import map_effect, map_gap, strength
-from spikerate.results.compositions import Compositions
+from spikerate.results.line_ups.compositions import Compositions
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import Panel
-from spikerate.results.squads import Squads
 
 _OLD_DAYS = 30
 

@@ -4,8 +4,8 @@ Importing this needs neither the dashboard nor JAX. `docs/rating-systems.md` has
 """
 
 from spikerate.games.ladder import simulate_ladder
+from spikerate.games.log_file import read_games
 from spikerate.games.ratings import Ratings, rate
-from spikerate.games.reading import read_games
 from spikerate.games.records import Games
 from spikerate.games.systems import SYSTEMS
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 from spikerate.games.records import Layout
 
 KEPT, KEPT_THE_BETTER, ALONE, ON_TWO_TEAMS, TOO_LARGE = range(5)

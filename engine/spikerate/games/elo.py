@@ -3,7 +3,7 @@
 import math
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.games.online import begin, head_start, team_totals, weigh
 

@@ -6,7 +6,7 @@ and the variance shrinks by the share w.
 
 import math
 
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 
 _ROOT_HALF, _ROOT_TWO_OVER_PI = math.sqrt(0.5), math.sqrt(2 / math.pi)
 _ALMOST_ALL = 1 - 1e-12

@@ -14,7 +14,7 @@ and last its own settings, in the order in which `systems.py` lists them.
 """
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.jit import inlined
+from spikerate.common.cache.jit import inlined
 
 
 @inlined

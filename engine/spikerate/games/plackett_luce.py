@@ -12,7 +12,7 @@ import numpy as np
 import scipy  # which loads its parts when they are first used
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 from spikerate.games.options import Sides
 from spikerate.games.records import Layout, runs
 

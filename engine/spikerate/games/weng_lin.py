@@ -6,7 +6,7 @@ A rule only decides each team's omega and delta, here without their factors of t
 import math
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.jit import inlined, kernel
+from spikerate.common.cache.jit import inlined, kernel
 from spikerate.games.normal import after_draw, after_win
 from spikerate.games.online import begin, head_start, team_totals, weigh
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.jit import inlined, kernel
+from spikerate.common.cache.jit import inlined, kernel
 from spikerate.model.likelihoods import moments
 
 _moments = kernel(moments)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
-from spikerate.common import memo
 from spikerate.common.arrays import Floats
-from spikerate.common.memory import kept
+from spikerate.common.cache import disk
+from spikerate.common.cache.memory import kept
 from spikerate.inference.draws import Filtered
 from spikerate.model.layers import Layers
 from spikerate.model.settings import MODEL_VERSION, Settings, model_key
@@ -32,8 +32,8 @@ def filtered(
         design, saved = _design(panel, layers, announced), _saved(panel, layers, announced, fixed)
         return run_filter(design, settings, series=len(known.series), saved=saved)._asdict()
 
-    key = memo.key_of(model_key(layers), known.fingerprint, fixed, announced)
-    return Filtered(**memo.remember("filter", key, compute))
+    key = disk.key_of(model_key(layers), known.fingerprint, fixed, announced)
+    return Filtered(**disk.remember("filter", key, compute))
 
 
 @kept(2)
@@ -54,6 +54,6 @@ def elo_strengths(panel: Panel, settings: Settings, season: int | None) -> Float
     def compute() -> dict[str, Floats]:
         return {"strengths": elo.run_elo(Maps.of(panel), settings, season=season).strengths}
 
-    key = memo.key_of(MODEL_VERSION, panel.fingerprint, len(panel.teams), settings, season)
-    strengths: Floats = memo.remember("elo", key, compute)["strengths"]
+    key = disk.key_of(MODEL_VERSION, panel.fingerprint, len(panel.teams), settings, season)
+    strengths: Floats = disk.remember("elo", key, compute)["strengths"]
     return strengths

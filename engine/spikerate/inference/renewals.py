@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.common.memory import kept
+from spikerate.common.cache.memory import kept
 from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel
 

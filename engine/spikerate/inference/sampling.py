@@ -10,7 +10,7 @@ from spikerate.common.progress import Progress, silent
 from spikerate.inference import nuts, svi
 from spikerate.inference.draws import NUTS_CHAINS, Draws, Trace, draws_for
 from spikerate.inference.knots import Knots, knots_of
-from spikerate.inference.preconditioning import Preconditioned
+from spikerate.inference.preconditioner import Preconditioned
 from spikerate.model.design import Design
 from spikerate.model.effects import kind_of
 from spikerate.model.layers import kinds

@@ -10,8 +10,8 @@ import numpy as np
 
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
-from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.cache import disk
 from spikerate.common.logits import expected_logistic, logistic
 from spikerate.common.scoring.metrics import binomial_losses, log_losses
 from spikerate.common.scoring.search import Knob, search
@@ -39,8 +39,8 @@ def tuned(
     """Search once per past and model. `losses` builds the objective, only if it is needed."""
     if past.series.empty:
         return {name: knob.start for name, knob in knobs.items()}
-    key = memo.key_of(MODEL_VERSION, past.fingerprint, model, knobs, options)
-    found = memo.remember("settings", key, lambda: search(losses(), knobs, **options))
+    key = disk.key_of(MODEL_VERSION, past.fingerprint, model, knobs, options)
+    found = disk.remember("settings", key, lambda: search(losses(), knobs, **options))
     return {name: float(value) for name, value in found.items()}
 
 

@@ -16,10 +16,10 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.names import fold
 from spikerate.model.layers import Layers
 from spikerate.model.settings import FOUNDING_YEARS, Settings
-from spikerate.results.compositions import patch_changes, picks
+from spikerate.results.line_ups.compositions import patch_changes, picks
+from spikerate.results.line_ups.roles import usual_for_agent
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE, Panel, outcomes
-from spikerate.results.roles import usual_for_agent
-from spikerate.results.squads import Squads
 
 
 def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: float = 0.0) -> None:

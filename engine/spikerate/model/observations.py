@@ -9,9 +9,9 @@ from spikerate.model.layers.record import Counts, Matchups
 from spikerate.model.layers.teams import winners
 from spikerate.model.rows import Rows, Steps
 from spikerate.model.strengths import map_gap, strength
-from spikerate.results.compositions import Compositions
+from spikerate.results.line_ups.compositions import Compositions
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import Panel
-from spikerate.results.squads import Squads
 
 
 def questions(panel: Panel, layers: Layers, *, announced: bool = False) -> Steps:

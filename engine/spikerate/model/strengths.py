@@ -4,7 +4,7 @@ from spikerate.common.arrays import Ints
 from spikerate.model.effects import Sums
 from spikerate.model.layers import Layers, in_use
 from spikerate.model.layers.record import Matchups, Share
-from spikerate.results.squads import Squads
+from spikerate.results.line_ups.squads import Squads
 
 
 def strength(squads: Squads, layers: Layers) -> Sums:

@@ -8,12 +8,13 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import Register, spellings
-from spikerate.results import known, scores
-from spikerate.results.aliases import Merges
+from spikerate.results import scores
+from spikerate.results.identity import pro_scene
+from spikerate.results.identity.aliases import Merges
+from spikerate.results.identity.teams import Identified, both, identify
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
-from spikerate.results.teams import Identified, both, identify
 
 _FIGURES = list(BoxScore._fields[4:])
 _OF_A_SERIES = ["series_id", "played_at", "event", "stage", "patch", "kind", "source"]
@@ -59,7 +60,7 @@ def numbered_series(
     """The stored series in playing order, with their teams and regions numbered."""
     stored = stored.assign(played_at=pd.to_datetime(stored["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    regions = Register(spellings(known.REGIONS))
+    regions = Register(spellings(pro_scene.REGIONS))
     given = pd.Series(_numbered(regions, both(stored, "region{}")))
     teams = identify(stored, given.to_numpy(), regions.names(), merges)
     carried = given.where(given != NONE).groupby(teams.numbers).ffill().fillna(NONE)
@@ -71,7 +72,7 @@ def numbered_series(
 def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT) -> Panel:
     """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
     stored, (numbers, teams, lookup), regions = numbered_series(tables.series, merges)
-    map_names, players = Register(spellings(known.MAPS)), Register()
+    map_names, players = Register(spellings(pro_scene.MAPS)), Register()
     series, pairs = stored[_OF_A_SERIES].astype({"patch_inferred": bool}), numbers.reshape(-1, 2)
 
     played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])

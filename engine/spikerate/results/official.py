@@ -6,8 +6,8 @@ from datetime import datetime
 import pandas as pd
 
 from spikerate.common.names import fold
-from spikerate.results.aliases import Merges, other_names
-from spikerate.results.merge import free_id
+from spikerate.results.identity.aliases import Merges, other_names
+from spikerate.results.identity.copies import free_id
 from spikerate.results.records import SCRIM, SHEET
 from spikerate.results.store.ledger import Entry
 from spikerate.results.tables import Tables

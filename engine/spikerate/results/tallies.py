@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.squads import FIVE
 
 _AGENTS_LISTED = 3
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from spikerate.common import memo
 from spikerate.common.arrays import Bools, Ints
+from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
-from spikerate.results import known
+from spikerate.results.identity import pro_scene
 from spikerate.results.panel import NONE, Panel
 
 FIRST_DAY, TEST_DAY, LAST_DAY = date(2022, 9, 1), date(2023, 5, 18), date(2023, 5, 28)
@@ -60,7 +60,7 @@ class Protocol:
 
     @property
     def key(self) -> str:
-        return memo.key_of(_VERSION, self.panel.fingerprint, self.is_2023)
+        return disk.key_of(_VERSION, self.panel.fingerprint, self.is_2023)
 
     @property
     def teams(self) -> Ints:
@@ -89,11 +89,11 @@ def protocol_for(panel: Panel) -> Protocol:
         raise SpikerateError("The study splits results by date, and these have none.")
     homes = {
         panel.team_lookup[fold(team)]: number
-        for number, teams in enumerate(known.LEAGUES_2023.values())
+        for number, teams in enumerate(pro_scene.LEAGUES_2023.values())
         for team in teams
         if fold(team) in panel.team_lookup
     }
-    leagues = replace(panel, regions=tuple(known.LEAGUES_2023))
+    leagues = replace(panel, regions=tuple(pro_scene.LEAGUES_2023))
     core = _among(leagues, homes, FIRST_DAY, LAST_DAY)
     is_2023 = len(core.maps) >= _LEAST_MAPS_OF_2023 and (core.last_day or FIRST_DAY) >= TEST_DAY
     if is_2023:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikerate.common import memo
 from spikerate.common.arrays import Bools, Floats
+from spikerate.common.cache import disk
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import expected_calibration_error, for_favourite
 from spikerate.common.scoring.metrics import Calls, score
 from spikerate.forecast.forecaster import Interval
-from spikerate.forecast.rankings import Regions, compare_regions
+from spikerate.forecast.ratings.rankings import Regions, compare_regions
 from spikerate.results.panel import NONE
 from spikerate.study import published
 from spikerate.study.protocol import BAYESIAN, MODELS, Protocol
@@ -27,7 +27,7 @@ class Study:
 
     @classmethod
     def cached(cls, protocol: Protocol) -> "Study | None":
-        arrays = memo.recall("study", protocol.key)
+        arrays = disk.recall("study", protocol.key)
         return None if arrays is None else cls(protocol, arrays)
 
     @property

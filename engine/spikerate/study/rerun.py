@@ -11,8 +11,8 @@ from numpyro.infer.util import constrain_fn, potential_energy
 
 from spikerate.baselines import elo, win_rate
 from spikerate.baselines.maps import Maps
-from spikerate.common import memo
 from spikerate.common.arrays import Floats
+from spikerate.common.cache import disk
 from spikerate.common.logits import logistic
 from spikerate.common.progress import Progress
 from spikerate.inference import nuts
@@ -28,7 +28,7 @@ _KEPT = ("beta", "sigma", "skill", "mu_region", "logit")
 
 def fit_study(panel: Panel, progress: Progress) -> None:
     protocol = protocol_for(panel)
-    memo.remember("study", protocol.key, lambda: _run(protocol, progress))
+    disk.remember("study", protocol.key, lambda: _run(protocol, progress))
 
 
 def _run(protocol: Protocol, progress: Progress) -> dict[str, Any]:

@@ -7,8 +7,8 @@ import pytest
 import spikerate
 from local_server import serving
 from reference_file import build
+from spikerate.ingest.imports import stored_series
 from spikerate.results.sources.reference import read_reference
-from spikerate.workflows.storing import stored_series
 
 
 @pytest.mark.parametrize("whose_side", ["winner", "team0", "team1"])

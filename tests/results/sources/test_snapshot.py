@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 import spikerate
+from spikerate.ingest.refresh import refresh
 from spikerate.results.panel import SCRIM_WEIGHT
 from spikerate.results.sources import pins
 from spikerate.results.store import database, results, schema
-from spikerate.workflows.refreshing import refresh
 
 
 def test_the_pins_are_the_mirrors_own(shared):

@@ -9,12 +9,12 @@ import pytest
 
 import spikerate
 from reference_file import NAMESAKES, build
+from spikerate.ingest.imports import stored_series
 from spikerate.results.build import panel_of
 from spikerate.results.records import Series
 from spikerate.results.sources import publisher
 from spikerate.results.sources.delivery import Delivery, taken_in
 from spikerate.results.sources.reference import read_reference
-from spikerate.workflows.storing import stored_series
 
 TEAMS = {"G2 Esports", "FunPlus Phoenix", "FULL SENSE", "Eternal Fire", "JDG Esports", "NRG"}
 TODAY = datetime(2026, 9, 18)

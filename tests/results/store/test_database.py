@@ -13,8 +13,8 @@ import pytest
 
 import spikerate
 from reference_file import build
+from spikerate.ingest.imports import stored_series
 from spikerate.results.store import database, draws, schema
-from spikerate.workflows.storing import stored_series
 from stored_fit import store_fit
 
 STORE_A_FIT = "import sys, spikerate; sys.path.insert(0, 'tests/support'); from stored_fit import store_fit; store_fit(spikerate.load('small'))"

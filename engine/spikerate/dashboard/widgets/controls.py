@@ -6,16 +6,16 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
-from spikerate.common.memory import kept
 from spikerate.common.names import find, fold
 from spikerate.common.words import written
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.leaderboard import checked_since, default_since, since_range
-from spikerate.forecast.rankings import top_match_up
-from spikerate.results import known
+from spikerate.forecast.ratings.leaderboard import checked_since, default_since, since_range
+from spikerate.forecast.ratings.rankings import top_match_up
+from spikerate.results.identity import pro_scene
 from spikerate.results.panel import NONE, Panel
 
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
@@ -232,10 +232,10 @@ def _searchable(panel: Panel) -> dict[str, int]:
     active, labels = panel.standing["active"].to_numpy(), {}
     for team in sorted(range(len(active)), key=lambda i: (not active[i], fold(panel.teams[i]))):
         name = panel.teams[team]
-        tags = [tag for tag, owner in known.TAGS.items() if owner == name]
+        tags = [tag for tag, owner in pro_scene.TAGS.items() if owner == name]
         plainly = [] if name.casefold() == fold(name) else [fold(name).title()]
         former = [
-            old for old in known.FORMER_NAMES.get(name, ())[:1] if fold(name) not in fold(old)
+            old for old in pro_scene.FORMER_NAMES.get(name, ())[:1] if fold(name) not in fold(old)
         ]
         others = [*tags, *plainly, *former]
         others = [other for other in others if other.casefold() not in name.casefold()]

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from spikerate.charts.frame import Chart
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
 from spikerate.common.words import chance, chances_between, rounded
 from spikerate.dashboard import view
 from spikerate.dashboard.widgets.text import plain
+from spikerate.present.charts.frame import Chart
 
 _ROW_HEIGHT = 35
 _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}

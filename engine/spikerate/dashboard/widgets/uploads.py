@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from spikerate.common.cache.memory import STORE, Shelf
 from spikerate.common.errors import Problem
-from spikerate.common.memory import STORE, Shelf
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.table import Table

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats
-from spikerate.common.memory import kept
+from spikerate.common.cache.memory import kept
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.moment import Moment
 from spikerate.forecast.live.rounds import Rounds, Score, attacks, is_over
-from spikerate.forecast.match import (
+from spikerate.forecast.match.prediction import (
     Chance,
     Live,
     Prediction,
@@ -21,7 +21,7 @@ from spikerate.forecast.match import (
     predict_match,
     with_draws,
 )
-from spikerate.forecast.series import score_chances
+from spikerate.forecast.match.series import score_chances
 from spikerate.model.layers.record import Matchups
 from spikerate.model.strengths import map_gap
 from spikerate.results.panel import NONE

@@ -5,11 +5,11 @@ from datetime import date
 
 from spikerate.common.names import fold
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.rosters.applying import five_of
 from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.transfers import five_of
+from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE
 from spikerate.results.sources.rosters import Listed
-from spikerate.results.squads import FIVE
 
 
 def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:

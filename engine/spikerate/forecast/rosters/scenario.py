@@ -9,7 +9,7 @@ import tomli_w
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.toml import checked, parse_toml
-from spikerate.results.squads import FIVE
+from spikerate.results.line_ups.squads import FIVE
 
 MOST_ROSTERS = 200
 _LONGEST_NAME = 80

@@ -14,7 +14,7 @@ from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.common.toml import checked, parse_toml
-from spikerate.forecast.series import LONGEST, check_best_of
+from spikerate.forecast.match.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import MOST_MATCHES, Bracket
 from spikerate.forecast.tournament.points import checked_points
 from spikerate.forecast.tournament.stages import Stage, build

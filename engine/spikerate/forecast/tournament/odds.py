@@ -13,11 +13,11 @@ from spikerate.common.arrays import Bools, Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.evidence import updated
 from spikerate.forecast.tournament.file import Tournament
-from spikerate.forecast.tournament.holding import held
-from spikerate.forecast.tournament.learning import updated
-from spikerate.forecast.tournament.playing import Slots, play, work
-from spikerate.forecast.tournament.settling import settle
+from spikerate.forecast.tournament.held_results import held
+from spikerate.forecast.tournament.placement import settle
+from spikerate.forecast.tournament.runs import Slots, play, work
 from spikerate.forecast.tournament.state import Entry, State
 from spikerate.forecast.tournament.uncertainty import intervals
 

@@ -21,8 +21,8 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.names import fold
 from spikerate.common.words import counted
+from spikerate.forecast.tournament.best_picks import best_bracket
 from spikerate.forecast.tournament.bracket import Match
-from spikerate.forecast.tournament.choosing import best_bracket
 from spikerate.forecast.tournament.file import Pick, Tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.points import points_by_round

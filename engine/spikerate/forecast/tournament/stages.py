@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
-from spikerate.forecast.series import LONGEST, check_best_of
+from spikerate.forecast.match.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import BYE, Bracket, Halves
 from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
 

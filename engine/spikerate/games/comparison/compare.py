@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikerate.common import memo
 from spikerate.common.arguments import explained
+from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
@@ -19,7 +19,7 @@ from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS, GAP_ENDS, PROTOCOLS, Figures
-from spikerate.games.comparison.wording import verdicts
+from spikerate.games.comparison.titles import verdicts
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import cautions, too_large
 from spikerate.games.records import Games
@@ -144,9 +144,9 @@ def compare(
         entrant = ENTRANTS[
             "pl-ilsr" if sharing and name == "pl-mm" and protocol != "timing" else name
         ]
-        key = memo.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
+        key = disk.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
         with np.errstate(all="ignore"):  # a rule that diverges is reported, not warned about
-            return memo.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
+            return disk.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
 
     found: dict[str, dict[str, Figures]] = {}
     for done, protocol in enumerate(chosen):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.jit import kernel
+from spikerate.common.cache.jit import kernel
 from spikerate.common.scoring.metrics import log_losses
 from spikerate.games.records import Layout
 from spikerate.games.systems import System

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from spikerate.common.memory import kept
+from spikerate.common.cache.memory import kept
 from spikerate.common.names import choose
 from spikerate.model.effects import Kind
 from spikerate.model.layers import (

@@ -6,7 +6,7 @@ from spikerate.common.arrays import Floats
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.layers.record import Columns, Layer, Matchups
-from spikerate.results.compositions import Fielded, picks
+from spikerate.results.line_ups.compositions import Fielded, picks
 from spikerate.results.panel import NONE, Panel
 
 AGENT = Kind(

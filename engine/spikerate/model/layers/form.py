@@ -3,16 +3,16 @@
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.memory import kept
+from spikerate.common.cache.memory import kept
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Sums
 from spikerate.model.layers.players import PLAYER
 from spikerate.model.layers.record import Columns, Layer
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Rows, Steps
+from spikerate.results.line_ups.roles import usual_for_agent
+from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.roles import usual_for_agent
-from spikerate.results.squads import FIVE, Squads
 
 FORM = Likelihood("form", slope=Knob(0.06, 0), sd=Knob(0.4, 0.5))
 

@@ -8,7 +8,7 @@ from spikerate.model.clock import Clock
 from spikerate.model.effects import kind_of, owner_of
 from spikerate.model.layers.agents import AGENT
 from spikerate.model.layers.record import Columns, Layer
-from spikerate.results.compositions import patch_changes, picks
+from spikerate.results.line_ups.compositions import patch_changes, picks
 from spikerate.results.panel import Panel
 
 

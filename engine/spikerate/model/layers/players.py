@@ -6,8 +6,8 @@ from spikerate.common.arrays import Ints
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.layers.record import Columns, Layer, Layers, lift
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE
-from spikerate.results.squads import Squads
 
 PLAYER = Kind(
     "player",

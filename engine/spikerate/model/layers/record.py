@@ -12,9 +12,9 @@ from spikerate.model.clock import Clock
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Steps
-from spikerate.results.compositions import Compositions
+from spikerate.results.line_ups.compositions import Compositions
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.squads import Squads
 
 Layers = tuple[str, ...]
 """Layer names, in the order of `LAYERS`. The empty tuple is flat Bradley-Terry."""

@@ -3,8 +3,8 @@
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
 from spikerate.model.layers.record import Columns, Layer, Layers, lift
+from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE, Panel
-from spikerate.results.squads import Squads
 
 REGION = Kind(
     "region",

@@ -8,7 +8,7 @@ from spikerate.common.tables.cells import MISSING, flag, number, read_dates
 from spikerate.common.tables.columns import match_columns, missing_column, simplified
 from spikerate.common.tables.table import Table
 from spikerate.results.sheets.fields import FIELDS
-from spikerate.results.sheets.gathering import with_opponents
+from spikerate.results.sheets.map_rows import with_opponents
 from spikerate.results.sheets.rows import (
     VERSUS,
     Result,

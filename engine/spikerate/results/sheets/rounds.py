@@ -7,7 +7,7 @@ from spikerate.common.names import fold
 from spikerate.common.tables.cells import BadCellError, whole_number
 from spikerate.results import scores
 from spikerate.results.records import SIDES
-from spikerate.results.sheets.gathering import grouped, in_turns, meeting, where
+from spikerate.results.sheets.map_rows import grouped, in_turns, meeting, where
 from spikerate.results.sheets.rows import (
     Result,
     Row,

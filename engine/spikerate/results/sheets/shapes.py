@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from spikerate.common.names import fold
 from spikerate.common.tables.columns import simplified
 from spikerate.results import scores
-from spikerate.results.sheets.gathering import MOST_MAPS_WON, grouped, meeting, whole_result
+from spikerate.results.sheets.map_rows import MOST_MAPS_WON, grouped, meeting, whole_result
 from spikerate.results.sheets.rounds import by_map
 from spikerate.results.sheets.rows import Result, Row, identities
 

@@ -8,11 +8,11 @@ from spikerate.common.tables.table import Table
 from spikerate.results.records import Reading
 from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.fields import PER_PLAYER
-from spikerate.results.sheets.gathering import from_members, from_series
 from spikerate.results.sheets.layout import laid_out
-from spikerate.results.sheets.reading import read_maps, unread_row
+from spikerate.results.sheets.map_rows import from_members, from_series
 from spikerate.results.sheets.rounds import from_rounds
 from spikerate.results.sheets.rows import Row
+from spikerate.results.sheets.series_rows import read_maps, unread_row
 from spikerate.results.sheets.shapes import SHAPES, is_of_series, likely_shapes
 
 _ONLY_IN = {

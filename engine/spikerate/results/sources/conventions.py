@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from spikerate.common.dates import in_utc
 from spikerate.common.names import fold
 from spikerate.results import scores
-from spikerate.results.aliases import TEAM_ALIASES
+from spikerate.results.identity.aliases import TEAM_ALIASES
 from spikerate.results.records import MapResult, VetoStep
 
 

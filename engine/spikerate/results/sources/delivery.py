@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from spikerate.results import fixtures, merge
-from spikerate.results.matching import Teams, has_time
+from spikerate.results.events import fixtures
+from spikerate.results.identity import copies
+from spikerate.results.identity.same_map import Teams, has_time
 from spikerate.results.records import PatchNote, Series
 
 _ONE_SITTING = timedelta(hours=12)
@@ -29,7 +30,7 @@ def taken_in(
     that two sources list is stored once, as the later delivery has it, unless that gives no hour.
     """
     before = [series for series in stored if series.maps]
-    results = merge.update(before, (series._replace(source=source) for series in delivery.results))
+    results = copies.update(before, (series._replace(source=source) for series in delivery.results))
     known = {series.series_id for series in before}
     new = [series for series in results if series.series_id not in known]
     coming = [series for series in stored if not series.maps]

@@ -7,7 +7,7 @@ from spikerate.common.dates import now
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
 from spikerate.common.words import listed, written
-from spikerate.results import dating
+from spikerate.results.edits import odd_dates
 from spikerate.results.records import Series
 from spikerate.results.sources import pins, publisher, rosters, schedule
 from spikerate.results.sources.delivery import Delivery
@@ -59,7 +59,7 @@ def read_feed(progress: Progress = silent) -> Delivery:
         problems.insert(0, f"It has stopped publishing {listed(stopped)}.")
     upcoming, fixtures = files.pop(schedule.FILE, None), None
     series, files = _series(files, problems)
-    if early := {each.series_id for each in dating.future(series, now().date())}:
+    if early := {each.series_id for each in odd_dates.future(series, now().date())}:
         series = [each for each in series if each.series_id not in early]
         problems.append(f"Left out {len(early):,} series dated after tomorrow. Check the clock.")
     if upcoming is not None:

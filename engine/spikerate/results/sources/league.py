@@ -12,7 +12,8 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from spikerate.common.arrays import Floats
-from spikerate.results import known, scores
+from spikerate.results import scores
+from spikerate.results.identity import pro_scene
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
 
@@ -85,8 +86,8 @@ class _League:
         self.played: list[Series] = []
         self.team_names = self._names(" ", _FIRST_WORDS, _SECOND_WORDS)
         self.player_names = self._names("", _SYLLABLES, _SYLLABLES, _SYLLABLES)
-        self.side_advantage = rng.normal(0, 0.12, len(known.MAPS))
-        self.pool = [int(number) for number in rng.permutation(len(known.MAPS))[:7]]
+        self.side_advantage = rng.normal(0, 0.12, len(pro_scene.MAPS))
+        self.pool = [int(number) for number in rng.permutation(len(pro_scene.MAPS))[:7]]
         self.teams = [self._team(region, 0) for region in _REGIONS for _ in range(teams_per_region)]
 
     def play_season(self, year: int) -> None:
@@ -98,7 +99,7 @@ class _League:
                 qualified += self._stage(f"{region} {stage} {year}", region, start)[:places]
             self._knockout(f"{final} {year}", qualified, opening + timedelta(days=100))
             self._transfers(0.15)
-            benched = [number for number in range(len(known.MAPS)) if number not in self.pool]
+            benched = [number for number in range(len(pro_scene.MAPS)) if number not in self.pool]
             self.pool = [*self.pool[1:], int(self.rng.choice(benched))]
         self._transfers(0.9)
         for region in _REGIONS:
@@ -113,7 +114,7 @@ class _League:
         return _Player(next(self.player_names), self.rng.normal(mean, 0.75))
 
     def _team(self, region: str, mean: float) -> _Team:
-        attack, defence, whim = self.rng.normal(0, 0.25, (3, len(known.MAPS)))
+        attack, defence, whim = self.rng.normal(0, 0.25, (3, len(pro_scene.MAPS)))
         roster = [self._player(mean) for _ in range(5)]
         name, chemistry = next(self.team_names), self.rng.normal(0, 0.25)
         return _Team(name, region, chemistry, roster, attack, defence, attack + defence + 2 * whim)
@@ -187,11 +188,11 @@ class _League:
         for turn, action in enumerate(_VETOES[best_of], int(self.rng.integers(2))):
             liking = teams[turn % 2].taste[left] * (1 if action == "pick" else -1)
             chosen = left.pop(int(np.argmax(liking + self.rng.gumbel(0, 0.25, len(left)))))
-            steps.append(VetoStep(turn % 2 + 1, action, known.MAPS[chosen]))
-        return (*steps, VetoStep(None, "decider", known.MAPS[left[0]]))
+            steps.append(VetoStep(turn % 2 + 1, action, pro_scene.MAPS[chosen]))
+        return (*steps, VetoStep(None, "decider", pro_scene.MAPS[left[0]]))
 
     def _map(self, teams: tuple[_Team, _Team], step: VetoStep) -> MapResult:
-        (one, other), number = teams, known.MAPS.index(step.map_name)
+        (one, other), number = teams, pro_scene.MAPS.index(step.map_name)
         gap = one.strength - other.strength + {1: 0.05, 2: -0.05, None: 0}[step.team]
         edges = (
             gap + one.attack[number] - other.defence[number],

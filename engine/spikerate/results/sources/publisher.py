@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 
-from spikerate.results import known
-from spikerate.results.aliases import current_name
+from spikerate.results.identity import pro_scene
+from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, PatchNote, Series, VetoStep
-from spikerate.results.sources import conventions, naming
+from spikerate.results.sources import conventions, player_names
 from spikerate.results.sources import publisher_files as given
 from spikerate.results.sources.publisher_files import Detail, Duel, Match, Rows, Total
 
@@ -20,7 +20,7 @@ FILES = (
 
 _FOUNDING_REGIONS = {
     team: region
-    for region, teams in {**known.LEAGUES_2023, "China": known.CHINA_AT_LOCK_IN}.items()
+    for region, teams in {**pro_scene.LEAGUES_2023, "China": pro_scene.CHINA_AT_LOCK_IN}.items()
     for team in teams
 }
 _LOCK_IN = 1188
@@ -163,7 +163,7 @@ class _BoxScores:
             self._duels[duel.m, duel.mi].append(duel)
         profiles = given.parse(files, given.PROFILES, dict[str, str | None], {})
         self._ids = {name.lower(): profile_id(url or "") for name, url in profiles.items()}
-        self._agents: naming.Agents = defaultdict(list)
+        self._agents: player_names.Agents = defaultdict(list)
 
     def added_to(self, maps: Sequence[MapResult], row: Match) -> tuple[MapResult, ...]:
         """The row's maps with their sides and box scores, named where that is possible."""
@@ -193,8 +193,8 @@ class _BoxScores:
             for lines in (detail.pl if detail else [] for detail in details)
         ]
         maps = []
-        for number, partly in enumerate(naming.by_totals(nameless, totals), 1):
-            lines = naming.by_duels(partly, self._duels[key, number], team, self._agents)
+        for number, partly in enumerate(player_names.by_totals(nameless, totals), 1):
+            lines = player_names.by_duels(partly, self._duels[key, number], team, self._agents)
             for row, line in enumerate(lines):
                 if line.player:
                     self._agents[line.player].append(line.agent)

@@ -15,8 +15,9 @@ from spikerate.common.errors import UnavailableError
 from spikerate.common.names import fold
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.cells import number, read_dates
-from spikerate.results import known, scores
-from spikerate.results.aliases import current_name
+from spikerate.results import scores
+from spikerate.results.identity import pro_scene
+from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
 from spikerate.results.sources.download import fetch
@@ -265,7 +266,9 @@ def _veto(steps: list[Any], names: list[str], played: list[_Row]) -> tuple[VetoS
     parsed = [found for step in steps if (found := _STEP.fullmatch(str(step).strip()))]
     made = [(found[1], found[2].lower(), found[3]) for found in parsed if found[1]]
     listed = {fold(current_name(name)): team for team, name in enumerate(names, 1)}
-    meant = {fold(tag): fold(current_name(known.TAGS.get(tag.upper(), tag))) for tag, _, _ in made}
+    meant = {
+        fold(tag): fold(current_name(pro_scene.TAGS.get(tag.upper(), tag))) for tag, _, _ in made
+    }
     recognised = {tag: listed[name] for tag, name in meant.items() if name in listed}
     owners = conventions.tag_owners(made, recognised, {_map_name(m): _picker(m) for m in played})
     veto = [

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from spikerate.common.dates import in_utc
 from spikerate.common.names import fold
-from spikerate.results.aliases import current_name
+from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import MADE_UP, Series
 from spikerate.results.sources import publisher, publisher_files
 

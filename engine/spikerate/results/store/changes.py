@@ -13,9 +13,9 @@ import msgspec
 
 from spikerate.common.dates import now
 from spikerate.common.words import counted
+from spikerate.results.edits.terms import Terms
 from spikerate.results.records import BoxScore, MapResult, Series, Unread, VetoStep
 from spikerate.results.store.database import Connection
-from spikerate.results.terms import Terms
 
 Kind = Literal["import", "update", "merge", "edit", "deletion"]
 """An `update` is an import that also applied its corrections."""

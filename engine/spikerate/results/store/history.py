@@ -6,14 +6,14 @@ corrections outlast a refresh of the publishers' results beneath them.
 
 from collections.abc import Sequence
 
-from spikerate.results import adding
-from spikerate.results.edits import Edits
+from spikerate.results.edits import additions
+from spikerate.results.edits.hand_edits import Edits
+from spikerate.results.edits.terms import Terms
+from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
-from spikerate.results.split_series import rejoined
 from spikerate.results.store import changes, results
 from spikerate.results.store.changes import BASE, Change, Kind
 from spikerate.results.store.database import Connection
-from spikerate.results.terms import Terms
 
 
 def read_base(connection: Connection) -> list[Series]:
@@ -72,11 +72,11 @@ def _replayed(connection: Connection, made: Sequence[Change]) -> list[Series]:
         brought, terms = changes.read_input(connection, change.number)
         merges = changes.merges(made[:position])
         if change.kind in ("edit", "deletion"):
-            series = adding.replace(series, brought[0], brought[1:], merges)
+            series = additions.replace(series, brought[0], brought[1:], merges)
             edits.append(brought)
         elif change.kind != "merge":
             update = change.kind == "update"
-            series = adding.add(
+            series = additions.add(
                 series, brought, change.number, merges, update=update, terms=terms, edits=edits
             ).series
         elif terms:

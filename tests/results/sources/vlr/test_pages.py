@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spikerate.ingest.imports import stored_series
 from spikerate.results.records import BoxScore, VetoStep
 from spikerate.results.sources.vlr.markup import PageError, document
 from spikerate.results.sources.vlr.pages import as_series, league_region, read_page
-from spikerate.workflows.storing import stored_series
 from vlr_pages import MAPS, VETO, event_page, match_page
 
 PAGE = match_page()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from spikerate.common.errors import Problem
-from spikerate.results import known
+from spikerate.results.identity import pro_scene
 from spikerate.results.records import CALLED_OFF, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
 from spikerate.results.sources.vlr import markup
@@ -142,7 +142,7 @@ def league_region(event: str) -> str | None:
     if not _VCT.match(event) or _NOT_A_LEAGUE.search(event):
         return None
     words = re.findall(r"[\w-]+", event.lower())
-    regions = [region for region in known.REGIONS if region.lower() in words]
+    regions = [region for region in pro_scene.REGIONS if region.lower() in words]
     return regions[0] if len(regions) == 1 else None
 
 

@@ -1,0 +1,1 @@
+"""The public `Dataset`, and how one is opened."""

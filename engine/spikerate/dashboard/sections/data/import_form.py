@@ -1,0 +1,107 @@
+"""Importing in the browser: the file, the dataset that it goes into, and how it is read."""
+
+from typing import Any
+
+import streamlit as st
+
+from spikerate.api.dataset import Dataset
+from spikerate.common import home
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.columns import match_columns
+from spikerate.common.tables.spreadsheet import ENCODING
+from spikerate.common.tables.table import Table, read_table
+from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.common.words import listed
+from spikerate.dashboard.sections.data import import_preview
+from spikerate.dashboard.widgets import actions, draw, uploads
+from spikerate.ingest.destination import dataset_for, own_datasets
+from spikerate.ingest.imports import last_choices
+from spikerate.results.sheets import SHAPES, Choices, Sheet, fields, read_sheet
+
+_NEW, _COPY = "A new dataset", "A copy of the pro results"
+_SHAPES = {"Work it out": None} | {words.capitalize(): shape for shape, words in SHAPES.items()}
+
+
+def show(dataset: Dataset) -> None:
+    upload = uploads.ask(
+        "Your results, or this week's version of them: CSV, TSV, XLSX, Parquet or JSON",
+        f"results_file_{st.session_state.get(import_preview.IMPORTS, 0)}",
+    )
+    if upload is None:
+        st.download_button(
+            "Download a template", fields.TEMPLATE.encode(ENCODING), "template.csv", key="template",
+            on_click="ignore", type="tertiary", icon=":material/download:",
+        )  # fmt: skip
+        return
+    actions.forget_outcome()
+    name, base = _destination(upload, dataset)
+    sheet, choices = _read(upload, last_choices(name))
+    became = (f"{uploads.field_label(field)} from “{h}”" for field, h in sheet.columns.items())
+    unused = listed(f"“{h}”" for h in sheet.unused) if sheet.unused else "none"
+    draw.note(f"Read as {SHAPES[sheet.shape]}: {', '.join(became)}. Columns not used: {unused}.")
+    import_preview.show(import_preview.Pending(upload, sheet.reading, choices, name, base))
+
+
+def _destination(upload: Upload, current: Dataset) -> tuple[str, str | None]:
+    """The dataset's name, and what it starts as a copy of."""
+    home_of_file = uploads.remembered(
+        "results_home",
+        (upload, own_datasets(), st.session_state.get(import_preview.IMPORTS)),
+        lambda: dataset_for(read_table(upload, fields.FIELDS, RESULTS), upload.name, current.name),
+    )
+    places = [*own_datasets(), _NEW, *[_COPY] * (home.REAL in home.datasets())]
+    with st.container(horizontal=True):
+        with st.container(width=280, key="import_into"):
+            first = places.index(home_of_file or _NEW)
+            place = st.selectbox("Import into", places, first, key=f"into_{hash(upload)}")
+        if place not in (_NEW, _COPY):
+            return place, None
+        suggested = home.dataset_name_for(upload.name)
+        name = st.text_input("Name it", suggested, key=f"name_{hash(upload)}", width=280).strip()
+    if home.dataset_path(name).exists():
+        raise SpikerateError(
+            f"There is a dataset {name!r} already. Type another name, or choose it under Import into."
+        )
+    return name, home.REAL if place == _COPY else None
+
+
+def _read(upload: Upload, last: dict[str, Any]) -> tuple[Sheet, Choices]:
+    """The visitor's choices start as the dataset's `last`. Only those that they change are added."""
+    table, start, first = uploads.remembered(
+        "results_table", (upload, last), lambda: _first_reading(upload, last)
+    )
+    guessed = first.columns if first else match_columns(table.headers, fields.FIELDS, start.columns)
+    file = upload, repr(start)
+    box = st.expander("Columns: change how the file is read", expanded=first is None)
+    used, order = uploads.columns(
+        table, fields.FIELDS, "results", file, fields.USUAL,
+        guessed=guessed, order=start.date_order, box=box,
+    )  # fmt: skip
+    with box, st.container(horizontal=True):
+        with st.container(width=260, key="results_shape"):
+            index = list(_SHAPES.values()).index(start.shape)
+            shape = st.selectbox("Shape", _SHAPES, index, key=f"shape_{hash(file)}")
+        label = "Your team, if the file names only opponents"
+        team = st.text_input(label, start.team or "", key=f"own_team_{hash(file)}", width=320)
+    changed = {f: used.get(f, "") for f in fields.FIELDS if used.get(f) != guessed.get(f)}
+    choices = start._replace(
+        columns={**start.columns, **changed},
+        date_order=order,
+        team=team.strip() or None,
+        shape=_SHAPES[shape],
+    )
+    if first and choices == start:
+        return first, choices
+    choices = choices.over({}, table)  # notes what the sheet looks like, for the next one
+    sheet = uploads.remembered("results_read", (file, choices), lambda: read_sheet(table, choices))
+    return sheet, choices
+
+
+def _first_reading(upload: Upload, last: dict[str, Any]) -> tuple[Table, Choices, Sheet | None]:
+    """There is no sheet if the visitor must first settle something."""
+    table = read_table(upload, fields.FIELDS, RESULTS, last.get("columns"))
+    start = Choices().over(last, table)
+    try:
+        return table, start, read_sheet(table, start)
+    except SpikerateError:
+        return table, start, None

@@ -1,0 +1,115 @@
+"""The Rating systems page: choosing games, and showing what the systems make of them."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from spikerate.common.cache.memory import kept
+from spikerate.dashboard import selection, view
+from spikerate.dashboard.sections.data import lab_upload
+from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.evaluate.as_games import games_of
+from spikerate.games import Games, simulate_ladder
+from spikerate.games.comparison.compare import Comparison, compare
+from spikerate.games.comparison.entrants import ENTRANTS
+from spikerate.games.comparison.titles import TITLES, columns_of, labelled
+from spikerate.model.layers import usable
+from spikerate.query.basis import source_line
+
+_TEAMS, _PLAYERS, _LADDER, _FILE = (
+    "Valorant teams",
+    "Valorant players",
+    "Simulated ladder",
+    "Your file",
+)
+_MOST_COMPARED, _MOST_GAMES_FOR_MM = 100_000, 20_000
+_MEANINGS = {
+    "log_loss": text.LOG_LOSS,
+    "untuned_log_loss": "The log loss with the system's default settings.",
+    "error": "The share of pairs that were ranked wrongly.",
+    "margin": "The change in log loss when wider wins count for more. Below zero is better.",
+    "first_side": "The change when the first side has a learned advantage. Below zero is better.",
+    "ece": text.ECE,
+    "slope": text.SLOPE,
+    "winner": "How often the highest rated won. Level favourites share the call.",
+    "top_three": "How often the highest rated finished in the top three.",
+    "rank_distance": "1 is the exact finishing order, and 0 its reverse.",
+    "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
+}
+
+_valorant = kept(2)(games_of)
+_ladder = kept(1)(simulate_ladder)
+
+
+def choose_games() -> tuple[Games | None, str]:
+    """The games, or None while a file is awaited, and where they come from."""
+    dataset = view.current().dataset
+    options = [_TEAMS, *[_PLAYERS] * bool(usable(dataset.panel, ("players",))), _LADDER, _FILE]
+    chosen = controls.segments("Games", selection.GAMES, options)
+    if chosen == _LADDER:
+        return _ladder(), "a simulated ladder"
+    if chosen != _FILE:
+        return _valorant(dataset.panel, by_player=chosen == _PLAYERS), source_line(dataset)
+    games = lab_upload.ask()
+    return games, "" if games is None else "your file"
+
+
+def uploaded() -> bool:
+    return bool(st.session_state.get("games") == _FILE)
+
+
+def noun() -> str:
+    """Who plays the games that are chosen."""
+    return "team" if st.session_state.get("games") == _TEAMS else "player"
+
+
+def latest(games: Games) -> Games:
+    """The games to compare systems on. The page says so when they are not all of them."""
+    if len(games) <= _MOST_COMPARED:
+        return games
+    draw.note(
+        f"The systems are compared on the latest {_MOST_COMPARED:,} games, and the leaderboard rates "
+        "them all. To compare on every game, use the command spikerate games compare."
+    )
+    return _latest(games)
+
+
+@kept(1)
+def _latest(games: Games) -> Games:
+    return games.take(np.arange(len(games) - _MOST_COMPARED, len(games)))
+
+
+def compared(games: Games, protocol: str) -> Comparison:
+    """On many games MM takes minutes to reach what ILSR does at once, so the page leaves it out."""
+    systems = [name for name in ENTRANTS if name != "pl-mm" or len(games) <= _MOST_GAMES_FOR_MM]
+    with draw.progress_bar() as progress:
+        return compare(games, systems, protocol, progress)
+
+
+def labels(table: pd.DataFrame) -> list[str]:
+    return [ENTRANTS[name].label for name in table.index]
+
+
+def without_runaways(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The systems that fit on one scale, and the labels of any that would squash it."""
+    sane = table["log_loss"] <= max(1.0, table["log_loss"].min())
+    return table[sane], labels(table[~sane])
+
+
+def protocol_table(found: Comparison, protocol: str) -> None:
+    if protocol not in found.figures:
+        return
+    table = found.table(protocol)
+    shown = labelled(
+        table.sort_values("log_loss", kind="stable")
+        if protocol in ("forecast", "options")
+        else table
+    )
+    forms = {"": None, ".2%": "percent", ",.0f": "%,d"}
+    columns = {
+        key: Column(label, forms.get(form, f"%{form}"), _MEANINGS.get(key))
+        for key, (label, form) in columns_of(shown).items()
+    }
+    st.subheader(TITLES[protocol])
+    draw.table(shown, columns, f"Rating systems {protocol}")

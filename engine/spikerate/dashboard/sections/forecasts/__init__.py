@@ -1,0 +1,1 @@
+"""The parts of Head to head, Matches and Events."""

@@ -1,0 +1,134 @@
+"""An event's odds: on any day, from day to day, and what each next match changes."""
+
+from datetime import date
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.dates import parse_day
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import written
+from spikerate.dashboard import address, selection, view
+from spikerate.dashboard.sections.tournament import odds as section
+from spikerate.dashboard.sections.tournament.changes import start_from
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.tournament.event_plan import Plan
+from spikerate.forecast.tournament.file import FORMATS
+from spikerate.forecast.tournament.odds import Odds
+from spikerate.present.charts.odds import chances_by_day
+from spikerate.query.basis import source_line
+from spikerate.query.event_odds import days_of, odds_by_day, odds_under, plan_of
+from spikerate.results.events.catalogue import Event
+
+_BOX = 170
+_NOW, _WORKED_OUT, _EVERYONE = "Latest", "Worked out", "Those that moved most"
+
+
+def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> None:
+    """`answer` is the place for the page's first sentence."""
+    current, row = view.current(), st.container(horizontal=True, vertical_alignment="bottom")
+    presets = {spec["label"]: name for name, spec in FORMATS.items()}
+    with row:
+        with st.container(width=_BOX):
+            day = _day(event)
+        with st.container(width=_BOX):
+            label = controls.choice("Format", selection.EVENT_FORMAT, [_WORKED_OUT, *presets])
+    planned = partial(plan_of, current.dataset, event.name, day, presets.get(label))
+    try:
+        plan = planned(None, tiebreakers)
+        if plan.is_league:
+            with row, st.container(width=_BOX):
+                plan = planned(_playoffs(plan), tiebreakers)
+        odds = _odds(current.forecaster(day), plan)
+        with answer:
+            section.lead(odds)
+    except SpikerateError as error:
+        with answer:
+            draw.lead("There are no odds for {} as it is set up here.", event.name)
+        st.info(plain(str(error)), icon=":material/account_tree:")
+        return
+    _offer_what_ifs(odds)
+    if odds.notes:
+        draw.note(" ".join(odds.notes))
+    above = st.container()
+    section.show(odds)
+    _next_matches(odds)
+    with st.container() if odds.state.playable() else above:  # once it is over, the story leads
+        _history(odds, plan)
+    current.say_basis(odds.forecaster)
+
+
+_odds = kept(4)(odds_under)
+
+
+def _offer_what_ifs(odds: Odds) -> None:
+    """A link would replace the visitor's own tournament, so they get a button that asks first."""
+    page, day = view.page_at("tournament"), {selection.AS_OF: odds.forecaster.as_of}
+    label, icon = "Try what-ifs on the Tournament page", ":material/account_tree:"
+    if not (own := selection.TOURNAMENT.get()):
+        query = address.travelling({selection.TOURNAMENT: odds.tournament, **day})
+        st.page_link(page, label=label, icon=icon, query_params=query)
+    elif st.button(label, "what_ifs", icon=icon, type="tertiary"):
+        start_from(odds.forecaster, own, odds.tournament, day)
+        st.switch_page(page, query_params=address.travelling())
+
+
+def _day(event: Event) -> date | None:
+    days = days_of(view.current().dataset.panel, event.meetings)
+    options = {written(day): day for day in reversed(days)}
+
+    def nearest(typed: str) -> str:
+        """For a date such as 2026-06-13, the first day on offer that knew as many results."""
+        wanted = parse_day(typed) or date.max
+        return next((written(day) for day in days if day >= wanted), _NOW)
+
+    help_ = "The odds as they stood when that day began in UTC."
+    field, labels = selection.EVENT_DAY, [_NOW, *options]
+    return options.get(controls.choice("As of", field, labels, resolve=nearest, help=help_))
+
+
+def _playoffs(plan: Plan) -> int | None:
+    """None while the visitor keeps the number that was worked out."""
+    usual = str(len(plan.tournament.bracket().qualified))
+    shown = controls.choice("Playoff places", selection.PLAYOFFS, [*map(str, plan.places)], usual)
+    return None if shown == usual else int(shown)
+
+
+def _next_matches(odds: Odds) -> None:
+    rows, goal, verb = section.goal_of(odds)
+    racing = rows[(rows[goal] > 0) & (rows[goal] < 1)]
+    following = racing[[goal]].join(odds.next_matches, how="inner")
+    if following.empty:
+        return
+    columns: draw.Columns = {
+        "team": "Team",
+        f"{goal}_if_won": Column("With a win", "chance", f"Its chance to {verb} after a win."),
+        f"{goal}_if_lost": Column("Without", "chance", f"Its chance to {verb} otherwise."),
+        goal: Column("Now", "chance"),
+        "opponent": "Plays",
+        "p_match": Column("Wins that", "chance"),
+        "round": "Round",
+    }
+    st.markdown(f"**What the next match does to the chance to {verb}**")
+    draw.table(following, columns, "Next matches", most_rows=24)
+
+
+def _history(odds: Odds, plan: Plan) -> None:
+    current = view.current()
+    with draw.progress_bar() as progress:
+        days = odds_by_day(current.dataset, plan, current.layers, odds.forecaster.as_of, progress)
+    if days["as_of"].nunique() < 2:
+        return
+    _, goal, verb = section.goal_of(odds)
+    with st.container(width=280):
+        team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)])
+    follow = None if team == _EVERYONE else team
+    title = f"{follow}: chance to {verb}, day by day" if follow else f"Chance to {verb}, day by day"
+    actual = source_line(current.dataset, odds.forecaster.as_of)
+    draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day", actual)
+    if odds.forecaster.fives:
+        draw.note("The chart leaves out the what-if rosters.")

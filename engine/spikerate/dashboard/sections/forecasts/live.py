@@ -1,0 +1,154 @@
+"""Following a match round by round. The address holds a moment for each map, the last in play."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import chance, sides
+from spikerate.dashboard import selection
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.draw import Card
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.live.chance import Match
+from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
+from spikerate.forecast.live.rounds import is_over
+from spikerate.forecast.match.prediction import Live, Prediction
+from spikerate.present.charts.live import match_so_far
+
+_match = kept(2)(Match)
+_UNKNOWN = "Not known"
+
+
+def match_of(
+    forecaster: Forecaster, teams: tuple[int, int], before: Prediction, pickers: list[int] | None
+) -> Match:
+    """On the maps of the forecast, which has none until the veto is over."""
+    maps = tuple(map(forecaster.panel.find_map, before.maps))
+    return _match(
+        forecaster, *teams, maps, before.best_of, tuple(pickers) if maps and pickers else None
+    )
+
+
+def moments(best_of: int) -> list[Moment]:
+    try:
+        return [moment.checked(best_of) for moment in selection.LIVE.get() or []]
+    except SpikerateError as error:
+        selection.LIVE.refuse(str(error))
+        return []
+
+
+def lead(now: Prediction, live: Live) -> None:
+    ahead = now.bayes.p >= 0.5
+    teams = (now.team1, now.team2) if ahead else (now.team2, now.team1)
+    if now.bayes.p in (0, 1):
+        return draw.lead("{} has beaten {}.", *teams)
+    won, rounds = (score if ahead else score[::-1] for score in (live.won, live.round_score))
+    maps = "{}–{} in maps and ".format(*won) * (now.best_of > 1)
+    sentence = (
+        f"At {maps}{rounds[0]}–{rounds[1]} in rounds, {{}} has a {{}} chance of beating {{}}."
+    )
+    return draw.lead(sentence, teams[0], sides(now.bayes.p)[not ahead], teams[1])
+
+
+def show(match: Match, entered: list[Moment]) -> None:
+    *earlier, moment = entered or [Moment()]
+    now = match.at(moment)
+    names = list(now.maps) or [f"Map {number + 1}" for number in range(now.best_of)]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        where = "{} · {} {}–{} {}".format(
+            names[sum(moment.won)], now.team1, *moment.round_score, now.team2
+        )
+        st.markdown(f"**{plain(where)}**")
+        _taps(earlier, moment, now)
+        if now.live:
+            _worth(now, now.live)
+        _set_score(earlier, moment, now)
+    with right:
+        steps = [step for each in (*earlier, moment) for step in each.trail()]
+        draw.chart(match_so_far(now.team1, match.so_far(steps), names), "so_far")
+    if not now.maps:
+        draw.note("Finish the veto above, and each map and side will count for what it is worth.")
+
+
+def _taps(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
+    def button(label: str, key: str, then: list[Moment] | None, icon: str | None = None) -> None:
+        st.button(
+            plain(label),
+            key,
+            on_click=selection.LIVE.set,
+            args=[then],
+            icon=icon and f":material/{icon}:",
+            type="tertiary" if icon else "secondary",
+            width="content" if icon else "stretch",
+        )
+
+    with st.container(key="taps", gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            if not is_over(moment.round_score):
+                for won, team in ((True, now.team1), (False, now.team2)):
+                    button(f"Round to {team}", f"round_{2 - won}", [*earlier, moment.after(won)])
+            elif now.bayes.p not in (0, 1):
+                button("Start the next map", "round_next", [*earlier, moment, moment.next_map()])
+        if earlier or moment != Moment():
+            with st.container(horizontal=True):
+                before = [*earlier, *moment.trail()[-2:-1]]
+                button("Undo", "round_undo", before or None, "undo")
+                button("Start again", "round_reset", None, "restart_alt")
+
+
+def _worth(now: Prediction, live: Live) -> None:
+    figures = [Card("This map", chance(live.p_map, 0), f"for {now.team1}")]
+    if live.p_round is not None and live.if_won is not None and live.if_lost is not None:
+        goal = "series" if now.best_of > 1 else "map"
+        swing = f"{goal}: {chance(live.if_won, 0)} if won, {chance(live.if_lost, 0)} if lost"
+        figures += [
+            Card("Next round", chance(live.p_round, 0), f"for {now.team1}"),
+            Card(
+                "Round's swing",
+                f"{live.if_won - live.if_lost:.0%}",
+                swing,
+                f"The gap between the chance of the {goal} after winning this round and after losing it.",
+            ),
+        ]
+    draw.cards(*figures)
+
+
+def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
+    """The side, and the score for someone who joins late."""
+
+    def keep(new: Moment) -> None:
+        selection.LIVE.set([*(each for each in earlier if sum(each.won) < sum(new.won)), new])
+
+    attackers = {_UNKNOWN: None, now.team1: True, now.team2: False}
+    shown = next((name for name, side in attackers.items() if side is moment.attacking), _UNKNOWN)
+    state = controls.showing(
+        "attacker", shown, lambda new: keep(replace(moment, attacking=attackers[new])), attackers
+    )
+    st.selectbox("Attacking in the next round", attackers, **state)
+    box = st.expander("Type the score instead", key="type_score", on_change="rerun")
+    if not box.open:
+        return
+    with box, st.form(f"score_{moment}", border=False):
+        typed = {}
+        scores = [("rounds", moment.round_score, MOST_ROUNDS)]
+        for what, score, most in [("maps", moment.won, now.best_of // 2)] * (
+            now.best_of > 1
+        ) + scores:
+            with st.container(horizontal=True, wrap=False):
+                one, other = (
+                    st.number_input(plain(f"{team}'s {what}"), 0, most, value)
+                    for team, value in zip((now.team1, now.team2), score, strict=True)
+                )
+            typed[what] = one, other
+        if st.form_submit_button("Set the score"):
+            try:
+                new = Moment(typed.get("maps", (0, 0)), typed["rounds"]).checked(now.best_of)
+            except SpikerateError as error:
+                st.error(plain(str(error)))
+            else:
+                keep(new)
+                st.rerun()

@@ -1,0 +1,78 @@
+"""The Preview tab of Head to head."""
+
+from datetime import date
+
+import streamlit as st
+
+from spikerate.common.errors import SpikerateError
+from spikerate.dashboard import selection, view
+from spikerate.dashboard.address import Field
+from spikerate.dashboard.widgets.controls import showing
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match.prediction import Prediction
+from spikerate.forecast.match.preview import preview_match
+from spikerate.present.html import preview_body, preview_page
+from spikerate.query.basis import basis_of
+from spikerate.results.panel import Panel
+from spikerate.results.period import Period, patches_of
+
+
+def show(forecaster: Forecaster, prediction: Prediction) -> None:
+    panel = forecaster.panel
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        since = _day("Records from", selection.SINCE, panel, "Leave it empty for this season.")
+        until = _day("To", selection.UNTIL, panel, "This day is included.")
+        patches = _patches(panel)
+    try:
+        period = Period.of(panel, since, until, patches)
+    except SpikerateError as error:
+        st.warning(plain(f"{error} Showing this season."), icon=":material/warning:")
+        period = Period()
+    preview = preview_match(forecaster, prediction, period)
+    basis = basis_of(view.current().dataset, forecaster).line, view.source_line()
+    row.download_button(
+        "Download to print",
+        lambda: preview_page(preview, *basis),
+        "preview.html",
+        "text/html",
+        key="download_preview",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.html(preview_body(preview))
+
+
+def _day(label: str, field: Field[date | None], panel: Panel, help: str) -> date | None:
+    day = field.get()
+    if panel.first_day is None or panel.last_day is None:
+        if day:
+            field.refuse("These results have no dates.")
+        return None
+    ends = [date(panel.first_day.year, 1, 1), date(panel.last_day.year, 12, 31)]
+    ends += [day] if day else []
+    st.date_input(
+        label,
+        value=None,
+        min_value=min(ends),
+        max_value=max(ends),
+        format="YYYY-MM-DD",
+        width=165,
+        help=help,
+        **showing(field.key, day, field.set),
+    )
+    return day
+
+
+def _patches(panel: Panel) -> list[str]:
+    field = selection.PATCHES
+    try:
+        chosen = list(Period.of(panel, patches=field.get()).patches)
+    except SpikerateError as error:
+        field.refuse(str(error))
+        chosen = []
+    if known := patches_of(panel):
+        state = showing(field.key, chosen, lambda new: field.set(new or None))
+        st.multiselect("Patches", known[::-1], placeholder="Any", width=340, **state)
+    return chosen

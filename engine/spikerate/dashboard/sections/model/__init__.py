@@ -1,0 +1,1 @@
+"""The parts of Calibration, Layers, Diagnostics and the study."""

@@ -1,0 +1,175 @@
+"""The parts of the Diagnostics page: a fit's chains, its scales, and replayed results."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from spikerate.common.arrays import Floats
+from spikerate.common.cache.memory import kept
+from spikerate.common.words import counted
+from spikerate.dashboard import selection
+from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.posterior.quantities import shown
+from spikerate.forecast.posterior.replication import REPLICATED_FROM, Replication, replicate
+from spikerate.jobs.stored_fits import ESS_FLOOR, RHAT_LIMIT
+from spikerate.model.settings import tunable
+from spikerate.present.charts import diagnostics as charts
+
+_SCALES = (
+    "An sd is how far effects of one kind differ at first, and a drift is how far they move in a "
+    "year, both in log odds of a map."
+)
+_KINDS = {
+    "rating": "Team ratings",
+    "region_rating": "Regions' average teams",
+    "region_mean": "Region means",
+    "skill": "Players' skills",
+    "map_chance": "Teams on each map",
+    "attack_share": "Teams on attack",
+    "defence_share": "Teams on defence",
+}
+
+replayed = kept(2)(replicate)
+
+
+def chains(forecaster: Forecaster) -> None:
+    followed = _followed(forecaster)
+    with st.container(width=420):
+        name = controls.choice(
+            "Quantity",
+            selection.QUANTITY,
+            list(followed),
+            help="At first, the one that mixed worst.",
+        )
+    values, (rhat, ess) = followed[name]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(charts.trace(f"Trace of {name}", values), "trace")
+    with right:
+        draw.chart(charts.ranks(f"Ranks of {name}", values), "ranks")
+    draw.note(
+        f"R-hat is {rhat:.3f} and the bulk ESS is {ess:,.0f}. Chains that agree overlap in the trace, "
+        "and their ranks lie flat along the dotted lines."
+    )
+    st.header("R-hat and effective sizes")
+    rows = [
+        (_KINDS.get(kind, kind), checks[0].size, np.nanmax(checks[0]), np.nanmin(checks[1]))
+        for kind, checks in forecaster.draws.trace.mixing.items()
+        if not np.isnan(checks).all()
+    ]
+    columns: draw.Columns = {
+        "kind": "Quantity",
+        "rhat": Column("Worst R-hat", "%.3f", text.RHAT),
+        "ess": Column("Least ESS", "%.0f", text.ESS),
+        "count": Column("How many", "%d"),
+    }
+    table = pd.DataFrame(rows, columns=["kind", "count", "rhat", "ess"])
+    draw.table(table, columns, "Convergence", most_rows=30)
+    draw.note(
+        f"A fit has converged with R-hat at most {RHAT_LIMIT}, ESS at least {ESS_FLOOR} and no "
+        "divergences. The scales, such as team.sd, are listed but do not count toward that. ESS "
+        "exceeds the number of draws when each draw tends to land opposite the one before."
+    )
+
+
+@kept(1)
+def _followed(forecaster: Forecaster) -> dict[str, tuple[Floats, Floats]]:
+    """The chains and checks of each scale, active team and region, from the highest R-hat."""
+    draws, panel = forecaster.draws, forecaster.panel
+    found = {
+        name: (values, draws.trace.mixing[name]) for name, values in draws.trace.scales.items()
+    }
+    sampled = shown(replace(forecaster, draws=replace(draws, noisy=False)))
+    active = {panel.teams[team] for team in forecaster.active}
+    for kind, axis in (("rating", "team"), ("region_rating", "region")):
+        for n, name in enumerate(sampled[kind].labels[axis] if kind in sampled else ()):
+            if axis == "region" or name in active:
+                values = sampled[kind].draws[n].reshape(draws.chains, -1)
+                found[f"{name} ({axis} rating)"] = values, draws.trace.mixing[kind][:, n]
+    return dict(sorted(found.items(), key=lambda item: -np.nan_to_num(item[1][1][0])))
+
+
+def scales(forecaster: Forecaster) -> None:
+    trace = forecaster.draws.trace
+    priors = trace.priors()
+    st.markdown(
+        f"{_SCALES} A posterior that sits on its prior confirms nothing: either the results say "
+        "little about that scale, or the prior's centre was tuned on these same results."
+    )
+    names = list(trace.scales)
+    for first in range(0, len(names), 3):
+        for place, name in zip(st.columns(3), names[first : first + 3], strict=False):
+            with place:
+                chart = charts.prior_and_posterior(name, priors[name], trace.scales[name])
+                draw.chart(chart, f"scale_{name}")
+    before, after = (
+        pd.DataFrame(Interval.of(np.array([each[name].ravel() for name in names]))._asdict())
+        for each in (priors, trace.scales)
+    )
+    rows = {
+        "scale": names,
+        "prior": before["mean"],
+        "prior_interval": draw.ranges(before["low"], before["high"], ".3f"),
+        "mean": after["mean"],
+        "interval": draw.ranges(after["low"], after["high"], ".3f"),
+    }
+    columns: draw.Columns = {
+        "scale": "Scale",
+        "prior": Column("Prior mean", "%.3f"),
+        "mean": Column("Posterior mean", "%.3f"),
+        "prior_interval": "Prior 90%",
+        "interval": "Posterior 90%",
+    }
+    draw.table(pd.DataFrame(rows), columns, "Scales", most_rows=30)
+
+
+def tuned(forecaster: Forecaster) -> None:
+    """What stands in for the scales' posteriors when there are no draws of them."""
+    st.markdown(
+        "The quick filter holds each setting at one value, tuned on past results. A fit draws each "
+        f"sd and drift, and shows its prior beside its posterior here. {_SCALES}"
+    )
+    rows = [
+        {"setting": name, "start": knob.start, "used": forecaster.draws.settings[name]}
+        for name, knob in tunable(forecaster.layers).items()
+    ]
+    columns: draw.Columns = {
+        "setting": "Setting",
+        "start": Column("Before tuning", "%.3f"),
+        "used": Column("In use", "%.3f"),
+    }
+    draw.table(pd.DataFrame(rows), columns, "Settings", most_rows=30)
+
+
+def predictive(again: Replication) -> None:
+    maps, series = len(again.loser_rounds.rows), len(again.sweep.rows)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        if maps:
+            table = again.scores()
+            title = f"Scores of {counted(maps, 'map')}, whoever won"
+            draw.chart(charts.replayed_scores(title, table), "replayed_scores")
+            inside = table["observed"].between(table["low"], table["high"]).sum()
+            st.markdown(
+                f"**{inside} of {len(table)}** scores came up as often as in the middle 90% of "
+                "replays, which the thin bars mark."
+            )
+        else:
+            draw.note("The latest official results have no round scores to check.")
+    with right:
+        if series:
+            seen, made = int(again.sweep.observed.sum()), again.sweep.replicated.sum(axis=1)
+            title = f"Sweeps in {series:,} series"
+            draw.chart(charts.replayed_count(title, made, seen, "Sweeps"), "replayed_sweeps")
+            low, high = np.quantile(made, [0.05, 0.95], method="nearest")
+            st.markdown(
+                f"**{seen:,} of {series:,}** series ended without the loser taking a map. The middle "
+                f"90% of replays had {low:,} to {high:,}."
+            )
+        else:
+            draw.note("The latest official results have no best of 3 or more to check for sweeps.")
+    draw.note(f"{REPLICATED_FROM} Calibration scores the forecasts.")

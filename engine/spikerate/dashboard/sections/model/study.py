@@ -1,0 +1,109 @@
+"""Showing the 2023 study."""
+
+import streamlit as st
+
+from spikerate.api.dataset import Dataset
+from spikerate.common.words import counted
+from spikerate.dashboard.sections.model import scores as scoring
+from spikerate.dashboard.widgets import draw, job_status, text
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.jobs.runner import Job
+from spikerate.jobs.study import protocol_of
+from spikerate.present.charts import scores as charts
+from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.study.protocol import HOLDOUTS, MODELS
+from spikerate.study.report import Study
+
+FLAWS = """
+The article's cross-regional test trains on league matches that were played *after* the matches it
+predicts. Its chronological test freezes the Bayesian models while Elo goes on learning. Its
+intervals resample maps, although the maps of a series move together. Below, every model forecasts
+each series from earlier series alone, and whole series are resampled.
+"""
+
+CHECKS: draw.Columns = {
+    "rhat_max": Column("R-hat", "%.3f", text.RHAT),
+    "ess_min": Column("ESS", "%.0f", text.ESS),
+    "divergences": Column("Divergences", "%d", text.DIVERGENCES),
+}
+
+
+def obtain(dataset: Dataset) -> Study:
+    """The cached study. If there is none, start it, show its progress and end the page there."""
+    protocol, job = protocol_of(dataset.panel), Job("study", dataset.name)
+    if study := Study.cached(protocol):
+        return study
+    status = job.status()
+    tried = st.session_state.get("study_started") == protocol.key
+    if status and status.state != "running" and tried:
+        draw.lead("The study has not been run on these results.")
+        job_status.say_outcome(job)
+        if not st.button("Run it again", type="primary"):
+            st.stop()
+    st.session_state["study_started"] = protocol.key
+    job.start(key=protocol.key, official=dataset.official_only)
+    draw.lead("Rerunning the study on these results. It takes about half a minute, once.")
+    return st.stop() if job_status.watch(job, cancellable=False) else st.rerun()
+
+
+def holdout(study: Study, name: str, *, past_only: bool) -> None:
+    scores = study.scores(name, past_only=past_only)
+    st.header(f"{HOLDOUTS[name]}, {counted(scores['n'].iloc[0], 'map')}")
+    rows = scores.assign(
+        model=[MODELS[model] for model in scores.index],
+        interval=draw.ranges(
+            scores["gap_low"].drop("elo").reindex(scores.index), scores["gap_high"], "+.3f"
+        ),
+    )
+    columns: draw.Columns = {
+        "model": "Model",
+        "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
+        "article_log_loss": Column("Article's", "%.3f", "The log loss that the article prints."),
+        "interval": Column("Gap to Elo", help="95% interval. Negative is better than Elo."),
+        **scoring.SCORES,
+        "confident_calls": Column("Calls ≥ 70%", "%d", "Forecasts that gave a team 70% or more."),
+        "confident_right": Column("Of those, right", "percent"),
+        "article_accuracy": Column("Article's accuracy", "percent"),
+        "article_ece": Column("Article's ECE", "%.3f"),
+    }
+    draw.table(rows, columns, f"Study {name}")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        draw.chart(
+            charts.loss_gaps("Each model against Elo", scores, MODELS, "95%"), f"gaps_{name}"
+        )
+    with right:
+        calls = study.calls(name, "full", past_only=past_only)
+        title = "Calibration of the full model"
+        draw.chart(charts.reliability_diagram(title, calls, MODEL_COLOURS["full"]), f"rates_{name}")
+
+
+def other_flaws(study: Study) -> None:
+    if study.protocol.holdouts["cross_regional"].test.any():
+        change = study.calibration_gain()
+        st.header("Is calibration really better?")
+        st.markdown(
+            f"Under the article's cross-regional protocol the full model's ECE differs from Elo's "
+            f"by {change.mean:+.3f}, with a 95% interval of {change.low:+.3f} to "
+            f"{change.high:+.3f}. That is "
+            f"{'within' if change.within_noise else 'larger than'} noise."
+        )
+        st.header("Hidden maps cannot rank regions")
+        hidden, seen = (study.regions(name).gaps for name in ("cross_regional", "chronological"))
+        st.markdown(
+            "With every cross-regional map hidden, nothing identifies the region means: the surest "
+            f"gap has a {hidden['p_stronger'].max():.0%} chance of pointing the right way, which "
+            f"is the prior's coin flip. With those maps it has {seen['p_stronger'].max():.0%}."
+        )
+    st.header("Only the product of the two scales is identified")
+    scales = study.scales()
+    draw.table(
+        scales.assign(interval=draw.ranges(scales["low"], scales["high"], ".2f")),
+        {
+            "scale": "Scale of the flat model",
+            "mean": Column("Mean", "%.2f"),
+            "interval": "90% interval",
+        },
+        "Study scales",
+    )
+    draw.note("So spikerate's own model fixes beta at 1, and its ratings are plain log odds.")

@@ -1,0 +1,1 @@
+"""The parts of Rankings, Team, Players, Rosters and Regions."""

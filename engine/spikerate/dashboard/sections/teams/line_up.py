@@ -1,0 +1,109 @@
+"""A team's five, and the box that changes it in the visitor's scenario."""
+
+import numpy as np
+import streamlit as st
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
+from spikerate.common.names import fold
+from spikerate.common.words import gain, written
+from spikerate.dashboard import view, what_if
+from spikerate.dashboard.sections.teams import rankings
+from spikerate.dashboard.widgets import actions, controls, draw
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.players import player_ratings
+from spikerate.forecast.rosters.transfers import five_of, signing_lift
+from spikerate.results.line_ups.squads import FIVE
+from spikerate.results.panel import NONE, Panel
+
+HOW = (
+    "Remove a player, then choose another or type a rookie's name. Whoever joins leaves their old "
+    "team, and an unknown newcomer takes each open seat."
+)
+
+
+def show(forecaster: Forecaster, team: int) -> None:
+    panel, squad = forecaster.panel, forecaster.squads(team)
+    five = squad.players[0][squad.players[0] != NONE]
+    if "players" not in forecaster.layers or not len(five):
+        draw.note("No line-up is known for this team, or the players layer is off.")
+        return
+    seen = None if team in forecaster.fives else panel.day_of(int(squad.seen_in[0]))
+    if seen and panel.last_day:
+        age = (panel.last_day - seen).days
+        stale = f", {age} days before the results end, so it may have changed" if age > 45 else ""
+        draw.note(f"This line-up was last seen on {written(seen)}{stale}.")
+    if len(known := five[np.isin(five, panel.box_scores["player"])]):
+        rankings.player_table(player_ratings(forecaster, known).drop(columns="team"), "Line-up")
+    edit("What if these five play", forecaster, team, "five")
+    draw.note(HOW)
+    if team in forecaster.fives:
+        table = what_if.changes(view.current().actual(forecaster.as_of), forecaster)
+        for change in table[table.index == team].dropna().to_dict("records"):
+            st.markdown(
+                f"The rating would change by **{gain(change['chance_change'])}** (90% interval "
+                f"{gain(change['chance_change_low'])} to {gain(change['chance_change_high'])}). "
+                "Other pages use this line-up too."
+            )
+        explain_changes(forecaster)
+
+
+def explain_changes(forecaster: Forecaster) -> None:
+    """Why a change can be more than the gap between two players, or a loss can be a gain."""
+    said = (
+        "An open seat is rated as a typical newcomer, so a team can gain by losing a player who "
+        "rates below that. Calling is not measured, so in-game leaders are likely rated too low."
+    )
+    if abs(lift := signing_lift(forecaster)) >= 0.005:
+        most = gain(float(logistic(np.array(lift))) - 0.5)
+        said += (
+            f" A team that names a new player also gets up to {most}, which is how new "
+            "line-ups have done in their first months. An open seat alone does not bring that."
+        )
+    draw.note(said)
+
+
+def both(forecaster: Forecaster, teams: tuple[int, int]) -> None:
+    """The two line-ups of a match, for when the five have been announced."""
+    if "players" not in forecaster.layers:
+        draw.note("Line-ups need results that name the players, and the players layer switched on.")
+        return
+    for number, (column, team) in enumerate(zip(st.columns(2), teams, strict=True), 1):
+        with column:
+            edit(forecaster.panel.teams[team], forecaster, team, f"five{number}")
+    draw.note(f"{HOW} Elo and win rate do not know who plays.")
+
+
+def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
+    actual, name = view.current().actual(forecaster.as_of), forecaster.panel.teams[team]
+    scenario, five = what_if.chosen(actual), five_of(forecaster, team)
+    usual = set(map(fold, five_of(actual, team))) if team in actual.active else None
+    moved_region = any(each.team == name and each.region for each in scenario.rosters)
+
+    def keep(players: list[str]) -> None:
+        once = {fold(player): player.strip() for player in players if fold(player)}
+        try:
+            new = scenario.setting(name, list(once.values()))
+        except SpikerateError as error:
+            actions.refuse(error)
+            return
+        as_ever = set(once) == usual and not moved_region
+        what_if.keep(new.without(name) if as_ever else new, actual.panel)
+
+    st.multiselect(
+        plain(label),
+        list(dict.fromkeys([*five, *_everyone(actual.panel)])),
+        max_selections=FIVE,
+        accept_new_options=True,
+        wrap=True,
+        placeholder="Choose a player, or type a rookie's name",
+        **controls.showing(key, five, keep),
+    )
+
+
+@kept(2)
+def _everyone(panel: Panel) -> list[str]:
+    players = set(panel.box_scores["player"].unique()) - {NONE}
+    return sorted((panel.players[player] for player in players), key=fold)

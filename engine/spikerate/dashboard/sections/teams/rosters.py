@@ -1,0 +1,158 @@
+"""The parts of the Rosters page: the ways to change a scenario, and who gains and loses by it."""
+
+import pandas as pd
+import streamlit as st
+
+from spikerate.common.names import named
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT
+from spikerate.common.words import counted, gain
+from spikerate.dashboard import selection, view, what_if
+from spikerate.dashboard.sections.teams import line_up
+from spikerate.dashboard.widgets import controls, draw, text, uploads
+from spikerate.dashboard.widgets.draw import Column
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.leaderboard import SCALE
+from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
+from spikerate.forecast.rosters.transfers import in_and_out
+from spikerate.present.charts.basic import GAIN, intervals, measuring
+from spikerate.query.scenarios import PUBLISHED, applied, published_rosters, read_scenario
+from spikerate.results.sources.rosters import age_of
+
+_MOVES: draw.Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
+
+
+def transfers(actual: Forecaster, after: Forecaster) -> None:
+    scenario, best = what_if.chosen(actual), view.standings(actual).query("active").index[0]
+    left, right = st.columns([1, 2])
+    with left:
+        team = controls.team("Team", selection.TEAM, after.panel, int(best))
+    with right:
+        line_up.edit("Line-up", after, team, "five")
+    draw.note(line_up.HOW)
+    if (rest := scenario.without(after.panel.teams[team])) != scenario:
+        label = "Undo this team's changes" if team < len(actual.panel.teams) else "Delete this team"
+        st.button(label, "undo_roster", on_click=what_if.keep, args=[rest, actual.panel])
+
+
+def new_team(actual: Forecaster, after: Forecaster) -> None:
+    scenario = what_if.chosen(actual)
+    with (
+        st.form("new_team", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input("Name", key="new_team_name", max_chars=80).strip()
+        region = st.selectbox("Region", sorted(actual.panel.regions), key="new_team_region")
+        asked = st.form_submit_button("Add the team", type="primary")
+    draw.note("It starts with five unknown newcomers. You choose its players next.")
+    if not asked:
+        return
+    if not name:
+        st.error("Give the team a name.")
+    elif (team := named(name, after.panel.team_lookup)) is not None:
+        st.error(text.plain(f"{after.panel.teams[team]} exists. Change it under Transfers."))
+    else:
+        selection.TEAM.pin(name)
+        selection.TAB.pin(None)
+        what_if.keep(scenario.setting(name, [], region), actual.panel)
+        st.rerun()
+
+
+def published(actual: Forecaster) -> None:
+    if not view.current().dataset.published:
+        draw.note("Rosters are published only for the pro teams.")
+        return
+    with st.spinner("Fetching the published rosters"):
+        offered = read_scenario(PUBLISHED, actual)
+    st.markdown(age_of(published_rosters()))
+    if offered:
+        table = in_and_out(what_if.changes(actual, applied(actual, offered)))
+        draw.table(table, {"team": "Team", **_MOVES}, "Published rosters")
+        merged = scenario = what_if.chosen(actual)
+        for roster in offered.rosters:
+            merged = merged.setting(roster.team, roster.players)
+        st.button(
+            f"Use {counted(len(offered.rosters), 'published roster')}",
+            "take_published",
+            type="primary",
+            disabled=merged == scenario,
+            on_click=what_if.keep,
+            args=[merged, actual.panel],
+        )
+    else:
+        draw.note("No roster in that list is newer than its team's last line-up.")
+    st.caption(
+        "From [Liquipedia](https://liquipedia.net/valorant) (CC BY-SA 3.0). A roster is offered "
+        "if someone joined or left after the team's last known line-up."
+    )
+
+
+def file(actual: Forecaster) -> None:
+    scenario = what_if.chosen(actual)
+    st.download_button(
+        "Save these rosters",
+        scenario.as_toml(),
+        "rosters.toml",
+        "application/toml",
+        key="save_rosters",
+        on_click="ignore",
+        disabled=not scenario,
+        icon=":material/download:",
+    )
+    if upload := uploads.ask("Load a roster file", "roster_file", TEXT):
+        loaded = parse_scenario(as_text(upload)[0])
+        applied(actual, loaded)  # so that a faulty file is refused before it replaces anything
+        st.button(
+            f"Use the file's {counted(len(loaded.rosters), 'roster')}",
+            "take_file",
+            type="primary",
+            disabled=loaded == (selection.ROSTERS.get() or Scenario()),
+            on_click=what_if.keep,
+            args=[loaded, actual.panel],
+        )
+
+
+def lead(table: pd.DataFrame) -> None:
+    known = _by_change(table).dropna(subset="mean")
+    ends = {
+        "gains": known[known["mean"] >= 0.001][:1],
+        "loses": known[known["mean"] <= -0.001][-1:],
+    }
+    parts = {
+        f"{{}} {verb} most ({gain(row['mean'])})": row["team"]
+        for verb, rows in ends.items()
+        for row in rows.to_dict("records")
+    }
+    if parts:
+        draw.lead(f"With these rosters, {' and '.join(parts)}.", *parts.values())
+    elif len(table):
+        first = table.iloc[0]
+        draw.lead(f"With these rosters, {{}} would be number {first['rank']}.", first["team"])
+    else:
+        draw.lead("Move players between teams, or add a new team, to see who gains and loses.")
+
+
+def effects(table: pd.DataFrame) -> None:
+    table = _by_change(table)
+    if len(known := table.dropna(subset="mean")):
+        axis = GAIN | {"title": "Change in rating, with its 90% interval"}
+        draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
+    columns: draw.Columns = {
+        "team": Column("Team", width=150),
+        "mean": Column("Change", "gain"),
+        "rank": Column("Rank", "%d"),
+        "rank_before": Column("Was", "%d", "Its rank with the last known line-ups."),
+        **_MOVES,
+        "chance": Column("Rating", "percent", SCALE),
+        "interval": Column("90% interval", help="Of the change.", width=120),
+    }
+    rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.1%"))
+    draw.table(rows, columns, "Roster changes", most_rows=25)
+    draw.note(
+        f"{SCALE} A team keeps what its players do not explain, such as coaching. Roles are "
+        "not weighed, so five duelists are rated as five good players."
+    )
+
+
+def _by_change(table: pd.DataFrame) -> pd.DataFrame:
+    return measuring(table, "chance_change").sort_values("mean", ascending=False)

@@ -1,0 +1,174 @@
+"""A tournament's format, teams and file."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.upload import TEXT
+from spikerate.dashboard import view
+from spikerate.dashboard.sections.tournament.changes import set_up, start_from
+from spikerate.dashboard.sections.tournament.current import (
+    best_eight,
+    filled,
+    key_for,
+    of_event,
+    whole,
+)
+from spikerate.dashboard.widgets import controls, uploads
+from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.tournament.file import (
+    CUSTOM,
+    FORMATS,
+    MOST_TEAMS,
+    Tournament,
+    parse_tournament,
+)
+from spikerate.forecast.tournament.odds import Odds
+from spikerate.query.events import all_events
+
+_LOADS, _REFUSAL = "tournaments_loaded", "event_refused"
+_BEST_EIGHT = "A new bracket of the best eight teams"
+
+
+def starting_point(tournament: Tournament, forecaster: Forecaster) -> None:
+    dataset = view.current().dataset
+
+    def chosen(name: str | None) -> None:
+        try:
+            if name == _BEST_EIGHT:
+                start_from(forecaster, tournament, best_eight(forecaster))
+            elif name:
+                start_from(forecaster, tournament, of_event(dataset, forecaster, name))
+        except SpikerateError as error:
+            st.session_state[_REFUSAL] = f"Open {name} on the Events page instead. {error}"
+
+    st.selectbox(
+        "Start from",
+        [_BEST_EIGHT, *all_events(dataset)],
+        index=None,
+        placeholder="An event, or a new bracket",
+        help="An event comes with its teams, and its results up to the date beside this box.",
+        **controls.showing("start_from", None, chosen),
+    )
+
+
+def show(tournament: Tournament, forecaster: Forecaster) -> None:
+    """Drawn only while it is open."""
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        st.error(plain(refusal), icon=":material/error:")
+    box = st.expander("Format, teams and file", key="set_up", on_change="rerun")
+    if box.open:
+        with box:
+            with st.container(horizontal=True):
+                _format(tournament, forecaster)
+                _lengths(tournament, forecaster)
+            _teams(tournament, forecaster)
+            _order(tournament, forecaster)
+            _file(tournament, forecaster)
+
+
+def _format(tournament: Tournament, forecaster: Forecaster) -> None:
+    labels = {name: spec["label"] for name, spec in FORMATS.items()}
+    labels |= {CUSTOM: "Its own stages"} if tournament.stages else {}
+
+    def chosen(label: str) -> None:
+        name = next(name for name in FORMATS if labels[name] == label)
+        new = replace(tournament, format=name, stages=())
+        try:
+            new.bracket()
+        except SpikerateError:
+            new = filled(new, forecaster, FORMATS[name].get("size") or FORMATS[name]["usual_size"])
+        set_up(forecaster, tournament, new, "changing the format")
+
+    state = controls.showing("format", labels[tournament.format], chosen, labels.values())
+    st.selectbox("Format", list(labels.values()), **state)
+
+
+def _lengths(tournament: Tournament, forecaster: Forecaster) -> None:
+    """Each box shows the length that is really played."""
+    last = tournament.all_stages()[-1]
+    final = last.final_best_of or last.best_of
+
+    def set_lengths(best_of: int, final_best_of: int) -> None:
+        new = replace(tournament, best_of=best_of, final_best_of=final_best_of)
+        set_up(forecaster, tournament, new, "changing the lengths")
+
+    def chosen(best_of: int) -> None:
+        set_lengths(best_of, 1 if best_of == 1 else max(best_of, final))
+
+    if not any("best_of" in stage for stage in tournament.stages):
+        state = controls.showing("best_of", tournament.best_of, chosen)
+        st.selectbox("Best of", sorted({1, 3, 5, tournament.best_of}), **state)
+    if "elimination" in last.type or last.type == "bracket":
+        state = controls.showing("finals", final, lambda new: set_lengths(tournament.best_of, new))
+        st.selectbox("Finals, best of", sorted({1, 3, 5, final}), **state)
+
+
+def _teams(tournament: Tournament, forecaster: Forecaster) -> None:
+    odds = Odds(forecaster, tournament)
+    shown, by_label = odds.names, controls.team_options(forecaster.panel, odds.teams)
+
+    def chosen(labels: list[str]) -> None:
+        # A team that was added a moment ago may still be there as the list had it.
+        either = controls.team_options(forecaster.panel) | by_label
+        if teams := tuple(forecaster.panel.teams[either[x]] for x in labels if x in either):
+            set_up(forecaster, tournament, replace(tournament, teams=teams), "changing the teams")
+
+    st.multiselect(
+        "Teams, in bracket order",
+        by_label,
+        help="First meets second, third meets fourth. Teams with a bye, or waiting for a later "
+        "stage, come first. Groups are filled in order.",
+        max_selections=max(MOST_TEAMS, len(shown)),
+        select_all=False,
+        **controls.showing("teams", shown, chosen),
+    )
+
+
+def _order(tournament: Tournament, forecaster: Forecaster) -> None:
+    with st.popover("Reorder or paste the teams"), st.form("order", border=False):
+        typed = st.text_area(
+            "One team a line, in bracket order",
+            "\n".join(tournament.teams),
+            key=key_for("order", tournament),
+            height=300,
+            max_chars=100 * MOST_TEAMS,
+        )
+        if not st.form_submit_button("Use this order", key="reorder"):
+            return
+        teams = tuple(filter(None, map(str.strip, typed.splitlines())))
+        try:
+            new = replace(tournament, teams=teams)
+            new.bracket()
+            new = replace(new, teams=tuple(Odds(forecaster, new).names))
+            set_up(forecaster, tournament, new, "changing the teams")
+        except SpikerateError as error:
+            st.error(plain(str(error)), icon=":material/error:")
+            return
+    st.rerun()
+
+
+def _file(tournament: Tournament, forecaster: Forecaster) -> None:
+    """A file that loads leaves the box empty, so that it can be loaded again."""
+    loads = st.session_state.get(_LOADS, 0)
+    upload = uploads.ask("Load a tournament file", f"tournament_file_{loads}", TEXT)
+    st.download_button(
+        "Save this tournament",
+        whole(forecaster, tournament).as_toml(),
+        "tournament.toml",
+        key="save",
+        on_click="ignore",
+    )
+    if upload is None:
+        return
+    try:
+        odds = Odds(forecaster, parse_tournament(uploads.text(upload)))
+        odds.state.playable()  # refuses a file whose results do not fit
+    except SpikerateError as error:
+        st.error(plain(f"The file was not loaded. {error}"), icon=":material/error:")
+        return
+    st.session_state[_LOADS] = loads + 1
+    start_from(forecaster, tournament, replace(odds.tournament, teams=tuple(odds.names)))
+    st.rerun()

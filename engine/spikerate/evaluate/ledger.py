@@ -1,0 +1,181 @@
+"""The ledger's frozen forecasts beside the results that came after them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.names import fold
+from spikerate.common.scoring.bootstrap import bootstrap
+from spikerate.common.scoring.metrics import Calls, given_to_winner, score
+from spikerate.common.words import counted
+from spikerate.results.events import fixtures
+from spikerate.results.identity.same_map import Teams, has_time, real_id
+from spikerate.results.panel import Panel
+from spikerate.results.records import Series
+from spikerate.results.store.ledger import Entry
+
+CHANCES = {"bayes": "p", "elo": "p_elo", "win_rate": "p_win_rate"}
+"""The column that holds each model's chance."""
+
+SAME_SLOT = timedelta(hours=6)
+
+
+@dataclass(frozen=True, eq=False)
+class Ledger:
+    """`table` has a row for each entry, in the order frozen.
+
+    Beside the entry's own fields, `series` is the row of its result in the panel, `winner` names the
+    team that won and `won` says whether that was team 1. All three are missing until it is played.
+    Of a match's entries, only the last before its start is `graded`. A match is `waiting`
+    while it has no result and is still among the fixtures.
+    """
+
+    table: pd.DataFrame
+
+    @property
+    def graded(self) -> pd.DataFrame:
+        return self.table[self.table["graded"]]
+
+    @property
+    def final(self) -> pd.DataFrame:
+        """One entry for each match, in order of time: the graded one, else the latest."""
+        ranked = self.table.sort_values("graded", kind="stable").drop_duplicates(
+            "match", keep="last"
+        )
+        return ranked.sort_values("starts_at", kind="stable")
+
+    @property
+    def summary(self) -> str:
+        if self.table.empty:
+            return "No forecast has been frozen yet. Each refresh or import freezes one for every fixture."
+        waiting = self.final["waiting"].sum()
+        if self.graded.empty:
+            return f"No frozen forecast has been graded yet, and {waiting:,} await a result."
+        calls = self.calls()
+        right = int((given_to_winner(calls.p, calls.won) > 0.5).sum())
+        return (
+            f"Of {counted(len(calls.p), 'forecast')} frozen before the match, the favourite won {right:,}, "
+            f"with a log loss of {calls.losses.mean():.3f}."
+            + f" Still to be graded: {waiting:,}."
+            * bool(waiting)
+        )
+
+    def calls(self, model: str = "bayes") -> Calls:
+        rows = self.graded
+        won, series = rows["won"].to_numpy(dtype=bool), rows["series"].to_numpy(dtype=int)
+        return Calls(rows[CHANCES[model]].to_numpy(dtype=float), won, series)
+
+    def scoreboard(self) -> pd.DataFrame:
+        """One row per model. `low` and `high` bound its log loss once ten matches are graded."""
+        rows = {}
+        for model in CHANCES:
+            calls = self.calls(model)
+            _, low, high = bootstrap(calls.losses, calls.series)
+            rows[model] = score(calls.p, calls.won)._asdict() | {"low": low, "high": high}
+        return pd.DataFrame.from_dict(rows, orient="index")
+
+    def entries(self) -> pd.DataFrame:
+        """As `ledger --out` writes them. The column `private` is there only if an entry is."""
+        unused = [] if self.table["private"].any() else ["private"]
+        return self.table.drop(columns=["series", "won", *unused])
+
+    def as_json(self) -> dict[str, Any]:
+        board = self.scoreboard()
+        return {
+            "entries": self.entries().to_dict("records"),
+            "graded": len(self.graded),
+            "log_loss": board["log_loss"]["bayes"],
+            "models": board.to_dict("index"),
+        }
+
+
+def grade(entries: Sequence[Entry], panel: Panel, listed: Sequence[Series]) -> Ledger:
+    """`listed` are the dataset's fixtures as they stand now."""
+    latest = {entry.match: entry for entry in entries}
+    played = results_of([entry.fixture for entry in latest.values()], panel)
+    rows = {match: played.get(position) for position, match in enumerate(latest)}
+    last_in_time, outcomes = {}, []
+    for position, entry in enumerate(entries):
+        row, won = rows[entry.match], None
+        if row is not None:
+            result = panel.series.iloc[row]
+            if lead := result["wins1"] - result["wins2"]:
+                winner = result["team1"] if lead > 0 else result["team2"]
+                won = bool(panel.team_lookup[fold(entry.team1)] == winner)
+                if entry.frozen_at < _start(result["played_at"], entry):
+                    last_in_time[entry.match] = position
+        outcomes.append((row, won, {True: entry.team1, False: entry.team2, None: None}[won]))
+    table = pd.DataFrame(entries, columns=list(Entry._fields))
+    table = table.join(pd.DataFrame(outcomes, columns=["series", "won", "winner"], dtype=object))
+    unplayed = [entry for match, entry in latest.items() if rows[match] is None]
+    waiting = [unplayed[position].match for position in relisted_as(unplayed, listed, panel)]
+    graded = np.isin(table.index, list(last_in_time.values()))
+    return Ledger(table.assign(graded=graded, waiting=table["match"].isin(waiting)))
+
+
+def relisted_as(entries: Sequence[Entry], listed: Sequence[Series], panel: Panel) -> dict[int, int]:
+    """For each entry's position, that of its fixture among those listed, which may have moved."""
+    before = [as_numbered(entry.fixture, panel) for entry in entries]
+    after, days = [as_numbered(fixture, panel) for fixture in listed], fixtures.POSTPONED
+    return fixtures.pair_off(before, after, Teams([], ()), days, _same_meeting, early=days)
+
+
+def _same_meeting(fixture: Series, other: Series) -> bool:
+    """At another time, another event or id makes it a rematch.
+
+    At the listed time neither does, since two sources name and number one match differently.
+    """
+    ids = real_id(fixture), real_id(other)
+    if (all(ids) and ids[0] == ids[1]) or not fixture.played_at or not other.played_at:
+        return True
+    listed, when = fixture.played_at, other.played_at
+    timed = has_time(listed) and has_time(when)
+    if abs(when - listed) <= SAME_SLOT if timed else when.date() == listed.date():
+        return True
+    events = {fold(series.event) for series in (fixture, other) if series.event}
+    return not all(ids) and len(events) < 2
+
+
+def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
+    """For each fixture's position, the row of the panel's series that it turned out to be."""
+    times = [fixture.played_at for fixture in listed if fixture.played_at]
+    if not times or not panel.dated:
+        return {}
+    recent = panel.series[panel.series["played_at"] >= min(times) - timedelta(days=2)]
+    columns = (
+        recent[["series_id", "played_at", "team1", "team2", "event", "kind"]].to_numpy().tolist()
+    )
+    results = [
+        Series(
+            key,
+            when,
+            str(one),
+            str(other),
+            None if pd.isna(event) else event,
+            kind=None if pd.isna(kind) else kind,
+        )
+        for key, when, one, other, event, kind in columns
+    ]
+    numbered = [as_numbered(fixture, panel) for fixture in listed]
+    found = fixtures.settled_by(numbered, results, results, Teams([], ()), _same_meeting)
+    return {position: int(recent.index[result]) for position, result in found.items()}
+
+
+def as_numbered(fixture: Series, panel: Panel) -> Series:
+    """With the panel's numbers for names, so that merges and renames since then make no difference."""
+    team1, team2 = (
+        str(panel.team_lookup.get(fold(name), f"new {name}"))
+        for name in (fixture.team1, fixture.team2)
+    )
+    return fixture._replace(team1=team1, team2=team2, team1_id=None, team2_id=None)
+
+
+def _start(played_at: datetime, entry: Entry) -> datetime:
+    """A match may begin before its listed time. A result with only a day cannot show that."""
+    if has_time(played_at) or played_at.date() != entry.starts_at.date():
+        return played_at
+    return entry.starts_at

@@ -1,0 +1,1 @@
+"""One map or series: its chance, the reasons, the veto and the preview."""

@@ -1,0 +1,192 @@
+"""Two teams side by side before a match: what they have done, beside what the model expects."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Bools
+from spikerate.common.logits import logistic
+from spikerate.common.words import counted
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.match.prediction import Prediction, map_chances, results_of
+from spikerate.forecast.ratings.players import side_draws
+from spikerate.model.layers.record import Matchups
+from spikerate.model.strengths import map_gap
+from spikerate.results import tallies
+from spikerate.results.panel import NONE, Panel
+from spikerate.results.period import Period
+
+_FORM = 5
+_MOST_MAPS = 15
+_SURE_OF_SIDE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """Counts are of the `period`. The model's figures rest on every result, whatever the period.
+
+    Attributes
+    ----------
+    pool_day
+        The day of the series that the map pool is taken from.
+    teams
+        Each team's series and maps won and lost, and the `model`'s chance that it takes a map from
+        the average active team.
+    form, meetings
+        Each team's last five series, and all between the two from the first team's side.
+    line_ups
+        The five that the forecast assumes.
+    maps
+        Each team's record and side rates on each map, beside the `model`'s chance against the
+        average active team.
+    match_ups
+        The first team's chance `p` on each map against the second, the shares of rounds that it can
+        expect on `attack` and `defence`, and the side to `start` on.
+    compositions, vetoes
+        Each team's fives of agents, and its bans and picks, on each map.
+    """
+
+    prediction: Prediction = field(repr=False)
+    period: Period
+    notes: tuple[str, ...]
+    pool_day: date | None
+    teams: pd.DataFrame = field(repr=False)
+    form: pd.DataFrame = field(repr=False)
+    line_ups: pd.DataFrame = field(repr=False)
+    meetings: pd.DataFrame = field(repr=False)
+    maps: pd.DataFrame = field(repr=False)
+    match_ups: pd.DataFrame = field(repr=False)
+    compositions: pd.DataFrame = field(repr=False)
+    vetoes: pd.DataFrame = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """The keys of `spikerate preview --json`. Dates and missing figures are as in the tables."""
+        tables = {
+            part.name: table.to_dict("records")
+            for part in fields(self)
+            if isinstance(table := getattr(self, part.name), pd.DataFrame)
+        }
+        about = {
+            "period": dict(vars(self.period)),
+            "notes": list(self.notes),
+            "pool_day": self.pool_day,
+        }
+        return {"prediction": self.prediction.as_json()} | about | tables
+
+
+def preview_match(forecaster: Forecaster, prediction: Prediction, period: Period) -> Preview:
+    """With nothing set in `period`, the records are this season's."""
+    whole = forecaster.panel
+    teams = [whole.teams.index(name) for name in (prediction.team1, prediction.team2)]
+    period = Period.season(whole, teams) if period == Period() else period
+    theirs = whole.series[["team1", "team2"]].isin(teams).any(axis=1).to_numpy()
+    marked = period.marks(whole)
+    panel = whole.select(marked)
+    played = {team: tallies.maps_of(panel, team) for team in teams}
+    results = {team: results_of(panel, team, most=len(panel.series)) for team in teams}
+    maps = _maps_to_show(whole, prediction, theirs & marked)
+    about = pd.DataFrame(
+        {"map": [whole.map_names[m] for m in maps], "in_pool": np.isin(maps, whole.map_pool)}
+    )
+
+    def both(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+        names = [whole.teams[team] for team in teams]
+        stacked = pd.concat(tables, keys=names, names=["team"])
+        return stacked.reset_index(level="team").reset_index(drop=True)
+
+    fives = forecaster.squads(teams).players.tolist()
+    agents = both(tallies.compositions(panel, team, played[team]) for team in teams)
+    return Preview(
+        prediction=prediction,
+        period=period,
+        notes=(*_notes(whole, period, theirs, marked), *forecaster.notes),
+        pool_day=whole.pool_day,
+        teams=both(_totals(forecaster, team, results[team], played[team]) for team in teams),
+        form=both(results[team].head(_FORM) for team in teams),
+        line_ups=both(
+            tallies.player_records(panel, [p for p in five if p != NONE]) for five in fives
+        ),
+        meetings=results_of(panel, teams[0], teams[1], len(panel.series)).reset_index(drop=True),
+        maps=both(
+            about.join(tallies.map_records(played[team], maps)).join(_rated(forecaster, team, maps))
+            for team in teams
+        ),
+        match_ups=about.join(_match_ups(forecaster, teams[0], teams[1], maps)),
+        compositions=agents.assign(map=[whole.map_names[number] for number in agents["map"]]),
+        vetoes=both(about.join(tallies.veto_records(panel, team, maps)) for team in teams),
+    )
+
+
+def _maps_to_show(panel: Panel, prediction: Prediction, held: Bools) -> list[int]:
+    """The pool, those to be played, then those most played or vetoed in the series that are `held`."""
+    named = (table["map"][held[table["series"]]] for table in (panel.maps, panel.vetoes))
+    often = pd.concat(named).value_counts().index.tolist()
+    wanted = dict.fromkeys([*panel.map_pool, *map(panel.map_names.index, prediction.maps), *often])
+    shown = [number for number in wanted if number != NONE][:_MOST_MAPS]
+    return sorted(shown, key=lambda number: (number not in panel.map_pool, panel.map_names[number]))
+
+
+def _totals(
+    forecaster: Forecaster, team: int, series: pd.DataFrame, maps: pd.DataFrame
+) -> pd.DataFrame:
+    margin = series["won"] - series["lost"]
+    outcomes = {"won": margin > 0, "lost": margin < 0, "drawn": margin == 0}
+    return pd.DataFrame(
+        {
+            **{f"series_{name}": int(marks.sum()) for name, marks in outcomes.items()},
+            **{f"maps_{name}": int(maps[name].sum()) for name in outcomes},
+            "model": logistic(forecaster.ratings([team])).mean(axis=1, dtype=float),
+        }
+    )
+
+
+def _rated(forecaster: Forecaster, team: int, maps: Sequence[int]) -> pd.DataFrame:
+    names = ["model", "model_low", "model_high"]
+    if not maps:
+        return pd.DataFrame(columns=names, dtype=float)
+    draws = side_draws(forecaster, np.full(len(maps), team), np.array(maps))["map"]
+    return pd.DataFrame(dict(zip(names, Interval.of(draws), strict=True)))
+
+
+def _match_ups(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -> pd.DataFrame:
+    """One team's attack is the other's defence, so both are better off on the same side."""
+    columns = ["p", "low", "high", "attack", "defence", "p_attack_better", "start"]
+    if not maps:
+        return pd.DataFrame(columns=columns)
+    chances = Interval.of(map_chances(forecaster, team1, team2, maps))
+    table = pd.DataFrame(dict(zip(columns, chances, strict=False)))
+    if "side" not in forecaster.layers:
+        return table.reindex(columns=columns)
+    first, second = forecaster.strengths([team1, team2])
+    each, draws = np.ones(len(maps), dtype=int), forecaster.draws
+    on = (Matchups(team1 * each, team2 * each, np.array(maps), 0 * each, side) for side in (1, 0))
+    edges = (first - second + draws.of(map_gap(half, forecaster.layers)) for half in on)
+    attack, defence = (logistic(draws.settings["rounds.slope"] * edge) for edge in edges)
+    better = (attack > defence).mean(axis=1)
+    sure = [better >= _SURE_OF_SIDE, better <= 1 - _SURE_OF_SIDE]
+    return table.assign(
+        attack=attack.mean(axis=1, dtype=float),
+        defence=defence.mean(axis=1, dtype=float),
+        p_attack_better=better,
+        start=np.select(sure, ["attack", "defence"], "either"),
+    )
+
+
+def _notes(panel: Panel, period: Period, theirs: Bools, marked: Bools) -> list[str]:
+    """What the counts hold or leave out that a reader would not expect."""
+    notes, held = [], theirs & marked
+    if not held.any():
+        notes.append("Neither team played in this range. Widen it to see their records.")
+    if scrims := int((held & ~panel.official).sum()):
+        notes.append(f"The records include {counted(scrims, 'scrim')}.")
+    if period.patches:
+        dated = theirs & Period(period.since, period.until).marks(panel)
+        if unknown := int(panel.series["patch"][dated].isna().sum()):
+            notes.append(f"Left out for want of a known patch: {counted(unknown, 'series')}.")
+        if inferred := int(panel.series["patch_inferred"][held].sum()):
+            notes.append(f"The patch of {counted(inferred, 'series')} is inferred from dates.")
+    return notes

@@ -1,0 +1,1 @@
+"""The draws themselves, for checking a fit and for ArviZ."""

@@ -1,0 +1,1 @@
+"""How good teams, regions, players and agents are."""

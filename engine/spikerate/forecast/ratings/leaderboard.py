@@ -1,0 +1,145 @@
+"""The standings as a fan reads them: rank, rating as a chance, record, form and movement."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.rankings import active_ranks, rank_range, team_ratings
+from spikerate.results.panel import ACTIVE_DAYS, Panel
+
+FEW_MAPS = 15
+"""A record of fewer maps than this is thin."""
+
+SCALE = "A rating is the team's chance of winning a map against an average active team."
+THIN = f"The team has played fewer than {FEW_MAPS} maps, so its rating is a rough guess."
+
+_MOVEMENT_DAYS = 30
+_FORM = 5
+
+
+def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd.DataFrame:
+    """`team_ratings` of every team, highest `chance` first, with what a table of standings adds.
+
+    `active_rank`, with its `_low` and `_high`, counts the active teams, and the others have none.
+    `wins, losses, draws` count official series in the last year of results, and `last_five` spells
+    the latest ones, oldest first, as in `WWLDW`. `thin` marks a team that has played few maps.
+
+    `chance_change` and `rank_change` are the gains since `earlier`, whose rank was `rank_before`.
+    They are missing without `earlier`, and for a team that was not active at both times.
+    `chance_change` holds the field fixed, so that weak newcomers do not lift everyone else's rating.
+    """
+    table = (
+        team_ratings(forecaster).sort_index().sort_values("chance", ascending=False, kind="stable")
+    )
+    now = active_ranks(forecaster)
+    then = now[:0] if earlier is None else active_ranks(earlier)
+    low, high = rank_range(forecaster.ratings(forecaster.active))
+    spread = pd.DataFrame({"low": low, "high": high}, forecaster.active, dtype="Int64")
+    return table.assign(
+        active_rank=now["rank"],
+        active_rank_low=spread["low"],
+        active_rank_high=spread["high"],
+        **_records(forecaster.panel),
+        thin=table["maps"] < FEW_MAPS,
+        rank_before=then["rank"],
+        rank_change=then["rank"] - now["rank"],
+        chance_change=np.nan if earlier is None else now["chance"] - _rebased(earlier, forecaster),
+    )
+
+
+def _rebased(earlier: Forecaster, later: Forecaster) -> "pd.Series[float]":
+    """Earlier ratings as chances, shifted until the teams active at both times average the same.
+
+    They first fade for as long as the later ones have since their last result. Otherwise, after an
+    idle spell, every weak team would be a riser.
+    """
+    teams = np.intersect1d(earlier.active, later.active)
+    if not len(teams):
+        return pd.Series(dtype=float)
+    if earlier.day and later.day and later.panel.last_day:
+        idle = max((later.day - max(later.panel.last_day, earlier.day)).days - 1, 0)
+        faded = earlier.draws.aged(idle / 365.25)
+        earlier = replace(earlier, draws=faded, day=earlier.day + timedelta(days=idle))
+    ratings = earlier.ratings(teams)
+    shift = later.ratings(teams).mean() - ratings.mean()
+    return pd.Series(logistic(ratings + shift).mean(axis=1, dtype=float), teams)
+
+
+def _records(panel: Panel) -> dict[str, "pd.Series[Any]"]:
+    entries, teams = panel.entries, range(len(panel.teams))
+    lead = np.sign(panel.series["wins1"] - panel.series["wins2"]).to_numpy(dtype=int)
+    results = np.array(["L", "D", "W"])[np.column_stack([lead, -lead]).ravel() + 1]
+    recent = panel.years > panel.years.max() - 1
+    played = entries.assign(result=results, recent=recent.repeat(2))[panel.official.repeat(2)]
+    counts = {
+        name: played.loc[played["recent"] & (played["result"] == letter), "team"]
+        .value_counts()
+        .reindex(teams, fill_value=0)
+        for name, letter in (("wins", "W"), ("losses", "L"), ("draws", "D"))
+    }
+    form = played.groupby("team").tail(_FORM).groupby("team")["result"].sum()
+    return counts | {"last_five": form.reindex(teams, fill_value="")}
+
+
+def default_since(panel: Panel) -> date | None:
+    """A month before the last result, or halfway through a shorter season. None if it has no past."""
+    first, last = panel.first_day, panel.last_day
+    if first is None or last is None or first == last:
+        return None
+    return last - timedelta(days=min(_MOVEMENT_DAYS, (last - first).days // 2))
+
+
+def since_range(forecaster: Forecaster) -> tuple[date, date]:
+    """The days from which movement can be measured: after the first results, and not in the future."""
+    first, last = forecaster.panel.first_day, forecaster.panel.last_day
+    if first is None or last is None:
+        raise SpikerateError("These results have no dates, so there is no 'since'. Leave it out.")
+    return first + timedelta(days=1), max(forecaster.day or last, last + timedelta(days=1))
+
+
+def checked_since(since: date, forecaster: Forecaster) -> date:
+    earliest, latest = since_range(forecaster)
+    if not earliest <= since <= latest:
+        raise SpikerateError(
+            f"Movement cannot be measured since {since}. Choose a day from {earliest} to {latest}."
+        )
+    return since
+
+
+def movers(table: pd.DataFrame, most: int = 3) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The risers and the fallers of a `leaderboard`, by how far their ratings moved.
+
+    A team is left out if its rating moved by under half a percentage point.
+    """
+    moved = table[table["chance_change"].abs() >= 0.005].sort_values("chance_change")
+    rose = moved["chance_change"] > 0
+    return moved[rose][::-1].head(most), moved[~rose].head(most)
+
+
+def record(wins: int, losses: int, draws: int = 0) -> str:
+    """`12–5`, or `12–1–5` with a draw, as in a league's table."""
+    return f"{wins}–{draws}–{losses}" if draws else f"{wins}–{losses}"
+
+
+def movement(rank_change: float | None, *, new: bool = False) -> str:
+    """`▲3`, `▼1`, `–` for no change, and `new` for a team that had no rank before."""
+    if rank_change is None or pd.isna(rank_change):
+        return "new" * new
+    return f"{'▲' if rank_change > 0 else '▼'}{abs(rank_change):.0f}" if rank_change else "–"
+
+
+def who_is_ranked(panel: Panel) -> str:
+    """Which teams a rank counts, and which series a record does."""
+    active = int(panel.standing["active"].sum())
+    if not panel.dated:
+        return f"Ranks count all {active:,} teams, and records count all their series."
+    return (
+        f"Ranks count the {active:,} active teams, which are those that played in the last "
+        f"{ACTIVE_DAYS} days of results. Records count series in the last 12 months of results."
+    )

@@ -1,0 +1,97 @@
+"""Players, and teams by map and side."""
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.cache.memory import kept
+from spikerate.common.logits import logistic
+from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.ratings.rankings import as_gains
+from spikerate.model.effects import Sums
+from spikerate.model.layers.players import PLAYER
+from spikerate.model.layers.side import SIDE_BIAS
+from spikerate.results.line_ups.squads import FIVE
+from spikerate.results.panel import NONE
+
+
+def current_players(forecaster: Forecaster) -> Ints:
+    """Those in the last known line-up of an active team."""
+    players = np.unique(forecaster.squads(forecaster.active).players)
+    return np.asarray(players[players != NONE])
+
+
+def player_draws(forecaster: Forecaster, players: Ints) -> Floats:
+    """What each adds to a team's rating, over the average current player."""
+    return np.asarray(forecaster.draws.of(_skills(players)) - _average_player(forecaster))
+
+
+def _skills(players: Ints) -> Sums:
+    return Sums.of(PLAYER.key(players), 1 / FIVE)
+
+
+@kept(1)
+def _average_player(forecaster: Forecaster) -> Floats:
+    return forecaster.draws.of(_skills(current_players(forecaster)).mean())
+
+
+def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
+    """Best first and indexed by number, and by default the current players.
+
+    Each has the team that a scenario gives them, or else the one they were last seen in.
+    `mean` is in map logits, and `adds` is what that adds to an average team's chance of a map.
+    """
+    panel = forecaster.panel
+    players = current_players(forecaster) if players is None else players
+    players = players[np.isin(players, panel.box_scores["player"])]  # a rookie has no record
+    lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
+    last = lines[["team", "series"]].last().reindex(players)
+    signed = {player: team for team, five in forecaster.fives.items() for player in five}
+    teams = np.array([signed.get(p, t) for p, t in zip(players, last["team"], strict=True)], int)
+    regions = panel.standing["region"].to_numpy()[teams]
+    table = {
+        "player": [panel.players[player] for player in players],
+        "team": [panel.teams[team] for team in teams],
+        "region": [panel.region_name(region) for region in regions],
+        **Interval.of(draws := player_draws(forecaster, players))._asdict(),
+        **as_gains(draws),
+        "maps": lines.size().reindex(players).to_numpy(),
+        "last_played": panel.series["played_at"].to_numpy()[last["series"].to_numpy(dtype=int)],
+    }
+    return pd.DataFrame(table, index=players).sort_values("mean", ascending=False)
+
+
+def side_draws(forecaster: Forecaster, teams: Ints, maps: Ints) -> dict[str, Floats]:
+    """Against the average active team: the chance of the `map`, and of a round on each side."""
+    ratings = forecaster.ratings(teams)
+    draws = {"map": logistic(ratings + forecaster.map_effects(teams, maps))}
+    if "side" in forecaster.layers:
+        bias = forecaster.draws.of(Sums.of(SIDE_BIAS.key(0, maps)))
+        slope = forecaster.draws.settings["rounds.slope"]
+        for side, attacking, sign in (("attack", 1, 1), ("defence", 0, -1)):
+            edge = ratings + forecaster.map_effects(teams, maps, attacking) + sign * bias
+            draws[side] = logistic(slope * edge)
+    return draws
+
+
+def side_ratings(forecaster: Forecaster, teams: Ints, maps: Ints) -> pd.DataFrame:
+    """One row per team and the map beside it, best first.
+
+    `mean, low, high` are the chance of the map. With the side layer, `attack` and `defence` are the
+    shares of rounds expected on each side, each with its own `_low` and `_high`.
+    """
+    panel, draws = forecaster.panel, side_draws(forecaster, teams, maps)
+    pairs = pd.concat(
+        [panel.maps[[f"team{n}", "map"]].set_axis(["team", "map"], axis=1) for n in (1, 2)]
+    )
+    played = pairs.value_counts().reindex(pd.MultiIndex.from_arrays([teams, maps]), fill_value=0)
+    table = {
+        "team": [panel.teams[team] for team in teams],
+        "region": [panel.region_name(r) for r in panel.standing["region"].to_numpy()[teams]],
+        "map": [panel.map_names[number] for number in maps],
+        "maps": played.to_numpy(),
+        **Interval.of(draws.pop("map"))._asdict(),
+    }
+    for side, shares in draws.items():
+        table[side], table[f"{side}_low"], table[f"{side}_high"] = Interval.of(shares)
+    return pd.DataFrame(table).sort_values("mean", ascending=False, ignore_index=True)

@@ -1,0 +1,145 @@
+"""Playing a bracket many times. One draw of strengths holds for a whole run."""
+
+from functools import cache
+
+import numpy as np
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.logits import logistic
+from spikerate.forecast.match.round_scores import score_distribution
+from spikerate.forecast.match.series import chance_on_equal_maps
+from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
+from spikerate.forecast.tournament.state import State
+from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of
+from spikerate.results.scores import HALF, ROUNDS_TO_WIN
+
+Slots = dict[int, Ints]
+
+_REDRAWS = 200
+_GRID = 256
+
+
+def work(bracket: Bracket) -> int:
+    """Roughly what one run costs, in knockout matches."""
+    return bracket.slots // 2 + sum(
+        match.best_of + 1 for table in bracket.tables for match in table.matches
+    )
+
+
+def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
+    """The team in each slot in each run. Run r uses column `r % draws` of `strengths`."""
+    known, bracket = state.known, state.bracket
+    slots: Slots = {slot: np.broadcast_to(np.int8(team), runs) for slot, team in known.items()}
+    flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
+    offset = np.arange(runs) % strengths.shape[1] * len(strengths)
+    in_tables = {match for table in bracket.tables for match in table.matches}
+    shuffled, leads = {group[-1]: group for group in state.loose}, dict[Match, Ints]()
+    halves = bracket.halves.matches if bracket.halves and state.layouts else ()
+    layout = (
+        np.random.default_rng([seed, len(bracket.steps)]).integers(len(state.layouts), size=runs)
+        if halves
+        else 0
+    )
+    for number, step in enumerate(bracket.steps):
+        rng = np.random.default_rng([seed, number])  # so that what-ifs share their luck
+        if isinstance(step, Draw) and halves and step.places[0] in state.layouts[0].sources:
+            pot = np.array([slots[slot] for slot in step.pot])
+            for place in step.places:
+                rows = np.array([step.pot.index(each.sources[place]) for each in state.layouts])
+                slots[place] = pot[rows[layout], np.arange(runs)]
+        elif isinstance(step, Draw):
+            _draw(step, state, slots, rng)
+        elif isinstance(step, Standings):
+            _rank(step, state, slots, leads, rng)
+        elif step.winner in known:
+            sign = 1 if known[step.winner] == known[step.sides[0]] else -1
+            leads[step] = sign * np.array(state.entries[step].leads)[:, None]
+        else:
+            one, other = (slots[side] for side in step.sides)
+            on_a_map = logistic(flat[offset + one] - flat[offset + other])
+            if step in in_tables:
+                leads[step] = _scores(on_a_map, step.best_of, rng)
+                won = leads[step][0] >= 0
+            else:
+                won = rng.random(runs, np.float32) < chance_on_equal_maps(on_a_map, step.best_of)
+            swap = won * (one - other)  # `np.where` is slow when its condition is random
+            slots[step.winner], slots[step.loser] = other + swap, one - swap
+        if isinstance(step, Match) and (group := shuffled.get(step)):
+            if step in halves:
+                moves = np.array([each.moves for each in state.layouts])
+                order = np.argsort(moves[:, list(map(halves.index, group))])[layout].T
+            else:
+                order = np.argsort(rng.random((len(group), runs)), axis=0)
+            for places in zip(*((match.winner, match.loser) for match in group), strict=True):
+                teams = np.take_along_axis(np.array([slots[s] for s in places]), order, axis=0)
+                slots.update(zip(places, teams, strict=True))
+    return slots
+
+
+def _scores(on_a_map: Floats, best_of: int, rng: np.random.Generator) -> Ints:
+    """The first team's lead in series, maps and rounds. A series of even length is played out."""
+    maps, rounds = np.zeros((2, len(on_a_map)), np.int8)
+    row = (on_a_map * (_GRID - 1) + 0.5).astype(np.int32) * _GRID
+    for played in range(best_of):
+        luck = rng.random(len(on_a_map), np.float32)
+        sign = 2 * (luck < on_a_map).astype(np.int8) - 1
+        if best_of % 2:
+            sign *= np.abs(maps) <= best_of - played
+        maps += sign
+        rounds += sign * _margins()[row + (luck * _GRID).astype(np.int32)]
+    return np.array([np.sign(maps), maps, rounds])
+
+
+@cache
+def _margins() -> Ints:
+    """The winning margin in rounds, by the first team's chance and then by its luck, best first."""
+    wins = [*(ROUNDS_TO_WIN - lost for lost in range(HALF)), 2]
+    below = score_distribution(np.linspace(0, 1, _GRID)).cumsum(axis=1)[:, :-1]
+    position = (below[:, None] < ((np.arange(_GRID) + 0.5) / _GRID)[:, None]).sum(axis=2)
+    return np.asarray(np.array(wins + wins[::-1], np.int8)[position].ravel())
+
+
+def _rank(
+    table: Standings, state: State, slots: Slots, leads: dict[Match, Ints], rng: np.random.Generator
+) -> None:
+    row, runs = {slot: number for number, slot in enumerate(table.pot)}, len(slots[0])
+    games = [
+        Game(row.get(m.sides[0], OUTSIDE), row.get(m.sides[1], OUTSIDE), *leads[m])
+        for m in table.matches
+    ]
+    merit = ahead_of(len(row), games, table.tiebreakers, runs) + rng.random((len(row), runs))
+    slots.update(_handed_out(table, state, np.array([slots[slot] for slot in table.pot]), merit))
+
+
+def _handed_out(step: Draw | Standings, state: State, pot: Ints, merit: Floats) -> Slots:
+    """The places that are still free, given in order of merit to the teams that have none."""
+    merit[np.isin(pot, [state.known[place] for place in step.places if place in state.known])] = -1
+    ranked = np.take_along_axis(pot, np.argsort(-merit, axis=0), axis=0)
+    return dict(zip([p for p in step.places if p not in state.known], ranked, strict=False))
+
+
+def _draw(draw: Draw, state: State, slots: Slots, rng: np.random.Generator) -> None:
+    """Runs that hold a rematch are drawn again, so every draw without one is as likely."""
+    pot = np.array([slots[slot] for slot in draw.pot])
+    slots.update(_handed_out(draw, state, pot, rng.random(pot.shape)))
+    pairs = zip(draw.places[::2], draw.places[1::2], strict=False)
+    open_pairs = [pair for pair in pairs if not state.known.keys() >= set(pair)]
+    if not draw.apart or not open_pairs:
+        return
+
+    def meetings(sides: list[tuple[int, int]], runs: Ints) -> Ints:
+        one, other = (
+            np.array([slots[s][runs] for s in side], np.int16) for side in zip(*sides, strict=True)
+        )
+        return np.asarray(np.minimum(one, other) * state.bracket.teams + np.maximum(one, other))
+
+    again = np.arange(pot.shape[1])
+    met = meetings([match.sides for match in draw.apart], again)
+    for _ in range(_REDRAWS):
+        repeated = (meetings(open_pairs, again)[:, None] == met).any(axis=(0, 1))
+        again, met = again[repeated], met[:, repeated]
+        if not again.size:
+            break
+        merit = rng.random((len(pot), len(again)))
+        for place, teams in _handed_out(draw, state, pot[:, again], merit).items():
+            slots[place][again] = teams

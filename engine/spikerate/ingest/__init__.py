@@ -1,0 +1,1 @@
+"""Whatever changes a dataset: import, refresh, scrape, merge and undo."""

@@ -1,0 +1,344 @@
+"""Storing what was read from a user's file or saved pages, as one change that can be undone."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spikerate.api.dataset import Dataset
+from spikerate.api.load import load
+from spikerate.common import home
+from spikerate.common.dates import now
+from spikerate.common.errors import ChoiceError, Problem, SpikerateError
+from spikerate.common.words import counted
+from spikerate.ingest.changes import record_merge
+from spikerate.query.upcoming import freeze
+from spikerate.results.build import numbered_series
+from spikerate.results.edits import additions
+from spikerate.results.edits import odd_dates as dating
+from spikerate.results.edits.corrections import Correction
+from spikerate.results.edits.hand_edits import Edits
+from spikerate.results.edits.terms import Terms
+from spikerate.results.edits.unread_rows import as_unread
+from spikerate.results.identity.aliases import Merges
+from spikerate.results.identity.doubts import Doubt
+from spikerate.results.identity.lookalikes import lookalikes
+from spikerate.results.identity.teams import both
+from spikerate.results.records import SHEET, Reading, Series
+from spikerate.results.store import changes, database, history, patches, results
+from spikerate.results.tables import as_arrow
+
+_SAMPLE = 200
+_MOST_ASKED = 20
+
+Which = bool | Collection[int]
+"""All, none, or some of a list that a dry run gives, by their numbers from 1."""
+
+
+class Imported(NamedTuple):
+    """What an import did, or would do.
+
+    Attributes
+    ----------
+    skipped
+        The maps that were `repeated`, those with a problem, and corrections that were not applied.
+    lookalikes
+        New team names beside others that may be the same team.
+    sample
+        The first of the series that were added.
+    encoding
+        The one that a text file was read in.
+    corrections, updated
+        The maps that contradict their stored copies, and how many of them were applied.
+    fixtures
+        How many matches still to come the file lists.
+    joined
+        Names in the file, each beside the pro team that it counts as.
+    odd_dates
+        How many maps were held back because they lie years from the rest.
+    changed
+        Whether the dataset is any different, if only by a detail that was missing.
+    frozen
+        How many forecasts were added to the ledger.
+    shape, columns, unused
+        What a row of the sheet is, the header that became each field, and the other headers.
+    doubts
+        Series that may be stored ones or rematches. Nothing is imported until they are answered.
+    """
+
+    dataset: str
+    added: int
+    skipped: int
+    repeated: int
+    problems: list[Problem]
+    lookalikes: Sequence[tuple[str, str]] = ()
+    sample: Sequence[Series] = ()
+    encoding: str | None = None
+    corrections: Sequence[Correction] = ()
+    updated: int = 0
+    fixtures: int = 0
+    joined: Sequence[tuple[str, str]] = ()
+    odd_dates: int = 0
+    changed: bool = False
+    frozen: int = 0
+    shape: str | None = None
+    columns: Mapping[str, str] = {}
+    unused: Sequence[str] = ()
+    doubts: Sequence[Doubt] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if key != "sample"} | {
+            "problems": [str(problem) for problem in self.problems],
+            "corrections": [correction.as_json() for correction in self.corrections],
+            "by_hand": [n for n, each in enumerate(self.corrections, 1) if each.by_hand],
+            "doubts": [doubt.as_json() for doubt in self.doubts],
+        }
+
+
+class _Past(NamedTuple):
+    """What a dataset holds before an import, and the number that the import gets."""
+
+    series: list[Series]
+    batch: int
+    merges: Merges = ()
+    namesakes: Sequence[int] = ()
+    edits: Edits = ()
+
+
+def add_reading(
+    reading: Reading,
+    dataset: str,
+    *,
+    label: str = "results",
+    copy_of: str | None = None,
+    merges: Sequence[tuple[str, str]] = (),
+    update: Which = False,
+    rematches: Which | None = None,
+    keep_odd_dates: bool = False,
+    choices: Mapping[str, Any] | None = None,
+    dry_run: bool = False,
+) -> Imported:
+    """Store what is new under a change named `label`, then any `merges` of names, all or nothing.
+
+    `update` says which corrections to apply, and `rematches` which doubts are other matches than the
+    stored ones. `choices` say how the file was read, and are kept for the next one.
+    """
+    path = destination(dataset, copy_of)
+    base = load(copy_of) if copy_of and not path.exists() else None
+    if copy_of and not base:
+        reading = reading._replace(problems=[_not_copied(dataset, copy_of), *reading.problems])
+    copied = [_unbatched(series) for series in stored_series(base.path)] if base else []
+    work_out = partial(_worked_out, reading, dataset, update, rematches, keep_odd_dates)
+    if dry_run:
+        if not path.exists():
+            return work_out(_Past(copied, 1, changes.merges(base.changes if base else ())))[0]
+        with database.reading(path) as connection:
+            past = _past(connection, label)
+        return work_out(past)[0]
+
+    with database.writing(path) as connection:
+        if base:
+            _start_as_copy(connection, base, copied)
+        done, brought, terms, outcome = work_out(_past(connection, label))
+        if done.doubts and rematches is None:
+            raise _question(done.doubts)
+        if done.changed:
+            kind: changes.Kind = "update" if done.updated else "import"
+            history.record(connection, kind, label, brought, outcome, done.added, terms=terms)
+            database.note_source(connection, "import")
+        for pair in merges:
+            record_merge(connection, *pair)
+        if choices is not None and choices != _choices_in(database.read_meta(connection)):
+            database.write_meta(connection, choices=json.dumps(choices))
+        elif not (done.changed or base or merges):
+            raise database.UnchangedError
+    has_fixtures = any(not series.maps for series in outcome)
+    return done._replace(frozen=freeze(dataset) if has_fixtures else 0)
+
+
+def last_choices(dataset: str) -> dict[str, Any]:
+    """How the dataset's last file was read. Empty if there was none."""
+    return _choices_in(load(dataset).meta) if home.dataset_path(dataset).exists() else {}
+
+
+def destination(dataset: str, copy_of: str | None = None) -> Path:
+    """The file that real results would go to, if they may."""
+    if home.DEMO in (dataset, copy_of):
+        raise SpikerateError(
+            f"{home.DEMO!r} holds the simulated league, and real results never join it. "
+            "Choose another dataset."
+        )
+    return home.dataset_path(dataset)
+
+
+def stored_series(path: Path) -> list[Series]:
+    """The results, then the fixtures."""
+    with database.reading(path) as connection:
+        return results.read_series(connection)
+
+
+def _start_as_copy(connection: database.Connection, base: Dataset, series: list[Series]) -> None:
+    """With its settings, patches and merges. Its ledger and its fits stay its own."""
+    history.write_base(connection, series)
+    patches.add_patches(connection, base.patches)
+    meta = {key: base.meta[key] for key in base.meta.keys() - {"schema_version", "choices"}}
+    database.write_meta(connection, **meta | {"copy_of": base.name})
+    for pair in changes.merges(base.changes):
+        changes.add_change(connection, "merge", *pair)
+
+
+def _not_copied(dataset: str, copy_of: str) -> Problem:
+    """A weekly command may go on naming what its dataset began as, but nothing else."""
+    stored = load(dataset)
+    if stored.meta.get("copy_of", home.REAL if stored.published else None) != copy_of:
+        raise SpikerateError(
+            f"There is a dataset {dataset!r} already, so it cannot start as a copy of {copy_of!r}. "
+            "Name a new one with --dataset, or leave out --copy-of to add to this one."
+        )
+    message = f"{dataset!r} began as a copy of {copy_of!r}, which is not copied again."
+    return Problem("--copy-of", message, skipped=False)
+
+
+def _past(connection: database.Connection, label: str) -> _Past:
+    made = changes.read_changes(connection)
+    every = (*made, *changes.read_changes(connection, undone=True))
+    return _Past(
+        results.read_series(connection),
+        changes.next_number(connection),
+        changes.merges(made),
+        [change.number for change in every if change.name.casefold() == label.casefold()],
+        history.read_edits(connection),
+    )
+
+
+def _question(doubts: Sequence[Doubt]) -> ChoiceError:
+    lines = [
+        f"  Question {number}: {doubt}\n" for number, doubt in enumerate(doubts[:_MOST_ASKED], 1)
+    ]
+    if doubts[_MOST_ASKED:]:
+        lines.append(f"  and {len(doubts) - _MOST_ASKED:,} more, which --dry-run lists.\n")
+    return ChoiceError(
+        f"{counted(len(doubts), 'result')} may be stored already, or may be from a rematch:\n"
+        f"{''.join(lines)}Nothing was imported.",
+        "Settle it with --rematches all to keep both, --rematches none if they are the stored "
+        "matches, or the numbers of the rematches, as in --rematches 1,3.",
+    )
+
+
+def _answers(which: Which, count: int, noun: str) -> list[bool]:
+    if isinstance(which, bool):
+        return [which] * count
+    chosen = set(which)
+    if unknown := chosen.difference(range(1, count + 1)):
+        raise SpikerateError(
+            f"There is no {noun} {min(unknown)!r}: the file has {counted(count, noun)}. "
+            "Nothing was imported. A dry run lists them."
+        )
+    return [number in chosen for number in range(1, count + 1)]
+
+
+def _worked_out(
+    reading: Reading,
+    dataset: str,
+    update: Which,
+    rematches: Which | None,
+    keep_odd_dates: bool,
+    past: _Past,
+) -> tuple[Imported, list[Series], Terms, list[Series]]:
+    """The report, the series that were taken in and on what terms, and all series afterwards."""
+    stored, merges = past.series, past.merges
+    late = dating.future(reading.series, now().date())
+    incoming = _without(reading.series, late)
+    strays = [] if keep_odd_dates else dating.strays(incoming, stored, merges)
+    incoming = _without(incoming, strays)
+    problems = [
+        *reading.problems,
+        *dating.listed(late, "a result cannot be dated after tomorrow. Correct the date."),
+        *dating.listed(strays, "it lies years from the rest. Correct the date, or keep odd dates."),
+    ]
+    _check(stored, incoming, problems, dataset)
+    add = partial(
+        additions.add, stored, incoming, past.batch, merges, update=bool(update), edits=past.edits
+    )
+    terms = Terms(past.namesakes, [*reading.unread, *as_unread(late + strays)])
+    done = add(terms=terms)
+    # The answers about rematches decide what corrections there are.
+    if rematches is not None and (answers := _answers(rematches, len(done.doubts), "question")):
+        positions = (doubt.position for doubt in done.doubts)
+        terms = terms._replace(rematches=dict(zip(positions, answers, strict=True)))
+        done = add(terms=terms)
+    if update and not isinstance(update, bool):
+        answers = _answers(update, len(done.corrections), "correction")
+        keys = (correction.key for correction in done.corrections)
+        terms = terms._replace(applied=dict(zip(keys, answers, strict=True)))
+        done = add(terms=terms)
+    problems += done.problems
+    waiting = sum(each.new is not None and not each.applied for each in done.corrections)
+    alike, joined = _names(stored, done, merges) if done.added else ([], [])
+    report = Imported(
+        dataset,
+        added=sum(len(series.maps) for series in done.added),
+        skipped=done.repeated + waiting + sum(problem.skipped for problem in problems),
+        repeated=done.repeated,
+        problems=problems,
+        lookalikes=alike,
+        sample=done.added[:_SAMPLE],
+        corrections=done.corrections,
+        updated=sum(each.applied for each in done.corrections),
+        doubts=done.doubts,
+        fixtures=done.fixtures,
+        joined=joined,
+        odd_dates=sum(len(series.maps) for series in strays),
+        changed=bool(done.added)
+        or set(map(_unbatched, stored)) != set(map(_unbatched, done.series)),
+    )
+    return report, incoming, terms, done.series
+
+
+def _check(
+    stored: list[Series], incoming: list[Series], problems: list[Problem], dataset: str
+) -> None:
+    if not incoming:
+        causes = "".join(f" {problem}" for problem in problems[:3])
+        raise SpikerateError(f"No map could be imported.{causes or ' The file has no rows.'}")
+    dated = incoming[0].played_at is not None
+    if stored and dated != (stored[0].played_at is not None):
+        raise SpikerateError(
+            f"The file {'has' if dated else 'has no'} dates and the dataset {dataset!r} "
+            f"{'has none' if dated else 'has them'}, so they cannot be put in one order. "
+            "Import into a new dataset."
+        )
+
+
+def _names(
+    stored: list[Series], done: additions.Added, merges: Merges
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """New teams that look like others, and the file's names that count as a pro team."""
+    written = next(as_arrow(done.series)).to_pandas()
+    written = written.assign(name1=written["team1"], name2=written["team2"])
+    written["maps"] = [len(series.maps) for series in done.series if series.maps]
+    series, (_, teams, _), _ = numbered_series(written, merges)
+    series = series[series["team1"] != series["team2"]]
+    pairs = series[["team1", "team2"]].to_numpy()
+    number = dict(zip(both(series, "name{}"), pairs.ravel().tolist(), strict=True))
+    pro = set(pairs[series["source"] != SHEET].ravel().tolist())
+    old = {number.get(name) for s in stored if s.maps for name in (s.team1, s.team2)}
+    typed = dict.fromkeys(name for s in done.added if s.typed for name in (s.team1, s.team2))
+    joined = [(name, teams[number[name]]) for name in typed if number.get(name) in pro]
+    new = [team for team in range(len(teams)) if team not in old]
+    return lookalikes(teams, pairs, series["maps"].to_numpy(), new), joined
+
+
+def _without(series: list[Series], left_out: list[Series]) -> list[Series]:
+    gone = set(map(id, left_out))
+    return [each for each in series if id(each) not in gone]
+
+
+def _unbatched(series: Series) -> Series:
+    maps = tuple(played._replace(batch=None) for played in series.maps)
+    return series._replace(batch=None, maps=maps)
+
+
+def _choices_in(meta: Mapping[str, str]) -> dict[str, Any]:
+    return dict(json.loads(meta.get("choices", "{}")))

@@ -1,0 +1,105 @@
+"""Users' sheets into a dataset, and a dataset's results out to a file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from spikerate.api.dataset import Dataset
+from spikerate.api.load import load
+from spikerate.common import home
+from spikerate.common.arguments import explained
+from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.spreadsheet import save_table
+from spikerate.common.tables.table import read_table
+from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.ingest.destination import dataset_for, is_another_league
+from spikerate.ingest.imports import Imported, Which, add_reading, last_choices, stored_series
+from spikerate.results.build import settled
+from spikerate.results.identity.aliases import Merges
+from spikerate.results.identity.same_map import Teams
+from spikerate.results.records import Series
+from spikerate.results.sheets import Choices, fields, read_sheet
+from spikerate.results.store import changes
+
+
+@explained
+def import_results(
+    file: str | Path,
+    dataset: str | None = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    team: str | None = None,
+    shape: str | None = None,
+    copy_of: str | None = None,
+    dry_run: bool = False,
+    update: Which = False,
+    rematches: Which | None = None,
+    keep_odd_dates: bool = False,
+) -> Imported:
+    """Add a file's maps to a dataset, by default one named after the file.
+
+    `columns` maps a field of the import format to the file's own header. `team` is team 1 of a
+    sheet that names only opponents. `shape` says what a row is: a map, series, team, player or
+    round. The dataset remembers these for the next version of the sheet. A new dataset starts as a
+    `copy_of` another if one is named. A text file's `encoding` is detected unless it is given.
+    `keep_odd_dates` accepts results years from the rest.
+
+    `update=True` applies the corrections, except those that would take back an edit made by hand.
+    A file with `doubts` is refused until `rematches` says which are other matches than the stored
+    ones. Both also take a list of numbers, which count a dry run's `corrections` or `doubts` from 1.
+    """
+    upload = Upload.of(file, RESULTS, encoding)
+    name = home.dataset_name_for(upload.name) if dataset is None else dataset
+    last = last_choices(name)
+    table = read_table(
+        upload, fields.FIELDS, RESULTS, {**last.get("columns", {}), **(columns or {})}
+    )
+    choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
+    sheet = read_sheet(table, choices)
+    stored = load(name) if dataset is None and home.dataset_path(name).exists() else None
+    if stored and is_another_league(stored, sheet.reading.series):
+        other = dataset_for(table, upload.name)
+        likely = f" Its teams are in {other!r}." if other not in (None, name) else ""
+        raise SpikerateError(
+            f"The dataset {name!r} holds other teams than {upload.name}, so nothing was imported."
+            f"{likely} Name the file's dataset, or a new one, with --dataset NAME. To add it to this "
+            f"one all the same, give --dataset {name}."
+        )
+    done = add_reading(
+        sheet.reading,
+        name,
+        label=upload.name,
+        copy_of=copy_of,
+        update=update,
+        rematches=rematches,
+        keep_odd_dates=keep_odd_dates,
+        choices=choices._asdict(),
+        dry_run=dry_run,
+    )
+    return done._replace(
+        encoding=table.encoding, shape=sheet.shape, columns=sheet.columns, unused=sheet.unused
+    )
+
+
+def export_results(dataset: Dataset, file: Path) -> int:
+    """Write a dataset's results and fixtures in the import format, and return the number of maps."""
+    stored, merges = stored_series(dataset.path), changes.merges(dataset.changes)
+    results = settled(stored, merges)
+    save_table(fields.to_table([*results, *_fixtures(stored, results, merges)]), file)
+    return sum(len(series.maps) for series in results)
+
+
+def _fixtures(stored: list[Series], results: list[Series], merges: Merges) -> list[Series]:
+    """Under the names that their teams have in the settled `results`."""
+    teams, as_stored = Teams(stored, merges), {s.series_id: s for s in stored if s.maps}
+    names: dict[str, str] = {}
+    for series in results:
+        names |= zip(
+            teams.of(as_stored[series.series_id]), (series.team1, series.team2), strict=True
+        )
+    listed = ((series, *teams.of(series)) for series in stored if not series.maps)
+    return [
+        series._replace(team1=names.get(one, series.team1), team2=names.get(other, series.team2))
+        for series, one, other in listed
+    ]

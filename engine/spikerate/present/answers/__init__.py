@@ -1,0 +1,1 @@
+"""One module for each subject. Every front end draws what these build."""

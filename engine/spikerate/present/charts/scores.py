@@ -1,0 +1,126 @@
+"""Charts of how good forecasts were."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from spikerate.common.scoring.calibration import reliability
+from spikerate.common.scoring.metrics import Calls
+from spikerate.model.layers import LAYERS
+from spikerate.present.charts.basic import PERCENT, bars, intervals
+from spikerate.present.charts.frame import (
+    BLUE,
+    GREY,
+    MODEL_COLOURS,
+    ORANGE,
+    RED,
+    Chart,
+    Spec,
+    faded,
+)
+
+_LARGEST_DOT = 16
+
+
+def reliability_diagram(title: str, calls: Calls, colour: str, height: int = 200) -> Chart:
+    """Stated against observed chances of the favourite. Larger dots hold more forecasts."""
+    table = reliability(calls.p, calls.won, 20 if len(calls.p) >= 300 else 10)
+    lowest = min([0.4, *table["low"]])
+    margin = (1 - lowest) * _LARGEST_DOT / height
+    x = PERCENT | {"title": "Chance given to the favourite", "range": [0.47, 1.03], "dtick": 0.1}
+    y = PERCENT | {"title": "Favourite won", "range": [lowest - margin, 1 + margin]}
+    return Chart(title, [diagonal(0.5, 1), observed_rates(table, colour)], x, y, height)
+
+
+def diagonal(start: float, end: float) -> Spec:
+    line = {"color": GREY, "width": 1, "dash": "dot"}
+    ends = [start, end]
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": ends,
+        "y": ends,
+        "line": line,
+        "hoverinfo": "skip",
+    }
+
+
+def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
+    reach = {
+        "array": (table["high"] - table["observed"]).tolist(),
+        "arrayminus": (table["observed"] - table["low"]).tolist(),
+    }
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": table["forecast"].tolist(),
+        "y": table["observed"].tolist(),
+        "marker": {
+            "color": colour,
+            "size": (5 + (_LARGEST_DOT - 5) * (table["n"] / table["n"].max()) ** 0.5).tolist(),
+        },
+        "error_y": reach | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{row['n']:,} forecasts averaging {row['forecast']:.0%}: "
+            f"{row['observed']:.0%} came true ({row['low']:.0%} to {row['high']:.0%})"
+            for row in table.to_dict("records")
+        ],
+    }
+
+
+def loss_gaps(
+    title: str, board: pd.DataFrame, labels: Mapping[str, str], level: str = "90%"
+) -> Chart:
+    """Each model's `gap` in log loss to a reference, which is itself left out."""
+    rows = board[board["gap"].fillna(0) != 0]
+    table = pd.DataFrame(
+        {
+            "model": rows.index,
+            "label": [labels[model] for model in rows.index],
+            "mean": rows["gap"].to_numpy(),
+            "low": rows["gap_low"].to_numpy(),
+            "high": rows["gap_high"].to_numpy(),
+        }
+    )
+    x = {"title": f"Extra surprise (log loss), {level} interval", "hoverformat": "+.4f"}
+    return intervals(title, table, "label", x, group="model", colours=MODEL_COLOURS, legend=False)
+
+
+def layer_gains(title: str, table: pd.DataFrame) -> Chart:
+    rows = table.assign(mean=table["gain"], layer=[LAYERS[name].label for name in table["layer"]])
+    colours = {"helps": BLUE, "within noise": GREY, "hurts": RED}
+    x = {"title": "Log loss saved, 90% interval", "hoverformat": "+.4f"}
+    return intervals(title, rows, "layer", x, group="verdict", colours=colours)
+
+
+def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
+    """A rising line is a rival falling further behind."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": labels[model],
+            "x": [f"{day:%Y-%m-%d}" for day in gaps.index],
+            "y": gaps[model].round(2).tolist(),
+            "line": {"color": MODEL_COLOURS[model], "width": 2},
+            "hovertemplate": "%{x}: %{y:+.1f}",
+        }
+        for model in gaps.columns
+    ]
+    y = {"title": "Total extra surprise", "zeroline": True}
+    return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)
+
+
+def forecast_and_seen(title: str, table: pd.DataFrame) -> Chart:
+    """The share of each `outcome` that was forecast, beside the share that was seen."""
+    outcomes = table["outcome"].tolist()
+    seen = observed_rates(table, ORANGE) | {
+        "name": "Seen",
+        "x": outcomes,
+        "marker": {"color": ORANGE, "size": 8},
+    }
+    forecast = bars(
+        "Forecast", faded(BLUE, 0.6), outcomes, table["forecast"].tolist(), hoverinfo="y"
+    )
+    return Chart(title, [forecast, seen], {"type": "category", "title": " "}, PERCENT, 200)

@@ -1,0 +1,161 @@
+"""Gathering what a static site shows, from official results alone, and writing it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from spikerate.api.questions.model import ModelQuestions
+from spikerate.common.dates import now
+from spikerate.common.errors import SpikerateError
+from spikerate.common.progress import Progress
+from spikerate.evaluate.backtest import Backtest, backtest, default_start
+from spikerate.evaluate.history import histories
+from spikerate.evaluate.ledger import CHANCES, grade
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match.pairings import every_pairing
+from spikerate.forecast.ratings.leaderboard import default_since, leaderboard
+from spikerate.forecast.ratings.players import side_ratings
+from spikerate.model.layers import Layers
+from spikerate.present.site.folder import Published, check_folder, write_site
+from spikerate.present.site.pages import pages
+from spikerate.present.site.records import LENGTHS, Picker, Site, TeamPage
+from spikerate.query import schedule
+from spikerate.query.basis import credits, source_line
+from spikerate.query.contents import Contents
+from spikerate.query.events import EventReport, all_events, event_report
+from spikerate.results.panel import NONE, Panel
+
+MOST_TEAMS, MOST_IN_PICKER, MOST_EVENTS = 300, 80, 24
+_RESULTS_PER_TEAM = 12
+
+
+def publish(
+    dataset: ModelQuestions, folder: Path, title: str | None, layers: Layers, progress: Progress
+) -> Published:
+    check_folder(folder)
+    progress("Rating the teams", 0)
+    dataset = dataset.official()
+    if dataset.panel.series.empty:
+        raise SpikerateError(
+            f"{dataset.name!r} holds no official results, and scrims are never published. "
+            "Import official matches, or choose another dataset."
+        )
+    panel, forecaster = dataset.panel, dataset.forecaster(layers)
+    since = default_since(panel)
+    table = leaderboard(forecaster, dataset.forecaster(layers, since) if since else None)
+    active = table[table["active"]].sort_values("active_rank")
+    ranked = active.head(MOST_TEAMS)
+
+    progress("Replaying the results", 0.1)
+    matches, events = schedule.schedule(dataset, layers), all_events(dataset)
+    teams = list(_team_pages(dataset, forecaster, layers, ranked, matches.upcoming))
+    progress("Drawing up the events", 0.5)
+    reports = _events(dataset, layers)
+    progress("Forecasting every match-up", 0.7)
+    picker = _picker(forecaster, ranked)
+
+    notes = [
+        f"{what} {shown:,} of the {count:,} {noun}."
+        for what, shown, count, noun in (
+            ("The site has the best", len(ranked), len(active), "active teams"),
+            ("Head to head has the busiest", len(picker.teams), len(ranked), "ranked teams"),
+            ("The site has the latest", len(reports), len(events), "events"),
+        )
+        if shown < count
+    ]
+    site = Site(
+        title=(title or "").strip() or _title(dataset),
+        made=now(),
+        day=forecaster.day,
+        ageing=forecaster.ageing,
+        source=source_line(dataset),
+        credits=credits(dataset),
+        simulated=dataset.simulated,
+        panel=panel,
+        since=since,
+        active=len(active),
+        teams=teams,
+        matches=matches,
+        events=reports,
+        all_events=len(events),
+        ledger=grade(dataset.entries, panel, dataset.fixtures),
+        backtest=_backtest(panel, layers),
+        picker=picker,
+    )
+    progress("Writing the pages", 0.9)
+    return replace(write_site(folder, dict(pages(site))), notes=tuple(notes))
+
+
+def _title(dataset: Contents) -> str:
+    if dataset.simulated:
+        return "Simulated league"
+    if dataset.published:
+        return "Pro Valorant"
+    name = dataset.name.replace("-", " ").replace("_", " ")
+    return name[0].upper() + name[1:]
+
+
+def _team_pages(
+    dataset: Contents,
+    forecaster: Forecaster,
+    layers: Layers,
+    ranked: pd.DataFrame,
+    upcoming: list[schedule.Match],
+) -> Iterator[TeamPage]:
+    panel, numbers = dataset.panel, ranked.index.to_numpy()
+    history = histories(panel, forecaster.layers)
+    history = history[history["team"].isin(numbers)]
+    latest = history.groupby("team").tail(_RESULTS_PER_TEAM)
+    rows = np.unique(latest["series"])
+    played = dict(
+        zip(rows, schedule.results(dataset, panel.series.iloc[rows], layers), strict=True)
+    )
+    results = defaultdict(list)
+    for team, row in latest[["team", "series"]].to_numpy()[::-1]:
+        results[team].append(played[row])
+
+    pool = np.array(panel.map_pool, dtype=int)
+    maps = pd.DataFrame(columns=["team", "map", "maps", "mean"])
+    if len(pool):
+        maps = side_ratings(forecaster, numbers.repeat(len(pool)), np.tile(pool, len(numbers)))
+    fives = forecaster.squads(numbers).players
+    for team, standing, five in zip(numbers, ranked.to_dict("records"), fives, strict=True):
+        name = panel.teams[team]
+        yield TeamPage(
+            name=name,
+            standing=standing,
+            players=[panel.players[player] for player in five if player != NONE],
+            history=history[history["team"] == team],
+            maps=maps[maps["team"] == name],
+            upcoming=[match for match in upcoming if name in (match.team1, match.team2)],
+            results=results[team],
+        )
+
+
+def _events(dataset: Contents, layers: Layers) -> list[EventReport]:
+    """Those with matches to come, then the others from the latest."""
+    events = sorted(all_events(dataset).values(), key=lambda event: not event.fixtures)
+    return [event_report(dataset, event.name, layers, None) for event in events[:MOST_EVENTS]]
+
+
+def _picker(forecaster: Forecaster, ranked: pd.DataFrame) -> Picker:
+    panel = forecaster.panel
+    busiest = panel.standing["recent_maps"][ranked.index].nlargest(MOST_IN_PICKER).index
+    teams = ranked[ranked.index.isin(busiest)]
+    return Picker(
+        teams["team"].tolist(),
+        [panel.map_names[number] for number in panel.map_pool],
+        every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, panel.map_pool),
+    )
+
+
+def _backtest(panel: Panel, layers: Layers) -> Backtest | None:
+    try:
+        test = backtest(panel, default_start(panel), layers, list(CHANCES))
+    except SpikerateError:  # the results have no dates, or too few
+        return None
+    return test if len(test.calls("bayes").p) else None

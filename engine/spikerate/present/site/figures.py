@@ -1,0 +1,69 @@
+"""The numbers behind a site's charts and its picker."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spikerate.common.logits import expected_logistic, logistic
+from spikerate.common.scoring.calibration import Z_90, for_favourite, reliability
+from spikerate.common.scoring.metrics import Calls
+from spikerate.common.words import written
+from spikerate.present.site.records import LENGTHS, Site, TeamPage
+
+_MOST_POINTS = 120
+
+
+class Trend(NamedTuple):
+    """SVG points in a square of 100 that spans 0% to 100%, and when the `first` was."""
+
+    line: str
+    band: str
+    first: str
+
+
+def trend(team: TeamPage, *, dated: bool) -> Trend | None:
+    """The team's rating after each of its latest series. The line ends on today's rating."""
+    history, today = team.history.tail(_MOST_POINTS), team.standing
+    if len(history) < 2:
+        return None
+    mean, low, high = (history[name].to_numpy() for name in ("mean", "low", "high"))
+    chance = expected_logistic(mean, ((high - mean) / Z_90) ** 2)
+    x = np.linspace(0, 100, len(history) + 1)
+
+    def points(past: Any, key: str) -> list[str]:
+        y = 100 - 100 * np.append(past, today[key])
+        return [f"{across:.1f},{down:.1f}" for across, down in zip(x, y, strict=True)]
+
+    band = points(logistic(high), "chance_high") + points(logistic(low), "chance_low")[::-1]
+    first = written(history["played_at"].iloc[0]) if dated else f"{len(history)} series ago"
+    return Trend(" ".join(points(chance, "chance")), " ".join(band), first)
+
+
+class Record(NamedTuple):
+    """Of the series that had a favourite, how many it won."""
+
+    called: int
+    right: int
+    log_loss: float
+    bands: list[dict[Any, Any]]
+
+
+def record_of(calls: Calls) -> Record:
+    won = for_favourite(calls.p, calls.won)[1][calls.p != 0.5]
+    bands = reliability(calls.p[calls.p != 0.5], calls.won[calls.p != 0.5]).to_dict("records")
+    return Record(len(won), int(won.sum()), float(calls.losses.mean()), bands)
+
+
+def picker_data(site: Site, pages: Mapping[str, str]) -> dict[str, Any]:
+    """Chances are whole percentages, rounded here so that the script only looks them up."""
+    picker, standings = site.picker, {team.name: team.standing for team in site.teams}
+    return {
+        "teams": picker.teams,
+        "pages": [pages[name] for name in picker.teams],
+        "ranks": [int(standings[name]["active_rank"]) for name in picker.teams],
+        "thin": [bool(standings[name]["thin"]) for name in picker.teams],
+        "lengths": LENGTHS,
+        "maps": picker.maps,
+        "chances": np.rint(100 * picker.chances).astype(int).ravel().tolist(),
+    }

@@ -1,0 +1,99 @@
+"""A site's files by name. Links between them are relative, so they open from any folder or host."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlencode
+
+from spikerate.common import words
+from spikerate.common.names import core, fold, fold_title
+from spikerate.forecast.match.veto import pool_note
+from spikerate.forecast.ratings import leaderboard
+from spikerate.present.html import TEMPLATES
+from spikerate.present.site import figures
+from spikerate.present.site.records import LENGTHS, Site
+
+MENU = {
+    "index.html": "Matches",
+    "head-to-head.html": "Head to head",
+    "rankings.html": "Rankings",
+    "events/index.html": "Events",
+    "track-record.html": "Track record",
+}
+
+_ASSETS = ("spikerate.css", "spikerate.js")
+_MODELS = {"bayes": "spikerate", "elo": "Elo ratings", "win_rate": "Win rates"}
+
+
+def file_name(name: str) -> str:
+    """Lower-case letters, digits and hyphens, which every system accepts and tells apart.
+
+    The hash keeps apart names that look alike, and is the same whoever else is in the league.
+    """
+    readable = "-".join(re.findall(r"[a-z0-9]+", fold(name)))[:48].rstrip("-") or "page"
+    return f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}.html"
+
+
+def _crest(name: str) -> tuple[str, int]:
+    """Initials and a hue, in place of a logo."""
+    parts = [word for word in re.findall(r"[^\W_]+", name) if core(word)] or [name]
+    initials = (
+        parts[0] if len(parts) == 1 and len(parts[0]) <= 3 else "".join(p[0] for p in parts[:2])
+    )
+    return initials.upper(), int.from_bytes(hashlib.sha256(name.encode()).digest()[:2]) % 360
+
+
+def pages(site: Site) -> Iterator[tuple[str, str]]:
+    teams = {team.name: f"teams/{file_name(team.name)}" for team in site.teams}
+    events = {fold_title(r.event.name): f"events/{file_name(r.event.name)}" for r in site.events}
+    assets = {
+        name: files("spikerate.present").joinpath("templates", "site", name).read_text("utf-8")
+        for name in _ASSETS
+    }
+
+    def compare(team1: str, team2: str | None = None, best_of: int | None = None) -> str | None:
+        chosen = {"team1": team1} | ({"team2": team2} if team2 else {})
+        if not set(chosen.values()) <= set(site.picker.teams):
+            return None
+        length = {"best_of": str(best_of)} if best_of in LENGTHS else {}
+        return f"head-to-head.html#{urlencode(chosen | length)}"
+
+    test, frozen = site.backtest, site.ledger
+    listed = frozen.final[::-1].query("graded or waiting")
+    shared = {
+        "site": site,
+        "menu": MENU,
+        "words": words,
+        "board": leaderboard,
+        "team_pages": teams,
+        "event_page": lambda name: events.get(fold_title(name)),
+        "compare": compare,
+        "pool_note": pool_note(site.panel.pool_day),
+        "crest_of": _crest,
+        "signed": lambda number: f"{number:+d}".replace("-", "−") if number else "0",
+        # A browser must not pair this week's pages with an older version's script or styles.
+        "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
+        "replayed": test and {m: figures.record_of(test.calls(key)) for key, m in _MODELS.items()},
+        "frozen": len(frozen.graded)
+        and {m: figures.record_of(frozen.calls(key)) for key, m in _MODELS.items()},
+    }
+
+    def page(name: str, template: str, **own: Any) -> tuple[str, str]:
+        found = TEMPLATES.get_template(f"site/{template}.html")
+        return name, found.render(shared | own, root="../" * name.count("/"))
+
+    yield page("index.html", "matches")
+    yield page(
+        "head-to-head.html", "head_to_head", data=figures.picker_data(site, teams), lengths=LENGTHS
+    )
+    yield page("rankings.html", "rankings")
+    yield page("events/index.html", "events")
+    yield page("track-record.html", "track_record", entries=listed)
+    for team in site.teams:
+        trend = figures.trend(team, dated=site.panel.dated)
+        yield page(teams[team.name], "team", team=team, trend=trend)
+    for report in site.events:
+        yield page(events[fold_title(report.event.name)], "event", report=report)
+    yield from assets.items()

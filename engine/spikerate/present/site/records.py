@@ -1,0 +1,63 @@
+"""Everything that a site shows, before it is put into words."""
+
+from collections.abc import Hashable, Mapping
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pandas as pd
+
+from spikerate.common.arrays import Floats
+from spikerate.evaluate.backtest import Backtest
+from spikerate.evaluate.ledger import Ledger
+from spikerate.results.panel import Panel
+
+if TYPE_CHECKING:
+    from spikerate.query.events import EventReport
+    from spikerate.query.schedule import Match, Schedule
+
+LENGTHS = (1, 3, 5)
+
+
+class TeamPage(NamedTuple):
+    """The team's row of `leaderboard`, and its rows of `histories` and of `side_ratings`."""
+
+    name: str
+    standing: Mapping[Hashable, Any]
+    players: list[str]
+    history: pd.DataFrame
+    maps: pd.DataFrame
+    upcoming: "list[Match]"
+    results: "list[Match]"
+
+
+class Picker(NamedTuple):
+    """`chances` are `every_pairing` of the teams, for `LENGTHS` and the maps."""
+
+    teams: list[str]
+    maps: list[str]
+    chances: Floats
+
+
+class Site(NamedTuple):
+    """`teams` are the best of the `active` ones, with their movement `since` that day.
+
+    Its forecasts are for `day`. `ageing` says so if the results are old enough to have widened them.
+    """
+
+    title: str
+    made: datetime
+    day: date | None
+    ageing: str | None
+    source: str
+    credits: list[str]
+    simulated: bool
+    panel: Panel
+    since: date | None
+    active: int
+    teams: list[TeamPage]
+    matches: "Schedule"
+    events: "list[EventReport]"
+    all_events: int
+    ledger: Ledger
+    backtest: Backtest | None
+    picker: Picker

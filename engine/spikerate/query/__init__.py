@@ -1,0 +1,1 @@
+"""A dataset's contents, and the model that answers questions of them."""

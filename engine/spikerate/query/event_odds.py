@@ -1,0 +1,83 @@
+"""The odds of an event in a dataset, on one day and from day to day."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.names import choose_one
+from spikerate.common.progress import Progress, silent
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.tournament.event_plan import Plan, recognise
+from spikerate.forecast.tournament.file import FORMATS
+from spikerate.forecast.tournament.odds import RUNS, Odds
+from spikerate.forecast.tournament.tiebreaks import VCT
+from spikerate.model.layers import Layers
+from spikerate.query.contents import Contents
+from spikerate.query.forecasters import forecaster_of
+from spikerate.results.events.catalogue import event_of
+from spikerate.results.events.phases import Meeting
+from spikerate.results.panel import Panel
+
+MOST_DAYS = 20
+_OVER = timedelta(days=30)
+"""An event with no fixtures has ended once the dataset has gone on this long without it."""
+
+_COLUMNS = ["as_of", "team", "p_win", "p_qualify"]
+
+
+@kept(8)
+def plan_of(
+    contents: Contents,
+    event: str,
+    as_of: date | None,
+    preset: str | None,
+    playoffs: int | None,
+    tiebreakers: tuple[str, ...] = VCT,
+) -> Plan:
+    preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
+    found, latest = event_of(contents.panel, contents.fixtures, event), contents.panel.last_day
+    idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
+    plan = recognise(found, as_of, preset, playoffs, over=idle)
+    if not plan.is_league or tiebreakers == VCT:
+        return plan
+    stage = {**plan.tournament.stages[0], "tiebreakers": list(tiebreakers)}
+    return replace(plan, tournament=replace(plan.tournament, stages=(stage,)))
+
+
+def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int = 0) -> Odds:
+    """As they stood on the forecaster's day. A team that has only fixtures is a newcomer."""
+    tournament = plan.on(forecaster.as_of)
+    return Odds(forecaster.meeting(tournament.teams), tournament, runs, seed, plan.notes)
+
+
+def odds_by_day(
+    contents: Contents, plan: Plan, layers: Layers, until: date | None, progress: Progress = silent
+) -> pd.DataFrame:
+    """Each day's odds are those that `odds_under` gives as of that day."""
+    days = [day for day in days_of(contents.panel, plan.meetings) if day <= (until or day)]
+    spread = np.linspace(0, len(days) - 1, min(len(days), MOST_DAYS)).round().astype(int)
+    days = [days[number] for number in spread]
+    if not days:
+        return pd.DataFrame(columns=_COLUMNS)
+    frames = []
+    for number, day in enumerate(days):
+        progress("Replaying the event", number / len(days))
+        frames.append(_chances(contents, plan, layers, day).assign(as_of=day))
+    return pd.concat(frames, ignore_index=True)[_COLUMNS]
+
+
+@kept(4 * MOST_DAYS)
+def _chances(contents: Contents, plan: Plan, layers: Layers, day: date) -> pd.DataFrame:
+    odds = odds_under(forecaster_of(contents, layers, day, None, silent), plan)
+    return odds.table.join(odds.qualifying["p_qualify"])[_COLUMNS[1:]]
+
+
+def days_of(panel: Panel, meetings: Sequence[Meeting]) -> list[date]:
+    """The first day, unless nothing came before it, and the day after each day of play."""
+    played = sorted({m.played_at.date() for m in meetings if m.played and m.played_at})
+    days = [*played[:1], *(day + timedelta(days=1) for day in played)]
+    return [day for day in days if day != panel.first_day]

@@ -1,0 +1,233 @@
+"""What happened at an event, and how well it was forecast."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import listed
+from spikerate.evaluate.backtest import default_start
+from spikerate.forecast.tournament.standings import standings
+from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
+from spikerate.model.layers import Layers
+from spikerate.query import schedule
+from spikerate.query.contents import Contents
+from spikerate.query.schedule import Match
+from spikerate.results.events.catalogue import Event, events_of, find_event
+
+_FINAL = re.compile(r"(grand[ -]?)?finals?", re.IGNORECASE)
+_UPSETS = 10
+_MOST_LEADERS = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EventReport:
+    """`results` are in playing order, each with the chance that it was given beforehand.
+
+    `upcoming` are the fixtures still to come, and `awaiting` have begun and have no result.
+    """
+
+    event: Event
+    tiebreakers: tuple[str, ...]
+    results: list[Match]
+    upcoming: list[Match]
+    awaiting: list[Match]
+
+    def __repr__(self) -> str:
+        return f"<EventReport {self.event.name!r}: {len(self.results):,} series>"
+
+    @cached_property
+    def tables(self) -> pd.DataFrame:
+        """Each team's record in each phase."""
+        return standings(self.event.phases, self.tiebreakers)
+
+    @property
+    def standings(self) -> pd.DataFrame:
+        """The tables of the groups, or of the brackets where the event has nothing else."""
+        placed = self.tables[self.tables["place"].notna()].reset_index(drop=True)
+        return placed if len(placed) else self.tables
+
+    @property
+    def brackets(self) -> pd.DataFrame:
+        return self.tables[self.tables["place"].isna()].reset_index(drop=True)
+
+    @property
+    def called(self) -> int:
+        """How many series had both a favourite and a winner."""
+        return sum(match.called is not None for match in self.results)
+
+    @property
+    def called_right(self) -> int:
+        return sum(bool(match.called) for match in self.results)
+
+    @property
+    def expected_right(self) -> float:
+        """How many the favourites would win on average, if the chances were true."""
+        return sum(max(p, 1 - p) for match, p in self._given() if match.called is not None)
+
+    @property
+    def log_loss(self) -> float | None:
+        losses = [-math.log(p) for _, p in self._given()]
+        return sum(losses) / len(losses) if losses else None
+
+    @property
+    def upsets(self) -> pd.DataFrame:
+        """The wins that were given the least `chance`. A favourite's win is never among them."""
+        lost = sorted(((m, p) for m, p in self._given() if p < 0.5), key=lambda pair: pair[1])
+        rows = [
+            (
+                m.date,
+                m.stage,
+                m.winner,
+                m.team2 if m.winner == m.team1 else m.team1,
+                *sorted(m.score or ())[::-1],
+                p,
+            )
+            for m, p in lost[:_UPSETS]
+        ]
+        columns = ["date", "stage", "winner", "loser", "won", "lost", "chance"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @property
+    def summary(self) -> str:
+        calls = f" We called {self.called_right:,} of {self.called:,} series right."
+        return self._state() + calls * bool(self.called)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the figures must know."""
+        notes = []
+        unscored = sum(meeting.rounds is None for meeting in self.event.series)
+        if 0 < unscored < len(self.results):
+            notes.append(
+                f"Round difference leaves out {unscored:,} of {len(self.results):,} series, "
+                "which lack a map's round score."
+            )
+        if frozen := sum(match.basis == "frozen" for match in self.results):
+            notes.append(f"The chances of {frozen:,} series were frozen before the match.")
+        if any(match.basis == "backtest" for match in self.results):
+            notes.append(
+                f"{'The other chances' if frozen else 'Chances'} were worked out afterwards, "
+                "each from earlier days alone."
+            )
+        if 0 < self.called < len(self.results):
+            uncalled = len(self.results) - self.called
+            notes.append(f"Our record leaves out {uncalled:,} series with a draw or no favourite.")
+        if self.results and not self.event.days:
+            notes.append("These results have no dates, so no forecast of them can be scored.")
+        return notes
+
+    def as_json(self) -> dict[str, Any]:
+        tables = {"standings": self.standings, "brackets": self.brackets, "upsets": self.upsets}
+        lists = {"results": self.results, "upcoming": self.upcoming, "awaiting": self.awaiting}
+        return {
+            **_entry(self.event),
+            "tiebreakers": self.tiebreakers,
+            "called": self.called,
+            "called_right": self.called_right,
+            "expected_right": self.expected_right,
+            "log_loss": self.log_loss,
+            **{key: table.to_dict("records") for key, table in tables.items()},
+            **{key: [match.as_json() for match in each] for key, each in lists.items()},
+            "notes": self.notes,
+        }
+
+    def _given(self) -> list[tuple[Match, float]]:
+        """Each series that was forecast and won, with its winner's chance."""
+        return [
+            (m, m.p if m.winner == m.team1 else 1 - m.p)
+            for m in self.results
+            if m.p is not None and m.winner
+        ]
+
+    def _state(self) -> str:
+        event = self.event
+        if not event.series:
+            return f"{event.name} has not begun: {len(event.teams):,} teams have fixtures."
+        last = event.series[-1]
+        phase = next(phase for phase in event.phases if last in phase.meetings)
+        if phase.kind == "bracket" and last.winner:
+            score = "–".join(map(str, sorted(last.maps or ())[::-1]))
+            if _FINAL.fullmatch(last.round) and not event.fixtures:
+                return f"{last.winner} won the final, beating {last.loser} {score}."
+            where = f" ({last.round})" * bool(last.round)
+            return f"In the latest series, {last.winner} beat {last.loser} {score}{where}."
+        top = self.tables[(self.tables["phase"] == phase.name) & (self.tables["place"] == 1)]
+        if not 0 < len(top) <= _MOST_LEADERS:
+            return f"{len(event.teams):,} teams have played {len(event.series):,} series."
+        if len(phase.groups) > 1:
+            return f"{listed(top['team'])} top the groups."
+        record = top[["wins", "draws", "losses"] if top["draws"].any() else ["wins", "losses"]]
+        verb = "tops the table" if len(top) == 1 else "share first place"
+        return f"{listed(top['team'])} {verb} at {'–'.join(map(str, record.iloc[0]))}."
+
+
+@kept(3)
+def all_events(contents: Contents) -> dict[str, Event]:
+    return events_of(contents.panel, contents.fixtures)
+
+
+def named_event(contents: Contents, typed: str | None) -> Event:
+    """With no name, the event of the latest result."""
+    events = all_events(contents)
+    if typed is None and events:
+        return next(iter(events.values()))
+    return events[find_event(typed or "", list(events))]
+
+
+def backtest_start(contents: Contents, event: Event | None, start: date | None = None) -> date:
+    """The day given, else the default one, unless the event was over by then."""
+    default = default_start(contents.panel)
+    if event is None:
+        return start or default
+    if not event.days:
+        raise SpikerateError(f"{event.name} has no results to score yet. Choose another event.")
+    if start and start > event.days[-1]:
+        raise SpikerateError(
+            f"Nothing was played in {event.name} from {start} on: its results end on "
+            f"{event.days[-1]}. Start the test earlier."
+        )
+    return start or (default if default <= event.days[-1] else event.days[0])
+
+
+def event_list(contents: Contents) -> pd.DataFrame:
+    columns = ["event", "first", "last", "series", "teams", "fixtures"]
+    return pd.DataFrame(map(_entry, all_events(contents).values()), columns=columns)
+
+
+def event_report(
+    contents: Contents, typed: str | None, layers: Layers, tiebreakers: str | Iterable[str] | None
+) -> EventReport:
+    rules = chosen_tiebreakers(tiebreakers)
+    event = named_event(contents, typed)
+    own = {(fixture.played_at, fixture.stage, *fixture.teams) for fixture in event.fixtures}
+    upcoming, awaiting = (
+        [match for match in each if (match.date, match.stage, match.team1, match.team2) in own]
+        for each in (schedule.to_come(contents, layers) if own else ([], []))
+    )
+    return EventReport(event, rules, _results(contents, event.name, layers), upcoming, awaiting)
+
+
+@kept(8)
+def _results(contents: Contents, name: str, layers: Layers) -> list[Match]:
+    rows = contents.panel.series.iloc[all_events(contents)[name].rows]
+    return list(schedule.results(contents, rows, layers))
+
+
+def _entry(event: Event) -> dict[str, Any]:
+    days = event.days
+    return {
+        "event": event.name,
+        "first": days[0] if days else None,
+        "last": days[-1] if days else None,
+        "series": len(event.series),
+        "teams": len(event.teams),
+        "fixtures": len(event.fixtures),
+    }

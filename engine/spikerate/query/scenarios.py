@@ -1,0 +1,55 @@
+"""A scenario from whatever a caller gives as `rosters`."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from cachetools.func import ttl_cache
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.dates import now
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.rosters.published import newer
+from spikerate.forecast.rosters.scenario import Scenario, parse_scenario, scenario_from
+from spikerate.forecast.rosters.transfers import under
+from spikerate.results.sources.rosters import STALE, age_of, last_move, read_rosters
+
+RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Scenario | None
+
+PUBLISHED = "published"
+
+_under = kept(8)(under)
+published_rosters = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
+
+
+def applied(actual: Forecaster, scenario: Scenario) -> Forecaster:
+    """An empty scenario stays out of the cache, where it would keep an old forecaster alive."""
+    return _under(actual, scenario) if scenario else actual
+
+
+def read_scenario(
+    rosters: RosterChoice, actual: Forecaster, encoding: str | None = None
+) -> Scenario:
+    if rosters is None or isinstance(rosters, Scenario):
+        return rosters or Scenario()
+    if isinstance(rosters, Mapping):
+        return scenario_from(rosters)
+    if rosters == PUBLISHED:
+        return newer(actual, published_rosters())
+    return parse_scenario(as_text(Upload.of(rosters, TEXT, encoding))[0])
+
+
+def checked_scenario(rosters: RosterChoice, actual: Forecaster) -> Scenario:
+    """Warns of unknown names and an old list. A caller with its own `Scenario` does that itself."""
+    scenario = read_scenario(rosters, actual)
+    if not isinstance(rosters, Scenario):
+        for note in applied(actual, scenario).notes:
+            warnings.warn(note, stacklevel=3)
+    if rosters == PUBLISHED:
+        day = last_move(listed := published_rosters())
+        if day and (actual.as_of or now().date()) - day > STALE:
+            warnings.warn(age_of(listed), stacklevel=3)
+    return scenario

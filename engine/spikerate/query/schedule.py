@@ -1,0 +1,281 @@
+"""What is coming and what has just been played, each with what we say or said of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any, Literal
+
+import pandas as pd
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.dates import now
+from spikerate.common.names import find, fold, fold_title
+from spikerate.common.words import counted, written
+from spikerate.evaluate.ledger import CHANCES, grade
+from spikerate.evaluate.rivals import MODELS, Forecasts
+from spikerate.forecast.match.prediction import Chance
+from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.inference.renewals import tuning_past
+from spikerate.model.layers import Layers
+from spikerate.query.contents import Contents
+from spikerate.query.upcoming import is_coming, predict_fixtures
+from spikerate.results.events.catalogue import find_event as find_among
+from spikerate.results.identity.same_map import has_time
+from spikerate.results.panel import Panel
+from spikerate.results.records import SHEET, Series
+
+_LATEST, _WHOLE_EVENT = 20, 200
+_OFF_SEASON = timedelta(days=21)
+
+
+@dataclass(frozen=True)
+class Match:
+    """A fixture or a result. `date` is in UTC, and is only a day unless it is `timed`.
+
+    `models` holds team 1's chance by `bayes`, `elo` and `win_rate`. Its `basis` is today's
+    `forecast`, an entry `frozen` in the ledger, or the `backtest`. With no basis it is empty.
+    """
+
+    date: datetime | None
+    timed: bool
+    event: str | None
+    stage: str | None
+    team1: str
+    team2: str
+    best_of: int | None
+    models: Mapping[str, Chance]
+    basis: Literal["forecast", "frozen", "backtest"] | None = None
+    frozen_at: datetime | None = None
+    score: tuple[int, int] | None = None
+
+    @property
+    def p(self) -> float | None:
+        return self.models["bayes"].p if self.models else None
+
+    @property
+    def winner(self) -> str | None:
+        if not self.score or self.score[0] == self.score[1]:
+            return None
+        return self.team1 if self.score[0] > self.score[1] else self.team2
+
+    @property
+    def called(self) -> bool | None:
+        """Whether the favourite won, if there was both a favourite and a winner."""
+        if self.p in (None, 0.5) or self.winner is None:
+            return None
+        return (self.models["bayes"].p > 0.5) == (self.winner == self.team1)
+
+    def local(self, zone: tzinfo | None = None) -> datetime | None:
+        """The start in that zone, by default the computer's. A bare day is the same everywhere."""
+        if self.date is None or not self.timed:
+            return self.date
+        return self.date.replace(tzinfo=UTC).astimezone(zone)
+
+    def as_json(self) -> dict[str, Any]:
+        models = {name: vars(chance) for name, chance in self.models.items()}
+        return vars(self) | {"models": models, "winner": self.winner}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`upcoming` is soonest first. `awaiting` have begun and have no result, and with `recent` are
+    latest first. `last_event` is the event that `recent` shows in the off-season.
+    """
+
+    upcoming: list[Match]
+    awaiting: list[Match]
+    recent: list[Match]
+    off_season: bool
+    last_event: str | None
+
+    @property
+    def summary(self) -> str:
+        if self.upcoming:
+            first = self.upcoming[0]
+            p, teams = first.models["bayes"].p, (first.team1, first.team2)
+            favourite, other = teams if p >= 0.5 else teams[::-1]
+            count = len(self.upcoming)
+            return (
+                f"Next up, {favourite} has a {max(p, 1 - p):.0%} chance of beating {other}."
+                + f" {count:,} matches are scheduled." * (count > 1)
+            )
+        why = ", so these results are out of date or it is the off-season"
+        said = "No match is scheduled" + why * self.off_season
+        if not (self.recent and (last := self.recent[0].date)):
+            return f"{said}."
+        if self.last_event:
+            return f"{said}. The last event was {self.last_event}, with results to {written(last)}."
+        return f"{said}. The latest result is from {written(last)}."
+
+    @property
+    def record(self) -> str:
+        """How the favourites in `recent` did. Frozen and replayed chances are counted apart."""
+        sentences = []
+        for basis, words in (
+            ("frozen", "frozen before the match"),
+            ("backtest", "in the backtest"),
+        ):
+            calls = [m.called for m in self.recent if m.basis == basis and m.called is not None]
+            if calls:
+                of = counted(len(calls), "forecast")
+                sentences.append(f"The favourite won {sum(calls):,} of {of} {words}.")
+        return " ".join(sentences)
+
+    def as_json(self) -> dict[str, Any]:
+        lists = {"upcoming": self.upcoming, "awaiting": self.awaiting, "recent": self.recent}
+        return vars(self) | {key: [m.as_json() for m in each] for key, each in lists.items()}
+
+
+def schedule(
+    contents: Contents,
+    layers: Layers,
+    event: str | None = None,
+    team: str | None = None,
+    scenario: Scenario | None = None,
+) -> Schedule:
+    """A `scenario` changes only the forecasts of what is still to come."""
+    panel, time = contents.panel, now()
+    upcoming, awaiting = to_come(contents, layers, scenario)
+    played = panel.series[panel.official]
+    days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
+    quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
+    off_season = quiet and not (upcoming or event or team)
+
+    last_event = None
+    if off_season and len(played) and pd.notna(played["event"].iloc[-1]):
+        event = last_event = played["event"].iloc[-1]
+    if event:
+        key = fold_title(find_event(contents, event))
+        played = played[played["event"].map(fold_title, na_action="ignore") == key]
+        if not off_season:
+            upcoming, awaiting = (
+                [m for m in each if fold_title(m.event or "") == key]
+                for each in (upcoming, awaiting)
+            )
+    if team:
+        name = find_team(contents, team)
+        number = panel.team_lookup.get(fold(name))
+        played = played[(played["team1"] == number) | (played["team2"] == number)]
+        upcoming, awaiting = (
+            [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
+            for each in (upcoming, awaiting)
+        )
+    latest = played.iloc[-(_WHOLE_EVENT if event else _LATEST) :]
+    recent = list(results(contents, latest[::-1], layers))
+    return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
+
+
+def to_come(
+    contents: Contents, layers: Layers, scenario: Scenario | None = None
+) -> tuple[list[Match], list[Match]]:
+    """The fixtures that have not begun, with forecasts, and those that await a result."""
+    time = now()
+    coming = tuple(fixture for fixture in contents.fixtures if is_coming(fixture, time))
+    begun = [listed(f, contents.panel) for f in contents.fixtures[::-1] if not is_coming(f, time)]
+    return _forecast(contents, coming, layers, scenario, time.date()), begun
+
+
+def next_match(
+    contents: Contents, team: str, layers: Layers, scenario: Scenario | None = None
+) -> Match | None:
+    """The soonest fixture of the team with this name. Nothing is forecast unless it has one."""
+    time, panel = now(), contents.panel
+    fixtures = (listed(f, panel) for f in contents.fixtures if is_coming(f, time))
+    if not any(team in (match.team1, match.team2) for match in fixtures):
+        return None
+    upcoming, _ = to_come(contents, layers, scenario)
+    return next((match for match in upcoming if team in (match.team1, match.team2)), None)
+
+
+def events(contents: Contents) -> list[str]:
+    """Those with fixtures, then the others from the latest. A result's spelling is preferred."""
+    played = list(contents.panel.series["event"].dropna()[::-1].unique())
+    names = [*(fixture.event for fixture in contents.fixtures if fixture.event), *played]
+    return list({fold_title(name): name for name in names}.values())
+
+
+def find_event(contents: Contents, typed: str) -> str:
+    return find_among(typed, events(contents))
+
+
+def newcomers(contents: Contents) -> list[str]:
+    """The teams that have a fixture and no result."""
+    names = {fold(name): name for f in contents.fixtures for name in (f.team1, f.team2)}
+    return [name for key, name in names.items() if key not in contents.panel.team_lookup]
+
+
+def find_team(contents: Contents, typed: str) -> str:
+    panel, new = contents.panel, newcomers(contents)
+    lookup = {**panel.team_lookup, **{fold(n): i for i, n in enumerate(new, len(panel.teams))}}
+    names = [*panel.teams, *new]
+    return names[find(typed, "team", names, lookup)]
+
+
+def listed(fixture: Series, panel: Panel) -> Match:
+    team1, team2 = (
+        panel.teams[panel.team_lookup[fold(name)]] if fold(name) in panel.team_lookup else name
+        for name in (fixture.team1, fixture.team2)
+    )
+    when = fixture.played_at
+    timed = has_time(when) or not fixture.typed
+    return Match(when, timed, fixture.event, fixture.stage, team1, team2, fixture.best_of, {})
+
+
+@kept(4)
+def _forecast(
+    contents: Contents,
+    coming: Sequence[Series],
+    layers: Layers,
+    scenario: Scenario | None,
+    today: date,
+) -> list[Match]:
+    """`today` is here for the cache: a fixture with no date is forecast for the present day."""
+    return [
+        replace(
+            listed(fixture, contents.panel),
+            best_of=said.best_of,
+            models={"bayes": said.bayes, "elo": said.elo, "win_rate": said.win_rate},
+            basis="forecast",
+        )
+        for fixture, said in predict_fixtures(contents, coming, layers, scenario)
+    ]
+
+
+def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[Match]:
+    """Each with its frozen forecast, or else with the one that its day would have had."""
+    panel, replayed = contents.panel, None
+    if panel.dated and len(rows):
+        first = len(tuning_past(panel, rows["played_at"].min().date()).series)
+        replayed = _walk_forward(panel, first, layers)
+    frozen = {
+        e["series"]: e
+        for e in grade(contents.entries, panel, contents.fixtures).graded.to_dict("records")
+    }
+    for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
+        when = row["played_at"].to_pydatetime() if panel.dated else None
+        event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))
+        match = Match(
+            date=when,
+            timed=has_time(when) or (panel.dated and row["source"] != SHEET),
+            event=event,
+            stage=stage,
+            team1=panel.teams[row["team1"]],
+            team2=panel.teams[row["team2"]],
+            best_of=row["best_of"],
+            models={},
+            score=(row["wins1"], row["wins2"]),
+        )
+        if entry := frozen.get(number):
+            turned = panel.team_lookup[fold(entry["team1"])] != row["team1"]
+            said = {m: Chance(1 - entry[p] if turned else entry[p]) for m, p in CHANCES.items()}
+            at = entry["frozen_at"].to_pydatetime()
+            match = replace(match, models=said, basis="frozen", frozen_at=at)
+        elif replayed:
+            said = {m: Chance(float(each.p_series[number])) for m, each in replayed.items()}
+            match = replace(match, models=said, basis="backtest")
+        yield match
+
+
+@kept(4)
+def _walk_forward(panel: Panel, first: int, layers: Layers) -> dict[str, Forecasts]:
+    return {name: MODELS[name].forecast(panel, first, layers, False) for name in CHANCES}

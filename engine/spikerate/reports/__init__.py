@@ -1,1 +1,0 @@
-"""Documents made from the library's records, for reading, printing and sharing."""

@@ -1,0 +1,1 @@
+"""What a user's file or edit does to the stored results."""

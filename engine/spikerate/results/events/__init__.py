@@ -1,0 +1,1 @@
+"""Events, their phases and their fixtures."""

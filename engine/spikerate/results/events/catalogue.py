@@ -1,0 +1,118 @@
+"""The events of a dataset: finding one by name, and its series and fixtures in their phases."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+import pandas as pd
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import find, fold, fold_title
+from spikerate.results.events.phases import Meeting, Phase, phases_of, teams_of
+from spikerate.results.panel import Panel
+from spikerate.results.records import SCRIM, Series
+
+ALL_MATCHES, OTHER_MATCHES = "All matches", "Other matches"
+"""What stands for the matches with no event, where none has one and where some do."""
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_BRANDS = {"valorant", "vct"}
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Event:
+    """`meetings` are its series in playing order and then its fixtures. Scrims are left out."""
+
+    name: str
+    meetings: tuple[Meeting, ...]
+
+    @property
+    def series(self) -> list[Meeting]:
+        return [meeting for meeting in self.meetings if meeting.played]
+
+    @property
+    def fixtures(self) -> list[Meeting]:
+        return [meeting for meeting in self.meetings if not meeting.played]
+
+    @property
+    def rows(self) -> list[int]:
+        """Where its series are in the panel."""
+        return [meeting.row for meeting in self.meetings if meeting.row is not None]
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        return teams_of(self.meetings)
+
+    @property
+    def days(self) -> list[date]:
+        """The days in UTC that have a result, in order."""
+        return sorted({m.played_at.date() for m in self.series if m.played_at})
+
+    @cached_property
+    def phases(self) -> tuple[Phase, ...]:
+        return phases_of(self.meetings)
+
+
+def events_of(panel: Panel, fixtures: Sequence[Series] = ()) -> dict[str, Event]:
+    """By name, from the one with the latest result. Those that have only fixtures come last."""
+    listed = [*_series(panel), *_fixtures(panel, fixtures)]
+    unnamed = OTHER_MATCHES if any(name for name, _ in listed) else ALL_MATCHES
+    found: dict[str, tuple[str, list[Meeting]]] = {}
+    for name, meeting in listed:
+        found.setdefault(fold_title(name or unnamed), (name or unnamed, []))[1].append(meeting)
+    events = [Event(name, tuple(meetings)) for name, meetings in found.values()]
+    events.sort(key=lambda event: -max(event.rows, default=-1))
+    return {event.name: event for event in events}
+
+
+def event_of(panel: Panel, fixtures: Sequence[Series], typed: str) -> Event:
+    events = events_of(panel, fixtures)
+    return events[find_event(typed, list(events))]
+
+
+def find_event(typed: str, names: Sequence[str]) -> str:
+    """The name that was typed, or the only one that has all of its words in any order."""
+    lookup = {fold_title(name): number for number, name in enumerate(names)}
+    if fold_title(typed) not in lookup and (words := _words(typed)):
+        fitting = [name for name in names if words <= _words(name)]
+        fitting = [name for name in fitting if _words(name) - words <= _BRANDS] or fitting
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            raise SpikerateError(
+                f"{len(fitting)} events fit {typed!r}. Add a word to choose one, such as "
+                f"{', '.join(fitting[:_MOST_NAMED])}."
+            )
+    return names[find(typed.replace(":", " "), "event", names, lookup)]
+
+
+def _words(name: str) -> set[str]:
+    """The circuit was called Champions Tour until 2024, which is not the event called Champions."""
+    title = fold_title(name).replace("champions tour", "vct")
+    return set(_WORD.findall(re.sub(r"\bewc\b", "esports world cup", title)))
+
+
+def _series(panel: Panel) -> Iterator[tuple[str | None, Meeting]]:
+    scores = panel.maps.groupby("series")[["score1", "score2"]].sum(skipna=False)
+    table = panel.series.join(scores)[panel.official]
+    for number, row in zip(table.index, table.to_dict("records"), strict=True):
+        event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))
+        when: datetime | None = row["played_at"].to_pydatetime() if panel.dated else None
+        teams = panel.teams[row["team1"]], panel.teams[row["team2"]]
+        maps = row["wins1"], row["wins2"]
+        rounds = None if pd.isna(row["score1"]) else (int(row["score1"]), int(row["score2"]))
+        yield event, Meeting(*teams, when, stage, row["best_of"], number, maps, rounds)
+
+
+def _fixtures(panel: Panel, fixtures: Sequence[Series]) -> Iterator[tuple[str | None, Meeting]]:
+    names = {key: panel.teams[number] for key, number in panel.team_lookup.items()}
+    for fixture in fixtures:
+        one, other = (names.setdefault(fold(name), name) for name in (fixture.team1, fixture.team2))
+        if fixture.kind != SCRIM and one != other:
+            yield (
+                fixture.event,
+                Meeting(one, other, fixture.played_at, fixture.stage, fixture.best_of),
+            )

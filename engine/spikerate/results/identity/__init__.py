@@ -1,0 +1,1 @@
+"""Who is who, and which records describe the same match."""

@@ -1,0 +1,284 @@
+"""Which stored map, if any, each incoming one is. This is what gives a result one identity.
+
+Maps are paired one to one, surest rule first, so two real maps with the same teams and score both
+count. Looser rules apply only where the file may be a new version of one that was imported before.
+`doubts` says which of the pairs can be trusted.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import datetime, time, timedelta
+from itertools import chain, islice
+from typing import NamedTuple
+
+from spikerate.common.names import fold
+from spikerate.results.identity.aliases import Merges, current_name, merged_names
+from spikerate.results.records import MADE_UP, MapResult, Series
+
+_MOST_TRIED = 50
+"""How many stored maps that look alike are tried for one row, which keeps the work linear."""
+
+_ONE_SITTING, _TIME_ZONES_APART = timedelta(hours=12), timedelta(hours=40)
+
+
+class Teams:
+    """Says who is who, through ids, merges and pro renames."""
+
+    def __init__(self, series: Sequence[Series], merges: Merges) -> None:
+        named = dict.fromkeys(
+            chain(((s.team1_id, s.team1) for s in series), ((s.team2_id, s.team2) for s in series))
+        )
+        self._by_id = {given: name for given, name in reversed(named) if given}
+        self._merged = merged_names(merges, {fold(name) for _, name in named})
+        self._known: dict[tuple[str, str | None], tuple[str, str]] = {}
+
+    def of(self, series: Series) -> tuple[str, str]:
+        first, second = (
+            self._names(series.team1, series.team1_id),
+            self._names(series.team2, series.team2_id),
+        )
+        return (first[0], second[0]) if first[0] != second[0] else (first[1], second[1])
+
+    def _names(self, written: str, given: str | None) -> tuple[str, str]:
+        """Its name today, and one that also tells it from a namesake."""
+        if (names := self._known.get((written, given))) is None:
+            name = self._by_id[given] if given else written
+            name = self._merged.get(fold(name), name)
+            names = self._known[written, given] = (
+                fold(current_name(name)),
+                fold(name) + (given or ""),
+            )
+        return names
+
+
+class Row(NamedTuple):
+    """One map as it is compared: `teams` are sorted, and `winner` and `score` follow their order."""
+
+    series: Series
+    played: MapResult
+    listed: tuple[str, str]
+    teams: tuple[str, str]
+    day: int | None
+    map: str | None
+    winner: int
+    score: tuple[int | None, ...] | None
+
+
+def rows_of(series: Series, teams: Teams) -> list[Row]:
+    listed = teams.of(series)
+    order = 1 if listed[0] <= listed[1] else -1
+    day = series.played_at.toordinal() if series.played_at else None
+    return [
+        Row(
+            series,
+            played,
+            listed,
+            (min(listed), max(listed)),
+            day,
+            fold(played.map_name) if played.map_name else None,
+            (0, 1, -1)[played.winner] * order,
+            None if played.score1 is None else (played.score1, played.score2)[::order],
+        )
+        for played in series.maps
+    ]
+
+
+def real_id(series: Series) -> str | None:
+    """The id that its file gave it. One that was already taken is stored with a `+` after it."""
+    return None if series.series_id.startswith(MADE_UP) else series.series_id.partition("+")[0]
+
+
+def has_time(moment: datetime | None) -> bool:
+    return moment is not None and moment.time() != time()
+
+
+def same_occasion(one: Series, other: Series, *, alike: bool = False) -> bool:
+    """Whether two meetings of the same teams can be one. `alike` says a map and score agree too."""
+    for mine, theirs in ((one, other), (other, one)):
+        own, given = {mine.team1_id, mine.team2_id}, {theirs.team1_id, theirs.team2_id}
+        if None not in own | given and mine.typed == theirs.typed and own != given:
+            return False
+    ids, publisher = (real_id(one), real_id(other)), one.typed != other.typed
+    if all(ids) and ids[0] != ids[1] and not publisher:
+        return False
+    if one.kind != other.kind and publisher:
+        return False
+    if one.played_at is None or other.played_at is None:
+        return True
+    apart, timed = (
+        abs(one.played_at - other.played_at),
+        has_time(one.played_at) + has_time(other.played_at),
+    )
+    if publisher or all(ids) or (alike and timed == 1):
+        return apart <= _TIME_ZONES_APART
+    if timed == 2:
+        return apart <= (_ONE_SITTING if any(ids) else timedelta())
+    return one.played_at.date() == other.played_at.date()
+
+
+class _Rule(NamedTuple):
+    """Rows can pair if they share one of their `keys`, lie within `days`, and the pair `fits`."""
+
+    keys: Callable[[Row], list[Hashable]]
+    days: int | None = 0
+    fits: Callable[[Row, Row], bool] = lambda row, held: True
+
+
+def _result(row: Row) -> Hashable:
+    return row.map, row.winner, row.score
+
+
+def _agree(row: Row, held: Row) -> bool:
+    """Each of the map and the score is the same, or is missing on one side."""
+    known = [(a, b) for a, b in ((row.map, held.map), (row.score, held.score)) if a and b]
+    agreed = all(a == b for a, b in known)
+    return agreed and same_occasion(row.series, held.series, alike=len(known) == 2)
+
+
+def _rescored(row: Row, held: Row) -> bool:
+    ids = real_id(row.series), real_id(held.series)
+    placed = bool(row.map and row.day) or (
+        all(ids) and ids[0] == ids[1] and bool(row.map or row.score)
+    )
+    return placed and same_occasion(row.series, held.series)
+
+
+def _from_each_side(row: Row) -> list[Hashable]:
+    turned = row.map, -row.winner, row.score and row.score[::-1]
+    return [(row.teams[0], _result(row)), (row.teams[1], turned)]
+
+
+def years_apart(row: Row, held: Row) -> bool:
+    """Whether their dates differ in the year alone."""
+    return row.day != held.day and _day_of_year(row) == _day_of_year(held)
+
+
+def _day_of_year(row: Row) -> Hashable:
+    when = row.series.played_at
+    return when and (when.month, when.day)
+
+
+def _same_series_score(row: Row, held: Row) -> bool:
+    mine, theirs = (
+        sorted((0, 1, -1)[m.winner] * (1 if r.listed == r.teams else -1) for m in r.series.maps)
+        for r in (row, held)
+    )
+    return mine == theirs
+
+
+_SURE = (
+    _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, r.series.series_id)], 0, _agree),
+    _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, real_id(r.series))], 0, _agree),
+    _Rule(lambda r: [(r.teams, _result(r))], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.score)], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.map)], 2, _agree),
+    _Rule(lambda r: [(r.teams, r.winner)], 2, _agree),
+)
+_RESCORED = _Rule(lambda r: [(r.teams, r.map)], 2, _rescored)
+_RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
+_RENAMED = _Rule(_from_each_side)
+_OTHER_YEAR = _Rule(lambda r: [(r.teams, _result(r), _day_of_year(r))], None, years_apart)
+_OTHER_DAY = _Rule(lambda r: [(r.teams, _result(r))], None, _same_series_score)
+
+
+class Matches(NamedTuple):
+    """`held` maps a row's position to its stored map's. Those in `repeated` agree in their result.
+
+    `reissued` are the imports of which the file holds half.
+    """
+
+    held: dict[int, int]
+    repeated: set[int]
+    reissued: set[int | None]
+
+
+def repeats(
+    rows: Sequence[Row], stored: Sequence[Row], held: dict[int, int], among: Sequence[int]
+) -> dict[int, int]:
+    """`held`, and the other rows that differ from a stored map in nothing that both state."""
+    for rule in _SURE:
+        held = held | _paired(rule, rows, stored, held, among)
+    return held
+
+
+def match(
+    rows: Sequence[Row],
+    stored: Sequence[Row],
+    repeated: dict[int, int],
+    order: Sequence[int],
+    *,
+    released: bool = False,
+) -> Matches:
+    """Pair the rows that are left with stored maps that they may correct, preferred in this `order`.
+
+    `released` pairs them as version 0.2 did, whose imports must replay to the same results.
+    """
+    held = dict(repeated)
+    # A sheet is a new version of an import if it holds half of it, perhaps renumbered or renamed.
+    typed = [i for i in order if stored[i].series.typed]
+    own = [i for i in typed if stored[i].played.batch]
+    loose = _paired(_RENUMBERED, rows, stored, held, own)
+    loose |= _paired(_RENAMED, rows, stored, held | loose, own)
+    sure = Counter(stored[i].played.batch for i in held.values())
+    likely = sure + Counter(stored[i].played.batch for i in loose.values() if stored[i].score)
+    sizes = Counter(stored[i].played.batch for i in own)
+    reissued = {
+        b for b, size in sizes.items() if 2 * likely[b] >= size and (sure[b] or likely[b] > 2)
+    }
+
+    own = [i for i in own if stored[i].played.batch in reissued]
+    days = [row.day for row in rows if row.day] or [0]
+    first, last = min(days), max(days)
+
+    def redated(row: Row, held: Row) -> bool:
+        """Rows before or after all of the sheet's may only have been trimmed from it."""
+        return bool(row.map and row.score) or first <= (held.day or 0) <= last
+
+    steps: list[tuple[_Rule, Sequence[int]]] = [
+        (_RENUMBERED, own),
+        (_RESCORED, order if released else own),
+        (_Rule(lambda r: [(r.teams, r.map)]), own),  # another score
+        (_Rule(lambda r: [(r.teams, r.winner, r.score)]), own),  # another map
+        (_RENAMED, own),
+        (_OTHER_YEAR, [] if released else own),
+        (_Rule(lambda r: [(r.teams, _result(r))], None, redated), own),
+    ]
+    if not released:
+        steps += [(_RESCORED, order), (_OTHER_YEAR, typed), (_OTHER_DAY, own)]
+    for rule, among in steps:
+        held |= _paired(rule, rows, stored, held, among)
+    return Matches(held, set(repeated), reissued)
+
+
+def _paired(
+    rule: _Rule,
+    rows: Sequence[Row],
+    stored: Sequence[Row],
+    held: dict[int, int],
+    among: Iterable[int],
+) -> dict[int, int]:
+    """New pairs under one rule. Those of the same day come first, then those a day apart."""
+    taken, pairs = set(held.values()), dict[int, int]()
+    free = [i for i in among if i not in taken]
+    if not free or len(held) == len(rows):
+        return pairs
+
+    def places(row: Row, shift: int = 0) -> list[Hashable]:
+        day = row.day and row.day + shift if rule.days is not None else None
+        return [(key, day) for key in rule.keys(row)]
+
+    waiting: dict[Hashable, dict[int, None]] = defaultdict(dict)
+    for i in free:
+        for place in places(stored[i]):
+            waiting[place][i] = None
+    for shift in sorted(range(-(rule.days or 0), (rule.days or 0) + 1), key=abs):
+        for position, row in enumerate(rows):
+            if position in held or position in pairs:
+                continue
+            alike = (i for place in places(row, shift) for i in waiting.get(place, ()))
+            found = next((i for i in islice(alike, _MOST_TRIED) if rule.fits(row, stored[i])), None)
+            if found is not None:
+                pairs[position] = found
+                for place in places(stored[found]):
+                    waiting[place].pop(found, None)
+    return pairs

@@ -1,0 +1,1 @@
+"""Who played, on which agents and in which roles."""

@@ -1,0 +1,151 @@
+"""Teams as they were on some occasion: who played, and what they had lately been through."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spikerate.common.arrays import Floats, Ints
+from spikerate.common.cache.memory import kept
+from spikerate.results.panel import NONE, Panel
+
+FIVE = 5
+
+
+class Squads(NamedTuple):
+    """One team per position.
+
+    Attributes
+    ----------
+    players
+        A row of five, padded with NONE: the last line-up known.
+    seen_in
+        The series that named that line-up, or NONE.
+    since_change, since_abroad
+        Years since a new player joined the line-up, and since the team last met another region.
+        Infinite if that has never happened.
+    """
+
+    team: Ints
+    region: Ints
+    players: Ints
+    seen_in: Ints
+    since_change: Floats
+    since_abroad: Floats
+
+    @classmethod
+    def latest(cls, panel: Panel, teams: ArrayLike, now: float) -> "Squads":
+        team = np.atleast_1d(np.asarray(teams, dtype=int))
+        region, end = panel.standing["region"].to_numpy()[team], len(panel.series)
+        return _history(panel).squads(team, region, end, end, now)
+
+    @classmethod
+    def entering(cls, panel: Panel, *, foreseen: bool) -> "Squads":
+        """One per row of `panel.entries`: as `foreseen` when its day began, or as it lined up."""
+        team, region, series = panel.entries[["team", "region", "series"]].to_numpy(int).T
+        earlier = panel.turns[series]
+        if not foreseen:
+            return _history(panel).squads(team, region, series + 1, earlier, panel.years[series])
+        last_known = panel.entries.groupby("team")["region"].shift(fill_value=NONE)
+        region = last_known.groupby([team, earlier]).transform("first").to_numpy()
+        return _history(panel).squads(team, region, earlier, earlier, panel.mornings[series])
+
+    @classmethod
+    def expected(cls, panel: Panel, *, announced: bool) -> "Squads":
+        """As foreseen or, if `announced`, with the five who started map 1 where all are named."""
+        squads = cls.entering(panel, foreseen=True)
+        return squads._with(*_starters(panel)) if announced else squads
+
+    def fielding(self, fives: Mapping[int, Sequence[int]], open_seats: Sequence[int]) -> "Squads":
+        """With these teams' line-ups. One has just changed if anyone new is not in `open_seats`."""
+        rows = np.flatnonzero(np.isin(self.team, list(fives)))
+        named = np.array([fives[team] for team in self.team[rows]], dtype=int)
+        return self._with(rows, named.reshape(-1, FIVE), open_seats)
+
+    def _with(self, rows: Ints, fives: Ints, open_seats: Sequence[int] = ()) -> "Squads":
+        players, since_change = self.players.copy(), self.since_change.copy()
+        joined = (fives[:, :, None] != players[rows, None]).all(axis=2)
+        joined &= ~np.isin(fives, [NONE, *open_seats])
+        since_change[rows[joined.any(axis=1) & (players[rows, 0] != NONE)]] = 0
+        players[rows] = fives
+        return self._replace(players=players, since_change=since_change)
+
+    def take(self, positions: Ints | slice) -> "Squads":
+        return Squads._make(column[positions] for column in self)
+
+
+def _starters(panel: Panel) -> tuple[Ints, Ints]:
+    """The rows of `panel.entries` whose first map names five players, and those five.
+
+    They are in order of number, since a scoreboard lists its best player first.
+    """
+    lines = panel.box_scores
+    opening = np.flatnonzero(~panel.maps["series"].duplicated())
+    lines = lines[lines["map"].isin(opening) & (lines["player"] != NONE)]
+    series, team, player = lines[["series", "team", "player"]].to_numpy(int).T
+    entry = 2 * series + (panel.series["team2"].to_numpy()[series] == team)
+    entry, player = np.unique(np.column_stack([entry, player]), axis=0).T
+    whole = np.bincount(entry)[entry] == FIVE
+    return entry[whole][::FIVE], player[whole].reshape(-1, FIVE)
+
+
+class _History(NamedTuple):
+    """Events sorted by `team * width + series`. Each array ends with an entry that means none."""
+
+    width: int
+    line_ups: Ints
+    fives: Ints
+    changed_at: Floats
+    trips: Ints
+    trip_at: Floats
+
+    def squads(
+        self, team: Ints, region: Ints, named: Ints | int, earlier: Ints | int, now: Floats | float
+    ) -> Squads:
+        """From the line-ups of the first `named` series and the results of the first `earlier`."""
+        line_up = self._last(self.line_ups, team, named)
+        trip = self._last(self.trips, team, earlier)
+        return Squads(
+            team=team,
+            region=region,
+            players=self.fives[line_up],
+            seen_in=np.where(line_up < 0, NONE, self.line_ups[line_up] % self.width),
+            since_change=now - self.changed_at[line_up],
+            since_abroad=now - self.trip_at[trip],
+        )
+
+    def _last(self, events: Ints, team: Ints, before: Ints | int) -> Ints:
+        found = np.searchsorted(events, team * self.width + before) - 1
+        return np.where(events[found] // self.width == team, found, -1)
+
+
+@kept(4)
+def _history(panel: Panel) -> _History:
+    width = len(panel.series) + 1
+    named = panel.box_scores[panel.box_scores["player"] != NONE]
+    counts = named.groupby(["team", "series", "player"], sort=False).size().rename("maps")
+    # Where substitutes played, the five with the most maps stand for the series.
+    lines = counts.reset_index().astype(int).sort_values("maps", ascending=False, kind="stable")
+    place = lines.groupby(["team", "series"]).cumcount().to_numpy()
+    line_ups, row = np.unique(lines["team"] * width + lines["series"], return_inverse=True)
+    fives = np.full((len(line_ups) + 1, FIVE), NONE)
+    fives[row[place < FIVE], place[place < FIVE]] = lines["player"][place < FIVE]
+
+    own, previous = fives[:-1], np.roll(fives[:-1], 1, axis=0)
+    joined = ((own[:, :, None] != previous[:, None]).all(axis=2) & (own != NONE)).any(axis=1)
+    first = np.diff(line_ups // width, prepend=-1) != 0
+    era = np.maximum.accumulate(np.arange(len(own)) * (joined | first))
+    changed_at = np.where(first[era], -np.inf, panel.years[line_ups[era] % width])
+
+    abroad = panel.entries[panel.cross_regional.repeat(2)]
+    trips = np.sort((abroad["team"] * width + abroad["series"]).to_numpy())
+    no_team = len(panel.teams) * width
+    return _History(
+        width=width,
+        line_ups=np.append(line_ups, no_team),
+        fives=fives,
+        changed_at=np.append(changed_at, -np.inf),
+        trips=np.append(trips, no_team),
+        trip_at=np.append(panel.years[trips % width], -np.inf),
+    )

@@ -1,0 +1,254 @@
+"""From rows of maps to series. Each row is understood or listed as a problem, never guessed."""
+
+import hashlib
+import itertools
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from spikerate.common.errors import Problem
+from spikerate.common.names import fold
+from spikerate.common.tables.cells import MISSING, BadCellError, number, whole_number
+from spikerate.results import scores
+from spikerate.results.identity.copies import same_days
+from spikerate.results.records import (
+    MADE_UP,
+    SCRIM,
+    SHEET,
+    SIDES,
+    BoxScore,
+    MapResult,
+    Reading,
+    Series,
+    Unread,
+    VetoStep,
+)
+from spikerate.results.sheets.fields import PER_PLAYER, split_list
+from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, result_of
+from spikerate.results.sources import conventions
+
+_MOST_PLAYERS = 10
+_LISTS = {team: [f"{column}{team}" for column in PER_PLAYER] for team in (1, 2)}
+_OPTIONAL = ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
+_NO_NAME = MISSING - {"na", ""}
+_FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
+"""Each figure in words, and bounds that no one passes over a whole map."""
+
+_NEVER_NAMES = (
+    "series_id",
+    "map",
+    "region1",
+    "region2",
+    "team1_id",
+    "team2_id",
+    "players1",
+    "players2",
+    "veto",
+)
+
+
+def read_maps(rows: list[Row]) -> Reading:
+    dated = any(row["time"] for row in rows)
+    grouper, problems, unread = _Grouper(), [], []
+    for row in rows:
+        notes: list[str] = []
+        try:
+            grouper.add(series := _series(row, dated, notes), row)
+        except BadCellError as error:
+            problems.append(Problem(f"Row {row.line}", str(error)))
+            unread.append(unread_row(row))
+        else:
+            problems += [Problem(f"Row {row.line}", note, skipped=False) for note in notes]
+            if not series.maps:
+                unread.append(unread_row(row)._replace(blank=True))
+    return Reading(grouper.series(), list(dict.fromkeys(problems)), unread)
+
+
+def unread_row(row: Row) -> Unread:
+    day = datetime.fromisoformat(row["time"]).toordinal() if row["time"] else None
+    return Unread(f"Row {row.line}", row["team1"], row["team2"], day, row["map"])
+
+
+def _series(row: Row, dated: bool, notes: list[str]) -> Series:
+    """A series of one map, or a fixture."""
+    for field in ("team1", "team2"):
+        if fold(row[field]) in ("", "tbd"):
+            raise BadCellError(f"{field} is {row[field] or 'empty'}. Fill in the team's name.")
+    first, second = _identities(row["team1"], row["team2"], row["team1_id"], row["team2_id"])
+    if first == second:
+        raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
+    row |= {field: "" for field in _NEVER_NAMES if row.get(field, "").lower() in _NO_NAME}
+    if (dated or row["date"].lower() not in MISSING) and not row["time"]:
+        what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
+        raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
+    veto, result = _veto(row["veto"], notes), result_of(row)
+    unplayed = dated and result == Result()
+    optional: dict[str, Any] = {field: row[field] for field in _OPTIONAL if row.get(field)}
+    return Series(
+        series_id=row["series_id"],
+        played_at=datetime.fromisoformat(row["time"]) if dated else None,
+        team1=row["team1"],
+        team2=row["team2"],
+        best_of=_optional_count(fold(row["best_of"]).removeprefix("bo"), "best_of", notes) or None,
+        kind=SCRIM if is_scrim(row["kind"]) else None,
+        maps=() if unplayed else (_map(row, result, veto, notes),),
+        veto=veto,
+        source=SHEET,
+        **optional,
+    )
+
+
+def _identities(team1: str, team2: str, id1: str | None, id2: str | None) -> tuple[str, str]:
+    if id1 and id2:
+        return id1, id2
+    return fold(team1), fold(team2)
+
+
+def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str]) -> MapResult:
+    winner, score1, score2 = result
+    if winner is None:
+        raise BadCellError("there is no result. Give both scores, or the winner.")
+    if score1 is None or score2 is None:
+        if winner == 0:
+            raise BadCellError("it is a draw. A draw counts only as a scrim with its score, 12-12.")
+    elif not scores.is_possible(score1, score2, scrim=is_scrim(row["kind"])):
+        as_scrim = scores.is_possible(score1, score2, scrim=True)
+        hint = " If it was a scrim, say so in a kind column." * as_scrim
+        if winner == 0:
+            raise BadCellError(f"{score1}-{score2} is a tie, and a map needs a winner.{hint}")
+        notes.append(f"no map can end {score1}-{score2}, so only its winner counts.{hint}")
+
+    name = row["map"].removesuffix("PICK").strip()
+    picked_by = listed_team(row, "picked_by") or conventions.picker(veto, name)
+    lines = (*_box_scores(row, 1, notes), *_box_scores(row, 2, notes))
+    played = MapResult(winner, name or None, score1, score2, picked_by, box_scores=lines)
+    if any(row[field] for field in SIDES):
+        played = conventions.with_sides(played, [_optional_count(row[f], f, notes) for f in SIDES])
+        if played.attack1 is None:
+            notes.append("the rounds by side do not make the score, so they are left out.")
+    return played
+
+
+def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
+    try:
+        return whole_number(cell, field)
+    except BadCellError:
+        notes.append(f"{field} is {cell!r}, not a count, so it is left out.")
+        return None
+
+
+def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
+    cells = [row.get(column, "") for column in _LISTS[team]]
+    if not any(cells):
+        return []
+    (players, repeats), (agents, _) = _names(cells[0]), _names(cells[1])
+    ratings, acs = split_list(cells[2]), split_list(cells[3])
+    count = max(len(players), len(agents), len(ratings), len(acs))
+    if repeats or count > _MOST_PLAYERS:
+        notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
+        return []
+    figures = _figures(ratings, "rating", players, notes), _figures(acs, "acs", players, notes)
+    lines = itertools.zip_longest([team] * count, players, (), agents, *figures, (), (), (), ())
+    return list(map(BoxScore._make, lines))
+
+
+@lru_cache(maxsize=64)
+def _names(cell: str) -> tuple[list[str | None], bool]:
+    """The names, which the maps of a series then share, and whether one is there twice."""
+    names = [name or None for name in split_list(cell)]
+    folded = [fold(name) for name in names if name]
+    return names, len(set(folded)) < len(folded)
+
+
+def _figures(
+    cells: list[str], field: str, players: list[str | None], notes: list[str]
+) -> list[float | None]:
+    values = [_plausible(cell, field) for cell in cells]
+    if None in values:
+        for cell, value, player in zip(cells, values, players + [None] * len(cells), strict=False):
+            if value is None and cell.lower() not in MISSING:
+                what, whose = _FIGURES[field][0], f" for {player}" if player else ""
+                notes.append(f"no one can have a {what} of {cell[:40]}, so it is left out{whose}.")
+    return values
+
+
+@lru_cache(maxsize=1024)
+def _plausible(cell: str, field: str) -> float | None:
+    value, (_, least, most) = number(cell), _FIGURES[field]
+    return value if value is not None and least <= value <= most else None
+
+
+def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
+    try:
+        return tuple(map(_veto_step, split_list(cell)))
+    except BadCellError as error:
+        notes.append(f"the veto is left out: {error}")
+        return ()
+
+
+@lru_cache(maxsize=256)
+def _veto_step(step: str) -> VetoStep:
+    match step.split():
+        case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
+            return VetoStep(int(team), action, " ".join(name))
+        case ["decider", *name] if name:
+            return VetoStep(None, "decider", " ".join(name))
+    raise BadCellError(f"{step!r} is not like '1 ban Bind'.")
+
+
+class _Grouper:
+    """Joins rows into series: by `series_id`, else by the teams, time, event and stage."""
+
+    def __init__(self) -> None:
+        self._first: dict[tuple[object, ...], Series] = {}
+        self._more: dict[tuple[object, ...], list[MapResult]] = {}
+        self._runs: dict[tuple[object, ...], int] = {}
+        self._previous: tuple[object, ...] = ()
+        self._single_maps: set[tuple[object, ...]] = set()
+
+    def add(self, row: Series, cells: Row) -> None:
+        teams = _identities(row.team1, row.team2, row.team1_id, row.team2_id)
+        key: tuple[object, ...] = (row.series_id, *sorted(teams))
+        key += tuple(filter(None, (row.kind, cells["rematch"])))
+        if not row.series_id:
+            key += (row.played_at, row.event and fold(row.event), row.stage and fold(row.stage))
+            if row.played_at is None:
+                # Without dates, only neighbouring rows can be told to be one series.
+                self._runs[key] = self._runs.get(key, 0) + (key != self._previous)
+                self._previous, key = key, (*key, self._runs[key])
+            digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
+            row = row._replace(series_id=MADE_UP + digest)
+        first = self._first.get(key)
+        if first and row.played_at and not same_days(row, first):
+            key += (row.played_at.date(),)  # the id has been used again, for a later meeting
+            first = self._first.get(key)
+        if cells["map"] and not cells["series_id"] and not row.maps:
+            self._single_maps.add(key)
+        if first is None:
+            self._first[key] = row
+            return
+        if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:
+            row = row.swapped()
+        if row.played_at and first.played_at and row.played_at < first.played_at:
+            self._first[key] = first._replace(played_at=row.played_at)
+        self._more.setdefault(key, []).extend(row.maps)
+
+    def series(self) -> list[Series]:
+        """An unplayed map that has a time of its own still belongs to that day's meeting."""
+        found = [
+            first._replace(maps=(*first.maps, *self._more[key])) if key in self._more else first
+            for key, first in self._first.items()
+        ]
+        if all(series.maps for series in found):
+            return found
+        met, kept = {_day(series) for series in found if series.maps}, []
+        for key, series in zip(self._first, found, strict=True):
+            if series.maps or key not in self._single_maps or _day(series) not in met:
+                kept.append(series)
+                met.add(_day(series))
+        return kept
+
+
+def _day(series: Series) -> tuple[object, ...]:
+    teams = sorted((fold(series.team1), fold(series.team2)))
+    return *teams, series.kind, series.played_at and series.played_at.date()

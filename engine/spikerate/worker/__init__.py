@@ -1,0 +1,1 @@
+"""What runs in a job's child process. Only this imports the samplers."""
