@@ -14,6 +14,7 @@ from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.model.layers import usable
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.present.table import Column, Columns, Table
 from spikerate.query.events import all_events, backtest_start
 from spikerate.results.events.catalogue import find_event
 
@@ -87,15 +88,15 @@ def show_backtest(current: view.View) -> None:
         elif name == "Vetoes":
             finer_forecasts.vetoes(test)
         else:
-            upsets: draw.Columns = {
+            upsets: Columns = {
                 "winner": "Winner",
-                "chance": draw.Column("Chance given", "percent", "By spikerate, before the veto."),
+                "chance": Column("Chance given", "percent", "By spikerate, before the veto."),
                 "loser": "Beat",
                 "score": "Score",
-                "played_at": draw.Column("Date", "date"),
+                "played_at": Column("Date", "date"),
                 "event": "Event",
             }
-            draw.table(match.with_scores(test.upsets()), upsets, "Biggest upsets")
+            draw.table(Table(match.with_scores(test.upsets()), upsets, "Biggest upsets"))
     current.say_quick_basis(text.WALK_FORWARD, "Every model is tuned on earlier results alone.")
 
 

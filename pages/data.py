@@ -12,8 +12,8 @@ from spikerate.dashboard.sections.data import changes, import_form, results, scr
 from spikerate.dashboard.sections.model import posteriors
 from spikerate.dashboard.widgets import actions, controls, draw, job_status
 from spikerate.dashboard.widgets.draw import Card
+from spikerate.ingest.refresh import credits
 from spikerate.jobs.runner import Job
-from spikerate.query.basis import credits
 
 
 def summary(dataset: Dataset) -> None:
@@ -45,7 +45,7 @@ def show() -> None:
         draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
     else:
         summary(dataset)
-    for credit in credits(dataset):
+    for credit in credits(dataset.sources):
         draw.note(credit)
 
     real = dataset.name if dataset.published else home.REAL

@@ -50,7 +50,7 @@ def show() -> None:
             name, tiebreakers=section.tiebreakers(), layers=current.layers
         )
     with answer:
-        draw.lead(report.summary.replace("{", "{{").replace("}", "}}"))
+        draw.lead(report.summary.replace("{}", "{ }"))
 
     with tab:
         if part == "Standings":

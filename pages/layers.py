@@ -6,13 +6,13 @@ import streamlit as st
 from spikerate.common.words import listed, written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.match.prediction import predict_match
 from spikerate.model.layers import LAYERS, labelled, switched_off
 from spikerate.present.charts.match import chances_by
 from spikerate.present.charts.scores import layer_gains
+from spikerate.present.table import Column, Columns, Table, ranges
 
 WAYS = ("Added in turn", "Removed one at a time")
 SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}
@@ -54,10 +54,10 @@ def show() -> None:
         draw.chart(layer_gains(f"Each layer, {way.lower()}", table), "gains")
         rows = table.assign(
             layer=[LAYERS[name].label for name in table["layer"]],
-            interval=draw.ranges(table["low"], table["high"], "+.4f"),
+            interval=ranges(table["low"], table["high"], "+.4f"),
             target=table["target"].map(SCORED_ON),
         )
-        columns: draw.Columns = {
+        columns: Columns = {
             "layer": "Layer",
             "gain": Column("Log loss saved", "%+.4f", text.LOG_LOSS),
             "interval": Column("90% interval", help="Paired, from resampling whole series."),
@@ -68,7 +68,7 @@ def show() -> None:
                 "Scored on", help="A layer about maps can help only once they are known."
             ),
         }
-        draw.table(rows, columns, "Layer gains")
+        draw.table(Table(rows, columns, "Layer gains"))
         draw.note(
             f"Log loss: {text.LOG_LOSS} These are quick estimates from {written(start)}, with each "
             "set of layers tuned on earlier results. Removing players removes combat score too, "

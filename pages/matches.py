@@ -45,7 +45,7 @@ def show() -> None:
     if not found.upcoming:
         what_if.say_nothing()
     with answer:
-        draw.lead(found.summary.replace("{", "{{").replace("}", "}}"))
+        draw.lead(found.summary.replace("{}", "{ }"))
 
     if found.upcoming:
         st.header("Coming up", anchor=False)

@@ -10,6 +10,7 @@ from spikerate.dashboard.sections.teams import rankings, regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.present.charts import ratings as rating_charts
 from spikerate.present.charts.frame import region_colours
+from spikerate.present.table import Table
 from spikerate.study.protocol import HOLDOUTS, MODELS
 
 
@@ -69,4 +70,6 @@ def show() -> None:
             rows = checks.assign(
                 holdout=checks["holdout"].map(HOLDOUTS), model=checks["model"].map(MODELS)
             )
-            draw.table(rows, {"holdout": "Holdout", "model": "Model"} | study.CHECKS, "Study fits")
+            draw.table(
+                Table(rows, {"holdout": "Holdout", "model": "Model"} | study.CHECKS, "Study fits")
+            )

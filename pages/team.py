@@ -8,7 +8,6 @@ from spikerate.dashboard import selection, shell, view, what_if
 from spikerate.dashboard.sections.forecasts import match, schedule
 from spikerate.dashboard.sections.teams import line_up, rankings, standings
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.history import histories
 from spikerate.forecast.match.habits import HABITS, habit_table
 from spikerate.forecast.match.prediction import results_of
@@ -16,6 +15,7 @@ from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.present.charts.team import rating_history
+from spikerate.present.table import Column, Columns, Table
 from spikerate.query.schedule import next_match
 
 
@@ -71,7 +71,7 @@ def show() -> None:
             line_up.show(forecaster, team)
         elif part == "Recent results":
             results = match.with_scores(results_of(panel, team))
-            columns: draw.Columns = {
+            columns: Columns = {
                 "played_at": Column("Date", "date"),
                 "opponent": "Opponent",
                 "score": "Score",
@@ -87,9 +87,11 @@ def show() -> None:
                 "event": "Event",
             }
             draw.table(
-                results.join(history.set_index("series")[["forecast", "chance_moved"]]),
-                columns,
-                "Recent results",
+                Table(
+                    results.join(history.set_index("series")[["forecast", "chance_moved"]]),
+                    columns,
+                    "Recent results",
+                ),
             )
         elif not len(pool):
             draw.note("These results name no maps.")
@@ -98,9 +100,9 @@ def show() -> None:
         elif not (panel.vetoes["team"] == team).any():
             draw.note("These results hold no veto of this team's.")
         else:
-            shares: draw.Columns = {habit: Column(habit, "percent") for habit in HABITS}
+            shares: Columns = {habit: Column(habit, "percent") for habit in HABITS}
             habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
-            draw.table(habits, {"map": "Map", **shares}, "Veto habits")
+            draw.table(Table(habits, {"map": "Map", **shares}, "Veto habits"))
             draw.note(
                 "How likely each map is to be its choice when all are open, from recent vetoes."
             )

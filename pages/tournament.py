@@ -12,10 +12,10 @@ from spikerate.dashboard.sections.forecasts import match
 from spikerate.dashboard.sections.tournament import changes, entries, odds, pickem, set_up
 from spikerate.dashboard.sections.tournament import current as tournament
 from spikerate.dashboard.widgets import controls, draw, uploads
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.match_list import forecast_fixtures
+from spikerate.present.table import Column, Columns, Range, Table
 
 
 def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator) -> None:
@@ -88,13 +88,13 @@ def show() -> None:
                     p.bayes.p,
                     p.team2,
                     p.best_of,
-                    draw.Range(p.bayes.low, p.bayes.high, ".0%"),
+                    Range(p.bayes.low, p.bayes.high, ".0%"),
                     p.elo.p,
                     p.win_rate.p,
                 )
                 for p in found.predictions
             ]
-            columns: draw.Columns = {
+            columns: Columns = {
                 "team1": "Team",
                 "p": Column("Wins", "percent", "By spikerate, before the veto."),
                 "team2": "Opponent",
@@ -104,7 +104,7 @@ def show() -> None:
                 "win_rate": Column("By win rate", "percent"),
             }
             draw.table(
-                pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts", most_rows=20
+                Table(pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts"), most_rows=20
             )
     changes.ask_if_needed()
     current.say_basis(forecaster)

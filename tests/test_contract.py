@@ -49,6 +49,7 @@ def test_the_public_names():
         "compare",
         "import_results",
         "load",
+        "set_scrim_weight",
     }
     assert set(spikerate.games.__all__) == {
         "SYSTEMS",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spikerate.forecast.match.prediction import Chance, Prediction
     from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.games.comparison.compare import compare
+    from spikerate.ingest.changes import set_scrim_weight
     from spikerate.ingest.sheets import import_results
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "compare",
     "import_results",
     "load",
+    "set_scrim_weight",
 ]
 
 _MODULES = {
@@ -39,6 +41,7 @@ _MODULES = {
     "compare": "games.comparison.compare",
     "import_results": "ingest.sheets",
     "load": "api.load",
+    "set_scrim_weight": "ingest.changes",
 }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import spikerate
-from spikerate import SpikerateError, games
+from spikerate import SpikerateError
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -68,20 +68,8 @@ def test_a_fit_uses_the_priors_and_is_kept_apart(small):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda d, a, b: d.predict(1, b, layers="none"), "team1 cannot be 1"),
-        (lambda d, a, b: d.predict(a, b, best_of="3", layers="none"), "best_of cannot be '3'"),
-        (lambda d, a, b: d.predict(a, b, bestof=3), "It takes team1, team2"),
-        (lambda d, a, b: d.predict(a), "missing a required argument"),
-        (lambda d, a, b: d.ratings(layers=3), "layers cannot be 3"),
         (lambda d, a, b: d.ratings(layers=[3]), "Unknown layer"),
-        (lambda d, a, b: d.backtest(models=len), "models cannot be"),
         (lambda d, a, b: d.backtest(models={"mine": 3}), "needs a function"),
-        (lambda d, a, b: d.with_priors({"team.sd": None}), "priors cannot be"),
-        (lambda d, a, b: spikerate.load(3), "dataset cannot be 3"),
-        (lambda d, a, b: spikerate.import_results(3), "file cannot be 3"),
-        (lambda d, a, b: spikerate.compare("games.csv"), "games cannot be 'games.csv'"),
-        (lambda d, a, b: games.rate("games.csv", "elo"), "games cannot be 'games.csv'"),
-        (lambda d, a, b: games.Ratings.of("elo").add_game(None), "teams cannot be None"),
     ],
 )
 def test_a_wrong_argument_is_named(small, call, message):

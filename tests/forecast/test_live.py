@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from spikerate import SpikerateError
-from spikerate.forecast.live.chance import Match, within_map
+from spikerate.forecast.live.chance import LiveMatch, within_map
 from spikerate.forecast.live.moment import Moment, parse_moment, read_moment
 from spikerate.forecast.live.rounds import CARRY_OVER, edges_for, is_over
 from spikerate.forecast.match.prediction import map_chances
@@ -49,7 +49,7 @@ def test_the_chance_at_a_score_matches_simulated_maps(simulated, score, attackin
 
 @pytest.fixture
 def match(small):
-    return Match(small.forecaster(), 0, 1, [0, 1, 2], pickers=[1, -1, 0])
+    return LiveMatch(small.forecaster(), 0, 1, [0, 1, 2], pickers=[1, -1, 0])
 
 
 @pytest.mark.parametrize("attacking", [None, True, False])
@@ -80,7 +80,7 @@ def test_swapping_the_teams_gives_the_other_side(small, rounds, attacking):
             ours, theirs = ours.after(won), theirs.after(not won)
     assert read_moment(str(ours)) == ours
     assert ours.trail()[0] == Moment((1, 0), attacking=attacking)
-    one, other = (Match(small.forecaster(), *pair, [0, 1, 2]) for pair in ((0, 1), (1, 0)))
+    one, other = (LiveMatch(small.forecaster(), *pair, [0, 1, 2]) for pair in ((0, 1), (1, 0)))
     assert one.at(ours).bayes.p == pytest.approx(1 - other.at(theirs).bayes.p, abs=1e-6)
 
 

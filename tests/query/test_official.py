@@ -11,7 +11,7 @@ import time_machine
 import spikerate
 from spikerate.dashboard import access, gate
 from spikerate.ingest.changes import merge_teams
-from spikerate.jobs.study import protocol_of
+from spikerate.query.study import protocol_of
 from visiting import opened
 
 HEADER = "date,map,team1,team2,score1,score2,event,kind,series_id,players1,players2\n"

@@ -1,37 +1,58 @@
 """A stored dataset and every question that can be put to it."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from spikerate.api.questions.model import LayerChoice
-from spikerate.api.questions.ratings import RatingQuestions
-from spikerate.api.questions.sharing import SharingQuestions
-from spikerate.api.questions.tournaments import TournamentQuestions
-from spikerate.common.arguments import explaining
 from spikerate.common.dates import Day, parse_day
+from spikerate.common.files import ending_in, save
+from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest
 from spikerate.evaluate.ledger import Ledger, grade
-from spikerate.forecast.ratings.agents import agent_table, period_of
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.live.moment import TypedScore
+from spikerate.forecast.match.match_list import Fixtures
+from spikerate.forecast.match.prediction import Prediction
+from spikerate.forecast.match.preview import Preview
+from spikerate.forecast.ratings.player_board import player_history
+from spikerate.forecast.ratings.rankings import Regions
+from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.tournament.odds import RUNS, Odds
+from spikerate.inference.draws import FITTED
+from spikerate.jobs.stored_fits import Fit
 from spikerate.model.layers import parse_layers
+from spikerate.query.contents import Contents
 from spikerate.query.events import (
+    EventReport,
     backtest_start,
+    event_list,
+    event_report,
     named_event,
 )
+from spikerate.query.forecasters import fitted
+from spikerate.query.model import LayerChoice, Model
+from spikerate.query.scenarios import RosterChoice, roster_notes
+from spikerate.query.schedule import Schedule
+
+if TYPE_CHECKING:  # these are slow to import
+    import xarray as xr
+
+    from spikerate.present.card import Card
+    from spikerate.present.site.folder import Published
 
 
-@explaining
-class Dataset(SharingQuestions, TournamentQuestions, RatingQuestions):
+class Dataset(Contents):
     """The results and fits in one file, as they were when it was loaded.
 
     Everywhere, `layers` is a comma list or a sequence of layer names, and None is the default set.
-    `as_of` limits an answer to what was played before that day in UTC. `method` is `quick`,
+    `as_of` asks for a day other than today, from what was played before it. `method` is `quick`,
     `nuts` or `svi`; None takes cached draws where they are current, and else the quick filter.
     `rosters` is a roster file, a mapping of teams to their players, or `"published"`.
     """
@@ -56,6 +77,197 @@ class Dataset(SharingQuestions, TournamentQuestions, RatingQuestions):
             "last_played": last and last.isoformat(),
         }
 
+    def model(
+        self,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> Model:
+        """The model on that basis, which takes the same questions without these arguments."""
+        model = Model.of(self, layers, as_of, method, rosters, progress)
+        if rosters and not isinstance(rosters, Scenario):
+            for note in roster_notes(rosters, model.forecaster):
+                warnings.warn(note, stacklevel=3)
+        return model
+
+    def forecaster(
+        self,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        progress: Progress = silent,
+        rosters: RosterChoice = None,
+    ) -> Forecaster:
+        return self.model(layers, as_of, method, rosters, progress).forecaster
+
+    def fit(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str = "nuts",
+        progress: Progress = silent,
+    ) -> Fit:
+        """Fit in a child process and cache the draws, unless current ones are cached already."""
+        method = choose_one(method, "method", FITTED)
+        return fitted(self, parse_layers(layers), parse_day(as_of), method, progress)[1]
+
+    def posterior(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str = "nuts",
+        progress: Progress = silent,
+    ) -> "xr.DataTree":
+        """Labelled draws and replicated outcomes for ArviZ. A fit that is not cached is run first."""
+        from spikerate.forecast.posterior.arviz_tree import posterior_of  # xarray imports slowly
+
+        return posterior_of(self.forecaster(layers, as_of, method, progress))
+
+    def predict(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        map_name: str | None = None,
+        maps: str | Sequence[str] | None = None,
+        first_pick: str | None = None,
+        best_of: int | None = None,
+        won: TypedScore = None,
+        round_score: TypedScore = None,
+        attacking: str | None = None,
+        rounds: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> Prediction:
+        """The first team's chance on one map, on the `maps` of a finished veto, or in a series.
+
+        A series is a best of 3 unless told. `first_pick` is the team that picked the first map.
+        During the match, give the maps `won` so far, the `round_score`, the team that is `attacking`
+        next, and the latest `rounds` as a 1 or a 2 for each winner. Scores are the first team's first.
+        """
+        return self.model(layers, as_of, method, rosters, progress).predict(
+            team1,
+            team2,
+            map_name=map_name,
+            maps=maps,
+            first_pick=first_pick,
+            best_of=best_of,
+            won=won,
+            round_score=round_score,
+            attacking=attacking,
+            rounds=rounds,
+        )
+
+    def predict_list(
+        self,
+        text: str,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> Fixtures:
+        """The `predictions` for lines such as `FNATIC vs NRG, Bo3`, and the `problems` of any others."""
+        return self.model(layers, as_of, method, rosters, progress).predict_list(text)
+
+    def preview(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        since: Day = None,
+        until: Day = None,
+        patches: str | Iterable[str] | None = None,
+        best_of: int = 3,
+        out: str | Path | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> Preview:
+        """Both teams' records beside the model's estimates. By default they are this season's.
+
+        `out` is an HTML file to write, for printing.
+        """
+        from spikerate.present.html import preview_page  # Jinja is imported only when needed
+
+        file = None if out is None else ending_in(out, "A preview is a web page", ".html", ".htm")
+        model = self.model(layers, as_of, method, rosters, progress)
+        found = model.preview(
+            team1, team2, since=since, until=until, patches=patches, best_of=best_of
+        )
+        if file:
+            save(file, preview_page(found, model.basis.line, model.source).encode())
+        return found
+
+    def matches(
+        self,
+        *,
+        event: str | None = None,
+        team: str | None = None,
+        layers: LayerChoice = None,
+        rosters: RosterChoice = None,
+    ) -> Schedule:
+        """The `upcoming` matches with forecasts, and `recent` ones with what we said beforehand."""
+        return self.model(layers, rosters=rosters).matches(event=event, team=team)
+
+    def ratings(
+        self,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        since: Day = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """Every team, best first by `mean`, which is in map logits above the average active team.
+
+        `chance` is the same rating as a chance of winning a map against that team. `rank` counts
+        every team, and `active_rank` only the active ones, as the dashboard does. Movement is from
+        the ratings as known on the day `since`. `forecast.ratings.leaderboard` describes the other columns.
+        """
+        return self.model(layers, as_of, method, rosters, progress).ratings(since=since)
+
+    def regions(
+        self, *, layers: LayerChoice = None, as_of: Day = None, method: str | None = None
+    ) -> Regions:
+        """Each region's typical team and the gaps between regions, with a `verdict` in words."""
+        return self.model(layers, as_of, method).regions()
+
+    def players(
+        self,
+        *,
+        role: str | None = None,
+        team: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """Current players, best first, each with a `role` and a `rank` within it."""
+        return self.model(layers, as_of, method, rosters, progress).players(role=role, team=team)
+
+    def player_history(self, player: str, *, as_of: Day = None) -> pd.DataFrame:
+        """`event, team, last_played, maps, acs, over_agent, kd, agents`, from the latest."""
+        return player_history(self.panel.before(parse_day(as_of)), player)
+
+    def roster_changes(
+        self, rosters: RosterChoice, *, layers: LayerChoice = None, as_of: Day = None
+    ) -> pd.DataFrame:
+        """`team, joined, left, rating, rank, rank_before`, and the change as `mean, low, high`."""
+        return self.model(layers, as_of, rosters=rosters).roster_changes()
+
     def agents(
         self,
         *,
@@ -69,12 +281,105 @@ class Dataset(SharingQuestions, TournamentQuestions, RatingQuestions):
 
         The agents layer is added to `layers`, and effects are as known at the patch's end.
         """
-        period, end = period_of(self.known(parse_day(as_of)), patch)
-        used = [*parse_layers(layers), "agents"]
-        table = agent_table(self.forecaster(used, end or as_of, None, progress), period)
-        if map_name is not None:
-            table = table[table["map"] == self.panel.map_names[self.panel.find_map(map_name)]]
-        return table.assign(patch=",".join(period.patches) or None).reset_index(drop=True)
+        return self.model(layers, as_of, progress=progress).agents(map_name=map_name, patch=patch)
+
+    def simulate(
+        self,
+        file: str | Path | None = None,
+        *,
+        event: str | None = None,
+        format: str | None = None,
+        playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
+        runs: int = RUNS,
+        seed: int = 0,
+        encoding: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """`team, p_win, low, high`, then the chance to reach each round. See `odds`.
+
+        For an `event`, the last column is `p_qualify`.
+        """
+        model = replace(self.model(layers, as_of, method, rosters, progress), encoding=encoding)
+        odds = model.odds(
+            file,
+            event=event,
+            format=format,
+            playoffs=playoffs,
+            tiebreakers=tiebreakers,
+            runs=runs,
+            seed=seed,
+        )
+        table = odds.table if event is None else odds.table.join(odds.qualifying["p_qualify"])
+        return table.reset_index(drop=True)
+
+    def odds(
+        self,
+        file: str | Path | None = None,
+        *,
+        event: str | None = None,
+        format: str | None = None,
+        playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
+        runs: int = RUNS,
+        seed: int = 0,
+        encoding: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> Odds:
+        """The `table`, `qualifying`, `places` and `next_matches` of a tournament file or an event.
+
+        An event's `format` is a preset's name, and `playoffs` is how many leave a league.
+        """
+        model = replace(self.model(layers, as_of, method, rosters, progress), encoding=encoding)
+        return model.odds(
+            file,
+            event=event,
+            format=format,
+            playoffs=playoffs,
+            tiebreakers=tiebreakers,
+            runs=runs,
+            seed=seed,
+        )
+
+    def odds_by_day(
+        self,
+        event: str,
+        *,
+        format: str | None = None,
+        playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """`as_of, team, p_win, p_qualify` before an event and after each day of its play."""
+        model = self.model(layers, as_of, progress=progress)
+        return model.odds_by_day(event, format=format, playoffs=playoffs, tiebreakers=tiebreakers)
+
+    def events(self) -> pd.DataFrame:
+        """Every event, from the latest: `event, first, last, series, teams, fixtures`."""
+        return event_list(self)
+
+    def event(
+        self,
+        name: str | None = None,
+        *,
+        tiebreakers: str | Iterable[str] | None = None,
+        layers: LayerChoice = None,
+    ) -> EventReport:
+        """An event's `standings`, `results` and `upsets`, and how many series were `called_right`.
+
+        The default event is the latest, and the default `tiebreakers` are VCT's.
+        """
+        return event_report(self, name, parse_layers(layers), tiebreakers)
 
     def backtest(
         self,
@@ -110,3 +415,49 @@ class Dataset(SharingQuestions, TournamentQuestions, RatingQuestions):
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""
         return grade(self.entries, self.panel, self.fixtures)
+
+    def card(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        out: str | Path | None = None,
+        map_name: str | None = None,
+        maps: str | Sequence[str] | None = None,
+        first_pick: str | None = None,
+        best_of: int | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> "Card":
+        """What `predict` says, as a `png` of 1200 by 675 pixels, which is saved as `out` if given."""
+        from spikerate.present.card import draw_card
+
+        file = None if out is None else ending_in(out, "A card is an image", ".png")
+        model = self.model(layers, as_of, method, rosters, progress)
+        prediction = model.predict(
+            team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
+        )
+        card = draw_card(prediction, model.source)
+        if file:
+            save(file, card.png)
+        return card
+
+    def publish(
+        self,
+        folder: str | Path,
+        *,
+        title: str | None = None,
+        layers: LayerChoice = None,
+        progress: Progress = silent,
+    ) -> "Published":
+        """Write a static site, and say which `files` were written and which were `removed`.
+
+        It is made from official results alone. Only what an earlier `publish` wrote in the
+        folder is ever replaced or removed.
+        """
+        from spikerate.present.site.contents import publish
+
+        return publish(Model.of(self.official(), layers, progress=progress), Path(folder), title)

@@ -1,14 +1,12 @@
-"""Opening a dataset by name, and getting the built-in ones on first use."""
+"""Opening a dataset by name."""
 
 from spikerate.api.dataset import Dataset
 from spikerate.common import home
-from spikerate.common.arguments import explained
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
-from spikerate.query.contents import read_contents
+from spikerate.ingest.first_use import open_contents
 
 
-@explained
 def load(
     dataset: str = home.REAL, *, official: bool = False, progress: Progress = silent
 ) -> Dataset:
@@ -16,8 +14,7 @@ def load(
 
     With `official` it is as the public may see it, with no trace of its scrims.
     """
-    _make_if_missing(dataset, progress, background=False)
-    return Dataset(**vars(read_contents(dataset, official=official)))
+    return Dataset(**vars(open_contents(dataset, progress, official=official)))
 
 
 def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, str | None]:
@@ -26,14 +23,6 @@ def load_or_demo(dataset: str, progress: Progress = silent) -> tuple[Dataset, st
     This is for a dashboard, so a first start leaves slow downloads to finish in the background.
     """
     try:
-        _make_if_missing(dataset, progress, background=True)
-        return load(dataset, progress=progress), None
+        return Dataset(**vars(open_contents(dataset, progress, background=True))), None
     except UnavailableError as error:
         return load(home.DEMO, progress=progress), str(error.__cause__ or error)
-
-
-def _make_if_missing(dataset: str, progress: Progress, *, background: bool) -> None:
-    if not home.dataset_path(dataset).exists() and dataset in (home.REAL, home.DEMO):
-        from spikerate.ingest import refresh  # the HTTP client is slow to import
-
-        refresh.first_refresh(dataset, progress, background=background)

@@ -1,11 +1,14 @@
-"""Opening a dataset for a command, with the warnings that go with it."""
+"""Opening a dataset or a model for a command, and saying what its numbers rest on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from spikerate.cli.output import progress_bar, warn
 
 if TYPE_CHECKING:
     from spikerate.api.dataset import Dataset
+    from spikerate.query.model import Model
 
 
 def open_dataset(
@@ -35,14 +38,50 @@ def open_dataset(
     return dataset
 
 
-def basis(
-    dataset: "Dataset", layers: str | None, as_of: str | None, method: str | None
-) -> tuple[dict[str, object], str]:
-    """What made the numbers, as JSON keys and as a line. Warns if their fit had faults."""
-    from spikerate.query.basis import basis_of
+@contextmanager
+def open_model(
+    name: str,
+    layers: str | None = None,
+    as_of: str | None = None,
+    priors: list[str] | None = None,
+    method: str | None = None,
+    rosters: str | None = None,
+    encoding: str | None = None,
+    *,
+    official: bool = False,
+) -> "Iterator[Model]":
+    """Ask it within the block, where its work shows on a progress bar."""
+    from spikerate.query.model import Model
 
-    data = dataset.reread()  # the command may have stored a fit
-    found = basis_of(data, data.forecaster(layers, as_of, method))
-    if found.warning:
-        warn(f"Warning: {found.warning}")
-    return found.keys, found.line
+    dataset = open_dataset(name, layers, as_of, priors, official=official)
+    with progress_bar() as progress:
+        model = Model.of(dataset, layers, as_of, method, rosters, progress, encoding)
+        for note in model.forecaster.notes if rosters else ():
+            warn(note)
+        yield model
+
+
+def basis(model: "Model") -> tuple[dict[str, object], str]:
+    """What made the numbers, as JSON keys and as lines. Warns if their fit had faults."""
+    if model.basis.warning:
+        warn(f"Warning: {model.basis.warning}")
+    keys, line = what_if(model)
+    return model.basis.keys | keys, model.basis.line + line
+
+
+def what_if(model: "Model") -> tuple[dict[str, object], str]:
+    """The part of `basis` that tells of `--rosters`."""
+    from spikerate.forecast.rosters.transfers import summary
+    from spikerate.query.scenarios import PUBLISHED, published_rosters
+    from spikerate.results.sources.rosters import CREDIT, age_of, last_move
+
+    if not model.rosters:
+        return {}, ""
+    table = model.roster_changes()
+    found: dict[str, object] = {"changes": table.to_dict("records"), "credit": None, "newest": None}
+    line = f"\nWhat-if rosters: {summary(table)}."
+    if model.rosters == PUBLISHED:
+        listed = published_rosters()
+        found |= {"credit": CREDIT, "newest": last_move(listed)}
+        line += f"\n{age_of(listed)} {CREDIT}"
+    return {"rosters": found | {"notes": model.forecaster.notes}}, line

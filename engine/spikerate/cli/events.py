@@ -6,14 +6,14 @@ from typer import Argument, Option
 
 from spikerate.cli.basis import open_dataset
 from spikerate.cli.matches import print_results
-from spikerate.cli.options import DatasetName, Json, LayerList
+from spikerate.cli.options import DatasetName, Json, LayerList, Markdown
 from spikerate.cli.output import figure, print_json, print_table, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def events(dataset: DatasetName = "vct", json: Json = False) -> None:
+def events(dataset: DatasetName = "vct", json: Json = False, markdown: Markdown = False) -> None:
     """List the events, from the latest."""
     rows = open_dataset(dataset).events().to_dict("records")
     if json:
@@ -38,6 +38,7 @@ def event(
     layers: LayerList = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Show an event's standings, upsets and results, and how well it was forecast."""
     report = open_dataset(dataset, layers).event(name, tiebreakers=tiebreakers, layers=layers)

@@ -5,23 +5,32 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.basis import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
+from spikerate.cli.basis import basis, open_model
+from spikerate.cli.options import (
+    AsOf,
+    DatasetName,
+    Encoding,
+    Json,
+    LayerList,
+    Markdown,
+    Method,
+    Priors,
+    Rosters,
+)
 from spikerate.cli.output import (
     between,
     figure,
     print_json,
     print_table,
-    progress_bar,
     say,
     say_encoding,
     warn_of,
 )
-from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 if TYPE_CHECKING:
-    from spikerate.api.dataset import Dataset
+    from spikerate.forecast.match.match_list import Fixtures
+    from spikerate.query.model import Model
 
 
 def predict(
@@ -44,27 +53,23 @@ def predict(
     rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
+    from spikerate.common.tables.encoding import as_text
+    from spikerate.common.tables.upload import TEXT, Upload
+
     if file and not any(
         (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
     ):
-        return _predict_list(
-            file,
-            encoding,
-            open_dataset(dataset, layers, as_of, priors),
-            layers,
-            as_of,
-            method,
-            rosters,
-            json=json,
-        )
+        with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+            text, encoding = as_text(Upload.of(file, TEXT, encoding))
+            found = model.predict_list(text)
+        return _print_list(model, file, found, encoding, json=json)
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
-    data = open_dataset(dataset, layers, as_of, priors)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        prediction = data.predict(
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        prediction = model.predict(
             team1,
             team2,
             map_name=map_name,
@@ -75,15 +80,10 @@ def predict(
             round_score=round_score,
             attacking=attacking,
             rounds=rounds,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
         )
-    keys, line = basis(data, layers, as_of, method)
+    keys, line = basis(model)
     if json:
-        return print_json(prediction.as_json() | keys | moves.keys)
+        return print_json(prediction.as_json() | keys)
     say(prediction.title)
     if live := prediction.live:
         score = "At {}-{} in maps and {}-{} in rounds".format(*live.won, *live.round_score)
@@ -104,42 +104,20 @@ def predict(
     )
     if prediction.best_of > 1:
         say("  ".join(f"{a}-{b}: {shown}" for (a, b), shown in prediction.score_shares(1).items()))
-    return say(line + moves.line)
+    return say(line)
 
 
-def _predict_list(
-    file: Path,
-    encoding: str | None,
-    data: "Dataset",
-    layers: str | None,
-    as_of: str | None,
-    method: str | None,
-    rosters: str | None,
-    *,
-    json: bool,
+def _print_list(
+    model: "Model", file: Path, found: "Fixtures", encoding: str | None, *, json: bool
 ) -> None:
-    from spikerate.common.tables.encoding import as_text
-    from spikerate.common.tables.upload import TEXT, Upload
-
-    text, encoding = as_text(Upload.of(file, TEXT, encoding))
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        found = data.predict_list(
-            text,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
-        )
     warn_of(found.problems)
     if not found.predictions:
         raise SpikerateError(f"{file} has no match to forecast. Write: FNATIC vs NRG, Bo3")
-    keys, line = basis(data, layers, as_of, method)
+    keys, line = basis(model)
     if json:
         matches = [prediction.as_json() for prediction in found.predictions]
         notes = {"problems": list(map(str, found.problems)), "encoding": encoding}
-        return print_json(keys | moves.keys | {"matches": matches} | notes)
+        return print_json(keys | {"matches": matches} | notes)
     say_encoding(encoding)
     print_table(
         ["Team", "Opponent", "Best of", "Wins", "90% interval", "By Elo"],
@@ -155,7 +133,7 @@ def _predict_list(
             for p in found.predictions
         ),
     )
-    return say(line + moves.line)
+    return say(line)
 
 
 def ratings(
@@ -170,26 +148,22 @@ def ratings(
     ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
     from spikerate.forecast.ratings import leaderboard as board
+    from spikerate.forecast.rosters.transfers import in_and_out
+    from spikerate.present.table import Column, Columns, Table, ranges
 
     day = parse_day(since)
-    data = open_dataset(dataset, layers, as_of, priors)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        table = data.ratings(
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        table = model.ratings(
             since=day,
-            progress=progress,
         )
-    keys, line = basis(data, layers, as_of, method)
+    keys, line = basis(model)
     if json:
-        return print_json(keys | moves.keys | {"since": day, "teams": table.to_dict("records")})
+        return print_json(keys | {"since": day, "teams": table.to_dict("records")})
     rows = [
         {
             "Rank": row["active_rank"],
@@ -208,11 +182,20 @@ def ratings(
         )
     ]
     print_table(list(rows[0]), (list(row.values()) for row in rows))
-    moves.print_changes()
-    ranked = board.who_is_ranked(
-        data.forecaster(layers, as_of, method, rosters=moves.scenario).panel
-    )
-    return say(f"{board.SCALE}\n{ranked}\n{line}{moves.line}")
+    if rosters:
+        moves = in_and_out(model.roster_changes())
+        moves["range"] = ranges(moves["chance_change_low"], moves["chance_change_high"], "+.1%")
+        columns: Columns = {
+            "team": "Team",
+            "chance_change": Column("Change", "gain"),
+            "range": "90% interval",
+            "in": "In",
+            "out": "Out",
+        }
+        moved = Table(moves, columns, "Roster changes")
+        print_table(moved.headers, moved.cells)
+    ranked = board.who_is_ranked(model.forecaster.panel)
+    return say(f"{board.SCALE}\n{ranked}\n{line}")
 
 
 def fit(
@@ -230,22 +213,25 @@ def fit(
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Fit the full posterior and cache its draws."""
+    from spikerate.common.names import choose_one
+    from spikerate.inference.draws import FITTED
+
     if out and (out.suffix.lower() != ".nc" or out.is_dir() or not out.parent.is_dir()):
         raise SpikerateError(
             f"The posterior cannot be written to {out}. Name a .nc file in a folder that exists."
         )
-    data = open_dataset(dataset, layers, as_of, priors, official=official)
-    with progress_bar() as progress:
-        done = data.fit(layers=layers, as_of=as_of, method=method, progress=progress)
+    choose_one(method, "method", FITTED)
+    with open_model(dataset, layers, as_of, priors, method, official=official) as model:
+        done = model.fit
+        assert done
         if out:
-            from spikerate.forecast.posterior.arviz_tree import (
-                save_posterior,  # xarray imports slowly
-            )
+            from spikerate.forecast.posterior.arviz_tree import posterior_of, save_posterior
 
-            save_posterior(data.posterior(layers=layers, as_of=as_of, method=method), out)
-    keys, line = basis(data, layers, as_of, method)
+            save_posterior(posterior_of(model.actual), out)
+    keys, line = basis(model)
     if json:
         return print_json(done.as_json() | keys | {"files": [str(out)] if out else []})
     say(f"{line}\n{done.draws:,} draws in {done.seconds:.0f} s.")

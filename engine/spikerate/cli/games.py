@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from spikerate.cli.options import Columns, DateOrder, Encoding, Json
+from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown
 from spikerate.cli.output import (
     figure,
     print_json,
@@ -47,6 +47,7 @@ def rate(
     low_wins: LowWins = False,
     dataset: Unused = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Rate every player, best first."""
     from spikerate.common.errors import SpikerateError
@@ -108,6 +109,7 @@ def compare(
     low_wins: LowWins = False,
     dataset: Unused = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Say which rating system suits these games."""
     from spikerate.games import simulate_ladder

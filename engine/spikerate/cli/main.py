@@ -91,6 +91,7 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000, 50)
     atexit.register(gc.freeze)
     output.tolerate_any_encoding()
+    output.choose_style(markdown=False)
     try:
         app(arguments, prog_name="spikerate")
     except SpikerateError as error:

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import DatasetName, Encoding, Json, LayerList
+from spikerate.cli.basis import open_model, what_if
+from spikerate.cli.options import DatasetName, Encoding, Json, LayerList, Markdown, Rosters
 from spikerate.cli.output import figure, print_json, print_table, say
-from spikerate.cli.rosters import Rosters, what_if
 
 if TYPE_CHECKING:
     from spikerate.query.schedule import Match
@@ -21,13 +20,14 @@ def matches(
     encoding: Encoding = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """List what is coming, with forecasts, and the latest results."""
-    data = open_dataset(dataset, layers)
-    moves = what_if(data, rosters, layers, encoding=encoding)
-    found = data.matches(event=event, team=team, layers=layers, rosters=moves.scenario)
+    with open_model(dataset, layers, rosters=rosters, encoding=encoding) as model:
+        found = model.matches(event=event, team=team)
+    keys, line = what_if(model)
     if json:
-        return print_json(found.as_json() | moves.keys)
+        return print_json(found.as_json() | keys)
     say(found.summary)
     if found.upcoming:
         print_table(
@@ -41,9 +41,7 @@ def matches(
         say(f"Begun, with no result yet: {len(found.awaiting):,}. --json lists them.")
     if found.recent:
         print_results(found.recent, "event")
-    return say(
-        f"{found.record} Chances are team 1's, and times are this computer's.{moves.line}".strip()
-    )
+    return say(f"{found.record} Chances are team 1's, and times are this computer's.{line}".strip())
 
 
 def print_results(results: "list[Match]", where: Literal["event", "stage"]) -> None:

@@ -4,8 +4,20 @@ from typing import Annotated
 
 from typer import Option
 
+from spikerate.cli.output import choose_style
+
 DatasetName = Annotated[str, Option("--dataset", metavar="NAME", help="The dataset to use.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Markdown = Annotated[
+    bool,
+    Option("--markdown", callback=choose_style, help="Print as Markdown, for Reddit and the like."),
+]
+Rosters = Annotated[
+    str | None,
+    Option(
+        "--rosters", metavar="F.toml", help="Transfers and new teams: a roster file, or published."
+    ),
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would be added.")]
 LayerList = Annotated[
     str | None,

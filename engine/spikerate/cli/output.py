@@ -3,19 +3,29 @@
 import io
 import json
 import math
-import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from spikerate.common.progress import Progress
+from spikerate.present.answer import Answer
+from spikerate.present.text import Markdown, Plain, Style, harmless, written
 
 if TYPE_CHECKING:
     from spikerate.common.errors import Problem
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_NUMERIC = re.compile(r"[-+−–<>\d.,% to]*")
+_style = ContextVar[Style]("style")
+
+
+def choose_style(markdown: bool) -> bool:
+    """For all that the command then prints to standard output."""
+    plain = Plain(shutil.get_terminal_size().columns) if sys.stdout.isatty() else Plain()
+    _style.set(Markdown() if markdown else plain)
+    return markdown
 
 
 def tolerate_any_encoding() -> None:
@@ -26,11 +36,16 @@ def tolerate_any_encoding() -> None:
 
 
 def say(text: str = "") -> None:
-    print(_plain(text), flush=True)
+    style = _style.get(Plain())
+    print(style.paragraph(text), end="\n\n" if isinstance(style, Markdown) else "\n", flush=True)
+
+
+def show(answer: Answer, *notes: str) -> None:
+    print(written(replace(answer, notes=[*answer.notes, *notes]), _style.get(Plain())))
 
 
 def warn(text: str) -> None:
-    print(_plain(text), file=sys.stderr, flush=True)
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
 def warn_of(problems: "Sequence[Problem]", most: int = 20) -> None:
@@ -45,23 +60,8 @@ def print_json(document: object) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    cells = [["" if cell is None else _plain(str(cell)) for cell in row] for row in rows]
-    columns = (
-        Column(
-            Text(_plain(header)),
-            justify="right" if all(_NUMERIC.fullmatch(r[i]) for r in cells) else "left",
-        )
-        for i, header in enumerate(headers)
-    )
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
-    for row in cells:
-        table.add_row(*map(Text, row))  # as Text, a name such as [red] is not markup
-    Console(width=None if sys.stdout.isatty() else 160).print(table)
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    print(f"\n{_style.get(Plain()).table(headers, cells)}\n")
 
 
 def figure(value: Any, pattern: str = ".3f") -> str:
@@ -95,11 +95,6 @@ def progress_bar() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda step, done: bar.update(task, description=step, completed=done, visible=True)
-
-
-def _plain(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def _jsonable(value: Any) -> Any:

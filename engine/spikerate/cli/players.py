@@ -4,10 +4,19 @@ from typing import Annotated
 
 from typer import Option
 
-from spikerate.cli.basis import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
-from spikerate.cli.output import between, figure, print_json, print_table, progress_bar, say
-from spikerate.cli.rosters import Rosters, what_if
+from spikerate.cli.basis import basis, open_dataset, open_model
+from spikerate.cli.options import (
+    AsOf,
+    DatasetName,
+    Encoding,
+    Json,
+    LayerList,
+    Markdown,
+    Method,
+    Priors,
+    Rosters,
+)
+from spikerate.cli.output import between, figure, print_json, print_table, say
 from spikerate.common.errors import SpikerateError
 
 
@@ -23,11 +32,11 @@ def players(
     rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Rank the players within their roles."""
     from spikerate.forecast.ratings.player_board import ADDS, CALLING
 
-    data = open_dataset(dataset, layers, as_of, priors)
     figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}
     headers = ["Maps", "ACS", "K/D", "Agents"]
     if history is not None:
@@ -35,26 +44,24 @@ def players(
             raise SpikerateError(
                 "--history is for one player. Leave out --role, --team and --rosters."
             )
-        rows = data.player_history(history, as_of=as_of).to_dict("records")
+        rows = (
+            open_dataset(dataset, layers, as_of, priors)
+            .player_history(history, as_of=as_of)
+            .to_dict("records")
+        )
         if json:
             return print_json({"history": rows})
         shown = {"event": "", "team": ""} | figures
         cells = ([figure(row[key], form) for key, form in shown.items()] for row in rows)
         return print_table(["Event", "Team", *headers], cells)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        table = data.players(
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        table = model.players(
             role=role,
             team=team,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
         )
-    keys, line = basis(data, layers, as_of, method)
+    keys, line = basis(model)
     if json:
-        return print_json(keys | moves.keys | {"players": table.to_dict("records")})
+        return print_json(keys | {"players": table.to_dict("records")})
     shown = {"role": "", "rank": "d", "player": "", "team": "", "adds": "+.1%"}
     print_table(
         ["Role", "Rank", "Player", "Team", "Adds", "90% interval", *headers],
@@ -67,7 +74,7 @@ def players(
             for row in table.sort_values(["role", "rank"]).to_dict("records")
         ),
     )
-    return say(f"{ADDS}\n{CALLING}\n{line}{moves.line}")
+    return say(f"{ADDS}\n{CALLING}\n{line}")
 
 
 def agents(
@@ -78,13 +85,11 @@ def agents(
     as_of: AsOf = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Give each agent's pick rate and effect, by map and patch."""
-    data = open_dataset(dataset, layers, as_of, priors)
-    with progress_bar() as progress:
-        table = data.agents(
-            map_name=map_name, patch=patch, layers=layers, as_of=as_of, progress=progress
-        )
+    with open_model(dataset, layers, as_of, priors) as model:
+        table = model.agents(map_name=map_name, patch=patch)
     rows = table.to_dict("records")
     if json:
         return print_json({"agents": rows})

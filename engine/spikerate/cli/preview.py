@@ -5,10 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.basis import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
-from spikerate.cli.output import between, print_json, print_table, progress_bar, say
-from spikerate.cli.rosters import Rosters, what_if
+from spikerate.cli.basis import basis, open_model, what_if
+from spikerate.cli.options import (
+    AsOf,
+    DatasetName,
+    Encoding,
+    Json,
+    LayerList,
+    Markdown,
+    Method,
+    Priors,
+    Rosters,
+)
+from spikerate.cli.output import between, print_json, print_table, say
 
 
 def preview(
@@ -31,6 +40,7 @@ def preview(
     rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
     from textwrap import fill
@@ -38,38 +48,28 @@ def preview(
     from spikerate.common.files import ending_in, save
     from spikerate.present.answers.preview import scope, sections
     from spikerate.present.html import preview_page
-    from spikerate.query.basis import source_line
 
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
-    data = open_dataset(dataset, layers, as_of, priors)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        found = data.preview(
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        found = model.preview(
             team1,
             team2,
             since=since,
             until=until,
             patches=patches,
             best_of=best_of,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
         )
-    keys, line = basis(data, layers, as_of, method)
-    match, line = found.prediction, line + moves.line
+    keys, line = basis(model)
+    match = found.prediction
     if out:
-        save(out, preview_page(found, line, source_line(data, match.as_of)).encode())
+        save(out, preview_page(found, line, model.source).encode())
     if json:
-        return print_json(
-            keys | moves.keys | found.as_json() | {"files": [str(out)] if out else []}
-        )
+        return print_json(keys | found.as_json() | {"files": [str(out)] if out else []})
     doubt = between(match.bayes.low, match.bayes.high, ".0%")
     say(f"{match.title}: {match.team1} has a {match.bayes.p:.0%} chance (90% sure: {doubt}).")
     say(fill(scope(found), 100))
     if out:
-        return say(f"Wrote {out}.{moves.line}")
+        return say(f"Wrote {out}.{what_if(model)[1]}")
     for section in sections(found):
         say(f"\n{section.title.upper()}\n{fill(section.text, 100)}")
         for table in section.tables:

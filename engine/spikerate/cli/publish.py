@@ -5,10 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.basis import basis, open_dataset
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
-from spikerate.cli.output import print_json, progress_bar, say, warn
-from spikerate.cli.rosters import Rosters, what_if
+from spikerate.cli.basis import basis, open_model, what_if
+from spikerate.cli.options import (
+    AsOf,
+    DatasetName,
+    Encoding,
+    Json,
+    LayerList,
+    Method,
+    Priors,
+    Rosters,
+)
+from spikerate.cli.output import print_json, say, warn
 from spikerate.common.words import counted
 
 
@@ -30,29 +38,22 @@ def card(
     json: Json = False,
 ) -> None:
     """Make an image of one forecast, to share."""
-    data = open_dataset(dataset, layers, as_of, priors)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        made = data.card(
-            team1,
-            team2,
-            out=out,
-            map_name=map_name,
-            maps=maps,
-            first_pick=first_pick,
-            best_of=best_of,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
+    from spikerate.common.files import ending_in, save
+    from spikerate.present.card import draw_card
+
+    out = ending_in(out, "A card is an image", ".png")
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        prediction = model.predict(
+            team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
         )
+    made = draw_card(prediction, model.source)
+    save(out, made.png)
     for note in made.notes:
         warn(note)
-    keys, _ = basis(data, layers, as_of, method)
+    keys, _ = basis(model)
     if json:
-        return print_json(keys | moves.keys | made.as_json() | {"files": [str(out)]})
-    return say(f"Wrote {out}: {made.prediction.title}.{moves.line}")
+        return print_json(keys | made.as_json() | {"files": [str(out)]})
+    return say(f"Wrote {out}: {made.prediction.title}.{what_if(model)[1]}")
 
 
 def publish(
@@ -65,14 +66,15 @@ def publish(
     json: Json = False,
 ) -> None:
     """Write a web site that needs no server: matches, rankings, teams and events."""
-    data = open_dataset(dataset, layers, official=True)
-    with progress_bar() as progress:
-        done = data.publish(folder, title=title, layers=layers, progress=progress)
-    keys, _ = basis(data, layers, None, None)
+    from spikerate.present.site import contents
+
+    with open_model(dataset, layers, official=True) as model:
+        done = contents.publish(model, folder, title)
+    data, (keys, _) = model.contents, basis(model)
     if data.published:
         warn("These results belong to their publishers. Read their terms before you host the site.")
     if json:
-        results = {key: data.info()[key] for key in ("last_played", "maps")}
+        results = {"last_played": data.panel.last_day, "maps": len(data.panel.maps)}
         return print_json(keys | done.as_json() | results)
     for note in done.notes:
         say(note)

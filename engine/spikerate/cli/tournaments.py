@@ -5,12 +5,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spikerate.cli.basis import basis, open_dataset
+from spikerate.cli.basis import basis, open_model
 from spikerate.cli.odds import odds_document, print_days, print_odds
-from spikerate.cli.options import AsOf, DatasetName, Encoding, Json, LayerList, Method, Priors
-from spikerate.cli.output import print_json, progress_bar, say
+from spikerate.cli.options import (
+    AsOf,
+    DatasetName,
+    Encoding,
+    Json,
+    LayerList,
+    Markdown,
+    Method,
+    Priors,
+    Rosters,
+)
+from spikerate.cli.output import print_json, say
 from spikerate.cli.pickem import print_picks
-from spikerate.cli.rosters import Rosters, what_if
 from spikerate.common.errors import SpikerateError
 
 
@@ -51,6 +60,7 @@ def simulate(
     rosters: Rosters = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Give each team's chance to reach each round of a tournament, to qualify and to win it."""
     from spikerate.forecast.tournament.pickem import Pickem
@@ -59,10 +69,8 @@ def simulate(
     if by_day and rosters:
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
     worth = parse_points(points or [])
-    data = open_dataset(dataset, layers, as_of, priors)
-    moves = what_if(data, rosters, layers, as_of, method, encoding)
-    with progress_bar() as progress:
-        odds = data.odds(
+    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+        odds = model.odds(
             file,
             event=event,
             format=preset,
@@ -70,12 +78,6 @@ def simulate(
             tiebreakers=tiebreakers,
             runs=runs,
             seed=seed,
-            encoding=encoding,
-            layers=layers,
-            as_of=as_of,
-            method=method,
-            rosters=moves.scenario,
-            progress=progress,
         )
         picks = Pickem.of(odds, worth) if pickem or worth else None
         document = odds_document(odds) | (picks.as_json() if picks else {})
@@ -84,22 +86,19 @@ def simulate(
                 "Only an event has odds by day. Give --event, or leave --by-day out."
             )
         if by_day and event:
-            days = data.odds_by_day(
+            days = model.odds_by_day(
                 event,
                 format=preset,
                 playoffs=playoffs,
                 tiebreakers=tiebreakers,
-                layers=layers,
-                as_of=as_of,
-                progress=progress,
             )
             document["by_day"] = days.to_dict("records")
-    keys, line = basis(data, layers, as_of, method)
+    keys, line = basis(model)
     if json:
-        return print_json(keys | moves.keys | document)
+        return print_json(keys | document)
     print_odds(odds)
     if document.get("by_day"):
         print_days(odds, days)
     if picks:
         print_picks(picks)
-    return say(line + moves.line)
+    return say(line)

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import Columns, DatasetName, DateOrder, Encoding, Json, LayerList, Priors
+from spikerate.cli.options import (
+    Columns,
+    DatasetName,
+    DateOrder,
+    Encoding,
+    Json,
+    LayerList,
+    Markdown,
+    Priors,
+)
 from spikerate.cli.output import (
     between,
     figure,
@@ -45,6 +54,7 @@ def backtest(
     encoding: Encoding = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """Score walk-forward forecasts, each made before its veto."""
     from spikerate.common.tables.columns import parse_choices
@@ -110,6 +120,7 @@ def ledger(
     ] = None,
     dataset: DatasetName = "vct",
     json: Json = False,
+    markdown: Markdown = False,
 ) -> None:
     """List the forecasts that were frozen before their matches, and grade them."""
     from spikerate.common.tables.spreadsheet import save_table
@@ -151,9 +162,9 @@ def ledger(
     return say(record.summary)
 
 
-def study(dataset: DatasetName = "vct", json: Json = False) -> None:
+def study(dataset: DatasetName = "vct", json: Json = False, markdown: Markdown = False) -> None:
     """Rerun the published 2023 study."""
-    from spikerate.jobs.study import run_study
+    from spikerate.query.study import run_study
     from spikerate.study.protocol import HOLDOUTS
 
     data = open_dataset(dataset)

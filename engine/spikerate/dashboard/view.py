@@ -21,6 +21,7 @@ from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import leaderboard
 from spikerate.model.layers import Layers, labelled, switched_off
 from spikerate.query import basis
+from spikerate.query.model import Model
 
 _CHOSEN = "dataset_and_layers"
 _PAGES = "pages_by_address"
@@ -33,6 +34,12 @@ class View(NamedTuple):
     def forecaster(self, as_of: date | None = None) -> Forecaster:
         """Under the visitor's scenario, which the page and its charts then say."""
         return what_if.use(self.actual(as_of))
+
+    def model(self, as_of: date | None = None) -> Model:
+        """The same, with the questions that it answers."""
+        actual = self.actual(as_of)
+        scenario = what_if.chosen(actual) if what_if.use(actual) is not actual else None
+        return Model(self.dataset, self.layers, as_of, rosters=scenario)
 
     def actual(self, as_of: date | None = None) -> Forecaster:
         """With the last known line-ups."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,9 @@ from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, given_to_winner, score
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
+from spikerate.evaluate.verdicts import Against, verdict
 from spikerate.model.layers import Layers, usable
 from spikerate.results.panel import Panel
-
-if TYPE_CHECKING:
-    from spikerate.evaluate.market import Against
 
 ModelChoice = str | Iterable[str] | Mapping[str, OwnModel] | None
 """Names of built-in models, or the user's own functions, which are scored beside ours and Elo."""
@@ -46,7 +44,7 @@ class Backtest:
     start: date
     forecasts: Mapping[str, Forecasts]
     scored: Bools
-    against: "Against | None" = None
+    against: Against | None = None
     announced: bool = False
 
     @property
@@ -163,11 +161,6 @@ class Backtest:
             for model, p in self.forecasts.items()
         ]
         return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
-
-
-def verdict(gap: Estimate) -> str:
-    """What a rival's extra log loss amounts to."""
-    return "within noise" if gap.within_noise else "worse" if gap.mean > 0 else "better"
 
 
 def backtest(

@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
 from spikerate.common.names import fold
-from spikerate.common.scoring.bootstrap import Estimate, bootstrap
-from spikerate.common.scoring.metrics import Calls, score
+from spikerate.common.scoring.bootstrap import bootstrap
+from spikerate.common.scoring.metrics import Calls
 from spikerate.common.tables.cells import BadCellError, number, read_dates
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import RESULTS, Upload
-from spikerate.common.words import counted
-from spikerate.evaluate.backtest import Backtest, verdict
+from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.rivals import OURS
+from spikerate.evaluate.verdicts import Against
 from spikerate.results.panel import Panel
 from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS
 
@@ -40,44 +39,6 @@ FIELDS: Fields = {
 _TIME_ZONES_APART = timedelta(hours=40)
 _BOOK = (0.9, 1.3)
 """What the chances implied by a pair of decimal odds can add up to."""
-
-
-class Against(NamedTuple):
-    """Their calls and ours, on the series that both forecast. `gap` is their log loss less ours."""
-
-    theirs: Calls
-    ours: Calls
-    gap: Estimate
-    problems: list[Problem]
-
-    @property
-    def summary(self) -> str:
-        theirs, ours, (_, low, high) = self.theirs.losses.mean(), self.ours.losses.mean(), self.gap
-        if np.isnan(low):
-            judged = "That is too few to say which is better."
-        else:
-            standing = {"worse": "Ours were better", "better": "The file's were better"}
-            judged = standing.get(verdict(self.gap), "The gap is within noise")
-            judged += f": theirs less ours is {low:+.4f} to {high:+.4f}, as a 90% interval."
-        return (
-            f"On {counted(len(self.ours.p), 'series')}, the file's chances have a log loss of {theirs:.4f} "
-            f"and ours have {ours:.4f}. {judged}"
-        )
-
-    def as_json(self) -> dict[str, Any]:
-        theirs, ours = (score(calls.p, calls.won) for calls in (self.theirs, self.ours))
-        return {
-            "series": theirs.n,
-            "log_loss": theirs.log_loss,
-            "ours": ours.log_loss,
-            "accuracy": theirs.accuracy,
-            "our_accuracy": ours.accuracy,
-            "gap": self.gap.mean,
-            "gap_low": self.gap.low,
-            "gap_high": self.gap.high,
-            "verdict": verdict(self.gap),
-            "problems": [str(problem) for problem in self.problems],
-        }
 
 
 def read(upload: Upload, columns: Mapping[str, str] | None = None) -> Table:

@@ -32,7 +32,7 @@ class Forecasts(NamedTuple):
     gaps: Floats | None = None
 
 
-class Model(NamedTuple):
+class Entrant(NamedTuple):
     """`forecast` takes all results, the first row to forecast, the chosen layers, and whether
     the five who start each series are announced. Tuning is the same either way."""
 
@@ -126,16 +126,16 @@ def _rated(panel: Panel, first: int, layers: Layers, announced: bool, *, system:
 
 OURS = "bayes"
 
-MODELS: dict[str, Model] = {
-    OURS: Model("spikerate", hierarchy),
-    "elo": Model("Elo, tuned", partial(_elo, tune=True, margin=False)),
-    "margin_elo": Model("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
-    "article": Model("2023 article's model", _article),
-    "glicko2": Model("Glicko-2, tuned", partial(_rated, system="glicko2")),
-    "trueskill": Model("TrueSkill, tuned", partial(_rated, system="trueskill")),
-    "weng_lin": Model("Weng-Lin, tuned", partial(_rated, system="wl-pl")),
-    "elo_48": Model("Elo, K=48", partial(_elo, tune=False, margin=False)),
-    "win_rate": Model("Win rate", _win_rate),
-    "coin": Model("Coin", _coin),
+MODELS: dict[str, Entrant] = {
+    OURS: Entrant("spikerate", hierarchy),
+    "elo": Entrant("Elo, tuned", partial(_elo, tune=True, margin=False)),
+    "margin_elo": Entrant("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
+    "article": Entrant("2023 article's model", _article),
+    "glicko2": Entrant("Glicko-2, tuned", partial(_rated, system="glicko2")),
+    "trueskill": Entrant("TrueSkill, tuned", partial(_rated, system="trueskill")),
+    "weng_lin": Entrant("Weng-Lin, tuned", partial(_rated, system="wl-pl")),
+    "elo_48": Entrant("Elo, K=48", partial(_elo, tune=False, margin=False)),
+    "win_rate": Entrant("Win rate", _win_rate),
+    "coin": Entrant("Coin", _coin),
 }
 LABELS = {name: model.label for name, model in MODELS.items()}

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from spikerate.common.arguments import explained
 from spikerate.games.records import Games, Layout
 from spikerate.games.systems import SYSTEMS
 
 
-@explained
 def simulate_ladder(seed: int = 0, players: int = 1592, games: int = 95_562) -> Games:
     """Bots of fixed skill, in games of 2 to 6, matched by their current TrueSkill rating.
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from spikerate.common.arguments import explained
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.tables.table import Table, read_table
@@ -32,7 +31,6 @@ _GAME_ROWS = {
 }
 
 
-@explained
 def read_games(
     file: str | Path | Upload,
     columns: Choices | None = None,

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import scipy  # which loads its parts when they are first used
 
-from spikerate.common.arguments import explained, explaining
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
@@ -21,7 +20,6 @@ _DIVERGED = 100
 """Ratings this many starting deviations beyond all starting ratings mean that a rule has run away."""
 
 
-@explaining
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """Everyone's rating under one system. `converged` is False if a fit stopped short or ran away.
@@ -41,7 +39,6 @@ class Ratings:
     _sane: tuple[float, float] = field(default=(-np.inf, np.inf), repr=False)
 
     @classmethod
-    @explained
     def of(
         cls,
         system: str,
@@ -213,7 +210,6 @@ def _marked(first: int | None, ranks: Sequence[float]) -> Bools:
     return np.asarray(np.argsort(ranks, kind="stable") == first)
 
 
-@explained
 def rate(games: Games, system: str, **settings: float | None) -> Ratings:
     """Rate everyone from scratch. `settings` are the system's own, such as `tau` or `prior`.
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.common.arguments import explained
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import Problem, SpikerateError
 from spikerate.common.names import fold
@@ -113,7 +112,6 @@ class Games:
         return f"<{len(self):,} games of {len(self.players):,} players>"
 
     @classmethod
-    @explained
     def of(
         cls,
         results: Iterable[Result],

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spikerate.api.load import load
 from spikerate.common import home
 from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
+from spikerate.ingest.first_use import open_contents
 from spikerate.results.build import build_panel
 from spikerate.results.edits import additions, odd_dates
 from spikerate.results.edits.corrections import described
@@ -44,7 +44,7 @@ class Reversal(NamedTuple):
 
 def merge_teams(dataset: str, name: str, into: str) -> Change:
     """Count one team's results as another's. The stored names are kept, so this can be undone."""
-    with database.writing(load(dataset).path) as connection:
+    with database.writing(open_contents(dataset).path) as connection:
         return record_merge(connection, name, into)
 
 
@@ -69,7 +69,7 @@ def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
     brought = [old, new] if new else [old]
     if odd_dates.future(brought[1:], now().date()):
         raise SpikerateError("A result cannot be dated after tomorrow. Correct the date.")
-    with database.writing(load(dataset).path) as connection:
+    with database.writing(open_contents(dataset).path) as connection:
         stored = results.read_series(connection)
         merges = changes.merges(changes.read_changes(connection))
         if new and len(set(Teams([*stored, new], merges).of(new))) == 1:
@@ -90,7 +90,7 @@ def set_scrim_weight(dataset: str, weight: float) -> None:
             f"A scrim cannot weigh {weight:g}. Choose from 0, which leaves scrims out, to 1, which "
             "counts them as official matches."
         )
-    data = load(dataset)
+    data = open_contents(dataset)
     if weight == 0 and data.scrim_maps and not data.panel.official.any():
         raise SpikerateError(
             f"{dataset!r} holds only scrims, so a weight of 0 would leave nothing. Choose more."
@@ -113,7 +113,7 @@ def deletion_warning(dataset: str) -> str:
     """What would go with the dataset. One that does not open can still be deleted."""
     _existing(dataset)
     try:
-        data = load(dataset)
+        data = open_contents(dataset)
     except SpikerateError:
         return "Its file does not open, and goes with any results and ledger in it."
     left_out = 0 if data.scrim_weight else data.scrim_maps
@@ -140,7 +140,7 @@ def _existing(dataset: str) -> Path:
 
 
 def _reverse(dataset: str, number: int | None, *, undone: bool, dry_run: bool) -> Reversal:
-    with database.writing(load(dataset).path) as connection:
+    with database.writing(open_contents(dataset).path) as connection:
         options = changes.read_changes(connection, undone=not undone)
         change = _chosen(options, number, dataset, "undo" if undone else "redo")
         before = additions.tally(results.read_series(connection))

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from spikerate.api.dataset import Dataset
-from spikerate.api.load import load
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.table import Table
+from spikerate.ingest.first_use import open_contents
+from spikerate.query.contents import Contents
 from spikerate.results.records import SHEET, Series
 
 _ROWS_SEARCHED = 2000
@@ -30,7 +30,7 @@ def dataset_for(table: Table, file_name: str, preferred: str | None = None) -> s
     names, ranked = set(map(fold, cells)), []
     for name in own_datasets():
         with suppress(SpikerateError):  # a file that will not open takes no import either
-            dataset = load(name)
+            dataset = open_contents(name)
             teams = _own_teams(dataset)
             same_teams = len(teams & names) > _MOST_TEAMS * len(teams)
             files = {home.dataset_name_for(change.name) for change in dataset.changes}
@@ -42,7 +42,7 @@ def dataset_for(table: Table, file_name: str, preferred: str | None = None) -> s
     return max(ranked)[-1] if ranked else None
 
 
-def is_another_league(dataset: Dataset, series: Sequence[Series]) -> bool:
+def is_another_league(dataset: Contents, series: Sequence[Series]) -> bool:
     """Whether the two share under half of the teams of whichever has fewer.
 
     A team's own log meets new opponents all the time, so it is enough that the team is shared.
@@ -60,7 +60,7 @@ def is_another_league(dataset: Dataset, series: Sequence[Series]) -> bool:
     return len(shared) < _MOST_TEAMS * min(len(names), len(teams))
 
 
-def _own_teams(dataset: Dataset) -> set[str]:
+def _own_teams(dataset: Contents) -> set[str]:
     series = dataset.panel.series
     own = series[series["source"] == SHEET] if dataset.published else series
     played = (dataset.panel.teams[team] for team in {*own["team1"], *own["team2"]})

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spikerate.api.dataset import Dataset
-from spikerate.api.load import load
 from spikerate.common import home
 from spikerate.common.dates import now
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
 from spikerate.common.words import counted
 from spikerate.ingest.changes import record_merge
+from spikerate.ingest.first_use import open_contents
+from spikerate.query.contents import Contents
 from spikerate.query.upcoming import freeze
 from spikerate.results.build import numbered_series
 from spikerate.results.edits import additions
@@ -125,7 +125,7 @@ def add_reading(
     stored ones. `choices` say how the file was read, and are kept for the next one.
     """
     path = destination(dataset, copy_of)
-    base = load(copy_of) if copy_of and not path.exists() else None
+    base = open_contents(copy_of) if copy_of and not path.exists() else None
     if copy_of and not base:
         reading = reading._replace(problems=[_not_copied(dataset, copy_of), *reading.problems])
     copied = [_unbatched(series) for series in stored_series(base.path)] if base else []
@@ -159,7 +159,7 @@ def add_reading(
 
 def last_choices(dataset: str) -> dict[str, Any]:
     """How the dataset's last file was read. Empty if there was none."""
-    return _choices_in(load(dataset).meta) if home.dataset_path(dataset).exists() else {}
+    return _choices_in(open_contents(dataset).meta) if home.dataset_path(dataset).exists() else {}
 
 
 def destination(dataset: str, copy_of: str | None = None) -> Path:
@@ -178,7 +178,7 @@ def stored_series(path: Path) -> list[Series]:
         return results.read_series(connection)
 
 
-def _start_as_copy(connection: database.Connection, base: Dataset, series: list[Series]) -> None:
+def _start_as_copy(connection: database.Connection, base: Contents, series: list[Series]) -> None:
     """With its settings, patches and merges. Its ledger and its fits stay its own."""
     history.write_base(connection, series)
     patches.add_patches(connection, base.patches)
@@ -190,7 +190,7 @@ def _start_as_copy(connection: database.Connection, base: Dataset, series: list[
 
 def _not_copied(dataset: str, copy_of: str) -> Problem:
     """A weekly command may go on naming what its dataset began as, but nothing else."""
-    stored = load(dataset)
+    stored = open_contents(dataset)
     if stored.meta.get("copy_of", home.REAL if stored.published else None) != copy_of:
         raise SpikerateError(
             f"There is a dataset {dataset!r} already, so it cannot start as a copy of {copy_of!r}. "

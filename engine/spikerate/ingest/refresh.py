@@ -254,3 +254,9 @@ def _begin(job: Job, progress: Progress) -> None:
         time.sleep(0.1)
     if not path.exists():
         raise UnavailableError(status.step if status else "The refresh was stopped.")
+
+
+def credits(sources: list[str]) -> list[str]:
+    """A sentence or two for each source of a dataset's results."""
+    own = "Results imported from files."
+    return [SOURCES[source].credit if source in SOURCES else own for source in sources]

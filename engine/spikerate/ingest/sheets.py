@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from spikerate.api.dataset import Dataset
-from spikerate.api.load import load
 from spikerate.common import home
-from spikerate.common.arguments import explained
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.ingest.destination import dataset_for, is_another_league
+from spikerate.ingest.first_use import open_contents
 from spikerate.ingest.imports import Imported, Which, add_reading, last_choices, stored_series
+from spikerate.query.contents import Contents
 from spikerate.results.build import settled
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.same_map import Teams
@@ -21,7 +20,6 @@ from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes
 
 
-@explained
 def import_results(
     file: str | Path,
     dataset: str | None = None,
@@ -57,7 +55,7 @@ def import_results(
     )
     choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
     sheet = read_sheet(table, choices)
-    stored = load(name) if dataset is None and home.dataset_path(name).exists() else None
+    stored = open_contents(name) if dataset is None and home.dataset_path(name).exists() else None
     if stored and is_another_league(stored, sheet.reading.series):
         other = dataset_for(table, upload.name)
         likely = f" Its teams are in {other!r}." if other not in (None, name) else ""
@@ -82,7 +80,7 @@ def import_results(
     )
 
 
-def export_results(dataset: Dataset, file: Path) -> int:
+def export_results(dataset: Contents, file: Path) -> int:
     """Write a dataset's results and fixtures in the import format, and return the number of maps."""
     stored, merges = stored_series(dataset.path), changes.merges(dataset.changes)
     results = settled(stored, merges)

@@ -3,7 +3,6 @@
 from datetime import date
 from typing import NamedTuple
 
-from spikerate.api.questions.model import ModelQuestions
 from spikerate.common import home
 from spikerate.common.dates import parse_day
 from spikerate.common.words import written
@@ -12,6 +11,7 @@ from spikerate.forecast.posterior.agreement import Agreement, agreement
 from spikerate.jobs.stored_fits import Fit, fit_key, svi_error_on_snapshot
 from spikerate.model.layers import Layers, labelled
 from spikerate.query.contents import Contents
+from spikerate.query.forecasters import forecaster_of
 
 _METHODS = {"quick": "Quick estimate", "nuts": "Full fit (NUTS)", "svi": "Approximate fit (SVI)"}
 
@@ -24,7 +24,7 @@ class Basis(NamedTuple):
     warning: str | None
 
 
-def basis_of(dataset: ModelQuestions, forecaster: Forecaster) -> Basis:
+def basis_of(dataset: Contents, forecaster: Forecaster) -> Basis:
     panel, layers, as_of = forecaster.panel, forecaster.layers, forecaster.as_of
     method = forecaster.draws.method
     results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
@@ -50,7 +50,7 @@ def made_by(layers: Layers, method: str = "quick") -> str:
     return f"{_METHODS[method]} · layers: {labelled(layers)}"
 
 
-def fit_behind(dataset: ModelQuestions, forecaster: Forecaster) -> Fit | None:
+def fit_behind(dataset: Contents, forecaster: Forecaster) -> Fit | None:
     """The stored fit whose draws these are. None for the quick filter's."""
     key = fit_key(forecaster.panel, forecaster.layers, forecaster.draws.method)
     return dataset.fits[key][1] if key in dataset.fits else None
@@ -64,22 +64,14 @@ def source_line(dataset: Contents, as_of: date | None = None, *, what_if: bool =
     return f"{line}, with WHAT-IF ROSTERS" if what_if else line
 
 
-def credits(dataset: Contents) -> list[str]:
-    """A sentence or two for each source of the results."""
-    from spikerate.ingest.refresh import SOURCES  # the HTTP client is slow to import
-
-    own = "Results imported from files."
-    return [SOURCES[source].credit if source in SOURCES else own for source in dataset.sources]
-
-
-def is_current(dataset: ModelQuestions, key: str, fit: Fit) -> bool:
+def is_current(dataset: Contents, key: str, fit: Fit) -> bool:
     """Whether a stored fit was made from the results as they are now."""
     return key == fit_key(dataset.panel.before(parse_day(fit.as_of)), tuple(fit.layers), fit.method)
 
 
-def _svi_error(dataset: ModelQuestions, forecaster: Forecaster) -> tuple[Agreement, str]:
+def _svi_error(dataset: Contents, forecaster: Forecaster) -> tuple[Agreement, str]:
     """How far the draws are from NUTS, and on which results that was measured."""
-    exact = dataset.forecaster(forecaster.layers, forecaster.as_of)
+    exact = forecaster_of(dataset, forecaster.layers, forecaster.as_of)
     if exact.draws.method == "nuts":
         return agreement(forecaster, exact), "these results"
     return svi_error_on_snapshot(), "the pro snapshot"

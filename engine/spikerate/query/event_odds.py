@@ -72,7 +72,7 @@ def odds_by_day(
 
 @kept(4 * MOST_DAYS)
 def _chances(contents: Contents, plan: Plan, layers: Layers, day: date) -> pd.DataFrame:
-    odds = odds_under(forecaster_of(contents, layers, day, None, silent), plan)
+    odds = odds_under(forecaster_of(contents, layers, day), plan)
     return odds.table.join(odds.qualifying["p_qualify"])[_COLUMNS[1:]]
 
 

@@ -19,24 +19,20 @@ from spikerate.results.panel import Panel
 
 
 def forecaster_of(
-    contents: Contents, layers: Layers, as_of: date | None, method: str | None, progress: Progress
+    contents: Contents, layers: Layers, as_of: date | None, method: str | None = None
 ) -> Forecaster:
-    """Naming a fitted method runs that fit if it is not stored."""
     panel = contents.known(as_of)
     layers = usable(panel, layers)
-    if method and method in FITTED:
-        fit_of(contents, layers, as_of, method, progress)
-        contents, panel = _fitted(contents, layers, as_of, method)
     keys = (fit_key(panel, layers, each) for each in ([method] if method else FITTED))
     stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
-    day, fitted = panel.forecast_day(as_of), next(filter(None, stored), None)
-    return _forecaster(contents.panel, panel, layers, as_of, day, fitted)
+    day, draws = panel.forecast_day(as_of), next(filter(None, stored), None)
+    return _forecaster(contents.panel, panel, layers, as_of, day, draws)
 
 
-def fit_of(
+def fitted(
     contents: Contents, layers: Layers, as_of: date | None, method: str, progress: Progress
-) -> Fit:
-    """The current fit, made first in a child process if there is none."""
+) -> tuple[Contents, Fit]:
+    """The contents with the current fit, and that fit. If there is none, a child process makes it."""
     panel = contents.known(as_of)
     layers = usable(panel, layers)
     key, latest = fit_key(panel, layers, method), contents.reread()
@@ -44,18 +40,11 @@ def fit_of(
         view = {"priors": dict(contents.priors), "official": contents.official_only}
         own = {option: value for option, value in view.items() if value}
         Job("fit", contents.name).run(progress, **fit_options(layers, as_of, method), **own)
-    latest, panel = _fitted(contents, layers, as_of, method)
-    return latest.fits[fit_key(panel, layers, method)][1]
-
-
-def _fitted(
-    contents: Contents, layers: Layers, as_of: date | None, method: str
-) -> tuple[Contents, Panel]:
-    """The file as it is now, and the results that were fitted, which an import may have added to."""
     latest = contents.reread()
-    for panel in (contents.known(as_of), latest.known(as_of)):
-        if fit_key(panel, layers, method) in latest.fits:
-            return latest, panel
+    # An import may have added to the results before the fit began, or since it ended.
+    for each in (replace(contents, fits=latest.fits, stamp=(contents.stamp, latest.stamp)), latest):
+        if found := each.fits.get(fit_key(each.known(as_of), layers, method)):
+            return each, found[1]
     raise SpikerateError("The results changed during the fit. Load them and fit again.")
 
 
@@ -71,15 +60,15 @@ def _forecaster(
     layers: Layers,
     as_of: date | None,
     day: date | None,
-    fitted: Draws | None,
+    stored: Draws | None,
 ) -> Forecaster:
     past, now = tuning_past(everything, day), panel.now(day)
-    if fitted is None:
+    if stored is None:
         settings = tuning.tuned_hierarchy(past, layers)
         state = passes.filtered(everything, panel, layers, settings)
         draws = draws_from_filter(state, settings, layers, now)
     else:
-        draws = fitted.aged(now - panel.now())
+        draws = stored.aged(now - panel.now())
     draws = replace(draws, founding=now <= panel.mornings[0] + FOUNDING_YEARS)
     elo = passes.elo_strengths(panel, tuning.tuned_elo(past), day.year if day else None)
     return Forecaster(panel, as_of, draws, elo, day)

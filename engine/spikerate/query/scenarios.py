@@ -1,6 +1,5 @@
 """A scenario from whatever a caller gives as `rosters`."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -42,14 +41,11 @@ def read_scenario(
     return parse_scenario(as_text(Upload.of(rosters, TEXT, encoding))[0])
 
 
-def checked_scenario(rosters: RosterChoice, actual: Forecaster) -> Scenario:
-    """Warns of unknown names and an old list. A caller with its own `Scenario` does that itself."""
-    scenario = read_scenario(rosters, actual)
-    if not isinstance(rosters, Scenario):
-        for note in applied(actual, scenario).notes:
-            warnings.warn(note, stacklevel=3)
+def roster_notes(rosters: RosterChoice, after: Forecaster) -> list[str]:
+    """What a caller should be warned of: names that no one knows, and a list that is old."""
+    notes = list(after.notes)
     if rosters == PUBLISHED:
         day = last_move(listed := published_rosters())
-        if day and (actual.as_of or now().date()) - day > STALE:
-            warnings.warn(age_of(listed), stacklevel=3)
-    return scenario
+        if day and (after.as_of or now().date()) - day > STALE:
+            notes.append(age_of(listed))
+    return notes

@@ -9,7 +9,6 @@ from itertools import count
 from spikerate.common.cache import disk
 from spikerate.common.dates import now
 from spikerate.common.names import fold
-from spikerate.common.progress import silent
 from spikerate.evaluate.ledger import relisted_as, results_of
 from spikerate.forecast.match.prediction import Prediction, predict_match
 from spikerate.forecast.match.series import LONGEST
@@ -88,7 +87,7 @@ def predict_fixtures(
     forecasts = []
     for fixture in listed:
         day = as_of_for(panel, fixture.played_at)
-        forecaster = forecaster_of(contents, layers, day, None, silent)
+        forecaster = forecaster_of(contents, layers, day)
         forecaster = applied(forecaster, scenario) if scenario else forecaster
         forecaster = forecaster.meeting([fixture.team1, fixture.team2])
         team1, team2 = map(forecaster.panel.find_team, (fixture.team1, fixture.team2))

@@ -6,7 +6,6 @@ from datetime import date
 
 import numpy as np
 
-from spikerate.api.dataset import Dataset
 from spikerate.common.progress import Progress, span
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.posterior.quantities import shown
@@ -16,12 +15,13 @@ from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.jobs.stored_fits import Fit, fit_key, save_fit
 from spikerate.model.design import design_of
 from spikerate.model.layers import Layers
+from spikerate.query.contents import Contents
 
 _MOST_JOINT_PARTS = 1500
 
 
 def fit_and_store(
-    dataset: Dataset, layers: Layers, as_of: date | None, method: str, progress: Progress
+    dataset: Contents, layers: Layers, as_of: date | None, method: str, progress: Progress
 ) -> None:
     began = time.perf_counter()
     progress("Tuning the priors", 0)

@@ -30,20 +30,20 @@ def _fit(
     priors: dict[str, float] | None = None,
     official: bool = False,
 ) -> str:
-    from spikerate.api.load import load
+    from spikerate.ingest.first_use import open_contents
     from spikerate.worker.fit import fit_and_store
 
     day = date.fromisoformat(as_of) if as_of else None
-    data = load(dataset, official=official).with_priors(priors or {})
+    data = open_contents(dataset, official=official).with_priors(priors or {})
     fit_and_store(data, tuple(layers), day, method, progress)
     return "The fit is ready."
 
 
 def _study(dataset: str, progress: Progress, *, key: str, official: bool = False) -> str:
-    from spikerate.api.load import load
+    from spikerate.ingest.first_use import open_contents
     from spikerate.study.rerun import fit_study
 
-    fit_study(load(dataset, official=official).panel, progress)
+    fit_study(open_contents(dataset, official=official).panel, progress)
     return "The study is ready."
 
 

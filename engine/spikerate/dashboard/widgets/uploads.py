@@ -16,6 +16,7 @@ from spikerate.common.tables.table import Table
 from spikerate.common.tables.upload import RESULTS, Limits, Upload, unpacked
 from spikerate.dashboard import gate
 from spikerate.dashboard.widgets import draw
+from spikerate.present.table import Table as ShownTable
 
 Value = TypeVar("Value")
 
@@ -145,4 +146,8 @@ def problems(found: Sequence[Problem]) -> None:
         rows = pd.DataFrame(found, columns=list(Problem._fields))
         rows["skipped"] = rows["skipped"].map({True: "Skipped", False: "Kept"})
         with st.expander(f"Rows with a problem: {len(found):,}", expanded=len(found) < 20):
-            draw.table(rows, {"where": "Where", "skipped": "Outcome", "message": "Why"}, "Problems")
+            draw.table(
+                ShownTable(
+                    rows, {"where": "Where", "skipped": "Outcome", "message": "Why"}, "Problems"
+                )
+            )

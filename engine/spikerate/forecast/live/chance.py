@@ -29,7 +29,7 @@ from spikerate.results.panel import NONE
 _EDGES = np.sinh(np.linspace(-1.7, 1.7, 121))
 
 
-class Match:
+class LiveMatch:
     """A series between two teams, on `maps` if the veto is over, to be asked about any moment."""
 
     def __init__(

@@ -7,12 +7,14 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
 from spikerate.common.arrays import Floats
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 
 _MOST_UNKNOWNS, _MOST_NODES, _MOST_SECONDS = 20_000, 200, 5
 
 
-def best_bracket(worth: Mapping[Match, Floats], given: Mapping[int, int]) -> tuple[list[int], bool]:
+def best_bracket(
+    worth: Mapping[Pairing, Floats], given: Mapping[int, int]
+) -> tuple[list[int], bool]:
     """The winner of each match, and whether it is proved that no other bracket is worth more.
 
     `worth` has the matches in order of play, with the worth of each team as the winner. `given` has
@@ -41,7 +43,7 @@ def best_bracket(worth: Mapping[Match, Floats], given: Mapping[int, int]) -> tup
 
 
 def _solved(
-    worth: Mapping[Match, Floats], given: Mapping[int, int], reach: Mapping[int, list[int]]
+    worth: Mapping[Pairing, Floats], given: Mapping[int, int], reach: Mapping[int, list[int]]
 ) -> tuple[list[int], bool]:
     """An unknown is 1 if its slot holds its team. A match has one winner, and both teams leave it."""
     cells = [(s, team) for m in worth for s in (m.winner, m.loser) for team in reach[s]]

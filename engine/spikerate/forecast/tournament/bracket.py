@@ -14,7 +14,7 @@ MOST_MATCHES = 4096
 """Room for 64 teams to meet twice each."""
 
 
-class Match(NamedTuple):
+class Pairing(NamedTuple):
     """`section` is the stage or group that it is drawn in."""
 
     section: str
@@ -33,7 +33,7 @@ class Draw(NamedTuple):
 
     pot: tuple[int, ...]
     places: tuple[int, ...]
-    apart: tuple[Match, ...] = ()
+    apart: tuple[Pairing, ...] = ()
 
 
 class Standings(NamedTuple):
@@ -41,7 +41,7 @@ class Standings(NamedTuple):
 
     name: str
     pot: tuple[int, ...]
-    matches: tuple[Match, ...]
+    matches: tuple[Pairing, ...]
     tiebreakers: tuple[str, ...]
     places: tuple[int, ...]
 
@@ -50,7 +50,7 @@ class Halves(NamedTuple):
     """The drawn `matches`, in which the winner and runner-up of each of the `groups` are apart."""
 
     groups: tuple[tuple[int, int], ...]
-    matches: tuple[Match, ...]
+    matches: tuple[Pairing, ...]
 
 
 @dataclass
@@ -61,8 +61,8 @@ class Bracket:
     """
 
     teams: int
-    steps: list[Match | Draw | Standings] = field(default_factory=list)
-    matches: list[Match] = field(default_factory=list)
+    steps: list[Pairing | Draw | Standings] = field(default_factory=list)
+    matches: list[Pairing] = field(default_factory=list)
     slots: int = 0
     champion: int = 0
     qualified: Sequence[int] = ()
@@ -100,7 +100,7 @@ class Bracket:
                 "Use fewer teams or stages, or split round robins into groups."
             )
         winner, loser = self._new(2)
-        self.matches.append(Match(section, round_, best_of, (one, other), winner, loser))
+        self.matches.append(Pairing(section, round_, best_of, (one, other), winner, loser))
         self.steps.append(self.matches[-1])
         return winner, loser
 
@@ -112,14 +112,14 @@ class Bracket:
         played = [self.match(section, name, best_of, *pair) for pair in pairs]
         return [winner for winner, _ in played], [loser for _, loser in played]
 
-    def draw(self, pot: Sequence[int], apart: Sequence[Match] = ()) -> list[int]:
+    def draw(self, pot: Sequence[int], apart: Sequence[Pairing] = ()) -> list[int]:
         if len(pot) < 2:
             return list(pot)
         self.steps.append(Draw(tuple(pot), places := self._new(len(pot)), tuple(apart)))
         return list(places)
 
     def standings(
-        self, name: str, pot: Sequence[int], matches: Sequence[Match], tiebreakers: Sequence[str]
+        self, name: str, pot: Sequence[int], matches: Sequence[Pairing], tiebreakers: Sequence[str]
     ) -> list[int]:
         """Those of the matches that involve the pot count, whoever the opponent was."""
         members, places = set(pot), self._new(len(pot))

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.bracket import Bracket, Pairing
 
 
 class Layout(NamedTuple):
@@ -19,7 +19,7 @@ class Layout(NamedTuple):
     moves: tuple[int, ...]
 
 
-def layouts(bracket: Bracket, known: Mapping[int, int], loose: set[Match]) -> list[Layout]:
+def layouts(bracket: Bracket, known: Mapping[int, int], loose: set[Pairing]) -> list[Layout]:
     """Those that agree with what is `known`, all as likely. Only `loose` matches can move.
 
     There are none without such a draw, or if the entries break its rule.

@@ -12,7 +12,7 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.evidence import updated
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.held_results import held
@@ -133,7 +133,9 @@ class Odds:
 
     def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> pd.DataFrame:
         state, rows = self.state, {}
-        shuffled: dict[Match, Sequence[Match]] = {m: group for group in state.loose for m in group}
+        shuffled: dict[Pairing, Sequence[Pairing]] = {
+            m: group for group in state.loose for m in group
+        }
         for match, *pair in state.playable():
             for team, opponent in (pair, pair[::-1]):
                 if state.is_set(match) and team not in rows:

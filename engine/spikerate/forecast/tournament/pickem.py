@@ -22,7 +22,7 @@ from spikerate.common.logits import logistic
 from spikerate.common.names import fold
 from spikerate.common.words import counted
 from spikerate.forecast.tournament.best_picks import best_bracket
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.file import Pick, Tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.points import points_by_round
@@ -51,7 +51,7 @@ class Row(NamedTuple):
 
 
 class _Filled(NamedTuple):
-    pairs: dict[Match, Pair]
+    pairs: dict[Pairing, Pair]
     exact: bool
     unplaced: list[Pick]
 
@@ -73,7 +73,7 @@ class Pickem:
         )
 
     @cached_property
-    def rows(self) -> dict[Match, Row]:
+    def rows(self) -> dict[Pairing, Row]:
         state, names, rows = self.odds.state, self.odds.names, {}
         for match, (winner, loser) in self._filled.pairs.items():
             pick = match.section, match.round, names[winner], names[loser], self.points[match.round]
@@ -185,11 +185,11 @@ class Pickem:
         picks = *self._written(self._filled.pairs), *self.unplaced
         return replace(self.odds.tournament, picks=picks)
 
-    def switched(self, match: Match) -> "Pickem":
+    def switched(self, match: Pairing) -> "Pickem":
         """With the other team winning. A later pick changes only if its team no longer gets there."""
         if match not in self.rows or match.winner in self.odds.state.known:
             raise SpikerateError("Only a pick for a match that is still to be played can change.")
-        pairs: dict[Match, Pair] = {}
+        pairs: dict[Pairing, Pair] = {}
         moved: dict[int, Pair] = {}
         for each, old in self._filled.pairs.items():
             swaps = dict(moved[side] for side in each.sides if side in moved)
@@ -214,18 +214,18 @@ class Pickem:
             "pick_notes": self.notes,
         }
 
-    def _written(self, pairs: Mapping[Match, Pair]) -> tuple[Pick, ...]:
+    def _written(self, pairs: Mapping[Pairing, Pair]) -> tuple[Pick, ...]:
         names = self.odds.names
         return tuple(
             Pick(m.round, names[w], names[lost], m.section) for m, (w, lost) in pairs.items()
         )
 
-    def _beats(self, match: Match, winner: int, loser: int) -> Floats:
+    def _beats(self, match: Pairing, winner: int, loser: int) -> Floats:
         """In each draw of strengths. A drawn series is not a win."""
         on_a_map = logistic(self.odds.strengths[winner] - self.odds.strengths[loser])
         return np.asarray(bdtrc(match.best_of // 2, match.best_of, on_a_map.astype(float)))
 
-    def _chances(self, match: Match) -> Floats:
+    def _chances(self, match: Pairing) -> Floats:
         """Each team's chance to win the match. One that is set needs no simulation."""
         state = self.odds.state
         if not state.is_set(match):
@@ -249,7 +249,7 @@ class Pickem:
                 found[name] = self.odds.teams.index(self.odds.forecaster.panel.find_team(name))
         return found
 
-    def _placed(self) -> tuple[dict[Match, Pair], list[Match], _Unplaced]:
+    def _placed(self) -> tuple[dict[Pairing, Pair], list[Pairing], _Unplaced]:
         """The matches that have a saved pick, the open ones that do not, and the picks left over.
 
         Picks go by their teams, since later results can move a drawn match within its round.

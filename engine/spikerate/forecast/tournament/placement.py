@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from spikerate.common.errors import SpikerateError
-from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
+from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.state import Entry, State
 from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of, counts
 
@@ -57,10 +57,10 @@ class _Attempt:
 
     known: dict[int, int]
     waiting: dict[Pair, tuple[tuple[int, Entry], ...]]
-    entries: dict[Match, Entry] = field(default_factory=dict)
+    entries: dict[Pairing, Entry] = field(default_factory=dict)
     pots: dict[int, list[int]] = field(default_factory=dict)
     ranks: dict[int, dict[int, int]] = field(default_factory=dict)
-    passed: frozenset[Match] = frozenset()
+    passed: frozenset[Pairing] = frozenset()
 
     def copy(self) -> "_Attempt":
         copies = dict(self.known), dict(self.waiting), dict(self.entries)
@@ -130,12 +130,12 @@ def _meetings(entries: Sequence[Entry]) -> dict[Pair, tuple[tuple[int, Entry], .
     return {pair: tuple(meetings) for pair, meetings in found.items()}
 
 
-def _follow(bracket: Bracket, attempt: _Attempt, in_tables: set[Match]) -> bool:
+def _follow(bracket: Bracket, attempt: _Attempt, in_tables: set[Pairing]) -> bool:
     """Fill in whatever leaves no choice. False if some result can then no longer be reached."""
     known, held_up = attempt.known, set[int]()
     paired = {frozenset(match.sides) for match in bracket.matches}
     for step in bracket.steps:
-        if not isinstance(step, Match):
+        if not isinstance(step, Pairing):
             _place(step, attempt, paired)
         elif step not in attempt.entries and all(side in known for side in step.sides):
             pair = frozenset(known[side] for side in step.sides)
@@ -217,13 +217,13 @@ def _choices(bracket: Bracket, attempt: _Attempt) -> Iterator[_Attempt]:
             return
 
 
-def _is_swiss(bracket: Bracket, match: Match) -> bool:
+def _is_swiss(bracket: Bracket, match: Pairing) -> bool:
     """The matches of a Swiss round are alike, so there is no point in leaving one for another."""
     draws = (step for step in bracket.steps if isinstance(step, Draw) and step.apart)
     return any(match.sides[0] in draw.places for draw in draws)
 
 
-def _loose(bracket: Bracket, entries: dict[Match, Entry]) -> tuple[tuple[Match, ...], ...]:
+def _loose(bracket: Bracket, entries: dict[Pairing, Entry]) -> tuple[tuple[Pairing, ...], ...]:
     """Drawn matches that could swap places: no pairing fixed them, and no later match ties them."""
     drawn = {
         place: step.pot

@@ -8,7 +8,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.logits import logistic
 from spikerate.forecast.match.round_scores import score_distribution
 from spikerate.forecast.match.series import chance_on_equal_maps
-from spikerate.forecast.tournament.bracket import Bracket, Draw, Match, Standings
+from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.state import State
 from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of
 from spikerate.results.scores import HALF, ROUNDS_TO_WIN
@@ -33,7 +33,7 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
     flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
     offset = np.arange(runs) % strengths.shape[1] * len(strengths)
     in_tables = {match for table in bracket.tables for match in table.matches}
-    shuffled, leads = {group[-1]: group for group in state.loose}, dict[Match, Ints]()
+    shuffled, leads = {group[-1]: group for group in state.loose}, dict[Pairing, Ints]()
     halves = bracket.halves.matches if bracket.halves and state.layouts else ()
     layout = (
         np.random.default_rng([seed, len(bracket.steps)]).integers(len(state.layouts), size=runs)
@@ -64,7 +64,7 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
                 won = rng.random(runs, np.float32) < chance_on_equal_maps(on_a_map, step.best_of)
             swap = won * (one - other)  # `np.where` is slow when its condition is random
             slots[step.winner], slots[step.loser] = other + swap, one - swap
-        if isinstance(step, Match) and (group := shuffled.get(step)):
+        if isinstance(step, Pairing) and (group := shuffled.get(step)):
             if step in halves:
                 moves = np.array([each.moves for each in state.layouts])
                 order = np.argsort(moves[:, list(map(halves.index, group))])[layout].T
@@ -100,7 +100,11 @@ def _margins() -> Ints:
 
 
 def _rank(
-    table: Standings, state: State, slots: Slots, leads: dict[Match, Ints], rng: np.random.Generator
+    table: Standings,
+    state: State,
+    slots: Slots,
+    leads: dict[Pairing, Ints],
+    rng: np.random.Generator,
 ) -> None:
     row, runs = {slot: number for number, slot in enumerate(table.pot)}, len(slots[0])
     games = [

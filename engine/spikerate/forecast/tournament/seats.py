@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.file import Result
 
 _MOST_TRIES = 20_000
@@ -36,7 +36,7 @@ def seated(bracket: Bracket, series: Sequence[Result]) -> tuple[str, ...] | None
     openers = [n for n, s in enumerate(series) if paths[s.winner][0] == paths[s.loser][0]]
     matches, tries = _undrawn(bracket), count()
 
-    def options(match: Match, slots: _Slots) -> Iterator[_Slots]:
+    def options(match: Pairing, slots: _Slots) -> Iterator[_Slots]:
         placed = {arrival.team for arrival in slots.values()}
         there = [slots[side] for side in match.sides if side in slots]
         empty = [side for side in match.sides if side < bracket.teams]
@@ -72,15 +72,15 @@ def seated(bracket: Bracket, series: Sequence[Result]) -> tuple[str, ...] | None
     return tuple(slots[s].team if s in slots else next(rest) for s in range(bracket.teams))
 
 
-def _undrawn(bracket: Bracket) -> list[Match]:
+def _undrawn(bracket: Bracket) -> list[Pairing]:
     """The matches that no draw leads to, each as soon as can be after those that feed it."""
-    source: dict[int, Match] = {}
+    source: dict[int, Pairing] = {}
     for match in bracket.matches:
         if all(side < bracket.teams or side in source for side in match.sides):
             source |= {match.winner: match, match.loser: match}
-    order: dict[Match, None] = {}
+    order: dict[Pairing, None] = {}
 
-    def visit(match: Match) -> None:
+    def visit(match: Pairing) -> None:
         if match not in order:
             for side in filter(source.__contains__, match.sides):
                 visit(source[side])

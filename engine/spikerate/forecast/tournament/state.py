@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from spikerate.forecast.tournament.bracket import Bracket, Match
+from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.halves import Layout, layouts
 
 Score = tuple[int, int]
@@ -51,9 +51,9 @@ class State:
 
     bracket: Bracket
     known: Mapping[int, int]
-    entries: Mapping[Match, Entry] = field(default_factory=dict)
+    entries: Mapping[Pairing, Entry] = field(default_factory=dict)
     pots: Mapping[int, list[int]] = field(default_factory=dict)
-    loose: tuple[tuple[Match, ...], ...] = ()
+    loose: tuple[tuple[Pairing, ...], ...] = ()
 
     @cached_property
     def _shuffled(self) -> dict[int, list[int]]:
@@ -69,7 +69,7 @@ class State:
         """The ways in which a draw into opposite halves can still end."""
         return layouts(self.bracket, self.known, {m for group in self.loose for m in group})
 
-    def matches_of(self, entries: Sequence[Entry]) -> dict[int, Match]:
+    def matches_of(self, entries: Sequence[Entry]) -> dict[int, Pairing]:
         """The match of each result, by its position among the `entries` that gave this state."""
         meetings = defaultdict(list)
         for match in self.bracket.matches:
@@ -82,12 +82,12 @@ class State:
         filled = [self.known[s] for s in self._shuffled.get(slot, [slot]) if s in self.known]
         return filled or self.pots.get(slot, [])
 
-    def is_set(self, match: Match) -> bool:
+    def is_set(self, match: Pairing) -> bool:
         return all(side in self.known and side not in self._shuffled for side in match.sides)
 
-    def playable(self) -> list[tuple[Match, int, int]]:
+    def playable(self) -> list[tuple[Pairing, int, int]]:
         """Every match and pair of teams for which a result could be entered now."""
-        found: dict[frozenset[int], tuple[Match, int, int]] = {}
+        found: dict[frozenset[int], tuple[Pairing, int, int]] = {}
         waiting = [match for match in self.bracket.matches if match.winner not in self.known]
         for match in sorted(waiting, key=lambda match: not self.is_set(match)):
             for one in self.candidates(match.sides[0]):
@@ -96,7 +96,7 @@ class State:
                         found.setdefault(frozenset((one, other)), (match, one, other))
         return list(found.values())
 
-    def _can_meet(self, match: Match, *pair: int) -> bool:
+    def _can_meet(self, match: Pairing, *pair: int) -> bool:
         """Whether a draw into halves can put the two in one match, or in neighbouring ones."""
         if not (halves := self.bracket.halves) or not self.layouts:
             return True
@@ -121,9 +121,9 @@ class State:
         """Who is not yet ruled out of each slot. An unfinished table rules no one out."""
         teams = {slot: {team} for slot, team in self.known.items()}
         for step in self.bracket.steps:
-            match = isinstance(step, Match)
-            reads = step.sides if isinstance(step, Match) else step.pot
-            fills = (step.winner, step.loser) if isinstance(step, Match) else step.places
+            match = isinstance(step, Pairing)
+            reads = step.sides if isinstance(step, Pairing) else step.pot
+            fills = (step.winner, step.loser) if isinstance(step, Pairing) else step.places
             pool = set().union(*(teams[s] for r in reads for s in self._shuffled.get(r, [r])))
             for slot in fills:
                 teams.setdefault(slot, pool if match else set(self.pots.get(slot, pool)))

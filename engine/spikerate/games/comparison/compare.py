@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arguments import explained
 from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose
@@ -106,7 +105,6 @@ class Comparison:
         }
 
 
-@explained
 def compare(
     games: Games,
     systems: str | Iterable[str] | None = None,

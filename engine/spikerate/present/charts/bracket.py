@@ -9,7 +9,7 @@ import numpy as np
 
 from spikerate.common.arrays import Floats
 from spikerate.common.words import chance, rounded
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.state import State
 from spikerate.present.charts.frame import BLUE, GREY, Chart, Spec, faded, rule, safe, short
 
@@ -35,7 +35,7 @@ def bracket_chart(
     state: State, names: Sequence[str], occupants: Floats, section: str, title: str
 ) -> tuple[Chart, int]:
     """One stage or group, and how many columns wide it is. Lines follow the winners."""
-    rounds: dict[str, list[Match]] = defaultdict(list)
+    rounds: dict[str, list[Pairing]] = defaultdict(list)
     for match in state.bracket.matches:
         if match.section == section:
             rounds[match.round].append(match)
@@ -72,7 +72,7 @@ def bracket_chart(
     return Chart(title, traces, across, down, int(_ROW_PIXELS * depth), layout), columns
 
 
-def _seed(state: State, match: Match) -> int:
+def _seed(state: State, match: Pairing) -> int:
     """The seed that a qualifier's final is played for, or 0."""
     bracket = state.bracket
     ranked = bracket.is_qualifier and match.round.endswith("final")
@@ -112,8 +112,8 @@ def _lines(points: list[Point], colour: str) -> Spec:
 
 
 def _lay_out(
-    rounds: dict[str, list[Match]],
-) -> tuple[dict[Match, tuple[float, float]], list[tuple[float, float, str]], list[float]]:
+    rounds: dict[str, list[Pairing]],
+) -> tuple[dict[Pairing, tuple[float, float]], list[tuple[float, float, str]], list[float]]:
     """The boxes, the headings and the borders between the upper, middle and lower bands.
 
     Within its band, each round stands one column after the last that feeds it.
@@ -145,7 +145,7 @@ def _lay_out(
     return places, headings, [top - 0.05 for top in tops[1:-1]]
 
 
-def _sides(state: State, names: Sequence[str], occupants: Floats, match: Match) -> list[_Label]:
+def _sides(state: State, names: Sequence[str], occupants: Floats, match: Pairing) -> list[_Label]:
     if match.winner in state.known:
         entry, labels = state.entries[match], []
         for team in (state.known[slot] for slot in match.sides):

@@ -8,45 +8,43 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from spikerate.api.questions.model import ModelQuestions
 from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
-from spikerate.common.progress import Progress
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
 from spikerate.evaluate.history import histories
 from spikerate.evaluate.ledger import CHANCES, grade
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.pairings import every_pairing
-from spikerate.forecast.ratings.leaderboard import default_since, leaderboard
+from spikerate.forecast.ratings.leaderboard import default_since
 from spikerate.forecast.ratings.players import side_ratings
+from spikerate.ingest.refresh import credits
 from spikerate.model.layers import Layers
 from spikerate.present.site.folder import Published, check_folder, write_site
 from spikerate.present.site.pages import pages
 from spikerate.present.site.records import LENGTHS, Picker, Site, TeamPage
 from spikerate.query import schedule
-from spikerate.query.basis import credits, source_line
 from spikerate.query.contents import Contents
 from spikerate.query.events import EventReport, all_events, event_report
+from spikerate.query.model import Model
 from spikerate.results.panel import NONE, Panel
 
 MOST_TEAMS, MOST_IN_PICKER, MOST_EVENTS = 300, 80, 24
 _RESULTS_PER_TEAM = 12
 
 
-def publish(
-    dataset: ModelQuestions, folder: Path, title: str | None, layers: Layers, progress: Progress
-) -> Published:
+def publish(model: Model, folder: Path, title: str | None) -> Published:
+    """The model must be one of official results alone."""
+    dataset, layers, progress = model.contents, model.layers, model.progress
     check_folder(folder)
     progress("Rating the teams", 0)
-    dataset = dataset.official()
     if dataset.panel.series.empty:
         raise SpikerateError(
             f"{dataset.name!r} holds no official results, and scrims are never published. "
             "Import official matches, or choose another dataset."
         )
-    panel, forecaster = dataset.panel, dataset.forecaster(layers)
+    panel, forecaster = dataset.panel, model.forecaster
     since = default_since(panel)
-    table = leaderboard(forecaster, dataset.forecaster(layers, since) if since else None)
+    table = model.leaderboard(since)
     active = table[table["active"]].sort_values("active_rank")
     ranked = active.head(MOST_TEAMS)
 
@@ -72,8 +70,8 @@ def publish(
         made=now(),
         day=forecaster.day,
         ageing=forecaster.ageing,
-        source=source_line(dataset),
-        credits=credits(dataset),
+        source=model.source,
+        credits=credits(dataset.sources),
         simulated=dataset.simulated,
         panel=panel,
         since=since,

@@ -2,18 +2,16 @@
 
 from collections.abc import Hashable, Mapping
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from spikerate.common.arrays import Floats
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
+from spikerate.query.events import EventReport
+from spikerate.query.schedule import Match, Schedule
 from spikerate.results.panel import Panel
-
-if TYPE_CHECKING:
-    from spikerate.query.events import EventReport
-    from spikerate.query.schedule import Match, Schedule
 
 LENGTHS = (1, 3, 5)
 

@@ -10,7 +10,7 @@ from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, PatchNote, Series, VetoStep
 from spikerate.results.sources import conventions, player_names
 from spikerate.results.sources import publisher_files as given
-from spikerate.results.sources.publisher_files import Detail, Duel, Match, Rows, Total
+from spikerate.results.sources.publisher_files import Detail, Duel, PublishedMatch, Rows, Total
 
 FILES = (
     *(given.RESULTS, given.DETAILS, given.PLAYERS, given.DUELS, given.PROFILES),
@@ -98,7 +98,7 @@ def profile_id(address: str) -> str | None:
     return found[1] if found else None
 
 
-def _start(row: Match) -> datetime | None:
+def _start(row: PublishedMatch) -> datetime | None:
     if row.ts is None:
         return datetime.combine(row.date, time()) if row.date else None
     if not 2020 <= row.ts.year < 2100:
@@ -113,7 +113,7 @@ def _region(team: str, event_id: int, event: given.Event) -> str | None:
     return None if event.region == "International" else event.region
 
 
-def _veto(steps: Sequence[given.Step], row: Match) -> tuple[VetoStep, ...]:
+def _veto(steps: Sequence[given.Step], row: PublishedMatch) -> tuple[VetoStep, ...]:
     """Nothing, if it names a team that is not playing."""
     listed = {current_name(row.team1): 1, current_name(row.team2): 2}
     if any(step.t and current_name(step.t) not in listed for step in steps):
@@ -121,7 +121,7 @@ def _veto(steps: Sequence[given.Step], row: Match) -> tuple[VetoStep, ...]:
     return tuple(VetoStep(listed[current_name(s.t)] if s.t else None, s.a, s.m) for s in steps)
 
 
-def _maps(row: Match, veto: Sequence[VetoStep]) -> list[MapResult]:
+def _maps(row: PublishedMatch, veto: Sequence[VetoStep]) -> list[MapResult]:
     return [
         MapResult(1 if m.s1 > m.s2 else 2, m.map, m.s1, m.s2, conventions.picker(veto, m.map))
         for m in row.maps
@@ -165,7 +165,7 @@ class _BoxScores:
         self._ids = {name.lower(): profile_id(url or "") for name, url in profiles.items()}
         self._agents: player_names.Agents = defaultdict(list)
 
-    def added_to(self, maps: Sequence[MapResult], row: Match) -> tuple[MapResult, ...]:
+    def added_to(self, maps: Sequence[MapResult], row: PublishedMatch) -> tuple[MapResult, ...]:
         """The row's maps with their sides and box scores, named where that is possible."""
         numbers, teams = range(1, len(maps) + 1), (current_name(row.team1), current_name(row.team2))
         details = [[self._details.get((row.id, n, team)) for n in numbers] for team in teams]

@@ -55,7 +55,7 @@ class Step:
 
 
 @dataclass(slots=True)
-class Match:
+class PublishedMatch:
     """`ts` is New York time."""
 
     id: int
@@ -74,7 +74,7 @@ class Match:
 @dataclass(slots=True)
 class Results:
     events: dict[int, Event]
-    rows: list[Match]
+    rows: list[PublishedMatch]
 
 
 @dataclass(slots=True)

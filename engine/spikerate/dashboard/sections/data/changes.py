@@ -9,6 +9,7 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import actions, draw, uploads
 from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.changes import delete_dataset, deletion_warning, redo, undo
+from spikerate.present.table import Table
 from spikerate.results.store.changes import Change
 
 
@@ -55,7 +56,9 @@ def _confirm_undo(dataset: Dataset, change: Change) -> None:
         rows += [("Brought back", row) for row in plan.restored]
         if rows:
             table = pd.DataFrame(rows, columns=["fate", "row"])
-            draw.table(table, {"row": "Row", "fate": "Would be"}, "Rows to undo", most_rows=6)
+            draw.table(
+                Table(table, {"row": "Row", "fate": "Would be"}, "Rows to undo"), most_rows=6
+            )
         elif change.kind != "merge":
             draw.note("Whatever a later import also held stays.")
         if actions.confirmed(f"Undo change {change.number}", dataset):

@@ -8,13 +8,13 @@ from spikerate.common.cache.memory import kept
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.sections.data import lab_upload
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.as_games import games_of
 from spikerate.games import Games, simulate_ladder
 from spikerate.games.comparison.compare import Comparison, compare
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.titles import TITLES, columns_of, labelled
 from spikerate.model.layers import usable
+from spikerate.present.table import Column, Table
 from spikerate.query.basis import source_line
 
 _TEAMS, _PLAYERS, _LADDER, _FILE = (
@@ -112,4 +112,4 @@ def protocol_table(found: Comparison, protocol: str) -> None:
         for key, (label, form) in columns_of(shown).items()
     }
     st.subheader(TITLES[protocol])
-    draw.table(shown, columns, f"Rating systems {protocol}")
+    draw.table(Table(shown, columns, f"Rating systems {protocol}"))

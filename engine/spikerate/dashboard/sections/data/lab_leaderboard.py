@@ -7,7 +7,6 @@ from spikerate.common.arrays import Floats
 from spikerate.common.scoring.calibration import Z_90
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw, uploads
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.games import Games, Ratings
 from spikerate.games.comparison.entrants import ENTRANTS, Entrant
@@ -16,6 +15,7 @@ from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import advantage_note
 from spikerate.present.charts import games as charts
 from spikerate.present.charts.basic import intervals
+from spikerate.present.table import Column, Columns, Table
 
 _MOST_LISTED_PLAYERS = 2000
 _SWITCHES = {
@@ -56,13 +56,13 @@ def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) ->
         draw.chart(intervals(f"Top {len(top)}", top, "player", x, reference=None), "top", source)
     with right:
         draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
-    columns: draw.Columns = {
+    columns: Columns = {
         "player": "Player",
         "mu": Column("Rating", "%.2f"),
         "sigma": Column("Uncertainty", "%.2f", "One standard deviation."),
         "games": Column("Games", "%d"),
     }
-    draw.table(table.dropna(axis=1, how="all"), columns, "Ratings")
+    draw.table(Table(table.dropna(axis=1, how="all"), columns, "Ratings"))
     settings = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
     origin = "Tuned on all these games" if tuning else "Default settings"
     draw.note(f"{origin}: {settings}. Elo and Plackett-Luce give no uncertainty.")

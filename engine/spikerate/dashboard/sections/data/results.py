@@ -16,6 +16,7 @@ from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import actions, controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.changes import edit_result, merge_teams
+from spikerate.present.table import Table
 from spikerate.results.edits.corrections import described, with_score, with_teams
 from spikerate.results.identity.same_map import real_id
 from spikerate.results.records import Series
@@ -76,7 +77,9 @@ def table(listed: list[Series], name: str, most_rows: int) -> None:
             outcome = ("drew", "won", "lost")[played.winner]
             score = outcome if played.score1 is None else f"{played.score1}–{played.score2}"
             rows.append(heading | {"map": played.map_name, "score": score})
-    draw.table(pd.DataFrame(rows).dropna(axis=1, how="all"), _COLUMNS, name, most_rows=most_rows)
+    draw.table(
+        Table(pd.DataFrame(rows).dropna(axis=1, how="all"), _COLUMNS, name), most_rows=most_rows
+    )
 
 
 @kept(1)

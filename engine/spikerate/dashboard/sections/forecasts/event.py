@@ -7,9 +7,10 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.sections.forecasts.match import with_scores
 from spikerate.dashboard.sections.forecasts.schedule import by_day, visitors_zone
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.dashboard.widgets.draw import Card, Column
+from spikerate.dashboard.widgets.draw import Card
 from spikerate.forecast.tournament.standings import LEVEL
 from spikerate.forecast.tournament.tiebreaks import VCT
+from spikerate.present.table import Column, Columns, Table
 from spikerate.query.events import EventReport
 from spikerate.results.panel import Panel
 
@@ -22,7 +23,7 @@ _RULES = {
     "maps": "Map difference",
     "rounds": "Round difference",
 }
-_COLUMNS: draw.Columns = {
+_COLUMNS: Columns = {
     "place": Column("#", "%d"),
     "team": "Team",
     "record": Column("W–L", help="Series won and lost."),
@@ -56,7 +57,8 @@ def standings(report: EventReport) -> None:
             with place:
                 name = f"Standings {number}.{position + 1} {group.name}"
                 draw.table(
-                    shown[rows["group"] == group.name], _COLUMNS, name, most_rows=_WHOLE_TABLE
+                    Table(shown[rows["group"] == group.name], _COLUMNS, name),
+                    most_rows=_WHOLE_TABLE,
                 )
     if report.tables["place"].notna().any():
         _choose_tiebreakers(report.tiebreakers)
@@ -99,7 +101,7 @@ def forecasts(report: EventReport) -> None:
         draw.note("There were no upsets.")
         return
     st.subheader("Biggest upsets", anchor=False)
-    columns: draw.Columns = {
+    columns: Columns = {
         "winner": "Winner",
         "chance": Column("Chance given", "percent", "By spikerate, before the veto."),
         "loser": "Beat",
@@ -107,7 +109,7 @@ def forecasts(report: EventReport) -> None:
         "date": Column("Date", "date"),
         "stage": "Stage",
     }
-    draw.table(with_scores(report.upsets), columns, "Biggest upsets")
+    draw.table(Table(with_scores(report.upsets), columns, "Biggest upsets"))
 
 
 def _shown(rows: pd.DataFrame) -> pd.DataFrame:

@@ -14,12 +14,12 @@ from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.sections.tournament import odds as section
 from spikerate.dashboard.sections.tournament.changes import start_from
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.tournament.event_plan import Plan
 from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.present.charts.odds import chances_by_day
+from spikerate.present.table import Column, Columns, Table
 from spikerate.query.basis import source_line
 from spikerate.query.event_odds import days_of, odds_by_day, odds_under, plan_of
 from spikerate.results.events.catalogue import Event
@@ -104,7 +104,7 @@ def _next_matches(odds: Odds) -> None:
     following = racing[[goal]].join(odds.next_matches, how="inner")
     if following.empty:
         return
-    columns: draw.Columns = {
+    columns: Columns = {
         "team": "Team",
         f"{goal}_if_won": Column("With a win", "chance", f"Its chance to {verb} after a win."),
         f"{goal}_if_lost": Column("Without", "chance", f"Its chance to {verb} otherwise."),
@@ -114,7 +114,7 @@ def _next_matches(odds: Odds) -> None:
         "round": "Round",
     }
     st.markdown(f"**What the next match does to the chance to {verb}**")
-    draw.table(following, columns, "Next matches", most_rows=24)
+    draw.table(Table(following, columns, "Next matches"), most_rows=24)
 
 
 def _history(odds: Odds, plan: Plan) -> None:

@@ -12,19 +12,19 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.live.chance import Match
+from spikerate.forecast.live.chance import LiveMatch
 from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
 from spikerate.forecast.live.rounds import is_over
 from spikerate.forecast.match.prediction import Live, Prediction
 from spikerate.present.charts.live import match_so_far
 
-_match = kept(2)(Match)
+_match = kept(2)(LiveMatch)
 _UNKNOWN = "Not known"
 
 
 def match_of(
     forecaster: Forecaster, teams: tuple[int, int], before: Prediction, pickers: list[int] | None
-) -> Match:
+) -> LiveMatch:
     """On the maps of the forecast, which has none until the veto is over."""
     maps = tuple(map(forecaster.panel.find_map, before.maps))
     return _match(
@@ -53,7 +53,7 @@ def lead(now: Prediction, live: Live) -> None:
     return draw.lead(sentence, teams[0], sides(now.bayes.p)[not ahead], teams[1])
 
 
-def show(match: Match, entered: list[Moment]) -> None:
+def show(match: LiveMatch, entered: list[Moment]) -> None:
     *earlier, moment = entered or [Moment()]
     now = match.at(moment)
     names = list(now.maps) or [f"Map {number + 1}" for number in range(now.best_of)]

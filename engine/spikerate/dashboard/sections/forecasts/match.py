@@ -18,12 +18,13 @@ from spikerate.forecast.match.prediction import Prediction, by_map
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.present.charts import match as charts
+from spikerate.present.table import Column, Columns, Table
 from spikerate.results.panel import Panel
 
 
 def lead(prediction: Prediction) -> None:
     p, teams = prediction.bayes.p, (prediction.team1, prediction.team2)
-    where = prediction.occasion.replace("{", "{{").replace("}", "}}")
+    where = prediction.occasion
     if round(p, 2) == 0.5:
         draw.lead(f"{{}} against {{}} is a coin flip {where}.", *teams)
     else:
@@ -138,13 +139,13 @@ def meetings(results: pd.DataFrame, team: str) -> None:
         return draw.note("They have not met in these results.")
     won, lost = (results["won"] > results["lost"]).sum(), (results["won"] < results["lost"]).sum()
     draw.note(f"{team} has won {won} and lost {lost}. Scores are from its side.")
-    columns: draw.Columns = {
-        "played_at": draw.Column("Date", "date"),
+    columns: Columns = {
+        "played_at": Column("Date", "date"),
         "score": "Score",
         "maps": "Maps",
         "event": "Event",
     }
-    return draw.table(with_scores(results), columns, "Past meetings", most_rows=8)
+    return draw.table(Table(with_scores(results), columns, "Past meetings"), most_rows=8)
 
 
 def with_scores(results: pd.DataFrame) -> pd.DataFrame:

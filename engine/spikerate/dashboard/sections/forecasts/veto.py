@@ -9,11 +9,12 @@ from spikerate.common.names import fold, spellings
 from spikerate.common.words import listed
 from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Card, Column
+from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.veto import LARGEST_POOL, Veto, VetoOutlook, pool_note
 from spikerate.present.charts import match as charts
+from spikerate.present.table import Column, Columns, Table
 
 _SLIGHT = 0.02
 
@@ -170,11 +171,11 @@ def outlook(found: VetoOutlook) -> None:
         line = [panel.map_names[number] for number in advice.line]
         best = _steps(replace(veto, taken=()), line, teams)[len(veto.taken) :]
         draw.note(f"Best play from here: {' · '.join([*best, f'{line[-1]} decides'])}.")
-    columns: draw.Columns = {
+    columns: Columns = {
         "map": "Map",
         "any": Column("In the series", "percent"),
         "picked_by_1": Column(f"Picked by {teams[0]}", "percent"),
         "picked_by_2": Column(f"Picked by {teams[1]}", "percent"),
         "decider": Column("Decider", "percent"),
     }
-    draw.table(likely, columns, "Likely maps")
+    draw.table(Table(likely, columns, "Likely maps"))

@@ -11,13 +11,13 @@ from spikerate.common.cache.memory import kept
 from spikerate.common.words import counted
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.posterior.quantities import shown
 from spikerate.forecast.posterior.replication import REPLICATED_FROM, Replication, replicate
 from spikerate.jobs.stored_fits import ESS_FLOOR, RHAT_LIMIT
 from spikerate.model.settings import tunable
 from spikerate.present.charts import diagnostics as charts
+from spikerate.present.table import Column, Columns, Table, ranges
 
 _SCALES = (
     "An sd is how far effects of one kind differ at first, and a drift is how far they move in a "
@@ -61,14 +61,14 @@ def chains(forecaster: Forecaster) -> None:
         for kind, checks in forecaster.draws.trace.mixing.items()
         if not np.isnan(checks).all()
     ]
-    columns: draw.Columns = {
+    columns: Columns = {
         "kind": "Quantity",
         "rhat": Column("Worst R-hat", "%.3f", text.RHAT),
         "ess": Column("Least ESS", "%.0f", text.ESS),
         "count": Column("How many", "%d"),
     }
     table = pd.DataFrame(rows, columns=["kind", "count", "rhat", "ess"])
-    draw.table(table, columns, "Convergence", most_rows=30)
+    draw.table(Table(table, columns, "Convergence"), most_rows=30)
     draw.note(
         f"A fit has converged with R-hat at most {RHAT_LIMIT}, ESS at least {ESS_FLOOR} and no "
         "divergences. The scales, such as team.sd, are listed but do not count toward that. ESS "
@@ -113,18 +113,18 @@ def scales(forecaster: Forecaster) -> None:
     rows = {
         "scale": names,
         "prior": before["mean"],
-        "prior_interval": draw.ranges(before["low"], before["high"], ".3f"),
+        "prior_interval": ranges(before["low"], before["high"], ".3f"),
         "mean": after["mean"],
-        "interval": draw.ranges(after["low"], after["high"], ".3f"),
+        "interval": ranges(after["low"], after["high"], ".3f"),
     }
-    columns: draw.Columns = {
+    columns: Columns = {
         "scale": "Scale",
         "prior": Column("Prior mean", "%.3f"),
         "mean": Column("Posterior mean", "%.3f"),
         "prior_interval": "Prior 90%",
         "interval": "Posterior 90%",
     }
-    draw.table(pd.DataFrame(rows), columns, "Scales", most_rows=30)
+    draw.table(Table(pd.DataFrame(rows), columns, "Scales"), most_rows=30)
 
 
 def tuned(forecaster: Forecaster) -> None:
@@ -137,12 +137,12 @@ def tuned(forecaster: Forecaster) -> None:
         {"setting": name, "start": knob.start, "used": forecaster.draws.settings[name]}
         for name, knob in tunable(forecaster.layers).items()
     ]
-    columns: draw.Columns = {
+    columns: Columns = {
         "setting": "Setting",
         "start": Column("Before tuning", "%.3f"),
         "used": Column("In use", "%.3f"),
     }
-    draw.table(pd.DataFrame(rows), columns, "Settings", most_rows=30)
+    draw.table(Table(pd.DataFrame(rows), columns, "Settings"), most_rows=30)
 
 
 def predictive(again: Replication) -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from spikerate.dashboard.widgets import draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate import finer_forecasts
 from spikerate.evaluate.backtest import Backtest
 from spikerate.present.charts.scores import forecast_and_seen
+from spikerate.present.table import Column, Columns, Table
 
 
 def scores(test: Backtest) -> None:
@@ -41,7 +41,7 @@ def vetoes(test: Backtest) -> None:
         "against a blind guess "
         f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})." + named * (score.named > 0)
     )
-    columns: draw.Columns = {
+    columns: Columns = {
         "step": "Step",
         "called": Column(
             "Called right", "percent", "How often the likeliest map was the one chosen."
@@ -50,4 +50,4 @@ def vetoes(test: Backtest) -> None:
         "log_loss": Column("Surprise (log loss)", "%.3f", text.LOG_LOSS),
         "uniform": Column("A blind guess's surprise", "%.3f", text.LOG_LOSS),
     }
-    draw.table(score.steps, columns, "Veto forecasts")
+    draw.table(Table(score.steps, columns, "Veto forecasts"))

@@ -6,12 +6,12 @@ import streamlit as st
 from spikerate.dashboard import view
 from spikerate.dashboard.sections.model import study
 from spikerate.dashboard.widgets import draw, job_status
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference.draws import METHODS
 from spikerate.jobs.runner import Job
 from spikerate.jobs.stored_fits import fit_options
 from spikerate.model.layers import describe
+from spikerate.present.table import Column, Columns, Table
 from spikerate.query.basis import is_current
 
 
@@ -57,7 +57,7 @@ def show(current: view.View) -> None:
             for key, (fitted_at, fit) in dataset.fits.items()
             if key in listed
         ]
-        columns: draw.Columns = {
+        columns: Columns = {
             "method": "Method",
             "layers": "Layers",
             "status": "Status",
@@ -69,4 +69,4 @@ def show(current: view.View) -> None:
             "seconds": Column("Seconds", "%.0f"),
             "fitted_at": Column("Fitted", "date"),
         }
-        draw.table(pd.DataFrame(rows).dropna(axis=1, how="all"), columns, "Fits")
+        draw.table(Table(pd.DataFrame(rows).dropna(axis=1, how="all"), columns, "Fits"))

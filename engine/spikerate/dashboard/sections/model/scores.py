@@ -6,17 +6,17 @@ import streamlit as st
 from spikerate.common.scoring.calibration import for_favourite, reliability
 from spikerate.common.scoring.metrics import Calls, score
 from spikerate.dashboard.widgets import bars, draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate.backtest import Backtest, Target
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.present.table import Column, Columns, Table, ranges
 
 DIAGRAM = (
     "On the diagram's dotted line, chances come true exactly as often as stated. Larger dots hold "
     "more forecasts, and the line through each is the 90% range that luck allows."
 )
-SCORES: draw.Columns = {
+SCORES: Columns = {
     "accuracy": Column("Called right", "percent", "How often the favourite won."),
     "brier": Column("Brier", "%.3f", text.BRIER),
     "ece": Column("Off by (ECE)", "%.3f", text.ECE),
@@ -27,7 +27,7 @@ SCORES: draw.Columns = {
 def lead(calls: Calls, scored: str) -> None:
     """`scored` says what was forecast, such as `120 series`."""
     expected = float(for_favourite(calls.p, calls.won)[0].mean())
-    scored = scored.replace("{", "{{").replace("}", "}}")
+    scored = scored.replace("{}", "{ }")
     draw.lead(
         f"spikerate picked the winner in {{}} of {scored}. It expected to be right {{}} of the time.",
         f"{score(calls.p, calls.won).accuracy:.0%}",
@@ -81,10 +81,10 @@ def against_rivals(test: Backtest, target: Target, board: pd.DataFrame) -> None:
 def scoreboard(board: pd.DataFrame) -> None:
     rows = board.assign(
         model=[LABELS[model] for model in board.index],
-        interval=draw.ranges(board["low"], board["high"], ".3f"),
-        gap_interval=draw.ranges(board["gap_low"], board["gap_high"], "+.3f"),
+        interval=ranges(board["low"], board["high"], ".3f"),
+        gap_interval=ranges(board["gap_low"], board["gap_high"], "+.3f"),
     )
-    columns: draw.Columns = {
+    columns: Columns = {
         "model": "Model",
         "log_loss": Column("Surprise (log loss)", "%.4f", text.LOG_LOSS),
         "interval": Column("90% interval", help="From resampling whole series."),
@@ -92,4 +92,4 @@ def scoreboard(board: pd.DataFrame) -> None:
         "verdict": Column("Verdict", help="Whether the rival is really worse than spikerate."),
         "slope": Column("Slope", "%.2f", text.SLOPE),
     }
-    draw.table(rows, columns | SCORES, "Scoreboard")
+    draw.table(Table(rows, columns | SCORES, "Scoreboard"))

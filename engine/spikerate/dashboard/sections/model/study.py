@@ -6,11 +6,11 @@ from spikerate.api.dataset import Dataset
 from spikerate.common.words import counted
 from spikerate.dashboard.sections.model import scores as scoring
 from spikerate.dashboard.widgets import draw, job_status, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.jobs.runner import Job
-from spikerate.jobs.study import protocol_of
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.query.study import protocol_of
 from spikerate.study.protocol import HOLDOUTS, MODELS
 from spikerate.study.report import Study
 
@@ -21,7 +21,7 @@ intervals resample maps, although the maps of a series move together. Below, eve
 each series from earlier series alone, and whole series are resampled.
 """
 
-CHECKS: draw.Columns = {
+CHECKS: Columns = {
     "rhat_max": Column("R-hat", "%.3f", text.RHAT),
     "ess_min": Column("ESS", "%.0f", text.ESS),
     "divergences": Column("Divergences", "%d", text.DIVERGENCES),
@@ -51,11 +51,11 @@ def holdout(study: Study, name: str, *, past_only: bool) -> None:
     st.header(f"{HOLDOUTS[name]}, {counted(scores['n'].iloc[0], 'map')}")
     rows = scores.assign(
         model=[MODELS[model] for model in scores.index],
-        interval=draw.ranges(
+        interval=ranges(
             scores["gap_low"].drop("elo").reindex(scores.index), scores["gap_high"], "+.3f"
         ),
     )
-    columns: draw.Columns = {
+    columns: Columns = {
         "model": "Model",
         "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
         "article_log_loss": Column("Article's", "%.3f", "The log loss that the article prints."),
@@ -66,7 +66,7 @@ def holdout(study: Study, name: str, *, past_only: bool) -> None:
         "article_accuracy": Column("Article's accuracy", "percent"),
         "article_ece": Column("Article's ECE", "%.3f"),
     }
-    draw.table(rows, columns, f"Study {name}")
+    draw.table(Table(rows, columns, f"Study {name}"))
     left, right = st.columns(2, gap="medium")
     with left:
         draw.chart(
@@ -98,12 +98,14 @@ def other_flaws(study: Study) -> None:
     st.header("Only the product of the two scales is identified")
     scales = study.scales()
     draw.table(
-        scales.assign(interval=draw.ranges(scales["low"], scales["high"], ".2f")),
-        {
-            "scale": "Scale of the flat model",
-            "mean": Column("Mean", "%.2f"),
-            "interval": "90% interval",
-        },
-        "Study scales",
+        Table(
+            scales.assign(interval=ranges(scales["low"], scales["high"], ".2f")),
+            {
+                "scale": "Scale of the flat model",
+                "mean": Column("Mean", "%.2f"),
+                "interval": "90% interval",
+            },
+            "Study scales",
+        ),
     )
     draw.note("So spikerate's own model fixes beta at 1, and its ratings are plain log odds.")

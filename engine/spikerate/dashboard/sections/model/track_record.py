@@ -8,22 +8,22 @@ import streamlit as st
 from spikerate.common.scoring.metrics import score
 from spikerate.dashboard.sections.model.scores import SCORES
 from spikerate.dashboard.widgets import draw, text, uploads
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS, PINK
+from spikerate.present.table import Column, Columns, Table, ranges
 
 _TELLING = 100
-_BOARD: draw.Columns = {
+_BOARD: Columns = {
     "model": "Model",
     "log_loss": Column("Surprise (log loss)", "%.4f", text.LOG_LOSS),
     "interval": "90% interval",
     **SCORES,
 }
-_ENTRIES: draw.Columns = {
+_ENTRIES: Columns = {
     "starts_at": Column("Match day", "date", "In UTC."),
     "team1": "Team 1",
     "p": Column("Chance", "percent", "Team 1's chance, as it was frozen."),
@@ -54,10 +54,10 @@ def frozen(ledger: Ledger) -> None:
             draw.note(f"With only {graded} graded, luck decides which model leads.")
         board = ledger.scoreboard()
         if board["low"].notna().any():
-            board["interval"] = draw.ranges(board["low"], board["high"], ".3f")
-        draw.table(board.assign(model=board.index.map(LABELS)), _BOARD, "Frozen scoreboard")
+            board["interval"] = ranges(board["low"], board["high"], ".3f")
+        draw.table(Table(board.assign(model=board.index.map(LABELS)), _BOARD, "Frozen scoreboard"))
     st.subheader("Match by match", anchor=False)
-    draw.table(ledger.final[::-1], _ENTRIES, "Frozen forecasts")
+    draw.table(Table(ledger.final[::-1], _ENTRIES, "Frozen forecasts"))
 
 
 def against(backtest: Callable[[], Backtest]) -> None:
@@ -86,7 +86,7 @@ def against(backtest: Callable[[], Backtest]) -> None:
     with answer:
         uploads.problems(compared.problems)
         scores = [{"model": name, **score(c.p, c.won)._asdict()} for name, (c, _) in sides.items()]
-        draw.table(pd.DataFrame(scores), _BOARD, "Scores against the file")
+        draw.table(Table(pd.DataFrame(scores), _BOARD, "Scores against the file"))
         with st.container(horizontal=True, gap="medium"):
             for number, (name, (calls, colour)) in enumerate(sides.items()):
                 with st.container(width=275):

@@ -6,13 +6,13 @@ import streamlit as st
 
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.model.layers import usable
 from spikerate.present.charts.basic import GAIN, PERCENT, intervals, measuring
+from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.results.period import patches_of
 
 _SHOWN = 12
-_COLUMNS: draw.Columns = {
+_COLUMNS: Columns = {
     "agent": "Agent",
     "picks": Column("Picks", "%d"),
     "pick_rate": Column("Pick rate", "percent"),
@@ -56,7 +56,7 @@ def show(current: view.View, as_of: date | None) -> None:
         x = GAIN | {"title": "Chance of the map over the average pick, 90% interval"}
         draw.chart(intervals(f"Effects on {where}", measuring(top, "adds"), "agent", x), "effects")
     table = table.assign(
-        pick_interval=draw.ranges(table["pick_low"], table["pick_high"], ".0%"),
-        interval=draw.ranges(table["adds_low"], table["adds_high"], "+.1%"),
+        pick_interval=ranges(table["pick_low"], table["pick_high"], ".0%"),
+        interval=ranges(table["adds_low"], table["adds_high"], "+.1%"),
     )
-    return draw.table(table, _COLUMNS, "Agents")
+    return draw.table(Table(table, _COLUMNS, "Agents"))

@@ -6,23 +6,23 @@ import streamlit as st
 from spikerate.dashboard import selection
 from spikerate.dashboard.sections.teams.rankings import INTERVAL
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.ratings.player_board import ADDS, CALLING, player_history
 from spikerate.present.charts import ratings as charts
 from spikerate.present.charts.basic import intervals
 from spikerate.present.charts.frame import region_colours
+from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.results.line_ups.roles import RECENT_MAPS
 from spikerate.results.panel import Panel
 
 _CHARTED, _MOST_AGENTS = 8, 3
-_FIGURES: draw.Columns = {
+_FIGURES: Columns = {
     "acs": Column("ACS", "%.0f", "Average combat score.", 50),
     "over_agent": Column("v agent", "%+.0f", "ACS, less what that agent had usually scored.", 65),
     "kd": Column("K/D", "%.2f", "Kills per death.", 50),
     "agents": Column("Agents", help="With the maps on each."),
 }
 # The widths add up to what a laptop has beside the sidebar.
-_RANKED: draw.Columns = {
+_RANKED: Columns = {
     "player": Column("Player", width=100),
     "adds": Column("Adds", "gain", ADDS, 60),
     "team": Column("Team", width=152),
@@ -36,11 +36,11 @@ _RANKED: draw.Columns = {
 
 
 def ranked(table: pd.DataFrame, panel: Panel) -> None:
-    rows = table.assign(interval=draw.ranges(table["adds_low"], table["adds_high"], "+.1%"))
+    rows = table.assign(interval=ranges(table["adds_low"], table["adds_high"], "+.1%"))
     rows["agents"] = rows["agents"].map(
         lambda pool: ", ".join(pool.split(", ")[:_MOST_AGENTS]), na_action="ignore"
     )
-    draw.table(rows.dropna(axis=1, how="all"), _RANKED, "Players")
+    draw.table(Table(rows.dropna(axis=1, how="all"), _RANKED, "Players"))
     draw.note(
         f"Roles, combat scores (ACS), K/D and agents are from a player's last {RECENT_MAPS} maps. "
         + CALLING
@@ -59,6 +59,8 @@ def ranked(table: pd.DataFrame, panel: Panel) -> None:
 
 def history(table: pd.DataFrame, panel: Panel) -> None:
     name = controls.choice("Player", selection.PLAYER, list(dict.fromkeys(table["player"])))
-    columns: draw.Columns = {"event": "Event", "team": "Team", "maps": Column("Maps", "%d")}
+    columns: Columns = {"event": "Event", "team": "Team", "maps": Column("Maps", "%d")}
     columns |= {**_FIGURES, "last_played": Column("Last map", "date")}
-    draw.table(player_history(panel, name).dropna(axis=1, how="all"), columns, "Player history")
+    draw.table(
+        Table(player_history(panel, name).dropna(axis=1, how="all"), columns, "Player history")
+    )

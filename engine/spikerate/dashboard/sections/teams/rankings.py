@@ -10,20 +10,20 @@ from spikerate.common.words import written
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.sections.teams import standings
 from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS, SCALE, who_is_ranked
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.forecast.ratings.players import player_ratings, side_ratings
 from spikerate.present.charts import ratings as charts
 from spikerate.present.charts.frame import region_colours
+from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.results.panel import Panel
 
 _MOST_ON_A_MAP = 200
 _MOVED = "movement_worked_out"
 
 INTERVAL = Column("90% interval", help=text.INTERVAL)
-PLAYERS: draw.Columns = {
+PLAYERS: Columns = {
     "player": "Player",
     "adds": Column("Adds to team", "gain", ADDS),
     "interval": INTERVAL,
@@ -31,7 +31,7 @@ PLAYERS: draw.Columns = {
     "maps": Column("Maps", "%d"),
     "last_played": Column("Last seen", "date"),
 }
-SIDES: draw.Columns = {
+SIDES: Columns = {
     "mean": Column("Wins the map", "percent", "Against the average active team."),
     "interval": INTERVAL,
     "attack": Column("Attack", "percent", "The share of its attacking rounds that it should win."),
@@ -102,12 +102,12 @@ def _marked_ends(listed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
 def _figures(table: pd.DataFrame) -> None:
     inactive = not table["active"].all()
     rows = table.assign(
-        interval=draw.ranges(table["chance_low"], table["chance_high"], ".0%"),
-        ranks=draw.ranges(table["active_rank_low"], table["active_rank_high"], "d"),
+        interval=ranges(table["chance_low"], table["chance_high"], ".0%"),
+        ranks=ranges(table["active_rank_low"], table["active_rank_high"], "d"),
         draws=table["draws"] if table["draws"].any() else None,
         status=table["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
     )
-    columns: draw.Columns = {
+    columns: Columns = {
         "active_rank": Column("Rank", "%d"),
         "team": "Team",
         "chance": Column("Rating", "percent", SCALE),
@@ -124,7 +124,7 @@ def _figures(table: pd.DataFrame) -> None:
         "last_played": Column("Last played", "date"),
         "status": "Status",
     }
-    draw.table(rows.dropna(axis=1, how="all"), columns, "Team ratings")
+    draw.table(Table(rows.dropna(axis=1, how="all"), columns, "Team ratings"))
 
 
 def players(forecaster: Forecaster, region: str | None) -> None:
@@ -144,8 +144,8 @@ def players(forecaster: Forecaster, region: str | None) -> None:
 
 
 def player_table(table: pd.DataFrame, name: str) -> None:
-    rows = table.assign(interval=draw.ranges(table["adds_low"], table["adds_high"], "+.1%"))
-    draw.table(rows.dropna(axis=1, how="all"), PLAYERS, name)
+    rows = table.assign(interval=ranges(table["adds_low"], table["adds_high"], "+.1%"))
+    draw.table(Table(rows.dropna(axis=1, how="all"), PLAYERS, name))
 
 
 def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
@@ -172,7 +172,9 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
 def side_table(table: pd.DataFrame, label: str) -> None:
     prefixes = [prefix for prefix in ("", "attack_", "defence_") if f"{prefix}low" in table]
     intervals = {
-        f"{prefix}interval": draw.ranges(table[f"{prefix}low"], table[f"{prefix}high"], ".0%")
+        f"{prefix}interval": ranges(table[f"{prefix}low"], table[f"{prefix}high"], ".0%")
         for prefix in prefixes
     }
-    draw.table(table.assign(**intervals), {label: label.capitalize()} | SIDES, "Maps and sides")
+    draw.table(
+        Table(table.assign(**intervals), {label: label.capitalize()} | SIDES, "Maps and sides")
+    )

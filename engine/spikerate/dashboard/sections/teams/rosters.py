@@ -10,16 +10,16 @@ from spikerate.common.words import counted, gain
 from spikerate.dashboard import selection, view, what_if
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw, text, uploads
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.forecast.rosters.transfers import in_and_out
 from spikerate.present.charts.basic import GAIN, intervals, measuring
+from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.query.scenarios import PUBLISHED, applied, published_rosters, read_scenario
 from spikerate.results.sources.rosters import age_of
 
-_MOVES: draw.Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
+_MOVES: Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
 
 
 def transfers(actual: Forecaster, after: Forecaster) -> None:
@@ -67,7 +67,7 @@ def published(actual: Forecaster) -> None:
     st.markdown(age_of(published_rosters()))
     if offered:
         table = in_and_out(what_if.changes(actual, applied(actual, offered)))
-        draw.table(table, {"team": "Team", **_MOVES}, "Published rosters")
+        draw.table(Table(table, {"team": "Team", **_MOVES}, "Published rosters"))
         merged = scenario = what_if.chosen(actual)
         for roster in offered.rosters:
             merged = merged.setting(roster.team, roster.players)
@@ -137,7 +137,7 @@ def effects(table: pd.DataFrame) -> None:
     if len(known := table.dropna(subset="mean")):
         axis = GAIN | {"title": "Change in rating, with its 90% interval"}
         draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
-    columns: draw.Columns = {
+    columns: Columns = {
         "team": Column("Team", width=150),
         "mean": Column("Change", "gain"),
         "rank": Column("Rank", "%d"),
@@ -146,8 +146,8 @@ def effects(table: pd.DataFrame) -> None:
         "chance": Column("Rating", "percent", SCALE),
         "interval": Column("90% interval", help="Of the change.", width=120),
     }
-    rows = in_and_out(table).assign(interval=draw.ranges(table["low"], table["high"], "+.1%"))
-    draw.table(rows, columns, "Roster changes", most_rows=25)
+    rows = in_and_out(table).assign(interval=ranges(table["low"], table["high"], "+.1%"))
+    draw.table(Table(rows, columns, "Roster changes"), most_rows=25)
     draw.note(
         f"{SCALE} A team keeps what its players do not explain, such as coaching. Roles are "
         "not weighed, so five duelists are rated as five good players."

@@ -13,7 +13,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.edits import as_known
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
@@ -95,7 +95,7 @@ def _latest_event(dataset: Dataset, forecaster: Forecaster) -> Tournament | None
     return None
 
 
-def choices(odds: Odds) -> dict[str, tuple[Match, int, int]]:
+def choices(odds: Odds) -> dict[str, tuple[Pairing, int, int]]:
     """The matches that can be entered, as the address names them."""
     return {
         f"{odds.names[a]} v {odds.names[b]} · {match.round}"

@@ -11,14 +11,14 @@ from spikerate.dashboard.sections.tournament.changes import enter, offer_undo
 from spikerate.dashboard.sections.tournament.current import choices, key_for, odds_of
 from spikerate.dashboard.sections.tournament.odds import goal_of
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.edits import described, fitted, with_entry, with_order
 from spikerate.forecast.tournament.file import Result, Tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.state import Score
+from spikerate.present.table import Column, Table
 
 _NO_SCORE = "Not given"
 
@@ -73,7 +73,7 @@ def _next_match(odds: Odds) -> None:
         _stakes(odds_of(odds.forecaster, added["drawn"]), match, pair)
 
 
-def _stakes(odds: Odds, match: Match, pair: Sequence[int]) -> None:
+def _stakes(odds: Odds, match: Pairing, pair: Sequence[int]) -> None:
     """What the match changes, for each team whose very next match it is."""
     rows, column, verb = goal_of(odds)
     sentences = []
@@ -101,7 +101,9 @@ def _all_entries(tournament: Tournament, forecaster: Forecaster, odds: Odds | No
     options = [f"{number}. {text}" for number, text in enumerate(texts, 1)]
     with box:
         rows = pd.DataFrame({"number": range(1, len(texts) + 1), "entry": texts})
-        draw.table(rows, {"number": Column("No.", "%d"), "entry": "Entry"}, "Entries", most_rows=8)
+        draw.table(
+            Table(rows, {"number": Column("No.", "%d"), "entry": "Entry"}, "Entries"), most_rows=8
+        )
         position = options.index(controls.choice("Entry to change", selection.ENTRY, options))
         entry = tournament.results[position]
 

@@ -8,12 +8,12 @@ import streamlit as st
 
 from spikerate.common.words import chance, listed
 from spikerate.dashboard.widgets import draw
-from spikerate.dashboard.widgets.draw import Column
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.present.charts.basic import PERCENT, intervals
 from spikerate.present.charts.bracket import COLUMN_WIDTH, bracket_chart
 from spikerate.present.charts.frame import safe
+from spikerate.present.table import Column, Columns, Range, Table, ranges
 
 _HAIR = 1e-9
 _MOST_NAMED = 4
@@ -107,20 +107,20 @@ def _chances(odds: Odds) -> None:
         title = "Who qualifies" if bracket.is_qualifier else "Who wins the tournament"
         chart = intervals(title, alive, "team", x, reference=None)
         chart.traces[0]["hovertext"] = [
-            f"{safe(row.team)}: {chance(p)} ({draw.Range(low, high, 'chance')})".removesuffix(" ()")
+            f"{safe(row.team)}: {chance(p)} ({Range(low, high, 'chance')})".removesuffix(" ()")
             for row, (p, low, high) in zip(
                 alive.itertuples(), alive[["mean", "low", "high"]].to_numpy(), strict=True
             )
         ]
         draw.chart(chart, "title_odds")
-    columns: draw.Columns = {
+    columns: Columns = {
         "team": "Team",
         column: Column("Qualifies", "chance")
         if bracket.is_qualifier
         else Column("Wins it", "whole"),
         "interval": Column("90% interval", help="How the chance varies with the teams' strengths."),
     }
-    rows = rows.assign(interval=draw.ranges(rows["low"], rows["high"], "chance"))
+    rows = rows.assign(interval=ranges(rows["low"], rows["high"], "chance"))
     more = {}
     if bracket.is_qualifier and not bracket.tables:
         seeds = odds.places["Qualifiers"].drop(columns="team").reindex(rows.index, fill_value=0.0)
@@ -131,7 +131,7 @@ def _chances(odds: Odds) -> None:
             more[Column(name, "chance", "The chance of playing in it.")] = odds.table[name]
     rows = rows.assign(**{f"more_{i}": values for i, values in enumerate(more.values())})
     columns |= {f"more_{i}": spec for i, spec in enumerate(more)}
-    draw.table(rows, columns, "Tournament odds", most_rows=24)
+    draw.table(Table(rows, columns, "Tournament odds"), most_rows=24)
 
 
 def _places(odds: Odds, name: str) -> None:
@@ -146,11 +146,11 @@ def _places(odds: Odds, name: str) -> None:
             record[entry.loser] += 0, 1 - won, won, -maps
     so_far = pd.DataFrame(record, columns=["won", "drawn", "lost", "maps"])
     used = [key for key in so_far if key in ("won", "lost") or so_far[key].any()]
-    columns: draw.Columns = {"team": "Team"}
+    columns: Columns = {"team": "Team"}
     columns |= {key: Column(key.capitalize(), "%d") for key in ("won", "drawn", "lost")}
     columns["maps"] = Column("Maps", "%+d", "Maps won less maps lost, where a score was given.")
     for place in places.columns[1:]:
         columns[str(place)] = Column(f"#{place}", "whole", "The chance of finishing there.")
     title = f"{name}: final places" if name else "Final places"
     st.markdown(f"**{plain(title)}**")
-    draw.table(places.rename(columns=str).join(so_far[used]), columns, title, most_rows=24)
+    draw.table(Table(places.rename(columns=str).join(so_far[used]), columns, title), most_rows=24)

@@ -13,13 +13,14 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.sections.tournament.changes import offer_undo, pick
 from spikerate.dashboard.sections.tournament.current import odds_of, whole
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Card, Column
+from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Match
+from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.pickem import Pickem
 from spikerate.forecast.tournament.points import MOST_POINTS, points_by_round
+from spikerate.present.table import Column, Columns, Table
 
 _POINTS = (
     "Each right pick earns its round's points. This is the average over simulated tournaments."
@@ -28,7 +29,7 @@ _MOST_PICKS = 200
 """More would not fit in an address."""
 
 _OUTCOMES = {"right": ":green[Right]", "wrong": ":red[Wrong]", "out": ":red[Can no longer score]"}
-_COLUMNS: draw.Columns = {
+_COLUMNS: Columns = {
     "round": "Round",
     "winner": "Pick",
     "loser": "To beat",
@@ -71,7 +72,9 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
         _actions(event, pickem)
         _rounds(event, pickem)
     picks = pickem.picks
-    draw.table(picks if picks["stage"].any() else picks.drop(columns="stage"), _COLUMNS, "Picks")
+    draw.table(
+        Table(picks if picks["stage"].any() else picks.drop(columns="stage"), _COLUMNS, "Picks")
+    )
 
 
 def _holding(event: Tournament, pickem: Pickem) -> Tournament:
@@ -161,7 +164,7 @@ def _rounds(event: Tournament, pickem: Pickem) -> None:
                     _match(event, pickem, match, f"pick_{number}")
 
 
-def _match(event: Tournament, pickem: Pickem, match: Match, key: str) -> None:
+def _match(event: Tournament, pickem: Pickem, match: Pairing, key: str) -> None:
     row = pickem.rows[match]
 
     def choose(team: str) -> None:

@@ -14,7 +14,7 @@ from spikerate.results.sources.vlr import markup
 from spikerate.results.sources.vlr.client import Site, visiting
 from spikerate.results.sources.vlr.lists import Listing, MatchRow
 from spikerate.results.sources.vlr.markup import Node, PageError
-from spikerate.results.sources.vlr.match import Match
+from spikerate.results.sources.vlr.match import MatchPage
 from spikerate.results.sources.vlr.pages import UNFINISHED, Harvest, read_page
 from spikerate.results.sources.vlr.saved import open_page
 
@@ -78,7 +78,7 @@ def _is_finished(page: Node, row: MatchRow) -> bool:
         match = read_page(page)
     except PageError:
         return False
-    if not isinstance(match, Match) or match.match_id != row.match_id:
+    if not isinstance(match, MatchPage) or match.match_id != row.match_id:
         return False
     return match.status == "forfeited" or bool(match.maps and match.played_at)
 

@@ -22,7 +22,7 @@ class Team(NamedTuple):
     tag: str | None = None
 
 
-class Match(NamedTuple):
+class MatchPage(NamedTuple):
     """`status` is `final`, `live`, `upcoming`, `cancelled` or `forfeited`. Only `final` has a score.
 
     `played_at` is in UTC. `maps` is empty on any tab but the overview.
@@ -48,14 +48,14 @@ class Match(NamedTuple):
         return int(found[1]) if found else None
 
 
-def read_match(page: Node) -> Match:
+def read_match(page: Node) -> MatchPage:
     header = markup.one(page, ".match-header")
     event = markup.one(header, "a.match-header-event")
     stage = markup.one(event, ".match-header-event-series")
     date = markup.one(header, ".match-header-date")
     patch = re.search(r"Patch ([0-9]+\.[0-9]+\w*)", markup.text(date))
     notes = [markup.text(note) for note in header.css("div.match-header-vs-note")]
-    match = Match(
+    match = MatchPage(
         match_id=markup.linked_id(markup.canonical(page)),
         status=_status(header, notes),
         played_at=_start(date),
@@ -69,7 +69,7 @@ def read_match(page: Node) -> Match:
     return _finished(match, page) if match.status == "final" else match
 
 
-def _finished(match: Match, page: Node) -> Match:
+def _finished(match: MatchPage, page: Node) -> MatchPage:
     maps = tuple(map(read_map, map_blocks(page)))
     score = _score(markup.one(page, ".match-header-vs-score-colon"))
     winners = [played.winner for played in maps]

@@ -12,7 +12,7 @@ from spikerate.results.sources.vlr import markup
 from spikerate.results.sources.vlr.lists import Listing, read_listing
 from spikerate.results.sources.vlr.maps import PlayedMap, map_blocks
 from spikerate.results.sources.vlr.markup import Node, PageError, not_understood
-from spikerate.results.sources.vlr.match import Match, read_match
+from spikerate.results.sources.vlr.match import MatchPage, read_match
 
 UNFINISHED = {
     "live": "The match is live. Read it again when it has finished.",
@@ -59,7 +59,7 @@ class Harvest:
         self.problems.append(Problem(where, cause))
 
 
-def read_page(page: Node) -> Match | Listing:
+def read_page(page: Node) -> MatchPage | Listing:
     """The whole page, or a `PageError`."""
     if page.css(".match-header"):
         return read_match(page)
@@ -70,7 +70,7 @@ def read_page(page: Node) -> Match | Listing:
     raise PageError("This is not a match, event or list page of VLR.gg.")
 
 
-def as_series(match: Match | Listing) -> Series:
+def as_series(match: MatchPage | Listing) -> Series:
     """The result to store. A page that holds none raises a `PageError` that says why."""
     if isinstance(match, Listing):
         raise PageError("This page lists matches or events. Results are on each match's own page.")
@@ -103,7 +103,7 @@ def as_series(match: Match | Listing) -> Series:
     return _heading(match)._replace(maps=maps, veto=veto)
 
 
-def as_fixture(match: Match | Listing) -> Series | None:
+def as_fixture(match: MatchPage | Listing) -> Series | None:
     """A match to come, or the notice that one is off. None for any other page."""
     if isinstance(match, Listing) or match.status in ("final", "live") or match.match_id is None:
         return None
@@ -115,11 +115,11 @@ def as_fixture(match: Match | Listing) -> Series | None:
     return notice if match.teams[0] != match.teams[1] else None
 
 
-def _decided(match: Match) -> bool:
+def _decided(match: MatchPage) -> bool:
     return all(team.team_id is not None and team.name != "TBD" for team in match.teams)
 
 
-def _heading(match: Match) -> Series:
+def _heading(match: MatchPage) -> Series:
     (first, second), region = match.teams, league_region(match.event)
     return Series(
         series_id=str(match.match_id),

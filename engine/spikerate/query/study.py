@@ -1,17 +1,17 @@
 """The 2023 study of a dataset: from the cache, or by a job."""
 
-from spikerate.api.dataset import Dataset
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress, silent
 from spikerate.jobs.runner import Job
+from spikerate.query.contents import Contents
 from spikerate.study.protocol import protocol_for
 from spikerate.study.report import Study
 
 protocol_of = kept(2)(protocol_for)
 
 
-def run_study(dataset: Dataset, progress: Progress = silent) -> Study:
+def run_study(dataset: Contents, progress: Progress = silent) -> Study:
     protocol = protocol_of(dataset.panel)
     if study := Study.cached(protocol):
         return study

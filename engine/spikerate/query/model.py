@@ -1,0 +1,249 @@
+"""The model on one basis: these results, layers, day, method and line-ups."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.dates import Day, parse_day
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one
+from spikerate.common.progress import Progress, silent
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
+from spikerate.common.words import counted
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.live.chance import LiveMatch
+from spikerate.forecast.live.moment import TypedScore, parse_moment
+from spikerate.forecast.match.match_list import Fixtures, forecast_fixtures
+from spikerate.forecast.match.prediction import Prediction, predict_match
+from spikerate.forecast.match.preview import Preview, preview_match
+from spikerate.forecast.match.veto import alternating
+from spikerate.forecast.ratings.agents import agent_table, period_of
+from spikerate.forecast.ratings.leaderboard import checked_since, leaderboard
+from spikerate.forecast.ratings.player_board import player_board
+from spikerate.forecast.ratings.rankings import Regions, region_ratings
+from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.transfers import changes
+from spikerate.forecast.tournament.edits import as_known
+from spikerate.forecast.tournament.file import parse_tournament
+from spikerate.forecast.tournament.odds import RUNS, Odds
+from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
+from spikerate.inference.draws import FITTED, METHODS
+from spikerate.jobs.stored_fits import Fit
+from spikerate.model.layers import DEFAULT, Layers, parse_layers
+from spikerate.query.basis import Basis, basis_of, fit_behind, source_line
+from spikerate.query.contents import Contents
+from spikerate.query.event_odds import odds_by_day, odds_under, plan_of
+from spikerate.query.forecasters import fitted, forecaster_of
+from spikerate.query.scenarios import RosterChoice, applied, read_scenario
+from spikerate.query.schedule import Schedule, schedule
+from spikerate.results.period import Period
+
+LayerChoice = str | Iterable[str] | None
+
+_leaderboard, _changes = kept(4)(leaderboard), kept(4)(changes)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """It rates the teams once, when it is first asked, and every answer rests on that.
+
+    `Dataset` describes the questions. `encoding` is that of any file that it is asked to read.
+    """
+
+    contents: Contents
+    layers: Layers = DEFAULT
+    as_of: date | None = None
+    method: str | None = None
+    rosters: RosterChoice = None
+    encoding: str | None = None
+    progress: Progress = silent
+
+    @classmethod
+    def of(
+        cls,
+        contents: Contents,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+        encoding: str | None = None,
+    ) -> "Model":
+        """From choices as a user types them."""
+        method = None if method is None else choose_one(method, "method", list(METHODS))
+        day = parse_day(as_of)
+        return cls(contents, parse_layers(layers), day, method, rosters, encoding, progress)
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.contents.name!r}>"
+
+    @cached_property
+    def _stored(self) -> Contents:
+        """The contents with the fit that `method` names, which is run if need be."""
+        if self.method and self.method in FITTED:
+            return fitted(self.contents, self.layers, self.as_of, self.method, self.progress)[0]
+        return self.contents
+
+    @cached_property
+    def actual(self) -> Forecaster:
+        """With the last known line-ups."""
+        return forecaster_of(self._stored, self.layers, self.as_of, self.method)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return (
+            read_scenario(self.rosters, self.actual, self.encoding) if self.rosters else Scenario()
+        )
+
+    @cached_property
+    def forecaster(self) -> Forecaster:
+        """Under the scenario."""
+        return applied(self.actual, self.scenario)
+
+    @cached_property
+    def basis(self) -> Basis:
+        return basis_of(self._stored, self.actual)
+
+    @property
+    def fit(self) -> Fit | None:
+        """The stored fit whose draws it uses. None for the quick filter's."""
+        return fit_behind(self._stored, self.actual)
+
+    @property
+    def source(self) -> str:
+        """The date and origin of the results, short enough to print on a chart."""
+        return source_line(self.contents, self.as_of, what_if=bool(self.scenario))
+
+    def on(self, day: date) -> "Model":
+        """As things really stood on another day. No fit is run for it, but a stored one is used."""
+        method = None if self.method in FITTED else self.method
+        return replace(self, as_of=day, method=method, rosters=None)
+
+    def predict(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        map_name: str | None = None,
+        maps: str | Sequence[str] | None = None,
+        first_pick: str | None = None,
+        best_of: int | None = None,
+        won: TypedScore = None,
+        round_score: TypedScore = None,
+        attacking: str | None = None,
+        rounds: str | None = None,
+    ) -> Prediction:
+        panel = self.forecaster.panel
+        teams = panel.find_team(team1), panel.find_team(team2)
+        if map_name is not None and maps is not None:
+            raise SpikerateError("Give either one map or a list of maps, not both.")
+        names = maps.split(",") if isinstance(maps, str) else maps or []
+        played = [panel.find_map(name) for name in ([map_name] if map_name is not None else names)]
+        if played and (best_of not in (None, len(played)) or len(played) % 2 == 0):
+            raise SpikerateError(
+                f"{counted(len(played), 'map')} cannot make a best of {best_of or 'anything'}. "
+                "List every map of the series, with the decider last."
+            )
+        pickers = None
+        if first_pick is not None:
+            if len(played) < 2 or (picker := panel.find_team(first_pick)) not in teams:
+                raise SpikerateError(
+                    "The first pick needs a list of maps, and one of the two teams."
+                )
+            pickers = alternating(played, 1 if picker == teams[0] else -1)
+        match = self.forecaster, *teams, played, 3 if best_of is None else best_of, pickers
+        if all(given is None for given in (won, round_score, attacking, rounds)):
+            return predict_match(*match)
+        attacker = None if attacking is None else panel.find_team(attacking)
+        if attacker not in (None, *teams):
+            raise SpikerateError(
+                f"{attacking} is not playing. Name one of the two teams as attacking."
+            )
+        side = None if attacker is None else attacker == teams[0]
+        return LiveMatch(*match).at(parse_moment(won, round_score, side, rounds))
+
+    def predict_list(self, text: str) -> Fixtures:
+        return forecast_fixtures(self.forecaster, text)
+
+    def preview(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        since: Day = None,
+        until: Day = None,
+        patches: str | Iterable[str] | None = None,
+        best_of: int = 3,
+    ) -> Preview:
+        period = Period.of(self.contents.panel, since, until, patches)
+        return preview_match(self.forecaster, self.predict(team1, team2, best_of=best_of), period)
+
+    def matches(self, *, event: str | None = None, team: str | None = None) -> Schedule:
+        return schedule(self.contents, self.layers, event, team, self.scenario)
+
+    def leaderboard(self, since: date | None = None) -> pd.DataFrame:
+        """`ratings` indexed by each team's number, with the highest `chance` first."""
+        earlier = self.on(checked_since(since, self.actual)).actual if since else None
+        return _leaderboard(self.forecaster, earlier)
+
+    def ratings(self, *, since: Day = None) -> pd.DataFrame:
+        return self.leaderboard(parse_day(since)).sort_values("rank", ignore_index=True)
+
+    def regions(self) -> Regions:
+        return region_ratings(self.forecaster)
+
+    def players(self, *, role: str | None = None, team: str | None = None) -> pd.DataFrame:
+        return player_board(self.forecaster, role, team).reset_index(drop=True)
+
+    def roster_changes(self) -> pd.DataFrame:
+        return _changes(self.actual, self.forecaster).reset_index(drop=True)
+
+    def agents(self, *, map_name: str | None = None, patch: str | None = None) -> pd.DataFrame:
+        panel = self.contents.known(self.as_of)
+        period, end = period_of(panel, patch)
+        layers = parse_layers([*self.layers, "agents"])
+        table = agent_table(replace(self, layers=layers, as_of=end or self.as_of).actual, period)
+        if map_name is not None:
+            table = table[table["map"] == panel.map_names[panel.find_map(map_name)]]
+        return table.assign(patch=",".join(period.patches) or None).reset_index(drop=True)
+
+    def odds(
+        self,
+        file: str | Path | None = None,
+        *,
+        event: str | None = None,
+        format: str | None = None,
+        playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
+        runs: int = RUNS,
+        seed: int = 0,
+    ) -> Odds:
+        if event is not None and file is None:
+            rules = chosen_tiebreakers(tiebreakers)
+            plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules)
+            return odds_under(self.forecaster, plan, runs, seed)
+        if file is None or any(each is not None for each in (event, format, playoffs, tiebreakers)):
+            raise SpikerateError(
+                "Give either a tournament file or an event. A format, playoff places and "
+                "tie-breakers go with an event."
+            )
+        tournament = parse_tournament(as_text(Upload.of(file, TEXT, self.encoding))[0])
+        return as_known(Odds(self.forecaster, tournament, runs, seed), self.contents.panel)
+
+    def odds_by_day(
+        self,
+        event: str,
+        *,
+        format: str | None = None,
+        playoffs: int | None = None,
+        tiebreakers: str | Iterable[str] | None = None,
+    ) -> pd.DataFrame:
+        rules = chosen_tiebreakers(tiebreakers)
+        plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules)
+        return odds_by_day(self.contents, plan, self.layers, self.as_of, self.progress)
