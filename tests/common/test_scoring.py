@@ -4,17 +4,40 @@ from scipy import stats
 
 from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.calibration import calibration_slope, reliability
-from spikerate.common.scoring.metrics import score
+from spikerate.common.scoring.metrics import biggest_upsets, called_right, outcome, score
 from spikerate.common.scoring.search import Knob, search
 
 
 def test_scores_by_hand():
     found = score(np.array([0.8, 0.3, 0.5, 0.65]), np.array([True, True, False, True]))
     assert found.log_loss == pytest.approx(-np.log(0.8 * 0.3 * 0.5 * 0.65) / 4)
-    assert found.accuracy == 2.5 / 4
+    assert (found.n, found.called, found.right, found.accuracy) == (4, 3, 2, 2 / 3)
     assert found.brier == pytest.approx((0.04 + 0.49 + 0.25 + 0.1225) / 4)
     assert found.ece == pytest.approx((0.2 + 0.7 + 0 + 0.35) / 4)
     assert found.winner_probability == pytest.approx(2.25 / 4)
+
+
+def test_a_coin_has_no_favourite_and_so_no_accuracy():
+    p, won = np.full(3, 0.5), np.array([True, True, False])
+    found = score(p, won)
+    assert (found.n, found.called, found.right, found.ece) == (3, 0, 0, 0)
+    assert np.isnan(found.accuracy)
+    assert reliability(p, won).empty
+
+
+@pytest.mark.parametrize(
+    ("given", "right", "said"),
+    [(0.51, True, "Called it"), (0.5, None, ""), (0.4, False, "Missed"), (0.39, False, "Upset")],
+)
+def test_an_outcome_follows_from_the_chance_given_to_the_winner(given, right, said):
+    for p, won in ((given, True), (1 - given, False)):
+        assert (called_right(p, won), outcome(p, won)) == (right, said)
+
+
+def test_the_biggest_upsets_are_all_upsets():
+    p, won = np.array([0.45, 0.3, 0.9, 0.9, 0.4]), np.array([True, True, True, False, True])
+    assert biggest_upsets(p, won).tolist() == [3, 1]
+    assert biggest_upsets(p, won, 1).tolist() == [3]
 
 
 def test_scores_do_not_depend_on_who_is_listed_first():

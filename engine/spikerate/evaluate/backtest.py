@@ -14,7 +14,7 @@ from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
-from spikerate.common.scoring.metrics import Calls, given_to_winner, score
+from spikerate.common.scoring.metrics import Calls, biggest_upsets, given_to_winner
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
 from spikerate.evaluate.verdicts import Against, verdict
@@ -90,7 +90,7 @@ class Backtest:
         for model in self.forecasts:
             calls = self.calls(model, target)
             _, low, high = bootstrap(calls.losses, calls.series)
-            rows[model] = score(calls.p, calls.won)._asdict() | {"low": low, "high": high}
+            rows[model] = calls.scores._asdict() | {"low": low, "high": high}
             rows[model]["slope"] = calibration_slope(calls.p, calls.won)
             if OURS in self.forecasts and model != OURS:
                 gap = self.gap(model, OURS, target)
@@ -109,9 +109,9 @@ class Backtest:
         return pd.DataFrame(gaps).groupby(days).sum().cumsum()
 
     def upsets(self, count: int = 10) -> pd.DataFrame:
-        """The series whose winner the hierarchy rated least, with that `chance`."""
+        """The biggest upsets, with the `chance` that the hierarchy gave the winner."""
         calls = self.calls(OURS)
-        worst = np.argsort(-calls.losses, kind="stable")[:count]
+        worst = biggest_upsets(calls.p, calls.won, count)
         series, won = self.panel.series.iloc[calls.series[worst]], calls.won[worst]
         teams, wins = np.array(self.panel.teams, dtype=object), series[["wins1", "wins2"]]
         return series[["played_at", "event"]].assign(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from spikerate.common.names import fold
 from spikerate.common.scoring.bootstrap import bootstrap
-from spikerate.common.scoring.metrics import Calls, given_to_winner, score
+from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import counted
 from spikerate.results.events import fixtures
 from spikerate.results.identity.same_map import Teams, has_time, real_id
@@ -55,14 +55,12 @@ class Ledger:
         waiting = self.final["waiting"].sum()
         if self.graded.empty:
             return f"No frozen forecast has been graded yet, and {waiting:,} await a result."
-        calls = self.calls()
-        right = int((given_to_winner(calls.p, calls.won) > 0.5).sum())
-        return (
-            f"Of {counted(len(calls.p), 'forecast')} frozen before the match, the favourite won {right:,}, "
-            f"with a log loss of {calls.losses.mean():.3f}."
-            + f" Still to be graded: {waiting:,}."
-            * bool(waiting)
+        found = self.calls().scores
+        said = (
+            f"In {counted(found.n, 'forecast')} frozen before the match, the favourite won "
+            f"{found.right:,} of {found.called:,}, with a log loss of {found.log_loss:.3f}."
         )
+        return f"{said} Still to be graded: {waiting:,}." if waiting else said
 
     def calls(self, model: str = "bayes") -> Calls:
         rows = self.graded
@@ -75,7 +73,7 @@ class Ledger:
         for model in CHANCES:
             calls = self.calls(model)
             _, low, high = bootstrap(calls.losses, calls.series)
-            rows[model] = score(calls.p, calls.won)._asdict() | {"low": low, "high": high}
+            rows[model] = calls.scores._asdict() | {"low": low, "high": high}
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def entries(self) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 
 from spikerate.common.errors import Problem
 from spikerate.common.scoring.bootstrap import Estimate
-from spikerate.common.scoring.metrics import Calls, score
+from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import counted
 
 
@@ -38,7 +38,7 @@ class Against(NamedTuple):
         )
 
     def as_json(self) -> dict[str, Any]:
-        theirs, ours = (score(calls.p, calls.won) for calls in (self.theirs, self.ours))
+        theirs, ours = self.theirs.scores, self.ours.scores
         return {
             "series": theirs.n,
             "log_loss": theirs.log_loss,

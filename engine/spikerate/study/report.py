@@ -10,7 +10,7 @@ from spikerate.common.arrays import Bools, Floats
 from spikerate.common.cache import disk
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import expected_calibration_error, for_favourite
-from spikerate.common.scoring.metrics import Calls, score
+from spikerate.common.scoring.metrics import Calls
 from spikerate.forecast.forecaster import Interval
 from spikerate.forecast.ratings.rankings import Regions, compare_regions
 from spikerate.results.panel import NONE
@@ -58,7 +58,8 @@ class Study:
         """One row per model. `gap` is its log loss less Elo's, with a 95% interval.
 
         The article's protocol resamples single maps. With `past_only`, every model forecasts each
-        series from earlier ones alone, and whole series are resampled.
+        series from earlier ones alone, and whole series are resampled. Accuracy keeps the article's
+        rule, by which a forecast of exactly 50% is half right.
         """
         rows, elo = {}, self.calls(holdout, "elo", past_only=past_only)
         for model in MODELS:
@@ -67,7 +68,10 @@ class Study:
             gap = bootstrap(calls.losses - elo.losses, groups, level=0.95)
             chance, outcome = for_favourite(calls.p, calls.won)
             confident = outcome[chance >= CONFIDENT]
-            rows[model] = score(calls.p, calls.won)._asdict() | {
+            found = calls.scores
+            right = found.right + (found.n - found.called) / 2
+            rows[model] = found._asdict() | {
+                "accuracy": right / found.n if found.n else np.nan,
                 "ece": expected_calibration_error(calls.p, calls.won, as_listed=True),
                 "gap": gap.mean,
                 "gap_low": gap.low,

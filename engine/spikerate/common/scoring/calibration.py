@@ -12,8 +12,9 @@ Z_90 = 1.6448536269514722
 
 
 def for_favourite(p: Floats, won: Bools) -> tuple[Floats, Floats]:
-    """The favourite's chance and whether it won. With no favourite, half a win."""
-    return np.maximum(p, 1 - p), np.where(p == 0.5, 0.5, (p > 0.5) == won)
+    """The favourite's chance and whether it won. Exactly 50% has no favourite, and is left out."""
+    called = p != 0.5
+    return np.maximum(p, 1 - p)[called], ((p > 0.5) == won)[called].astype(float)
 
 
 def wilson(successes: Floats, n: Floats) -> tuple[Floats, Floats]:

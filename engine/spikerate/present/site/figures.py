@@ -50,8 +50,8 @@ class Record(NamedTuple):
 
 
 def record_of(calls: Calls) -> Record:
-    won = for_favourite(calls.p, calls.won)[1][calls.p != 0.5]
-    bands = reliability(calls.p[calls.p != 0.5], calls.won[calls.p != 0.5]).to_dict("records")
+    won = for_favourite(calls.p, calls.won)[1]
+    bands = reliability(calls.p, calls.won).to_dict("records")
     return Record(len(won), int(won.sum()), float(calls.losses.mean()), bands)
 
 
