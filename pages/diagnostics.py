@@ -50,5 +50,3 @@ def show() -> None:
             diagnostics.scales(forecaster)
         else:
             diagnostics.tuned(forecaster)
-    if fit and fit.method == "nuts" and not trace.mixing:
-        draw.note("An earlier version stored this fit without its chains. The next fit keeps them.")

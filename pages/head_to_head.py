@@ -61,7 +61,7 @@ def show() -> None:
             maps, pickers = list(outlook.likeliest), outlook.veto.pickers
 
     entered, in_play = live.moments(prediction.best_of), None
-    watching = selection.HEAD_TO_HEAD_TAB.get() == "Live"
+    watching = selection.TAB.get() == "Live"
     if entered or watching:
         in_play = live.match_of(forecaster, (team1, team2), prediction, pickers)
     now = in_play.at(entered[-1]) if in_play and entered else prediction
@@ -76,7 +76,7 @@ def show() -> None:
         share.button(now)
         match.warn_of_thin_records(forecaster.panel, team1, team2)
 
-    name, tab = controls.tabs(selection.HEAD_TO_HEAD_TAB, TABS)
+    name, tab = controls.tabs(selection.TAB, TABS)
     with tab:
         if entered and not watching:
             draw.note("The score above comes from the Live tab. This tab is from before the match.")

@@ -51,7 +51,7 @@ def show() -> None:
             overall = " among all regions" * bool(where)
             draw.note(f"Its true rank{overall} could be anywhere from {low} to {high}.")
 
-    name, tab = controls.tabs(selection.RANKINGS_TAB, ["Teams", "Players", "Attack and defence"])
+    name, tab = controls.tabs(selection.TAB, ["Teams", "Players", "Attack and defence"])
     with tab:
         if name == "Teams":
             rankings.teams(forecaster, teams, since)

@@ -50,7 +50,7 @@ def show() -> None:
     with answer:
         draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
 
-    name, tab = controls.tabs(selection.LAB_TAB, list(TABS))
+    name, tab = controls.tabs(selection.TAB, list(TABS))
     with tab:
         if name == "Leaderboard":
             lab_leaderboard.show(games, contenders, source, uploaded=uploaded)

@@ -11,12 +11,6 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
 from visiting import attempted, chances_of, followed, lead_of, menus_of, opened, warnings_of
 
-TAB_KEYS = {
-    "head_to_head": "detail",
-    "rankings": "show",
-    "calibration": "check",
-    "rating_systems": "view",
-}
 PRESSED = ("take_", "round_", "first_won", "second_won", "drawn", "undo", "remove_rosters", "swap")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
@@ -62,7 +56,7 @@ def controls_of(test):
     return [each for each in found if not each.disabled and each.key != "lab_player"]
 
 
-def act(test, page, panel, rng):
+def act(test, panel, rng):
     """Do one thing that a visitor could, and return what it was."""
     buttons = [b for b in test.button if str(b.key).startswith(PRESSED)]
     controls = controls_of(test.main)
@@ -71,7 +65,7 @@ def act(test, page, panel, rng):
     if kind == "button":
         return rng.choice(buttons).click().key
     if kind == "tab":  # AppTest cannot click a tab
-        test.query_params[TAB_KEYS.get(page, "part")] = rng.choice(test.tabs).label
+        test.query_params["part"] = rng.choice(test.tabs).label
         return kind
     control = test.toggle(key="layer_map") if kind == "layer" else rng.choice(controls)
     if control.type == "toggle":
@@ -98,11 +92,11 @@ STEPS = {"head_to_head": 16, "team": 8, "tournament": 6, "data": 2, "rating_syst
 
 @pytest.mark.parametrize("page", [file for file, *_ in app.PAGES if file != "study"])
 def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
-    start = {"view": "Leaderboard"} if page == "rating_systems" else {}
+    start = {"part": "Leaderboard"} if page == "rating_systems" else {}
     test, rng, done = opened(page, **start), random.Random(page), []
     addresses = set()
     for _ in range(STEPS.get(page, 4)):
-        done.append(act(test, page, small.panel, rng))
+        done.append(act(test, small.panel, rng))
         assert not test.run().exception, done
         afresh = attempted(page, **test.query_params)
         assert (answer_of(afresh), menus_of(afresh)) == (answer_of(test), menus_of(test)), done
@@ -123,7 +117,7 @@ def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(
     }
 
 
-@pytest.mark.parametrize("typed", ["FNATIC", "fnc", "FNATIC · FNC"])
+@pytest.mark.parametrize("typed", ["FNATIC", "fnc"])
 def test_any_name_of_a_team_is_read_and_the_plain_one_is_written(season, typed):
     test = opened("head_to_head", team1=typed, team2="Dot · Club")
     assert chances_of(test)[0] == f"{season.predict('FNATIC', 'Dot · Club').bayes.p:.1%}"
@@ -160,7 +154,7 @@ def test_a_veto_keeps_its_pool_and_ends_with_its_match(season):
 def test_a_swap_shows_the_same_match_from_the_other_side(season, steps):
     asked = {"team1": "FNATIC", "team2": "NRG", "veto": POOL[:steps]}
     asked["live"] = ["0-0_13-4", "1-0_3-7_attack_112"]
-    test = opened("head_to_head", **asked, detail="Live")
+    test = opened("head_to_head", **asked, part="Live")
     lead, chances, veto = lead_of(test), chances_of(test), test.markdown[0].value
     assert "NRG bans Bind" in veto
     test.button(key="swap").click().run()
@@ -171,7 +165,7 @@ def test_a_swap_shows_the_same_match_from_the_other_side(season, steps):
         assert float(before[:-1]) + float(after[:-1]) == pytest.approx(100, abs=0.11)
     assert test.button(key="swap").click().run().query_params == asked | {
         "dataset": "season",
-        "detail": "Live",
+        "part": "Live",
     }
 
 
@@ -210,11 +204,9 @@ def test_the_tournament_survives_a_reload_on_another_page(season):
         ("head_to_head", {"veto": POOL}, {"veto": [*POOL, "Summit"]}, "Summit is the decider"),
         ("head_to_head", {"map": "Bind"}, {"veto": "Lotus"}, "The veto is left out"),
         ("head_to_head", {}, {"pool": list("abcdefghij")}, "more than 9 maps"),
-        ("head_to_head", {}, {"stand_in": "NRG"}, "It needs a team"),
-        ("head_to_head", {}, {"stand_in": ["NRG", "a", "b"]}, "left out: b stands in for a"),
         ("head_to_head", {}, {"layer_time": "maybe"}, "switch of the time layer"),
         ("head_to_head", {}, {"dataset": "gone"}, "Showing season"),
-        ("rankings", {}, {"show": "Coaches"}, "The tab in the address"),
+        ("rankings", {}, {"part": "Coaches"}, "The tab in the address"),
         ("tournament", {}, {"tournament": "teams = ["}, "not valid TOML"),
     ],
 )
@@ -240,7 +232,7 @@ def test_two_fields_cannot_share_a_key():
     [
         ("head_to_head", "map", {}),
         ("head_to_head", "team1", {}),
-        ("head_to_head", "attacker", {"detail": "Live"}),
+        ("head_to_head", "attacker", {"part": "Live"}),
     ],
 )
 def test_an_option_from_the_page_before_is_no_choice(small, page, key, query):

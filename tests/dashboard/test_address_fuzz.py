@@ -19,9 +19,9 @@ def test_page_addresses(small, page):
     usable = {
         "team1": [a], "team2": [b], "team": [b], "map": ["Best of 5"], "as_of": [day], "since": [day],
         "until": [day], "pool": names[:7], "veto": names[:3], "live": ["1-0_7-5_attack_121"], "playoffs": ["4"],
-        "stand_in": [a, *small.panel.players[:2]], "rosters": [f'[teams."{a}"]\nplayers = ["x"]'],
+        "rosters": [f'[teams."{a}"]\nplayers = ["x"]'],
         "tournament": [f'format = "single-elimination"\nteams = ["{a}", "{b}"]'], "matches": [f"{a} vs {b}"],
-        "detail": ["Live"], "maps": ["2-1"], "day": [day], "result": ["1"], "tiebreakers": ["maps"],
+        "part": ["Live"], "maps": ["2-1"], "day": [day], "result": ["1"], "tiebreakers": ["maps"],
     }  # fmt: skip
     keys = [each.key for each in vars(selection).values() if isinstance(each, Field)]
     rng = random.Random(f"{page}{LENGTH}")

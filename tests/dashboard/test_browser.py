@@ -199,7 +199,7 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
         for name in ("Al", "Bo")
     ]
     text = "\n".join(["game,Who,rank", *rows]).replace("True", "2").replace("False", "1")
-    visit(page, f"{site[1]}/rating-systems?dataset=small&view=Leaderboard")
+    visit(page, f"{site[1]}/rating-systems?dataset=small&part=Leaderboard")
     page.locator(".st-key-games").get_by_text("Your file").click()
     page.locator("input[type=file]").set_input_files(write("club.csv", text))
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("No column for player")
@@ -274,7 +274,7 @@ def test_a_double_click_swaps_once_and_back_undoes_it(site, page, pro):
 
 
 def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
-    visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG&detail=Veto+outlook", "FNATIC bans:")
+    visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG&part=Veto+outlook", "FNATIC bans:")
     before = expect_chances(page, pro.predict("FNATIC", "NRG"))
     pool = [pro.panel.map_names[number] for number in pro.panel.map_pool]
     press(page, pool[6])
@@ -303,7 +303,7 @@ def test_a_stand_in_carries_over_to_head_to_head(site, page, pro):
     page.get_by_role("link", name="Head to head").click()
     settle(page, "FNATIC has 1 unknown newcomer in place of kaajak")
     team1, team2 = pro.panel.find_team("FNATIC"), page.locator(".st-key-team2 input").input_value()
-    usual = pro.predict(pro.panel.teams[team1], team2.split(" · ")[0])
+    usual = pro.predict(pro.panel.teams[team1], team2)
     assert (
         float(page.locator(".st-key-chances .value").first.inner_text()[:-1])
         < 100 * usual.bayes.p - 3
@@ -361,7 +361,7 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
 
     for team1, team2 in (odd[:2], odd[2:]):
         query = urlencode(
-            {"dataset": "scrim-sheet", "team1": team1, "team2": team2, "detail": "Method"}
+            {"dataset": "scrim-sheet", "team1": team1, "team2": team2, "part": "Method"}
         )
         visit(page, f"{url}/?{query}", f"Little is known of {team1}")
         expect(page.locator(".lead")).to_contain_text(team2)

@@ -5,7 +5,7 @@ from visiting import lead_of, opened, warnings_of
 
 def test_taps_undo_and_the_next_map_are_kept_in_the_address(small):
     a, b = small.panel.teams[:2]
-    query = {"dataset": "small", "team1": a, "team2": b, "map": "Best of 3", "detail": "Live"}
+    query = {"dataset": "small", "team1": a, "team2": b, "map": "Best of 3", "part": "Live"}
     test = opened("head_to_head", **query, live="0-0_11-0_attack")
     for key in ("round_2", "round_undo", "round_1", "round_1", "round_next", "round_2"):
         assert not test.button(key).click().run().exception
@@ -23,7 +23,7 @@ def test_an_impossible_score_in_the_address_is_said(small):
 
 
 def test_a_typed_score_becomes_the_moment(small):
-    test = opened("head_to_head", dataset="small", map="Best of 1", detail="Live")
+    test = opened("head_to_head", dataset="small", map="Best of 1", part="Live")
     test.session_state["type_score"] = True
     for box, rounds in zip(test.run().number_input, (9, 4), strict=True):
         box.set_value(rounds)

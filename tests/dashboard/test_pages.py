@@ -41,40 +41,44 @@ def test_inactive_teams_are_hidden_until_asked_for(small):
 
 
 TABS = {
-    "head_to_head": (
-        "detail",
-        ["Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"],
-    ),
-    "rankings": ("show", ["Players", "Attack and defence"]),
-    "team": ("part", ["Maps and sides", "Veto habits", "Recent results"]),
-    "events": ("part", ["Odds", "Results", "Upsets"]),
-    "tournament": ("part", ["Pick'em", "This week's matches"]),
-    "players": ("part", ["History", "Agents"]),
-    "rosters": ("part", ["New team", "Published", "File"]),
-    "data": ("part", ["Import", "Results", "Changes"]),
-    "diagnostics": ("part", ["Scales"]),
-    "calibration": ("check", ["Stated chances", "Scores", "Vetoes", "Upsets"]),
-    "rating_systems": (
-        "view",
-        ["Leaderboard", "Margin and first side", "Order", "Holdouts", "Whole games"],
-    ),
+    "head_to_head": "Why|Preview|Live|Scores|Veto outlook|Line-ups|Past meetings|Method",
+    "events": "Standings|Odds|Results|Upsets",
+    "tournament": "Bracket|Pick'em|This week's matches",
+    "rankings": "Teams|Players|Attack and defence",
+    "team": "Line-up|Maps and sides|Veto habits|Recent results",
+    "players": "By role|History|Agents",
+    "rosters": "Transfers|New team|Published|File",
+    "calibration": "Backtest|Rivals|Stated chances|Scores|Vetoes|Upsets|Frozen forecasts|"
+    "Against others",
+    "diagnostics": "Predictive checks|Scales",
+    "data": "Overview|Import|Results|Changes",
+    "rating_systems": "Accuracy and speed|Leaderboard|Margin and first side|Order|Holdouts|"
+    "Whole games",
 }
+
+
+def tabs_of(test):
+    return [tab.label for tab in test.tabs]
 
 
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("name", ["small", *TINY])
 def test_every_page_and_tab_draws(request, kept, write, name, page):
+    """A few maps may leave a page with nothing to put in tabs, but a league has them all."""
     if name in TINY:
         kept(name, lambda: spikerate.import_results(write(f"{name}.csv", TINY[name])))
     else:
         request.getfixturevalue(name)
-    test, (key, tabs) = opened(page), TABS.get(page, (None, []))
+    test = opened(page)
     assert lead_of(test)
-    for tab in tabs:
-        test.query_params[key] = tab
+    tabs = tabs_of(test)
+    if name == "small":
+        assert "|".join(tabs) == TABS.get(page, "")
+    for tab in tabs[1:]:
+        test.query_params["part"] = tab
         assert not test.run().exception, tab
         assert not test.error, tab
-        assert not test.tabs or test.session_state[key] == tab
+        assert next(each for each in test.tabs if each.label == tab).children, tab
 
 
 @pytest.mark.parametrize("allowed", [False, True])
@@ -101,7 +105,7 @@ def test_every_tab_draws_at_every_step_of_a_veto(small, occasion):
     for step in range(6):
         next(b for b in test.button if b.key.startswith("take_")).click()
         for tab in ["Why", "Scores", "Veto outlook"]:  # the past meetings ignore the veto
-            test.query_params["detail"] = tab
+            test.query_params["part"] = tab
             assert not test.run().exception, (step, tab)
             assert not test.error, (step, tab)
     assert any("is the decider" in text.value for text in test.markdown)
@@ -115,5 +119,5 @@ def test_a_long_log_is_compared_on_its_latest_games_and_rated_on_all(small, monk
     test = opened("rating_systems")
     assert test.dataframe[0].value["log_loss"].min() == pytest.approx(best)
     assert any("the latest 60 games" in note.value for note in test.caption)
-    rated = opened("rating_systems", view="Leaderboard").dataframe[0].value
+    rated = opened("rating_systems", part="Leaderboard").dataframe[0].value
     assert rated["games"].sum() == 2 * len(every)

@@ -30,7 +30,7 @@ def test_a_new_team_has_one_chance_everywhere(small, text, write, cli):
     cup = write("cup.toml", f'format = "single-elimination"\nteams = ["{NEW}", "{other}"]')
     for command in (["ratings"], ["matches"], ["simulate", cup, "--runs", 200]):
         assert f"{NEW} has" in cli(*command, *options)[1]
-    page = opened("head_to_head", rosters=text, team1=NEW, team2=other, detail="Method")
+    page = opened("head_to_head", rosters=text, team1=NEW, team2=other, part="Method")
     assert chances_of(page)[0] == f"{chance:.1%}"
     assert "WHAT-IF ROSTERS" in page.get("plotly_chart")[0].proto.spec
 
@@ -41,8 +41,8 @@ def test_a_new_team_has_one_chance_everywhere(small, text, write, cli):
         *((page, {}) for page in ("rosters", "rankings", "players", "tournament")),
         *((page, {}) for page in ("regions", "team", "events")),
         ("team", {"part": "Recent results"}),
-        ("rankings", {"show": "Players"}),
-        ("head_to_head", {"detail": "Preview", "team1": NEW}),
+        ("rankings", {"part": "Players"}),
+        ("head_to_head", {"part": "Preview", "team1": NEW}),
     ],
 )
 def test_a_page_says_that_a_scenario_is_on(text, page, query):

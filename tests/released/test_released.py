@@ -3,6 +3,7 @@
 import gzip
 import json
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import time_machine
@@ -13,7 +14,7 @@ from spikerate.forecast.rosters.transfers import five_of
 from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.model.layers import DEFAULT, usable
 from spikerate.model.settings import tunable
-from visiting import chances_of, lead_of, opened_at
+from visiting import chances_of, lead_of, opened, opened_at, warnings_of
 
 FOLDER = Path(__file__).with_name("0.1")
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
@@ -101,11 +102,21 @@ def test_the_tournament_file_gives_the_same_odds_until_its_result_is_learned(mon
 
 
 @THEN
-def test_the_head_to_head_address_asks_the_same_question():
+def test_the_head_to_head_address_names_the_labels_that_it_cannot_read():
+    page = opened_at(ANSWERS["addresses"]["head_to_head"])
+    assert "Unknown team 'Köln Moths · Koln Moths'. Nearest names: Köln Moths" in warnings_of(page)
+    assert "Unknown team 'GIANTX · GX, Giants Gaming'" in warnings_of(page)
+
+
+@THEN
+def test_the_head_to_head_address_asks_the_same_question_after_the_upgrade_steps():
     league = spikerate.load("league")
-    panel, page = league.panel, opened_at(ANSWERS["addresses"]["head_to_head"])
+    panel, query = league.panel, parse_qs(urlsplit(ANSWERS["addresses"]["head_to_head"]).query)
     teams = panel.find_team("Köln Moths"), panel.find_team("GIANTX")
     five = ["ot1" if name == "kö1" else name for name in five_of(league.forecaster(), teams[0])]
+    query |= {key: query[key][0].split(" · ")[0] for key in ("team1", "team2")}
+    rosters = f'[teams."Köln Moths"]\nplayers = {json.dumps(five)}'
+    page = opened("head_to_head", **query, rosters=rosters, part=query["detail"])
     layers = [layer for layer in DEFAULT if layer != "map"]
     forecaster = league.forecaster(layers, rosters={"Köln Moths": five})
     taken = tuple(map(panel.find_map, ["Bind", "Lotus", "Haven"]))
@@ -114,7 +125,7 @@ def test_the_head_to_head_address_asks_the_same_question():
     assert chances_of(page)[0] == f"{chance:.1%}"
     assert chance == pytest.approx(ANSWERS["head_to_head_chance"], abs=0.05)  # the model may change
     assert any("Giants bans Bind" in text.value for text in page.markdown)
-    assert page.session_state["detail"] == "Scores"
+    assert page.session_state["part"] == "Scores"
     assert not page.warning
 
 

@@ -24,7 +24,6 @@ app = Typer(help="Rating systems for any game.", rich_markup_mode=None, no_args_
 
 GamesFile = Annotated[Path, Argument(help="A log of games, with a row per game or per player.")]
 LowWins = Annotated[bool, Option("--low-wins", help="A low score wins, as in golf.")]
-Unused = Annotated[str, Option("--dataset", hidden=True)]
 
 
 @app.command()
@@ -45,7 +44,6 @@ def rate(
     date_order: DateOrder = None,
     encoding: Encoding = None,
     low_wins: LowWins = False,
-    dataset: Unused = "vct",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:
@@ -107,7 +105,6 @@ def compare(
     date_order: DateOrder = None,
     encoding: Encoding = None,
     low_wins: LowWins = False,
-    dataset: Unused = "vct",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:

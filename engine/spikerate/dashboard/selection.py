@@ -5,10 +5,8 @@ Keys and their spellings are released: links that people have saved must go on w
 
 from collections.abc import Callable
 from datetime import date
-from typing import NamedTuple
 
 from spikerate.common.dates import parse_day
-from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
 from spikerate.forecast.live.moment import read_moment
@@ -19,20 +17,8 @@ from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
 
 
-class StandIn(NamedTuple):
-    team: str
-    out: str
-    into: str
-
-
 def _single(read: Callable[[str], Value], write: Callable[[Value], str]) -> Form[Value]:
     return Form(lambda texts: read(texts[-1]), lambda value: [write(value)])
-
-
-def _stand_in(texts: list[str]) -> StandIn:
-    if len(texts) != len(StandIn._fields):
-        raise SpikerateError("It needs a team, the player who is out and the one who stands in.")
-    return StandIn(*texts)
 
 
 _TEXT: Form[str] = _single(str, str)
@@ -57,7 +43,6 @@ OCCASION = Field("map", "series or map", _TEXT)
 OPENER = Field("opens", "team that vetoes first", _TEXT)
 POOL = Field("pool", "map pool", _NAMES, reset_by=(DATASET, AS_OF))
 VETO = Field("veto", "veto", _NAMES, reset_by=(DATASET, TEAM1, TEAM2))
-STAND_IN = Field("stand_in", "stand-in", Form(_stand_in, list), reset_by=(ROSTERS,))
 # A result's link keeps the scenario, but what was said of a result never rests on one.
 AS_PLAYED = Field(
     "as_played",
@@ -138,10 +123,7 @@ QUANTITY = Field("quantity", "quantity", _TEXT, travels=False, reset_by=(DATASET
 SEARCH = Field("find", "search", _TEXT, travels=False, reset_by=(DATASET,))
 RESULT = Field("result", "result", _TEXT, travels=False, reset_by=(DATASET, SEARCH))
 
-# The open tab. A new page uses TAB; the others are the keys that their pages were released with.
+# The open tab, on any page.
 TAB = Field("part", "tab", _TEXT, travels=False)
-HEAD_TO_HEAD_TAB = Field("detail", "tab", _TEXT, travels=False)
-RANKINGS_TAB = Field("show", "tab", _TEXT, travels=False)
 CALIBRATION_TAB = Field("check", "tab", _TEXT, travels=False)
 RECORD_TAB = Field("record", "tab", _TEXT, travels=False)
-LAB_TAB = Field("view", "tab", _TEXT, travels=False)

@@ -10,7 +10,6 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rosters import transfers
 from spikerate.forecast.rosters.scenario import Scenario
-from spikerate.forecast.rosters.transfers import OPEN_SEAT, five_of
 from spikerate.query.scenarios import applied
 from spikerate.results.panel import Panel
 
@@ -21,7 +20,7 @@ changes = kept(4)(transfers.changes)
 
 
 def is_asked() -> bool:
-    return bool(selection.ROSTERS.get() or selection.STAND_IN.get())
+    return bool(selection.ROSTERS.get())
 
 
 def chosen(actual: Forecaster) -> Scenario:
@@ -30,23 +29,7 @@ def chosen(actual: Forecaster) -> Scenario:
     for roster in (selection.ROSTERS.get() or Scenario()).rosters:
         team = named(roster.team, panel.team_lookup)
         rosters.append(roster if team is None else roster._replace(team=panel.teams[team]))
-    return _with_stand_in(Scenario(tuple(rosters)), actual)
-
-
-def _with_stand_in(scenario: Scenario, actual: Forecaster) -> Scenario:
-    """Links from before there were scenarios name one stand-in."""
-    if not (saved := selection.STAND_IN.get()):
-        return scenario
-    team, out, into = saved
-    five = five_of(actual, actual.panel.teams.index(team)) if team in actual.panel.teams else []
-    if out in five and into not in five and into in (*actual.panel.players, OPEN_SEAT):
-        players = [into if name == out else name for name in five]
-        return scenario.setting(team, [name for name in players if name != OPEN_SEAT])
-    address.say(
-        f"This what-if is left out: {into} stands in for {out} at {team}. It needs a player of "
-        "that line-up and a stand-in from outside it."
-    )
-    return scenario
+    return Scenario(tuple(rosters))
 
 
 def use(actual: Forecaster) -> Forecaster:

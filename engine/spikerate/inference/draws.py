@@ -48,7 +48,7 @@ class Filtered(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """What a fit keeps beside the effects, each by name. The filter and older fits have none of it.
+    """What a fit keeps beside the effects, each by name. The filter has none of it.
 
     `scales` and the sampler's `stats` are shaped (chains, draws). `centres` are the medians of the
     scales' priors. `mixing` holds R-hat and bulk ESS, along axis 0, of each scale and quantity.

@@ -19,7 +19,6 @@ from spikerate.results.identity import pro_scene
 from spikerate.results.panel import NONE, Panel
 
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
-_ALSO = " · "
 
 
 def showing(
@@ -69,10 +68,17 @@ def segments(
     return value
 
 
-def tabs(field: Field[str], names: Sequence[str]) -> tuple[str, Any]:
-    """The open tab and its container. Only that one need be worked out."""
-    name = _one_of(field, names, names[0])
-    return name, st.tabs(names, **showing(field.key, name, field.set))[names.index(name)]
+def tabs(field: Field[str], names: Sequence[str], inner: Sequence[str] = ()) -> tuple[str, Any]:
+    """The open tab and its container. Only that one need be worked out.
+
+    If the first tab has `inner` tabs, they share the field, and any of them opens it.
+    """
+    values = [*inner, *names[1:]] if inner else names
+    value = _one_of(field, values, values[0])
+    name = names[0] if value in inner else value
+    key = f"outer_{field.key}" if inner else field.key
+    state = showing(key, name, lambda new: field.set(new if new in values else None))
+    return name, st.tabs(names, **state)[names.index(name)]
 
 
 def toggle(label: str, field: Field[bool], default: bool = False, help: str | None = None) -> bool:
@@ -98,12 +104,11 @@ def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
 
 
 def named_team(field: Field[str], panel: Panel, default: int) -> int:
-    """The team that the address names, plainly or by a label such as `FNATIC · FNC`."""
+    """The team that the address names by a name, former name or tag."""
     if not (typed := field.get()):
         return default
     try:
-        whole = fold(typed) in panel.team_lookup
-        return panel.find_team(typed if whole else typed.rsplit(_ALSO, 1)[0])
+        return panel.find_team(typed)
     except SpikerateError as error:
         field.refuse(str(error))
         return default

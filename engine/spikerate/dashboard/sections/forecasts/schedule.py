@@ -79,7 +79,7 @@ def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:
     if match.score:
         day = match.date.date() if match.date else None
         day = day if day != panel.first_day else None
-        if selection.ROSTERS.key in kept or selection.STAND_IN.key in kept:
+        if selection.ROSTERS.key in kept:
             query[selection.AS_PLAYED.key] = ["true"]
     else:
         day = as_of_for(panel, match.date)
