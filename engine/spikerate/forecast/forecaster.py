@@ -14,7 +14,7 @@ from spikerate.common.names import spellings
 from spikerate.common.words import counted
 from spikerate.inference.draws import Draws
 from spikerate.model.effects import Sums
-from spikerate.model.layers import Layers
+from spikerate.model.layers import Feature, Layers, gives
 from spikerate.model.layers.record import Matchups
 from spikerate.model.strengths import map_effect, map_gap, strength
 from spikerate.results.line_ups.compositions import Compositions
@@ -65,11 +65,31 @@ class Forecaster:
         return self.draws.layers
 
     @property
+    def rates_players(self) -> bool:
+        return gives(self.layers, Feature.PLAYER_RATINGS)
+
+    @property
+    def rates_regions(self) -> bool:
+        return gives(self.layers, Feature.REGION_RATINGS)
+
+    @property
+    def rates_maps(self) -> bool:
+        return gives(self.layers, Feature.MAP_RATINGS)
+
+    @property
+    def rates_sides(self) -> bool:
+        return gives(self.layers, Feature.SIDE_RATINGS)
+
+    @property
+    def drifts(self) -> bool:
+        return gives(self.layers, Feature.DRIFT)
+
+    @property
     def ageing(self) -> str | None:
         """A sentence, if the last result is old enough to have widened every forecast."""
         last = self.panel.last_day
         idle = (self.day - last).days if self.day and last else 0
-        if idle <= _OLD_DAYS or "time" not in self.layers:
+        if idle <= _OLD_DAYS or not self.drifts:
             return None
         return f"After {counted(idle, 'day')} without a result, ratings have faded and ranges are wider."
 

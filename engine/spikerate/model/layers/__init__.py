@@ -18,6 +18,7 @@ from spikerate.model.layers import (
     time,
 )
 from spikerate.model.layers.record import Columns, Layer
+from spikerate.model.layers.record import Feature as Feature
 from spikerate.model.layers.record import Layers as Layers
 from spikerate.results.panel import Panel
 
@@ -67,6 +68,19 @@ def _supports(panel: Panel, columns: Columns) -> bool:
 def usable(panel: Panel, layers: Layers) -> Layers:
     off = switched_off(panel, layers)
     return tuple(name for name in layers if name not in off)
+
+
+def giving(feature: Feature) -> Layers:
+    return tuple(name for name, layer in LAYERS.items() if feature in layer.gives)
+
+
+def gives(layers: Layers, feature: Feature) -> bool:
+    return any(feature in layer.gives for layer in in_use(layers))
+
+
+def can_give(panel: Panel, feature: Feature) -> bool:
+    """Whether these results allow it, whichever layers are switched on."""
+    return any(_supports(panel, LAYERS[name].columns) for name in giving(feature))
 
 
 def describe(layers: Layers) -> str:

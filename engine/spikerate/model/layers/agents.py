@@ -5,7 +5,7 @@ import numpy as np
 from spikerate.common.arrays import Floats
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers.record import Columns, Layer, Matchups
+from spikerate.model.layers.record import Columns, Feature, Layer, Matchups
 from spikerate.results.line_ups.compositions import Fielded, picks
 from spikerate.results.panel import NONE, Panel
 
@@ -52,6 +52,7 @@ LAYER = Layer(
     "Each agent suits some maps, and players do better on agents that they know. A forecast "
     "assumes each team's last composition on the map.",
     Columns("box_scores", ("agent",), "the results have no compositions", _has_compositions),
+    gives=(Feature.AGENT_RATINGS,),
     effects=(AGENT, EXPERIENCE),
     between=_lead,
     default=False,

@@ -5,7 +5,7 @@ import numpy as np
 from spikerate.common.arrays import Ints
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers.record import Columns, Layer, Matchups, Share
+from spikerate.model.layers.record import Columns, Feature, Layer, Matchups, Share
 from spikerate.results.panel import NONE
 
 TEAM_MAP = Kind(
@@ -27,6 +27,7 @@ LAYER = Layer(
     "map",
     "Each team has its good and bad maps, and the team that picked a map has an edge.",
     Columns("maps", ("map",), "the results name no maps"),
+    gives=(Feature.MAP_RATINGS,),
     effects=(TEAM_MAP, PICK),
     on_map=_on_map,
     between=_pick,

@@ -5,7 +5,7 @@ import numpy as np
 from spikerate.common.arrays import Ints
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers.record import Columns, Layer, Layers, lift
+from spikerate.model.layers.record import Columns, Feature, Layer, Layers, lift
 from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE
 
@@ -52,6 +52,7 @@ LAYER = Layer(
     "players",
     "A team is its five players plus chemistry, so skill follows a player who moves.",
     Columns("box_scores", ("player",), "the results have no line-ups"),
+    gives=(Feature.PLAYER_RATINGS,),
     effects=(PLAYER, UNKNOWN_FIVE, NEW_LINE_UP),
     strength=_strength,
 )

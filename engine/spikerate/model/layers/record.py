@@ -1,6 +1,7 @@
 """What a layer declares. Everything else that the product knows of a layer follows from this."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,17 @@ Layers = tuple[str, ...]
 
 Share = float | Floats
 """The share of the rounds in which a team attacks."""
+
+
+class Feature(Enum):
+    """What a layer lets the product say. Callers ask for one of these, never for a layer's name."""
+
+    PLAYER_RATINGS = auto()
+    REGION_RATINGS = auto()
+    MAP_RATINGS = auto()
+    SIDE_RATINGS = auto()
+    AGENT_RATINGS = auto()
+    DRIFT = auto()
 
 
 class Columns(NamedTuple):
@@ -64,6 +76,8 @@ class Layer(NamedTuple):
 
     Attributes
     ----------
+    gives
+        What can be asked of a model that has it.
     effects, likelihoods
         What it adds to the model. Their priors are its settings.
     strength
@@ -96,6 +110,7 @@ class Layer(NamedTuple):
     name: str
     meaning: str
     columns: Columns
+    gives: tuple[Feature, ...] = ()
     effects: tuple[Kind, ...] = ()
     likelihoods: tuple[Likelihood, ...] = ()
     strength: Callable[[Squads, Layers], Sums] | None = None

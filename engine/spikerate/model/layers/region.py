@@ -2,7 +2,7 @@
 
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers.record import Columns, Layer, Layers, lift
+from spikerate.model.layers.record import Columns, Feature, Layer, Layers, lift
 from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import NONE, Panel
 
@@ -33,6 +33,7 @@ LAYER = Layer(
     "region",
     "Teams of one region share a mean, learned from international matches.",
     Columns("entries", ("region",), "the results name fewer than two regions", _has_two_regions),
+    gives=(Feature.REGION_RATINGS,),
     effects=(REGION, BACK_FROM_ABROAD),
     strength=_strength,
 )

@@ -6,7 +6,7 @@ import pandas as pd
 from spikerate.common.arrays import Ints
 from spikerate.common.scoring.search import Knob
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers.record import Columns, Counts, Layer, Matchups, Share
+from spikerate.model.layers.record import Columns, Counts, Feature, Layer, Matchups, Share
 from spikerate.model.layers.rounds import ROUNDS
 from spikerate.results.panel import NONE
 
@@ -50,6 +50,7 @@ LAYER = Layer(
     "side",
     "Attack and defence differ for each team and map, and each map favours one side.",
     Columns("maps", ("map", "attack1"), "the results have no rounds by side"),
+    gives=(Feature.MAP_RATINGS, Feature.SIDE_RATINGS),
     effects=(ATTACK, DEFENCE, SIDE_BIAS),
     likelihoods=(ROUNDS,),
     on_map=_on_map,
