@@ -15,7 +15,7 @@ from spikerate.inference.knots import knots_of
 from spikerate.inference.tuning import tuned_hierarchy
 from spikerate.model.design import design_of
 from spikerate.model.effects import Kind, Sums
-from spikerate.model.layers import LAYERS, in_use, kinds, switched_off
+from spikerate.model.layers import LAYERS, Feature, can_give, giving, in_use, kinds, switched_off
 from spikerate.model.layers.record import Columns, Layer
 from spikerate.model.layers.teams import TEAM
 from spikerate.model.settings import model_key, settings_with
@@ -89,3 +89,13 @@ def test_a_per_map_term_may_use_an_effect_that_holds_a_slot(league, monkeypatch)
     twice = run_filter(design_of(panel, ("toy",)), settings_with())
     doubled = run_filter(design_of(panel, ()), settings_with({"team.sd": 1, "team.newcomer": -0.6}))
     assert twice.rows == pytest.approx(doubled.rows, abs=1e-5)
+
+
+def test_what_a_layer_gives_is_read_from_its_record_and_not_from_its_name(small, monkeypatch):
+    monkeypatch.setitem(LAYERS, "toy", TOY._replace(gives=(Feature.MAP_RATINGS,)))
+    with_toy, without = small.forecaster("time,toy"), small.forecaster("time")
+    assert (with_toy.rates_maps, with_toy.rates_sides, without.rates_maps) == (True, False, False)
+    assert giving(Feature.MAP_RATINGS) == ("map", "side", "toy")
+    bare = replace(small.panel, box_scores=small.panel.box_scores[:0])
+    assert can_give(small.panel, Feature.PLAYER_RATINGS)
+    assert not can_give(bare, Feature.PLAYER_RATINGS)

@@ -126,7 +126,7 @@ def _weights(chances: Floats, wins: int) -> Floats:
 
 def leans(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -> Floats:
     """On each map, half of what team 1 gains in a round's log odds by attacking, not defending."""
-    if "side" not in forecaster.layers:
+    if not forecaster.rates_sides:
         return np.zeros(len(maps))
     each, played = np.ones(len(maps), dtype=int), np.asarray(maps, dtype=int)
     attack, defence = (

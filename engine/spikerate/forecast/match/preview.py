@@ -159,7 +159,7 @@ def _match_ups(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[in
         return pd.DataFrame(columns=columns)
     chances = Interval.of(map_chances(forecaster, team1, team2, maps))
     table = pd.DataFrame(dict(zip(columns, chances, strict=False)))
-    if "side" not in forecaster.layers:
+    if not forecaster.rates_sides:
         return table.reindex(columns=columns)
     first, second = forecaster.strengths([team1, team2])
     each, draws = np.ones(len(maps), dtype=int), forecaster.draws

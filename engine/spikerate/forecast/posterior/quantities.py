@@ -29,15 +29,15 @@ def shown(forecaster: Forecaster) -> dict[str, Quantity]:
     found = {
         "rating": Quantity({"team": [panel.teams[n] for n in teams]}, forecaster.ratings(teams))
     }
-    for name in ["region_rating", *["region_mean"] * ("region" in forecaster.layers)]:
+    for name in ["region_rating", "region_mean"] if forecaster.rates_regions else ["region_rating"]:
         regions = region_ratings(forecaster, layer_only=name == "region_mean")
         order = np.argsort(regions.names)
         found[name] = Quantity({"region": [regions.names[n] for n in order]}, regions.draws[order])
-    if "players" in forecaster.layers:
+    if forecaster.rates_players:
         players = current_players(forecaster)
         names = [panel.players[n] for n in players]
         found["skill"] = Quantity({"player": names}, player_draws(forecaster, players))
-    if {"map", "side"} & set(forecaster.layers) and panel.map_pool:
+    if forecaster.rates_maps and panel.map_pool:
         by_map = [side_draws(forecaster, active, np.full(len(active), n)) for n in panel.map_pool]
         for side in by_map[0]:
             found[_ON_A_MAP[side]] = Quantity(

@@ -23,7 +23,7 @@ def player_board(
     forecaster: Forecaster, role: str | None = None, team: str | None = None
 ) -> pd.DataFrame:
     """Current players, best first and indexed by number. `rank` is within the role."""
-    if "players" not in forecaster.layers:
+    if not forecaster.rates_players:
         raise SpikerateError("Player ratings need the players layer, and results with line-ups.")
     panel, table = forecaster.panel, player_ratings(forecaster)
     table.insert(2, "role", player_roles(panel).reindex(table.index))

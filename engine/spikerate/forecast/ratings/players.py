@@ -65,7 +65,7 @@ def side_draws(forecaster: Forecaster, teams: Ints, maps: Ints) -> dict[str, Flo
     """Against the average active team: the chance of the `map`, and of a round on each side."""
     ratings = forecaster.ratings(teams)
     draws = {"map": logistic(ratings + forecaster.map_effects(teams, maps))}
-    if "side" in forecaster.layers:
+    if forecaster.rates_sides:
         bias = forecaster.draws.of(Sums.of(SIDE_BIAS.key(0, maps)))
         slope = forecaster.draws.settings["rounds.slope"]
         for side, attacking, sign in (("attack", 1, 1), ("defence", 0, -1)):

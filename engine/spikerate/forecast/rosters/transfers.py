@@ -27,7 +27,7 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
     """A player who joins one team leaves any other, and an unknown newcomer takes each open seat."""
     if not scenario:
         return forecaster
-    if "players" not in forecaster.layers:
+    if not forecaster.rates_players:
         raise SpikerateError(
             "Rosters need the players layer, and results with line-ups. "
             "Switch it on, or leave the rosters out."
@@ -86,7 +86,7 @@ def five_of(forecaster: Forecaster, team: int) -> list[str]:
 def signing_lift(forecaster: Forecaster) -> float:
     """What a line-up that has just taken in a player gains, whoever that is."""
     fresh = lift(NEW_LINE_UP, np.zeros(1), 1, forecaster.layers)
-    return float(forecaster.draws.of(fresh).mean()) if "time" in forecaster.layers else 0.0
+    return float(forecaster.draws.of(fresh).mean()) if forecaster.drifts else 0.0
 
 
 def _region(panel: Panel, roster: Roster) -> int:

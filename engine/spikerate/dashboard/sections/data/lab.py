@@ -13,7 +13,7 @@ from spikerate.games import Games, simulate_ladder
 from spikerate.games.comparison.compare import Comparison, compare
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.titles import TITLES, columns_of, labelled
-from spikerate.model.layers import usable
+from spikerate.model.layers import Feature, can_give
 from spikerate.present.table import Column, Table
 from spikerate.query.basis import source_line
 
@@ -45,7 +45,9 @@ _ladder = kept(1)(simulate_ladder)
 def choose_games() -> tuple[Games | None, str]:
     """The games, or None while a file is awaited, and where they come from."""
     dataset = view.current().dataset
-    options = [_TEAMS, *[_PLAYERS] * bool(usable(dataset.panel, ("players",))), _LADDER, _FILE]
+    options = [_TEAMS, _PLAYERS, _LADDER, _FILE]
+    if not can_give(dataset.panel, Feature.PLAYER_RATINGS):
+        options.remove(_PLAYERS)
     chosen = controls.segments("Games", selection.GAMES, options)
     if chosen == _LADDER:
         return _ladder(), "a simulated ladder"
