@@ -17,7 +17,8 @@ from spikerate.cli.options import (
     Priors,
     Rosters,
 )
-from spikerate.cli.output import between, print_json, print_table, say
+from spikerate.cli.output import print_json, say, show
+from spikerate.present.answer import Answer
 
 
 def preview(
@@ -43,10 +44,8 @@ def preview(
     markdown: Markdown = False,
 ) -> None:
     """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
-    from textwrap import fill
-
     from spikerate.common.files import ending_in, save
-    from spikerate.present.answers.preview import scope, sections
+    from spikerate.present.answers.preview import answer
     from spikerate.present.html import preview_page
 
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
@@ -60,21 +59,12 @@ def preview(
             best_of=best_of,
         )
     keys, line = basis(model)
-    match = found.prediction
+    told = answer(found)
     if out:
         save(out, preview_page(found, line, model.source).encode())
     if json:
         return print_json(keys | found.as_json() | {"files": [str(out)] if out else []})
-    doubt = between(match.bayes.low, match.bayes.high, ".0%")
-    say(f"{match.title}: {match.team1} has a {match.bayes.p:.0%} chance (90% sure: {doubt}).")
-    say(fill(scope(found), 100))
+    say(found.prediction.title)
     if out:
-        return say(f"Wrote {out}.{what_if(model)[1]}")
-    for section in sections(found):
-        say(f"\n{section.title.upper()}\n{fill(section.text, 100)}")
-        for table in section.tables:
-            if table.rows and table.heading:
-                print_table([table.heading, *table.headers[1:]], table.rows)
-            elif table.rows:
-                print_table(table.headers, table.rows)
-    return say(line)
+        return show(Answer(told.lead, told.sections[:1]), f"Wrote {out}.{what_if(model)[1]}")
+    return show(told, line)

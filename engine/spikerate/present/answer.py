@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from spikerate.present.charts.frame import Chart
@@ -18,21 +18,42 @@ class Lead:
     def __str__(self) -> str:
         return self.written(str, str)
 
+    @property
+    def parts(self) -> list[tuple[str, bool]]:
+        """Each stretch of the sentence, and whether it stands out."""
+        first, *rest = self.sentence.split("{}", len(self.names))
+        parts = [(first, False)]
+        for name, after in zip(self.names, rest, strict=False):
+            parts += [(name, True), (after, False)]
+        return parts
+
     def written(self, plain: Callable[[str], str], strong: Callable[[str], str]) -> str:
-        first, *rest = map(plain, self.sentence.split("{}", len(self.names)))
-        pairs = zip(self.names, rest, strict=False)
-        return first + "".join(strong(name) + after for name, after in pairs)
+        return "".join(strong(text) if bold else plain(text) for text, bold in self.parts)
+
+
+class Card(NamedTuple):
+    """A figure in a box. Its `style` may be `form`, as a column's may."""
+
+    name: str
+    value: str
+    note: str = ""
+    help: str = ""
+    style: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}" + (f" ({self.note})" if self.note else "")
 
 
 @dataclass(frozen=True)
 class Section:
-    """`text` comes before the tables and `notes` after. Only the dashboard draws `charts`."""
+    """`text` comes before the cards and tables, and `notes` after. Only the dashboard draws `charts`."""
 
     title: str = ""
     text: str = ""
     tables: "Sequence[Table]" = ()
     charts: "Sequence[Chart]" = ()
     notes: Sequence[str] = ()
+    cards: Sequence[Card] = ()
 
 
 @dataclass(frozen=True)

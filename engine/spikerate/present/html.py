@@ -1,9 +1,12 @@
-"""Reports as HTML that needs no script and no other file. Every value is escaped."""
+"""Answers as HTML, from the templates that the site and the dashboard share. Values are escaped."""
+
+from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spikerate.forecast.match.preview import Preview
-from spikerate.present.answers.preview import scope, sections
+from spikerate.present.answers.preview import answer
 
 TEMPLATES = Environment(
     loader=PackageLoader("spikerate.present"),
@@ -15,15 +18,17 @@ TEMPLATES = Environment(
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def preview_body(preview: Preview) -> str:
-    """The tables with their styles, to be placed within a page."""
-    return TEMPLATES.get_template("preview_body.html").render(
-        scope=scope(preview), sections=sections(preview)
-    )
+def asset(name: str) -> str:
+    """A style sheet or a script from among the templates."""
+    return files("spikerate.present").joinpath("templates", name).read_text("utf-8")
+
+
+def macros(template: str = "answer.html", **context: Any) -> Any:
+    """A template's macros, as functions that give HTML."""
+    return TEMPLATES.get_template(template).make_module(context)
 
 
 def preview_page(preview: Preview, *basis: str) -> str:
-    """A whole page for printing. The lines of `basis` say what its numbers rest on."""
-    return TEMPLATES.get_template("preview.html").render(
-        prediction=preview.prediction, scope=scope(preview), sections=sections(preview), basis=basis
-    )
+    """For printing, with no script and no other file. `basis` says what its numbers rest on."""
+    page = TEMPLATES.get_template("preview.html")
+    return page.render(title=preview.prediction.title, answer=answer(preview), basis=basis)

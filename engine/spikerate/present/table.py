@@ -16,8 +16,8 @@ class Column(NamedTuple):
     `chance` for a share that must not be rounded to none or all. Text has none.
 
     `whole` is a `chance` that adds up to 100%: down its column, or across the row if several
-    columns have it. `style` tells the HTML renderer what a cell holds, such as `prose`, which may
-    wrap. On the dashboard a text column keeps the width that it was first drawn with, so one whose
+    columns have it. `style` tells HTML what a cell holds, in the words that `answer.html` lists.
+    On the dashboard a text column keeps the width that it was first drawn with, so one whose
     texts will grow needs a `width` in pixels.
     """
 
@@ -26,6 +26,10 @@ class Column(NamedTuple):
     help: str | None = None
     width: int | None = None
     style: str = ""
+
+    @property
+    def is_aside(self) -> bool:
+        return self.style in ("aside", "tag")
 
     def write(self, value: Any) -> str:
         if pd.isna(value):
@@ -105,6 +109,12 @@ class Table:
         """Row by row, as they are written."""
         columns = (map(spec.write, self.values[field]) for field, spec in self.specs.items())
         return [list(row) for row in zip(*columns, strict=True)]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """An axis that holds an even chance and every range."""
+        cells = [cell for field in self._ranges for cell in self.rows[field] if str(cell)]
+        return min([0.49, *(c.low for c in cells)]), max([0.51, *(c.high for c in cells)])
 
     def unrounded(self) -> pd.DataFrame:
         """For a download: under the labels, with each range as two columns."""

@@ -3,13 +3,17 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from spikerate.present.answer import Answer, Lead
 
+if TYPE_CHECKING:
+    from spikerate.present.table import Table
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_NUMERIC = re.compile(r"[-+−–<>\d.,% to]*")
+_NUMERIC = re.compile(r"(?:[-+−–>\d.,% ]|<(?=\d)| to )*")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~^#&!$]|^[-+=]|(?<=^\d)\.", re.MULTILINE)
+_DISCORD_MESSAGE = 2000
 
 Rows = Sequence[Sequence[str]]
 
@@ -74,9 +78,24 @@ Style = Plain | Markdown
 
 
 def for_discord(headers: Sequence[str], rows: Rows) -> str:
-    """Discord draws no tables, but keeps the columns of a code block aligned."""
-    table = Plain().table(headers, rows).replace("``", "`\N{ZERO WIDTH SPACE}`")
-    return f"```\n{table}\n```"
+    """Discord draws no tables, but keeps a code block aligned. A message holds only the top rows."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+
+    def message(count: int) -> str:
+        table = Plain().table(headers, rows[:count]).replace("``", "`\N{ZERO WIDTH SPACE}`")
+        rest = f"\nThe first {count} of {len(rows):,} rows." if count < len(rows) else ""
+        return f"```\n{table}\n```{rest}"
+
+    count = min(len(rows), 100)
+    while len(text := message(count)) > _DISCORD_MESSAGE and count > 1:
+        count = max(count * _DISCORD_MESSAGE // len(text), 1)
+    return text
+
+
+def copies(table: "Table") -> dict[str, str]:
+    """What the copy buttons offer, by the place to paste it."""
+    writers = {"Reddit": Markdown().table, "Discord": for_discord}
+    return {place: write(table.headers, table.cells) for place, write in writers.items()}
 
 
 def written(answer: Answer, style: Style) -> str:
@@ -91,6 +110,7 @@ def _blocks(answer: Answer, style: Style) -> Iterator[str]:
             yield style.heading(section.title)
         if section.text:
             yield style.paragraph(section.text)
+        yield from (style.paragraph(str(card)) for card in section.cards)
         for table in (each for each in section.tables if each.cells):
             if table.heading:
                 yield style.heading(table.heading)

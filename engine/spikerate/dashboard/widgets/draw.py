@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
-from spikerate.dashboard import view
+from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
+from spikerate.present.answer import Card as Card
 from spikerate.present.answer import Lead, Section
 from spikerate.present.charts.frame import Chart
+from spikerate.present.html import macros
 from spikerate.present.table import Column, Table
-from spikerate.present.text import Markdown, for_discord
+from spikerate.present.text import copies
 
 _ROW_HEIGHT = 35
 _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
@@ -24,33 +25,16 @@ _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
 def lead(sentence: str | Lead, *names: str) -> None:
     """The page's answer. Each `{}` in the sentence is filled with a name, in bold."""
     said = sentence if isinstance(sentence, Lead) else Lead(sentence, *names)
-    st.html(f'<p class="lead">{said.written(escape, lambda name: f"<b>{escape(name)}</b>")}</p>')
+    st.html(macros().lead(said))
 
 
 def note(text: str) -> None:
     st.caption(plain(text))
 
 
-class Card(NamedTuple):
-    """A figure in a box."""
-
-    name: str
-    value: str
-    note: str = ""
-    help: str = ""
-
-
 def cards(*figures: Card) -> None:
     """Side by side at any width."""
-    boxes = []
-    for card in figures:
-        title = f' title="{escape(card.help)}"' if card.help else ""
-        boxes.append(
-            f'<div class="card"><div class="name"{title}>{escape(card.name)}</div>'
-            f'<div class="value">{escape(card.value)}</div>'
-            f'<div class="note">{escape(card.note)}</div></div>'
-        )
-    st.html(f'<div class="cards">{"".join(boxes)}</div>')
+    st.html(macros().cards(figures))
 
 
 def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | None = None) -> None:
@@ -71,6 +55,8 @@ def section(part: Section, *, most_rows: int = 12) -> None:
         st.markdown(f"**{plain(part.title)}**")
     if part.text:
         note(part.text)
+    if part.cards:
+        cards(*part.cards)
     for drawn in part.charts:
         chart(drawn, _file_name(drawn.title))
     for each in part.tables:
@@ -100,6 +86,20 @@ def table(shown: Table, *, most_rows: int = 12) -> None:
         table_buttons(shown)
 
 
+def linked() -> Any:
+    """The macros of `answer.html`, with teams' names as links to their pages."""
+    kept = address.travelling()
+    return macros(team_link=lambda name: address.link("team", kept | {selection.TEAM.key: [name]}))
+
+
+def sheet(shown: Table, *, fold: int | None = None, kind: str = "") -> None:
+    """A table in HTML, as the site draws it, with the buttons that download and copy it."""
+    with st.container(gap="xxsmall"):
+        st.html(linked().table(shown, fold, kind))
+        if shown.cells:
+            table_buttons(shown)
+
+
 def table_buttons(shown: Table) -> None:
     name = _file_name(shown.name)
     with st.container(horizontal=True, gap="medium"):
@@ -116,22 +116,14 @@ def table_buttons(shown: Table) -> None:
         icon = ":material/content_copy:"
         box = st.popover("Copy", type="tertiary", icon=icon, key=f"copy_{name}", on_change="rerun")
     if box.open:
-        for place, write in (("Reddit", Markdown().table), ("Discord", for_discord)):
+        for place, text in copies(shown).items():
             box.caption(f"For {place}")
-            box.code(write(shown.headers, shown.cells), language=None, height=130)
+            box.code(text, language=None, height=130)
 
 
 def old_and_new(pairs: Sequence[tuple[str, str]], old: str, new: str) -> None:
     """Two texts side by side in each row, with the words that differ in bold. Long texts wrap."""
-
-    def cell(text: str, other: str) -> str:
-        same = set(other.split())
-        words = (escape(w) if w in same else f"<b>{escape(w)}</b>" for w in text.split())
-        return f"<td>{' '.join(words)}</td>"
-
-    rows = "".join(f"<tr>{cell(a, b)}{cell(b, a)}</tr>" for a, b in pairs)
-    heading = f"<tr><th>{escape(old)}</th><th>{escape(new)}</th></tr>"
-    st.html(f'<div class="pairs"><table>{heading}{rows}</table></div>')
+    st.html(macros().pairs(pairs, old, new))
 
 
 @contextmanager

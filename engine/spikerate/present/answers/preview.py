@@ -1,13 +1,15 @@
 """A preview in words and cells. The terminal, the dashboard and the HTML file all show these."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from spikerate.common.words import counted, written
 from spikerate.forecast.match.preview import Preview
 from spikerate.forecast.match.veto import pool_note
+from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.table import Column, Table
 
 Row = Mapping[Hashable, Any]
 Cells = Mapping[str, Callable[[Row], str]]
@@ -17,51 +19,44 @@ _FEWEST_TO_EXPLAIN = 3
 _PROSE = {"Agents", "Maps played", "Event", "Opponent", "Player"}
 
 
-class Table(NamedTuple):
-    """`wraps` marks the columns whose text may run over several lines."""
-
-    heading: str
-    headers: list[str]
-    rows: list[list[str]]
-    wraps: list[bool]
-
-
-class Section(NamedTuple):
-    """Two tables stand side by side."""
-
-    title: str
-    text: str
-    tables: list[Table]
-
-
-def sections(preview: Preview) -> list[Section]:
-    """Those for which the results have anything to show."""
+def answer(preview: Preview) -> Answer:
+    """Its first section says what the counts are of. The rest are those with anything to show."""
+    match = preview.prediction
+    lead = Lead(
+        f"{{}} has a {{}} chance {match.occasion} (90% sure: {match.bayes.low:.0%} to "
+        f"{match.bayes.high:.0%}). Elo says {match.elo.p:.0%}, and win rate {match.win_rate.p:.0%}.",
+        match.team1,
+        f"{match.bayes.p:.0%}",
+    )
     makers = (_form, _line_ups, _meetings, _records, _match_ups, _compositions, _vetoes)
     made = (make(preview) for make in makers)
-    return [part for part in made if part.title == "Past meetings" or _has_rows(part)]
+    shown = [part for part in made if not part.tables or any(t.cells for t in part.tables)]
+    return Answer(lead, [Section(text=_scope(preview)), *shown])
 
 
-def scope(preview: Preview) -> str:
-    """What the counts are of."""
+def _scope(preview: Preview) -> str:
     said = f"Records count results {preview.period}. The model's figures rest on all results."
     return " ".join(filter(None, [said, pool_note(preview.pool_day), *preview.notes]))
 
 
-def _has_rows(section: Section) -> bool:
-    return any(table.rows for table in section.tables)
-
-
-def _table(heading: str, frame: pd.DataFrame, cells: Cells) -> Table:
+def _table(name: str, frame: pd.DataFrame, cells: Cells, heading: str = "") -> Table:
     """Without the columns that are empty throughout."""
     rows = frame.to_dict("records")
-    columns = {name: [cell(row) for row in rows] for name, cell in cells.items()}
-    columns = {name: column for name, column in columns.items() if any(column)}
-    lines = [list(line) for line in zip(*columns.values(), strict=True)]
-    return Table(heading, list(columns), lines, [name in _PROSE for name in columns])
+    texts = {label: [cell(row) for row in rows] for label, cell in cells.items()}
+    columns = {
+        label: Column(label, style="prose" if label in _PROSE else "")
+        for label in texts
+        if any(texts[label])
+    }
+    return Table(pd.DataFrame(texts), columns, name, heading)
 
 
-def _pair(preview: Preview, frame: pd.DataFrame, cells: Cells) -> list[Table]:
-    return [_table(team, frame[frame["team"] == team], cells) for team in preview.teams["team"]]
+def _pair(title: str, text: str, preview: Preview, frame: pd.DataFrame, cells: Cells) -> Section:
+    tables = [
+        _table(f"{title} {number}", frame[frame["team"] == team], cells, team)
+        for number, team in enumerate(preview.teams["team"], 1)
+    ]
+    return Section(title, text, tables)
 
 
 def _shown(key: str, pattern: str = "") -> Callable[[Row], str]:
@@ -96,8 +91,8 @@ def _form(preview: Preview) -> Section:
         for row in preview.teams.to_dict("records")
     )
     cells = {"Date": _day, "Opponent": _shown("opponent"), "Result": _result}
-    tables = _pair(preview, preview.form, {**cells, "Maps played": _shown("maps")})
-    return Section("Recent form", " ".join(totals), tables)
+    cells["Maps played"] = _shown("maps")
+    return _pair("Recent form", " ".join(totals), preview, preview.form, cells)
 
 
 def _line_ups(preview: Preview) -> Section:
@@ -112,19 +107,19 @@ def _line_ups(preview: Preview) -> Section:
         "The five that the forecast assumes, with their average combat score, kills per death and "
         "most played agents, for any team."
     )
-    return Section("Line-ups", text, _pair(preview, preview.line_ups, cells))
+    return _pair("Line-ups", text, preview, preview.line_ups, cells)
 
 
 def _meetings(preview: Preview) -> Section:
     met, team = preview.meetings, preview.prediction.team1
     if met.empty:
-        return Section("Past meetings", "They did not meet in this range.", [])
+        return Section("Past meetings", "They did not meet in this range.")
     won, lost = (met["won"] > met["lost"]).sum(), (met["won"] < met["lost"]).sum()
     text = f"{team} has won {won} and lost {lost} in this range. Scores are from its side."
     if len(met) > _MOST_MEETINGS:
         text += f" These are the last {_MOST_MEETINGS}."
     cells = {"Date": _day, "Result": _result, "Maps played": _shown("maps")}
-    table = _table("", met.head(_MOST_MEETINGS), {**cells, "Event": _shown("event")})
+    table = _table("Past meetings", met.head(_MOST_MEETINGS), {**cells, "Event": _shown("event")})
     return Section("Past meetings", text, [table])
 
 
@@ -145,7 +140,7 @@ def _records(preview: Preview) -> Section:
         "Model is the chance of taking the map from an average team. Attack and defence are the "
         f"rounds really won, without overtime.{_starred(preview.maps)} {_why_shrunk(preview)}"
     )
-    return Section("Records by map", text, _pair(preview, preview.maps, cells))
+    return _pair("Records by map", text, preview, preview.maps, cells)
 
 
 def _why_shrunk(preview: Preview) -> str:
@@ -188,7 +183,9 @@ def _match_ups(preview: Preview) -> Section:
             "for both teams. Each plays both halves, so starting there buys an early lead more than "
             "a better chance."
         )
-    return Section("Chances and starting sides", text + _starred(table), [_table("", table, cells)])
+    return Section(
+        "Chances and starting sides", text + _starred(table), [_table("Chances", table, cells)]
+    )
 
 
 def _compositions(preview: Preview) -> Section:
@@ -202,7 +199,7 @@ def _compositions(preview: Preview) -> Section:
         "Record": _record,
     }
     text = f"Each team's most used five on each map, and its record with them.{_starred(usual)}"
-    return Section("Usual compositions", text, _pair(preview, usual, cells))
+    return _pair("Usual compositions", text, preview, usual, cells)
 
 
 def _vetoes(preview: Preview) -> Section:
@@ -219,7 +216,7 @@ def _vetoes(preview: Preview) -> Section:
         for team in preview.teams["team"]
     )
     text = "".join(habits) + "Vetoes counts those in which the map was on offer." + _starred(named)
-    return Section("Veto tendencies", text, _pair(preview, named, cells))
+    return _pair("Veto tendencies", text, preview, named, cells)
 
 
 def _habit(team: str, rows: Sequence[Row]) -> str:

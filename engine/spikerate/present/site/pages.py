@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,9 +10,10 @@ from spikerate.common import words
 from spikerate.common.names import core, fold, fold_title
 from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings import leaderboard
-from spikerate.present.html import TEMPLATES
+from spikerate.present.html import TEMPLATES, asset
 from spikerate.present.site import figures
 from spikerate.present.site.records import LENGTHS, Site
+from spikerate.present.text import copies
 
 MENU = {
     "index.html": "Matches",
@@ -23,7 +23,6 @@ MENU = {
     "track-record.html": "Track record",
 }
 
-_ASSETS = ("spikerate.css", "spikerate.js")
 _MODELS = {"bayes": "spikerate", "elo": "Elo ratings", "win_rate": "Win rates"}
 
 
@@ -49,8 +48,8 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     teams = {team.name: f"teams/{file_name(team.name)}" for team in site.teams}
     events = {fold_title(r.event.name): f"events/{file_name(r.event.name)}" for r in site.events}
     assets = {
-        name: files("spikerate.present").joinpath("templates", "site", name).read_text("utf-8")
-        for name in _ASSETS
+        "spikerate.css": asset("answer.css") + asset("site/spikerate.css"),
+        "spikerate.js": asset("site/spikerate.js"),
     }
 
     def compare(team1: str, team2: str | None = None, best_of: int | None = None) -> str | None:
@@ -67,7 +66,7 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         "menu": MENU,
         "words": words,
         "board": leaderboard,
-        "team_pages": teams,
+        "copies": copies,
         "event_page": lambda name: events.get(fold_title(name)),
         "compare": compare,
         "pool_note": pool_note(site.panel.pool_day),
@@ -82,7 +81,9 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
 
     def page(name: str, template: str, **own: Any) -> tuple[str, str]:
         found = TEMPLATES.get_template(f"site/{template}.html")
-        return name, found.render(shared | own, root="../" * name.count("/"))
+        root = "../" * name.count("/")
+        own["team_link"] = lambda team: root + teams[team] if team in teams else None
+        return name, found.render(shared | own, root=root)
 
     yield page("index.html", "matches")
     yield page(

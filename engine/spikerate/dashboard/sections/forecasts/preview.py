@@ -7,15 +7,19 @@ import streamlit as st
 from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.address import Field
+from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.controls import showing
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import Prediction
 from spikerate.forecast.match.preview import preview_match
-from spikerate.present.html import preview_body, preview_page
+from spikerate.present.answers.preview import answer
+from spikerate.present.html import macros, preview_page
 from spikerate.query.basis import basis_of
 from spikerate.results.panel import Panel
 from spikerate.results.period import Period, patches_of
+
+_KINDS = ("preview", "preview second")
 
 
 def show(forecaster: Forecaster, prediction: Prediction) -> None:
@@ -41,7 +45,12 @@ def show(forecaster: Forecaster, prediction: Prediction) -> None:
         on_click="ignore",
         icon=":material/download:",
     )
-    st.html(preview_body(preview))
+    for part in answer(preview).sections:
+        st.html(macros().preview_heading(part))
+        columns = st.columns(len(part.tables), gap="medium") if part.tables else []
+        for column, table, kind in zip(columns, part.tables, _KINDS, strict=False):
+            with column:
+                draw.sheet(table, kind=kind)
 
 
 def _day(label: str, field: Field[date | None], panel: Panel, help: str) -> date | None:
