@@ -1,7 +1,5 @@
 """The `spikerate` command."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -87,9 +85,6 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = ["serve", *arguments]
     # The matrices here are small, so BLAS's own threads cost more in waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Else a fifth of the start, and most of the exit, goes on searching imports for garbage.
-    gc.set_threshold(50_000, 50)
-    atexit.register(gc.freeze)
     output.tolerate_any_encoding()
     output.choose_style(markdown=False)
     try:

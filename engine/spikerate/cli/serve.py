@@ -33,9 +33,8 @@ def serve(
 ) -> None:
     """Get data if there is none, and open the dashboard."""
     from spikerate.api.load import load, load_or_demo
-    from spikerate.dashboard import access, heap, server
+    from spikerate.dashboard import access, server
 
-    heap.keep_small()
     address = server.claim(host, port)
     proxy = public_url and server.public_url(public_url)
     first, *others = named = dataset or [home.REAL]

@@ -13,25 +13,11 @@ _FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b")
 _MARKS = re.compile(r"[\W_]+")
 
 
-class _Folded(dict[str, str]):
-    """Remembers only short names, and only so many, since an uploaded file may hold any text."""
-
-    def __missing__(self, name: str) -> str:
-        plain = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
-        folded = " ".join(plain.casefold().split())
-        if len(self) >= 65536:
-            self.clear()
-        if len(name) + len(folded) <= 128:
-            self[name] = folded
-        return folded
-
-
-_FOLDED = _Folded()
-
-fold: Callable[[str], str] = _FOLDED.__getitem__
-"""The name without case, accents or stray spaces."""
-
-forget_folded = _FOLDED.clear
+def fold(name: str) -> str:
+    """The name without case, accents or stray spaces."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKD", name).translate(_LATIN_ACCENTS)
+    return " ".join(name.casefold().split())
 
 
 def fold_title(title: str) -> str:

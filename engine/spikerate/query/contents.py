@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from spikerate.common import home
-from spikerate.common.cache.memory import kept
+from spikerate.common.cache.memory import forget_all, kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.jobs.stored_fits import Fit, stored_fits
@@ -26,6 +26,8 @@ from spikerate.results.store.changes import Change, merges, read_changes
 from spikerate.results.store.ledger import Entry, read_entries
 from spikerate.results.store.patches import read_patches
 from spikerate.results.tables import Tables, fixtures_in, to_records
+
+_STAMPS: dict[Path, object] = {}
 
 
 @dataclass(frozen=True, repr=False)
@@ -121,10 +123,13 @@ def read_contents(name: str, *, official: bool = False) -> Contents:
             f"There is no dataset {name!r}. Stored: {', '.join(home.datasets()) or 'none'}. "
             f"Make it with `spikerate import FILE --dataset {name}`."
         )
+    if _STAMPS.setdefault(path, stamp) != stamp:  # no one will ask about the old results again
+        _STAMPS[path] = stamp
+        forget_all()
     return _read(name, path, stamp, official)
 
 
-@kept(4, essential=True)
+@kept(4)
 def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
     with database.reading(path) as connection:
         tables, meta = results.read_tables(connection), database.read_meta(connection)

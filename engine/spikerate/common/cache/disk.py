@@ -1,4 +1,8 @@
-"""Remembering computed arrays under `cache/`. A missing or damaged entry is computed again."""
+"""Remembering computed arrays under `cache/`. A missing or damaged entry is computed again.
+
+joblib and diskcache would do the storing, but both unpickle what they find, return wrong numbers
+from a damaged entry and raise on a damaged index. Guarding them takes more code than this.
+"""
 
 import contextlib
 import hashlib

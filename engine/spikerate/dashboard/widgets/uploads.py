@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from spikerate.common.cache.memory import STORE, Shelf
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import Problem
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.encoding import as_text
@@ -20,7 +20,6 @@ from spikerate.present.table import Table as ShownTable
 
 Value = TypeVar("Value")
 
-_VISITOR, _MADE = "visitor", Shelf("uploads", 500)
 _UNPACKED = 4
 _UNUSED = "(none)"
 _DATE_ORDERS = {"Work it out": None, "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
@@ -75,18 +74,27 @@ def _say_encoding(encoding: str | None) -> None:
 
 
 def remembered(slot: str, inputs: object, compute: Callable[[], Value]) -> Value:
-    """The visitor's last value for this slot, if its inputs are the same and memory had room."""
-    key = st.session_state.setdefault(_VISITOR, object()), slot
-    if (found := STORE.get(_MADE, key)) is None or found[0] != inputs:
-        STORE.put(_MADE, key, found := (inputs, compute()))
-    value: Value = found[1]
+    """The visitor's last value for this slot, if its inputs are the same and it is still kept."""
+    made = _made_for(_visitor())
+    if slot not in made or made[slot][0] != inputs:
+        made[slot] = inputs, compute()
+    value: Value = made[slot][1]
     return value
 
 
 def forget() -> None:
     """Free all that was made of this visitor's files."""
-    visitor = st.session_state.get(_VISITOR)
-    STORE.drop(_MADE, lambda key: key[0] is visitor)
+    _made_for(_visitor()).clear()
+
+
+def _visitor() -> object:
+    return st.session_state.setdefault("visitor", object())
+
+
+@kept(4)
+def _made_for(visitor: object) -> dict[str, tuple[object, Any]]:
+    """Not in the session's state, so that many visitors' large files cannot fill the memory."""
+    return {}
 
 
 def columns(
