@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import msgspec
+from pydantic import NaiveDatetime, TypeAdapter
 
 from spikerate.common import home
 from spikerate.common.dates import now
@@ -60,7 +60,7 @@ class Report(NamedTuple):
 class Check(NamedTuple):
     """The `unfinished` sources are still downloading, or met a fault that may soon pass."""
 
-    at: Annotated[datetime, msgspec.Meta(tz=False)]
+    at: NaiveDatetime
     sources: list[Report]
     unfinished: Sequence[str] = ()
 
@@ -74,6 +74,9 @@ class Check(NamedTuple):
         return [report.name for report in self.sources if report.failed]
 
 
+_CHECK = TypeAdapter(Check)
+
+
 def named(sources: Iterable[str]) -> str:
     """`the reference and the feed`."""
     return listed(f"the {name}" for name in sources)
@@ -81,15 +84,15 @@ def named(sources: Iterable[str]) -> str:
 
 def last_check(dataset: str) -> Check | None:
     try:
-        return msgspec.json.decode(_file(dataset).read_bytes(), type=Check)
-    except (OSError, ValueError, msgspec.DecodeError):
+        return _CHECK.validate_json(_file(dataset).read_bytes(), strict=True)
+    except (OSError, ValueError):
         return None
 
 
 def note_check(dataset: str, sources: Sequence[Report], unfinished: Sequence[str] = ()) -> None:
     """It goes in the cache, so that a check that brings nothing leaves the dataset's file alone."""
     with contextlib.suppress(OSError):
-        write_atomically(_file(dataset), msgspec.json.encode(Check(now(), [*sources], unfinished)))
+        write_atomically(_file(dataset), _CHECK.dump_json(Check(now(), [*sources], unfinished)))
 
 
 class Schedule:

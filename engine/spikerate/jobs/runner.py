@@ -14,8 +14,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import msgspec
 from filelock import FileLock, Timeout
+from pydantic import Field, TypeAdapter
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
@@ -29,8 +29,11 @@ class Status:
 
     state: Literal["running", "done", "failed", "cancelled"]
     step: str
-    fraction: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    fraction: Annotated[float, Field(ge=0, le=1)]
     options: dict[str, Any]
+
+
+_STATUS = TypeAdapter(Status)
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,8 @@ class Job:
 
     def _read(self) -> Status | None:
         try:
-            return msgspec.convert(json.loads(read_replaced(self.path("json"))), Status)
-        except (OSError, ValueError, msgspec.DecodeError):
+            return _STATUS.validate_json(read_replaced(self.path("json")), strict=True)
+        except (OSError, ValueError):
             return None
 
     def _locked(self) -> bool:

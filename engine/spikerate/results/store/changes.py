@@ -9,8 +9,6 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-import msgspec
-
 from spikerate.common.dates import now
 from spikerate.common.words import counted
 from spikerate.results.edits.terms import Terms
@@ -83,9 +81,10 @@ def write_input(
 ) -> None:
     """As compressed JSON that names the fields, so that records may gain more."""
     fields = [kind._fields for kind in _RECORDS]
-    content = msgspec.json.encode([fields, series, terms and terms._asdict()])
+    content = json.dumps([fields, series, terms and terms._asdict()], default=datetime.isoformat)
     connection.execute("DELETE FROM inputs WHERE change = ?", [number])
-    connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, zlib.compress(content, 1)])
+    packed = zlib.compress(content.encode(), 1)
+    connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, packed])
 
 
 def read_input(connection: Connection, number: int) -> tuple[list[Series], Terms | None]:
