@@ -29,6 +29,13 @@ def test_rows_may_come_in_any_order_and_dates_decide_the_games(write):
     assert listed(games) == [["b", "a"], ["b+c", "a"]]
 
 
+def test_a_game_with_a_player_on_two_teams_does_not_spoil_the_next(write):
+    rows = "game,player,team,score\n1,a,x,1\n1,a,y,5\n2,b,y,1\n2,c,x,2\n2,d,z,3\n"
+    games = read_games(write("g.csv", rows))
+    assert listed(games) == [["d", "c", "b"]]
+    assert [problem.where for problem in games.problems] == ["Row 3"]
+
+
 @pytest.mark.parametrize(
     ("rows", "where", "message", "kept"),
     [

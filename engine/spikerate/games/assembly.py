@@ -1,11 +1,10 @@
-"""From one row per player and game to a `Layout`, in one pass however many rows there are."""
+"""From one row per player and game to a `Layout`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.cache.jit import kernel
 from spikerate.games.records import Layout
 
 KEPT, KEPT_THE_BETTER, ALONE, ON_TWO_TEAMS, TOO_LARGE = range(5)
@@ -23,24 +22,9 @@ class Assembled(NamedTuple):
 
 def first_alike(game: Ints, label: Ints) -> Ints:
     """For each row, the first of its game with the same label. A label of -1 is like no other."""
-    game, label = (np.require(array, np.int32, ["C", "W"]) for array in (game, label))
-    first_row, holder = (np.full(int(a.max(initial=0)) + 1, -1, np.int32) for a in (game, label))
-    found = np.empty(len(game), np.int32)
-    _first_alike(game, label, first_row, holder, found)
-    return found
-
-
-@kernel
-def _first_alike(game: Ints, label: Ints, first_row: Ints, holder: Ints, found: Ints) -> None:
-    for row in range(len(game) - 1, -1, -1):  # until a row is reached, `found` holds the next one
-        found[row], first_row[game[row]] = first_row[game[row]], row
-    for row in first_row:
-        while row >= 0:
-            following, own = found[row], label[row]
-            if own >= 0 and (holder[own] < 0 or game[holder[own]] != game[row]):
-                holder[own] = row
-            found[row] = holder[own] if own >= 0 else row
-            row = following
+    rows, key = np.arange(len(game)), game.astype(int) * (int(label.max(initial=0)) + 2) + label
+    _, firsts, alike = np.unique(key, return_index=True, return_inverse=True)
+    return np.where(label < 0, rows, firsts[alike])
 
 
 def assemble(
@@ -51,92 +35,35 @@ def assemble(
     Low values are good, and rows whose value is NaN are left out. A team of -1 is a player alone,
     and `team` may be empty. A team's value is its players' sum if `summed`, else their best.
     """
-    rows, lead = len(game), np.empty(len(game), np.int32)
-    out = Layout._make(
-        [*(np.zeros(n, np.int32) for n in (len(order) + 1, rows + 1, rows)), np.zeros(rows)]
+    team = team if len(team) else np.full(len(game), -1)
+    turn = np.full(games, -1)
+    turn[order] = np.arange(len(order))
+    rows = np.flatnonzero(~np.isnan(value) & (turn[game] >= 0))
+    first = rows[first_alike(game[rows], player[rows])]
+    # A player who is listed twice keeps the first row's place and the best row's result.
+    by_result = np.lexsort((value[rows], first))
+    seats = rows[by_result][np.unique(first[by_result], return_index=True)[1]]
+    heads, side = np.unique(first_alike(game[seats], team[seats]), return_inverse=True)
+    lead, total = seats[heads], np.full(len(heads), 0.0 if summed else np.inf)
+    (np.add if summed else np.minimum).at(total, side, value[seats])
+    sides = np.bincount(game[lead], minlength=games)
+
+    repeated, torn = rows[rows != first], rows[team[rows] != team[first]]
+    fate, blamed = np.full(games, KEPT), np.zeros(games, int)
+    fate[game[repeated]] = KEPT_THE_BETTER
+    fate[(sides < 2) & (turn >= 0)] = ALONE
+    fate[game[torn]] = ON_TWO_TEAMS
+    fate[np.bincount(game[seats], minlength=games) > MOST_SEATS] = TOO_LARGE
+    for culprits in (np.arange(len(game)), repeated[::-1], torn):
+        theirs, earliest = np.unique(game[culprits], return_index=True)
+        blamed[theirs] = culprits[earliest]
+
+    kept = fate <= KEPT_THE_BETTER
+    ranked = np.lexsort((total, turn[game[lead]]))
+    seated = seats[np.argsort(ranked.argsort()[side], kind="stable")]
+    ranked, seated = ranked[kept[game[lead[ranked]]]], seated[kept[game[seated]]]
+    starts = (
+        np.append(0, n.cumsum()) for n in (sides[order[kept[order]]], np.bincount(side)[ranked])
     )
-    fate, blamed = np.zeros(games, np.int8), np.zeros(games, np.int32)
-    seat_of = np.full(int(player.max(initial=0)) + 1, -1, np.int32)
-    side_of = np.full(int(team.max(initial=0)) + 1, -1, np.int32)
-    game, player, team, order = (
-        np.require(array, np.int32, ["C", "W"]) for array in (game, player, team, order)
-    )
-    scratch = (np.full(games, -1, np.int32), np.empty(rows, np.int32), seat_of, side_of)
-    kept, teams, seats = _assemble(
-        game, player, team, order, value, summed, *scratch, *out, lead, fate, blamed
-    )
-    trimmed = out.games[: kept + 1], out.teams[: teams + 1], out.player[:seats], out.rank[:teams]
-    return Assembled(Layout(*trimmed), lead[:teams], fate, blamed)
-
-
-@kernel
-def _assemble(
-    game: Ints, player: Ints, team: Ints, order: Ints, value: Floats, summed: bool,
-    first_row: Ints, next_row: Ints, seat_of: Ints, side_of: Ints,
-    games: Ints, teams: Ints, players: Ints, rank: Floats, lead: Ints, fate: Ints, blamed: Ints,
-) -> tuple[int, int, int]:  # fmt: skip
-    for row in range(len(game) - 1, -1, -1):
-        blamed[game[row]] = row
-        if value[row] == value[row]:
-            next_row[row], first_row[game[row]] = first_row[game[row]], row
-    rows, side, size, place, head = np.zeros((5, MOST_SEATS), np.int64)
-    total = np.zeros(MOST_SEATS)
-    kept = team_count = seat_count = 0
-    for current in order:
-        seats = sides = 0
-        row = first_row[current]
-        while row >= 0 and fate[current] <= KEPT_THE_BETTER:
-            label, earlier = team[row] if len(team) else -1, seat_of[player[row]]
-            if earlier >= 0:
-                blamed[current] = row
-                same = label == (team[rows[earlier]] if len(team) else -1)
-                fate[current] = KEPT_THE_BETTER if same else ON_TWO_TEAMS
-                if value[row] < value[rows[earlier]]:
-                    rows[earlier] = row
-            elif seats == MOST_SEATS:
-                fate[current] = TOO_LARGE
-            else:
-                seat_of[player[row]], rows[seats] = seats, row
-                if label >= 0 and side_of[label] >= 0:
-                    side[seats] = side_of[label]
-                else:
-                    side[seats], size[sides] = sides, 0
-                    if label >= 0:
-                        side_of[label] = sides
-                    sides += 1
-                seats += 1
-            row = next_row[row]
-
-        for seat in range(seats):
-            row, own = rows[seat], side[seat]
-            seat_of[player[row]] = -1
-            if len(team) and team[row] >= 0:
-                side_of[team[row]] = -1
-            if size[own] == 0:
-                total[own], head[own] = value[row], row
-            else:
-                total[own] = total[own] + value[row] if summed else min(total[own], value[row])
-            size[own] += 1
-        if sides < 2 and fate[current] <= KEPT_THE_BETTER:
-            fate[current] = ALONE
-        if fate[current] > KEPT_THE_BETTER:
-            continue
-
-        for own in range(sides):  # a stable insertion sort
-            position = own
-            while position and total[place[position - 1]] > total[own]:
-                place[position] = place[position - 1]
-                position -= 1
-            place[position] = own
-        for position in range(sides):
-            own = place[position]
-            rank[team_count], lead[team_count] = total[own], head[own]
-            seat_count, size[own] = seat_count + size[own], seat_count  # now where it is seated
-            team_count += 1
-            teams[team_count] = seat_count
-        for seat in range(seats):
-            players[size[side[seat]]] = player[rows[seat]]
-            size[side[seat]] += 1
-        kept += 1
-        games[kept] = team_count
-    return kept, team_count, seat_count
+    layout = Layout.of(*starts, player[seated], total[ranked])
+    return Assembled(layout, lead[ranked], fate, blamed)
