@@ -1,12 +1,10 @@
-import gc
-import tracemalloc
 from datetime import date, datetime
 
 import pytest
 
 from spikerate import SpikerateError
 from spikerate.results import scores
-from spikerate.results.build import build_panel, panel_of
+from spikerate.results.build import panel_of
 from spikerate.results.line_ups.squads import Squads
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.tables import to_records, to_tables
@@ -30,8 +28,7 @@ def test_possible_scores_are_those_that_play_can_reach():
     assert {score for score in grid if scores.is_possible(*score, scrim=True)} == ends & set(grid)
 
 
-def test_records_come_back_from_their_tables_when_a_field_starts_late(monkeypatch):
-    monkeypatch.setattr("spikerate.results.tables._BATCH", 2)
+def test_records_come_back_from_their_tables_when_a_field_starts_late():
     scores_given = (None, None, None, 200, 180.5, None)
     lines = [BoxScore(1, f"P{n}", acs=acs) for n, acs in enumerate(scores_given)]
     records = [
@@ -114,19 +111,3 @@ def test_line_ups_are_found_when_teams_times_series_passes_32_bits():
     team = panel.find_team("New")
     assert team * len(panel.series) > 2**31
     assert sorted(Squads.latest(panel, team, panel.now()).players[0]) == [0, 1, 2, 3, 4]
-
-
-def test_a_box_score_with_one_figure_keeps_under_60_bytes():
-    lines = tuple(BoxScore(1 + n % 2, f"P{n}", acs=200.0) for n in range(10))
-    played = (BIND._replace(box_scores=lines),) * 5
-    tables = to_tables(match(str(n), "A", "B", maps=played) for n in range(1000))
-    build_panel(tables)  # so that no import is counted
-    tracemalloc.start()
-    as_stored = tables.box_scores.astype(dict.fromkeys(BoxScore._fields[4:], float)).copy()
-    panel = build_panel(tables._replace(box_scores=as_stored))
-    del as_stored
-    gc.collect()
-    held, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert panel.box_scores["acs"].eq(200).all() and panel.box_scores["kills"].isna().all()
-    assert held / len(panel.box_scores) < 60

@@ -46,7 +46,7 @@ def read_games(
     """
     table = games_table(file, columns, encoding)
     plan = column_roles.guess(table, columns)
-    return games_from(table, plan, date_order, low_wins=low_wins, release=True)
+    return games_from(table, plan, date_order, low_wins=low_wins)
 
 
 def games_table(
@@ -61,20 +61,13 @@ def games_table(
 
 
 def games_from(
-    table: Table,
-    plan: Plan,
-    date_order: str | None = None,
-    *,
-    low_wins: bool = False,
-    release: bool = False,
+    table: Table, plan: Plan, date_order: str | None = None, *, low_wins: bool = False
 ) -> Games:
-    """With `release`, the table is emptied as it is read."""
     column_roles.check(plan, table)
-    release &= plan.shape in _GAME_ROWS or "game" in plan.columns  # else the date is read twice
-    headers, log = table.headers, Log(table, plan.columns, low_wins, release)
+    log = Log(table, plan.columns, low_wins)
     times = dates = None
     if "date" in plan.columns:
-        codes, cells = dates = log.take(plan.columns["date"][0], in_runs=True)
+        codes, cells = dates = table.encoded(plan.columns["date"][0])
         if not values.blank(codes, cells).all():
             times = values.times(cells, date_order)[codes]
             if np.isnan(times).all():
@@ -100,7 +93,6 @@ def games_from(
         order = order[~np.isnan(when[order])]
         order = order[np.argsort(when[order], kind="stable")]
     by = "file" if times is None else "date"
-    del times, dates
 
     found = assembly.assemble(
         seats.game, seats.player, seats.team, seats.value, order, len(seats.usable),
@@ -117,14 +109,16 @@ def games_from(
         raise SpikerateError(f"No game could be read.{causes or ' The file has no rows.'}")
     flags: dict[str, Bools] = {}
     if "flag" in plan.columns:
-        flags = values.flags(*log.take(plan.columns["flag"][0]), game_of_row, len(seats.usable))
+        flags = values.flags(
+            *table.encoded(plan.columns["flag"][0]), game_of_row, len(seats.usable)
+        )
 
     layout, present = found.layout, np.zeros(len(seats.names), bool)
     present[layout.player] = True
     if not present.all():
         layout = layout._replace(player=(present.cumsum(dtype=np.int32) - 1)[layout.player])
     used = {header for own in log.columns.values() for header in own}
-    unused = tuple(header for header in headers if header not in used)
+    unused = tuple(header for header in table.headers if header not in used)
     return Games(
         tuple(seats.names.filter(present).to_pylist()),
         layout,

@@ -1,12 +1,11 @@
 """From stored tables to a panel: sort by time, settle who is who, and set odd scores aside."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.arrays import Bools, Ints
 from spikerate.common.names import Register, spellings
 from spikerate.results import scores
 from spikerate.results.identity import pro_scene
@@ -84,20 +83,15 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     weight = np.where(scrim, scrim_weight, 1.0)
     maps = _maps(played, pairs, numbers[: len(played)], scrim[played["series"]])
     maps["weight"] = weight[played["series"]]
-    vetoes = _compact(
-        series=steps["series"].to_numpy(),
-        action=steps["action"].astype("category"),
-        team=_team_of(steps, pairs),
-        map=numbers[len(played) :],
+    vetoes = steps[["series", "action"]].assign(
+        team=_team_of(steps, pairs), map=numbers[len(played) :]
     )
     first_map = maps["series"].searchsorted(lines["series"])
-    box_scores = _compact(
-        series=lines["series"].to_numpy(),
-        agent=lines["agent"],
+    box_scores = lines[["series", "agent"]].assign(
         map=first_map + lines["number"].to_numpy(dtype=int) - 1,
         team=_team_of(lines, pairs),
         player=_numbered(players, lines["player"], lines["player_id"]),
-        **{figure: _figure(lines[figure]) for figure in _FIGURES},
+        **{figure: lines[figure].astype(float) for figure in _FIGURES},
     )
 
     for team, won in ((1, maps["won"]), (2, ~maps["won"] & ~maps["drawn"])):
@@ -119,24 +113,6 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     )
     # A publisher may yet bring a match between two teams that a user has merged.
     return panel.select((pairs[:, 0] != pairs[:, 1]) & (weight > 0))
-
-
-def _compact(**columns: Any) -> pd.DataFrame:
-    """A table that can have millions of rows, so its whole numbers take 32 bits."""
-    whole = {
-        name: each.astype(np.int32) for name, each in columns.items() if each.dtype.kind == "i"
-    }
-    return pd.DataFrame(columns | whole, copy=False)
-
-
-def _figure(column: pd.Series) -> Floats:
-    """A box-score figure, which takes no memory if no line has it.
-
-    Otherwise it is copied, as a view would keep the stored table's other figures in memory.
-    """
-    if column.isna().all():
-        return np.broadcast_to(np.nan, len(column))
-    return column.astype(float).to_numpy(copy=True)
 
 
 def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) -> pd.DataFrame:
@@ -168,10 +144,8 @@ def _numbered(register: Register, names: pd.Series, ids: pd.Series | None = None
 
 
 def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
-    codes, ids = pd.factorize(table["series_id"])
-    table = table.drop(columns="series_id")
-    table["series"] = pd.Index(series["series_id"]).get_indexer(ids)[codes]
-    return table.sort_values("series", kind="stable", ignore_index=True)
+    rows = pd.Index(series["series_id"]).get_indexer(pd.Index(table["series_id"]))
+    return table.assign(series=rows).sort_values("series", kind="stable", ignore_index=True)
 
 
 def _team_of(table: pd.DataFrame, pairs: Ints) -> Ints:

@@ -29,7 +29,6 @@ SCRIM_WEIGHT = 0.5
 """What a scrim counts for against an official match, unless the user says otherwise."""
 
 _RECENT_SERIES = 30
-_HASHED_AT_ONCE = 20_000
 _EPOCH = np.datetime64("2020-01-01")
 _YEAR = np.timedelta64(31_557_600, "s")
 
@@ -53,8 +52,7 @@ class Panel:
         `series, team, action, map`, in the order of the veto.
     box_scores
         `map` (a row of `maps`), `series, team, player, agent, rating, acs, adr, kills, deaths,
-        assists`. Whole numbers here and in `vetoes` can have 32 bits, so widen them before
-        multiplying.
+        assists`.
     priors
         The settings that the user holds fixed. They travel with the results into every cache key.
     entrants
@@ -273,10 +271,8 @@ class Panel:
         """A hash of every column of every table, for keying what was computed from them."""
         digest = hashlib.blake2b(np.ascontiguousarray(self.years).data, digest_size=16)
         for table in (self.series, self.maps, self.vetoes, self.box_scores):
-            numbers = table.select_dtypes(["number", "bool"])
-            for start in range(0, len(table), _HASHED_AT_ONCE):
-                rows = numbers.iloc[start : start + _HASHED_AT_ONCE].to_numpy(dtype=float)
-                digest.update(np.nan_to_num(rows, nan=-np.inf).tobytes())
+            numbers = table.select_dtypes(["number", "bool"]).to_numpy(dtype=float)
+            digest.update(np.nan_to_num(numbers, nan=-np.inf).tobytes())
             for _, column in table.select_dtypes(exclude=["number", "bool", "datetime"]).items():
                 codes, texts = pd.factorize(column)
                 digest.update(codes.astype(np.int64).tobytes() + repr(texts.tolist()).encode())

@@ -13,7 +13,6 @@ from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
 _SERIES_FIELDS = Series._fields[:-2]
 _MAP_FIELDS = MapResult._fields[:-1]
-_BATCH = 10_000
 
 
 class Tables(NamedTuple):
@@ -43,17 +42,9 @@ def as_arrow(records: Iterable[Series]) -> Iterator[pa.Table]:
 
 
 def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pa.Table:
-    """The rows' first fields. Arrow finds a column's type several times as fast as pandas does."""
-    batches, width = [], len(rows[0]) if rows else 1
-    for start in range(0, len(rows) or 1, _BATCH):
-        cells = list(chain.from_iterable(rows[start : start + _BATCH]))
-        batches.append(pa.table({name: _column(cells[i::width]) for i, name in enumerate(fields)}))
-    return pa.concat_tables(batches, promote_options="permissive")
-
-
-def _column(cells: list[Any]) -> pa.Array:
-    empty = cells[:1] == [None] and cells.count(None) == len(cells)
-    return pa.nulls(len(cells)) if empty else pa.array(cells, from_pandas=True)
+    """The rows' first fields."""
+    columns = (pa.array([row[i] for row in rows], from_pandas=True) for i in range(len(fields)))
+    return pa.table(dict(zip(fields, columns, strict=True)))
 
 
 def _parts(
@@ -99,12 +90,5 @@ def _by_owner(
 
 def _rows(table: pd.DataFrame, *more: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
     """Rows of plain values, with None for every kind of missing one."""
-    return zip(*(_plain(table[field]) for field in table), *more, strict=True)
-
-
-def _plain(column: "pd.Series[Any]") -> list[Any]:
-    """Equal values share one object, which saves time and memory."""
-    codes, values = pd.factorize(column)
-    # pandas' own times are far slower to compare.
-    plain = values.to_numpy("datetime64[us]") if column.name == "played_at" else values
-    return list(np.array([*plain.tolist(), None], object)[codes].tolist())
+    columns = (pa.array(table[field], from_pandas=True).to_pylist() for field in table)
+    return zip(*columns, *more, strict=True)

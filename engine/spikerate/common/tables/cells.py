@@ -42,8 +42,6 @@ class BadCellError(ValueError):
 
 def number(cell: str, *, decimal_comma: bool = False) -> float | None:
     """None for anything that is not a finite number. `decimal_comma` settles 1,234 and 1.234."""
-    if len(cell) < 5 and cell.isascii() and cell.replace(".", "", 1).isdigit():
-        return float(cell)
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("'")
     grouped = _GROUPED.fullmatch(cell)
     if grouped and (grouped[2] or grouped[3] or grouped[1] != ".,"[decimal_comma]):
@@ -62,8 +60,6 @@ def flag(cell: str) -> bool | None:
 
 def whole_number(cell: str, field: str) -> int | None:
     """None for an empty cell."""
-    if cell.isascii() and cell.isdigit() and len(cell) < 4:
-        return int(cell)
     if cell.lower() in MISSING:
         return None
     value = number(cell, decimal_comma="," in cell)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -48,27 +47,17 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
-    def encoded(
-        self, header: str, most: int | None = None, *, in_runs: bool = False
-    ) -> tuple[Ints, Any]:
-        """A code per row, and the Arrow array of distinct tidied cells that the codes point into.
-
-        `in_runs` says that equal cells are likely to be neighbours, which is faster to exploit.
-        """
-        column = self.columns[header][:most]
-        if not len(column):
-            return np.zeros(0, np.int32), pa.array([], pa.string())
-        codes, values = _by_runs(column) if in_runs else _by_hashing(column)
-        tidy = _tidied(values, self.guarded)
-        if not tidy.equals(values):
-            again = tidy.dictionary_encode()
-            return again.indices.to_numpy()[codes], again.dictionary
-        return codes, values
+    def encoded(self, header: str, most: int | None = None) -> tuple[Ints, Any]:
+        """A code per row, and the Arrow array of distinct tidied cells that the codes point into."""
+        encoded = self._tidied(header, most).combine_chunks().dictionary_encode()
+        return encoded.indices.to_numpy(), encoded.dictionary
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
-        """Equal cells share one object."""
-        codes, values = self.encoded(header, most)
-        return list(np.array(values.to_pylist(), object)[codes].tolist())
+        return list(self._tidied(header, most).to_pylist())
+
+    def _tidied(self, header: str, most: int | None) -> Any:
+        cells = pc.utf8_trim(self.columns[header][:most], _SPACES)
+        return pc.replace_substring_regex(cells, GUARD, r"\1") if self.guarded else cells
 
 
 def read_table(
@@ -119,29 +108,6 @@ def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
         raise SpikerateError(f"{name} must be a list of objects, one for each row.")
     texts = ([packed.cell_text(cell) for cell in row] for row in rows)
     return Table(_from_rows(name, texts, set(), limits, header=0).columns, 1)
-
-
-def _by_hashing(column: Any) -> tuple[Ints, Any]:
-    chunks = column.dictionary_encode().chunks
-    return np.concatenate([chunk.indices.to_numpy() for chunk in chunks]), chunks[-1].dictionary
-
-
-def _by_runs(column: Any) -> tuple[Ints, Any]:
-    fresh = np.append(True, pc.not_equal(column[1:], column[:-1]).to_numpy())
-    run, heads = fresh.cumsum(dtype=np.int32) - 1, column.filter(fresh)
-    longer = np.diff(pc.binary_length(heads).to_numpy())
-    # Ids that count upward are distinct, and hashing ten million of them is what costs most.
-    if ((longer > 0) | ((longer == 0) & pc.greater(heads[1:], heads[:-1]).to_numpy())).all():
-        return run, heads.combine_chunks()
-    codes, values = _by_hashing(heads)
-    return codes[run], values
-
-
-def _tidied(cells: Any, guarded: bool) -> Any:
-    cells = pc.utf8_trim(cells, _SPACES)
-    if guarded and pc.any(pc.starts_with(cells, "'")).as_py():
-        return pc.replace_substring_regex(cells, GUARD, r"\1")
-    return cells
 
 
 _Peeked = tuple[list[list[str]], Iterator[list[str]]]

@@ -36,7 +36,7 @@ def two_sides(log: Log) -> Seats:
     if named:
         value = np.stack([np.zeros(len(usable)), np.ones(len(usable))])
         if "draw" in columns:
-            codes, cells = log.take(columns["draw"][0])
+            codes, cells = log.table.encoded(columns["draw"][0])
             drawn = values.each(cells, lambda c: flag(c) or c.lower() in {"x", *values.DRAWN})[0]
             value[1] -= drawn[codes]
         elif score is not None and (level := int((score[0] == score[1]).sum())):
@@ -63,7 +63,7 @@ def column_per_player(log: Log) -> Seats:
     own, read = log.columns[result], log.reader(result)
     usable, value = np.ones(len(log.table), bool), []
     for header in own:
-        codes, cells = log.take(header)
+        codes, cells = log.table.encoded(header)
         found, readable = values.each(
             cells, lambda cell: np.nan if cell.lower() in {"x", *MISSING} else read(cell)
         )
@@ -89,7 +89,7 @@ def column_per_seat(log: Log) -> Seats:
     result = next((field for field in ("rank", "score") if field in log.columns), "place")
     value = np.indices(player.shape, float)[0]
     for seat, header in enumerate(log.columns.get(result, ())):
-        codes, cells = log.take(header)
+        codes, cells = log.table.encoded(header)
         found, readable = values.each(cells, log.reader(result))
         log.report_where(
             unread := ~readable[codes] & seated[seat], unreadable(result), codes, cells
@@ -114,7 +114,7 @@ def _total(log: Log, own: tuple[str, ...], usable: Bools, *, needed: bool) -> Fl
     """A side's score over its columns, of which some may be empty. Clears `usable` if unreadable."""
     total, filled = np.zeros(len(usable)), np.zeros(len(usable), bool)
     for position, header in enumerate(own, 1):
-        codes, cells = log.take(header)
+        codes, cells = log.table.encoded(header)
         found, readable = values.each(cells, log.reader("score"))
         empty = np.array([cell.lower() in MISSING for cell in cells.to_pylist()], bool)[codes]
         filled |= ~empty
@@ -134,7 +134,7 @@ def _verdicts(
     A cell names a player or a side, or gives the first side's result or a score such as 2-1. Where
     it does none of these, the values that were `scored` decide.
     """
-    codes, cells = log.take(log.columns["winner"][0])
+    codes, cells = log.table.encoded(log.columns["winner"][0])
     texts = [fold(cell) for cell in cells.to_pylist()]
     numbers = {fold(name): at for at, name in enumerate(names.to_pylist()) if name}
     own = [log.columns[field] for field in ("player1", "player2")]

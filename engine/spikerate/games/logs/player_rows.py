@@ -16,15 +16,15 @@ def seats(log: Log, times: Floats | None) -> Seats:
     """`times` are per row."""
     columns = log.columns
     result = next(field for field in ("rank", "result", "score") if field in columns)
-    player, names = values.joined(*log.take(columns["player"][0]))
-    codes, cells = log.take(columns[result][0])
+    player, names = values.joined(*log.table.encoded(columns["player"][0]))
+    codes, cells = log.table.encoded(columns[result][0])
     value, readable = values.each(cells, log.reader(result))
 
     first, *others = columns.get("game") or columns["date"]
-    label, labels = log.take(first, in_runs=True)
+    label, labels = log.table.encoded(first)
     nameless, gameless, game = values.blank(player, names), values.blank(label, labels), label
     for header in others:
-        game = _within(game, log.take(header, in_runs=True)[0])
+        game = _within(game, log.table.encoded(header)[0])
     if "game" not in columns:
         log.notes.append("No column names the game, so the rows of each date are one game.")
     elif times is None and len(labels) > 2:
@@ -43,7 +43,7 @@ def seats(log: Log, times: Floats | None) -> Seats:
     found = Seats(game, player, names, value[codes], usable, log.wins(result), row_is_game=False)
 
     if result != "score" and "score" in columns:
-        codes, cells = log.take(columns["score"][0])
+        codes, cells = log.table.encoded(columns["score"][0])
         found = found._replace(score=log.written(values.each(cells, log.reader("score"))[0])[codes])
     return _in_teams(log, found, result) if "team" in columns else found
 
@@ -89,7 +89,7 @@ def _within(game: Ints, key: Ints) -> Ints:
 
 def _in_teams(log: Log, found: Seats, result: str) -> Seats:
     [header] = log.columns["team"]
-    codes, cells = values.joined(*log.take(header))
+    codes, cells = values.joined(*log.table.encoded(header))
     team = np.where(values.blank(codes, cells), -1, codes)
     playing = ~np.isnan(found.value) & found.usable[found.game]
     lead = first_alike(found.game, np.where(playing, team, -1))

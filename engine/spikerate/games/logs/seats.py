@@ -40,28 +40,17 @@ class Seats(NamedTuple):
 
 @dataclass
 class Log:
-    """A table that is being read, and what has been found to say about it.
-
-    With `release`, each column leaves the table once it is read, which halves peak memory.
-    """
+    """A table that is being read, and what has been found to say about it."""
 
     table: Table
     columns: Columns
     low_wins: bool
-    release: bool
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def take(self, header: str, *, in_runs: bool = False) -> tuple[Ints, Any]:
-        encoded = self.table.encoded(header, in_runs=in_runs)
-        if self.release and sum(own.count(header) for own in self.columns.values()) == 1:
-            del self.table.columns[header]
-            pa.default_memory_pool().release_unused()
-        return encoded
-
     def names(self, headers: Sequence[str]) -> tuple[Ints, Any]:
         """Codes by column and row, into one list of the names in all these columns."""
-        taken = [self.take(header) for header in headers]
+        taken = [self.table.encoded(header) for header in headers]
         starts = np.cumsum([0, *(len(cells) for _, cells in taken)], dtype=np.int32)
         codes = np.stack([codes + start for (codes, _), start in zip(taken, starts, strict=False)])
         return values.joined(codes, pa.concat_arrays([cells for _, cells in taken]))

@@ -81,7 +81,9 @@ class Reading(NamedTuple):
     def sentences(self, games: int, turn_round: str) -> list[str]:
         """`turn_round` tells the reader how to make low scores win."""
         used = "; ".join(f"{field} = {_some(own)}" for field, own in self.columns.items())
-        wins = _WINS[self.wins] + f" If a low one should, {turn_round}." * (self.wins == "high")
+        wins = _WINS[self.wins]
+        if self.wins == "high":
+            wins += f" If a low one should, {turn_round}."
         return [
             f"Read {counted(games, 'game')} from {SHAPES[self.shape].label}.",
             f"Columns used: {used}. Unused: {_some(self.unused) or 'none'}.",

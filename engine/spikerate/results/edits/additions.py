@@ -1,10 +1,8 @@
-"""Applying a user's file or edit to the stored results. `matching` says which maps are the same."""
+"""Applying a user's file or edit to the stored results. `same_map` says which maps are the same."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress
-from operator import eq, not_
 from typing import NamedTuple
 
 from spikerate.common.errors import Problem
@@ -64,16 +62,13 @@ def add(
     made has no terms, and is taken in as it was then.
     """
     book = _Book(stored, incoming, merges, batch, update, terms or _UNTOLD)
-    alone = [eq(*book.teams.of(series)) for series in incoming]
-    refused = list(compress(incoming, alone))
+    refused = [series for series in incoming if len(set(book.teams.of(series))) == 1]
     book.problems += map(_against_itself, refused)
-    incoming = list(compress(incoming, map(not_, alone)))
+    incoming = [series for series in incoming if len(set(book.teams.of(series))) == 2]
     played = [series for series in incoming if series.maps]
     if terms:
         played = rejoined(played, merges)
-    if not book.rows:
-        book.start_with(played)
-    sheet = [rows_of(series, book.teams) for series in played] if book.rows else []
+    sheet = [rows_of(series, book.teams) for series in played]
     rows = [row for each in sheet for row in each]
     listed = [series._replace(batch=batch) for series in incoming if not series.maps]
     coming = [series for series in stored if not series.maps]
@@ -173,7 +168,7 @@ def replace(
     return book.series() + [series for series in stored if not series.maps]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class _Slot:
     """A series being put together. Its maps are keyed so that sorting gives their playing order."""
 
@@ -222,22 +217,13 @@ class _Book:
                 self.place += [slot] * len(rows)
         self._next = len(self.rows)
 
-    def start_with(self, results: Sequence[Series]) -> None:
-        """With nothing stored there is nothing to compare, which halves what a large file needs."""
-        for series in results:
-            maps = tuple([played._replace(batch=self.batch) for played in series.maps])
-            self.added.append(series._replace(maps=maps))
-
     def series(self) -> list[Series]:
-        slotted = (
-            slot.header._replace(maps=tuple(slot.maps[order] for order in sorted(slot.maps)))
-            for slot in sorted(self._slots, key=lambda slot: slot.position)
-            if slot.maps
-        )
         ids: dict[str, Series] = {}
-        for series in slotted if self.rows else self.added:
-            key = free_id(series.series_id, ids)
-            ids[key] = series if key == series.series_id else series._replace(series_id=key)
+        for slot in sorted(self._slots, key=lambda slot: slot.position):
+            if slot.maps:
+                key = free_id(slot.header.series_id, ids)
+                maps = tuple(slot.maps[order] for order in sorted(slot.maps))
+                ids[key] = slot.header._replace(series_id=key, maps=maps)
         return list(ids.values())
 
     def miss(self, taken: set[int], versions: set[int | None], kept: dict[int, Unread]) -> None:
@@ -276,8 +262,6 @@ class _Book:
         first, batch = next(iter(rows.values())), self.batch
         series, accepted, new = first.series, list[tuple[Row, int]](), list[MapResult]()
         held = [pairs[position] for position in rows if position in pairs]
-        if len(held) == len(rows) and self._repeats(series, self.place[held[0]], batch):
-            return
         for position, row in rows.items():
             if (i := pairs.get(position)) is None:
                 if position not in self.deleted or self._applies(
@@ -308,15 +292,6 @@ class _Book:
             self._next += 1
         if new:
             self.added.append(series._replace(maps=tuple(new)))
-
-    def _repeats(self, series: Series, slot: _Slot, batch: int | None) -> bool:
-        """Take in a series that is exactly as stored, as most of a weekly sheet's are."""
-        stored = tuple(played._replace(batch=None) for played in slot.maps.values())
-        if slot.claimed or series != slot.header._replace(maps=stored):
-            return False
-        slot.maps = {i: m._replace(batch=m.batch and batch) for i, m in slot.maps.items()}
-        slot.claimed, self.repeated = True, self.repeated + len(stored)
-        return True
 
     def _home(
         self, row: Row, held: list[int], accepted: list[tuple[Row, int]], *, rematch: bool

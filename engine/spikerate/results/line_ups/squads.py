@@ -126,7 +126,7 @@ def _history(panel: Panel) -> _History:
     named = panel.box_scores[panel.box_scores["player"] != NONE]
     counts = named.groupby(["team", "series", "player"], sort=False).size().rename("maps")
     # Where substitutes played, the five with the most maps stand for the series.
-    lines = counts.reset_index().astype(int).sort_values("maps", ascending=False, kind="stable")
+    lines = counts.reset_index().sort_values("maps", ascending=False, kind="stable")
     place = lines.groupby(["team", "series"]).cumcount().to_numpy()
     line_ups, row = np.unique(lines["team"] * width + lines["series"], return_inverse=True)
     fives = np.full((len(line_ups) + 1, FIVE), NONE)

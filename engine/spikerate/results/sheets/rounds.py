@@ -72,7 +72,8 @@ def _played(rows: list[Row]) -> tuple[Result, list[_Round]]:
             winner = 1 if attacks == won_by_attack else 2
         if winner is None:  # a running score, or the final one, may stand in
             total = result_of(row)
-            totals += [total.swapped() if turned else total] * (None not in total)
+            if None not in total:
+                totals.append(total.swapped() if turned else total)
             continue
         winner = own if winner == 1 else other
         by_row = None if attacks is None else own if attacks else other

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from spikerate.common.names import fold
@@ -42,8 +41,6 @@ class Row(dict[str, str]):
     `time` is the date in ISO form, once it has been read, and `rematch` tells apart series that
     share their teams and date.
     """
-
-    __slots__ = ("line",)
 
     def __init__(self, line: int, cells: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
         super().__init__(cells)
@@ -149,7 +146,7 @@ def listed_team(row: Row, field: str) -> int | None:
 
 
 def identities(row: Row) -> tuple[str, str]:
-    first, second = row.get("team1_id", ""), row.get("team2_id", "")
+    first, second = row["team1_id"], row["team2_id"]
     if first.lower() not in MISSING and second.lower() not in MISSING:
         return first, second
     return fold(row["team1"]), fold(row["team2"])
@@ -169,14 +166,12 @@ def is_attack(cell: str) -> bool | None:
 
 def result_of(row: Row) -> Result:
     """From whichever of the score and winner cells the row fills."""
-    cell, first, second = row.get("score", "").strip(_QUOTES), row["score1"], row["score2"]
-    if not cell and not row.get("winner"):
-        return _by_scores(first, second)
+    cell, first, second = row["score"].strip(_QUOTES), row["score1"], row["score2"]
     field = "winner"
     if pair := _SCORE.fullmatch(cell):
         first, second = first or pair[2], second or pair[3]
         row = row.but(winner=row["winner"] or pair[1] or pair[4] or "")
-    elif cell and number(cell) is not None:
+    elif number(cell) is not None:
         first = first or cell
     elif cell.lower() not in _UNPLAYED:
         if listed_team(row, "score") is None and fold(cell) not in _DRAWS:
@@ -190,7 +185,6 @@ def result_of(row: Row) -> Result:
     return Result(winner if ahead is None else ahead, score1, score2)
 
 
-@lru_cache(maxsize=1024)
 def _by_scores(first: str, second: str) -> Result:
     score1, score2 = _count(first, "score1"), _count(second, "score2")
     if score1 == score2 == 0:  # stands in for a score: of a forfeit, or of a match still to come

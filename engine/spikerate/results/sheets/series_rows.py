@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from spikerate.common.errors import Problem
@@ -28,7 +27,6 @@ from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, re
 from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
-_LISTS = {team: [f"{column}{team}" for column in PER_PLAYER] for team in (1, 2)}
 _OPTIONAL = ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
 _NO_NAME = MISSING - {"na", ""}
 _FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
@@ -77,13 +75,13 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
     first, second = _identities(row["team1"], row["team2"], row["team1_id"], row["team2_id"])
     if first == second:
         raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
-    row |= {field: "" for field in _NEVER_NAMES if row.get(field, "").lower() in _NO_NAME}
+    row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in _NO_NAME}
     if (dated or row["date"].lower() not in MISSING) and not row["time"]:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
     veto, result = _veto(row["veto"], notes), result_of(row)
     unplayed = dated and result == Result()
-    optional: dict[str, Any] = {field: row[field] for field in _OPTIONAL if row.get(field)}
+    optional: dict[str, Any] = {field: row[field] for field in _OPTIONAL if row[field]}
     return Series(
         series_id=row["series_id"],
         played_at=datetime.fromisoformat(row["time"]) if dated else None,
@@ -113,7 +111,7 @@ def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str])
             raise BadCellError("it is a draw. A draw counts only as a scrim with its score, 12-12.")
     elif not scores.is_possible(score1, score2, scrim=is_scrim(row["kind"])):
         as_scrim = scores.is_possible(score1, score2, scrim=True)
-        hint = " If it was a scrim, say so in a kind column." * as_scrim
+        hint = " If it was a scrim, say so in a kind column." if as_scrim else ""
         if winner == 0:
             raise BadCellError(f"{score1}-{score2} is a tie, and a map needs a winner.{hint}")
         notes.append(f"no map can end {score1}-{score2}, so only its winner counts.{hint}")
@@ -138,62 +136,43 @@ def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
 
 
 def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
-    cells = [row.get(column, "") for column in _LISTS[team]]
-    if not any(cells):
-        return []
-    (players, repeats), (agents, _) = _names(cells[0]), _names(cells[1])
-    ratings, acs = split_list(cells[2]), split_list(cells[3])
-    count = max(len(players), len(agents), len(ratings), len(acs))
-    if repeats or count > _MOST_PLAYERS:
+    lists = [split_list(row[f"{column}{team}"]) for column in PER_PLAYER]
+    names = [fold(name) for name in lists[0] if name]
+    if len(set(names)) < len(names) or max(map(len, lists)) > _MOST_PLAYERS:
         notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
         return []
-    figures = _figures(ratings, "rating", players, notes), _figures(acs, "acs", players, notes)
-    lines = itertools.zip_longest([team] * count, players, (), agents, *figures, (), (), (), ())
-    return list(map(BoxScore._make, lines))
+    listed = list(itertools.zip_longest(*lists, fillvalue=""))
+    ratings = [_figure(cell, "rating", player, notes) for player, _, cell, _ in listed]
+    combat = [_figure(cell, "acs", player, notes) for player, _, _, cell in listed]
+    return [
+        BoxScore(team, player or None, None, agent or None, rating, acs)
+        for (player, agent, _, _), rating, acs in zip(listed, ratings, combat, strict=True)
+    ]
 
 
-@lru_cache(maxsize=64)
-def _names(cell: str) -> tuple[list[str | None], bool]:
-    """The names, which the maps of a series then share, and whether one is there twice."""
-    names = [name or None for name in split_list(cell)]
-    folded = [fold(name) for name in names if name]
-    return names, len(set(folded)) < len(folded)
-
-
-def _figures(
-    cells: list[str], field: str, players: list[str | None], notes: list[str]
-) -> list[float | None]:
-    values = [_plausible(cell, field) for cell in cells]
-    if None in values:
-        for cell, value, player in zip(cells, values, players + [None] * len(cells), strict=False):
-            if value is None and cell.lower() not in MISSING:
-                what, whose = _FIGURES[field][0], f" for {player}" if player else ""
-                notes.append(f"no one can have a {what} of {cell[:40]}, so it is left out{whose}.")
-    return values
-
-
-@lru_cache(maxsize=1024)
-def _plausible(cell: str, field: str) -> float | None:
-    value, (_, least, most) = number(cell), _FIGURES[field]
-    return value if value is not None and least <= value <= most else None
+def _figure(cell: str, field: str, player: str, notes: list[str]) -> float | None:
+    if cell.lower() in MISSING:
+        return None
+    value, (words, least, most) = number(cell), _FIGURES[field]
+    if value is not None and least <= value <= most:
+        return value
+    whose = f" for {player}" if player else ""
+    notes.append(f"no one can have a {words} of {cell[:40]}, so it is left out{whose}.")
+    return None
 
 
 def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
-    try:
-        return tuple(map(_veto_step, split_list(cell)))
-    except BadCellError as error:
-        notes.append(f"the veto is left out: {error}")
-        return ()
-
-
-@lru_cache(maxsize=256)
-def _veto_step(step: str) -> VetoStep:
-    match step.split():
-        case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
-            return VetoStep(int(team), action, " ".join(name))
-        case ["decider", *name] if name:
-            return VetoStep(None, "decider", " ".join(name))
-    raise BadCellError(f"{step!r} is not like '1 ban Bind'.")
+    steps = []
+    for step in split_list(cell):
+        match step.split():
+            case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
+                steps.append(VetoStep(int(team), action, " ".join(name)))
+            case ["decider", *name] if name:
+                steps.append(VetoStep(None, "decider", " ".join(name)))
+            case _:
+                notes.append(f"the veto is left out: {step!r} is not like '1 ban Bind'.")
+                return ()
+    return tuple(steps)
 
 
 class _Grouper:
@@ -201,7 +180,7 @@ class _Grouper:
 
     def __init__(self) -> None:
         self._first: dict[tuple[object, ...], Series] = {}
-        self._more: dict[tuple[object, ...], list[MapResult]] = {}
+        self._maps: dict[tuple[object, ...], list[MapResult]] = {}
         self._runs: dict[tuple[object, ...], int] = {}
         self._previous: tuple[object, ...] = ()
         self._single_maps: set[tuple[object, ...]] = set()
@@ -218,29 +197,21 @@ class _Grouper:
                 self._previous, key = key, (*key, self._runs[key])
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
             row = row._replace(series_id=MADE_UP + digest)
-        first = self._first.get(key)
-        if first and row.played_at and not same_days(row, first):
+        first = self._first.setdefault(key, row)
+        if row.played_at and not same_days(row, first):
             key += (row.played_at.date(),)  # the id has been used again, for a later meeting
-            first = self._first.get(key)
+            first = self._first.setdefault(key, row)
         if cells["map"] and not cells["series_id"] and not row.maps:
             self._single_maps.add(key)
-        if first is None:
-            self._first[key] = row
-            return
         if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:
             row = row.swapped()
         if row.played_at and first.played_at and row.played_at < first.played_at:
             self._first[key] = first._replace(played_at=row.played_at)
-        self._more.setdefault(key, []).extend(row.maps)
+        self._maps.setdefault(key, []).extend(row.maps)
 
     def series(self) -> list[Series]:
         """An unplayed map that has a time of its own still belongs to that day's meeting."""
-        found = [
-            first._replace(maps=(*first.maps, *self._more[key])) if key in self._more else first
-            for key, first in self._first.items()
-        ]
-        if all(series.maps for series in found):
-            return found
+        found = [first._replace(maps=tuple(self._maps[key])) for key, first in self._first.items()]
         met, kept = {_day(series) for series in found if series.maps}, []
         for key, series in zip(self._first, found, strict=True):
             if series.maps or key not in self._single_maps or _day(series) not in met:

@@ -25,8 +25,7 @@ _Results = Mapping[int, Result | None]
 def likely_shapes(rows: list[Row], columns: Mapping[str, str]) -> list[str]:
     """One shape, or the two that the rows leave open."""
     results = {row.line: whole_result(row) for row in rows}
-    unplayed = Result()
-    rows = [row for row in rows if results[row.line] != unplayed]  # fixtures show no shape
+    rows = [row for row in rows if results[row.line] != Result()]  # fixtures show no shape
     meetings = grouped(rows, meeting)
     return (
         _rounds(by_map(rows) if "round" in columns else meetings, results)
@@ -62,11 +61,10 @@ def _rounds(groups: list[list[Row]], results: _Results) -> list[str]:
         return len({row["round"] for row in group if any(map(str.isdigit, row["round"]))})
 
     def whole(group: list[Row]) -> bool:
-        long = len(group) >= scores.ROUNDS_TO_WIN and numbers(group) >= scores.ROUNDS_TO_WIN
-        return long and 2 * len(finals(group)) < numbers(group)
+        return numbers(group) >= scores.ROUNDS_TO_WIN and 2 * len(finals(group)) < numbers(group)
 
     def doubtful(group: list[Row]) -> bool:
-        several = (len(group) > 1 and numbers(group) > 1) or (
+        several = numbers(group) > 1 or (
             len(group) >= scores.ROUNDS_TO_WIN and not group[0]["player"]
         )
         return several and _placed(group[0]) and bool(group[0]["map"]) and not finals(group)
@@ -125,7 +123,8 @@ def _series(rows: list[Row], results: _Results) -> list[str]:
         _, score1, score2 = results[row.line] or Result()
         if score1 is not None and score2 is not None:
             long += max(score1, score2) > MOST_MAPS_WON
-            short += [row] * (max(score1, score2) <= MOST_MAPS_WON and score1 + score2 > 1)
+            if max(score1, score2) <= MOST_MAPS_WON and score1 + score2 > 1:
+                short.append(row)
     if not short or 4 * len(short) < long:
         return []
     one_map = any(row["map"].isalpha() for row in short)
