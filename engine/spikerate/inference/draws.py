@@ -146,8 +146,7 @@ class Draws:
         ranked = drawn[np.argsort(-priority[drawn], kind="stable")]
         kept, rest = ranked[:most], ranked[most:]
         sd, column = self.sd.copy(), np.full(len(self.keys), -1)
-        for block in np.array_split(rest, len(rest) // 1000 + 1):  # all at once is two large copies
-            sd[block] = np.hypot(sd[block], self.joint[self.column[block]].std(axis=1))
+        sd[rest] = np.hypot(sd[rest], self.joint[self.column[rest]].std(axis=1))
         column[kept] = np.arange(len(kept))
         return replace(self, sd=sd, column=column, joint=self.joint[self.column[kept]])
 

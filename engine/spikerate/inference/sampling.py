@@ -67,21 +67,13 @@ def run_svi(
         lambda fraction: progress("Optimising", fraction),
         seed=seed,
     )
-    jax.clear_caches()  # the compiled optimiser holds its own copies of the observations
     collect = jax.jit(jax.vmap(lambda position: model.collect(position, model.laplace)))
-    rng, knots = np.random.default_rng(seed), model.knots
-    # Laid out as `summarise` wants them, since a large circuit's draws are too many to copy.
-    sizes = {"scale": len(knots.scales), "latest": len(knots.last)}
-    count = min(_SVI_DRAWS, draws_for(len(knots.last)))
-    values = {name: np.empty((size, count), np.float32).T for name, size in sizes.items()}
-    for start in range(0, count, 100):
-        for part in range(start, start + 50, 10):
-            noise = guide.sd * rng.standard_normal((10, model.size))
-            for at, position in ((part, guide.loc + noise), (part + 50, guide.loc - noise)):
-                for name, drawn in collect(position).items():
-                    values[name][at : at + 10] = drawn
-    chain = nuts.Chains({name: drawn[None] for name, drawn in values.items()}, 0, 0)
-    found = summarise("svi", design, knots, settings, now, chain)
+    rng, batches = np.random.default_rng(seed), []
+    for _ in range(0, min(_SVI_DRAWS, draws_for(len(model.knots.last))), 100):
+        noise = guide.sd * rng.standard_normal((50, model.size))
+        batches.append(collect(guide.loc + np.concatenate([noise, -noise])))
+    values = jax.tree.map(lambda *each: np.concatenate(each, dtype=np.float32)[None], *batches)
+    found = summarise("svi", design, model.knots, settings, now, nuts.Chains(values, 0, 0))
     return found._replace(movement=guide.movement)
 
 

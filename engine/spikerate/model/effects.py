@@ -87,8 +87,6 @@ class Sums:
         return cls(len(keys), rows, keys[rows], weights[rows])
 
     def __add__(self, other: "Sums") -> "Sums":
-        if not len(other.row):
-            return Sums(max(self.count, other.count), self.row, self.key, self.weight)
         return Sums(
             max(self.count, other.count),
             np.concatenate([self.row, other.row]),

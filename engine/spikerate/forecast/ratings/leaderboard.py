@@ -130,7 +130,7 @@ def record(wins: int, losses: int, draws: int = 0) -> str:
 def movement(rank_change: float | None, *, new: bool = False) -> str:
     """`▲3`, `▼1`, `–` for no change, and `new` for a team that had no rank before."""
     if rank_change is None or pd.isna(rank_change):
-        return "new" * new
+        return "new" if new else ""
     return f"{'▲' if rank_change > 0 else '▼'}{abs(rank_change):.0f}" if rank_change else "–"
 
 

@@ -183,16 +183,15 @@ def _league(name: str, phase: Phase, later: Sequence[Phase], playoffs: int | Non
     if not later and all(meeting.played for meeting in meetings):
         missing = [pair for table in tables for pair in _unplayed(table, meetings)]
         schedule += [(pair, ASSUMED, usual) for pair in missing]
-        notes += [
-            f"No fixtures are stored, so the odds assume the {counted(len(missing), 'meeting')} "
-            "that a round robin still lacks. Import the fixtures to use the real schedule."
-        ] * bool(missing)
+        if missing:
+            notes.append(
+                f"No fixtures are stored, so the odds assume the {counted(len(missing), 'meeting')} "
+                "that a round robin still lacks. Import the fixtures to use the real schedule."
+            )
     each = _going_through(tables, later, playoffs)
     where = " of each group" if len(tables) > 1 else ""
-    notes.append(
-        f"To qualify is to finish in the top {each}{where}."
-        + " Set the number of playoff places if that is wrong." * (playoffs is None)
-    )
+    advice = " Set the number of playoff places if that is wrong." if playoffs is None else ""
+    notes.append(f"To qualify is to finish in the top {each}{where}.{advice}")
     odd = _length(meetings)
     matches = [
         {"teams": sorted(position[team] for team in pair), "round": round_}

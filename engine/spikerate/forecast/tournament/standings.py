@@ -77,9 +77,8 @@ def _bracket(phase: Phase) -> Iterator[dict[str, object]]:
 
 def _told(team: str, meeting: Meeting) -> str:
     verb = "Beat" if meeting.winner == team else "Lost to" if meeting.winner else "Drew with"
-    return f"{verb} {meeting.teams[meeting.team1 == team]}" + f", {meeting.round}" * bool(
-        meeting.round
-    )
+    told = f"{verb} {meeting.teams[meeting.team1 == team]}"
+    return f"{told}, {meeting.round}" if meeting.round else told
 
 
 def _row(team: str, record: dict[str, int]) -> dict[str, object]:

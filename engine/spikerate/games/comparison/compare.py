@@ -75,8 +75,9 @@ class Comparison:
 
     def recommendation(self) -> str:
         """A sentence or two, from the `forecast` protocol."""
-        useless = self.table("forecast")["log_loss"].min() >= np.log(2)
-        return self._choice() + " But no system beat a coin on the latest games." * bool(useless)
+        if self.table("forecast")["log_loss"].min() >= np.log(2):
+            return f"{self._choice()} But no system beat a coin on the latest games."
+        return self._choice()
 
     def _choice(self) -> str:
         labels = [ENTRANTS[name].label for name in self.contenders()]

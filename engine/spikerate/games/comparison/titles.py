@@ -82,7 +82,8 @@ def verdicts(table: pd.DataFrame) -> list[str]:
 
 def _change(row: "pd.Series[float]", option: str) -> str:
     gap, low, high = (row[f"{option}_gap{end}"] for end in ("", "_low", "_high"))
-    return "" if pd.isna(gap) else f"{gap:+.4f}" + f" ({low:+.4f} to {high:+.4f})" * pd.notna(low)
+    interval = f" ({low:+.4f} to {high:+.4f})" if pd.notna(low) else ""
+    return "" if pd.isna(gap) else f"{gap:+.4f}{interval}"
 
 
 def columns_of(shown: pd.DataFrame) -> dict[str, tuple[str, str]]:
