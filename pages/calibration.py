@@ -4,21 +4,23 @@ from functools import partial
 
 import streamlit as st
 
-from spikerate.common.words import counted, written
+from spikerate.common.words import written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections.forecasts import match
 from spikerate.dashboard.sections.model import finer_forecasts, scores, track_record
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.backtest import ANNOUNCED, Target
 from spikerate.evaluate.rivals import LABELS, OURS
-from spikerate.model.layers import usable
+from spikerate.model.layers import Feature, can_give
+from spikerate.present.answers.track_record import headline, upsets
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
-from spikerate.present.table import Column, Columns, Table
 from spikerate.query.events import all_events, backtest_start
 from spikerate.results.events.catalogue import find_event
 
+RECORDS = ["Backtest", "Frozen forecasts", "Against others"]
+CHECKS = ["Rivals", "Stated chances", "Scores", "Vetoes", "Upsets"]
 EVERY_EVENT = "Every event"
+WALK_FORWARD = "Each series is forecast before its veto, from the results of earlier days."
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
 
 
@@ -30,7 +32,7 @@ def show_backtest(current: view.View) -> None:
         options = [EVERY_EVENT, *events]
         event = events.get(controls.choice("Event", selection.SCORED_EVENT, options, resolve=among))
         start = backtest_start(current.dataset, event)
-        rates_players = bool(usable(current.dataset.panel.before(start), ("players",)))
+        rates_players = can_give(current.dataset.panel.before(start), Feature.PLAYER_RATINGS)
         announced = rates_players and bool(selection.ANNOUNCED.get())
         with answer:
             test = current.backtest(start, announced=announced)
@@ -51,22 +53,19 @@ def show_backtest(current: view.View) -> None:
     test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
     target = TARGETS[chosen]
     board = test.scoreboard(target)
-    if not (count := int(board["n"].iloc[0])):
+    if not board["n"].iloc[0]:
         st.info("No match of this kind was played in this period. Widen the choice above.")
         return
 
-    scored = counted(count, "series" if target == "series" else "map")
     when = f"since {written(test.start)}" if period == whole else f"in {period}"
-    scored += " between regions" * abroad + (f" of {event.name}" if event else f" {when}")
+    scope = f"of {event.name}" if event else when
     with answer:
-        scores.lead(test.calls(OURS, target), scored + " with the announced five" * announced)
+        draw.lead(headline(test, f"between regions {scope}" if abroad else scope, target))
         scores.came_true(test.calls(OURS, target))
     if announced:
         draw.note(ANNOUNCED)
 
-    name, tab = controls.tabs(
-        selection.CALIBRATION_TAB, ["Rivals", "Stated chances", "Scores", "Vetoes", "Upsets"]
-    )
+    name, tab = controls.tabs(selection.TAB, CHECKS)
     with tab:
         if name == "Rivals":
             scores.against_rivals(test, target, board)
@@ -88,16 +87,8 @@ def show_backtest(current: view.View) -> None:
         elif name == "Vetoes":
             finer_forecasts.vetoes(test)
         else:
-            upsets: Columns = {
-                "winner": "Winner",
-                "chance": Column("Chance given", "percent", "By spikerate, before the veto."),
-                "loser": "Beat",
-                "score": "Score",
-                "played_at": Column("Date", "date"),
-                "event": "Event",
-            }
-            draw.table(Table(match.with_scores(test.upsets()), upsets, "Biggest upsets"))
-    current.say_quick_basis(text.WALK_FORWARD, "Every model is tuned on earlier results alone.")
+            draw.section(upsets(test))
+    current.say_quick_basis(WALK_FORWARD, "Every model is tuned on earlier results alone.")
 
 
 @shell.page
@@ -108,9 +99,7 @@ def show() -> None:
         draw.note("Import a file with a date column to fill this page.")
         return
 
-    record, tab = controls.tabs(
-        selection.RECORD_TAB, ["Backtest", "Frozen forecasts", "Against others"]
-    )
+    record, tab = controls.tabs(selection.TAB, RECORDS, inner=CHECKS)
     with tab:
         if record == "Frozen forecasts":
             track_record.frozen(current.dataset.ledger())

@@ -4,8 +4,9 @@ import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.model import diagnostics, posteriors
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card
+from spikerate.present.answers.fit import DIVERGENCES, ESS, RHAT
 from spikerate.query.basis import fit_behind
 
 CHAINS, SCALES, CHECKS = "Chains", "Scales", "Predictive checks"
@@ -26,9 +27,14 @@ def show() -> None:
         draw.lead("The {} fit converged.", fit.method.upper())
     if fit and fit.method == "nuts":
         draw.cards(
-            Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", text.RHAT),
-            Card("Least ESS", f"{fit.ess_min:,.0f}", f"from {fit.draws:,} draws", text.ESS),
-            Card("Divergences", f"{fit.divergences:,}", "there should be none", text.DIVERGENCES),
+            Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", RHAT.help or ""),
+            Card("Least ESS", f"{fit.ess_min:,.0f}", f"from {fit.draws:,} draws", ESS.help or ""),
+            Card(
+                "Divergences",
+                f"{fit.divergences:,}",
+                "there should be none",
+                DIVERGENCES.help or "",
+            ),
         )
         current.say_basis(forecaster)
     else:

@@ -3,9 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from spikerate.common.scoring.metrics import LOG_LOSS
 from spikerate.common.words import listed, written
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.match.prediction import predict_match
@@ -59,7 +60,7 @@ def show() -> None:
         )
         columns: Columns = {
             "layer": "Layer",
-            "gain": Column("Log loss saved", "%+.4f", text.LOG_LOSS),
+            "gain": Column("Log loss saved", "%+.4f", LOG_LOSS),
             "interval": Column("90% interval", help="Paired, from resampling whole series."),
             "verdict": "Verdict",
             "without": Column("Without", "%.4f"),
@@ -70,7 +71,7 @@ def show() -> None:
         }
         draw.table(Table(rows, columns, "Layer gains"))
         draw.note(
-            f"Log loss: {text.LOG_LOSS} These are quick estimates from {written(start)}, with each "
+            f"{LOG_LOSS} These are quick estimates from {written(start)}, with each "
             "set of layers tuned on earlier results. Removing players removes combat score too, "
             "removing rounds removes side, and removing time removes patch."
         )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from spikerate.common.scoring.metrics import LOG_LOSS
 from spikerate.common.words import counted, listed
 from spikerate.dashboard import selection, shell
 from spikerate.dashboard.sections.data import lab, lab_leaderboard
@@ -9,6 +10,7 @@ from spikerate.dashboard.widgets import controls, draw, text
 from spikerate.games.comparison.compare import comparable
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS
+from spikerate.present.answers import lab as answers
 from spikerate.present.charts import games as charts
 from spikerate.present.charts.frame import BLUE
 from spikerate.present.charts.scores import reliability_diagram
@@ -48,7 +50,7 @@ def show() -> None:
     forecasts = lab.compared(recent, "forecast")
     contenders, best = forecasts.contenders(), ENTRANTS[forecasts.recommended()].label
     with answer:
-        draw.lead(forecasts.recommendation().replace(f"Use {best}:", "Use {}:"), best)
+        draw.lead(answers.recommendation(forecasts))
 
     name, tab = controls.tabs(selection.TAB, list(TABS))
     with tab:
@@ -67,7 +69,7 @@ def show() -> None:
                 draw.chart(
                     charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
                 )
-            draw.note(f"{text.SYSTEM_NAMES} Log loss: {text.LOG_LOSS}")
+            draw.note(f"{text.SYSTEM_NAMES} {LOG_LOSS}")
             if runaways:
                 draw.note(f"Far worse than a coin, and left off the charts: {listed(runaways)}.")
         elif name == "Order":
@@ -81,7 +83,8 @@ def show() -> None:
             for verdict in found.verdicts() or ["Neither option can be used on these games."]:
                 st.markdown(text.plain(verdict))
         for protocol in TABS[name]:
-            lab.protocol_table(found, protocol)
+            if protocol in found.figures:
+                draw.section(answers.protocol(found, protocol))
         if name == "Accuracy and speed":
             calls = found.calls(forecasts.recommended())
             draw.chart(

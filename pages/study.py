@@ -4,14 +4,14 @@ from datetime import timedelta
 
 import streamlit as st
 
+from spikerate.common.scoring.metrics import LOG_LOSS
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.model import study
 from spikerate.dashboard.sections.teams import rankings, regions
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.answers import study as answers
 from spikerate.present.charts import ratings as rating_charts
 from spikerate.present.charts.frame import region_colours
-from spikerate.present.table import Table
-from spikerate.study.protocol import HOLDOUTS, MODELS
 
 
 @shell.page
@@ -20,21 +20,11 @@ def show() -> None:
     rerun = study.obtain(current.dataset)
     if last := rerun.protocol.panel.last_day:
         view.rest_on(last + timedelta(days=1))
-    holdouts = [name for name, split in rerun.protocol.holdouts.items() if split.test.any()]
-
-    main = "cross_regional" if "cross_regional" in holdouts else holdouts[0]
-    theirs, fair = (rerun.scores(main, past_only=flag)["log_loss"] for flag in (False, True))
-    draw.lead(
-        f"On the article's {HOLDOUTS[main].lower()} its full model scores {{}} against Elo's "
-        f"{theirs['elo']:.3f}; forecasting from the past alone, it scores {{}} "
-        f"against {fair['elo']:.3f}.",
-        f"{theirs['full']:.3f}",
-        f"{fair['full']:.3f}",
-    )
+    holdouts = answers.tested(rerun)
+    draw.lead(answers.headline(rerun))
     draw.note(
-        "Scores are log losses: lower is better. A rerun by NUTS of “Hierarchical Bayesian Skill "
-        "Rating for Pro Valorant”, with its own models, so the layer switches do not apply. "
-        + rerun.note
+        f"{LOG_LOSS} A rerun by NUTS of “Hierarchical Bayesian Skill Rating for Pro Valorant”, "
+        f"with its own models, so the layer switches do not apply. {rerun.note}"
     )
 
     name, tab = controls.tabs(
@@ -66,10 +56,4 @@ def show() -> None:
                 "uncertainty",
             )
         else:
-            checks = rerun.checks()
-            rows = checks.assign(
-                holdout=checks["holdout"].map(HOLDOUTS), model=checks["model"].map(MODELS)
-            )
-            draw.table(
-                Table(rows, {"holdout": "Holdout", "model": "Model"} | study.CHECKS, "Study fits")
-            )
+            draw.table(answers.checks(rerun))

@@ -11,9 +11,9 @@ from visiting import lead_of, opened
 
 def test_the_lead_counts_the_favourites_that_won(small):
     p, won, _ = small.backtest().calls("bayes")
-    right = np.where(p == 0.5, 0.5, (p > 0.5) == won).mean()
+    right, called = (np.where(won, p, 1 - p) > 0.5).sum(), (p != 0.5).sum()
     test = opened("calibration")
-    assert f"<b>{right:.0%}</b> of {len(p)} series" in lead_of(test)
+    assert f"<b>{right} of {called} series</b>" in lead_of(test)
     assert "Favourite won" in test.get("plotly_chart")[0].proto.spec
 
 

@@ -43,7 +43,7 @@ def test_the_last_entry_before_the_start_is_graded_and_none_ever_changes(upload,
         1,
         pytest.approx(-math.log(1 - table()["p"][2])),
     )
-    assert "Of 1 forecast" in cli("ledger", "--dataset", "s").out
+    assert "In 1 forecast" in cli("ledger", "--dataset", "s").out
 
     frozen = spikerate.load("s").entries
     for _ in spikerate.load("s").changes:

@@ -93,7 +93,7 @@ def test_the_pages_show_the_librarys_figures(cup):
     assert "4–0" in texts(site / "events" / file_name("<img src=y> Cup"), "td > b")
     graded = dataset.ledger().graded
     right = ((graded["p"] > 0.5) == graded["won"]).sum()
-    assert f"{right} of 5 series" in texts(site / "track-record.html", ".lead")[0]
+    assert f"the favourite won {right} of 5," in texts(site / "track-record.html", "main")[0]
 
 
 def test_every_pairing_is_what_predict_gives(small):

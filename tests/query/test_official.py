@@ -124,7 +124,7 @@ def test_the_owner_grades_their_own_forecasts_and_can_back_them_up(homes, cli, m
         ("rankings", {}),
         ("team", {"team": "Otters"}),
         ("rosters", {}),
-        ("calibration", {"record": "Frozen forecasts"}),
+        ("calibration", {"part": "Frozen forecasts"}),
     ],
 )
 def test_a_visitors_page_is_the_same(in_each, monkeypatch, page, query):

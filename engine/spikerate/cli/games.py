@@ -7,15 +7,15 @@ from typer import Argument, Option, Typer
 
 from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown
 from spikerate.cli.output import (
-    figure,
     print_json,
-    print_table,
     progress_bar,
     say,
     say_encoding,
+    show,
     warn,
     warn_of,
 )
+from spikerate.present.answer import Answer, Section
 
 if TYPE_CHECKING:
     from spikerate.games import Games
@@ -52,6 +52,7 @@ def rate(
     from spikerate.common.tables.spreadsheet import save_table
     from spikerate.games.options import require
     from spikerate.games.ratings import Ratings, advantage_note, cautions
+    from spikerate.present.answers import lab
 
     options = {"margin": margin, "first_side": first_side}
     try:
@@ -73,17 +74,9 @@ def rate(
         notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
         return print_json(facts | notes | _as_read(games) | {"players": table.to_dict("records")})
     _say_what_was_read(games)
-    rows = table.head(_PLAYERS_SHOWN).to_dict("records")
-    print_table(
-        ["Rank", "Player", "Mu", "Sigma", "Games"],
-        (
-            [i, r["player"], figure(r["mu"]), figure(r["sigma"]), r["games"]]
-            for i, r in enumerate(rows, 1)
-        ),
-    )
-    if note := advantage_note(ratings):
-        say(note)
-    return say(f"{len(rows):,} of {len(table):,} players, from {len(games):,} games.")
+    best = lab.leaderboard(table.head(_PLAYERS_SHOWN))
+    count = f"{len(best.rows):,} of {len(table):,} players, from {len(games):,} games."
+    return show(Answer(None, [Section(tables=[best])]), advantage_note(ratings) or "", count)
 
 
 _PLAYERS_SHOWN = 1000
@@ -111,7 +104,7 @@ def compare(
     """Say which rating system suits these games."""
     from spikerate.games import simulate_ladder
     from spikerate.games.comparison import compare as comparing
-    from spikerate.games.comparison.titles import TITLES, columns_of, labelled
+    from spikerate.present.answers import lab
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
@@ -121,20 +114,7 @@ def compare(
     if json:
         return print_json(found.as_json() | _as_read(games))
     _say_what_was_read(games)
-    for name in found.figures:
-        table = labelled(found.table(name))
-        columns = columns_of(table)
-        say(TITLES[name])
-        print_table(
-            [label for label, _ in columns.values()],
-            (
-                [figure(row[key], form) for key, (_, form) in columns.items()]
-                for row in table.to_dict("records")
-            ),
-        )
-    for note in (*found.notes, *found.verdicts()):
-        say(note)
-    return say(found.recommendation() if "forecast" in found.figures else "")
+    return show(lab.comparison(found))
 
 
 def _read(

@@ -1,7 +1,7 @@
 """`backtest`, `ledger` and `study`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -16,20 +16,8 @@ from spikerate.cli.options import (
     Markdown,
     Priors,
 )
-from spikerate.cli.output import (
-    between,
-    figure,
-    print_json,
-    print_table,
-    progress_bar,
-    say,
-    warn,
-    warn_of,
-)
+from spikerate.cli.output import print_json, progress_bar, say, show, warn, warn_of
 from spikerate.common.words import counted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def backtest(
@@ -59,8 +47,7 @@ def backtest(
     """Score walk-forward forecasts, each made before its veto."""
     from spikerate.common.tables.columns import parse_choices
     from spikerate.common.tables.spreadsheet import save_table
-    from spikerate.evaluate.backtest import ANNOUNCED
-    from spikerate.evaluate.rivals import MODELS
+    from spikerate.present.answers import track_record
     from spikerate.query.events import named_event
 
     data = open_dataset(dataset, layers, start, priors)
@@ -79,33 +66,12 @@ def backtest(
         )
     if out:
         save_table(test.table(), out)
-    summary = test.as_json()
     if json:
-        return print_json(summary)
-    where = "" if event is None else f" of {named_event(data, event).name},"
-    say(f"{summary['series']:,} series and {summary['maps']:,} maps{where} from {test.start}.")
-    if announced:
-        say(ANNOUNCED)
-    print_table(
-        ["Model", "Series", "Map", "Accuracy", "Slope", "Gap", "90% interval", "Verdict"],
-        (
-            [
-                MODELS[name].label,
-                figure(row["series_log_loss"], ".4f"),
-                figure(row["map_log_loss"], ".4f"),
-                figure(row["accuracy"], ".1%"),
-                figure(row["calibration_slope"], ".2f"),
-                figure(row["gap"], "+.4f"),
-                between(row["gap_low"], row["gap_high"], "+.4f"),
-                figure(row["verdict"], ""),
-            ]
-            for name, row in summary["models"].items()
-        ),
-    )
-    if compared := test.against:
-        warn_of(compared.problems)
-        say(compared.summary)
-    return say("Series and Map are log losses: lower is better. Gap is to spikerate, by series.")
+        return print_json(test.as_json())
+    if test.against:
+        warn_of(test.against.problems)
+    name = None if event is None else named_event(data, event).name
+    return show(track_record.backtest(test, name))
 
 
 def ledger(
@@ -124,6 +90,7 @@ def ledger(
 ) -> None:
     """List the forecasts that were frozen before their matches, and grade them."""
     from spikerate.common.tables.spreadsheet import save_table
+    from spikerate.present.answers import track_record
 
     restored = {}
     if restore:
@@ -143,70 +110,17 @@ def ledger(
             warn(f"{out} leaves out what rests on scrims. For a whole backup, add --with-scrims.")
     if json:
         return print_json(record.as_json() | restored)
-    if len(record.table):
-        print_table(
-            ["Starts (UTC)", "Team 1", "Team 2", "Chance", "Elo", "Frozen (UTC)", "Winner"],
-            (
-                [
-                    f"{row['starts_at']:%Y-%m-%d %H:%M}",
-                    row["team1"],
-                    row["team2"],
-                    figure(row["p"], ".1%"),
-                    figure(row["p_elo"], ".1%"),
-                    f"{row['frozen_at']:%Y-%m-%d %H:%M}",
-                    row["winner"],
-                ]
-                for row in record.final.to_dict("records")
-            ),
-        )
-    return say(record.summary)
+    return show(track_record.ledger(record))
 
 
 def study(dataset: DatasetName = "vct", json: Json = False, markdown: Markdown = False) -> None:
     """Rerun the published 2023 study."""
+    from spikerate.present.answers.study import as_published
     from spikerate.query.study import run_study
-    from spikerate.study.protocol import HOLDOUTS
 
     data = open_dataset(dataset)
     with progress_bar() as progress:
         rerun = run_study(data, progress)
     if json:
         return print_json(rerun.as_json())
-    say(rerun.note)
-    for holdout, split in rerun.protocol.holdouts.items():
-        say(f"\n{HOLDOUTS[holdout]}, {split.test.sum()} maps")
-        if split.test.any():
-            _print_holdout(rerun.scores(holdout), rerun.scores(holdout, past_only=True))
-    say("'Past only' is the log loss when every model forecasts each series from earlier ones.")
-    return print_table(
-        ["Regions", "Gap", "90% interval", "P(first stronger)", "Maps"],
-        (
-            [
-                f"{gap['first']} v {gap['second']}",
-                figure(gap["mean"], "+.2f"),
-                between(gap["low"], gap["high"], "+.2f"),
-                figure(gap["p_stronger"], ".0%"),
-                gap["maps"],
-            ]
-            for gap in rerun.regions().gaps.to_dict("records")
-        ),
-    )
-
-
-def _print_holdout(scores: "pd.DataFrame", past_only: "pd.DataFrame") -> None:
-    from spikerate.study.protocol import MODELS
-
-    rows = [
-        {
-            "Model": MODELS[str(name)],
-            "Log loss": figure(row["log_loss"]),
-            "Article": figure(row.get("article_log_loss")),
-            "Past only": figure(past_only["log_loss"][str(name)]),
-            "v Elo, 95%": "" if name == "elo" else between(row["gap_low"], row["gap_high"], "+.3f"),
-            "Accuracy": figure(row["accuracy"], ".1%"),
-            "ECE": figure(row["ece"]),
-        }
-        for name, row in scores.iterrows()
-    ]
-    headers = [header for header in rows[0] if any(row[header] for row in rows)]
-    print_table(headers, ([row[header] for header in headers] for row in rows))
+    return show(as_published(rerun))

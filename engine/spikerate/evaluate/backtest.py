@@ -18,7 +18,7 @@ from spikerate.common.scoring.metrics import Calls, biggest_upsets, given_to_win
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
 from spikerate.evaluate.verdicts import Against, verdict
-from spikerate.model.layers import Layers, usable
+from spikerate.model.layers import Feature, Layers, can_give
 from spikerate.results.panel import Panel
 
 ModelChoice = str | Iterable[str] | Mapping[str, OwnModel] | None
@@ -174,7 +174,7 @@ def backtest(
 ) -> Backtest:
     """Forecast every series from `start` on, each as it would have been when its day began."""
     past, scored = split(panel, start)
-    if announced and not usable(past, ("players",)):
+    if announced and not can_give(past, Feature.PLAYER_RATINGS):
         raise SpikerateError(
             f"The results before {start} have no line-ups, so no model rates players and the "
             "announced five would change nothing. Start later, or import results with players."

@@ -41,6 +41,8 @@ class Column(NamedTuple):
                 return written(value)
             case "percent":
                 return f"{value:.1%}"
+            case "%,d":
+                return f"{value:,.0f}"
             case "gain":
                 return gain(value)
             case "chance" | "whole":

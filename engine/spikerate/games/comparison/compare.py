@@ -18,12 +18,12 @@ from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.protocols import FOLDS, GAP_ENDS, PROTOCOLS, Figures
-from spikerate.games.comparison.titles import verdicts
+from spikerate.games.comparison.verdicts import verdicts
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import cautions, too_large
 from spikerate.games.records import Games
 
-_VERSION = 2
+_VERSION = 3
 _COMPARED_ON = {
     "forecast": ("log_loss",),
     "holdout": ("error", "log_loss"),

@@ -41,12 +41,13 @@ class Pairs:
         count, wrong = self.misranked(group)
         return per_pair(wrong, count)
 
-    def losses(self) -> tuple[Floats, Floats]:
-        """Per game: the summed log loss, and the pairs whose favourite lost, with half for none."""
-        loss, upsets = np.zeros((2, len(self.layout.games) - 1))
+    def losses(self) -> tuple[Floats, Ints, Ints]:
+        """Per game: the summed log loss, the pairs with a favourite, and those in which it lost."""
+        loss = np.zeros(len(self.layout.games) - 1)
+        calls = np.zeros((2, len(loss)), np.int64)
         games, gaussian = self.layout.games, self.system.gaussian
-        _losses(games, self._behind, self.scored, *self.teams, gaussian, _WORST_LOSS, loss, upsets)
-        return loss, upsets
+        _losses(games, self._behind, self.scored, *self.teams, gaussian, _WORST_LOSS, loss, calls)
+        return loss, calls[0], calls[1]
 
     def sample(self) -> tuple[Floats, Ints]:
         """The chance given to the better team, and the game, of at most 250,000 evenly spaced pairs."""
@@ -78,7 +79,7 @@ def _misranked(
 @kernel
 def _losses(
     games: Ints, behind: Ints, scored: Bools, mean: Floats, variance: Floats,
-    gaussian: bool, worst: float, loss: Floats, upsets: Floats,
+    gaussian: bool, worst: float, loss: Floats, calls: Ints,
 ) -> None:  # fmt: skip
     for game in range(len(games) - 1):
         for better in range(games[game], games[game + 1]):
@@ -90,4 +91,5 @@ def _losses(
                     lead = 0.0
                 p = math.erfc(-lead / math.sqrt(2)) / 2 if gaussian else 1 / (1 + math.exp(-lead))
                 loss[game] += min(-math.log(p), worst) if p > 0 else worst
-                upsets[game] += 0.5 if p == 0.5 else 1.0 if p < 0.5 else 0.0
+                calls[0, game] += p != 0.5
+                calls[1, game] += p < 0.5

@@ -34,12 +34,13 @@ def forecast(entrant: Entrant, games: Games) -> Figures:
     """Tune on the first 70% of the games. Then predict each later one, and learn from it."""
     tuned = _tuned_early(entrant, games)
     plain, pairs = (_later(each, games) for each in (entrant, tuned))
-    (count, wrong), (loss, upsets), (p, game) = pairs.misranked(), pairs.losses(), pairs.sample()
+    (count, wrong), (p, game) = pairs.misranked(), pairs.sample()
+    loss, called, missed = pairs.losses()
     moved = {f"tuned_{k}": v for k, v in tuned.settings.items() if v != entrant.settings[k]}
     return {
         "log_loss": per_pair(loss, count),
         "untuned_log_loss": per_pair(plain.losses()[0], count),
-        "error": per_pair(upsets, count),
+        "error": per_pair(missed, called),
         **_calibration(p),
         **_per_game(count, loss, wrong),
         "_p": p.astype(np.float32),

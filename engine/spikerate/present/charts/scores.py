@@ -83,7 +83,7 @@ def loss_gaps(
             "high": rows["gap_high"].to_numpy(),
         }
     )
-    x = {"title": f"Extra surprise (log loss), {level} interval", "hoverformat": "+.4f"}
+    x = {"title": f"Extra log loss, {level} interval", "hoverformat": "+.4f"}
     return intervals(title, table, "label", x, group="model", colours=MODEL_COLOURS, legend=False)
 
 
@@ -108,7 +108,7 @@ def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
         }
         for model in gaps.columns
     ]
-    y = {"title": "Total extra surprise", "zeroline": True}
+    y = {"title": "Total extra log loss", "zeroline": True}
     return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)
 
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spikerate.common.logits import expected_logistic, logistic
-from spikerate.common.scoring.calibration import Z_90, for_favourite, reliability
-from spikerate.common.scoring.metrics import Calls
+from spikerate.common.scoring.calibration import Z_90
 from spikerate.common.words import written
 from spikerate.present.site.records import LENGTHS, Site, TeamPage
 
@@ -38,21 +37,6 @@ def trend(team: TeamPage, *, dated: bool) -> Trend | None:
     band = points(logistic(high), "chance_high") + points(logistic(low), "chance_low")[::-1]
     first = written(history["played_at"].iloc[0]) if dated else f"{len(history)} series ago"
     return Trend(" ".join(points(chance, "chance")), " ".join(band), first)
-
-
-class Record(NamedTuple):
-    """Of the series that had a favourite, how many it won."""
-
-    called: int
-    right: int
-    log_loss: float
-    bands: list[dict[Any, Any]]
-
-
-def record_of(calls: Calls) -> Record:
-    won = for_favourite(calls.p, calls.won)[1]
-    bands = reliability(calls.p, calls.won).to_dict("records")
-    return Record(len(won), int(won.sum()), float(calls.losses.mean()), bands)
 
 
 def picker_data(site: Site, pages: Mapping[str, str]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from spikerate.common import words
 from spikerate.common.names import core, fold, fold_title
 from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings import leaderboard
+from spikerate.present.answers import track_record
 from spikerate.present.html import TEMPLATES, asset
 from spikerate.present.site import figures
 from spikerate.present.site.records import LENGTHS, Site
@@ -22,8 +23,6 @@ MENU = {
     "events/index.html": "Events",
     "track-record.html": "Track record",
 }
-
-_MODELS = {"bayes": "spikerate", "elo": "Elo ratings", "win_rate": "Win rates"}
 
 
 def file_name(name: str) -> str:
@@ -59,8 +58,6 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         length = {"best_of": str(best_of)} if best_of in LENGTHS else {}
         return f"head-to-head.html#{urlencode(chosen | length)}"
 
-    test, frozen = site.backtest, site.ledger
-    listed = frozen.final[::-1].query("graded or waiting")
     shared = {
         "site": site,
         "menu": MENU,
@@ -74,9 +71,6 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         "signed": lambda number: f"{number:+d}".replace("-", "−") if number else "0",
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
-        "replayed": test and {m: figures.record_of(test.calls(key)) for key, m in _MODELS.items()},
-        "frozen": len(frozen.graded)
-        and {m: figures.record_of(frozen.calls(key)) for key, m in _MODELS.items()},
     }
 
     def page(name: str, template: str, **own: Any) -> tuple[str, str]:
@@ -91,7 +85,8 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     )
     yield page("rankings.html", "rankings")
     yield page("events/index.html", "events")
-    yield page("track-record.html", "track_record", entries=listed)
+    record = track_record.for_fans(site.backtest, site.ledger)
+    yield page("track-record.html", "track_record", record=record)
     for team in site.teams:
         trend = figures.trend(team, dated=site.panel.dated)
         yield page(teams[team.name], "team", team=team, trend=trend)

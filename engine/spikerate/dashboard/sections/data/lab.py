@@ -7,14 +7,12 @@ import streamlit as st
 from spikerate.common.cache.memory import kept
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.sections.data import lab_upload
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.as_games import games_of
 from spikerate.games import Games, simulate_ladder
 from spikerate.games.comparison.compare import Comparison, compare
 from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.titles import TITLES, columns_of, labelled
 from spikerate.model.layers import Feature, can_give
-from spikerate.present.table import Column, Table
 from spikerate.query.basis import source_line
 
 _TEAMS, _PLAYERS, _LADDER, _FILE = (
@@ -24,19 +22,6 @@ _TEAMS, _PLAYERS, _LADDER, _FILE = (
     "Your file",
 )
 _MOST_COMPARED, _MOST_GAMES_FOR_MM = 100_000, 20_000
-_MEANINGS = {
-    "log_loss": text.LOG_LOSS,
-    "untuned_log_loss": "The log loss with the system's default settings.",
-    "error": "The share of pairs that were ranked wrongly.",
-    "margin": "The change in log loss when wider wins count for more. Below zero is better.",
-    "first_side": "The change when the first side has a learned advantage. Below zero is better.",
-    "ece": text.ECE,
-    "slope": text.SLOPE,
-    "winner": "How often the highest rated won. Level favourites share the call.",
-    "top_three": "How often the highest rated finished in the top three.",
-    "rank_distance": "1 is the exact finishing order, and 0 its reverse.",
-    "cosine": "Compares the ratings in predicted and in finishing order. It depends on their scale.",
-}
 
 _valorant = kept(2)(games_of)
 _ladder = kept(1)(simulate_ladder)
@@ -97,21 +82,3 @@ def without_runaways(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """The systems that fit on one scale, and the labels of any that would squash it."""
     sane = table["log_loss"] <= max(1.0, table["log_loss"].min())
     return table[sane], labels(table[~sane])
-
-
-def protocol_table(found: Comparison, protocol: str) -> None:
-    if protocol not in found.figures:
-        return
-    table = found.table(protocol)
-    shown = labelled(
-        table.sort_values("log_loss", kind="stable")
-        if protocol in ("forecast", "options")
-        else table
-    )
-    forms = {"": None, ".2%": "percent", ",.0f": "%,d"}
-    columns = {
-        key: Column(label, forms.get(form, f"%{form}"), _MEANINGS.get(key))
-        for key, (label, form) in columns_of(shown).items()
-    }
-    st.subheader(TITLES[protocol])
-    draw.table(Table(shown, columns, f"Rating systems {protocol}"))

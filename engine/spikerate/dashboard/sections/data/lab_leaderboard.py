@@ -13,9 +13,9 @@ from spikerate.games.comparison.entrants import ENTRANTS, Entrant
 from spikerate.games.comparison.protocols import FOLDS, tune
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import advantage_note
+from spikerate.present.answers.lab import leaderboard
 from spikerate.present.charts import games as charts
 from spikerate.present.charts.basic import intervals
-from spikerate.present.table import Column, Columns, Table
 
 _MOST_LISTED_PLAYERS = 2000
 _SWITCHES = {
@@ -48,21 +48,13 @@ def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) ->
     table = _with_intervals(ratings.table().query("games > 0"))
     left, right = st.columns(2, gap="medium")
     with left:
-        x = {
-            "title": "Rating" + ", 90% interval" * bool(table["sigma"].notna().any()),
-            "hoverformat": ".2f",
-        }
+        title = "Rating, 90% interval" if table["sigma"].notna().any() else "Rating"
+        x = {"title": title, "hoverformat": ".2f"}
         top = table.head(12)
         draw.chart(intervals(f"Top {len(top)}", top, "player", x, reference=None), "top", source)
     with right:
         draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
-    columns: Columns = {
-        "player": "Player",
-        "mu": Column("Rating", "%.2f"),
-        "sigma": Column("Uncertainty", "%.2f", "One standard deviation."),
-        "games": Column("Games", "%d"),
-    }
-    draw.table(Table(table.dropna(axis=1, how="all"), columns, "Ratings"))
+    draw.table(leaderboard(table))
     settings = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
     origin = "Tuned on all these games" if tuning else "Default settings"
     draw.note(f"{origin}: {settings}. Elo and Plackett-Luce give no uncertainty.")

@@ -10,28 +10,20 @@ from spikerate.common.arrays import Floats
 from spikerate.common.cache.memory import kept
 from spikerate.common.words import counted
 from spikerate.dashboard import selection
-from spikerate.dashboard.widgets import controls, draw, text
-from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.posterior.quantities import shown
 from spikerate.forecast.posterior.replication import REPLICATED_FROM, Replication, replicate
 from spikerate.jobs.stored_fits import ESS_FLOOR, RHAT_LIMIT
 from spikerate.model.settings import tunable
+from spikerate.present.answers import fit
 from spikerate.present.charts import diagnostics as charts
-from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.present.table import Column, Columns, Table
 
 _SCALES = (
     "An sd is how far effects of one kind differ at first, and a drift is how far they move in a "
     "year, both in log odds of a map."
 )
-_KINDS = {
-    "rating": "Team ratings",
-    "region_rating": "Regions' average teams",
-    "region_mean": "Region means",
-    "skill": "Players' skills",
-    "map_chance": "Teams on each map",
-    "attack_share": "Teams on attack",
-    "defence_share": "Teams on defence",
-}
 
 replayed = kept(2)(replicate)
 
@@ -56,19 +48,7 @@ def chains(forecaster: Forecaster) -> None:
         "and their ranks lie flat along the dotted lines."
     )
     st.header("R-hat and effective sizes")
-    rows = [
-        (_KINDS.get(kind, kind), checks[0].size, np.nanmax(checks[0]), np.nanmin(checks[1]))
-        for kind, checks in forecaster.draws.trace.mixing.items()
-        if not np.isnan(checks).all()
-    ]
-    columns: Columns = {
-        "kind": "Quantity",
-        "rhat": Column("Worst R-hat", "%.3f", text.RHAT),
-        "ess": Column("Least ESS", "%.0f", text.ESS),
-        "count": Column("How many", "%d"),
-    }
-    table = pd.DataFrame(rows, columns=["kind", "count", "rhat", "ess"])
-    draw.table(Table(table, columns, "Convergence"), most_rows=30)
+    draw.table(fit.convergence(forecaster.draws.trace), most_rows=30)
     draw.note(
         f"A fit has converged with R-hat at most {RHAT_LIMIT}, ESS at least {ESS_FLOOR} and no "
         "divergences. The scales, such as team.sd, are listed but do not count toward that. ESS "
@@ -106,25 +86,7 @@ def scales(forecaster: Forecaster) -> None:
             with place:
                 chart = charts.prior_and_posterior(name, priors[name], trace.scales[name])
                 draw.chart(chart, f"scale_{name}")
-    before, after = (
-        pd.DataFrame(Interval.of(np.array([each[name].ravel() for name in names]))._asdict())
-        for each in (priors, trace.scales)
-    )
-    rows = {
-        "scale": names,
-        "prior": before["mean"],
-        "prior_interval": ranges(before["low"], before["high"], ".3f"),
-        "mean": after["mean"],
-        "interval": ranges(after["low"], after["high"], ".3f"),
-    }
-    columns: Columns = {
-        "scale": "Scale",
-        "prior": Column("Prior mean", "%.3f"),
-        "mean": Column("Posterior mean", "%.3f"),
-        "prior_interval": "Prior 90%",
-        "interval": "Posterior 90%",
-    }
-    draw.table(Table(pd.DataFrame(rows), columns, "Scales"), most_rows=30)
+    draw.table(fit.scales(trace), most_rows=30)
 
 
 def tuned(forecaster: Forecaster) -> None:

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from spikerate.dashboard.widgets import draw, text
+from spikerate.dashboard.widgets import draw
 from spikerate.evaluate import finer_forecasts
 from spikerate.evaluate.backtest import Backtest
+from spikerate.present.answers.scores import LOG_LOSS
 from spikerate.present.charts.scores import forecast_and_seen
 from spikerate.present.table import Column, Columns, Table
 
@@ -37,9 +38,10 @@ def vetoes(test: Backtest) -> None:
         f"played, against {score.named_by_chance:.0%} by chance."
     )
     st.markdown(
-        f"Knowing the teams' habits cuts our surprise at each step of a veto by **{score.gain.mean:.3f}** "
+        f"Knowing the teams' habits cuts our log loss at each step of a veto by **{score.gain.mean:.3f}** "
         "against a blind guess "
-        f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})." + named * (score.named > 0)
+        f"(90% interval {score.gain.low:.3f} to {score.gain.high:.3f})."
+        + (named if score.named > 0 else "")
     )
     columns: Columns = {
         "step": "Step",
@@ -47,7 +49,7 @@ def vetoes(test: Backtest) -> None:
             "Called right", "percent", "How often the likeliest map was the one chosen."
         ),
         "guessed": Column("By chance", "percent"),
-        "log_loss": Column("Surprise (log loss)", "%.3f", text.LOG_LOSS),
-        "uniform": Column("A blind guess's surprise", "%.3f", text.LOG_LOSS),
+        "log_loss": LOG_LOSS,
+        "uniform": LOG_LOSS._replace(label="A blind guess's log loss"),
     }
     draw.table(Table(score.steps, columns, "Veto forecasts"))

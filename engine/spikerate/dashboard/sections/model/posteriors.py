@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.dashboard import view
-from spikerate.dashboard.sections.model import study
 from spikerate.dashboard.widgets import draw, job_status
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.inference.draws import METHODS
 from spikerate.jobs.runner import Job
 from spikerate.jobs.stored_fits import fit_options
 from spikerate.model.layers import describe
+from spikerate.present.answers.fit import CHECKS
 from spikerate.present.table import Column, Columns, Table
 from spikerate.query.basis import is_current
 
@@ -61,7 +61,7 @@ def show(current: view.View) -> None:
             "method": "Method",
             "layers": "Layers",
             "status": "Status",
-            **study.CHECKS,
+            **CHECKS,
             "current": Column(
                 "Current", help="A fit is used only while its results are unchanged."
             ),

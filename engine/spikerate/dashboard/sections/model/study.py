@@ -3,15 +3,13 @@
 import streamlit as st
 
 from spikerate.api.dataset import Dataset
-from spikerate.common.words import counted
-from spikerate.dashboard.sections.model import scores as scoring
-from spikerate.dashboard.widgets import draw, job_status, text
+from spikerate.dashboard.widgets import draw, job_status
 from spikerate.jobs.runner import Job
+from spikerate.present.answers import study as answers
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
-from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.query.study import protocol_of
-from spikerate.study.protocol import HOLDOUTS, MODELS
+from spikerate.study.protocol import MODELS
 from spikerate.study.report import Study
 
 FLAWS = """
@@ -20,12 +18,6 @@ predicts. Its chronological test freezes the Bayesian models while Elo goes on l
 intervals resample maps, although the maps of a series move together. Below, every model forecasts
 each series from earlier series alone, and whole series are resampled.
 """
-
-CHECKS: Columns = {
-    "rhat_max": Column("R-hat", "%.3f", text.RHAT),
-    "ess_min": Column("ESS", "%.0f", text.ESS),
-    "divergences": Column("Divergences", "%d", text.DIVERGENCES),
-}
 
 
 def obtain(dataset: Dataset) -> Study:
@@ -47,30 +39,14 @@ def obtain(dataset: Dataset) -> Study:
 
 
 def holdout(study: Study, name: str, *, past_only: bool) -> None:
-    scores = study.scores(name, past_only=past_only)
-    st.header(f"{HOLDOUTS[name]}, {counted(scores['n'].iloc[0], 'map')}")
-    rows = scores.assign(
-        model=[MODELS[model] for model in scores.index],
-        interval=ranges(
-            scores["gap_low"].drop("elo").reindex(scores.index), scores["gap_high"], "+.3f"
-        ),
-    )
-    columns: Columns = {
-        "model": "Model",
-        "log_loss": Column("Log loss", "%.3f", text.LOG_LOSS),
-        "article_log_loss": Column("Article's", "%.3f", "The log loss that the article prints."),
-        "interval": Column("Gap to Elo", help="95% interval. Negative is better than Elo."),
-        **scoring.SCORES,
-        "confident_calls": Column("Calls ≥ 70%", "%d", "Forecasts that gave a team 70% or more."),
-        "confident_right": Column("Of those, right", "percent"),
-        "article_accuracy": Column("Article's accuracy", "percent"),
-        "article_ece": Column("Article's ECE", "%.3f"),
-    }
-    draw.table(Table(rows, columns, f"Study {name}"))
+    part = answers.holdout(study, name, past_only=past_only, detail=True)
+    [table] = part.tables
+    st.header(part.title)
+    draw.table(table)
     left, right = st.columns(2, gap="medium")
     with left:
         draw.chart(
-            charts.loss_gaps("Each model against Elo", scores, MODELS, "95%"), f"gaps_{name}"
+            charts.loss_gaps("Each model against Elo", table.rows, MODELS, "95%"), f"gaps_{name}"
         )
     with right:
         calls = study.calls(name, "full", past_only=past_only)
@@ -96,16 +72,5 @@ def other_flaws(study: Study) -> None:
             f"is the prior's coin flip. With those maps it has {seen['p_stronger'].max():.0%}."
         )
     st.header("Only the product of the two scales is identified")
-    scales = study.scales()
-    draw.table(
-        Table(
-            scales.assign(interval=ranges(scales["low"], scales["high"], ".2f")),
-            {
-                "scale": "Scale of the flat model",
-                "mean": Column("Mean", "%.2f"),
-                "interval": "90% interval",
-            },
-            "Study scales",
-        ),
-    )
+    draw.table(answers.scales(study))
     draw.note("So spikerate's own model fixes beta at 1, and its ratings are plain log odds.")
