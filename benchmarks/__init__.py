@@ -3,5 +3,5 @@
 import sys
 from pathlib import Path
 
-# The browser driver and the simulated circuit are the tests' own.
+# The browser driver is the tests' own.
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "support"))

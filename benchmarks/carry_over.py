@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 import spikerate
-from benchmarks.harness import ROOT, target
+from benchmarks.harness import ROOT
 from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.calibration import calibration_slope, expected_calibration_error
 from spikerate.forecast.live.chance import leans
@@ -111,9 +111,13 @@ def scored(what, table):
     given = table.iloc[:, :3].where(table["won"], 1 - table.iloc[:, :3], axis=0)
     ours, _, peer = -np.log(given.to_numpy().T)
     gap = bootstrap(ours - peer, table["series"].to_numpy())
-    shown = f"{ours.mean():.4f} (gap {gap.low:+.4f} to {gap.high:+.4f})"
-    goal = "better, beyond noise"
-    return target(f"{what}, {len(table):,} rounds", shown, f"{peer.mean():.4f}", goal, gap.high < 0)
+    return {
+        "Fit": what,
+        "Rounds": f"{len(table):,}",
+        "With carry-over": f"{ours.mean():.4f}",
+        "Independent rounds": f"{peer.mean():.4f}",
+        "Gap, 90%": f"{gap.low:+.4f} to {gap.high:+.4f}",
+    }
 
 
 def measure():

@@ -4,7 +4,7 @@ import os
 import subprocess
 import time
 
-from benchmarks.harness import ROOT, here, target
+from benchmarks.harness import ROOT, Speed, here
 
 
 def measure():
@@ -19,5 +19,5 @@ def measure():
     )
     seconds = time.perf_counter() - began
     counts = done.stdout.splitlines()[-1].partition(" in ")[0]
-    met = seconds < 300 and not done.returncode
-    yield "Tests", [target("`uv run pytest`", f"{seconds:.0f} s ({counts})", "", "300 s", met)]
+    met = seconds <= 270 and not done.returncode
+    yield Speed("The tests", f"{seconds:.0f} s ({counts})", "", "at most 270 s", met)

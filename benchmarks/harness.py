@@ -1,28 +1,40 @@
-"""What the benchmarks share. Each module's `measure()` yields titles with lists of rows."""
+"""What the benchmarks share. Each module's `measure()` yields `Speed`s, or titles with rows."""
 
-import itertools
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-
-import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def target(what, ours, peer, goal, met):
-    return {"What": what, "Ours": ours, "Peer": peer, "Target": goal, "Met": "yes" if met else "NO"}
+class Speed(NamedTuple):
+    """A row of the table of speeds, which is found by `what`."""
+
+    what: str
+    ours: str
+    peer: str
+    target: str
+    met: bool
+
+    @classmethod
+    def of(cls, what, ours, peer, unit, most):
+        """Two times, of which ours should be at `most` this multiple of the peer's."""
+        shown = f"{ours:,.0f} {unit} ({ours / peer:.2f}×)"
+        return cls(what, shown, f"{peer:,.0f} {unit}", f"at most {most}×", ours <= most * peer)
+
+
+def line(cells):
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def markdown(rows):
-    headers = list(dict.fromkeys(header for row in rows for header in row))
-    lines = [headers, ["---"] * len(headers), *([row.get(h, "") for h in headers] for row in rows)]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+    headers = list(rows[0])
+    return "\n".join(map(line, [headers, ["---"] * len(headers), *(row.values() for row in rows)]))
 
 
 @contextmanager
@@ -43,39 +55,16 @@ def here():
 
 class Run(NamedTuple):
     seconds: float
-    megabytes: float
     output: str
-    cpu_seconds: float
 
 
-def run(*arguments, status=0, **variables):
-    """Time a fresh Python process from start to exit, and watch its resident memory.
-
-    Memory and CPU time include its children's. Windows does not report that CPU time.
-    """
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        began, before, peak, children = time.perf_counter(), os.times(), 0, []
-        command = [sys.executable, *map(str, arguments)]
-        env = os.environ | {name: str(value) for name, value in variables.items()}
-        process = psutil.Popen(command, stdout=output, stderr=errors, cwd=ROOT, env=env)
-        for tick in itertools.count(1):
-            if process.poll() is not None:
-                break
-            with suppress(psutil.Error):
-                children = children if tick % 200 else process.children(recursive=True)
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *children)))
-            time.sleep(0.005)
-        seconds, after = time.perf_counter() - began, os.times()
-        cpu_seconds = after.children_user - before.children_user
-        cpu_seconds += after.children_system - before.children_system
-        output.seek(0), errors.seek(0)
-        if process.returncode != status:
-            raise subprocess.SubprocessError(errors.read().decode())
-        return Run(seconds, peak / 1e6, output.read().decode(), cpu_seconds)
-
-
-def spikerate(*arguments):
-    return run("-m", "spikerate", *arguments)
+def run(*arguments):
+    """Time a fresh Python process from start to exit."""
+    command, began = [sys.executable, *map(str, arguments)], time.perf_counter()
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=False)
+    if done.returncode:
+        raise subprocess.SubprocessError(done.stderr)
+    return Run(time.perf_counter() - began, done.stdout)
 
 
 def best_time(work, repeats=3):

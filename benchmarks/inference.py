@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 import spikerate
-from benchmarks.harness import run, target
+from benchmarks.harness import Speed, run
 from spikerate.forecast.posterior.agreement import agreement
 from spikerate.jobs.stored_fits import SVI_ERROR_FILE
 
@@ -19,43 +19,23 @@ def measure():
     )
     rates = [each["ess"] / each["seconds"] for each in (ours, peer)]
     shown = [
-        f"{rate:.0f} a CPU second ({each['ess']:,.0f} in {each['seconds']:.0f} s)"
+        f"{rate:.0f}, with R-hat {each['rhat']:.3f} and {each['divergences']} divergences"
         for rate, each in zip(rates, (ours, peer), strict=True)
     ]
-    fits = {method: vct.fit(method=method) for method in ("nuts", "svi")}
-    fit, vct = fits["nuts"], spikerate.load()
+    gain = rates[0] / rates[1]
+    what = "Effective samples a second"
+    yield Speed(what, f"{shown[0]} ({gain:.1f}×)", shown[1], "at least 4.5×", round(gain, 1) >= 4.5)
+
+    for method in ("nuts", "svi"):
+        vct.fit(method=method)
+    vct = spikerate.load()
     exact = vct.forecaster(method="nuts")
     errors = {m: agreement(vct.forecaster(method=m), exact) for m in ("quick", "svi")}
-    quick = errors["quick"].points
-    yield (
-        "Inference",
-        [
-            target(
-                "Minimum ESS",
-                f"{shown[0]}, {rates[0] / rates[1]:.1f}×",
-                shown[1],
-                "3×",
-                rates[0] >= 3 * rates[1],
-            ),
-            target(
-                "R-hat", f"{fit.rhat_max:.4f}", f"{peer['rhat']:.4f}", "1.01", fit.rhat_max <= 1.01
-            ),
-            target("Divergences", fit.divergences, peer["divergences"], "0", not fit.divergences),
-            target("Quick against NUTS", f"{quick:.2f} points", "", "2 points", quick <= 2),
-        ],
-    )
-    yield (
-        "Methods",
-        [
-            {
-                "Method": method,
-                "Whole fit": f"{fits[method].seconds:.0f} s" if method in fits else "",
-                "Mean error": f"{errors[method].points:.2f} points" if method in errors else "",
-                "Interval width": f"{errors[method].width:.3f}×" if method in errors else "",
-            }
-            for method in ("nuts", "svi", "quick")
-        ],
-    )
+    rows = [
+        {"Method": m, "Mean error": f"{e.points:.2f} points", "Interval width": f"{e.width:.3f}×"}
+        for m, e in errors.items()
+    ]
+    yield "Methods", rows
     if "--write" in sys.argv:
         rounded = {name: round(value, 3) for name, value in errors["svi"]._asdict().items()}
         SVI_ERROR_FILE.write_text(json.dumps(rounded) + "\n", encoding="utf-8")

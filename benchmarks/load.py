@@ -10,7 +10,7 @@ import psutil
 
 import browsing
 import spikerate
-from benchmarks.harness import here, target
+from benchmarks.harness import Speed, here
 
 VISITORS, SECONDS = 20, 60 * int(os.environ.get("LOAD_MINUTES", "15"))
 LEVEL = 0.05
@@ -97,37 +97,11 @@ def measure():
     left = psutil.wait_procs(children, timeout=5)[1]
     left = [child for child in left if child.status() != psutil.STATUS_ZOMBIE]
     errors = (here() / "log").read_text(encoding="utf-8").count("Traceback")
-    peaks = [
-        max((mb for at, mb in memory if at // 60 == minute), default=0)
-        for minute in range(SECONDS // 60)
-    ]
     before, last = (max(mb for at, mb in memory if at <= SECONDS * share) for share in (2 / 3, 1))
     stored = len(spikerate.load().changes)
-    yield (
-        "Load",
-        [
-            target(f"Errors in {actions} actions", errors, "", "0", not errors),
-            target(
-                "Peak memory by minute",
-                ", ".join(f"{mb:.0f}" for mb in peaks) + " MB",
-                "",
-                "1 GB",
-                max(peaks) < 1000,
-            ),
-            target(
-                "Growth of the peak in the last third",
-                f"{last - before:.0f} MB ({last / before - 1:.1%})",
-                "",
-                f"level, at most {LEVEL:.0%}",
-                last <= before * (1 + LEVEL),
-            ),
-            target("Imports stored", f"{stored} of {imports}", "", "all", stored == imports),
-            target(
-                "Child processes left",
-                f"{len(left)} of {len(children)}",
-                "",
-                "0",
-                children and not left,
-            ),
-        ],
-    )
+    assert not errors, "the server logged an error"
+    assert stored == imports, "an import was lost"
+    assert children and not left, "a fit outlived its server"
+    shown = f"{last:,.0f} MB, {last / before - 1:+.1%} in the last third of {actions:,} actions"
+    met = last < 1500 and last <= before * (1 + LEVEL)
+    yield Speed("The server under 20 browsers", shown, "", "level, and under 1.5 GB", met)

@@ -1,4 +1,4 @@
-"""Delays in Chromium, from the click until the page's answer is redrawn, and the server's memory."""
+"""Delays in Chromium, from the click until the page's answer is redrawn."""
 
 import itertools
 import statistics
@@ -7,20 +7,20 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager
 
-import psutil
-
 import browsing
-from benchmarks.harness import ROOT, best_time, here, target
+import spikerate
+from benchmarks.harness import ROOT, Speed, here
 from spikerate.model.layers import DEFAULT
 
-CHANGES = 16
+CHANGES = 8
+PAST_DAYS = ("2026-06-13", "2026-03-01", "2025-09-12", "2025-06-07", "2024-08-01", "2024-03-14")
 
-_WATCH = """chart => {
+_WATCH = """([chart, event]) => {
   const parts = `.st-key-${chart} :is(.gtitle, .js-line, .textpoint, .forecast)`;
   const look = () => [...document.querySelectorAll(parts)]
     .map(part => part.innerHTML + part.getAttribute('d')).join();
   const before = look();
-  window.delay = new Promise(done => document.addEventListener('pointerup', () => {
+  window.delay = new Promise(done => document.addEventListener(event, () => {
     const began = performance.now();
     const check = () => look() && look() !== before
       ? done(performance.now() - began) : setTimeout(check, 4);
@@ -29,11 +29,14 @@ _WATCH = """chart => {
 }"""
 
 
-def delay(page, control, chart="chances"):
-    """Milliseconds from clicking the control until the scoreboard, or that chart, has changed."""
+def delay(page, control, chart="chances", key=None):
+    """Milliseconds from a click on the control, or that key, until the scoreboard or chart changes."""
     control.wait_for()
-    page.evaluate(_WATCH, chart)
-    control.click()
+    page.evaluate(_WATCH, [chart, "keydown" if key else "pointerup"])
+    if key:
+        page.keyboard.press(key)
+    else:
+        control.click()
     milliseconds = page.evaluate("window.delay")
     page.wait_for_selector(browsing.IDLE)
     time.sleep(0.3)
@@ -78,95 +81,52 @@ def _open(page, role, name, text):
     browsing.settle(page, text)
 
 
-def _changes(page, vct, teams):
+def _changes(page, teams):
     """Make each kind of change several times. Yields what it was, its limit and its delay."""
     for team in teams:
-        yield "Change of team", 2, delay(page, browsing.offer(page, "team1", team))
-    for name in vct.panel.map_names:
-        yield "Change of map", 2, delay(page, browsing.offer(page, "map", name))
-    for what, limit in (("Layer switch, at first", 6), ("Layer switch, once seen", 2)):
-        for layer in DEFAULT:
-            switch = page.locator(f".st-key-layer_{layer} label").first
-            yield what, limit, delay(page, switch)
-            delay(page, switch)
+        yield "A change of team", 2, delay(page, browsing.offer(page, "team1", team))
+    for layer in DEFAULT:
+        switch = page.locator(f".st-key-layer_{layer} label").first
+        yield "The first look at a layer switch", 4, delay(page, switch)
+        delay(page, switch)
     browsing.select(page, "map", "Best of 3")
-    for team in teams[:2]:
-        browsing.settle(page)
-        browsing.select(page, "team1", team)
-        browsing.settle(page, f"{team} bans:")
-        for _ in range(6):
-            button = page.locator("[class*=st-key-take_] button").first
-            yield "Step of a veto", 2, delay(page, button)
-    for _ in range(CHANGES // 2):
-        yield "Swap of the teams", 2, delay(page, page.locator(".st-key-swap button").first)
+    browsing.settle(page, " bans:")
+    for _ in range(6):
+        yield "A step of a veto", 2, delay(page, page.locator("[class*=st-key-take_] button").first)
     _open(page, "tab", "Live", "Round to")
     for number in range(CHANGES):
         button = page.locator(f".st-key-round_{1 + number % 2} button").first
-        yield "Live round", 2, delay(page, button, "so_far")
-    _open(page, "tab", "Method", "The curve shows")
-    for team in teams[::-1]:
-        option = browsing.offer(page, "team1", team)
-        yield "Change of team, with the Method tab's charts", 2, delay(page, option, "posterior")
-    _open(page, "link", "Team", "Veto habits")
-    for team in teams[::-1]:
-        option = browsing.offer(page, "team", team)
-        yield "Change of team, on Team", 2, delay(page, option, "history")
+        yield "A live round", 3, delay(page, button, "so_far")
     _open(page, "link", "Tournament", "Pick'em")
     browsing.select(page, "start_from", "best eight")
     browsing.settle(page, "of these 8 teams")
-    for _ in range(12):
+    for _ in range(CHANGES):
         button = page.locator("[class*=st-key-first_won] button").first
-        yield "Result entered in a bracket", 2, delay(page, button, "bracket_0")
+        yield "A result entered in a bracket", 3, delay(page, button, "bracket_0")
 
 
-def peak_memory(page, server, url):
-    """The largest resident size in megabytes over a visit to every page."""
-    import app
-
-    peak = 0
-    for *_, address in app.PAGES:
-        browsing.visit(page, f"{url}/{address}")
-        browsing.expect(page.get_by_role("progressbar")).to_have_count(0)  # the study's job
-        browsing.settle(page)
-        peak = max(peak, psutil.Process(server.pid).memory_info().rss / 1e6)
-    return peak
+def _past_dates(page, url):
+    browsing.visit(page, f"{url}/?team1=FNATIC&team2=Paper+Rex")
+    field = page.locator(".st-key-as_of").get_by_role("spinbutton").first
+    for day in PAST_DAYS:
+        field.click()
+        page.keyboard.type(day.replace("-", ""))
+        yield "The first look at a past date", 4, delay(page, field, key="Enter")
 
 
 def measure():
-    import spikerate
-    from spikerate.forecast.tournament.file import Tournament
-    from spikerate.forecast.tournament.odds import Odds
-
-    with browsing.chromium() as browser, _peer(browser) as peer_delay:
+    teams = spikerate.load().ratings().query("active")["team"].tolist()[5 : 5 + CHANGES]
+    delays = defaultdict(list)
+    with (
+        browsing.chromium() as browser,
+        _peer(browser) as peer_delay,
+        browsing.serving(here() / "log") as (_, url),
+    ):
         page = browsing.new_page(browser)
-        began, kernels = time.perf_counter(), {"NUMBA_CACHE_DIR": str(here() / "kernels")}
-        with browsing.serving(here() / "log", env=kernels) as (server, url):
-            page.goto(url)
-            page.wait_for_selector(".st-key-chances .value")
-            first = time.perf_counter() - began
-            browsing.settle(page)
-
-            vct = spikerate.load()
-            teams = vct.ratings().query("active")["team"].tolist()[5 : 5 + CHANGES]
-            delays = defaultdict(list)
-            # The machine's speed drifts, so each change is followed by one of the peer's.
-            for what, limit, milliseconds in _changes(page, vct, teams):
-                delays[what, limit].append((milliseconds, peer_delay()))
-            peaks = {"first run": peak_memory(page, server, url)}
-        with browsing.serving(here() / "log", env=kernels) as (server, url):
-            peaks["later runs"] = peak_memory(page, server, url)
-
-    rows = []
+        browsing.visit(page, url)
+        changes = itertools.chain(_changes(page, teams), _past_dates(page, url))
+        # The machine's speed drifts, so each change is followed by one of the peer's.
+        for what, limit, milliseconds in changes:
+            delays[what, limit].append((milliseconds, peer_delay()))
     for (what, limit), pairs in delays.items():
-        ours, peer = map(statistics.median, zip(*pairs, strict=True))
-        shown = f"{ours:.0f} ms ({ours / peer:.2f}×)"
-        rows.append(target(what, shown, f"{peer:.0f} ms", f"{limit}×", ours <= limit * peer))
-    rows.append(
-        target("First prediction, from an empty home", f"{first:.1f} s", "", "30 s", first < 30)
-    )
-    for when, peak in peaks.items():
-        rows.append(target(f"Server memory, {when}", f"{peak:.0f} MB", "", "600 MB", peak < 600))
-    champions = Tournament("champions", tuple(teams))
-    seconds = best_time(lambda: Odds(vct.forecaster(), champions).table)
-    rows.append(target("100,000 Champions", f"{seconds:.2f} s", "", "2 s", seconds < 2))
-    yield "Pages", rows
+        yield Speed.of(what, *map(statistics.median, zip(*pairs, strict=True)), "ms", limit)

@@ -1,6 +1,5 @@
 """A simulated open circuit: thousands of short-lived teams, no regions, the winner listed first."""
 
-import itertools
 from datetime import date, timedelta
 
 import numpy as np
@@ -51,53 +50,3 @@ def _series(rng, skill, pair, needed, when, rows):
         names = (f"Team {pair[first]}", f"Team {pair[1 - first]}")
         rows.append((key, when, MAPS[number], *names, score[first], score[1 - first]))
     return pair[winner]
-
-
-def with_details(circuit, seed=0):
-    """The circuit with line-ups, combat scores, sides and vetoes, which add work but no signal.
-
-    Before one series in twenty, a team signs a player whom another dropped, or a new one.
-    """
-    rng = np.random.default_rng(seed)
-    new = (f"player{number}" for number in itertools.count())
-    rosters, dropped, rows = {}, [], []
-    for _, series in itertools.groupby(circuit.itertuples(), lambda row: row.series_id):
-        maps = list(series)
-        teams = {1: maps[0].team1, 2: maps[0].team2}
-        for team in teams.values():
-            if team not in rosters:
-                rosters[team] = list(itertools.islice(new, 5))
-            elif rng.random() < 0.05:
-                signed = dropped.pop(0) if dropped and rng.random() < 0.5 else next(new)
-                dropped.append(rosters[team].pop(rng.integers(5)))
-                rosters[team].append(signed)
-        veto = _veto(rng, [row.map for row in maps])
-        for row in maps:
-            details = {"veto": veto, **_sides(rng, row.score1, row.score2)}
-            for side, team in teams.items():
-                details[f"players{side}"] = "|".join(rosters[team])
-                details[f"acs{side}"] = "|".join(map(str, rng.integers(120, 300, 5).tolist()))
-            rows.append(details)
-    return circuit.join(pd.DataFrame(rows))
-
-
-def _veto(rng, played):
-    left = [MAPS[number] for number in rng.permutation(7) if MAPS[number] not in played]
-    *picks, decider = played if len(played) != 2 else [*played, left.pop()]
-    steps = [f"ban {name}" for name in left]
-    steps[2:2] = [f"pick {name}" for name in picks]
-    turns = (f"{turn % 2 + 1} {step}" for turn, step in enumerate(steps, rng.integers(2)))
-    return "|".join([*turns, f"decider {decider}"])
-
-
-def _sides(rng, score1, score2):
-    """Deal the rounds before overtime into two halves, the first of twelve."""
-    won1, won2 = (12, 12) if min(score1, score2) >= 12 else (score1, score2)
-    early1 = rng.hypergeometric(min(won1, 12), min(won2, 12), 12)
-    halves = (early1, won1 - early1), (won2 - 12 + early1, 12 - early1)
-    order = ("attack", "defence") if rng.random() < 0.5 else ("defence", "attack")
-    return {
-        f"{role}{side}": rounds
-        for side, half in enumerate(halves, 1)
-        for role, rounds in zip(order, half, strict=True)
-    }
