@@ -51,7 +51,7 @@ TABS = {
     "calibration": "Backtest|Rivals|Stated chances|Scores|Vetoes|Upsets|Frozen forecasts|"
     "Against others",
     "diagnostics": "Predictive checks|Scales",
-    "data": "Overview|Import|Results|Changes",
+    "data": "Fits|Import|Results|Changes",
     "rating_systems": "Accuracy and speed|Leaderboard|Margin and first side|Order|Holdouts|"
     "Whole games",
 }
