@@ -40,7 +40,7 @@ def take(test, name):
 def answer_of(test):
     """Every sentence, card, chart, table and control on the page. The menu is no part of it."""
     return {
-        "html": [h.proto.body for h in test.get("html") if h.proto.body not in menus_of(test)],
+        "html": [h.proto.body for h in test.get("html")],
         "text": [each.value for each in (*test.markdown, *test.caption, *test.error, *test.info)],
         "warnings": warnings_of(test),
         "charts": [chart.proto.spec for chart in test.get("plotly_chart")],
@@ -60,8 +60,9 @@ def act(test, panel, rng):
     """Do one thing that a visitor could, and return what it was."""
     buttons = [b for b in test.button if str(b.key).startswith(PRESSED)]
     controls = controls_of(test.main)
-    kinds = ["control"] * 4 * bool(controls) + ["button"] * 3 * bool(buttons)
-    kind = rng.choice([*kinds, *["tab"] * bool(test.tabs), "layer"])
+    kinds = (("control", 4, controls), ("button", 3, buttons), ("tab", 1, test.tabs))
+    weighted = [kind for kind, weight, found in kinds if found for _ in range(weight)]
+    kind = rng.choice([*weighted, "layer"])
     if kind == "button":
         return rng.choice(buttons).click().key
     if kind == "tab":  # AppTest cannot click a tab

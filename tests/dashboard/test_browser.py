@@ -9,7 +9,7 @@ import pytest
 
 import app
 import spikerate
-from browsing import expect, new_page, offer, select, serving, settle, toggle, visit
+from browsing import expect, free_port, new_page, offer, select, serving, settle, toggle, visit
 from spikerate.ingest.imports import add_reading
 from spikerate.model.layers import DEFAULT
 from spikerate.results.records import Reading
@@ -89,11 +89,12 @@ def expect_chances(page, prediction):
     ("title", "address"), [page[1:] for page in reversed(app.PAGES) if page[0] != "study"]
 )
 def test_every_page_opens_by_deep_link(site, page, title, address):
-    visit(page, f"{site[1]}/{address}" + "?dataset=small" * (address in ON_THE_SMALL_LEAGUE))
+    query = "?dataset=small" if address in ON_THE_SMALL_LEAGUE else ""
+    visit(page, f"{site[1]}/{address}{query}")
     if address == "team":
         title = page.locator(".lead b").first.inner_text()
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
-    expect(page.locator(".menu a")).to_have_count(len(app.PAGES))
+    expect(page.locator(".st-key-menu a")).to_have_count(len(app.PAGES))
     expect(
         page.locator(DRAWN.get(address, ".js-plotly-plot, .card, .forecast")).first
     ).to_be_visible()
@@ -130,10 +131,11 @@ def test_a_link_opens_without_a_reload_and_is_one_step_of_history(site, page):
     link.dblclick()
     settle(page, f"{team} is number 16")
     expect(page.locator(".lead")).to_be_in_viewport()
-    expect(page.locator(".menu [aria-current]")).to_have_text("Team")
+    assert "/team?team=" in page.url
     for _ in range(2):
         page.get_by_role("link", name="Regions").click()
         settle(page, "strongest region")
+        expect(page.locator(".lead")).to_be_in_viewport()
     page.go_back()
     settle(page, f"{team} is number 16")
     page.go_back()
@@ -421,11 +423,27 @@ def test_a_tournament_outlasts_a_matchs_link_and_the_logo(site, page):
     press(page, "NRG won")
     settle(page, "NRG ✓")
     page.get_by_role("link", name="Matches", exact=True).click()
-    for link in (page.locator("a.match").last, page.get_by_test_id("stLogoLink").first):
-        link.click()
-        settle(page, "chance of beating")
-        page.get_by_role("link", name="Tournament", exact=True).click()
-        settle(page, "NRG ✓")
+    page.locator("a.match").last.click()
+    settle(page, "chance of beating")
+    page.get_by_role("link", name="Tournament", exact=True).click()
+    settle(page, "NRG ✓")
+    expect(page.get_by_test_id("stSidebarLogo")).to_be_visible()
+    expect(page.get_by_test_id("stLogoLink")).to_be_hidden()
+    page.get_by_test_id("stSidebarLogo").click(force=True)
     assert "as_of" not in page.url
     page.get_by_role("button", name="Undo: NRG beat FNATIC").click()
     expect(page.get_by_role("button", name="NRG won")).to_be_visible()
+
+
+def test_an_open_page_takes_the_first_click_after_a_restart(site_home, page):
+    log, env, port = site_home / "restarts", {"SPIKERATE_HOME": str(site_home)}, free_port()
+    swap, first = page.locator(".st-key-swap button").first, page.locator(".forecast .team").first
+    with serving(log, "--dataset=small", env=env, port=port) as (_, url):
+        visit(page, url)
+        teams = page.locator(".forecast .team").all_inner_texts()
+    expect(swap).to_be_disabled()
+    with serving(log, "--dataset=small", env=env, port=port):
+        expect(swap).to_be_enabled()
+        settle(page)
+        swap.click()
+        expect(first).to_have_text(teams[1], timeout=60_000)

@@ -282,6 +282,6 @@ def test_an_event_of_unknown_format_is_refused_once_and_the_tournament_stays(vct
     test = run(attempted("tournament"))
     before = lead_of(test)
     test.selectbox(key="start_from").select("VCT 2026 EMEA Stage 2").run()
-    assert "on the Events page instead" in test.error[0].value
+    assert "on the Events page instead" in test.toast[0].value
     assert lead_of(test) == before
-    assert not test.run().error
+    assert not test.run().toast

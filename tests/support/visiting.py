@@ -1,7 +1,6 @@
 """Running the dashboard's pages without a browser."""
 
 import re
-from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
 from streamlit.testing.v1 import AppTest
@@ -40,13 +39,13 @@ def opened_at(address):
 
 def followed(test, page):
     """That page, by the menu's link."""
-    (menu,) = menus_of(test)
-    link = unescape(re.search('href="(.*?)"', menu)[1])
-    return opened(page, **parse_qs(urlsplit(link).query, keep_blank_values=True))
+    (query,) = set(menus_of(test))
+    return opened(page, **parse_qs(query, keep_blank_values=True))
 
 
 def menus_of(test):
-    return [html.proto.body for html in test.sidebar.get("html") if "<nav" in html.proto.body]
+    """The query of each link in the menu."""
+    return [link.proto.query_string for link in test.sidebar.get("page_link")]
 
 
 def lead_of(test):

@@ -120,7 +120,7 @@ def travelling(values: Mapping[Field[Any], Any] | None = None) -> Query:
 
 
 def link(page: str, query: Query) -> str:
-    """The address of a page, for a link in HTML. `page.js` opens it without a reload.
+    """The address of a page, for a link in HTML. `menu` opens it without a reload.
 
     Build the `query` on `travelling`, or the link will lose the visitor's work.
     """

@@ -1,32 +1,24 @@
-// A link to one of our pages opens as Back and Forward do, which spares the seconds of a reload.
-window.openInPlace ??= (event) => {
-  const link = event.target.closest('a[href^="./"]');
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  event.preventDefault();
-  if (event.detail > 1) return;
-  if (link.href !== location.href) {
-    history.pushState({}, "", link.href);
-    dispatchEvent(new PopStateEvent("popstate"));
-  }
-  document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
-  if (innerWidth < 768) {
-    // On a phone the sidebar covers the page.
-    document.querySelector("[data-testid=stSidebarCollapseButton] button[aria-expanded=true]")?.click();
-  }
-};
-document.addEventListener("click", window.openInPlace);
-
-// Streamlit's logo would go home with an empty address. The menu's first link keeps the choices.
-window.homeByMenu ??= (event) => {
-  if (!event.target.closest("[data-testid=stLogoLink]")) return;
-  event.stopPropagation();
-  document.querySelector("nav.menu a")?.click();
-};
-document.addEventListener("click", window.homeByMenu, { capture: true });
-
 // The second half of a double click is never another round or result, a swap back or another undo.
-window.tapOnce ??= (event) => {
-  const once = ".st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_]";
-  if (event.detail > 1 && event.target.closest(once)) event.stopPropagation();
-};
-document.addEventListener("click", window.tapOnce, { capture: true });
+const ONCE = ".st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_]";
+
+export default function ({ setTriggerValue }) {
+  function clicked(event) {
+    if (event.detail > 1 && event.target.closest(ONCE)) event.stopPropagation();
+
+    // On a phone the sidebar covers the page, and Streamlit closes it only for its own menu.
+    if (innerWidth < 768 && event.target.closest(".st-key-menu a")) {
+      document.querySelector("[data-testid=stSidebarCollapseButton] button[aria-expanded=true]")?.click();
+    }
+
+    const link = event.target.closest('a[href^="./"]');
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    if (event.detail > 1 || link.href === location.href) return;
+    // Left to itself, `st.switch_page` would put the query and the page into history as two steps.
+    history.pushState({}, "", link.href);
+    setTriggerValue("link", link.getAttribute("href"));
+    document.querySelector("h1")?.scrollIntoView({ block: "end" });
+  }
+  document.addEventListener("click", clicked, { capture: true });
+  return () => document.removeEventListener("click", clicked, { capture: true });
+}

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from html import escape
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -14,8 +12,8 @@ from spikerate.common import home
 from spikerate.common.dates import today
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.words import with_age
-from spikerate.dashboard import access, address, selection, view, what_if
-from spikerate.dashboard.widgets import actions, controls, draw, job_status
+from spikerate.dashboard import access, address, menu, selection, view, what_if
+from spikerate.dashboard.widgets import controls, draw, job_status
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.jobs.runner import Job
 from spikerate.model.layers import LAYERS, Layers, switched_off
@@ -25,24 +23,21 @@ UNLOCK = "If you are the owner, open the link that spikerate printed when it sta
 NOTHING_PUBLIC = "{} has no results to show yet."
 
 _STALE_DAYS = 14
-_MENU, _TITLE = "menu_and_pages", "page_title"
+_TITLE = "page_title"
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
-_SCRIPT = f"<script>{(_FOLDER / 'page.js').read_text(encoding='utf-8')}</script>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
 
-def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
+def run_page(groups: Mapping[str, Sequence[st.Page]]) -> None:
     pages = [each for group in groups.values() for each in group]
     chosen = st.navigation(pages, position="hidden")
     view.remember_pages(pages)
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
-    with st.sidebar.container(key="menu", gap=None):
-        st.html(_SCRIPT, unsafe_allow_javascript=True)
-        st.session_state[_MENU] = st.container(), groups, chosen
+    menu.draw(groups)
     address.begin()
     with _errors_in_words():
         if not home.datasets():
@@ -66,59 +61,31 @@ def run_page(groups: Mapping[str, Sequence[Any]]) -> None:
             )
         st.session_state[_TITLE] = chosen.title
         chosen.run()
-        return
-    _draw_menu()  # an error came before the page could draw it
 
 
 def page(show: Callable[[], None], *, needs_results: bool = True, own_title: bool = False) -> None:
-    """Draw a page. Its own widgets rerun only the page and the menu's links.
-
-    It has the menu's name for it as its title, unless it draws its `own_title`.
-    """
-
-    @st.fragment
-    def body() -> None:
-        _draw_menu()
-        if not own_title or view.current().dataset.panel.series.empty:
-            st.title(st.session_state[_TITLE])
-        address.place_notices()
-        what_if.begin()
-        banner = st.container()
-        with _errors_in_words():
-            dataset = view.current().dataset
-            if needs_results and dataset.panel.series.empty:
-                fix = "Import some on the Data page, or choose another dataset."
-                lead = f"{{}} holds no results. {fix}" if view.may_write() else NOTHING_PUBLIC
-                draw.lead(lead, dataset.name)
-            else:
-                show()
-        with banner, _errors_in_words():
-            what_if.announce(view.current().dataset.panel)
-        actions.say_refusal()
-
-    body()
+    """Draw a page. It has the menu's name for it as its title, unless it draws its `own_title`."""
+    dataset = view.current().dataset
+    if not own_title or dataset.panel.series.empty:
+        st.title(st.session_state[_TITLE])
+    address.place_notices()
+    what_if.begin()
+    banner = st.container()
+    with _errors_in_words():
+        if needs_results and dataset.panel.series.empty:
+            fix = "Import some on the Data page, or choose another dataset."
+            lead = f"{{}} holds no results. {fix}" if view.may_write() else NOTHING_PUBLIC
+            draw.lead(lead, dataset.name)
+        else:
+            show()
+    with banner:
+        what_if.announce(view.current().dataset.panel)
 
 
 def title(text: str) -> None:
     """A page's `own_title`, which also names the browser's tab."""
     st.set_page_config(f"{text} · spikerate")
     st.title(plain(text), anchor=False)
-
-
-def _draw_menu() -> None:
-    """Streamlit's own menu would drop the selection from the address. These links carry it.
-
-    Draw it once a run. Streamlit joins two writes to one place out of order, which blanks the page.
-    """
-    (menu, groups, chosen), query = st.session_state[_MENU], address.travelling()
-    lines = []
-    for heading, pages in groups.items():
-        lines.append(f'<div class="group">{heading}</div>')
-        for each in pages:
-            link = escape(address.link(each.url_path, query))
-            here = ' aria-current="page"' * (each.url_path == chosen.url_path)
-            lines.append(f'<a href="{link}"{here}>{each.title}</a>')
-    menu.html(f'<nav class="menu" aria-label="Pages">{"".join(lines)}</nav>')
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets.text import plain
 
-_QUESTION, _OUTCOME, _REFUSAL = "open_question", "last_outcome", "last_refusal"
+_QUESTION, _OUTCOME = "open_question", "last_outcome"
 
 
 def ask(subject: object) -> None:
@@ -53,13 +53,7 @@ def forget_outcome() -> None:
 
 
 def refuse(error: SpikerateError) -> None:
-    """For a widget's callback, where whatever is drawn would replace the top of the page."""
-    st.session_state[_REFUSAL] = str(error)
-
-
-def say_refusal() -> None:
-    if reason := st.session_state.pop(_REFUSAL, None):
-        st.toast(plain(reason), icon=":material/error:", duration="long")
+    st.toast(plain(str(error)), icon=":material/error:", duration="long")
 
 
 def _place() -> tuple[str | None, str | None]:

@@ -12,6 +12,7 @@ from spikerate.common.names import find, fold
 from spikerate.common.words import written
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
+from spikerate.dashboard.widgets import actions
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import checked_since, default_since, since_range
 from spikerate.forecast.ratings.rankings import top_match_up
@@ -26,13 +27,18 @@ def showing(
 ) -> dict[str, Any]:
     """The arguments that make any widget show this value, and hand a new one to `chosen`.
 
+    `chosen` refuses a value by raising a `SpikerateError`, which the visitor is shown.
+
     Name the options that it is `among` if they can change. After a click elsewhere on a half-drawn
     page, the browser reports the old option as if the visitor had chosen it.
     """
 
     def changed() -> None:
-        if among is None or st.session_state[key] in among:
-            chosen(st.session_state[key])
+        try:
+            if among is None or st.session_state[key] in among:
+                chosen(st.session_state[key])
+        except SpikerateError as error:
+            actions.refuse(error)
 
     st.session_state[key] = value
     return {"key": key, "on_change": changed}

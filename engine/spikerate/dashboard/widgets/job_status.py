@@ -20,14 +20,13 @@ def offer_refresh(job: Job, label: str, key: str) -> None:
     """A button that starts the job, its progress, and how it went for whoever pressed it."""
     if _awaited(job):
         return  # `say_awaited` shows it, above the page
+    pressed = f"pressed_{key}"
     if not watch(job, cancellable=False):
         if st.button(label, key=key, icon=":material/refresh:", disabled=not view.may_write()):
-            st.session_state[f"pressed_{key}"] = (
-                True  # first, as a second click may cut this run short
-            )
+            st.session_state[pressed] = True  # first, as a second click may cut this run short
             job.start(source="auto")
             st.rerun()
-        if st.session_state.get(f"pressed_{key}"):
+        if st.session_state.get(pressed):
             say_outcome(job)
 
 
@@ -46,11 +45,8 @@ def say_awaited(dataset: str) -> None:
 
 def say_missed(dataset: str) -> None:
     check = last_check(dataset)
-    if (
-        check
-        and (missed := check.missed + check.waiting)
-        and not Job("refresh", dataset).is_running()
-    ):
+    missed = check.missed + check.waiting if check else []
+    if missed and not Job("refresh", dataset).is_running():
         st.caption(f"The last check did not get {named(missed)}.")
 
 

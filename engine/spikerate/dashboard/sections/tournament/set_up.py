@@ -28,7 +28,7 @@ from spikerate.forecast.tournament.file import (
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.query.events import all_events
 
-_LOADS, _REFUSAL = "tournaments_loaded", "event_refused"
+_LOADS = "tournaments_loaded"
 _BEST_EIGHT = "A new bracket of the best eight teams"
 
 
@@ -42,7 +42,7 @@ def starting_point(tournament: Tournament, forecaster: Forecaster) -> None:
             elif name:
                 start_from(forecaster, tournament, of_event(dataset, forecaster, name))
         except SpikerateError as error:
-            st.session_state[_REFUSAL] = f"Open {name} on the Events page instead. {error}"
+            raise SpikerateError(f"Open {name} on the Events page instead. {error}") from error
 
     st.selectbox(
         "Start from",
@@ -56,8 +56,6 @@ def starting_point(tournament: Tournament, forecaster: Forecaster) -> None:
 
 def show(tournament: Tournament, forecaster: Forecaster) -> None:
     """Drawn only while it is open."""
-    if refusal := st.session_state.pop(_REFUSAL, None):
-        st.error(plain(refusal), icon=":material/error:")
     box = st.expander("Format, teams and file", key="set_up", on_change="rerun")
     if box.open:
         with box:
