@@ -17,6 +17,7 @@ from spikerate.dashboard.widgets import controls, draw, job_status
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.jobs.runner import Job
 from spikerate.model.layers import LAYERS, Layers, switched_off
+from spikerate.present.html import asset
 from spikerate.results.panel import Panel
 
 UNLOCK = "If you are the owner, open the link that spikerate printed when it started."
@@ -25,7 +26,9 @@ NOTHING_PUBLIC = "{} has no results to show yet."
 _STALE_DAYS = 14
 _TITLE = "page_title"
 _FOLDER = Path(__file__).parent
-_STYLE = f"<style>{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
+_STYLE = (
+    f"<style>{asset('answer.css')}{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
+)
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 
