@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from spikerate.common.words import gain
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import agents, players
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.forecast.ratings.player_board import ADDS, player_board
+from spikerate.forecast.ratings.player_board import ADDS
+from spikerate.present.answers import players as answers
 from spikerate.results.line_ups.roles import ROLES
 
 EVERY_ROLE, EVERY_TEAM = "All roles", "All teams"
@@ -17,13 +17,14 @@ def show() -> None:
     current = view.current()
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        forecaster = current.forecaster(controls.as_of(current.dataset.panel))
-        if "players" not in forecaster.layers:
+        model = current.model(controls.as_of(current.dataset.panel))
+        forecaster = model.forecaster
+        if not forecaster.rates_players:
             with answer:
                 draw.lead("Player ratings need the players layer, and results with line-ups.")
                 draw.note("A sheet gives line-ups in the columns players1 and players2.")
             return
-        table = player_board(forecaster)
+        table = model.players()
         roles = [role for role in ROLES if role in set(table["role"])]
         role = controls.choice("Role", selection.ROLE, [EVERY_ROLE, *roles])
         teams = sorted(set(table["team"]), key=str.casefold)
@@ -31,13 +32,9 @@ def show() -> None:
     table = table if role == EVERY_ROLE else table[table["role"] == role]
     table = table if team == EVERY_TEAM else table[table["team"] == team]
     with answer:
+        draw.lead(answers.lead(table, in_role=role != EVERY_ROLE, in_team=team != EVERY_TEAM))
         if table.empty:
-            draw.lead("No current player fits. Choose another role, team or date.")
             return
-        best, among = table.iloc[0], "players" if role == EVERY_ROLE else f"{role.lower()} players"
-        among = f"its {among}" if team != EVERY_TEAM else f"current {among}"
-        said = f"{{}} of {{}} rates highest among {among}, at {{}}."
-        draw.lead(said, best["player"], best["team"], gain(best["adds"]))
         draw.note(ADDS)
 
     name, tab = controls.tabs(selection.TAB, ["By role", "History", "Agents"])
@@ -45,7 +42,7 @@ def show() -> None:
         if name == "By role":
             players.ranked(table, forecaster.panel)
         elif name == "Agents":
-            agents.show(current, forecaster.as_of)
+            agents.show(model)
         else:
             players.history(table, forecaster.panel)
     current.say_basis(forecaster)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from spikerate.common.words import written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import rankings
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.answers import rankings as answers
 
 EVERYWHERE = "All regions"
 _WIDTH = 170
@@ -23,7 +23,8 @@ def show() -> None:
             region = controls.choice(
                 "Region", selection.REGION, [region, *sorted(everything.regions)]
             )
-        forecaster = current.forecaster(controls.as_of(everything, _WIDTH))
+        model = current.model(controls.as_of(everything, _WIDTH))
+        forecaster = model.forecaster
         since = controls.since(forecaster, _WIDTH)
         inactive = controls.toggle(
             "Inactive teams",
@@ -31,7 +32,7 @@ def show() -> None:
             help="Also list the teams that have not played in the last 200 days of results.",
         )
 
-    teams = view.standings(forecaster)
+    teams = model.leaderboard()
     teams = teams if inactive else teams[teams["active"]]
     if region != EVERYWHERE:
         teams = teams[teams["region"] == region]
@@ -39,22 +40,15 @@ def show() -> None:
         st.info("No team of this region was active then. Choose another region or date.")
         return
 
-    best = teams.sort_values("active_rank", kind="stable").iloc[0]
     with answer:
-        when = f"As known on {written(forecaster.as_of)}, " if forecaster.as_of else ""
-        where = " in its region" * (region != EVERYWHERE)
-        said = (
-            f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average team."
-        )
-        draw.lead(said, best["team"], f"{best['chance']:.0%}")
-        if best["active"] and (low := best["active_rank_low"]) < (high := best["active_rank_high"]):
-            overall = " among all regions" * bool(where)
-            draw.note(f"Its true rank{overall} could be anywhere from {low} to {high}.")
+        draw.lead(answers.lead(model, teams, regional=region != EVERYWHERE))
+        if doubt := answers.doubt(teams, regional=region != EVERYWHERE):
+            draw.note(doubt)
 
     name, tab = controls.tabs(selection.TAB, ["Teams", "Players", "Attack and defence"])
     with tab:
         if name == "Teams":
-            rankings.teams(forecaster, teams, since)
+            rankings.teams(model, teams, since)
         elif name == "Players":
             rankings.players(forecaster, None if region == EVERYWHERE else region)
         else:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from spikerate.common.words import chance
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.ratings.rankings import region_ratings
+from spikerate.present.answers import regions as answers
 from spikerate.present.charts.ratings import CHANCE
 
 TYPICAL = "Average team"
@@ -17,7 +17,6 @@ MEASURES = {
     "Region layer alone": "A region's rating is the chance that a team from there wins a map against "
     "an otherwise equal team from an average region.",
 }
-_CARDS = 4
 
 
 @shell.page
@@ -27,7 +26,7 @@ def show() -> None:
     with st.container(horizontal=True):
         forecaster = current.forecaster(controls.as_of(current.dataset.panel))
         measure = TYPICAL
-        if "region" in forecaster.layers:
+        if forecaster.rates_regions:
             measure = controls.segments(
                 "Measure",
                 selection.MEASURE,
@@ -45,25 +44,10 @@ def show() -> None:
         draw.note("Import a file with the columns region1 and region2 to fill this page.")
         return
 
-    closest = compared.gaps.iloc[0]
     with answer:
-        draw.lead(
-            "{} looks the strongest region, with a {} chance of really being ahead of {}.",
-            closest["first"],
-            chance(closest["p_stronger"], 0),
-            closest["second"],
-        )
+        draw.lead(answers.lead(compared))
         st.markdown(plain(compared.verdict))
-    draw.cards(
-        *(
-            draw.Card(
-                row["region"],
-                f"{row['chance']:.0%}",
-                f"{row['chance_low']:.0%} to {row['chance_high']:.0%}",
-            )
-            for row in compared.table.head(_CARDS).to_dict("records")
-        )
-    )
+    draw.cards(*answers.cards(compared))
     draw.note(f"{MEASURES[measure]} The model is 90% sure that it lies in the range beneath.")
     regions.show(compared, current.dataset.panel, f"Each region: {measure.lower()}", CHANCE)
     current.say_basis(forecaster)

@@ -3,36 +3,37 @@
 import streamlit as st
 
 from spikerate.common.errors import SpikerateError
-from spikerate.dashboard import selection, shell, view, what_if
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import line_up, rosters
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
+from spikerate.present.answers import rosters as answers
 
 
 @shell.page
 def show() -> None:
     current = view.current()
     answer, editor, effects = st.container(), st.container(), st.container()
-    day = controls.as_of(current.dataset.panel)
-    actual, after = current.actual(day), current.forecaster(day)
-    if "players" not in actual.layers:
+    model = current.model(controls.as_of(current.dataset.panel))
+    actual, after = model.actual, model.forecaster
+    if not actual.rates_players:
         with answer:
             draw.lead("Rosters need the players layer, and results that name the players.")
             draw.note("A sheet gives line-ups in the columns players1 and players2.")
         return
-    table = what_if.changes(actual, after)
+    table = model.roster_changes()
     with answer:
-        rosters.lead(table)
+        draw.lead(answers.lead(table))
     with editor:
         name, tab = controls.tabs(selection.TAB, ["Transfers", "New team", "Published", "File"])
     with tab:
         try:
             if name == "Transfers":
-                rosters.transfers(actual, after)
+                rosters.transfers(model)
             elif name == "New team":
                 rosters.new_team(actual, after)
             elif name == "Published":
-                rosters.published(actual)
+                rosters.published(model)
             else:
                 rosters.file(actual)
         except SpikerateError as error:

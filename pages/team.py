@@ -4,18 +4,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from spikerate.dashboard import selection, shell, view, what_if
+from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.forecasts import match, schedule
-from spikerate.dashboard.sections.teams import line_up, rankings, standings
+from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.history import histories
-from spikerate.forecast.match.habits import HABITS, habit_table
-from spikerate.forecast.match.prediction import results_of
 from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.ratings.players import side_ratings
+from spikerate.present.answers import team as answers
 from spikerate.present.charts.team import rating_history
-from spikerate.present.table import Column, Columns, Table
 from spikerate.query.schedule import next_match
 
 
@@ -24,8 +22,9 @@ def show() -> None:
     answer = st.container()
     with st.container(horizontal=True):
         picker = st.container()
-        forecaster = current.forecaster(controls.as_of(current.dataset.panel, 140))
-    panel, ratings = forecaster.panel, view.standings(forecaster)
+        model = current.model(controls.as_of(current.dataset.panel, 140))
+    forecaster, ratings = model.forecaster, model.leaderboard()
+    panel = forecaster.panel
     with picker:
         team = int(ratings.index.to_numpy()[ratings["active"].argmax()])
         if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
@@ -39,18 +38,17 @@ def show() -> None:
             draw.lead("{} had not played by then.", name)
             return
         now = ratings.loc[team].to_dict()
-        standings.lead(now, len(forecaster.active))
+        draw.lead(answers.lead(now, len(forecaster.active)))
     with st.container():  # one slot however much it holds, so that the chart below is kept
-        standings.figures(now, dated=panel.dated)
+        draw.cards(*answers.cards(now, panel))
         match.warn_of_thin_records(panel, team)
-        scenario = what_if.chosen(current.actual(forecaster.as_of)) if forecaster.fives else None
         if not forecaster.as_of and (
-            coming := next_match(current.dataset, name, current.layers, scenario)
+            coming := next_match(current.dataset, name, current.layers, model.scenario or None)
         ):
             schedule.by_day([coming], panel, schedule.visitors_zone(), "Next match")
 
     with st.spinner("Replaying every series"):
-        history = histories(current.actual(forecaster.as_of).panel, forecaster.layers)
+        history = histories(model.actual.panel, forecaster.layers)
     history = history[history["team"] == team]
     today = {key: now[key] for key in ("chance", "chance_low", "chance_high")}
     today["played_at"] = max(pd.Timestamp(forecaster.day or pd.NaT), history["played_at"].max())
@@ -68,44 +66,16 @@ def show() -> None:
     with tab:
         pool = np.array(panel.map_pool, dtype=int)
         if part == "Line-up":
-            line_up.show(forecaster, team)
+            line_up.show(model, team)
         elif part == "Recent results":
-            results = match.with_scores(results_of(panel, team))
-            columns: Columns = {
-                "played_at": Column("Date", "date"),
-                "opponent": "Opponent",
-                "score": "Score",
-                "forecast": Column(
-                    "Forecast", "percent", "Its chance beforehand, as Calibration scores it."
-                ),
-                "chance_moved": Column(
-                    "Rating moved",
-                    "gain",
-                    "It can fall after a win that was closer than expected.",
-                ),
-                "maps": "Maps",
-                "event": "Event",
-            }
-            draw.table(
-                Table(
-                    results.join(history.set_index("series")[["forecast", "chance_moved"]]),
-                    columns,
-                    "Recent results",
-                ),
-            )
+            draw.table(answers.results(panel, team, history))
         elif not len(pool):
             draw.note("These results name no maps.")
         elif part == "Maps and sides":
-            rankings.side_table(side_ratings(forecaster, np.full(len(pool), team), pool), "map")
-        elif not (panel.vetoes["team"] == team).any():
-            draw.note("These results hold no veto of this team's.")
+            rated = side_ratings(forecaster, np.full(len(pool), team), pool)
+            draw.table(answers.sides(rated, "map"))
         else:
-            shares: Columns = {habit: Column(habit, "percent") for habit in HABITS}
-            habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
-            draw.table(Table(habits, {"map": "Map", **shares}, "Veto habits"))
-            draw.note(
-                "How likely each map is to be its choice when all are open, from recent vetoes."
-            )
+            draw.section(answers.vetoes(panel, team))
         if part in ("Maps and sides", "Veto habits") and panel.pool_day:
             draw.note(pool_note(panel.pool_day))
     current.say_basis(forecaster)

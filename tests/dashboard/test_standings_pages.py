@@ -30,14 +30,18 @@ def html_of(test, name):
 
 
 def rows_of(test):
-    rows = (re.findall("<td.*?>(.*?)</td>", r) for r in html_of(test, "standings").split("<tr>"))
-    return [[unescape(re.sub("<.*?>", "", cell)) for cell in row] for row in rows if row]
+    rows = (re.findall("(?s)<td.*?>(.*?)</td>", r) for r in html_of(test, "standings").split("<tr"))
+    return [
+        [" ".join(unescape(re.sub("<.*?>", "", cell)).split()) for cell in row]
+        for row in rows
+        if row
+    ]
 
 
 def test_the_standings_are_the_librarys_since_the_date_in_the_address(cup):
     table = cup.ratings(since="2025-03-03").sort_values("active_rank")
     rows = rows_of(test := opened("rankings", since="2025-03-03"))
-    for (rank, move, name, rating, _, record, form), team in zip(
+    for (rank, move, name, rating, _, record, form, _), team in zip(
         rows, table.itertuples(), strict=True
     ):
         assert (rank, rating) == (str(team.active_rank), f"{team.chance:.1%}")
@@ -66,6 +70,6 @@ def test_a_date_after_the_rankings_own_is_refused(cup):
 def test_team_is_titled_with_the_name_and_shows_only_its_own_next_match(cup):
     test = opened("team", team=ODD)
     assert [re.sub(r"\\(.)", r"\1", title.value) for title in test.title] == [ODD]
-    assert "2–2" in html_of(test, "team-figures") and not html_of(test, "schedule")
+    assert "2–2" in html_of(test, "cards") and not html_of(test, "schedule")
     assert re.search("Next match.*Bees.*Dogs", html_of(opened("team", team="Dogs"), "schedule"))
     assert not html_of(opened("team", team="Bees", as_of="2025-03-11"), "schedule")

@@ -1,5 +1,6 @@
 """`predict`, `ratings` and `fit`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +25,7 @@ from spikerate.cli.output import (
     print_table,
     say,
     say_encoding,
+    show,
     warn_of,
 )
 from spikerate.common.errors import SpikerateError
@@ -152,50 +154,20 @@ def ratings(
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
-    from spikerate.forecast.ratings import leaderboard as board
-    from spikerate.forecast.rosters.transfers import in_and_out
-    from spikerate.present.table import Column, Columns, Table, ranges
+    from spikerate.present.answers import rankings
+    from spikerate.present.answers.rosters import effects
 
     day = parse_day(since)
     with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
-        table = model.ratings(
-            since=day,
-        )
+        table = model.ratings(since=day)
     keys, line = basis(model)
     if json:
         return print_json(keys | {"since": day, "teams": table.to_dict("records")})
-    rows = [
-        {
-            "Rank": row["active_rank"],
-            **({"Move": board.movement(row["rank_change"], new=row["active"])} if day else {}),
-            "Team": row["team"],
-            "Region": figure(row["region"], ""),
-            "Rating": figure(row["chance"], ".1%"),
-            "90% interval": between(row["chance_low"], row["chance_high"], ".0%"),
-            "Record": board.record(row["wins"], row["losses"], row["draws"]),
-            "Last five": row["last_five"],
-            "Maps": row["maps"],
-            "": ", ".join(["thin record"] * row["thin"] + ["inactive"] * (not row["active"])),
-        }
-        for row in table.sort_values(["active_rank", "chance"], ascending=[True, False]).to_dict(
-            "records"
-        )
-    ]
-    print_table(list(rows[0]), (list(row.values()) for row in rows))
+    teams = table.sort_values(["active_rank", "chance"], ascending=[True, False])
+    told = rankings.answer(model, teams, day)
     if rosters:
-        moves = in_and_out(model.roster_changes())
-        moves["range"] = ranges(moves["chance_change_low"], moves["chance_change_high"], "+.1%")
-        columns: Columns = {
-            "team": "Team",
-            "chance_change": Column("Change", "gain"),
-            "range": "90% interval",
-            "in": "In",
-            "out": "Out",
-        }
-        moved = Table(moves, columns, "Roster changes")
-        print_table(moved.headers, moved.cells)
-    ranked = board.who_is_ranked(model.forecaster.panel)
-    return say(f"{board.SCALE}\n{ranked}\n{line}")
+        told = replace(told, sections=[*told.sections, effects(model.roster_changes())])
+    return show(told, line)
 
 
 def fit(

@@ -16,8 +16,9 @@ from spikerate.cli.options import (
     Priors,
     Rosters,
 )
-from spikerate.cli.output import between, figure, print_json, print_table, say
+from spikerate.cli.output import print_json, show
 from spikerate.common.errors import SpikerateError
+from spikerate.present.answer import Answer, Lead, Section
 
 
 def players(
@@ -35,46 +36,25 @@ def players(
     markdown: Markdown = False,
 ) -> None:
     """Rank the players within their roles."""
-    from spikerate.forecast.ratings.player_board import ADDS, CALLING
+    from spikerate.forecast.ratings.player_board import ADDS
+    from spikerate.present.answers import players as answers
 
-    figures = {"maps": "d", "acs": ".0f", "kd": ".2f", "agents": ""}
-    headers = ["Maps", "ACS", "K/D", "Agents"]
     if history is not None:
         if role or team or rosters:
             raise SpikerateError(
                 "--history is for one player. Leave out --role, --team and --rosters."
             )
-        rows = (
-            open_dataset(dataset, layers, as_of, priors)
-            .player_history(history, as_of=as_of)
-            .to_dict("records")
-        )
+        spells = open_dataset(dataset, layers, as_of, priors).player_history(history, as_of=as_of)
         if json:
-            return print_json({"history": rows})
-        shown = {"event": "", "team": ""} | figures
-        cells = ([figure(row[key], form) for key, form in shown.items()] for row in rows)
-        return print_table(["Event", "Team", *headers], cells)
+            return print_json({"history": spells.to_dict("records")})
+        return show(Answer(None, [Section(tables=[answers.history(spells)])]))
     with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
-        table = model.players(
-            role=role,
-            team=team,
-        )
+        table = model.players(role=role, team=team)
     keys, line = basis(model)
     if json:
         return print_json(keys | {"players": table.to_dict("records")})
-    shown = {"role": "", "rank": "d", "player": "", "team": "", "adds": "+.1%"}
-    print_table(
-        ["Role", "Rank", "Player", "Team", "Adds", "90% interval", *headers],
-        (
-            [
-                *(figure(row[key], form) for key, form in shown.items()),
-                between(row["adds_low"], row["adds_high"], "+.1%"),
-                *(figure(row[key], form) for key, form in figures.items()),
-            ]
-            for row in table.sort_values(["role", "rank"]).to_dict("records")
-        ),
-    )
-    return say(f"{ADDS}\n{CALLING}\n{line}")
+    lead = answers.lead(table, in_role=role is not None, in_team=team is not None)
+    return show(Answer(lead, [answers.ranked(table.sort_values(["role", "rank"]))]), ADDS, line)
 
 
 def agents(
@@ -88,24 +68,11 @@ def agents(
     markdown: Markdown = False,
 ) -> None:
     """Give each agent's pick rate and effect, by map and patch."""
+    from spikerate.present.answers import players as answers
+
     with open_model(dataset, layers, as_of, priors) as model:
         table = model.agents(map_name=map_name, patch=patch)
-    rows = table.to_dict("records")
     if json:
-        return print_json({"agents": rows})
-    if rows and rows[0]["patch"]:
-        say(f"Patch {rows[0]['patch']}")
-    return print_table(
-        ["Map", "Agent", "Picked", "90% interval", "Effect", "90% interval"],
-        (
-            [
-                row["map"],
-                row["agent"],
-                figure(row["pick_rate"], ".0%"),
-                between(row["pick_low"], row["pick_high"], ".0%"),
-                figure(row["adds"], "+.1%"),
-                between(row["adds_low"], row["adds_high"], "+.1%"),
-            ]
-            for row in rows
-        ),
-    )
+        return print_json({"agents": table.to_dict("records")})
+    sections = [answers.agents(rows) for _, rows in table.groupby("map", sort=False)]
+    return show(Answer(None if sections else Lead("No composition is known there."), sections))

@@ -54,6 +54,10 @@ class Column(NamedTuple):
 Columns = dict[str, Column | str]
 """By field. A text column needs only its label."""
 
+INTERVAL = Column(
+    "90% interval", help="The model is 90% sure that the true value is in this range."
+)
+
 
 @dataclass(frozen=True)
 class Range:

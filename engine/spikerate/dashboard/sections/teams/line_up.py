@@ -9,12 +9,13 @@ from spikerate.common.logits import logistic
 from spikerate.common.names import fold
 from spikerate.common.words import gain, written
 from spikerate.dashboard import view, what_if
-from spikerate.dashboard.sections.teams import rankings
 from spikerate.dashboard.widgets import actions, controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.players import player_ratings
 from spikerate.forecast.rosters.transfers import five_of, signing_lift
+from spikerate.present.answers.players import rated
+from spikerate.query.model import Model
 from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE, Panel
 
@@ -24,10 +25,11 @@ HOW = (
 )
 
 
-def show(forecaster: Forecaster, team: int) -> None:
+def show(model: Model, team: int) -> None:
+    forecaster = model.forecaster
     panel, squad = forecaster.panel, forecaster.squads(team)
     five = squad.players[0][squad.players[0] != NONE]
-    if "players" not in forecaster.layers or not len(five):
+    if not forecaster.rates_players or not len(five):
         draw.note("No line-up is known for this team, or the players layer is off.")
         return
     seen = None if team in forecaster.fives else panel.day_of(int(squad.seen_in[0]))
@@ -36,12 +38,12 @@ def show(forecaster: Forecaster, team: int) -> None:
         stale = f", {age} days before the results end, so it may have changed" if age > 45 else ""
         draw.note(f"This line-up was last seen on {written(seen)}{stale}.")
     if len(known := five[np.isin(five, panel.box_scores["player"])]):
-        rankings.player_table(player_ratings(forecaster, known).drop(columns="team"), "Line-up")
+        draw.table(rated(player_ratings(forecaster, known).drop(columns="team"), "Line-up"))
     edit("What if these five play", forecaster, team, "five")
     draw.note(HOW)
     if team in forecaster.fives:
-        table = what_if.changes(view.current().actual(forecaster.as_of), forecaster)
-        for change in table[table.index == team].dropna().to_dict("records"):
+        table = model.roster_changes()
+        for change in table[table["team"] == panel.teams[team]].dropna().to_dict("records"):
             st.markdown(
                 f"The rating would change by **{gain(change['chance_change'])}** (90% interval "
                 f"{gain(change['chance_change_low'])} to {gain(change['chance_change_high'])}). "
@@ -67,7 +69,7 @@ def explain_changes(forecaster: Forecaster) -> None:
 
 def both(forecaster: Forecaster, teams: tuple[int, int]) -> None:
     """The two line-ups of a match, for when the five have been announced."""
-    if "players" not in forecaster.layers:
+    if not forecaster.rates_players:
         draw.note("Line-ups need results that name the players, and the players layer switched on.")
         return
     for number, (column, team) in enumerate(zip(st.columns(2), teams, strict=True), 1):

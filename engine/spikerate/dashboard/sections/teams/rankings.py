@@ -7,39 +7,23 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.words import written
-from spikerate.dashboard import selection, view
-from spikerate.dashboard.sections.teams import standings
-from spikerate.dashboard.widgets import controls, draw, text
+from spikerate.dashboard import selection
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.ratings.leaderboard import FEW_MAPS, SCALE, who_is_ranked
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.forecast.ratings.players import player_ratings, side_ratings
+from spikerate.present.answers import rankings as answers
+from spikerate.present.answers import team
+from spikerate.present.answers.players import rated
 from spikerate.present.charts import ratings as charts
 from spikerate.present.charts.frame import region_colours
-from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.present.table import Table
+from spikerate.query.model import Model
 from spikerate.results.panel import Panel
 
-_MOST_ON_A_MAP = 200
+_AT_FIRST, _MOST_ROWS, _MOST_ON_A_MAP = 16, 300, 200
 _MOVED = "movement_worked_out"
-
-INTERVAL = Column("90% interval", help=text.INTERVAL)
-PLAYERS: Columns = {
-    "player": "Player",
-    "adds": Column("Adds to team", "gain", ADDS),
-    "interval": INTERVAL,
-    "team": "Team",
-    "maps": Column("Maps", "%d"),
-    "last_played": Column("Last seen", "date"),
-}
-SIDES: Columns = {
-    "mean": Column("Wins the map", "percent", "Against the average active team."),
-    "interval": INTERVAL,
-    "attack": Column("Attack", "percent", "The share of its attacking rounds that it should win."),
-    "attack_interval": "Attack, 90%",
-    "defence": Column("Defence", "percent", "The share of defending rounds that it should win."),
-    "defence_interval": "Defence, 90%",
-    "maps": Column("Maps played", "%d"),
-}
 
 
 def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
@@ -49,40 +33,37 @@ def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
             draw.chart(drawn[number], f"end_{number}")
 
 
-def teams(forecaster: Forecaster, listed: pd.DataFrame, since: date | None) -> None:
-    """The teams that are `listed`, which are some rows of the standings."""
-    panel, current = forecaster.panel, view.current()
-    thin = f" An amber tag marks a record of fewer than {FEW_MAPS} maps, which says little."
-    thin *= bool(listed["thin"].any())
-    if listed["thin"].all():  # a mark on every row would single no one out
-        draw.note(f"Every team here has played fewer than {FEW_MAPS} maps, so ratings are rough.")
-        listed, thin = listed.assign(thin=False), ""
+def teams(model: Model, listed: pd.DataFrame, since: date | None) -> None:
+    """The teams that are `listed`, which are some rows of the model's leaderboard."""
+    panel = model.forecaster.panel
     columns = st.columns([3, 1], gap="medium") if since else [st.container()]
-    places = [column.empty() for column in columns]
+    sheet = columns[0].container(gap="xxsmall")
+    places, footer = [sheet.empty(), columns[-1].empty()], st.empty()
 
-    def with_movement(day: date) -> pd.DataFrame:
-        earlier = current.dataset.forecaster(current.layers, day)
-        moved = view.standings(forecaster, earlier).loc[listed.index].assign(thin=listed["thin"])
-        places[0].html(standings.table(moved, day))
-        places[1].html(standings.risers_and_fallers(moved, day))
-        return moved
+    def standings(day: date | None) -> tuple[pd.DataFrame, Table]:
+        rows = model.leaderboard(day).loc[listed.index]
+        told = answers.answer(model, rows, day, _MOST_ROWS)
+        table = told.sections[0].tables[0]
+        places[0].html(draw.linked().table(table, _AT_FIRST, "standings"))
+        footer.caption(plain(" ".join(told.notes)))
+        if day:
+            places[1].html(draw.linked().movers(answers.movers(rows, day)))
+        elif since:
+            places[1].caption(f"Working out the movement since {written(since)}…")
+        return rows, table
 
     # A date's first ratings take seconds to tune, and the rest of the page need not wait for them.
-    asked = panel.fingerprint, forecaster.layers, since
-    ready = st.session_state.get(_MOVED) == asked
-    if since and ready:
-        listed = with_movement(since)
-    else:
-        places[0].html(standings.table(listed, None))
-        if since:
-            places[1].caption(f"Working out the movement since {written(since)}…")
-    draw.note(f"{SCALE} {who_is_ranked(panel)}{thin}")
+    asked = panel.fingerprint, model.layers, since
+    ready = not since or st.session_state.get(_MOVED) == asked
+    rows, table = standings(since if ready else None)
     labelled = _marked_ends(listed, panel)
-    if since and not ready:
-        listed, st.session_state[_MOVED] = with_movement(since), asked
+    if not ready:
+        (rows, table), st.session_state[_MOVED] = standings(since), asked
+    with sheet:
+        draw.table_buttons(table)
 
     with st.expander("Sort, download, and see how sure the ratings are"):
-        _figures(listed)
+        draw.table(answers.figures(rows))
         colours = region_colours(panel.regions)
         draw.chart(charts.uncertainty(labelled, colours, charts.CHANCE), "uncertainty")
         draw.note("More maps narrow a rating, but teams change over time, so some doubt remains.")
@@ -90,7 +71,8 @@ def teams(forecaster: Forecaster, listed: pd.DataFrame, since: date | None) -> N
 
 def _marked_ends(listed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     """Draw the top and the bottom, and return the teams as they were labelled."""
-    marks = {"*": ("a thin record", listed["thin"]), "†": ("an inactive team", ~listed["active"])}
+    thin = answers.singled_out(listed)
+    marks = {"*": ("a thin record", thin), "†": ("an inactive team", ~listed["active"])}
     for mark, (_, marked) in marks.items():
         listed = listed.assign(team=listed["team"].mask(marked, f"{mark} " + listed["team"]))
     ends(listed, panel, charts.CHANCE)
@@ -99,36 +81,8 @@ def _marked_ends(listed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     return listed
 
 
-def _figures(table: pd.DataFrame) -> None:
-    inactive = not table["active"].all()
-    rows = table.assign(
-        interval=ranges(table["chance_low"], table["chance_high"], ".0%"),
-        ranks=ranges(table["active_rank_low"], table["active_rank_high"], "d"),
-        draws=table["draws"] if table["draws"].any() else None,
-        status=table["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
-    )
-    columns: Columns = {
-        "active_rank": Column("Rank", "%d"),
-        "team": "Team",
-        "chance": Column("Rating", "percent", SCALE),
-        "interval": INTERVAL,
-        "ranks": Column("Rank range", help="The model is 90% sure that the true rank is in it."),
-        "rank_change": Column("Places gained", "%+d"),
-        "chance_change": Column("Rating gained", "gain"),
-        "wins": Column("Won", "%d"),
-        "losses": Column("Lost", "%d"),
-        "draws": Column("Drawn", "%d"),
-        "last_five": "Last five",
-        "region": "Region",
-        "maps": Column("Maps", "%d"),
-        "last_played": Column("Last played", "date"),
-        "status": "Status",
-    }
-    draw.table(Table(rows.dropna(axis=1, how="all"), columns, "Team ratings"))
-
-
 def players(forecaster: Forecaster, region: str | None) -> None:
-    if "players" not in forecaster.layers:
+    if not forecaster.rates_players:
         return draw.note("Player ratings need the players layer, and results with line-ups.")
     table = player_ratings(forecaster)
     if region:
@@ -140,17 +94,12 @@ def players(forecaster: Forecaster, region: str | None) -> None:
     )
     draw.chart(top[0], "top_players")
     draw.note(f"{ADDS} The Players page ranks them within their roles. {CALLING}")
-    return player_table(table, "Player ratings")
-
-
-def player_table(table: pd.DataFrame, name: str) -> None:
-    rows = table.assign(interval=ranges(table["adds_low"], table["adds_high"], "+.1%"))
-    draw.table(Table(rows.dropna(axis=1, how="all"), PLAYERS, name))
+    return draw.table(rated(table, "Player ratings"))
 
 
 def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
     panel = forecaster.panel
-    if "side" not in forecaster.layers or not panel.map_pool:
+    if not forecaster.rates_sides or not panel.map_pool:
         return draw.note("This needs the side layer, and results with rounds by side.")
     name = controls.choice(
         "Map",
@@ -166,15 +115,4 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
         "Expected shares against the average active team, with the map's own bias included. Teams "
         "lie near one line because results show little real lean toward either side."
     )
-    return side_table(table, "team")
-
-
-def side_table(table: pd.DataFrame, label: str) -> None:
-    prefixes = [prefix for prefix in ("", "attack_", "defence_") if f"{prefix}low" in table]
-    intervals = {
-        f"{prefix}interval": ranges(table[f"{prefix}low"], table[f"{prefix}high"], ".0%")
-        for prefix in prefixes
-    }
-    draw.table(
-        Table(table.assign(**intervals), {label: label.capitalize()} | SIDES, "Maps and sides")
-    )
+    return draw.table(team.sides(table, "team"))

@@ -1,29 +1,33 @@
 """The parts of the Rosters page: the ways to change a scenario, and who gains and loses by it."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from spikerate.common.names import named
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT
-from spikerate.common.words import counted, gain
+from spikerate.common.words import counted
 from spikerate.dashboard import selection, view, what_if
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw, text, uploads
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
-from spikerate.forecast.rosters.transfers import in_and_out
+from spikerate.present.answers import rosters as answers
 from spikerate.present.charts.basic import GAIN, intervals, measuring
-from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.query.model import Model
 from spikerate.query.scenarios import PUBLISHED, applied, published_rosters, read_scenario
 from spikerate.results.sources.rosters import age_of
 
-_MOVES: Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
 
-
-def transfers(actual: Forecaster, after: Forecaster) -> None:
-    scenario, best = what_if.chosen(actual), view.standings(actual).query("active").index[0]
+def transfers(model: Model) -> None:
+    actual, after = model.actual, model.forecaster
+    scenario, best = (
+        what_if.chosen(actual),
+        replace(model, rosters=None).leaderboard().query("active").index[0],
+    )
     left, right = st.columns([1, 2])
     with left:
         team = controls.team("Team", selection.TEAM, after.panel, int(best))
@@ -58,7 +62,8 @@ def new_team(actual: Forecaster, after: Forecaster) -> None:
         st.rerun()
 
 
-def published(actual: Forecaster) -> None:
+def published(model: Model) -> None:
+    actual = model.actual
     if not view.current().dataset.published:
         draw.note("Rosters are published only for the pro teams.")
         return
@@ -66,8 +71,8 @@ def published(actual: Forecaster) -> None:
         offered = read_scenario(PUBLISHED, actual)
     st.markdown(age_of(published_rosters()))
     if offered:
-        table = in_and_out(what_if.changes(actual, applied(actual, offered)))
-        draw.table(Table(table, {"team": "Team", **_MOVES}, "Published rosters"))
+        changes = replace(model, rosters=offered).roster_changes()
+        draw.table(answers.moves(changes, "Published rosters"))
         merged = scenario = what_if.chosen(actual)
         for roster in offered.rosters:
             merged = merged.setting(roster.team, roster.players)
@@ -112,47 +117,10 @@ def file(actual: Forecaster) -> None:
         )
 
 
-def lead(table: pd.DataFrame) -> None:
-    known = _by_change(table).dropna(subset="mean")
-    ends = {
-        "gains": known[known["mean"] >= 0.001][:1],
-        "loses": known[known["mean"] <= -0.001][-1:],
-    }
-    parts = {
-        f"{{}} {verb} most ({gain(row['mean'])})": row["team"]
-        for verb, rows in ends.items()
-        for row in rows.to_dict("records")
-    }
-    if parts:
-        draw.lead(f"With these rosters, {' and '.join(parts)}.", *parts.values())
-    elif len(table):
-        first = table.iloc[0]
-        draw.lead(f"With these rosters, {{}} would be number {first['rank']}.", first["team"])
-    else:
-        draw.lead("Move players between teams, or add a new team, to see who gains and loses.")
-
-
-def effects(table: pd.DataFrame) -> None:
-    table = _by_change(table)
-    if len(known := table.dropna(subset="mean")):
+def effects(changes: pd.DataFrame) -> None:
+    known = measuring(changes, "chance_change").dropna(subset="mean")
+    if len(known := known.sort_values("mean", ascending=False)):
         axis = GAIN | {"title": "Change in rating, with its 90% interval"}
         draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
-    columns: Columns = {
-        "team": Column("Team", width=150),
-        "mean": Column("Change", "gain"),
-        "rank": Column("Rank", "%d"),
-        "rank_before": Column("Was", "%d", "Its rank with the last known line-ups."),
-        **_MOVES,
-        "chance": Column("Rating", "percent", SCALE),
-        "interval": Column("90% interval", help="Of the change.", width=120),
-    }
-    rows = in_and_out(table).assign(interval=ranges(table["low"], table["high"], "+.1%"))
-    draw.table(Table(rows, columns, "Roster changes"), most_rows=25)
-    draw.note(
-        f"{SCALE} A team keeps what its players do not explain, such as coaching. Roles are "
-        "not weighed, so five duelists are rated as five good players."
-    )
-
-
-def _by_change(table: pd.DataFrame) -> pd.DataFrame:
-    return measuring(table, "chance_change").sort_values("mean", ascending=False)
+    draw.section(answers.effects(changes), most_rows=25)
+    draw.note(SCALE)

@@ -1,0 +1,97 @@
+"""Players within their roles, one player's history, and the agents of a map."""
+
+import pandas as pd
+
+from spikerate.common.words import gain
+from spikerate.forecast.ratings.player_board import ADDS, CALLING
+from spikerate.present.answer import Lead, Section
+from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
+from spikerate.results.line_ups.roles import RECENT_MAPS
+
+_ADDS = Column("Adds", "gain", ADDS)
+_MAPS = Column("Maps", "%d", width=55)
+_FIGURES: Columns = {
+    "acs": Column("ACS", "%.0f", "Average combat score.", 50),
+    "over_agent": Column("v agent", "%+.0f", "ACS, less what that agent had usually scored.", 65),
+    "kd": Column("K/D", "%.2f", "Kills per death.", 50),
+    "agents": Column("Agents", help="The most played first, with the maps on each."),
+}
+# The widths add up to what a laptop has beside the sidebar.
+_RANKED: Columns = {
+    "player": Column("Player", width=100),
+    "adds": _ADDS._replace(width=60),
+    "team": Column("Team", width=152),
+    "role": Column("Role", width=80),
+    "rank": Column("In role", "%d", "The player's rank within the role.", 60),
+    "interval": INTERVAL._replace(width=115),
+    "maps": _MAPS,
+    **_FIGURES,
+    "agents": Column("Agents", help="The most played, with the maps on each.", width=215),
+}
+_RATED: Columns = {
+    "player": "Player",
+    "adds": _ADDS,
+    "interval": INTERVAL,
+    "team": "Team",
+    "maps": Column("Maps", "%d"),
+    "last_played": Column("Last seen", "date"),
+}
+_AGENTS: Columns = {
+    "agent": "Agent",
+    "picks": Column("Picks", "%d"),
+    "pick_rate": Column("Pick rate", "percent"),
+    "pick_interval": "90% interval of the rate",
+    "adds": Column("Effect", "gain", "What it adds to the chance of a map, over the average pick."),
+    "interval": "90% interval of the effect",
+}
+
+
+def lead(players: pd.DataFrame, *, in_role: bool, in_team: bool) -> Lead:
+    """Of a model's `players`, which may be those of one role or team."""
+    if players.empty:
+        return Lead("No current player fits. Choose another role, team or date.")
+    best = players.iloc[0]
+    among = f"{best['role'].lower()} players" if in_role else "players"
+    said = f"{{}} of {{}} rates highest among {'its' if in_team else 'current'} {among}, at {{}}."
+    return Lead(said, best["player"], best["team"], gain(best["adds"]))
+
+
+def ranked(players: pd.DataFrame, most_agents: int | None = None) -> Section:
+    agents = players["agents"].map(
+        lambda pool: ", ".join(pool.split(", ")[:most_agents]), na_action="ignore"
+    )
+    recent = (
+        f"Roles, combat scores (ACS), K/D and agents are from a player's last {RECENT_MAPS} maps."
+    )
+    table = _with_interval(players.assign(agents=agents), _RANKED, "Players")
+    return Section(tables=[table], notes=[f"{recent} {CALLING}"])
+
+
+def rated(players: pd.DataFrame, name: str) -> Table:
+    """Rows of `player_ratings`."""
+    return _with_interval(players, _RATED, name)
+
+
+def history(spells: pd.DataFrame) -> Table:
+    columns: Columns = {"event": "Event", "team": "Team", "maps": _MAPS, **_FIGURES}
+    columns["last_played"] = Column("Last map", "date")
+    return Table(spells.dropna(axis=1, how="all"), columns, "Player history")
+
+
+def agents(rows: pd.DataFrame) -> Section:
+    """A model's `agents` on one map."""
+    top = rows.iloc[0]
+    clear = ", ".join(rows.loc[(rows["low"] > 0) | (rows["high"] < 0), "agent"])
+    effects = f"only these are larger than noise: {clear}" if clear else "none is larger than noise"
+    text = (
+        f"{top['agent']} is the most picked on {top['map']}, in {top['picks']} of "
+        f"{top['compositions']} compositions. Effects allow for who played, and {effects}."
+    )
+    rows = rows.assign(pick_interval=ranges(rows["pick_low"], rows["pick_high"], ".0%"))
+    title = f"{top['map']}, patch {top['patch']}" if top["patch"] else top["map"]
+    return Section(title, text, [_with_interval(rows, _AGENTS, "Agents")])
+
+
+def _with_interval(rows: pd.DataFrame, columns: Columns, name: str) -> Table:
+    rows = rows.assign(interval=ranges(rows["adds_low"], rows["adds_high"], "+.1%"))
+    return Table(rows.dropna(axis=1, how="all") if len(rows) else rows, columns, name)

@@ -1,0 +1,128 @@
+"""Who is best, who has moved, and how sure that is. `teams` are rows of a model's `leaderboard`."""
+
+from datetime import date
+
+import pandas as pd
+
+from spikerate.common.words import counted, written
+from spikerate.forecast.ratings import leaderboard as board
+from spikerate.forecast.ratings.leaderboard import FEW_MAPS, SCALE, THIN
+from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
+from spikerate.query.model import Model
+
+RATING = Column("Rating", "percent", SCALE)
+_MOVERS = 5
+
+
+def answer(
+    model: Model, teams: pd.DataFrame, since: date | None = None, most: int | None = None
+) -> Answer:
+    """The standings, in the order given. With `since`, the leaderboard must be from that day."""
+    listed, notes = teams[:most], [SCALE, board.who_is_ranked(model.forecaster.panel)]
+    if len(listed) < len(teams):
+        notes.append(f"The best {len(listed):,} are listed.")
+    if since:
+        notes.append(f"Arrows show the places gained or lost since {written(since)}.")
+    if listed["thin"].all():
+        notes.append(
+            f"Every team here has played fewer than {FEW_MAPS} maps, so ratings are rough."
+        )
+    elif listed["thin"].any():
+        notes.append(f"A record of fewer than {FEW_MAPS} maps is marked, because it says little.")
+    return Answer(
+        lead(model, teams), [Section(tables=[_standings(listed, since)])], [" ".join(notes)]
+    )
+
+
+def lead(model: Model, teams: pd.DataFrame, *, regional: bool = False) -> Lead:
+    best = _best(teams)
+    when = f"As known on {written(model.as_of)}, " if model.as_of else ""
+    where = " in its region" if regional else ""
+    said = f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average team."
+    return Lead(said, best["team"], f"{best['chance']:.0%}")
+
+
+def doubt(teams: pd.DataFrame, *, regional: bool = False) -> str:
+    """About the best team's rank, if there is any."""
+    best = _best(teams)
+    if not best["active"] or (low := best["active_rank_low"]) == (high := best["active_rank_high"]):
+        return ""
+    among = " among all regions" if regional else ""
+    return f"Its true rank{among} could be anywhere from {low} to {high}."
+
+
+def singled_out(teams: pd.DataFrame) -> "pd.Series[bool]":
+    """The thin records, unless all are: a mark on every row would single no one out."""
+    return teams["thin"] & (not teams["thin"].all())
+
+
+def movers(teams: pd.DataFrame, since: date) -> list[Table]:
+    columns: Columns = {"team": "Team", "chance_change": Column("Change", "gain"), "places": "Rank"}
+    tables = []
+    for name, moved in zip(("Risers", "Fallers"), board.movers(teams, _MOVERS), strict=True):
+        ranks = zip(moved["rank_before"], moved["active_rank"], strict=True)
+        places = [f"Still #{now}" if was == now else f"From #{was} to #{now}" for was, now in ranks]
+        heading = f"{name} since {written(since)}"
+        tables.append(Table(moved.assign(places=places), columns, name, heading))
+    return tables
+
+
+def figures(teams: pd.DataFrame) -> Table:
+    """All that is known of each, as numbers to sort by."""
+    inactive = not teams["active"].all()
+    rows = teams.assign(
+        interval=ranges(teams["chance_low"], teams["chance_high"], ".0%"),
+        ranks=ranges(teams["active_rank_low"], teams["active_rank_high"], "d"),
+        draws=teams["draws"] if teams["draws"].any() else None,
+        status=teams["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
+    )
+    columns: Columns = {
+        "active_rank": Column("Rank", "%d"),
+        "team": "Team",
+        "chance": RATING,
+        "interval": INTERVAL,
+        "ranks": Column("Rank range", help="The model is 90% sure that the true rank is in it."),
+        "rank_change": Column("Places gained", "%+d"),
+        "chance_change": Column("Rating gained", "gain"),
+        "wins": Column("Won", "%d"),
+        "losses": Column("Lost", "%d"),
+        "draws": Column("Drawn", "%d"),
+        "last_five": "Last five",
+        "region": "Region",
+        "maps": Column("Maps", "%d"),
+        "last_played": Column("Last played", "date"),
+        "status": "Status",
+    }
+    return Table(rows.dropna(axis=1, how="all"), columns, "Team ratings")
+
+
+def _best(teams: pd.DataFrame) -> pd.Series:
+    return teams.sort_values("active_rank", kind="stable").iloc[0]
+
+
+def _standings(teams: pd.DataFrame, since: date | None) -> Table:
+    each = teams.to_dict("records")
+    moves = [board.movement(team["rank_change"], new=team["active"]) for team in each]
+    rows = teams.assign(
+        move=moves if since else None,
+        interval=ranges(teams["chance_low"], teams["chance_high"], ".0%"),
+        record=[board.record(team["wins"], team["losses"], team["draws"]) for team in each],
+        thin=teams["maps"].map(lambda n: f"only {counted(n, 'map')}").where(singled_out(teams)),
+        status=teams["active"].map({False: "inactive"}),
+    )
+    spread = f"{INTERVAL.help} The line marks an average team."
+    columns: Columns = {
+        "active_rank": Column("Rank", "%d", style="rank"),
+        "move": Column("Move", help="Places gained or lost.", style="move"),
+        "team": Column("Team", style="team"),
+        "region": Column("Region", style="aside"),
+        "chance": RATING._replace(style="strong"),
+        "interval": INTERVAL._replace(help=spread, style="spread wide"),
+        "record": Column("Record", help="Series won and lost, with any draws between."),
+        "last_five": Column("Last five", help="The latest series is on the right.", style="form"),
+        "maps": Column("Maps", "%d", style="muted wide"),
+        "thin": Column("Note", help=THIN, style="tag"),
+        "status": Column("Status", style="tag"),
+    }
+    return Table(rows.dropna(axis=1, how="all"), columns, "Standings")

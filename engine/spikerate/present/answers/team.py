@@ -1,0 +1,99 @@
+"""One team: its place, its maps, its vetoes and its results. `row` is its own of a `leaderboard`."""
+
+from collections.abc import Hashable, Mapping
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+from spikerate.common.words import counted, written
+from spikerate.forecast.match.habits import HABITS, habit_table
+from spikerate.forecast.match.prediction import results_of
+from spikerate.forecast.ratings.leaderboard import movement, record
+from spikerate.present.answer import Card, Lead, Section
+from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
+from spikerate.results.panel import Panel
+
+Row = Mapping[Hashable, Any]
+
+_SIDES: Columns = {
+    "mean": Column("Wins the map", "percent", "Against the average active team.", style="strong"),
+    "interval": INTERVAL,
+    "attack": Column("Attack", "percent", "The share of its attacking rounds that it should win."),
+    "attack_interval": "Attack, 90%",
+    "defence": Column("Defence", "percent", "The share of defending rounds that it should win."),
+    "defence_interval": "Defence, 90%",
+    "maps": Column("Maps played", "%d", style="muted"),
+}
+_RESULTS: Columns = {
+    "played_at": Column("Date", "date"),
+    "opponent": "Opponent",
+    "score": "Score",
+    "forecast": Column("Forecast", "percent", "Its chance beforehand, as Calibration scores it."),
+    "chance_moved": Column(
+        "Rating moved", "gain", "It can fall after a win that was closer than expected."
+    ),
+    "maps": "Maps",
+    "event": "Event",
+}
+
+
+def lead(row: Row, among: int) -> Lead:
+    rating = f"{row['chance']:.0%}"
+    if not row["active"]:
+        said = (
+            "{} is {}, so it has no rank. Against an average active team it would win {} of maps."
+        )
+        return Lead(said, row["team"], "inactive", rating)
+    said = "{} is {}, and has a {} chance of winning a map against an average one."
+    place = f"number {row['active_rank']} of {counted(among, 'active team')}"
+    return Lead(said, row["team"], place, rating)
+
+
+def cards(row: Row, panel: Panel, since: date | None = None) -> list[Card]:
+    """Its rank, rating, record and form."""
+    rank, likely = "–", "Inactive"
+    if row["active"]:
+        low, high = row["active_rank_low"], row["active_rank_high"]
+        rank = f"#{row['active_rank']}"
+        likely = f"Likely from {low} to {high}" if low < high else "With little doubt"
+    if since:
+        move = movement(row["rank_change"], new=True).capitalize().replace("–", "No move")
+        likely += f". {move} since {written(since)}"
+    span = f"Likely from {row['chance_low']:.0%} to {row['chance_high']:.0%}"
+    counts = "Series in the last 12 months" if panel.dated else "All series"
+    form = row["last_five"]
+    return [
+        Card("Rank", rank, likely),
+        Card("Rating", f"{row['chance']:.1%}", span),
+        Card("Record", record(row["wins"], row["losses"], row["draws"]), counts),
+        Card("Last five", form or "–", "The latest is on the right", style="form" if form else ""),
+    ]
+
+
+def sides(ratings: pd.DataFrame, by: str) -> Table:
+    """Rows of `side_ratings`, which are one team's `by` map, or one map's by team."""
+    prefixes = [prefix for prefix in ("", "attack_", "defence_") if f"{prefix}low" in ratings]
+    intervals = {
+        f"{prefix}interval": ranges(ratings[f"{prefix}low"], ratings[f"{prefix}high"], ".0%")
+        for prefix in prefixes
+    }
+    columns = {by: Column(by.capitalize(), style="name"), **_SIDES}
+    return Table(ratings.assign(**intervals), columns, "Maps and sides")
+
+
+def vetoes(panel: Panel, team: int) -> Section:
+    if not (panel.vetoes["team"] == team).any():
+        return Section(text="These results hold no veto of this team's.")
+    columns: Columns = {"map": "Map", **{habit: Column(habit, "percent") for habit in HABITS}}
+    habits = habit_table(panel, team).sort_values(HABITS[0], ascending=False)
+    note = "How likely each map is to be its choice when all are open, from recent vetoes."
+    return Section(tables=[Table(habits, columns, "Veto habits")], notes=[note])
+
+
+def results(panel: Panel, team: int, history: pd.DataFrame) -> Table:
+    """`history` is the team's rows of `histories`."""
+    rows = results_of(panel, team).dropna(axis=1, how="all")
+    rows["score"] = [record(row["won"], row["lost"]) for row in rows.to_dict("records")]
+    rows = rows.join(history.set_index("series")[["forecast", "chance_moved"]])
+    return Table(rows, _RESULTS, "Recent results")
