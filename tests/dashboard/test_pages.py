@@ -78,7 +78,8 @@ def test_every_page_and_tab_draws(request, kept, write, name, page):
         test.query_params["part"] = tab
         assert not test.run().exception, tab
         assert not test.error, tab
-        assert next(each for each in test.tabs if each.label == tab).children, tab
+        rows = [key for key in ("part", "outer_part") if key in test.session_state]
+        assert tab in [test.session_state[key] for key in rows]
 
 
 @pytest.mark.parametrize("allowed", [False, True])

@@ -1,6 +1,7 @@
 """Going from page to page with the visitor's choices, by the menu or by a link in a table."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -22,7 +23,7 @@ def draw(groups: Mapping[str, Sequence[st.Page]]) -> None:
         _follow_links()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=timedelta(days=1))
 def _follow_links() -> None:
     """Open a link from `address.link` in place. Loading it afresh takes five times as long.
 
