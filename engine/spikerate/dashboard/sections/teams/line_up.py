@@ -4,12 +4,11 @@ import numpy as np
 import streamlit as st
 
 from spikerate.common.cache.memory import kept
-from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.names import fold
 from spikerate.common.words import gain, written
 from spikerate.dashboard import view, what_if
-from spikerate.dashboard.widgets import actions, controls, draw
+from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.players import player_ratings
@@ -86,11 +85,7 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
 
     def keep(players: list[str]) -> None:
         once = {fold(player): player.strip() for player in players if fold(player)}
-        try:
-            new = scenario.setting(name, list(once.values()))
-        except SpikerateError as error:
-            actions.refuse(error)
-            return
+        new = scenario.setting(name, list(once.values()))
         as_ever = set(once) == usual and not moved_region
         what_if.keep(new.without(name) if as_ever else new, actual.panel)
 
