@@ -1,7 +1,4 @@
-"""What all charts share: colours, plain text, and a frame with the title and the source.
-
-Traces are plain dictionaries. Plotly's validating constructors cost more than a page's own work.
-"""
+"""What all charts share: colours, plain text, and a frame with the title and the source."""
 
 import textwrap
 from dataclasses import dataclass, field
@@ -113,7 +110,7 @@ class Chart:
                 | {"font": {"size": 10, "color": GREY}},
             ],
         }
-        return go.Figure({"data": self.traces, "layout": layout}, _validate=False)
+        return go.Figure({"data": self.traces, "layout": layout})
 
 
 def _legend(traces: list[Spec]) -> list[str]:
