@@ -22,6 +22,10 @@ FROZEN = (
     "The last one before the start is graded when the result arrives."
 )
 
+_NONE_FROZEN = (
+    "There are none yet. A forecast is recorded for each match that is scheduled, and is scored "
+    "here once the result is in."
+)
 _TELLING, _MOST_LISTED = 100, 100
 _SCORES: Columns = {
     "model": Column("Model", style="name"),
@@ -29,11 +33,11 @@ _SCORES: Columns = {
     "accuracy": ACCURACY,
 }
 _GAPS: Columns = {
-    "map_log_loss": LOG_LOSS._replace(label="Map log loss"),
     "gap": Column("Gap to ours", "%+.4f", "Its log loss less spikerate's."),
     "gap_interval": Column("Gap, 90%", help="The 90% interval of the paired difference."),
     "verdict": Column("Verdict", help="Whether the rival is really worse than spikerate."),
     "slope": SLOPE,
+    "map_log_loss": LOG_LOSS._replace(label="Map log loss"),
 }
 _DETAILS: Columns = {
     "interval": Column("Log loss, 90%", help="From resampling whole series."),
@@ -76,7 +80,10 @@ def for_fans(test: Backtest | None, record: Ledger) -> Answer:
     columns = {k: spec for k, spec in entries.specs.items() if k not in ("p_elo", "p_win_rate")}
     latest = replace(entries, rows=rows.head(_MOST_LISTED), columns=columns)
     notes = [f"The latest {_MOST_LISTED} are listed."] if len(rows) > _MOST_LISTED else []
-    sections.append(Section("Match by match", FROZEN, [latest], notes=notes))
+    if rows.empty:
+        sections.append(Section("Written down before the match", _NONE_FROZEN))
+    else:
+        sections.append(Section("Match by match", FROZEN, [latest], notes=notes))
     return Answer(lead, sections)
 
 
