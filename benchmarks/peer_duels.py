@@ -16,8 +16,8 @@ else:
     from riix.models.elo import Elo
     from riix.utils.data_utils import MatchupDataset
 
-    duels = pl.read_csv(file).with_columns(won=1.0, step=0)
-    games = MatchupDataset(duels, ["winner", "loser"], "won", time_step_col="step")
+    duels = pl.read_csv(file).with_columns(won=1.0, day=pl.date(2026, 1, 1))
+    games = MatchupDataset(duels, ["winner", "loser"], "won", datetime_col="day")
     model = Elo(games.competitors)
     model.fit_dataset(games)
     model.print_leaderboard(5)
