@@ -4,34 +4,23 @@ from functools import partial
 
 import streamlit as st
 
-from spikerate.common.words import counted, written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.forecasts import event as section
 from spikerate.dashboard.sections.forecasts import event_odds
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.answers.events import NO_EVENTS, extent
 from spikerate.query.events import all_events
-from spikerate.results.events.catalogue import Event, find_event
+from spikerate.query.model import Model
+from spikerate.results.events.catalogue import find_event
 
 TABS = ["Standings", "Odds", "Results", "Upsets"]
-
-
-def extent(event: Event) -> str:
-    days = dict.fromkeys(map(written, event.days[:1] + event.days[-1:]))
-    parts = [
-        " to ".join(days),
-        counted(len(event.teams), "team"),
-        counted(len(event.series), "series"),
-    ]
-    if event.fixtures:
-        parts.append(counted(len(event.fixtures), "fixture"))
-    return " · ".join(filter(None, parts))
 
 
 @shell.page
 def show() -> None:
     current = view.current()
     if not (names := list(all_events(current.dataset))):
-        draw.lead("This dataset holds only scrims, which belong to no event.")
+        draw.lead(NO_EVENTS)
         return
 
     answer = st.container()
@@ -46,11 +35,11 @@ def show() -> None:
             event_odds.show(all_events(current.dataset)[name], section.tiebreakers(), answer)
         return
     with tab, st.spinner("Forecasting the event's series"):
-        report = current.dataset.event(
-            name, tiebreakers=section.tiebreakers(), layers=current.layers
+        report = Model(current.dataset, current.layers).event(
+            name, tiebreakers=section.tiebreakers()
         )
     with answer:
-        draw.lead(report.summary.replace("{}", "{ }"))
+        draw.lead(report.summary)
 
     with tab:
         if part == "Standings":

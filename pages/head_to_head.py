@@ -3,21 +3,14 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections.forecasts import (
-    live,
-    match,
-    opener,
-    preview,
-    scoreboard,
-    share,
-    veto,
-)
+from spikerate.dashboard.sections.forecasts import live, match, opener, preview, share, veto
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match.prediction import map_chances, predict_match, results_of
 from spikerate.forecast.match.reasons import reasons
 from spikerate.forecast.match.veto import pool_note
+from spikerate.present.answers import match as answers
 from spikerate.results.panel import NONE
 
 TABS = ["Why", "Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past meetings", "Method"]
@@ -69,11 +62,13 @@ def show() -> None:
     with teams_row:
         match.swap_button((prediction.team1, prediction.team2), entered)
     with answer:
-        live.lead(now, now.live) if now.live else match.lead(now)
-        scoreboard.show(now, opening.why if opened else "")
+        draw.lead(answers.lead(now))
+        match.scoreboard(now, opening.why if opened else "")
         if forecaster.ageing:
             draw.note(forecaster.ageing)
-        share.button(now)
+        with st.container(horizontal=True, gap="medium"):
+            share.button(now)
+            draw.table_buttons(answers.models(now))
         match.warn_of_thin_records(forecaster.panel, team1, team2)
 
     name, tab = controls.tabs(selection.TAB, TABS)
@@ -113,7 +108,8 @@ def show() -> None:
                 in_play or live.match_of(forecaster, (team1, team2), prediction, pickers), entered
             )
         elif name == "Past meetings":
-            match.meetings(results_of(forecaster.panel, team1, team2), prediction.team1)
+            past = results_of(forecaster.panel, team1, team2)
+            draw.section(answers.meetings(past, prediction.team1), most_rows=8)
         elif outlook:
             veto.outlook(outlook)
         else:

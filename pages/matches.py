@@ -5,10 +5,13 @@ from functools import partial
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view, what_if
-from spikerate.dashboard.sections.forecasts.schedule import by_day, visitors_zone
+from spikerate.dashboard.sections.forecasts.schedule import show as show_list
+from spikerate.dashboard.sections.forecasts.schedule import visitors_zone
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
+from spikerate.present.answers import matches
 from spikerate.query import schedule
+from spikerate.query.model import Model
 
 EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
 
@@ -32,35 +35,24 @@ def show() -> None:
             [EVERY_TEAM, *teams, *schedule.newcomers(dataset)],
             resolve=partial(schedule.find_team, dataset),
         )
-    scenario = None
-    if what_if.is_asked() and current.forecaster().fives:
-        scenario = what_if.chosen(current.actual())
+    model = current.model() if what_if.is_asked() else Model(dataset, current.layers)
     with st.spinner("Forecasting the matches"):
-        found = dataset.matches(
+        found = model.matches(
             event=None if event == EVERY_EVENT else event,
             team=None if team == EVERY_TEAM else team,
-            layers=current.layers,
-            rosters=scenario,
         )
     if not found.upcoming:
         what_if.say_nothing()
     with answer:
-        draw.lead(found.summary.replace("{}", "{ }"))
+        draw.lead(found.summary)
 
-    if found.upcoming:
-        st.header("Coming up", anchor=False)
-        by_day(found.upcoming, panel, zone)
-    if found.awaiting:
-        with st.expander(f"Begun, with no result yet: {len(found.awaiting):,}"):
-            by_day(found.awaiting, panel, zone)
-    if found.recent:
-        st.header(plain(found.last_event or "Latest results"), anchor=False)
-        if any(match.basis == "backtest" for match in found.recent):
-            replayed = " A backtest's chance was worked out afterwards, from earlier days alone."
-            draw.note(found.record + replayed)
-        elif found.record:
-            draw.note(found.record)
-        by_day(found.recent, panel, zone)
+    for part in matches.answer(found, zone).sections:
+        if part.title == matches.AWAITING:
+            with st.expander(f"{part.title}: {len(found.awaiting):,}"):
+                show_list(part, panel)
+        else:
+            st.header(plain(part.title), anchor=False)
+            show_list(part, panel)
     current.say_quick_basis(
         f"Times are in {str(zone).replace('_', ' ')}. Chances are spikerate's, before the veto."
     )

@@ -87,10 +87,10 @@ def test_the_pages_show_the_librarys_figures(cup):
     assert texts(site / "rankings.html", "td.name") == ratings["team"].tolist()
     assert texts(site / "rankings.html", "td > b") == [f"{p:.1%}" for p in ratings["chance"]]
     p = dataset.predict(*NAMES[:2], best_of=1, as_of="2026-01-21").bayes.p
-    upcoming = read(site / "index.html").css(".match:has(.split)")
+    upcoming = read(site / "index.html").css(".match:has(.open)")
     card = next(card for card in upcoming if NAMES[0] in card.text())
-    assert [b.text() for b in card.css(".side > b")] == [f"{p:.0%}", f"{1 - p:.0%}"]
-    assert "4–0" in texts(site / "events" / file_name("<img src=y> Cup"), "td > b")
+    assert [b.text() for b in card.css(".odds > :not(.bar)")] == [f"{p:.0%}", f"{1 - p:.0%}"]
+    assert "4–0" in texts(site / "events" / file_name("<img src=y> Cup"), "td.is-strong")
     graded = dataset.ledger().graded
     right = ((graded["p"] > 0.5) == graded["won"]).sum()
     assert f"the favourite won {right} of 5," in texts(site / "track-record.html", "main")[0]

@@ -19,7 +19,6 @@ from spikerate.cli.options import (
     Rosters,
 )
 from spikerate.cli.output import (
-    between,
     figure,
     print_json,
     print_table,
@@ -60,6 +59,7 @@ def predict(
     """Forecast a map, a series, or a list of matches."""
     from spikerate.common.tables.encoding import as_text
     from spikerate.common.tables.upload import TEXT, Upload
+    from spikerate.present.answers.match import answer
 
     if file and not any(
         (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
@@ -86,32 +86,14 @@ def predict(
     keys, line = basis(model)
     if json:
         return print_json(prediction.as_json() | keys)
-    say(prediction.title)
-    if live := prediction.live:
-        score = "At {}-{} in maps and {}-{} in rounds".format(*live.won, *live.round_score)
-        say(f"{score}, {prediction.team1} has a {live.p_map:.1%} chance of this map.")
-        if live.p_round is not None:
-            say(
-                f"It wins the next round {live.p_round:.0%} of the time. Its chance of the match is "
-                f"then {live.if_won:.1%}, and otherwise {live.if_lost:.1%}."
-            )
-    chances = {
-        "spikerate": prediction.bayes,
-        "Elo": prediction.elo,
-        "Win rate": prediction.win_rate,
-    }
-    print_table(
-        ["Model", f"{prediction.team1} wins", "90% interval"],
-        ([name, figure(c.p, ".1%"), between(c.low, c.high, ".1%")] for name, c in chances.items()),
-    )
-    if prediction.best_of > 1:
-        say("  ".join(f"{a}-{b}: {shown}" for (a, b), shown in prediction.score_shares(1).items()))
-    return say(line)
+    return show(answer(prediction), line)
 
 
 def _print_list(
     model: "Model", file: Path, found: "Fixtures", encoding: str | None, *, json: bool
 ) -> None:
+    from spikerate.present.answers.match import of_list
+
     warn_of(found.problems)
     if not found.predictions:
         raise SpikerateError(f"{file} has no match to forecast. Write: FNATIC vs NRG, Bo3")
@@ -121,21 +103,7 @@ def _print_list(
         notes = {"problems": list(map(str, found.problems)), "encoding": encoding}
         return print_json(keys | {"matches": matches} | notes)
     say_encoding(encoding)
-    print_table(
-        ["Team", "Opponent", "Best of", "Wins", "90% interval", "By Elo"],
-        (
-            [
-                p.team1,
-                p.team2,
-                p.best_of,
-                figure(p.bayes.p, ".1%"),
-                between(p.bayes.low, p.bayes.high, ".0%"),
-                figure(p.elo.p, ".1%"),
-            ]
-            for p in found.predictions
-        ),
-    )
-    return say(line)
+    return show(of_list(found.predictions), line)
 
 
 def ratings(

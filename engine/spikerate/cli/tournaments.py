@@ -1,12 +1,12 @@
 """`simulate`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.odds import odds_document, print_days, print_odds
 from spikerate.cli.options import (
     AsOf,
     DatasetName,
@@ -18,8 +18,7 @@ from spikerate.cli.options import (
     Priors,
     Rosters,
 )
-from spikerate.cli.output import print_json, say
-from spikerate.cli.pickem import print_picks
+from spikerate.cli.output import print_json, say, show
 from spikerate.common.errors import SpikerateError
 
 
@@ -65,6 +64,9 @@ def simulate(
     """Give each team's chance to reach each round of a tournament, to qualify and to win it."""
     from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.forecast.tournament.points import parse_points
+    from spikerate.present.answer import Section
+    from spikerate.present.answers import odds as answers
+    from spikerate.present.answers import pickem as picked
 
     if by_day and rosters:
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
@@ -80,7 +82,7 @@ def simulate(
             seed=seed,
         )
         picks = Pickem.of(odds, worth) if pickem or worth else None
-        document = odds_document(odds) | (picks.as_json() if picks else {})
+        document = answers.document(odds) | (picks.as_json() if picks else {})
         if by_day and event is None:
             raise SpikerateError(
                 "Only an event has odds by day. Give --event, or leave --by-day out."
@@ -96,9 +98,12 @@ def simulate(
     keys, line = basis(model)
     if json:
         return print_json(keys | document)
-    print_odds(odds)
+    answer = answers.answer(odds)
     if document.get("by_day"):
-        print_days(odds, days)
+        history = Section(tables=[answers.by_day(odds, days, brief=True)])
+        answer = replace(answer, sections=[*answer.sections, history])
     if picks:
-        print_picks(picks)
-    return say(line)
+        show(answer)
+        say()
+        answer = picked.answer(picks)
+    return show(answer, line)

@@ -26,9 +26,8 @@ NOTHING_PUBLIC = "{} has no results to show yet."
 _STALE_DAYS = 14
 _TITLE = "page_title"
 _FOLDER = Path(__file__).parent
-_STYLE = (
-    f"<style>{asset('answer.css')}{(_FOLDER / 'style.css').read_text(encoding='utf-8')}</style>"
-)
+_OWN_STYLE = (_FOLDER / "style.css").read_text(encoding="utf-8")
+_STYLE = f"<style>{asset('answer.css')}{asset('matches.css')}{_OWN_STYLE}</style>"
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 

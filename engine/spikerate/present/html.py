@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from spikerate.common import words
 from spikerate.forecast.match.preview import Preview
 from spikerate.present.answers.preview import answer
 
@@ -15,6 +16,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.globals["words"] = words
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 

@@ -13,7 +13,8 @@ from spikerate.common.words import chance, chances_between, gain, rounded, writt
 
 class Column(NamedTuple):
     """`format` is a printf pattern, `date`, `percent` for a share, `gain` for a change in one, or
-    `chance` for a share that must not be rounded to none or all. Text has none.
+    `chance` for a share that must not be rounded to none or all, and `rough` for the same in whole
+    percents. Text has none.
 
     `whole` is a `chance` that adds up to 100%: down its column, or across the row if several
     columns have it. `style` tells HTML what a cell holds, in the words that `answer.html` lists.
@@ -45,6 +46,8 @@ class Column(NamedTuple):
                 return f"{value:,.0f}"
             case "gain":
                 return gain(value)
+            case "rough":
+                return chance(value, 0)
             case "chance" | "whole":
                 return chance(value) if value else "–"
             case pattern:

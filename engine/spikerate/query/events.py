@@ -1,6 +1,5 @@
 """What happened at an event, and how well it was forecast."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +11,8 @@ import pandas as pd
 
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
+from spikerate.common.scoring.calibration import for_favourite
+from spikerate.common.scoring.metrics import biggest_upsets, given_to_winner
 from spikerate.common.words import listed
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.tournament.standings import standings
@@ -23,7 +24,6 @@ from spikerate.query.schedule import Match
 from spikerate.results.events.catalogue import Event, events_of, find_event
 
 _FINAL = re.compile(r"(grand[ -]?)?finals?", re.IGNORECASE)
-_UPSETS = 10
 _MOST_LEADERS = 4
 
 
@@ -61,44 +61,38 @@ class EventReport:
     @property
     def called(self) -> int:
         """How many series had both a favourite and a winner."""
-        return sum(match.called is not None for match in self.results)
+        return schedule.scores(self.results).called
 
     @property
     def called_right(self) -> int:
-        return sum(bool(match.called) for match in self.results)
+        return schedule.scores(self.results).right
 
     @property
     def expected_right(self) -> float:
         """How many the favourites would win on average, if the chances were true."""
-        return sum(max(p, 1 - p) for match, p in self._given() if match.called is not None)
+        _, p, won = schedule.decided(self.results)
+        return float(for_favourite(p, won)[0].sum())
 
     @property
     def log_loss(self) -> float | None:
-        losses = [-math.log(p) for _, p in self._given()]
-        return sum(losses) / len(losses) if losses else None
+        scores = schedule.scores(self.results)
+        return scores.log_loss if scores.n else None
 
     @property
     def upsets(self) -> pd.DataFrame:
-        """The wins that were given the least `chance`. A favourite's win is never among them."""
-        lost = sorted(((m, p) for m, p in self._given() if p < 0.5), key=lambda pair: pair[1])
-        rows = [
-            (
-                m.date,
-                m.stage,
-                m.winner,
-                m.team2 if m.winner == m.team1 else m.team1,
-                *sorted(m.score or ())[::-1],
-                p,
-            )
-            for m, p in lost[:_UPSETS]
-        ]
+        """The upsets that were given the least `chance`."""
+        matches, p, won = schedule.decided(self.results)
+        given, rows = given_to_winner(p, won), []
+        for n in biggest_upsets(p, won):
+            m = matches[n]
+            loser = m.team2 if won[n] else m.team1
+            rows.append((m.date, m.stage, m.winner, loser, *sorted(m.score or ())[::-1], given[n]))
         columns = ["date", "stage", "winner", "loser", "won", "lost", "chance"]
         return pd.DataFrame(rows, columns=columns)
 
     @property
     def summary(self) -> str:
-        calls = f" We called {self.called_right:,} of {self.called:,} series right."
-        return self._state() + calls * bool(self.called)
+        return f"{self._state()} {schedule.record(self.results)}".strip()
 
     @property
     def notes(self) -> list[str]:
@@ -110,13 +104,8 @@ class EventReport:
                 f"Round difference leaves out {unscored:,} of {len(self.results):,} series, "
                 "which lack a map's round score."
             )
-        if frozen := sum(match.basis == "frozen" for match in self.results):
-            notes.append(f"The chances of {frozen:,} series were frozen before the match.")
-        if any(match.basis == "backtest" for match in self.results):
-            notes.append(
-                f"{'The other chances' if frozen else 'Chances'} were worked out afterwards, "
-                "each from earlier days alone."
-            )
+        if basis := schedule.basis_note(self.results):
+            notes.append(basis)
         if 0 < self.called < len(self.results):
             uncalled = len(self.results) - self.called
             notes.append(f"Our record leaves out {uncalled:,} series with a draw or no favourite.")
@@ -139,14 +128,6 @@ class EventReport:
             "notes": self.notes,
         }
 
-    def _given(self) -> list[tuple[Match, float]]:
-        """Each series that was forecast and won, with its winner's chance."""
-        return [
-            (m, m.p if m.winner == m.team1 else 1 - m.p)
-            for m in self.results
-            if m.p is not None and m.winner
-        ]
-
     def _state(self) -> str:
         event = self.event
         if not event.series:
@@ -157,7 +138,7 @@ class EventReport:
             score = "–".join(map(str, sorted(last.maps or ())[::-1]))
             if _FINAL.fullmatch(last.round) and not event.fixtures:
                 return f"{last.winner} won the final, beating {last.loser} {score}."
-            where = f" ({last.round})" * bool(last.round)
+            where = f" ({last.round})" if last.round else ""
             return f"In the latest series, {last.winner} beat {last.loser} {score}{where}."
         top = self.tables[(self.tables["phase"] == phase.name) & (self.tables["place"] == 1)]
         if not 0 < len(top) <= _MOST_LEADERS:
@@ -183,7 +164,7 @@ def named_event(contents: Contents, typed: str | None) -> Event:
 
 
 def backtest_start(contents: Contents, event: Event | None, start: date | None = None) -> date:
-    """The day given, else the default one, unless the event was over by then."""
+    """The day given, else the default one, or the event's first if that is earlier."""
     default = default_start(contents.panel)
     if event is None:
         return start or default
@@ -194,7 +175,7 @@ def backtest_start(contents: Contents, event: Event | None, start: date | None =
             f"Nothing was played in {event.name} from {start} on: its results end on "
             f"{event.days[-1]}. Start the test earlier."
         )
-    return start or (default if default <= event.days[-1] else event.days[0])
+    return start or min(default, event.days[0])
 
 
 def event_list(contents: Contents) -> pd.DataFrame:

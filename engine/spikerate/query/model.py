@@ -39,6 +39,7 @@ from spikerate.model.layers import DEFAULT, Layers, parse_layers
 from spikerate.query.basis import Basis, basis_of, fit_behind, source_line
 from spikerate.query.contents import Contents
 from spikerate.query.event_odds import odds_by_day, odds_under, plan_of
+from spikerate.query.events import EventReport, event_report
 from spikerate.query.forecasters import fitted, forecaster_of
 from spikerate.query.scenarios import RosterChoice, applied, read_scenario
 from spikerate.query.schedule import Schedule, schedule
@@ -186,6 +187,11 @@ class Model:
 
     def matches(self, *, event: str | None = None, team: str | None = None) -> Schedule:
         return schedule(self.contents, self.layers, event, team, self.scenario)
+
+    def event(
+        self, name: str | None = None, *, tiebreakers: str | Iterable[str] | None = None
+    ) -> EventReport:
+        return event_report(self.contents, name, self.layers, tiebreakers)
 
     def leaderboard(self, since: date | None = None) -> pd.DataFrame:
         """`ratings` indexed by each team's number, with the highest `chance` first."""

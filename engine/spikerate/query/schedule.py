@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
+from spikerate.common.arrays import Bools, Floats
 from spikerate.common.cache.memory import kept
 from spikerate.common.dates import now
 from spikerate.common.names import find, fold, fold_title
-from spikerate.common.words import counted, written
+from spikerate.common.scoring import metrics
+from spikerate.common.words import sides, written
 from spikerate.evaluate.ledger import CHANCES, grade
 from spikerate.evaluate.rivals import MODELS, Forecasts
 from spikerate.forecast.match.prediction import Chance
@@ -24,7 +27,7 @@ from spikerate.results.identity.same_map import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
 
-_LATEST, _WHOLE_EVENT = 20, 200
+_LATEST = 20
 _OFF_SEASON = timedelta(days=21)
 
 
@@ -61,9 +64,18 @@ class Match:
     @property
     def called(self) -> bool | None:
         """Whether the favourite won, if there was both a favourite and a winner."""
-        if self.p in (None, 0.5) or self.winner is None:
+        if self.p is None or self.winner is None:
             return None
-        return (self.models["bayes"].p > 0.5) == (self.winner == self.team1)
+        return metrics.called_right(self.p, self.winner == self.team1)
+
+    @property
+    def outcome(self) -> str:
+        """How the forecast of a result did, in a word or two."""
+        if self.p is None or not self.score:
+            return ""
+        if self.winner is None:
+            return "Drawn"
+        return metrics.outcome(self.p, self.winner == self.team1) or "No favourite"
 
     def local(self, zone: tzinfo | None = None) -> datetime | None:
         """The start in that zone, by default the computer's. A bare day is the same everywhere."""
@@ -94,13 +106,12 @@ class Schedule:
             first = self.upcoming[0]
             p, teams = first.models["bayes"].p, (first.team1, first.team2)
             favourite, other = teams if p >= 0.5 else teams[::-1]
+            said = f"Next up, {favourite} has a {sides(p)[p < 0.5]} chance of beating {other}."
             count = len(self.upcoming)
-            return (
-                f"Next up, {favourite} has a {max(p, 1 - p):.0%} chance of beating {other}."
-                + f" {count:,} matches are scheduled." * (count > 1)
-            )
-        why = ", so these results are out of date or it is the off-season"
-        said = "No match is scheduled" + why * self.off_season
+            return f"{said} {count:,} matches are scheduled." if count > 1 else said
+        said = "No match is scheduled"
+        if self.off_season:
+            said += ", so these results are out of date or it is the off-season"
         if not (self.recent and (last := self.recent[0].date)):
             return f"{said}."
         if self.last_event:
@@ -109,21 +120,48 @@ class Schedule:
 
     @property
     def record(self) -> str:
-        """How the favourites in `recent` did. Frozen and replayed chances are counted apart."""
-        sentences = []
-        for basis, words in (
-            ("frozen", "frozen before the match"),
-            ("backtest", "in the backtest"),
-        ):
-            calls = [m.called for m in self.recent if m.basis == basis and m.called is not None]
-            if calls:
-                of = counted(len(calls), "forecast")
-                sentences.append(f"The favourite won {sum(calls):,} of {of} {words}.")
-        return " ".join(sentences)
+        """How the favourites in `recent` did."""
+        return record(self.recent)
 
     def as_json(self) -> dict[str, Any]:
         lists = {"upcoming": self.upcoming, "awaiting": self.awaiting, "recent": self.recent}
         return vars(self) | {key: [m.as_json() for m in each] for key, each in lists.items()}
+
+
+def decided(matches: Sequence[Match]) -> tuple[list[Match], Floats, Bools]:
+    """Those with a forecast and a winner, team 1's chance in each, and whether it won."""
+    found = [match for match in matches if match.p is not None and match.winner]
+    won = np.array([match.winner == match.team1 for match in found], bool)
+    return found, np.array([match.p for match in found], float), won
+
+
+def scores(matches: Sequence[Match]) -> metrics.Scores:
+    return metrics.score(*decided(matches)[1:])
+
+
+def record(matches: Sequence[Match]) -> str:
+    """How many were called right in all, and then apart if some were frozen and some replayed."""
+    whole, frozen = scores(matches), scores([m for m in matches if m.basis == "frozen"])
+    if not whole.called:
+        return ""
+    said = f"We called {whole.right:,} of {whole.called:,} series right"
+    if frozen.called in (0, whole.called):
+        return f"{said}."
+    return (
+        f"{said}: {frozen.right:,} of {frozen.called:,} frozen before the match, and "
+        f"{whole.right - frozen.right:,} of {whole.called - frozen.called:,} in the backtest."
+    )
+
+
+def basis_note(matches: Sequence[Match]) -> str:
+    """Where the chances of these results come from."""
+    said = []
+    if frozen := sum(match.basis == "frozen" for match in matches):
+        said.append(f"The chances of {frozen:,} series were frozen before the match.")
+    if any(match.basis == "backtest" for match in matches):
+        chances = "The other chances" if frozen else "Chances"
+        said.append(f"{chances} were worked out afterwards, each from earlier days alone.")
+    return " ".join(said)
 
 
 def schedule(
@@ -160,7 +198,7 @@ def schedule(
             [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
             for each in (upcoming, awaiting)
         )
-    latest = played.iloc[-(_WHOLE_EVENT if event else _LATEST) :]
+    latest = played if event else played.iloc[-_LATEST:]
     recent = list(results(contents, latest[::-1], layers))
     return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
 

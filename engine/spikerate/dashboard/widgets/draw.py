@@ -19,6 +19,7 @@ from spikerate.present.table import Column, Table
 from spikerate.present.text import copies
 
 _ROW_HEIGHT = 35
+_CHANCES = ("chance", "whole", "rough")
 _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
 
 
@@ -70,7 +71,7 @@ def table(shown: Table, *, most_rows: int = 12) -> None:
     specs, values = shown.specs, shown.values
     shares = {field: values[field] * 100 for field, spec in specs.items() if spec.format in _SHARES}
     cells: Any = values.assign(**shares)
-    if chances := [field for field, spec in specs.items() if spec.format in ("chance", "whole")]:
+    if chances := [field for field, spec in specs.items() if spec.format in _CHANCES]:
         cells = cells.style.format(specs[chances[0]].write, chances, na_rep="")
     if shown.heading:
         st.markdown(f"**{plain(shown.heading)}**")
@@ -144,7 +145,7 @@ def _configured(spec: Column) -> Any:
         return st.column_config.TextColumn(spec.label, help=spec.help, width=spec.width)
     if spec.format == "date":
         return st.column_config.DateColumn(spec.label, help=spec.help, format="D MMM YYYY")
-    pattern = {**_SHARES, "chance": None, "whole": None}.get(spec.format, spec.format)
+    pattern = {**_SHARES, **dict.fromkeys(_CHANCES)}.get(spec.format, spec.format)
     return st.column_config.NumberColumn(
         spec.label, help=spec.help, format=pattern, alignment="left", width=spec.width
     )

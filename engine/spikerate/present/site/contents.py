@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +21,18 @@ from spikerate.forecast.ratings.leaderboard import default_since
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.ingest.refresh import credits
 from spikerate.model.layers import Layers
+from spikerate.present.answer import Section
+from spikerate.present.answers import events as event_answers
+from spikerate.present.answers import matches as listed
+from spikerate.present.answers.odds import of_event
 from spikerate.present.site.folder import Published, check_folder, write_site
 from spikerate.present.site.pages import pages
-from spikerate.present.site.records import LENGTHS, Picker, Site, TeamPage
+from spikerate.present.site.records import LENGTHS, EventPage, Picker, Site, TeamPage
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
-from spikerate.query.events import EventReport, all_events, event_report
+from spikerate.query.events import all_events
 from spikerate.query.model import Model
+from spikerate.results.events.catalogue import Event
 from spikerate.results.panel import NONE, Panel
 
 MOST_TEAMS, MOST_IN_PICKER, MOST_EVENTS = 300, 80, 24
@@ -52,7 +59,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     matches, events = schedule.schedule(dataset, layers), all_events(dataset)
     teams = list(_team_pages(dataset, forecaster, layers, ranked, matches.upcoming))
     progress("Drawing up the events", 0.5)
-    reports = _events(dataset, layers)
+    reports = list(_events(model))
     progress("Forecasting every match-up", 0.7)
     picker = _picker(forecaster, ranked)
 
@@ -77,7 +84,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
         since=since,
         active=len(active),
         teams=teams,
-        matches=matches,
+        matches=listed.answer(matches, UTC),
         events=reports,
         all_events=len(events),
         ledger=grade(dataset.entries, panel, dataset.fixtures),
@@ -134,10 +141,27 @@ def _team_pages(
         )
 
 
-def _events(dataset: Contents, layers: Layers) -> list[EventReport]:
+def _events(model: Model) -> Iterator[EventPage]:
     """Those with matches to come, then the others from the latest."""
-    events = sorted(all_events(dataset).values(), key=lambda event: not event.fixtures)
-    return [event_report(dataset, event.name, layers, None) for event in events[:MOST_EVENTS]]
+    events = sorted(all_events(model.contents).values(), key=lambda event: not event.fixtures)
+    for event in events[:MOST_EVENTS]:
+        report = model.event(event.name)
+        tables = [*event_answers.standings(report), *event_answers.upsets(report)]
+        current, before = _odds(model, event)
+        figures, lists = event_answers.figures(report), event_answers.results(report, UTC)
+        yield EventPage(event.name, report, figures, [*current, *tables, *before], lists)
+
+
+def _odds(model: Model, event: Event) -> tuple[list[Section], list[Section]]:
+    """Its odds now or, once it is over, before it began. An event of no known format has neither."""
+    with suppress(SpikerateError):
+        odds = model.odds(event=event.name)
+        if odds.state.playable():
+            return of_event(odds, "Odds"), []
+        if event.days and event.days[0] != model.contents.panel.first_day:
+            odds = model.on(event.days[0]).odds(event=event.name)
+            return [], of_event(odds, "Odds before it began")[:1]
+    return [], []
 
 
 def _picker(forecaster: Forecaster, ranked: pd.DataFrame) -> Picker:

@@ -3,14 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from datetime import UTC
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from spikerate.common import words
 from spikerate.common.names import core, fold, fold_title
 from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings import leaderboard
-from spikerate.present.answers import track_record
+from spikerate.present.answers import matches, track_record
 from spikerate.present.html import TEMPLATES, asset
 from spikerate.present.site import figures
 from spikerate.present.site.records import LENGTHS, Site
@@ -45,9 +46,9 @@ def _crest(name: str) -> tuple[str, int]:
 
 def pages(site: Site) -> Iterator[tuple[str, str]]:
     teams = {team.name: f"teams/{file_name(team.name)}" for team in site.teams}
-    events = {fold_title(r.event.name): f"events/{file_name(r.event.name)}" for r in site.events}
+    events = {fold_title(each.name): f"events/{file_name(each.name)}" for each in site.events}
     assets = {
-        "spikerate.css": asset("answer.css") + asset("site/spikerate.css"),
+        "spikerate.css": asset("answer.css") + asset("matches.css") + asset("site/spikerate.css"),
         "spikerate.js": asset("site/spikerate.js"),
     }
 
@@ -61,14 +62,13 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     shared = {
         "site": site,
         "menu": MENU,
-        "words": words,
+        "section_of": partial(matches.section, zone=UTC),
         "board": leaderboard,
         "copies": copies,
         "event_page": lambda name: events.get(fold_title(name)),
         "compare": compare,
         "pool_note": pool_note(site.panel.pool_day),
         "crest_of": _crest,
-        "signed": lambda number: f"{number:+d}".replace("-", "−") if number else "0",
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
     }
@@ -90,6 +90,6 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     for team in site.teams:
         trend = figures.trend(team, dated=site.panel.dated)
         yield page(teams[team.name], "team", team=team, trend=trend)
-    for report in site.events:
-        yield page(events[fold_title(report.event.name)], "event", report=report)
+    for event in site.events:
+        yield page(events[fold_title(event.name)], "event", event=event)
     yield from assets.items()

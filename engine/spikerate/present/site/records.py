@@ -9,8 +9,9 @@ import pandas as pd
 from spikerate.common.arrays import Floats
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
+from spikerate.present.answer import Answer, Card, Section
 from spikerate.query.events import EventReport
-from spikerate.query.schedule import Match, Schedule
+from spikerate.query.schedule import Match
 from spikerate.results.panel import Panel
 
 LENGTHS = (1, 3, 5)
@@ -26,6 +27,16 @@ class TeamPage(NamedTuple):
     maps: pd.DataFrame
     upcoming: "list[Match]"
     results: "list[Match]"
+
+
+class EventPage(NamedTuple):
+    """`sections` hold its odds, standings and upsets, and `lists` its matches."""
+
+    name: str
+    report: EventReport
+    figures: list[Card]
+    sections: list[Section]
+    lists: list[Section]
 
 
 class Picker(NamedTuple):
@@ -53,8 +64,8 @@ class Site(NamedTuple):
     since: date | None
     active: int
     teams: list[TeamPage]
-    matches: "Schedule"
-    events: "list[EventReport]"
+    matches: Answer
+    events: list[EventPage]
     all_events: int
     ledger: Ledger
     backtest: Backtest | None

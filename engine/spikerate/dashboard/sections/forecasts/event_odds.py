@@ -18,8 +18,8 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.tournament.event_plan import Plan
 from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import Odds
+from spikerate.present.answers import odds as answers
 from spikerate.present.charts.odds import chances_by_day
-from spikerate.present.table import Column, Columns, Table
 from spikerate.query.basis import source_line
 from spikerate.query.event_odds import days_of, odds_by_day, odds_under, plan_of
 from spikerate.results.events.catalogue import Event
@@ -43,9 +43,9 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
         if plan.is_league:
             with row, st.container(width=_BOX):
                 plan = planned(_playoffs(plan), tiebreakers)
-        odds = _odds(current.forecaster(day), plan)
+        odds = _odds(current.model(day).forecaster, plan)
         with answer:
-            section.lead(odds)
+            draw.lead(answers.lead(odds))
     except SpikerateError as error:
         with answer:
             draw.lead("There are no odds for {} as it is set up here.", event.name)
@@ -56,7 +56,8 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
         draw.note(" ".join(odds.notes))
     above = st.container()
     section.show(odds)
-    _next_matches(odds)
+    for part in answers.next_matches(odds):
+        draw.section(part, most_rows=24)
     with st.container() if odds.state.playable() else above:  # once it is over, the story leads
         _history(odds, plan)
     current.say_basis(odds.forecaster)
@@ -98,37 +99,20 @@ def _playoffs(plan: Plan) -> int | None:
     return None if shown == usual else int(shown)
 
 
-def _next_matches(odds: Odds) -> None:
-    rows, goal, verb = section.goal_of(odds)
-    racing = rows[(rows[goal] > 0) & (rows[goal] < 1)]
-    following = racing[[goal]].join(odds.next_matches, how="inner")
-    if following.empty:
-        return
-    columns: Columns = {
-        "team": "Team",
-        f"{goal}_if_won": Column("With a win", "chance", f"Its chance to {verb} after a win."),
-        f"{goal}_if_lost": Column("Without", "chance", f"Its chance to {verb} otherwise."),
-        goal: Column("Now", "chance"),
-        "opponent": "Plays",
-        "p_match": Column("Wins that", "chance"),
-        "round": "Round",
-    }
-    st.markdown(f"**What the next match does to the chance to {verb}**")
-    draw.table(Table(following, columns, "Next matches"), most_rows=24)
-
-
 def _history(odds: Odds, plan: Plan) -> None:
     current = view.current()
     with draw.progress_bar() as progress:
         days = odds_by_day(current.dataset, plan, current.layers, odds.forecaster.as_of, progress)
     if days["as_of"].nunique() < 2:
         return
-    _, goal, verb = section.goal_of(odds)
+    _, goal, verb = answers.goal_of(odds)
     with st.container(width=280):
         team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)])
     follow = None if team == _EVERYONE else team
-    title = f"{follow}: chance to {verb}, day by day" if follow else f"Chance to {verb}, day by day"
+    table = answers.by_day(odds, days)
+    title = f"{follow}: chance to {verb}, day by day" if follow else table.heading
     actual = source_line(current.dataset, odds.forecaster.as_of)
     draw.chart(chances_by_day(title, days, goal, follow), "odds_by_day", actual)
+    draw.table_buttons(table)
     if odds.forecaster.fives:
         draw.note("The chart leaves out the what-if rosters.")

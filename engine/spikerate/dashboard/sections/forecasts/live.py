@@ -6,7 +6,7 @@ import streamlit as st
 
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
-from spikerate.common.words import chance, sides
+from spikerate.common.words import chance
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.draw import Card
@@ -16,6 +16,7 @@ from spikerate.forecast.live.chance import LiveMatch
 from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
 from spikerate.forecast.live.rounds import is_over
 from spikerate.forecast.match.prediction import Live, Prediction
+from spikerate.present.answers.match import swing
 from spikerate.present.charts.live import match_so_far
 
 _match = kept(2)(LiveMatch)
@@ -38,19 +39,6 @@ def moments(best_of: int) -> list[Moment]:
     except SpikerateError as error:
         selection.LIVE.refuse(str(error))
         return []
-
-
-def lead(now: Prediction, live: Live) -> None:
-    ahead = now.bayes.p >= 0.5
-    teams = (now.team1, now.team2) if ahead else (now.team2, now.team1)
-    if now.bayes.p in (0, 1):
-        return draw.lead("{} has beaten {}.", *teams)
-    won, rounds = (score if ahead else score[::-1] for score in (live.won, live.round_score))
-    maps = "{}–{} in maps and ".format(*won) * (now.best_of > 1)
-    sentence = (
-        f"At {maps}{rounds[0]}–{rounds[1]} in rounds, {{}} has a {{}} chance of beating {{}}."
-    )
-    return draw.lead(sentence, teams[0], sides(now.bayes.p)[not ahead], teams[1])
 
 
 def show(match: LiveMatch, entered: list[Moment]) -> None:
@@ -104,13 +92,12 @@ def _worth(now: Prediction, live: Live) -> None:
     figures = [Card("This map", chance(live.p_map, 0), f"for {now.team1}")]
     if live.p_round is not None and live.if_won is not None and live.if_lost is not None:
         goal = "series" if now.best_of > 1 else "map"
-        swing = f"{goal}: {chance(live.if_won, 0)} if won, {chance(live.if_lost, 0)} if lost"
         figures += [
             Card("Next round", chance(live.p_round, 0), f"for {now.team1}"),
             Card(
                 "Round's swing",
                 f"{live.if_won - live.if_lost:.0%}",
-                swing,
+                f"{goal}: {swing(live)}",
                 f"The gap between the chance of the {goal} after winning this round and after losing it.",
             ),
         ]
@@ -135,9 +122,9 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
     with box, st.form(f"score_{moment}", border=False):
         typed = {}
         scores = [("rounds", moment.round_score, MOST_ROUNDS)]
-        for what, score, most in [("maps", moment.won, now.best_of // 2)] * (
-            now.best_of > 1
-        ) + scores:
+        if now.best_of > 1:
+            scores.insert(0, ("maps", moment.won, now.best_of // 2))
+        for what, score, most in scores:
             with st.container(horizontal=True, wrap=False):
                 one, other = (
                     st.number_input(plain(f"{team}'s {what}"), 0, most, value)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from spikerate.common.arrays import Floats
 from spikerate.common.names import fold
-from spikerate.common.words import counted, sides, written
+from spikerate.common.words import counted, written
 from spikerate.dashboard import address, selection
 from spikerate.dashboard.widgets import bars, draw
 from spikerate.dashboard.widgets.text import plain
@@ -17,20 +17,15 @@ from spikerate.forecast.match import round_scores
 from spikerate.forecast.match.prediction import Prediction, by_map
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.model.layers.region import BACK_FROM_ABROAD
+from spikerate.present.answers import match as answers
+from spikerate.present.answers.match import with_scores as with_scores
 from spikerate.present.charts import match as charts
-from spikerate.present.table import Column, Columns, Table
 from spikerate.results.panel import Panel
 
 
-def lead(prediction: Prediction) -> None:
-    p, teams = prediction.bayes.p, (prediction.team1, prediction.team2)
-    where = prediction.occasion
-    if round(p, 2) == 0.5:
-        draw.lead(f"{{}} against {{}} is a coin flip {where}.", *teams)
-    else:
-        favourite, other = teams if p > 0.5 else teams[::-1]
-        sentence = f"{{}} has a {{}} chance of beating {{}} {where}."
-        draw.lead(sentence, favourite, sides(p)[p < 0.5], other)
+def scoreboard(prediction: Prediction, context: str = "") -> None:
+    """`context` says which match this is, if it is a real one."""
+    st.html(bars.scoreboard(prediction, context, answers.edge, answers.how_sure(prediction)))
 
 
 def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
@@ -84,7 +79,7 @@ def map_by_map(forecaster: Forecaster, teams: tuple[int, int], pool: list[int]) 
         for row in by_map(forecaster, *teams, pool).to_dict("records")
     ]
     note = "The chance of winning each map on its own, before we know who picked it."
-    if not {"map", "side"} & set(forecaster.layers):
+    if not forecaster.rates_maps:
         note = "Switch the map layer on to tell the maps apart."
     bars.rows("Map by map", lines, note, (one, two))
 
@@ -121,34 +116,17 @@ def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
 
 
 def _series_scores(prediction: Prediction) -> None:
-    likeliest, lines = max(each.p for each in prediction.scores.values()), []
-    for (won, lost), shown in prediction.score_shares().items():
-        found, second = prediction.scores[won, lost], won < lost
-        label = f"{prediction.team2} {lost}–{won}" if second else f"{prediction.team1} {won}–{lost}"
-        bar = bars.filled(found.p / likeliest, shown, second=second)
-        lines.append((label, bar, _range_for(label, found.low or 0, found.high or 0)))
+    rows = answers.series_scores(prediction, 0).rows
+    lines = [
+        (
+            row["score"],
+            bars.filled(row["p"] / rows["p"].max(), row["shown"], second=row["second"]),
+            _range_for(row["score"], row["low"] or 0, row["high"] or 0),
+        )
+        for row in rows.to_dict("records")
+    ]
     bars.rows("Series score", lines)
 
 
 def _range_for(subject: str, low: float, high: float) -> str:
     return f"{subject}: we are 90% sure that the true chance is {low:.0%} to {high:.0%}."
-
-
-def meetings(results: pd.DataFrame, team: str) -> None:
-    if results.empty:
-        return draw.note("They have not met in these results.")
-    won, lost = (results["won"] > results["lost"]).sum(), (results["won"] < results["lost"]).sum()
-    draw.note(f"{team} has won {won} and lost {lost}. Scores are from its side.")
-    columns: Columns = {
-        "played_at": Column("Date", "date"),
-        "score": "Score",
-        "maps": "Maps",
-        "event": "Event",
-    }
-    return draw.table(Table(with_scores(results), columns, "Past meetings"), most_rows=8)
-
-
-def with_scores(results: pd.DataFrame) -> pd.DataFrame:
-    """Add the series score, and drop what these results do not have."""
-    score = results["won"].astype(str) + "–" + results["lost"].astype(str)
-    return results.assign(score=score).dropna(axis=1, how="all")

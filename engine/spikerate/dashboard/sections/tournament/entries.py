@@ -9,7 +9,6 @@ from spikerate.common.words import chance
 from spikerate.dashboard import selection
 from spikerate.dashboard.sections.tournament.changes import enter, offer_undo
 from spikerate.dashboard.sections.tournament.current import choices, key_for, odds_of
-from spikerate.dashboard.sections.tournament.odds import goal_of
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
@@ -18,6 +17,7 @@ from spikerate.forecast.tournament.edits import described, fitted, with_entry, w
 from spikerate.forecast.tournament.file import Result, Tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.state import Score
+from spikerate.present.answers.odds import goal_of
 from spikerate.present.table import Column, Table
 
 _NO_SCORE = "Not given"

@@ -13,31 +13,18 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.sections.tournament.changes import offer_undo, pick
 from spikerate.dashboard.sections.tournament.current import odds_of, whole
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.pickem import Pickem
 from spikerate.forecast.tournament.points import MOST_POINTS, points_by_round
-from spikerate.present.table import Column, Columns, Table
+from spikerate.present.answers import pickem as answers
 
-_POINTS = (
-    "Each right pick earns its round's points. This is the average over simulated tournaments."
-)
 _MOST_PICKS = 200
 """More would not fit in an address."""
 
 _OUTCOMES = {"right": ":green[Right]", "wrong": ":red[Wrong]", "out": ":red[Can no longer score]"}
-_COLUMNS: Columns = {
-    "round": "Round",
-    "winner": "Pick",
-    "loser": "To beat",
-    "points": Column("Points", "%g", "What this pick earns if it is right."),
-    "chance": Column("Scores", "percent", "The chance that this team wins this match."),
-    "status": "Status",
-    "stage": "Stage",
-}
 
 
 def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> None:
@@ -55,9 +42,9 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
         st.warning(plain(f"{error} The usual points are shown."))
     pickem = Pickem(odds, points, event.picks)
     with answer:
-        _lead(pickem)
+        draw.lead(answers.lead(pickem))
     if pickem.rows:
-        _figures(pickem)
+        draw.cards(*answers.figures(pickem))
     for note in pickem.notes:
         st.info(plain(note))
     if not pickem.rows:
@@ -71,50 +58,11 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
             selection.TOURNAMENT.pin(_holding(event, pickem))
         _actions(event, pickem)
         _rounds(event, pickem)
-    picks = pickem.picks
-    draw.table(
-        Table(picks if picks["stage"].any() else picks.drop(columns="stage"), _COLUMNS, "Picks")
-    )
+    draw.table(answers.picks(pickem))
 
 
 def _holding(event: Tournament, pickem: Pickem) -> Tournament:
     return replace(event, picks=pickem.kept().picks)
-
-
-def _lead(pickem: Pickem) -> None:
-    statuses = [row.status for row in pickem.rows.values()]
-    expected = f"{pickem.expected_points:,.1f} points"
-    if not statuses:
-        draw.lead("No match of this tournament is open for a pick.")
-    elif decided := statuses.count("right") + statuses.count("wrong"):
-        record = f"Your picks have {statuses.count('right')} right of {decided} played, and"
-        if "open" in statuses:
-            draw.lead(f"{record} are on course for {{}}.", expected)
-        else:
-            draw.lead(f"{record} score {{}}.", f"{pickem.scored:g}")
-    elif _gain(pickem) > 0:
-        draw.lead(
-            f"Your picks should score {{}}, {_gain(pickem):.2f} fewer than the best.", expected
-        )
-    else:
-        draw.lead(f"The best picks{' found' * (not pickem.exact)} should score {{}}.", expected)
-
-
-def _gain(pickem: Pickem) -> float:
-    return round(pickem.best.expected_points - pickem.expected_points, 6)
-
-
-def _figures(pickem: Pickem) -> None:
-    draw.cards(
-        Card(
-            "Expected points",
-            f"{pickem.expected_points:,.1f}",
-            f"At most {pickem.most_points:g}",
-            _POINTS,
-        ),
-        Card("Scored", f"{pickem.scored:g}", "So far"),
-        Card("Perfect bracket", pickem.perfect_in_words, "Chance that no pick misses"),
-    )
 
 
 def _actions(event: Tournament, pickem: Pickem) -> None:
@@ -134,7 +82,7 @@ def _actions(event: Tournament, pickem: Pickem) -> None:
             "best_picks",
             help="Picks for matches that have been played stay as they are.",
             on_click=use_best,
-            disabled=_gain(pickem) <= 0 and not pickem.unplaced,
+            disabled=answers.shortfall(pickem) <= 0 and not pickem.unplaced,
         )
         text = whole(forecaster, _holding(event, pickem)).as_toml()
         st.download_button(
