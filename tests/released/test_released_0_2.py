@@ -118,8 +118,10 @@ def test_the_same_sheet_again_adds_nothing_and_keeps_the_edit(stored):
         assert scores == [(each["score1"], each["score2"]) for each in expected.get("maps", [])]
 
 
-def test_the_fit_is_listed():
-    [(_, fit)] = spikerate.load("club").fits.values()
+def test_the_fit_is_listed_and_no_forecast_rests_on_it():
+    club = spikerate.load("club")
+    [(_, fit)] = club.fits.values()
+    assert club.predict(*club.panel.teams[:2], layers=fit.layers).method == "quick"
     assert_holds(fit, {key: ANSWERS["fit"][key] for key in ("method", "draws")})
     assert fit.layers == ANSWERS["fit"]["layers"]
 

@@ -125,5 +125,3 @@ RESULT = Field("result", "result", _TEXT, travels=False, reset_by=(DATASET, SEAR
 
 # The open tab, on any page.
 TAB = Field("part", "tab", _TEXT, travels=False)
-CALIBRATION_TAB = Field("check", "tab", _TEXT, travels=False)
-RECORD_TAB = Field("record", "tab", _TEXT, travels=False)

@@ -5,7 +5,7 @@ Results are cached by their inputs, in bounded caches, and hold nothing of any o
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -31,15 +31,12 @@ class View(NamedTuple):
     dataset: Dataset
     layers: Layers
 
-    def forecaster(self, as_of: date | None = None) -> Forecaster:
-        """Under the visitor's scenario, which the page and its charts then say."""
-        return what_if.use(self.actual(as_of))
-
     def model(self, as_of: date | None = None) -> Model:
-        """The same, with the questions that it answers."""
-        actual = self.actual(as_of)
-        scenario = what_if.chosen(actual) if what_if.use(actual) is not actual else None
-        return Model(self.dataset, self.layers, as_of, rosters=scenario)
+        """Under the visitor's scenario, which the page and its charts then say."""
+        return Model(self.dataset, self.layers, as_of, rosters=what_if.use(self.actual(as_of)))
+
+    def forecaster(self, as_of: date | None = None) -> Forecaster:
+        return self.model(as_of).forecaster
 
     def actual(self, as_of: date | None = None) -> Forecaster:
         """With the last known line-ups."""
@@ -72,13 +69,14 @@ def remember(dataset: str, layers: Layers) -> None:
     rest_on(None)
 
 
-def remember_pages(pages: Iterable[Any]) -> None:
+def remember_pages(pages: Iterable[st.Page]) -> None:
     st.session_state[_PAGES] = {each.url_path: each for each in pages}
 
 
-def page_at(address: str) -> Any:
+def page_at(address: str) -> st.Page:
     """A page to link to, wherever its file is installed."""
-    return st.session_state[_PAGES][address]
+    pages: dict[str, st.Page] = st.session_state[_PAGES]
+    return pages[address]
 
 
 def rest_on(as_of: date | None) -> None:

@@ -32,18 +32,18 @@ def chosen(actual: Forecaster) -> Scenario:
     return Scenario(tuple(rosters))
 
 
-def use(actual: Forecaster) -> Forecaster:
-    """Under the scenario. If that cannot be applied, the page says why and goes on without it."""
+def use(actual: Forecaster) -> Scenario | None:
+    """The scenario. If it cannot be applied, the page says why and goes on without it."""
     if selection.AS_PLAYED.get():
-        return actual
+        return None
     try:
-        after = applied(actual, chosen(actual))
+        after = applied(actual, scenario := chosen(actual))
     except SpikerateError as error:
         address.say(f"The what-if rosters are left out. {error}")
-        return actual
+        return None
     if after.fives:
         st.session_state[_IN_USE] = actual, after
-    return after
+    return scenario
 
 
 def begin() -> None:

@@ -5,7 +5,6 @@ from typing import NoReturn
 import streamlit as st
 
 from spikerate.api.dataset import Dataset
-from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets.text import plain
 
@@ -50,10 +49,6 @@ def say_outcome() -> None:
 
 def forget_outcome() -> None:
     st.session_state.pop(_OUTCOME, None)
-
-
-def refuse(error: SpikerateError) -> None:
-    st.toast(plain(str(error)), icon=":material/error:", duration="long")
 
 
 def _place() -> tuple[str | None, str | None]:

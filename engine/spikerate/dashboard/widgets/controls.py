@@ -12,7 +12,7 @@ from spikerate.common.names import find, fold
 from spikerate.common.words import written
 from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
-from spikerate.dashboard.widgets import actions
+from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import checked_since, default_since, since_range
 from spikerate.forecast.ratings.rankings import top_match_up
@@ -38,7 +38,7 @@ def showing(
             if among is None or st.session_state[key] in among:
                 chosen(st.session_state[key])
         except SpikerateError as error:
-            actions.refuse(error)
+            st.toast(plain(str(error)), icon=":material/error:", duration="long")
 
     st.session_state[key] = value
     return {"key": key, "on_change": changed}
