@@ -8,9 +8,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from spikerate.common.words import chance
-from spikerate.dashboard.widgets.draw import Range
 from spikerate.forecast.tournament.file import Pick, Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
+from spikerate.present.table import Range
 from spikerate.query.event_odds import plan_of
 from visiting import attempted, chances_of, followed, lead_of, opened, opened_at
 
