@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -12,16 +12,20 @@ from spikerate.common.names import fold
 from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import counted
-from spikerate.results.events import fixtures
-from spikerate.results.identity.same_map import Teams, has_time, real_id
+from spikerate.results.identity.same_match import (
+    POSTPONED,
+    TIME_ZONES,
+    Listing,
+    Meetings,
+    has_time,
+    settled,
+)
 from spikerate.results.panel import Panel
 from spikerate.results.records import Series
 from spikerate.results.store.ledger import Entry
 
 CHANCES = {"bayes": "p", "elo": "p_elo", "win_rate": "p_win_rate"}
 """The column that holds each model's chance."""
-
-SAME_SLOT = timedelta(hours=6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,25 +121,9 @@ def grade(entries: Sequence[Entry], panel: Panel, listed: Sequence[Series]) -> L
 
 def relisted_as(entries: Sequence[Entry], listed: Sequence[Series], panel: Panel) -> dict[int, int]:
     """For each entry's position, that of its fixture among those listed, which may have moved."""
-    before = [as_numbered(entry.fixture, panel) for entry in entries]
-    after, days = [as_numbered(fixture, panel) for fixture in listed], fixtures.POSTPONED
-    return fixtures.pair_off(before, after, Teams([], ()), days, _same_meeting, early=days)
-
-
-def _same_meeting(fixture: Series, other: Series) -> bool:
-    """At another time, another event or id makes it a rematch.
-
-    At the listed time neither does, since two sources name and number one match differently.
-    """
-    ids = real_id(fixture), real_id(other)
-    if (all(ids) and ids[0] == ids[1]) or not fixture.played_at or not other.played_at:
-        return True
-    listed, when = fixture.played_at, other.played_at
-    timed = has_time(listed) and has_time(when)
-    if abs(when - listed) <= SAME_SLOT if timed else when.date() == listed.date():
-        return True
-    events = {fold(series.event) for series in (fixture, other) if series.event}
-    return not all(ids) and len(events) < 2
+    before = [Listing.numbered(entry.fixture, panel.team_lookup) for entry in entries]
+    after = [Listing.numbered(fixture, panel.team_lookup) for fixture in listed]
+    return Meetings(after, POSTPONED, strict=True).pair_off(before)
 
 
 def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
@@ -143,33 +131,10 @@ def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
     times = [fixture.played_at for fixture in listed if fixture.played_at]
     if not times or not panel.dated:
         return {}
-    recent = panel.series[panel.series["played_at"] >= min(times) - timedelta(days=2)]
-    columns = (
-        recent[["series_id", "played_at", "team1", "team2", "event", "kind"]].to_numpy().tolist()
-    )
-    results = [
-        Series(
-            key,
-            when,
-            str(one),
-            str(other),
-            None if pd.isna(event) else event,
-            kind=None if pd.isna(kind) else kind,
-        )
-        for key, when, one, other, event, kind in columns
-    ]
-    numbered = [as_numbered(fixture, panel) for fixture in listed]
-    found = fixtures.settled_by(numbered, results, results, Teams([], ()), _same_meeting)
+    recent = panel.series[panel.series["played_at"] >= min(times) - TIME_ZONES]
+    fixtures = [Listing.numbered(fixture, panel.team_lookup) for fixture in listed]
+    found = settled(fixtures, Listing.of_rows(recent), strict=True)
     return {position: int(recent.index[result]) for position, result in found.items()}
-
-
-def as_numbered(fixture: Series, panel: Panel) -> Series:
-    """With the panel's numbers for names, so that merges and renames since then make no difference."""
-    team1, team2 = (
-        str(panel.team_lookup.get(fold(name), f"new {name}"))
-        for name in (fixture.team1, fixture.team2)
-    )
-    return fixture._replace(team1=team1, team2=team2, team1_id=None, team2_id=None)
 
 
 def _start(played_at: datetime, entry: Entry) -> datetime:

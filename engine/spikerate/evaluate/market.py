@@ -1,8 +1,7 @@
 """Anyone's published chances or decimal odds, scored beside ours on the same series."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.rivals import OURS
 from spikerate.evaluate.verdicts import Against
+from spikerate.results.identity.same_match import Listing, Meetings
 from spikerate.results.panel import Panel
 from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS
 
@@ -36,7 +36,6 @@ FIELDS: Fields = {
     "odds2": ("odds b", "away odds", "team 2 odds", "team b odds", "odds team2", "price 2"),
 }
 
-_TIME_ZONES_APART = timedelta(hours=40)
 _BOOK = (0.9, 1.3)
 """What the chances implied by a pair of decimal odds can add up to."""
 
@@ -137,11 +136,8 @@ class _Finder:
     def __init__(self, panel: Panel) -> None:
         self._lookup, self._found = panel.team_lookup, set[int]()
         self._teams = panel.series[["team1", "team2"]].to_numpy().tolist()
-        self._times = panel.series["played_at"].tolist()
         self._by_id = {key: row for row, key in enumerate(panel.series["series_id"])}
-        self._meetings: dict[tuple[frozenset[int | None], int], list[int]] = defaultdict(list)
-        for row, (teams, when) in enumerate(zip(self._teams, self._times, strict=True)):
-            self._meetings[frozenset(teams), when.toordinal()].append(row)
+        self._meetings = Meetings([Listing(*it[:2]) for it in Listing.of_rows(panel.series)])
 
     def find(self, row: Mapping[str, str], when: datetime | None) -> tuple[int, bool]:
         first, second = (self._lookup.get(fold(row.get(field, ""))) for field in ("team1", "team2"))
@@ -154,13 +150,8 @@ class _Finder:
                 "neither team is known, so whose chance it is cannot be told. Check the names."
             )
         if series is None and when:
-            days = range(when.toordinal() - 2, when.toordinal() + 3)
-            near = [
-                s for day in days for s in self._meetings.get((frozenset((first, second)), day), ())
-            ]
-            near = [s for s in near if abs(self._times[s] - when) <= _TIME_ZONES_APART]
-            order = {s: (s in self._found, self._times[s].date() != when.date(), s) for s in near}
-            series = min(order, key=order.__getitem__, default=None)
+            near = self._meetings.like(Listing(frozenset((first, second)), when))
+            series = min(near, key=self._found.__contains__, default=None)
         if series is None:
             raise BadCellError(self._why_not(row, when))
         if series in self._found:

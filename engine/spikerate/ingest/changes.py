@@ -13,7 +13,7 @@ from spikerate.results.build import build_panel
 from spikerate.results.edits import additions, odd_dates
 from spikerate.results.edits.corrections import described
 from spikerate.results.edits.terms import Terms
-from spikerate.results.identity.same_map import Teams
+from spikerate.results.identity.same_match import Teams
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
 from spikerate.results.store import changes, database, history, results

@@ -12,10 +12,8 @@ from spikerate.common.dates import in_utc
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
-from spikerate.evaluate.ledger import SAME_SLOT, as_numbered
 from spikerate.results.build import build_panel
-from spikerate.results.events.fixtures import pair_off
-from spikerate.results.identity.same_map import Teams
+from spikerate.results.identity.same_match import SLOT, Listing, Meetings
 from spikerate.results.panel import Panel
 from spikerate.results.records import SCRIM
 from spikerate.results.store import changes, database, ledger, results
@@ -62,11 +60,15 @@ def _numbers(saved: Sequence[Entry], stored: Sequence[Entry], panel: Panel) -> d
     They do if they ever listed the same teams under one id or at about one time.
     """
     theirs, ours = (
-        list({(entry.match, as_numbered(entry.fixture, panel)): None for entry in entries})
+        list(
+            {
+                (entry.match, Listing.numbered(entry.fixture, panel.team_lookup)): None
+                for entry in entries
+            }
+        )
         for entries in (saved, stored)
     )
-    listed = [fixture for _, fixture in theirs], [fixture for _, fixture in ours]
-    pairs = pair_off(*listed, Teams([], ()), SAME_SLOT, early=SAME_SLOT)
+    pairs = Meetings([it for _, it in ours], SLOT).pair_off([it for _, it in theirs])
     shared = {theirs[one][0]: ours[other][0] for one, other in pairs.items()}
     held = {_identity(entry): entry.match for entry in stored}
     shared |= {entry.match: held[_identity(entry)] for entry in saved if _identity(entry) in held}

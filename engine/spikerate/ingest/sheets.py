@@ -14,7 +14,7 @@ from spikerate.ingest.imports import Imported, Which, add_reading, last_choices,
 from spikerate.query.contents import Contents
 from spikerate.results.build import settled
 from spikerate.results.identity.aliases import Merges
-from spikerate.results.identity.same_map import Teams
+from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series
 from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes

@@ -18,7 +18,7 @@ from spikerate.model.settings import model_key
 from spikerate.query.contents import Contents, read_contents
 from spikerate.query.forecasters import forecaster_of
 from spikerate.query.scenarios import applied
-from spikerate.results.identity.same_map import has_time
+from spikerate.results.identity.same_match import has_time
 from spikerate.results.panel import ENDED_DAYS, Panel
 from spikerate.results.records import Series
 from spikerate.results.store import database, ledger

@@ -7,14 +7,14 @@ that day. The others are held only where the dataset has a run of series that is
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
-from itertools import product
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 import numpy as np
 
 from spikerate.forecast.tournament.placement import misfits
 from spikerate.forecast.tournament.state import Entry, State
+from spikerate.results.identity.same_match import Listing, Meetings
 from spikerate.results.panel import Panel
 
 LAST_MATCH = re.compile(r"(grand )?finals?", re.IGNORECASE)
@@ -43,15 +43,10 @@ def held(
     results = {number: entry for number, entry in enumerate(entries) if entry.played}
     if not results or panel.series.empty:
         return {}
-    series, found = _series(panel, teams), dict[int, int]()
-    on_day: dict[object, list[int]] = defaultdict(list)
-    for row, played in enumerate(series):
-        on_day[_outcome(played.entry), played.entry.date and played.entry.date.toordinal()] += [row]
-    # A file's day may be local, and the dataset's is in UTC.
-    for shift, (number, entry) in product((0, 1, -1), results.items()):
-        key = _outcome(entry), entry.date and entry.date.toordinal() + shift
-        if entry.date and number not in found and on_day[key]:
-            found[number] = on_day[key].pop(0)
+    series, dated = _series(panel, teams), [n for n, entry in results.items() if entry.date]
+    meetings = Meetings([_listing(played.entry) for played in series])
+    pairs = meetings.pair_off([_listing(entries[number]) for number in dated])
+    found = {dated[position]: row for position, row in pairs.items()}
     if any(not entry.date for entry in results.values()):
         run, taken = _Search(series, entries, state, found).best(), set(found.values())
         found |= {n: row for n, row in run.items() if not entries[n].date and row not in taken}
@@ -81,6 +76,11 @@ def _series(panel: Panel, teams: Sequence[int]) -> list[Played]:
 
 def _outcome(entry: Entry) -> tuple[frozenset[int], int | None]:
     return frozenset(entry[:2]), entry.winner if entry.leads[0] else None
+
+
+def _listing(entry: Entry) -> Listing:
+    """Only a series with the same winner can be this entry."""
+    return Listing(_outcome(entry), datetime.combine(entry.date, time()) if entry.date else None)
 
 
 def _first_of_seasons(series: Sequence[Played]) -> Iterator[int]:

@@ -13,15 +13,13 @@ from spikerate.results.edits.unread_rows import as_unread, spared
 from spikerate.results.events import fixtures
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.copies import filled, free_id, revised
-from spikerate.results.identity.doubts import Doubt, same_heading, trust
-from spikerate.results.identity.same_map import (
-    Row,
+from spikerate.results.identity.doubts import Doubt, trust
+from spikerate.results.identity.same_map import Row, match, repeats, rows_of
+from spikerate.results.identity.same_match import (
     Teams,
     has_time,
-    match,
     real_id,
-    repeats,
-    rows_of,
+    same_heading,
     same_occasion,
 )
 from spikerate.results.identity.split_series import rejoined

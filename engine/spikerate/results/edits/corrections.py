@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold, fold_title
-from spikerate.results.identity.same_map import has_time, same_occasion
+from spikerate.results.identity.same_match import has_time, same_occasion
 from spikerate.results.records import SCRIM, SIDES, Series
 from spikerate.results.scores import is_possible
 

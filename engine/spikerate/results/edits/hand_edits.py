@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spikerate.results.edits.corrections import described
-from spikerate.results.identity.same_map import Row, Teams, repeats, rows_of
+from spikerate.results.identity.same_map import Row, repeats, rows_of
+from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series
 
 Edits = Sequence[Sequence[Series]]

@@ -8,7 +8,7 @@ from spikerate.common.errors import Problem
 from spikerate.results.edits.corrections import described
 from spikerate.results.events.fixtures import settled_by
 from spikerate.results.identity.aliases import Merges
-from spikerate.results.identity.same_map import Teams
+from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series
 
 _YEARS_APART = timedelta(days=2 * 365)

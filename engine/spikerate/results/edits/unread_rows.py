@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from spikerate.common.names import fold
-from spikerate.results.identity.same_map import Row, Teams
+from spikerate.results.identity.same_map import Row
+from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series, Unread
 
 

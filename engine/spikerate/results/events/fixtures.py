@@ -1,45 +1,21 @@
 """Matches still to come: following them when they move, and settling them when they are played."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from spikerate.results.identity.same_map import Teams, real_id
+from spikerate.results.identity.same_match import TIME_ZONES, Meetings, Teams, real_id, settled
 from spikerate.results.records import CALLED_OFF, Series
-
-_SAME_MATCH = timedelta(hours=40)
-POSTPONED = timedelta(days=14)
-"""A new result this soon after a fixture of the same teams is that fixture, played late."""
 
 
 def pair_off(
     fixtures: Sequence[Series],
     others: Sequence[Series],
     teams: Teams,
-    late: timedelta = _SAME_MATCH,
-    fits: Callable[[Series, Series], bool] = lambda fixture, other: True,
-    early: timedelta = _SAME_MATCH,
+    leeway: timedelta = TIME_ZONES,
 ) -> dict[int, int]:
-    """For each fixture's position, that of the same match among the others. The nearest go first."""
-    meetings: dict[frozenset[str], list[tuple[int, datetime, Series]]] = defaultdict(list)
-    for position, other in enumerate(others):
-        if other.played_at:
-            meetings[frozenset(teams.of(other))].append((position, other.played_at, other))
-    candidates = []
-    for position, fixture in enumerate(fixtures):
-        for found, when, other in meetings.get(frozenset(teams.of(fixture)), [])[-100:]:
-            delay = when - (fixture.played_at or when)
-            same_id = real_id(fixture) is not None and real_id(fixture) == real_id(other)
-            near = -early <= delay <= late or (same_id and abs(delay) <= POSTPONED)
-            if near and fixture.kind == other.kind and fits(fixture, other):
-                candidates.append((not same_id, abs(delay), position, found))
-    pairs: dict[int, int] = {}
-    taken = set()
-    for *_, position, found in sorted(candidates):
-        if position not in pairs and found not in taken:
-            pairs[position] = found
-            taken.add(found)
-    return pairs
+    """For each fixture's position, that of the same match among the others."""
+    return Meetings([*map(teams.listing, others)], leeway).pair_off([*map(teams.listing, fixtures)])
 
 
 def relisted(
@@ -49,7 +25,7 @@ def relisted(
     official = [s._replace(kind=None) if s.kind == CALLED_OFF else s for s in listed]
     ids = {real_id(s) for s in listed if not s.typed} - {None}
     stored = [s for s in stored if s.typed or real_id(s) not in ids]
-    again = pair_off(stored, official, teams, fits=_may_be_one)
+    again = pair_off(stored, official, teams)
     # Only a sheet is a whole list. A saved page says nothing of the pages that came with it.
     sizes = Counter(s.batch for s in stored if s.typed)
     kept = Counter(stored[i].batch for i, j in again.items() if listed[j].typed)
@@ -59,36 +35,12 @@ def relisted(
     return [*others, *(s for s in listed if s.kind != CALLED_OFF)]
 
 
-def _may_be_one(fixture: Series, other: Series) -> bool:
-    """Two of VLR.gg's ids are two matches, however close together."""
-    ids = {key for s in (fixture, other) if not s.typed and (key := real_id(s)) and key.isdigit()}
-    return len(ids) < 2
-
-
 def settled_by(
-    fixtures: Sequence[Series],
-    results: Sequence[Series],
-    new: Sequence[Series],
-    teams: Teams,
-    alike: Callable[[Series, Series], bool] = lambda fixture, result: True,
+    fixtures: Sequence[Series], results: Sequence[Series], new: Sequence[Series], teams: Teams
 ) -> dict[int, int]:
     """For each fixture's position, that of its result. Only one of the `new` may be long after it."""
-
-    def fits(fixture: Series, result: Series) -> bool:
-        return _not_earlier(fixture, result) and alike(fixture, result)
-
-    played = pair_off(fixtures, results, teams, fits=fits)
-    fresh, used = {(frozenset(teams.of(s)), s.played_at) for s in new}, set(played.values())
-    spare = [
-        j
-        for j, s in enumerate(results)
-        if j not in used and (frozenset(teams.of(s)), s.played_at) in fresh
-    ]
-    left = [i for i in range(len(fixtures)) if i not in played]
-    late = pair_off(
-        [fixtures[i] for i in left], [results[j] for j in spare], teams, POSTPONED, fits
-    )
-    return played | {left[i]: spare[j] for i, j in late.items()}
+    fresh = {teams.listing(series)[:2] for series in new}
+    return settled([*map(teams.listing, fixtures)], [*map(teams.listing, results)], fresh)
 
 
 def unsettled(
@@ -98,13 +50,3 @@ def unsettled(
     played = settled_by(fixtures, results, new, teams) if fixtures else {}
     left = [fixture for i, fixture in enumerate(fixtures) if i not in played]
     return sorted(left, key=lambda fixture: fixture.played_at or datetime.max)
-
-
-def _not_earlier(fixture: Series, result: Series) -> bool:
-    """Two teams may meet on consecutive days, so a result of the day before is another match."""
-    if not result.played_at or not fixture.played_at:
-        return True
-    if real_id(result) and real_id(result) == real_id(fixture):
-        return True
-    early = fixture.played_at - result.played_at
-    return early <= timedelta(hours=6) or result.played_at.date() == fixture.played_at.date()

@@ -7,17 +7,16 @@ in its `source` every publisher whose copy was sound, joined by `+`.
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, TypeVar
 
 from spikerate.common.names import fold
 from spikerate.results import scores
 from spikerate.results.identity.aliases import current_name
-from spikerate.results.identity.same_map import has_time
+from spikerate.results.identity.same_match import RESUMED, close, has_time
 from spikerate.results.records import SIDES, BoxScore, MapResult, Series, VetoStep
 
 _Record = TypeVar("_Record", Series, MapResult)
-_TIME_ZONES_APART = timedelta(days=2)
 _TEAM_SIZE = 5
 _LABELS = ("team1", "team2", "event", "stage", "region1", "region2")
 
@@ -62,12 +61,6 @@ def free_id(key: str, taken: Container[str]) -> str:
     return key
 
 
-def same_days(one: Series, other: Series) -> bool:
-    if one.played_at is None or other.played_at is None:
-        return True
-    return abs(one.played_at - other.played_at) <= _TIME_ZONES_APART
-
-
 def _matches(series: Series, old: Series) -> tuple[bool, bool]:
     """Whether each listed team is the one listed in that place before."""
 
@@ -86,7 +79,9 @@ def _is_turned(series: Series, old: Series) -> bool | None:
     """Whether it lists the stored teams the other way round. None if it is another match."""
     straight, turned = sum(_matches(series, old)), sum(_matches(series.swapped(), old))
     # On the same days, only a publisher's spelling of the teams can differ.
-    if max(straight, turned) == 2 or (old.played_at and same_days(series, old)):
+    if max(straight, turned) == 2 or (
+        old.played_at and close(series.played_at, old.played_at, RESUMED)
+    ):
         return turned > straight
     return None
 

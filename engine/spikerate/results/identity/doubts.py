@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 from spikerate.results.edits.corrections import described
-from spikerate.results.identity.same_map import Matches, Row, has_time, real_id, years_apart
+from spikerate.results.identity.same_map import Matches, Row, years_apart
+from spikerate.results.identity.same_match import has_time, real_id, same_heading, same_id
 from spikerate.results.records import SCRIM, Series
 
 _NO_ACCIDENT = 3
@@ -94,9 +95,8 @@ def trust(
             row, old = rows[position], stored[i]
             repeated = position in found.repeated
             if row.series.typed != old.series.typed or not row.series.typed:
-                ids = real_id(row.series), real_id(old.series)
                 sure = repeated or row.day == old.day or id(old.series) in confirmed
-                sure |= ids[0] is not None and ids[0] == ids[1]
+                sure |= same_id(row.series, old.series)
             elif batch in result.versions:
                 # A row from before or after all of the sheet's may only have been trimmed from it.
                 inside = first <= (old.day or 0) <= last or years_apart(row, old)
@@ -116,12 +116,6 @@ def trust(
             if not sure:
                 result.doubtful.add(position)
     return result
-
-
-def same_heading(one: Series, other: Series) -> bool:
-    pairs = ((one.event, other.event), (one.stage, other.stage))
-    agreed = all(not a or not b or a.casefold() == b.casefold() for a, b in pairs)
-    return one.kind == other.kind and (agreed or one.typed != other.typed)
 
 
 def _same_result(row: Row, old: Row) -> bool:

@@ -7,48 +7,19 @@ count. Looser rules apply only where the file may be a new version of one that w
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import datetime, time, timedelta
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from spikerate.common.names import fold
-from spikerate.results.identity.aliases import Merges, current_name, merged_names
-from spikerate.results.records import MADE_UP, MapResult, Series
+from spikerate.results.identity.same_match import TIME_ZONES, Teams, real_id, same_id, same_occasion
+from spikerate.results.identity.same_match import has_time as has_time
+from spikerate.results.records import MapResult, Series
 
 _MOST_TRIED = 50
 """How many stored maps that look alike are tried for one row, which keeps the work linear."""
 
-_ONE_SITTING, _TIME_ZONES_APART = timedelta(hours=12), timedelta(hours=40)
-
-
-class Teams:
-    """Says who is who, through ids, merges and pro renames."""
-
-    def __init__(self, series: Sequence[Series], merges: Merges) -> None:
-        named = dict.fromkeys(
-            chain(((s.team1_id, s.team1) for s in series), ((s.team2_id, s.team2) for s in series))
-        )
-        self._by_id = {given: name for given, name in reversed(named) if given}
-        self._merged = merged_names(merges, {fold(name) for _, name in named})
-        self._known: dict[tuple[str, str | None], tuple[str, str]] = {}
-
-    def of(self, series: Series) -> tuple[str, str]:
-        first, second = (
-            self._names(series.team1, series.team1_id),
-            self._names(series.team2, series.team2_id),
-        )
-        return (first[0], second[0]) if first[0] != second[0] else (first[1], second[1])
-
-    def _names(self, written: str, given: str | None) -> tuple[str, str]:
-        """Its name today, and one that also tells it from a namesake."""
-        if (names := self._known.get((written, given))) is None:
-            name = self._by_id[given] if given else written
-            name = self._merged.get(fold(name), name)
-            names = self._known[written, given] = (
-                fold(current_name(name)),
-                fold(name) + (given or ""),
-            )
-        return names
+_DAYS = TIME_ZONES.days + 1
+"""How many dates apart two records of one map can be."""
 
 
 class Row(NamedTuple):
@@ -83,39 +54,6 @@ def rows_of(series: Series, teams: Teams) -> list[Row]:
     ]
 
 
-def real_id(series: Series) -> str | None:
-    """The id that its file gave it. One that was already taken is stored with a `+` after it."""
-    return None if series.series_id.startswith(MADE_UP) else series.series_id.partition("+")[0]
-
-
-def has_time(moment: datetime | None) -> bool:
-    return moment is not None and moment.time() != time()
-
-
-def same_occasion(one: Series, other: Series, *, alike: bool = False) -> bool:
-    """Whether two meetings of the same teams can be one. `alike` says a map and score agree too."""
-    for mine, theirs in ((one, other), (other, one)):
-        own, given = {mine.team1_id, mine.team2_id}, {theirs.team1_id, theirs.team2_id}
-        if None not in own | given and mine.typed == theirs.typed and own != given:
-            return False
-    ids, publisher = (real_id(one), real_id(other)), one.typed != other.typed
-    if all(ids) and ids[0] != ids[1] and not publisher:
-        return False
-    if one.kind != other.kind and publisher:
-        return False
-    if one.played_at is None or other.played_at is None:
-        return True
-    apart, timed = (
-        abs(one.played_at - other.played_at),
-        has_time(one.played_at) + has_time(other.played_at),
-    )
-    if publisher or all(ids) or (alike and timed == 1):
-        return apart <= _TIME_ZONES_APART
-    if timed == 2:
-        return apart <= (_ONE_SITTING if any(ids) else timedelta())
-    return one.played_at.date() == other.played_at.date()
-
-
 class _Rule(NamedTuple):
     """Rows can pair if they share one of their `keys`, lie within `days`, and the pair `fits`."""
 
@@ -136,10 +74,8 @@ def _agree(row: Row, held: Row) -> bool:
 
 
 def _rescored(row: Row, held: Row) -> bool:
-    ids = real_id(row.series), real_id(held.series)
-    placed = bool(row.map and row.day) or (
-        all(ids) and ids[0] == ids[1] and bool(row.map or row.score)
-    )
+    by_id = same_id(row.series, held.series) and bool(row.map or row.score)
+    placed = by_id or bool(row.map and row.day)
     return placed and same_occasion(row.series, held.series)
 
 
@@ -169,12 +105,12 @@ def _same_series_score(row: Row, held: Row) -> bool:
 _SURE = (
     _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, r.series.series_id)], 0, _agree),
     _Rule(lambda r: [(r.teams, _result(r), r.series.played_at, real_id(r.series))], 0, _agree),
-    _Rule(lambda r: [(r.teams, _result(r))], 2, _agree),
-    _Rule(lambda r: [(r.teams, r.winner, r.score)], 2, _agree),
-    _Rule(lambda r: [(r.teams, r.winner, r.map)], 2, _agree),
-    _Rule(lambda r: [(r.teams, r.winner)], 2, _agree),
+    _Rule(lambda r: [(r.teams, _result(r))], _DAYS, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.score)], _DAYS, _agree),
+    _Rule(lambda r: [(r.teams, r.winner, r.map)], _DAYS, _agree),
+    _Rule(lambda r: [(r.teams, r.winner)], _DAYS, _agree),
 )
-_RESCORED = _Rule(lambda r: [(r.teams, r.map)], 2, _rescored)
+_RESCORED = _Rule(lambda r: [(r.teams, r.map)], _DAYS, _rescored)
 _RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
 _RENAMED = _Rule(_from_each_side)
 _OTHER_YEAR = _Rule(lambda r: [(r.teams, _result(r), _day_of_year(r))], None, years_apart)

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from spikerate.common.names import fold
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.copies import filled
-from spikerate.results.identity.doubts import same_heading
-from spikerate.results.identity.same_map import Teams, real_id, same_occasion
+from spikerate.results.identity.same_match import Teams, real_id, same_heading, same_occasion
 from spikerate.results.records import Series
 
 

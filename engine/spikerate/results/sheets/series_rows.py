@@ -9,7 +9,7 @@ from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, number, whole_number
 from spikerate.results import scores
-from spikerate.results.identity.copies import same_days
+from spikerate.results.identity.same_match import RESUMED, close
 from spikerate.results.records import (
     MADE_UP,
     SCRIM,
@@ -198,7 +198,7 @@ class _Grouper:
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
             row = row._replace(series_id=MADE_UP + digest)
         first = self._first.setdefault(key, row)
-        if row.played_at and not same_days(row, first):
+        if row.played_at and not close(row.played_at, first.played_at, RESUMED):
             key += (row.played_at.date(),)  # the id has been used again, for a later meeting
             first = self._first.setdefault(key, row)
         if cells["map"] and not cells["series_id"] and not row.maps:

@@ -1,15 +1,13 @@
 """What a publisher hands over in one refresh, and how it joins what is stored."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from spikerate.results.events import fixtures
 from spikerate.results.identity import copies
-from spikerate.results.identity.same_map import Teams, has_time
+from spikerate.results.identity.same_match import POSTPONED, SITTING, Teams, has_time
 from spikerate.results.records import PatchNote, Series
-
-_ONE_SITTING = timedelta(hours=12)
 
 
 class Delivery(NamedTuple):
@@ -41,7 +39,7 @@ def taken_in(
     coming = fixtures.unsettled(coming, results, new, teams)
     # The source would list the late result itself, so only a result near in time settles these.
     listed = fixtures.unsettled(listed, results, [], teams)
-    twice = fixtures.pair_off(coming, listed, teams, fixtures.POSTPONED, early=fixtures.POSTPONED)
+    twice = fixtures.pair_off(coming, listed, teams, POSTPONED)
     for old, again in twice.items():
         timed = has_time(coming[old].played_at) and not has_time(listed[again].played_at)
         if timed or _has_begun(coming[old], listed[again], now):
@@ -53,7 +51,7 @@ def taken_in(
 
 def _has_begun(old: Series, new: Series, now: datetime) -> bool:
     """Another source's slightly later time must not reopen a match to forecasts."""
-    return _start(old) <= now < _start(new) <= _start(old) + _ONE_SITTING
+    return _start(old) <= now < _start(new) <= _start(old) + SITTING
 
 
 def _start(fixture: Series) -> datetime:

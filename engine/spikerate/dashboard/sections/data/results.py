@@ -18,7 +18,7 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.changes import edit_result, merge_teams
 from spikerate.present.table import Table
 from spikerate.results.edits.corrections import described, with_score, with_teams
-from spikerate.results.identity.same_map import real_id
+from spikerate.results.identity.same_match import real_id
 from spikerate.results.records import Series
 
 _MOST_LISTED = 300
