@@ -4,39 +4,83 @@ import inspect
 import shlex
 import subprocess
 import sys
+from operator import attrgetter
 
 import pytest
 
 import app
 import spikerate
 import spikerate.games
+from spikerate.common.progress import silent
+from spikerate.query.model import Model
 
-ASKING = "layers as_of method progress"
+ASKING = "layers=None, as_of=None, method=None, rosters=None, progress=silent"
+TOURNAMENT = (
+    "file=None, *, event=None, format=None, playoffs=None, tiebreakers=None, runs=100000, seed=0"
+)
 SIGNATURES = {
-    "load": "dataset progress",
-    "import_results": "file dataset columns date_order team copy_of dry_run",
-    "compare": "games systems protocols progress",
-    "Dataset.info": "",
+    "load": "dataset='vct', *, progress=silent",
+    "import_results": "file, dataset=None, *, columns=None, date_order=None, encoding=None, team=None, shape=None, copy_of=None, dry_run=False, update=False, keep_odd_dates=False",
+    "compare": "games, systems=None, protocols=None, progress=silent",
+    "Prediction": "team1, team2, maps, best_of, as_of, layers, method, bayes, elo, win_rate, draws, scores, live=None",
+    "Chance": "p, low=None, high=None",
+    "games.rate": "games, system, **settings",
+    "games.read_games": "file, columns=None, *, date_order=None, encoding=None, low_wins=False",
+    "games.simulate_ladder": "seed=0, players=1592, games=95562",
+    "games.Games.of": "results, players=()",
+    "Dataset.agents": "*, map_name=None, patch=None, layers=None, as_of=None, progress=silent",
+    "Dataset.backtest": "start=None, *, models=None, layers=None, progress=silent, against=None, columns=None, date_order=None, encoding=None, event=None, announced=False",
+    "Dataset.card": f"team1, team2, *, out=None, map_name=None, maps=None, first_pick=None, best_of=None, {ASKING}",
+    "Dataset.event": "name=None, *, tiebreakers=None, layers=None",
     "Dataset.events": "",
-    "Dataset.event": "name tiebreakers layers",
-    "Dataset.predict": f"team1 team2 map_name maps first_pick best_of {ASKING}",
-    "Dataset.predict_list": f"text {ASKING}",
-    "Dataset.ratings": ASKING,
-    "Dataset.simulate": f"file runs seed {ASKING}",
-    "Dataset.fit": ASKING,
-    "Dataset.backtest": "start models layers progress",
-    "Prediction": "team1 team2 maps best_of as_of layers method bayes elo win_rate draws scores",
-    "Chance": "p low high",
-    "games.rate": "games system settings",
-    "games.read_games": "file columns date_order",
-    "games.simulate_ladder": "seed players games",
-    "games.Games.of": "results players",
-    "games.Ratings.of": "system known settings",
-    "games.Ratings.add_game": "teams ranks",
+    "Dataset.fit": "*, layers=None, as_of=None, method='nuts', progress=silent",
+    "Dataset.forecaster": "layers=None, as_of=None, method=None, progress=silent, rosters=None",
+    "Dataset.info": "",
+    "Dataset.known": "as_of",
+    "Dataset.ledger": "",
+    "Dataset.matches": "*, event=None, team=None, layers=None, rosters=None",
+    "Dataset.odds": f"{TOURNAMENT}, encoding=None, {ASKING}",
+    "Dataset.odds_by_day": "event, *, format=None, playoffs=None, tiebreakers=None, layers=None, as_of=None, progress=silent",
+    "Dataset.player_history": "player, *, as_of=None",
+    "Dataset.players": f"*, role=None, team=None, {ASKING}",
+    "Dataset.posterior": "*, layers=None, as_of=None, method='nuts', progress=silent",
+    "Dataset.predict": f"team1, team2, *, map_name=None, maps=None, first_pick=None, best_of=None, won=None, round_score=None, attacking=None, rounds=None, {ASKING}",
+    "Dataset.predict_list": f"text, *, {ASKING}",
+    "Dataset.preview": f"team1, team2, *, since=None, until=None, patches=None, best_of=3, out=None, {ASKING}",
+    "Dataset.publish": "folder, *, title=None, layers=None, progress=silent",
+    "Dataset.ratings": "*, layers=None, as_of=None, method=None, rosters=None, since=None, progress=silent",
+    "Dataset.roster_changes": "rosters, *, layers=None, as_of=None",
+    "Dataset.simulate": f"{TOURNAMENT}, encoding=None, {ASKING}",
+    "Dataset.with_priors": "priors",
+    "games.Ratings.add_game": "teams, ranks=None, *, scores=None, first=None",
     "games.Ratings.add_games": "games",
-    "games.Ratings.win_probabilities": "teams",
+    "games.Ratings.of": "system, known=None, **settings",
+    "games.Ratings.seats": "games",
     "games.Ratings.table": "",
+    "games.Ratings.win_probabilities": "teams, *, first=None",
+    # Not yet in a release.
+    "set_scrim_weight": "dataset, weight",
+    "Dataset.model": f"{ASKING}",
+    "Dataset.official": "",
+    "Dataset.regions": "*, layers=None, as_of=None, method=None",
+    "Dataset.reread": "",
+    "Dataset.stored": "",
+    "Model.agents": "*, map_name=None, patch=None",
+    "Model.leaderboard": "since=None",
+    "Model.matches": "*, event=None, team=None",
+    "Model.odds": f"{TOURNAMENT}",
+    "Model.odds_by_day": "event, *, format=None, playoffs=None, tiebreakers=None",
+    "Model.of": f"contents, {ASKING}, encoding=None",
+    "Model.on": "day",
+    "Model.players": "*, role=None, team=None",
+    "Model.predict": "team1, team2, *, map_name=None, maps=None, first_pick=None, best_of=None, won=None, round_score=None, attacking=None, rounds=None",
+    "Model.predict_list": "text",
+    "Model.preview": "team1, team2, *, since=None, until=None, patches=None, best_of=3",
+    "Model.ratings": "*, since=None",
+    "Model.regions": "",
+    "Model.roster_changes": "",
 }
+CLASSES = {"Dataset": spikerate.Dataset, "Model": Model, "games.Ratings": spikerate.games.Ratings}
 
 
 def test_the_public_names():
@@ -66,16 +110,25 @@ def test_the_public_names():
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
-def test_the_public_signatures(name):
-    found = spikerate
-    for part in name.split("."):
-        found = getattr(found, part)
-    parameters, released = inspect.signature(found).parameters, SIGNATURES[name].split()
-    assert [p for p in parameters if p in released] == released
-    for added in set(parameters) - {"self", *released}:
-        assert parameters[added].default is not inspect.Parameter.empty
-        last = list(parameters).index(added) > max(map(list(parameters).index, released), default=0)
-        assert last or parameters[added].kind is inspect.Parameter.KEYWORD_ONLY
+def test_every_call_that_a_pinned_signature_allows_still_means_the_same(name):
+    owner, _, method = name.rpartition(".")
+    found = getattr(CLASSES[owner], method) if owner in CLASSES else attrgetter(name)(spikerate)
+    now = {key: p for key, p in inspect.signature(found).parameters.items() if key != "self"}
+    pinned = inspect.signature(eval(f"lambda {SIGNATURES[name]}: 0", {"silent": silent})).parameters
+    assert pinned.keys() <= now.keys()
+    for position, (key, old) in enumerate(pinned.items()):
+        assert old.default is old.empty or now[key].default == old.default, key
+        if old.kind is old.POSITIONAL_OR_KEYWORD:
+            assert (list(now).index(key), now[key].kind) == (position, old.kind), key
+    assert [key for key in now.keys() - pinned if now[key].default is now[key].empty] == []
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_every_public_method_is_pinned(name):
+    fields = getattr(CLASSES[name], "__dataclass_fields__", ())
+    methods = (key for key, _ in inspect.getmembers(CLASSES[name], callable) if key not in fields)
+    public = {f"{name}.{key}" for key in methods if not key.startswith("_")}
+    assert public - SIGNATURES.keys() == set()
 
 
 def paths(document, prefix=""):
