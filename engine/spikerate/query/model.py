@@ -35,7 +35,7 @@ from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.inference.draws import FITTED, METHODS
 from spikerate.jobs.stored_fits import Fit
-from spikerate.model.layers import DEFAULT, Layers, parse_layers
+from spikerate.model.layers import DEFAULT, Feature, Layers, giving, parse_layers
 from spikerate.query.basis import Basis, basis_of, fit_behind, source_line
 from spikerate.query.contents import Contents
 from spikerate.query.event_odds import odds_by_day, odds_under, plan_of
@@ -213,7 +213,7 @@ class Model:
     def agents(self, *, map_name: str | None = None, patch: str | None = None) -> pd.DataFrame:
         panel = self.contents.known(self.as_of)
         period, end = period_of(panel, patch)
-        layers = parse_layers([*self.layers, "agents"])
+        layers = parse_layers([*self.layers, *giving(Feature.AGENT_RATINGS)])
         table = agent_table(replace(self, layers=layers, as_of=end or self.as_of).actual, period)
         if map_name is not None:
             table = table[table["map"] == panel.map_names[panel.find_map(map_name)]]

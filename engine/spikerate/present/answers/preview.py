@@ -8,6 +8,7 @@ import pandas as pd
 from spikerate.common.words import counted, written
 from spikerate.forecast.match.preview import Preview
 from spikerate.forecast.match.veto import pool_note
+from spikerate.model.layers import Feature, gives
 from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.table import Column, Table
 
@@ -145,7 +146,7 @@ def _records(preview: Preview) -> Section:
 
 def _why_shrunk(preview: Preview) -> str:
     """With the record that lies furthest from the model's estimate as the example."""
-    if not {"map", "side"} & set(preview.prediction.layers):
+    if not gives(preview.prediction.layers, Feature.MAP_RATINGS):
         return "The map and side layers are off, so the model rates a team alike on every map."
     why = (
         "The model shrinks a record toward the team's level on all maps, because a handful of "
