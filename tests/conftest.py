@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 ROOT = Path(__file__).resolve().parents[1]
+REFERENCE_DATA = ROOT.parent / "shared" / "data"
 # These are kept under a hash of their inputs and written atomically, so any homes can share them.
 SHARED_TOPICS = ("comparisons", "elo", "filter", "history", "settings", "study")
 
@@ -70,10 +71,9 @@ def share_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def shared():
     """The reference data, which lies beside the checkout and is never copied into it."""
-    folder = ROOT.parent / "shared" / "data"
-    if not folder.is_dir():
+    if not REFERENCE_DATA.is_dir():
         pytest.skip("needs ../shared")
-    return folder
+    return REFERENCE_DATA
 
 
 def _stored(name, folder, **environment):
@@ -99,13 +99,34 @@ def vct_file(shared, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def pros_file(request, tmp_path_factory):
+    if REFERENCE_DATA.is_dir():
+        return request.getfixturevalue("vct_file")
+    from spikerate.ingest.refresh import SOURCES, Source
+    from spikerate.results.sources.delivery import Delivery
+    from stand_in import stand_in
+
+    with pytest.MonkeyPatch.context() as patch:
+        credit = SOURCES["snapshot"].credit
+        patch.setitem(SOURCES, "snapshot", Source(lambda progress: Delivery(stand_in()), credit))
+        return _stored("vct", tmp_path_factory.mktemp("pros"))
+
+
+@pytest.fixture(scope="session")
 def demo_file(tmp_path_factory):
     return _stored("demo", tmp_path_factory.mktemp("demo"))
 
 
 @pytest.fixture
 def vct(vct_file, home, share_cache):
+    """The real results, for a test of real figures. Any other takes `pros`, and runs everywhere."""
     return _copied(vct_file, share_cache(home))
+
+
+@pytest.fixture
+def pros(pros_file, home, share_cache):
+    """The dataset `vct`: the real results or, without them, a simulated league with pro names."""
+    return _copied(pros_file, share_cache(home))
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def commands(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if examples(p, "python") or commands(p)], ids=lambda page: page.stem
 )
-def test_the_examples_run(page, vct, cli, write, tmp_path, monkeypatch, capsys):
+def test_the_examples_run(page, pros, cli, write, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write("cup.toml", "\n".join(examples(ROOT / "docs/tournaments.md", "toml")))
     write("next-season.toml", examples(ROOT / "docs/rosters.md", "toml")[0])

@@ -1,4 +1,4 @@
-"""The real server in a real browser, on real results."""
+"""The real server in a real browser, on the pro results or their stand-in."""
 
 import shutil
 from contextlib import contextmanager
@@ -47,9 +47,9 @@ def site_home(league, share_cache, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(browser, vct_file, site_home):
+def site(browser, pros_file, site_home):
     """It opens on the pro results, and also has the small league."""
-    with site_in(site_home, vct_file) as served:
+    with site_in(site_home, pros_file) as served:
         yield served
 
 
@@ -358,7 +358,7 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
     expect(page.get_by_role("checkbox", name="Team Heretic is")).to_be_checked()
     settle(page)
     press(page, "Import 4 maps")
-    settle(page, "scrim-sheet holds 5,030 maps")
+    settle(page, f"scrim-sheet holds {before['maps'] + 4:,} maps")
     assert "Team Heretic" not in spikerate.load("scrim-sheet").panel.teams
 
     for team1, team2 in (odd[:2], odd[2:]):
@@ -373,7 +373,7 @@ def test_a_coach_imports_a_sheet_and_takes_it_back(site, page, pro, write):
     visit(page, f"{url}/data?dataset=scrim-sheet&part=Changes", "merge of Team Heretic")
     page.locator(".st-key-undo_1 button").first.click()
     press(page, "Undo change 1")
-    settle(page, "scrim-sheet holds 5,026 maps")
+    settle(page, f"scrim-sheet holds {before['maps']:,} maps")
     assert spikerate.load("vct").info() == before
 
 

@@ -126,7 +126,7 @@ def test_a_file_of_strangers_is_pointed_out(club):
     assert "another league" in warnings_of(uploaded(sheet(*rows), "club.csv"))
 
 
-def test_names_that_count_as_pro_teams_are_said(vct):
+def test_names_that_count_as_pro_teams_are_said(pros):
     test = uploaded(sheet("2026-04-01,Bind,fnatic,Otters,13,9"))
     assert not test.info
     labelled(test.selectbox, "Import into").select("A copy of the pro results").run()

@@ -91,7 +91,7 @@ def test_the_docs_list_every_table_and_column(small):
     assert [pair for pair in stored if pair[1] not in rows.get(pair[0], ())] == []
 
 
-def test_the_example_runs(vct, capsys):
+def test_the_example_runs(pros, capsys):
     runpy.run_path(str(ROOT / "examples" / "own_model.py"))
     *tables, tuned, steadier = capsys.readouterr().out.splitlines()
     assert any(line.startswith("recent form") for line in tables)

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 
-def test_pick_rates_are_counted_and_effects_are_measured_from_the_average_pick(vct, cli):
-    table = vct.agents(patch="12.05", layers="none", map_name="lotus").set_index("agent")
-    panel = vct.panel
+def test_pick_rates_are_counted_and_effects_are_measured_from_the_average_pick(pros, cli):
+    table = pros.agents(patch="12.05", layers="none", map_name="lotus").set_index("agent")
+    panel = pros.panel
     lines = panel.box_scores.dropna(subset="agent")
     lines = lines[panel.series["patch"].to_numpy()[lines["series"]] == "12.05"]
     lines = lines[panel.maps["map"].to_numpy()[lines["map"]] == panel.find_map("Lotus")]

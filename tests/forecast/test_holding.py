@@ -74,13 +74,13 @@ def test_a_league_is_held_in_any_order_and_its_next_season_is_not(stored, odds_o
 
 
 @pytest.mark.parametrize("marks", [{}, {"date": None}, {"date": None, "rated": True}])
-def test_a_saved_event_has_the_events_own_odds_on_any_day(vct, odds_of, marks):
-    london = plan_of(vct, "Masters London", None, None, None).on(None)
+def test_a_saved_event_has_the_events_own_odds_on_any_day(pros, odds_of, marks):
+    london = plan_of(pros, "Masters London", None, None, None).on(None)
     london = replace(london, results=tuple(r._replace(**marks) for r in london.results))
-    odds = odds_of(vct, london, as_of="2026-06-10")
-    real = vct.odds(event="Masters London", as_of="2026-06-10", runs=1000)
+    odds = odds_of(pros, london, as_of="2026-06-10")
+    real = pros.odds(event="Masters London", as_of="2026-06-10", runs=1000)
     assert odds.table.equals(real.table) and odds.table["p_win"].max() < 0.5
-    assert f"leaves out {24 - len(real.entries)} results" in odds.notes[0]
+    assert f"leaves out {len(london.results) - len(real.entries)} results" in odds.notes[0]
 
 
 def test_what_follows_a_later_result_is_left_out_and_a_what_if_stays(stored, odds_of, write, cli):

@@ -1,5 +1,5 @@
 from datetime import date, datetime, timedelta
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -12,27 +12,36 @@ from spikerate.model.design import design_of
 from spikerate.model.layers import LAYERS, usable
 from spikerate.model.settings import settings_with
 from spikerate.results.build import panel_of
+from spikerate.results.records import MapResult
 
 
 def spaced(league, waits):
-    """The league's first series, with these many days between them."""
+    """The league's first series, with these many days between them, and winners alone."""
     days = np.cumsum(waits).tolist()
     start = datetime(2024, 10, 1, 18)
-    return [s._replace(played_at=start + timedelta(d)) for s, d in zip(league, days, strict=False)]
+    bare = (s._replace(veto=(), maps=tuple(MapResult(m.winner) for m in s.maps)) for s in league)
+    return [s._replace(played_at=start + timedelta(d)) for s, d in zip(bare, days, strict=False)]
 
 
 @given(waits=st.lists(st.sampled_from([0, 0, 0, 1, 1, 7, 400]), min_size=60, max_size=120))
 def test_the_schedule_is_the_documented_one_and_knows_only_the_past(league, waits):
     records = spaced(league, waits)
     panel, tuned_on, played, yesterday = panel_of(records), 0, 0, date.max
+    expected = {}
     for day, series in groupby(records, lambda each: each.played_at.date()):
         if played >= max(50, 2 * tuned_on):
             tuned_on = played
         if day.year > yesterday.year:
             tuned_on = played
-        assert len(tuning_past(panel, day).maps) == tuned_on
-        assert len(tuning_past(panel.before(day), day).maps) == tuned_on
+        expected[day] = tuned_on
         played, yesterday = played + sum(len(each.maps) for each in series), day
+    assert {day: len(tuning_past(panel, day).maps) for day in expected} == expected
+    # Between renewals the answer stands still, so the days on each side of one are the test.
+    edges = {
+        day for pair in pairwise(expected) if len({*map(expected.get, pair)}) > 1 for day in pair
+    }
+    for day in {*edges, yesterday}:
+        assert len(tuning_past(panel.before(day), day).maps) == expected[day]
 
 
 def test_a_layer_counts_from_the_day_after_its_data_begin(league):

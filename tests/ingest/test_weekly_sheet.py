@@ -150,8 +150,8 @@ def test_a_series_that_arrives_in_two_files_is_one_series(write):
     assert [len(series.maps) for series in stored_series(spikerate.load("s").path)] == [2]
 
 
-def test_pro_results_repeated_in_a_sheet_are_not_stored_again_and_the_join_is_reported(vct, write):
-    pro = stored_series(vct.path)[-3:]
+def test_pro_results_repeated_in_a_sheet_are_not_stored_again_and_the_join_is_reported(pros, write):
+    pro = stored_series(pros.path)[-3:]
     rows = [
         f"{(s.played_at - timedelta(hours=8)).date()},{m.map_name},{s.team2},{s.team1},{m.score2},{m.score1}\n"
         for s in pro for m in s.maps

@@ -101,16 +101,16 @@ def test_every_match_has_the_backtests_chance_as_of_its_day(small):
         assert chances == pytest.approx(rows["p_series"].tolist(), abs=0.001), (key, day)
 
 
-def test_the_pro_matches_and_their_links_agree(vct):
-    for match in vct.matches().recent[::2]:
+def test_the_pro_matches_and_their_links_agree(pros):
+    for match in pros.matches().recent[::2]:
         asked = {"best_of": int(match.best_of), "as_of": match.date}
-        found = vct.predict(match.team1, match.team2, **asked)
+        found = pros.predict(match.team1, match.team2, **asked)
         assert found.bayes.p == pytest.approx(match.p, abs=0.002)
 
 
-def test_the_chart_of_an_events_odds_is_its_table_on_each_day(vct):
-    days = vct.odds_by_day("Masters London", as_of="2026-06-08")
+def test_the_chart_of_an_events_odds_is_its_table_on_each_day(pros):
+    days = pros.odds_by_day("Masters London", as_of="2026-06-08")
     assert days["as_of"].max() == date(2026, 6, 8)
     for day, drawn in days.groupby("as_of"):
-        table = vct.simulate(event="Masters London", as_of=day)
+        table = pros.simulate(event="Masters London", as_of=day)
         assert np.array_equal(drawn[["team", "p_win"]], table[["team", "p_win"]])

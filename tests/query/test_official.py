@@ -156,11 +156,11 @@ def test_a_fit_and_the_study_of_the_official_view_know_no_scrim(in_each):
         assert whole.forecaster("none").draws.method == "quick"
 
 
-def test_scrims_on_top_of_other_results_are_not_named_as_a_source(vct, write):
+def test_scrims_on_top_of_other_results_are_not_named_as_a_source(pros, write):
     spikerate.import_results(write("secret.csv", SCRIMS.rpartition("2026-01-08")[0]), "vct")
     official = spikerate.load("vct").official()
-    assert (official.panel, official.info()) == (vct.panel, vct.info())
-    assert (official.sources, official.changes) == (vct.sources, ())
+    assert (official.panel, official.info()) == (pros.panel, pros.info())
+    assert (official.sources, official.changes) == (pros.sources, ())
 
 
 def test_a_fixture_that_turns_out_to_be_a_scrim_leaves_the_public_ledger(write):

@@ -110,13 +110,13 @@ def test_regions_come_from_leagues(vct):
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])
-def test_an_export_loses_nothing_that_a_model_uses(vct, cli, tmp_path, ending):
+def test_an_export_loses_nothing_that_a_model_uses(pros, cli, tmp_path, ending):
     file = tmp_path / f"again.{ending}"
     assert cli("export", file).status == 0
-    assert cli("import", file, "--json").json["added"] == 5026
+    assert cli("import", file, "--json").json["added"] == len(pros.panel.maps)
     again = spikerate.load("again")
     for map_name in ("Lotus", None):
-        ours, theirs = (d.predict("NRG", "T1", map_name=map_name) for d in (vct, again))
+        ours, theirs = (d.predict("NRG", "T1", map_name=map_name) for d in (pros, again))
         for model in ("bayes", "elo", "win_rate"):
             assert getattr(ours, model).p == pytest.approx(getattr(theirs, model).p, abs=1e-8)
     assert cli("import", file, "--dataset", "vct", "--json").json["added"] == 0
