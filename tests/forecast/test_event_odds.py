@@ -141,7 +141,7 @@ def test_a_league_takes_its_results_and_what_is_left(write, cli, fixtures):
     assert np.sum([team["places"] for team in teams.values()], axis=0) == pytest.approx([1] * 6)
     assert any("No fixtures" in note for note in printed["notes"]) != fixtures
     assert sum(row["p_qualify"] for row in printed["by_day"]) == pytest.approx(3 * 4)
-    assert "Qualifies" in cli(*asked, "--by-day").out.split("Uni")[0]
+    assert cli(*asked, "--by-day").out.split("\nTeam")[1].split()[0] == "Qualifies"
     odds = data.odds(event="Spring", as_of="2026-03-09", runs=100)
     assert (len(odds.state.entries), len(odds.state.bracket.matches)) == (6, 15)
     assert parse_tournament(odds.tournament.as_toml()) == odds.tournament

@@ -129,7 +129,7 @@ def test_calls_are_the_backtests(small, position):
     assert report.log_loss == pytest.approx(-np.log(given_winner).mean())
     assert report.called_right == (given_winner > 0.5).sum()
     assert list(report.upsets["chance"]) == pytest.approx(
-        sorted(given_winner[given_winner < 0.5])[:10]
+        sorted(given_winner[given_winner < 0.4])[:10]
     )
 
 

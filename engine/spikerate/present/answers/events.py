@@ -38,7 +38,7 @@ _STANDINGS: Columns = {
 _UPSETS: Columns = {
     "winner": Column("Winner", style="team"),
     "chance": Column("Chance given", "rough", "By spikerate, before the veto.", style="strong"),
-    "loser": Column("Beat", style="prose"),
+    "loser": "Beat",
     "score": "Score",
     "date": Column("Date", "date", style="muted wide"),
     "stage": Column("Stage", style="muted wide"),

@@ -11,7 +11,7 @@ from spikerate.forecast.tournament.odds import Odds
 from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.table import Column, Columns, Table, ranges
 
-_TEAM = Column("Team", style="team")
+_TEAM = Column("Team", style="team unbroken")
 _HAIR = 1e-9
 _MOST_NAMED = 4
 _BRIEF_ROUNDS, _BRIEF_PLACES, _BRIEF_DAYS = 3, 12, 10
@@ -45,11 +45,11 @@ def answer(odds: Odds) -> Answer:
 
 
 def of_event(odds: Odds, title: str) -> list[Section]:
-    """In full, as part of a page about something else."""
+    """As part of a page about something else."""
     day = odds.forecaster.as_of
     text = f"As of {written(day)}: {lead(odds)}" if day else str(lead(odds))
-    first = Section(title, text, [chances(odds)], notes=[" ".join(odds.notes)])
-    return [first, *next_matches(odds), *places(odds)]
+    first = Section(title, text, [chances(odds, brief=True)], notes=[" ".join(odds.notes)])
+    return [first, *next_matches(odds), *places(odds, brief=True)]
 
 
 def lead(odds: Odds) -> Lead:
@@ -102,7 +102,10 @@ def chances(odds: Odds, *, brief: bool = False) -> Table:
     ]
     if brief:
         rounds = [] if more else rounds[:_BRIEF_ROUNDS]
-    more |= {Column(r, "chance", "The chance of playing in it."): odds.table[r] for r in rounds}
+    for name in rounds:
+        more[Column(name, "chance", "The chance of playing in it.", style="wide")] = odds.table[
+            name
+        ]
     rows = rows.assign(**{f"more_{i}": values for i, values in enumerate(more.values())})
     columns |= {f"more_{i}": spec for i, spec in enumerate(more)}
     return Table(rows, columns, "Tournament odds")

@@ -18,7 +18,6 @@ from spikerate.forecast.match.prediction import Prediction, by_map
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.present.answers import match as answers
-from spikerate.present.answers.match import with_scores as with_scores
 from spikerate.present.charts import match as charts
 from spikerate.results.panel import Panel
 
