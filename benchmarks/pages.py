@@ -20,7 +20,8 @@ _WATCH = """([chart, event]) => {
   const look = () => [...document.querySelectorAll(parts)]
     .map(part => part.innerHTML + part.getAttribute('d')).join();
   const before = look();
-  window.delay = new Promise(done => document.addEventListener(event, () => {
+  window.delay = new Promise((done, fail) => document.addEventListener(event, () => {
+    setTimeout(() => fail(new Error(`${chart} did not change`)), 60000);
     const began = performance.now();
     const check = () => look() && look() !== before
       ? done(performance.now() - began) : setTimeout(check, 4);

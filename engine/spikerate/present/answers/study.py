@@ -3,8 +3,10 @@
 from spikerate.common.scoring import metrics
 from spikerate.common.words import counted
 from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.answers import regions
 from spikerate.present.answers.fit import CHECKS
 from spikerate.present.answers.scores import ACCURACY, ECE, FINER, LOG_LOSS
+from spikerate.present.charts.ratings import SKILL
 from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.study.protocol import HOLDOUTS, MODELS
 from spikerate.study.report import Study
@@ -31,7 +33,8 @@ _DETAILS: Columns = {
 
 def as_published(study: Study) -> Answer:
     sections = [holdout(study, name) for name in tested(study)]
-    sections.append(Section("Regions", tables=[_region_gaps(study)]))
+    if len((compared := study.regions()).names) > 1:
+        sections.append(Section("Regions", tables=regions.tables(compared, SKILL)))
     notes = [study.note, f"{metrics.LOG_LOSS} {_HALF_RIGHT}", f"Past only: {_PAST_ONLY}"]
     return Answer(headline(study), sections, notes)
 
@@ -61,20 +64,6 @@ def holdout(study: Study, name: str, *, past_only: bool = False, detail: bool = 
         rows["past_only"] = [study.calls(name, m, past_only=True).scores.log_loss for m in MODELS]
     table = Table(rows, _SCORES | (_DETAILS if detail else {}), f"Study {name}")
     return Section(f"{HOLDOUTS[name]}, {counted(rows['n'].iloc[0], 'map')}", tables=[table])
-
-
-def _region_gaps(study: Study) -> Table:
-    rows = study.regions().gaps
-    rows["interval"] = ranges(rows["low"], rows["high"], "+.2f")
-    columns: Columns = {
-        "first": "Region A",
-        "second": "Region B",
-        "mean": Column("Gap", "%+.2f"),
-        "interval": "90% interval",
-        "p_stronger": Column("A is stronger", "chance"),
-        "maps": Column("Maps between them", "%d"),
-    }
-    return Table(rows, columns, "Region gaps")
 
 
 def scales(study: Study) -> Table:
