@@ -19,10 +19,7 @@ from spikerate.cli.options import (
     Rosters,
 )
 from spikerate.cli.output import (
-    figure,
     print_json,
-    print_table,
-    say,
     say_encoding,
     show,
     warn_of,
@@ -158,6 +155,7 @@ def fit(
     """Fit the full posterior and cache its draws."""
     from spikerate.common.names import choose_one
     from spikerate.inference.draws import FITTED
+    from spikerate.present.answers.fit import fitted
 
     if out and (out.suffix.lower() != ".nc" or out.is_dir() or not out.parent.is_dir()):
         raise SpikerateError(
@@ -174,17 +172,4 @@ def fit(
     keys, line = basis(model)
     if json:
         return print_json(done.as_json() | keys | {"files": [str(out)] if out else []})
-    say(f"{line}\n{done.draws:,} draws in {done.seconds:.0f} s.")
-    say(done.verdict + f"\nWrote {out}." * bool(out))
-    return print_table(
-        ["Scale", "Mean", "R-hat", "ESS"],
-        (
-            [
-                name,
-                figure(scale["mean"]),
-                figure(scale.get("rhat")),
-                figure(scale.get("ess"), ".0f"),
-            ]
-            for name, scale in done.scales.items()
-        ),
-    )
+    return show(fitted(done, model.actual.draws.trace), line, f"Wrote {out}." if out else "")
