@@ -66,7 +66,6 @@ def stretches(panel: Panel, layers: Layers, first: int = 0) -> list[Stretch]:
     return found
 
 
-@kept(4)
 def _renewals(panel: Panel) -> list[tuple[date, int]]:
     """Each day on which new settings start, and how many series were played before it."""
     days = panel.series["played_at"].to_numpy().astype("datetime64[D]")
