@@ -84,8 +84,8 @@ def test_file_names_are_safe_and_distinct_on_every_system():
 def test_the_pages_show_the_librarys_figures(cup):
     dataset, site = cup
     ratings = dataset.ratings(as_of="2026-01-19").sort_values("active_rank")
-    assert texts(site / "rankings.html", "td.name") == ratings["team"].tolist()
-    assert texts(site / "rankings.html", "td > b") == [f"{p:.1%}" for p in ratings["chance"]]
+    assert texts(site / "rankings.html", "td bdi") == ratings["team"].tolist()
+    assert texts(site / "rankings.html", "td.is-strong") == [f"{p:.1%}" for p in ratings["chance"]]
     p = dataset.predict(*NAMES[:2], best_of=1, as_of="2026-01-21").bayes.p
     upcoming = read(site / "index.html").css(".match:has(.open)")
     card = next(card for card in upcoming if NAMES[0] in card.text())

@@ -75,6 +75,8 @@ class Range:
             return ""
         if self.pattern == "chance":
             return chances_between(self.low or 0, self.high or 0)
+        if self.pattern == "gain":
+            return f"{gain(self.low or 0)} to {gain(self.high or 0)}"
         return f"{self.low:{self.pattern}} to {self.high:{self.pattern}}"
 
 

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMERIC = re.compile(r"(?:[-+−–>\d.,% ]|<(?=\d)| to )*")
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~^#&!$]|^[-+=]|(?<=^\d)\.", re.MULTILINE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~^#&!$]|^[-+=]", re.MULTILINE)
+_NUMBERED = re.compile(r"^( *\d+)([.)](?:\s|$))", re.MULTILINE)
 _DISCORD_MESSAGE = 2000
 
 Rows = Sequence[Sequence[str]]
@@ -57,7 +58,8 @@ class Plain(NamedTuple):
 
 class Markdown:
     def paragraph(self, text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", harmless(text)).replace("\n", "  \n")
+        escaped = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", harmless(text)))
+        return escaped.replace("\n", "  \n")
 
     def lead(self, lead: Lead) -> str:
         return lead.written(self.paragraph, lambda name: f"**{self.paragraph(name)}**")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from spikerate.common.cache.memory import kept
 from spikerate.common.dates import Day, parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
@@ -46,8 +45,6 @@ from spikerate.query.schedule import Schedule, schedule
 from spikerate.results.period import Period
 
 LayerChoice = str | Iterable[str] | None
-
-_leaderboard, _changes = kept(4)(leaderboard), kept(4)(changes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -196,7 +193,7 @@ class Model:
     def leaderboard(self, since: date | None = None) -> pd.DataFrame:
         """`ratings` indexed by each team's number, with the highest `chance` first."""
         earlier = self.on(checked_since(since, self.actual)).actual if since else None
-        return _leaderboard(self.forecaster, earlier)
+        return leaderboard(self.forecaster, earlier)
 
     def ratings(self, *, since: Day = None) -> pd.DataFrame:
         return self.leaderboard(parse_day(since)).sort_values("rank", ignore_index=True)
@@ -208,7 +205,7 @@ class Model:
         return player_board(self.forecaster, role, team).reset_index(drop=True)
 
     def roster_changes(self) -> pd.DataFrame:
-        return _changes(self.actual, self.forecaster).reset_index(drop=True)
+        return changes(self.actual, self.forecaster).reset_index(drop=True)
 
     def agents(self, *, map_name: str | None = None, patch: str | None = None) -> pd.DataFrame:
         panel = self.contents.known(self.as_of)

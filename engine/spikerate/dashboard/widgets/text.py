@@ -23,7 +23,6 @@ BASIS = (
     "by the NUTS sampler, takes about a minute on the Data page and is more exact. The layers are "
     "the switches in the sidebar."
 )
-INTERVAL = "The model is 90% sure that the true value lies in this range."
 SYSTEM_NAMES = (
     "BT, TM and PL are Weng-Lin's Bradley-Terry, Thurstone-Mosteller and Plackett-Luce rules. Full "
     "compares every two sides of a game, and partial only neighbours. MM and ILSR are two ways to "

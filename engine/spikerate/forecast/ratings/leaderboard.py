@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster
@@ -23,6 +24,7 @@ _MOVEMENT_DAYS = 30
 _FORM = 5
 
 
+@kept(4)
 def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd.DataFrame:
     """`team_ratings` of every team, highest `chance` first, with what a table of standings adds.
 

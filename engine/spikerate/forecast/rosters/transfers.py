@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process
 
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.names import find, fold, named
@@ -101,6 +102,7 @@ def _unknown(name: str, taken_as: str, known: tuple[str, ...]) -> str:
     )
 
 
+@kept(4)
 def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
     """The active teams that a scenario touches, biggest gain first and indexed by number.
 

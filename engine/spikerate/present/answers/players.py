@@ -93,5 +93,5 @@ def agents(rows: pd.DataFrame) -> Section:
 
 
 def _with_interval(rows: pd.DataFrame, columns: Columns, name: str) -> Table:
-    rows = rows.assign(interval=ranges(rows["adds_low"], rows["adds_high"], "+.1%"))
+    rows = rows.assign(interval=ranges(rows["adds_low"], rows["adds_high"], "gain"))
     return Table(rows.dropna(axis=1, how="all") if len(rows) else rows, columns, name)

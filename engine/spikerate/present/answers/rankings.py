@@ -12,7 +12,7 @@ from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.query.model import Model
 
 RATING = Column("Rating", "percent", SCALE)
-_MOVERS = 5
+_MOVERS, _TOP = 5, 10
 
 
 def answer(
@@ -33,6 +33,13 @@ def answer(
     return Answer(
         lead(model, teams), [Section(tables=[_standings(listed, since)])], [" ".join(notes)]
     )
+
+
+def top(teams: pd.DataFrame) -> Table:
+    """The head of the standings, for a narrow space."""
+    table = _standings(teams[:_TOP], None)
+    narrow = [field for field in ("active_rank", "team", "chance", "thin") if field in table.specs]
+    return Table(table.rows[narrow], table.columns, "Top teams")
 
 
 def lead(model: Model, teams: pd.DataFrame, *, regional: bool = False) -> Lead:

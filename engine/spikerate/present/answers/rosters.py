@@ -42,7 +42,7 @@ def lead(changes: pd.DataFrame) -> Lead:
 
 def effects(changes: pd.DataFrame) -> Section:
     rows = in_and_out(changes.sort_values("chance_change", ascending=False))
-    rows["interval"] = ranges(rows["chance_change_low"], rows["chance_change_high"], "+.1%")
+    rows["interval"] = ranges(rows["chance_change_low"], rows["chance_change_high"], "gain")
     note = (
         "A team keeps what its players do not explain, such as coaching. Roles are not weighed, "
         "so five duelists are rated as five good players."

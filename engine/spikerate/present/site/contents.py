@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, date
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,8 @@ from spikerate.model.layers import Layers
 from spikerate.present.answer import Section
 from spikerate.present.answers import events as event_answers
 from spikerate.present.answers import matches as listed
+from spikerate.present.answers import rankings
+from spikerate.present.answers import team as team_answers
 from spikerate.present.answers.odds import of_event
 from spikerate.present.site.folder import Published, check_folder, write_site
 from spikerate.present.site.pages import pages
@@ -57,7 +59,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
 
     progress("Replaying the results", 0.1)
     matches, events = schedule.schedule(dataset, layers), all_events(dataset)
-    teams = list(_team_pages(dataset, forecaster, layers, ranked, matches.upcoming))
+    teams = list(_team_pages(model, ranked, since, matches.upcoming))
     progress("Drawing up the events", 0.5)
     reports = list(_events(model))
     progress("Forecasting every match-up", 0.7)
@@ -81,7 +83,8 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
         credits=credits(dataset.sources),
         simulated=dataset.simulated,
         panel=panel,
-        since=since,
+        rankings=rankings.answer(model, active, since, MOST_TEAMS),
+        top=rankings.top(ranked),
         active=len(active),
         teams=teams,
         matches=listed.answer(matches, UTC),
@@ -105,12 +108,9 @@ def _title(dataset: Contents) -> str:
 
 
 def _team_pages(
-    dataset: Contents,
-    forecaster: Forecaster,
-    layers: Layers,
-    ranked: pd.DataFrame,
-    upcoming: list[schedule.Match],
+    model: Model, ranked: pd.DataFrame, since: date | None, upcoming: list[schedule.Match]
 ) -> Iterator[TeamPage]:
+    dataset, forecaster, layers = model.contents, model.forecaster, model.layers
     panel, numbers = dataset.panel, ranked.index.to_numpy()
     history = histories(panel, forecaster.layers)
     history = history[history["team"].isin(numbers)]
@@ -133,9 +133,11 @@ def _team_pages(
         yield TeamPage(
             name=name,
             standing=standing,
+            lead=team_answers.lead(standing, len(forecaster.active)),
+            cards=team_answers.cards(standing, panel, since),
             players=[panel.players[player] for player in five if player != NONE],
             history=history[history["team"] == team],
-            maps=maps[maps["team"] == name],
+            maps=team_answers.sides(maps.loc[maps["team"] == name, ["map", "mean", "maps"]], "map"),
             upcoming=[match for match in upcoming if name in (match.team1, match.team2)],
             results=results[team],
         )

@@ -9,7 +9,8 @@ import pandas as pd
 from spikerate.common.arrays import Floats
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
-from spikerate.present.answer import Answer, Card, Section
+from spikerate.present.answer import Answer, Card, Lead, Section
+from spikerate.present.table import Table
 from spikerate.query.events import EventReport
 from spikerate.query.schedule import Match
 from spikerate.results.panel import Panel
@@ -18,13 +19,15 @@ LENGTHS = (1, 3, 5)
 
 
 class TeamPage(NamedTuple):
-    """The team's row of `leaderboard`, and its rows of `histories` and of `side_ratings`."""
+    """The team's row of `leaderboard`, and its rows of `histories`."""
 
     name: str
     standing: Mapping[Hashable, Any]
+    lead: Lead
+    cards: list[Card]
     players: list[str]
     history: pd.DataFrame
-    maps: pd.DataFrame
+    maps: Table
     upcoming: "list[Match]"
     results: "list[Match]"
 
@@ -48,7 +51,7 @@ class Picker(NamedTuple):
 
 
 class Site(NamedTuple):
-    """`teams` are the best of the `active` ones, with their movement `since` that day.
+    """`teams` are the best of the `active` ones, and `top` lists the first few.
 
     Its forecasts are for `day`. `ageing` says so if the results are old enough to have widened them.
     """
@@ -61,7 +64,8 @@ class Site(NamedTuple):
     credits: list[str]
     simulated: bool
     panel: Panel
-    since: date | None
+    rankings: Answer
+    top: Table
     active: int
     teams: list[TeamPage]
     matches: Answer

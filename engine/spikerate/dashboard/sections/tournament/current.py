@@ -13,6 +13,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.leaderboard import leaderboard
 from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.edits import as_known
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
@@ -106,7 +107,7 @@ def choices(odds: Odds) -> dict[str, tuple[Pairing, int, int]]:
 
 def filled(tournament: Tournament, forecaster: Forecaster, size: int) -> Tournament:
     """With the best teams added or the last dropped, to make up that many."""
-    best = view.standings(forecaster).query("active")["team"][: 2 * size]
+    best = leaderboard(forecaster).query("active")["team"][: 2 * size]
     teams = list(dict.fromkeys([*Odds(forecaster, tournament).names, *best]))[:size]
     if not tournament.teams:  # seed them, first against last
         teams = [teams[i] for i in (0, 7, 3, 4, 1, 6, 2, 5) if i < len(teams)]
