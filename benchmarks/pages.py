@@ -15,12 +15,12 @@ from spikerate.model.layers import DEFAULT
 CHANGES = 8
 PAST_DAYS = ("2026-06-13", "2026-03-01", "2025-09-12", "2025-06-07", "2024-08-01", "2024-03-14")
 
-_WATCH = """([chart, event]) => {
+_WATCH = """chart => {
   const parts = `.st-key-${chart} :is(.gtitle, .js-line, .textpoint, .forecast)`;
   const look = () => [...document.querySelectorAll(parts)]
     .map(part => part.innerHTML + part.getAttribute('d')).join();
   const before = look();
-  window.delay = new Promise((done, fail) => document.addEventListener(event, () => {
+  window.delay = new Promise((done, fail) => document.addEventListener('pointerup', () => {
     setTimeout(() => fail(new Error(`${chart} did not change`)), 60000);
     const began = performance.now();
     const check = () => look() && look() !== before
@@ -30,14 +30,11 @@ _WATCH = """([chart, event]) => {
 }"""
 
 
-def delay(page, control, chart="chances", key=None):
-    """Milliseconds from a click on the control, or that key, until the scoreboard or chart changes."""
+def delay(page, control, chart="chances"):
+    """Milliseconds from clicking the control until the scoreboard, or that chart, has changed."""
     control.wait_for()
-    page.evaluate(_WATCH, [chart, "keydown" if key else "pointerup"])
-    if key:
-        page.keyboard.press(key)
-    else:
-        control.click()
+    page.evaluate(_WATCH, chart)
+    control.click()
     milliseconds = page.evaluate("window.delay")
     page.wait_for_selector(browsing.IDLE)
     time.sleep(0.3)
@@ -112,7 +109,8 @@ def _past_dates(page, url):
     for day in PAST_DAYS:
         field.click()
         page.keyboard.type(day.replace("-", ""))
-        yield "The first look at a past date", 4, delay(page, field, key="Enter")
+        # A typed date is sent once the field is left.
+        yield "The first look at a past date", 4, delay(page, page.locator(".lead").first)
 
 
 def measure():

@@ -1,16 +1,24 @@
+import pandas as pd
 import pytest
 
-from spikerate.cli.output import print_table
+from spikerate.cli.output import show
+from spikerate.present.answer import Answer, Section
+from spikerate.present.table import Table
+
+
+def show_table(header, cell):
+    table = Table(pd.DataFrame({"only": [cell]}), {"only": header}, "Table")
+    show(Answer(None, [Section(tables=[table])]))
 
 
 @pytest.mark.parametrize("name", ["Nova [academy]", "A [/b]", "GG :smile:", "back\\[slash]"])
 def test_a_name_is_text_in_a_header_and_in_a_cell(capsys, name):
-    print_table([name], [[name]])
+    show_table(name, name)
     assert capsys.readouterr().out.count(name) == 2
 
 
 def test_a_header_cannot_steer_the_terminal(capsys):
-    print_table(["A\x1b[2J"], [["B"]])
+    show_table("A\x1b[2J", "B")
     assert "\x1b" not in capsys.readouterr().out
 
 

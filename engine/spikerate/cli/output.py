@@ -5,7 +5,7 @@ import json
 import math
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -57,20 +57,6 @@ def warn_of(problems: "Sequence[Problem]", most: int = 20) -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(_jsonable(document), indent=2, allow_nan=False))
-
-
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
-    print(f"\n{_style.get(Plain()).table(headers, cells)}\n")
-
-
-def figure(value: Any, pattern: str = ".3f") -> str:
-    """A number, or nothing where there is none."""
-    return "" if value is None or value != value else format(value, pattern)
-
-
-def between(low: Any, high: Any, pattern: str = ".3f") -> str:
-    return figure(low, pattern) and f"{figure(low, pattern)} to {figure(high, pattern)}"
 
 
 @contextmanager
