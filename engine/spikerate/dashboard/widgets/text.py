@@ -2,8 +2,6 @@
 
 import re
 
-from spikerate.common.scoring.metrics import LOG_LOSS as LOG_LOSS
-
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _ADDRESS = re.compile(r"(?<=www)(?=\.)|(?=://)|(?=@)", re.IGNORECASE)
 
