@@ -42,6 +42,6 @@ def test_the_scores_that_predict_prints_add_up_to_its_chance(small, cli):
         said = cli(
             "predict", small.panel.teams[0], opponent, "--best-of", 5, "--dataset", "small"
         ).out
-        scores = [read(text) for text in re.findall(r"\d-\d: (\S+)", said)]
+        scores = [read(text) for text in re.findall(r"\d–\d +(\S+%)", said)]
         assert sum(scores) == 100
         assert sum(scores[:3]) == read(re.search(r"spikerate\s+(\S+%)", said)[1])

@@ -89,11 +89,12 @@ def missing_letters(prediction: Prediction) -> tuple[str, ...]:
 
 
 def _occasion(prediction: Prediction) -> str:
-    parts = [f"Best of {prediction.best_of}"] * (len(prediction.maps) != 1)
+    parts = [] if len(prediction.maps) == 1 else [f"Best of {prediction.best_of}"]
     parts.append(", ".join(prediction.maps))
-    if live := prediction.live:
-        parts.append("Maps {}–{}".format(*live.won) * (prediction.best_of > 1))
-        parts.append("Rounds {}–{}".format(*live.round_score) * any(live.round_score))
+    if (live := prediction.live) and prediction.best_of > 1:
+        parts.append("Maps {}–{}".format(*live.won))
+    if live and any(live.round_score):
+        parts.append("Rounds {}–{}".format(*live.round_score))
     return " · ".join(filter(None, parts))
 
 

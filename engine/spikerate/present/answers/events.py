@@ -23,7 +23,7 @@ TIEBREAKERS = {
     "rounds": "Round difference",
 }
 _STANDINGS: Columns = {
-    "place": Column("#", "%d", style="rank"),
+    "place": Column("#", "%d", width=36, style="rank"),
     "team": Column("Team", style="team"),
     "record": Column("W–L", help="Series won and lost.", style="strong"),
     "with_draws": Column(
@@ -111,7 +111,9 @@ def figures(report: EventReport) -> list[Card]:
     calls = f"{report.called_right:,} of {report.called:,}"
     return [
         Card("Called right", calls, f"The chances implied {report.expected_right:,.1f}", ACCURACY),
-        Card("Log loss", f"{report.log_loss:.3f}", "A coin scores 0.693", LOG_LOSS),
+        Card(
+            "Log loss", f"{report.log_loss:.3f}", "Lower is better; a coin scores 0.693", LOG_LOSS
+        ),
     ]
 
 

@@ -63,7 +63,7 @@ def models(prediction: Prediction) -> Table:
     rows = [(name, c.p, Range(c.low, c.high, ".1%")) for name, c in chances.items()]
     columns: Columns = {
         "model": "Model",
-        "p": Column(f"{prediction.team1} wins", "percent"),
+        "p": Column(f"{prediction.team1} beats {prediction.team2}", "percent"),
         "interval": "90% interval",
     }
     return Table(pd.DataFrame(rows, columns=list(columns)), columns, "Forecast")

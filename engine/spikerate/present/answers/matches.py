@@ -1,7 +1,7 @@
 """What is coming, and how the last forecasts did."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import Literal
 
@@ -59,23 +59,18 @@ def match_list(
 
 
 def section(
-    title: str,
-    matches: Sequence[Match],
-    zone: tzinfo | None = None,
-    where: Where = "event",
-    text: str = "",
+    title: str, matches: Sequence[Match], zone: tzinfo | None = None, where: Where = "event"
 ) -> Section:
-    return Section(title, text, [match_list(title, matches, zone, where)])
+    return Section(title, tables=[match_list(title, matches, zone, where)])
 
 
 def answer(found: Schedule, zone: tzinfo | None = None) -> Answer:
-    record = f"{found.record} {basis_note(found.recent)}".strip()
-    lists = (
-        (COMING, found.upcoming, ""),
-        (AWAITING, found.awaiting, ""),
-        (found.last_event or "Latest results", found.recent, record),
-    )
-    sections = [section(title, each, zone, text=text) for title, each, text in lists if each]
+    lists = {COMING: found.upcoming, AWAITING: found.awaiting}
+    sections = [section(title, each, zone) for title, each in lists.items() if each]
+    if found.recent:
+        latest = section("Latest results", found.recent, zone)
+        text = f"{found.record} {basis_note(found.recent)}".strip()
+        sections.append(replace(latest, title=found.last_event or latest.title, text=text))
     return Answer(Lead(found.summary), sections)
 
 

@@ -28,7 +28,9 @@ def choose(dataset: Dataset, forecaster: Forecaster) -> Opening:
     if len(panel.series) == len(dataset.panel.series) and (fixture := next_fixture(dataset)):
         match = listed(fixture, panel)
         start = match.local(visitors_zone())
-        when = f"{start:%A} {written(start)}" + f", {start:%H:%M}" * match.timed if start else ""
+        when = f"{start:%A} {written(start)}" if start else ""
+        if start and match.timed:
+            when += f", {start:%H:%M}"
         length = f"Best of {length_of(fixture, panel)}"
         # A link that names teams and no series has always meant a best of 3.
         named = selection.TEAM1.get() or selection.TEAM2.get()

@@ -89,7 +89,7 @@ def _choose_pool(forecaster: Forecaster) -> list[str]:
     usual = spellings(panel.map_names)
     pool = [usual.get(key, name) for key, name in spellings(pool).items() if key]
     if new := [name for name in pool if name not in known]:
-        when = " by then" * bool(forecaster.as_of)
+        when = " by then" if forecaster.as_of else ""
         address.say(
             f"The pool has {listed(new)}, which no one had played{when}. No team is given an edge there."
         )
@@ -117,7 +117,7 @@ def _replayed(veto: Veto, names: tuple[str, ...]) -> Veto:
         else:
             veto = veto.then(number)
             continue
-        rest = " The steps after it are left out too." * (place < len(steps))
+        rest = " The steps after it are left out too." if place < len(steps) else ""
         address.say(f"Step {place} of the veto cannot be used: {name} {reason}.{rest}")
         break
     return veto
