@@ -69,6 +69,13 @@ def test_arviz_reads_the_saved_file_and_finds_the_stuck_chain(traced, cli, tmp_p
         xr.testing.assert_equal(saved, spikerate.load("small").posterior(layers=LAYERS))
 
 
+def test_the_command_prints_each_scale_with_its_checks(traced, cli):
+    out = cli("fit", "--dataset", "small", "--layers", "region").out
+    [row] = [line.split() for line in out.splitlines() if line.startswith("team.sd")]
+    assert row[2] == f"{traced.mean():.3f}"
+    assert row[-2] == f"{float(arviz.rhat(traced)):.3f}"
+
+
 @pytest.mark.parametrize("name", ["fit.csv", "missing/fit.nc"])
 def test_a_file_that_cannot_be_written_is_refused_before_fitting(small, cli, tmp_path, name):
     assert "Name a .nc file" in cli("fit", "--dataset", "small", "--out", tmp_path / name).err

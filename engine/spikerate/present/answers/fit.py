@@ -35,7 +35,8 @@ _KINDS = {
 
 def fitted(fit: Fit, trace: Trace) -> Answer:
     cost = f"{fit.draws:,} draws in {fit.seconds:.0f} s."
-    return Answer(Lead(fit.verdict), [Section(text=cost, tables=[scales(trace)])])
+    tables = [scales(trace)] if trace.scales else []
+    return Answer(Lead(fit.verdict), [Section(text=cost, tables=tables)])
 
 
 def scales(trace: Trace) -> Table:
