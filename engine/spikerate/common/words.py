@@ -33,7 +33,8 @@ def chance(p: float, decimals: int = 1) -> str:
         return f"{p:.0%}"
     step = 10.0 ** -(decimals + 2)
     shown = min(max(p, step), 1 - step)
-    return f"{'<' * bool(p < shown)}{'>' * bool(p > shown)}{shown:.{decimals}%}"
+    sign = "<" if p < shown else ">" if p > shown else ""
+    return f"{sign}{shown:.{decimals}%}"
 
 
 def rounded(chances: Sequence[float], decimals: int = 0, first: int | None = None) -> list[float]:

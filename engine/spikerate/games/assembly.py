@@ -62,8 +62,7 @@ def assemble(
     ranked = np.lexsort((total, turn[game[lead]]))
     seated = seats[np.argsort(ranked.argsort()[side], kind="stable")]
     ranked, seated = ranked[kept[game[lead[ranked]]]], seated[kept[game[seated]]]
-    starts = (
-        np.append(0, n.cumsum()) for n in (sides[order[kept[order]]], np.bincount(side)[ranked])
-    )
-    layout = Layout.of(*starts, player[seated], total[ranked])
+    game_starts = np.append(0, sides[order[kept[order]]].cumsum())
+    team_starts = np.append(0, np.bincount(side)[ranked].cumsum())
+    layout = Layout.of(game_starts, team_starts, player[seated], total[ranked])
     return Assembled(layout, lead[ranked], fate, blamed)

@@ -43,5 +43,4 @@ def as_utf8(upload: Upload) -> tuple[bytes, str]:
         utf8 = None
     if utf8 is None or b"\0" in utf8:
         raise SpikerateError(f"{name} is not text that can be read as {encoding}. {fix}")
-    # Returning the original lets a large file's copy be freed.
-    return content if utf8 == content else utf8, codecs.lookup(encoding).name
+    return utf8, codecs.lookup(encoding).name

@@ -47,15 +47,15 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
-    def encoded(self, header: str, most: int | None = None) -> tuple[Ints, Any]:
+    def encoded(self, header: str) -> tuple[Ints, Any]:
         """A code per row, and the Arrow array of distinct tidied cells that the codes point into."""
-        encoded = self._tidied(header, most).combine_chunks().dictionary_encode()
+        encoded = self._tidied(header).combine_chunks().dictionary_encode()
         return encoded.indices.to_numpy(), encoded.dictionary
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
         return list(self._tidied(header, most).to_pylist())
 
-    def _tidied(self, header: str, most: int | None) -> Any:
+    def _tidied(self, header: str, most: int | None = None) -> Any:
         cells = pc.utf8_trim(self.columns[header][:most], _SPACES)
         return pc.replace_substring_regex(cells, GUARD, r"\1") if self.guarded else cells
 

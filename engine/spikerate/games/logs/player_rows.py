@@ -1,6 +1,7 @@
 """A log with a row per player: which rows make a game, and which players make a team."""
 
 import numpy as np
+import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.tables.cells import number
@@ -79,8 +80,7 @@ def _told_apart(log: Log, game: Ints, player: Ints, times: Floats | None, real: 
 
 def _codes(keys: np.ndarray) -> Ints:
     """Equal keys get one number, in the order that they first appear."""
-    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
-    return np.asarray(firsts.argsort().argsort().astype(np.int32)[codes])
+    return pd.factorize(keys, use_na_sentinel=False)[0]
 
 
 def _within(game: Ints, key: Ints) -> Ints:
