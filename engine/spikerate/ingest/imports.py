@@ -14,7 +14,7 @@ from spikerate.ingest.changes import record_merge
 from spikerate.ingest.first_use import open_contents
 from spikerate.query.contents import Contents
 from spikerate.query.upcoming import freeze
-from spikerate.results.build import numbered_series
+from spikerate.results.build import panel_of
 from spikerate.results.edits import additions
 from spikerate.results.edits import odd_dates as dating
 from spikerate.results.edits.corrections import Correction
@@ -24,10 +24,8 @@ from spikerate.results.edits.unread_rows import as_unread
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.doubts import Doubt
 from spikerate.results.identity.lookalikes import lookalikes
-from spikerate.results.identity.teams import both
-from spikerate.results.records import SHEET, Reading, Series
+from spikerate.results.records import Reading, Series
 from spikerate.results.store import changes, database, history, patches, results
-from spikerate.results.tables import as_arrow
 
 _SAMPLE = 200
 _MOST_ASKED = 20
@@ -315,19 +313,17 @@ def _names(
     stored: list[Series], done: additions.Added, merges: Merges
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """New teams that look like others, and the file's names that count as a pro team."""
-    written = next(as_arrow(done.series)).to_pandas()
-    written = written.assign(name1=written["team1"], name2=written["team2"])
-    written["maps"] = [len(series.maps) for series in done.series if series.maps]
-    series, (_, teams, _), _ = numbered_series(written, merges)
-    series = series[series["team1"] != series["team2"]]
-    pairs = series[["team1", "team2"]].to_numpy()
-    number = dict(zip(both(series, "name{}"), pairs.ravel().tolist(), strict=True))
-    pro = set(pairs[series["source"] != SHEET].ravel().tolist())
+    panel = panel_of(done.series, merges)
+    written = {series.series_id: series for series in done.series if series.maps}
+    number, pro = dict[str, int](), set[int]()
+    for key, *teams in panel.series[["series_id", "team1", "team2"]].to_numpy().tolist():
+        number.update(zip((written[key].team1, written[key].team2), teams, strict=True))
+        if not written[key].typed:
+            pro.update(teams)
     old = {number.get(name) for s in stored if s.maps for name in (s.team1, s.team2)}
     typed = dict.fromkeys(name for s in done.added if s.typed for name in (s.team1, s.team2))
-    joined = [(name, teams[number[name]]) for name in typed if number.get(name) in pro]
-    new = [team for team in range(len(teams)) if team not in old]
-    return lookalikes(teams, pairs, series["maps"].to_numpy(), new), joined
+    joined = [(name, panel.teams[number[name]]) for name in typed if number.get(name) in pro]
+    return lookalikes(panel, [team for team in range(len(panel.teams)) if team not in old]), joined
 
 
 def _without(series: list[Series], left_out: list[Series]) -> list[Series]:

@@ -10,14 +10,15 @@ from spikerate.common.names import Register, spellings
 from spikerate.results import scores
 from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import Merges
-from spikerate.results.identity.teams import Identified, both, identify
+from spikerate.results.identity.teams import both, identify
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, SIDES, BoxScore, Series
 from spikerate.results.tables import Tables, to_tables
 
 _FIGURES = list(BoxScore._fields[4:])
-_OF_A_SERIES = ["series_id", "played_at", "event", "stage", "patch", "kind", "source"]
-_OF_A_SERIES += ["patch_inferred", "team1", "team2", "region1", "region2"]
+_OF_A_SERIES = [
+    "series_id", "played_at", "event", "stage", "patch", "kind", "source", "patch_inferred"
+]  # fmt: skip
 
 
 def panel_of(
@@ -53,26 +54,18 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
     ]
 
 
-def numbered_series(
-    stored: pd.DataFrame, merges: Merges
-) -> tuple[pd.DataFrame, Identified, Register]:
-    """The stored series in playing order, with their teams and regions numbered."""
-    stored = stored.assign(played_at=pd.to_datetime(stored["played_at"]))
-    stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    regions = Register(spellings(pro_scene.REGIONS))
-    given = pd.Series(_numbered(regions, both(stored, "region{}")))
-    teams = identify(stored, given.to_numpy(), regions.names(), merges)
-    carried = given.where(given != NONE).groupby(teams.numbers).ffill().fillna(NONE)
-    stored[["team1", "team2"]] = teams.numbers.reshape(-1, 2)
-    stored[["region1", "region2"]] = carried.to_numpy(dtype=int).reshape(-1, 2)
-    return stored, teams, regions
-
-
 def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT) -> Panel:
     """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
-    stored, (numbers, teams, lookup), regions = numbered_series(tables.series, merges)
-    map_names, players = Register(spellings(pro_scene.MAPS)), Register()
-    series, pairs = stored[_OF_A_SERIES].astype({"patch_inferred": bool}), numbers.reshape(-1, 2)
+    stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
+    stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
+    regions, players = Register(spellings(pro_scene.REGIONS)), Register()
+    map_names = Register(spellings(pro_scene.MAPS))
+    given = pd.Series(_numbered(regions, both(stored, "region{}")))
+    numbers, teams, lookup = identify(stored, given.to_numpy(), regions.names(), merges)
+    carried = given.where(given != NONE).groupby(numbers).ffill().fillna(NONE)
+    series = stored[_OF_A_SERIES].astype({"patch_inferred": bool})
+    series[["team1", "team2"]] = pairs = numbers.reshape(-1, 2)
+    series[["region1", "region2"]] = carried.to_numpy(dtype=int).reshape(-1, 2)
 
     played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])
     # Numbered together and by series, so that a later result never renumbers an earlier map.

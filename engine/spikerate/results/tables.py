@@ -26,19 +26,14 @@ class Tables(NamedTuple):
 
 
 def to_tables(records: Iterable[Series]) -> Tables:
-    return Tables._make(table.to_pandas() for table in as_arrow(records))
-
-
-def as_arrow(records: Iterable[Series]) -> Iterator[pa.Table]:
-    """Each of the `Tables` in turn."""
     records = list(records)
     results = [record for record in records if record.maps]
-    yield (series := _table(results, _SERIES_FIELDS))
-    played = [each.maps for each in results]
-    yield (maps := _parts(series, played, _MAP_FIELDS))
-    yield _parts(series, [each.veto for each in results], VetoStep._fields)
-    yield _parts(maps, [each.box_scores for each in chain.from_iterable(played)], BoxScore._fields)
-    yield _table([record for record in records if not record.maps], _SERIES_FIELDS)
+    series, played = _table(results, _SERIES_FIELDS), [each.maps for each in results]
+    maps = _parts(series, played, _MAP_FIELDS)
+    vetoes = _parts(series, [each.veto for each in results], VetoStep._fields)
+    lines = _parts(maps, [each.box_scores for each in chain(*played)], BoxScore._fields)
+    fixtures = _table([record for record in records if not record.maps], _SERIES_FIELDS)
+    return Tables._make(table.to_pandas() for table in (series, maps, vetoes, lines, fixtures))
 
 
 def _table(rows: Sequence[tuple[Any, ...]], fields: Sequence[str]) -> pa.Table:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from spikerate.results.records import Series
 from spikerate.results.store.database import Connection
-from spikerate.results.tables import Tables, as_arrow, to_records
+from spikerate.results.tables import Tables, to_records, to_tables
 
 
 def read_tables(connection: Connection) -> Tables:
@@ -23,7 +23,7 @@ def read_series(connection: Connection) -> list[Series]:
 
 def write_series(connection: Connection, series: Iterable[Series]) -> None:
     """Make these the dataset's results."""
-    for name, table in zip(Tables._fields, as_arrow(series), strict=True):
+    for name, table in to_tables(series)._asdict().items():
         connection.execute(f"DELETE FROM {name}")
         if len(table):
             connection.register("incoming", table)
