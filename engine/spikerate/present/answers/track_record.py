@@ -73,7 +73,7 @@ def for_fans(test: Backtest | None, record: Ledger) -> Answer:
         scores = frozen_scores(record)
         title, said = "Written down before the match", f"{record.summary} {scores.text}".strip()
         tables = [calibration(record.calls()), *scores.tables]
-        sections.append(replace(scores, title=title, text=said, tables=tables))
+        sections.append(Section(title, said, tables, notes=() if test else scores.notes))
         lead = lead if test else Lead(record.summary)
     entries = frozen_forecasts(record)
     rows = entries.rows.query("graded or waiting")
@@ -184,7 +184,7 @@ def frozen_forecasts(record: Ledger) -> Table:
     columns: Columns = {
         "starts": Column("Starts (UTC)", style="wide"),
         "team1": Column("Team 1", style="team"),
-        "p": Column("Chance", "percent", "Team 1's chance, as it was frozen.", style="strong"),
+        "p": Column("Its chance", "percent", "Team 1's chance, as it was frozen.", style="strong"),
         "team2": Column("Team 2", style="team"),
         "winner": Column("Winner", style="wide"),
         "outcome": "Outcome",
@@ -193,6 +193,8 @@ def frozen_forecasts(record: Ledger) -> Table:
         "frozen": Column("Frozen (UTC)", style="wide muted"),
         "event": Column("Event", style="wide muted prose"),
     }
+    if rows["event"].isna().all():
+        del columns["event"]
     return Table(rows, columns, "Frozen forecasts")
 
 
