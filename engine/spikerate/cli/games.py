@@ -145,3 +145,4 @@ def _say_what_was_read(games: "Games") -> None:
     say_encoding(games.encoding)
     if games.reading:
         say("\n".join(games.reading.sentences(len(games), "add --low-wins")))
+        say()

@@ -184,7 +184,7 @@ def frozen_forecasts(record: Ledger) -> Table:
     columns: Columns = {
         "starts": Column("Starts (UTC)", style="wide"),
         "team1": Column("Team 1", style="team"),
-        "p": Column("Its chance", "percent", "Team 1's chance, as it was frozen.", style="strong"),
+        "p": Column("Team 1 wins", "percent", "Team 1's chance, as it was frozen.", style="strong"),
         "team2": Column("Team 2", style="team"),
         "winner": Column("Winner", style="wide"),
         "outcome": "Outcome",
