@@ -52,7 +52,7 @@ def rate(
     from spikerate.common.tables.spreadsheet import save_table
     from spikerate.games.options import require
     from spikerate.games.ratings import Ratings, advantage_note, cautions
-    from spikerate.present.answers import lab
+    from spikerate.present.answers.game_ratings import leaderboard
 
     options = {"margin": margin, "first_side": first_side}
     try:
@@ -74,7 +74,7 @@ def rate(
         notes = {"warnings": warnings, "problems": [str(problem) for problem in games.problems]}
         return print_json(facts | notes | _as_read(games) | {"players": table.to_dict("records")})
     _say_what_was_read(games)
-    best = lab.leaderboard(table.head(_PLAYERS_SHOWN))
+    best = leaderboard(table.head(_PLAYERS_SHOWN))
     count = f"{len(best.rows):,} of {len(table):,} players, from {len(games):,} games."
     return show(Answer(None, [Section(tables=[best])]), advantage_note(ratings) or "", count)
 

@@ -1,18 +1,14 @@
-"""Rating systems for any game: everyone's rating, and which system suits the games."""
-
-from typing import TYPE_CHECKING
+"""Rating systems for any game: which of them suits the games."""
 
 import pandas as pd
 
+from spikerate.games.comparison.compare import Comparison
 from spikerate.games.comparison.entrants import ENTRANTS
 from spikerate.games.comparison.verdicts import change
 from spikerate.games.options import OPTIONS
 from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.answers.scores import ECE, LOG_LOSS, SLOPE
 from spikerate.present.table import Column, Columns, Table
-
-if TYPE_CHECKING:  # `games rate` starts sooner without it
-    from spikerate.games.comparison.compare import Comparison
 
 _TITLES = {
     "forecast": "Forecasts of the last 30% of games, tuned on the rest",
@@ -67,31 +63,18 @@ _COLUMNS: Columns = {
 """Any other column is a share."""
 
 
-def leaderboard(ratings: pd.DataFrame) -> Table:
-    """`ratings` are rows of `Ratings.table`, best first."""
-    columns: Columns = {
-        "rank": Column("Rank", "%d"),
-        "player": "Player",
-        "mu": Column("Rating", "%.3f"),
-        "sigma": Column("Uncertainty", "%.3f", "One standard deviation."),
-        "games": Column("Games", "%d"),
-    }
-    rows = ratings.assign(rank=range(1, len(ratings) + 1))
-    return Table(rows.dropna(axis=1, how="all"), columns, "Ratings")
-
-
-def comparison(found: "Comparison") -> Answer:
+def comparison(found: Comparison) -> Answer:
     lead = recommendation(found) if "forecast" in found.figures else None
     sections = [protocol(found, name) for name in found.figures]
     return Answer(lead, sections, [*found.notes, *found.verdicts()])
 
 
-def recommendation(found: "Comparison") -> Lead:
+def recommendation(found: Comparison) -> Lead:
     best = ENTRANTS[found.recommended()].label
     return Lead(found.recommendation().replace(f"Use {best}:", "Use {}:"), best)
 
 
-def protocol(found: "Comparison", name: str) -> Section:
+def protocol(found: Comparison, name: str) -> Section:
     table = found.table(name)
     if name in ("forecast", "options"):
         table = table.sort_values("log_loss", kind="stable")

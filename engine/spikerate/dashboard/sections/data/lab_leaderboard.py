@@ -13,7 +13,7 @@ from spikerate.games.comparison.entrants import ENTRANTS, Entrant
 from spikerate.games.comparison.protocols import FOLDS, tune
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import advantage_note
-from spikerate.present.answers.lab import leaderboard
+from spikerate.present.answers.game_ratings import leaderboard
 from spikerate.present.charts import games as charts
 from spikerate.present.charts.basic import intervals
 
