@@ -66,6 +66,7 @@ SIGNATURES = {
     "Dataset.reread": "",
     "Dataset.stored": "",
     "Model.agents": "*, map_name=None, patch=None",
+    "Model.event": "name=None, *, tiebreakers=None",
     "Model.leaderboard": "since=None",
     "Model.matches": "*, event=None, team=None",
     "Model.odds": f"{TOURNAMENT}",
@@ -170,7 +171,8 @@ def test_the_json_keys(small, cli, write, command, keys):
         ),
     }
     arguments = [word.format(a=a, b=b, **files) for word in shlex.split(command)]
-    assert set(keys.split()) <= paths(cli(*arguments, "--dataset", "small", "--json").json)
+    dataset = [] if arguments[0] == "games" else ["--dataset", "small"]
+    assert set(keys.split()) <= paths(cli(*arguments, *dataset, "--json").json)
 
 
 def test_nothing_depends_on_a_utf8_locale(write, monkeypatch):

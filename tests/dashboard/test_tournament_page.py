@@ -12,7 +12,7 @@ from spikerate.forecast.tournament.file import Pick, Result, Tournament, parse_t
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.present.table import Range
 from spikerate.query.event_odds import plan_of
-from visiting import attempted, chances_of, followed, lead_of, opened, opened_at
+from visiting import attempted, chances_of, followed, lead_of, menus_of, opened, opened_at
 
 
 @pytest.fixture
@@ -129,10 +129,10 @@ def test_every_link_keeps_the_tournament_and_the_scenario(cup, teams, page):
     mine = {"tournament": cup.as_toml(), "rosters": f'[teams."{teams[0]}"]\nplayers = ["a rookie"]'}
     test = opened(page, **mine, **({"part": "Results"} if page == "events" else {}))
     html = "".join(each.proto.body for each in test.get("html"))
-    links = [unescape(link) for link in re.findall(r'href="\.([^"]*)"', html)]
-    assert links
-    for link in links:
-        assert {key: parse_qs(urlsplit(link).query)[key][0] for key in mine} == mine
+    links = [urlsplit(unescape(link)).query for link in re.findall(r'href="\.([^"]*)"', html)]
+    assert links or page == "team"  # which has one only while the team has a fixture
+    for query in [*links, *menus_of(test)]:
+        assert {key: parse_qs(query)[key][0] for key in mine} == mine
 
 
 def test_a_results_link_shows_its_own_chance_and_leads_back_to_the_present(small, cup):
