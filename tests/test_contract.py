@@ -60,7 +60,7 @@ SIGNATURES = {
     "games.Ratings.win_probabilities": "teams, *, first=None",
     # Not yet in a release.
     "set_scrim_weight": "dataset, weight",
-    "Dataset.model": f"{ASKING}",
+    "Dataset.model": ASKING,
     "Dataset.official": "",
     "Dataset.regions": "*, layers=None, as_of=None, method=None",
     "Dataset.reread": "",
@@ -69,7 +69,7 @@ SIGNATURES = {
     "Model.event": "name=None, *, tiebreakers=None",
     "Model.leaderboard": "since=None",
     "Model.matches": "*, event=None, team=None",
-    "Model.odds": f"{TOURNAMENT}",
+    "Model.odds": TOURNAMENT,
     "Model.odds_by_day": "event, *, format=None, playoffs=None, tiebreakers=None",
     "Model.of": f"contents, {ASKING}, encoding=None",
     "Model.on": "day",

@@ -114,7 +114,7 @@ def test_the_pickem_tab_keeps_what_it_cannot_show(cup):
         assert held(test).teams == mine.teams and set(mine.picks) <= set(held(test).picks)
 
 
-def test_what_ifs_of_an_event_ask_before_they_replace_a_tournament(vct):
+def test_what_ifs_of_an_event_ask_before_they_replace_a_tournament(pros):
     mine = Tournament("gsl", ("NRG", "LOUD", "T1", "MIBR"), results=(Result("LOUD", "NRG"),))
     test = opened(
         "events", event="Masters London", part="Odds", day="2026-06-07", tournament=mine.as_toml()
@@ -146,15 +146,15 @@ def test_a_results_link_shows_its_own_chance_and_leads_back_to_the_present(small
     assert {"rosters", "tournament"} <= back.keys() and not {"as_of", "as_played"} & back.keys()
 
 
-def test_a_past_day_hides_later_results_and_takes_what_ifs(vct):
-    london = plan_of(vct, "Masters London", None, None, None).on(None)
+def test_a_past_day_hides_later_results_and_takes_what_ifs(pros):
+    london = plan_of(pros, "Masters London", None, None, None).on(None)
     london = replace(
         london, results=tuple(r._replace(date=None, rated=True) for r in london.results)
     )
     test = run(attempted("tournament", tournament=london.as_toml(), as_of="2026-06-10"))
     assert "is the favourite" in lead_of(test) and "not yet known" in test.info[0].value
     assert choose(test, "finals", 3).results == london.results
-    early = len(vct.odds(event="Masters London", as_of="2026-06-10").entries)
+    early = len(pros.odds(event="Masters London", as_of="2026-06-10").entries)
     real = london.results[early]
     box = test.selectbox(key="next_match")
     choose(

@@ -12,7 +12,7 @@ from spikerate.results.identity.pro_scene import MAPS, REGIONS
 from spikerate.results.sources.league import simulate_league
 
 TEAMS = {
-    "Americas": ("NRG", "G2 Esports", "LEVIATÁN", "Sentinels", "KRÜ Esports", "LOUD"),
+    "Americas": ("NRG", "G2 Esports", "LEVIATÁN", "Sentinels", "MIBR", "LOUD"),
     "EMEA": ("FNATIC", "Team Heretics", "Team Liquid", "Natus Vincere", "GIANTX", "Team Vitality"),
     "Pacific": ("Paper Rex", "KIWOOM DRX", "Gen.G", "T1", "ZETA DIVISION", "Team Secret"),
     "China": ("EDward Gaming", "Bilibili Gaming", "Xi Lai Gaming", "TYLOO", "All Gamers", "JDG"),

@@ -23,7 +23,7 @@ from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
 from spikerate.query.upcoming import is_coming, predict_fixtures
 from spikerate.results.events.catalogue import find_event as find_among
-from spikerate.results.identity.same_map import has_time
+from spikerate.results.identity.same_match import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
 

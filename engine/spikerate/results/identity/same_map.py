@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from spikerate.common.names import fold
 from spikerate.results.identity.same_match import TIME_ZONES, Teams, real_id, same_id, same_occasion
-from spikerate.results.identity.same_match import has_time as has_time
 from spikerate.results.records import MapResult, Series
 
 _MOST_TRIED = 50
