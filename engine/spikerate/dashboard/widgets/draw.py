@@ -118,7 +118,7 @@ def table_buttons(shown: Table) -> None:
         box = st.popover("Copy", type="tertiary", icon=icon, key=f"copy_{name}", on_change="rerun")
     if box.open:
         for place, text in copies(shown).items():
-            box.caption(f"For {place}")
+            box.caption(f"For {place}: click the text, then the copy icon in its corner.")
             box.code(text, language=None, height=130)
 
 
