@@ -210,7 +210,7 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
     settle(page, "Al, game by game")
     with page.expect_download() as download:
         page.locator(".st-key-download_ratings button").first.click()
-    assert download.value.path().read_text(encoding="utf-8").splitlines()[1].startswith("Al,")
+    assert download.value.path().read_text(encoding="utf-8").splitlines()[1].startswith("1,Al,")
 
 
 def press(page, name):
@@ -394,12 +394,12 @@ def test_an_organiser_corrects_last_week_and_double_clicks_undo(browser, page, h
         page.locator("input[type=file]").set_input_files(week2)
         expect(page.locator(".pairs b")).to_have_text(["13-9", "13-11"])
         page.get_by_text("Apply the file's version").click()
-        page.get_by_role("button", name="Import 1 map and 1 correction").dblclick()
+        page.get_by_role("button", name="Import 1 map and 1 correction").dblclick(delay=100)
         settle(page, "club holds 4 maps")
         page.get_by_role("tab", name="Changes").click()
         page.locator(".st-key-undo_2 button").first.dblclick()
         settle(page, "It removes 2 rows and brings back 1 row")
-        page.get_by_role("button", name="Undo change 2").dblclick()
+        page.get_by_role("button", name="Undo change 2").dblclick(delay=100)
         settle(page, "club holds 3 maps")
     assert [change.number for change in spikerate.load("club").changes] == [1]
 

@@ -1,5 +1,7 @@
 // The second half of a double click is never another round or result, a swap back or another undo.
-const ONCE = ".st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_]";
+// On a primary button it would cut short the run that is saving the first.
+const ONCE = `.st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_],
+  [data-testid=stBaseButton-primary]`;
 
 export default function ({ setTriggerValue }) {
   function clicked(event) {
