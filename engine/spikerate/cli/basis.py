@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from spikerate.cli.options import Asked
 from spikerate.cli.output import progress_bar, warn
 
 if TYPE_CHECKING:
@@ -11,52 +12,43 @@ if TYPE_CHECKING:
     from spikerate.query.model import Model
 
 
-def open_dataset(
-    name: str,
-    layers: str | None = None,
-    as_of: str | None = None,
-    priors: list[str] | None = None,
-    *,
-    official: bool = False,
-) -> "Dataset":
+def open_dataset(asked: Asked, *, official: bool = False) -> "Dataset":
     from spikerate.api.load import load
     from spikerate.common.dates import parse_day
     from spikerate.model.layers import parse_layers, switched_off
     from spikerate.model.settings import knobs_of
 
-    chosen, day = parse_layers(layers), parse_day(as_of)
+    chosen, day = parse_layers(asked.layers), parse_day(asked.as_of)
     with progress_bar() as progress:
-        dataset = load(name, official=official, progress=progress)
-    dataset = dataset.with_priors(dict(typed.partition("=")[::2] for typed in priors or []))
+        dataset = load(asked.dataset, official=official, progress=progress)
+    dataset = dataset.with_priors(dict(typed.partition("=")[::2] for typed in asked.priors or []))
     for setting in sorted(dict(dataset.priors).keys() - knobs_of(chosen).keys()):
         warn(f"{setting} changes nothing, because its layer is off.")
     if dataset.simulated:
         warn("These results are simulated. `spikerate refresh` fetches real ones.")
-    if layers is not None:
+    if asked.layers is not None:
         for layer, reason in switched_off(dataset.panel.before(day), chosen).items():
             warn(f"The {layer} layer is off: {reason}.")
     return dataset
 
 
 @contextmanager
-def open_model(
-    name: str,
-    layers: str | None = None,
-    as_of: str | None = None,
-    priors: list[str] | None = None,
-    method: str | None = None,
-    rosters: str | None = None,
-    encoding: str | None = None,
-    *,
-    official: bool = False,
-) -> "Iterator[Model]":
+def open_model(asked: Asked, *, official: bool = False) -> "Iterator[Model]":
     """Ask it within the block, where its work shows on a progress bar."""
     from spikerate.query.model import Model
 
-    dataset = open_dataset(name, layers, as_of, priors, official=official)
+    dataset = open_dataset(asked, official=official)
     with progress_bar() as progress:
-        model = Model.of(dataset, layers, as_of, method, rosters, progress, encoding)
-        for note in model.forecaster.notes if rosters else ():
+        model = Model.of(
+            dataset,
+            asked.layers,
+            asked.as_of,
+            asked.method,
+            asked.rosters,
+            progress,
+            asked.encoding,
+        )
+        for note in model.forecaster.notes if asked.rosters else ():
             warn(note)
         yield model
 

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import DatasetName, Json
+from spikerate.cli.options import Asked, DatasetName, Json
 from spikerate.cli.output import print_json, say, warn
 from spikerate.common.errors import SpikerateError
 
@@ -43,7 +43,7 @@ def scrims(
 
     if weight is not None:
         set_scrim_weight(dataset, weight)
-    data = open_dataset(dataset)
+    data = open_dataset(Asked(dataset=dataset))
     if json:
         return print_json({"scrim_maps": data.scrim_maps, "scrim_weight": data.scrim_weight})
     return say(data.scrim_summary)

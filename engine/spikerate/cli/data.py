@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import Columns, DatasetName, DateOrder, DryRun, Encoding, Json
+from spikerate.cli.options import Asked, Columns, DatasetName, DateOrder, DryRun, Encoding, Json
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, warn, warn_of
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
@@ -31,7 +31,7 @@ _MOST_LISTED = 20
 
 def info(dataset: DatasetName = "vct", json: Json = False) -> None:
     """Say what a dataset holds."""
-    data = open_dataset(dataset)
+    data = open_dataset(Asked(dataset=dataset))
     facts = data.info()
     if json:
         return print_json(_facts(data))
@@ -203,7 +203,7 @@ def export(
     """Write the results in the import format."""
     from spikerate.ingest.sheets import export_results
 
-    maps = export_results(open_dataset(dataset), file)
+    maps = export_results(open_dataset(Asked(dataset=dataset)), file)
     if json:
         return print_json({"file": str(file), "maps": maps})
     return say(f"Wrote {counted(maps, 'map')} to {file}.")

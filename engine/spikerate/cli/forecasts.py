@@ -7,23 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.options import (
-    AsOf,
-    DatasetName,
-    Encoding,
-    Json,
-    LayerList,
-    Markdown,
-    Method,
-    Priors,
-    Rosters,
-)
-from spikerate.cli.output import (
-    print_json,
-    say_encoding,
-    show,
-    warn_of,
-)
+from spikerate.cli.options import Asked, asking
+from spikerate.cli.output import print_json, say_encoding, show, warn_of
 from spikerate.common.errors import SpikerateError
 
 if TYPE_CHECKING:
@@ -31,27 +16,20 @@ if TYPE_CHECKING:
     from spikerate.query.model import Model
 
 
+@asking()
 def predict(
+    asked: Asked,
     team1: Annotated[str | None, Argument(metavar="A", help="Chances are this team's.")] = None,
     team2: Annotated[str | None, Argument(metavar="B")] = None,
     map_name: Annotated[str | None, Option("--map", metavar="M", help="One map.")] = None,
     maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
     first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
     file: Annotated[Path | None, Option(metavar="F", help="Matches, one a line.")] = None,
-    encoding: Encoding = None,
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
     won: Annotated[str | None, Option(metavar="1-0", help="Maps so far, A's first.")] = None,
     round_score: Annotated[str | None, Option(metavar="7-5", help="On this map.")] = None,
     attacking: Annotated[str | None, Option(metavar="TEAM", help="In the next round.")] = None,
     rounds: Annotated[str | None, Option(metavar="1121", help="Who won the last rounds.")] = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
     from spikerate.common.tables.encoding import as_text
@@ -61,13 +39,13 @@ def predict(
     if file and not any(
         (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
     ):
-        with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
-            text, encoding = as_text(Upload.of(file, TEXT, encoding))
+        with open_model(asked) as model:
+            text, encoding = as_text(Upload.of(file, TEXT, asked.encoding))
             found = model.predict_list(text)
-        return _print_list(model, file, found, encoding, json=json)
+        return _print_list(model, file, found, encoding, json=asked.json)
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         prediction = model.predict(
             team1,
             team2,
@@ -81,7 +59,7 @@ def predict(
             rounds=rounds,
         )
     keys, line = basis(model)
-    if json:
+    if asked.json:
         return print_json(prediction.as_json() | keys)
     return show(answer(prediction), line)
 
@@ -103,19 +81,12 @@ def _print_list(
     return show(of_list(found.predictions), line)
 
 
+@asking()
 def ratings(
-    encoding: Encoding = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
+    asked: Asked,
     since: Annotated[
         str | None, Option(metavar="DATE", help="Show movement from the ratings of this day.")
     ] = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
@@ -123,21 +94,21 @@ def ratings(
     from spikerate.present.answers.rosters import effects
 
     day = parse_day(since)
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         table = model.ratings(since=day)
     keys, line = basis(model)
-    if json:
+    if asked.json:
         return print_json(keys | {"since": day, "teams": table.to_dict("records")})
     teams = table.sort_values(["active_rank", "chance"], ascending=[True, False])
     told = rankings.answer(model, teams, day)
-    if rosters:
+    if asked.rosters:
         told = replace(told, sections=[*told.sections, effects(model.roster_changes())])
     return show(told, line)
 
 
+@asking(without="method rosters encoding")
 def fit(
-    layers: LayerList = None,
-    priors: Priors = None,
+    asked: Asked,
     method: Annotated[
         str, Option(metavar="NAME", help="nuts, or the faster and approximate svi.")
     ] = "nuts",
@@ -147,10 +118,6 @@ def fit(
     official: Annotated[
         bool, Option("--official", help="Leave scrims out, as a site and visitors need.")
     ] = False,
-    as_of: AsOf = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Fit the full posterior and cache its draws."""
     from spikerate.common.names import choose_one
@@ -162,7 +129,7 @@ def fit(
             f"The posterior cannot be written to {out}. Name a .nc file in a folder that exists."
         )
     choose_one(method, "method", FITTED)
-    with open_model(dataset, layers, as_of, priors, method, official=official) as model:
+    with open_model(asked._replace(method=method), official=official) as model:
         done = model.fit
         assert done
         if out:
@@ -170,6 +137,6 @@ def fit(
 
             save_posterior(posterior_of(model.actual), out)
     keys, line = basis(model)
-    if json:
+    if asked.json:
         return print_json(done.as_json() | keys | {"files": [str(out)] if out else []})
     return show(fitted(done, model.actual.draws.trace), line, f"Wrote {out}." if out else "")

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown
-from spikerate.cli.output import (
-    print_json,
-    progress_bar,
-    say,
-    say_encoding,
-    show,
-    warn,
-    warn_of,
-)
+from spikerate.cli.output import print_json, progress_bar, say, say_encoding, show, warn, warn_of
 from spikerate.present.answer import Answer, Section
 
 if TYPE_CHECKING:

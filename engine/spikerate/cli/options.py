@@ -1,6 +1,9 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
@@ -20,8 +23,7 @@ Rosters = Annotated[
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would be added.")]
 LayerList = Annotated[
-    str | None,
-    Option("--layers", metavar="LIST", help="A comma list of layers, or none, or all."),
+    str | None, Option("--layers", metavar="LIST", help="A comma list of layers, or none, or all.")
 ]
 AsOf = Annotated[
     str | None,
@@ -51,3 +53,42 @@ Encoding = Annotated[
     str | None,
     Option("--encoding", metavar="E", help="Such as cp1252 or mac-roman. Default: detected."),
 ]
+
+
+class Asked(NamedTuple):
+    """The options that say what an answer rests on, and how to print it."""
+
+    layers: LayerList = None
+    priors: Priors = None
+    as_of: AsOf = None
+    method: Method = None
+    rosters: Rosters = None
+    encoding: Encoding = None
+    dataset: DatasetName = "vct"
+    json: Json = False
+    markdown: Markdown = False
+
+
+Command = Callable[..., None]
+
+
+def asking(*, without: str = "") -> Callable[[Command], Command]:
+    """Give a command those options, which it then gets as one `Asked`, its first argument."""
+    shared = {
+        name: option.replace(kind=Parameter.KEYWORD_ONLY)
+        for name, option in signature(Asked).parameters.items()
+        if name not in without.split()
+    }
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathering(**given: Any) -> None:
+            command(Asked(**{name: given.pop(name) for name in shared}), **given)
+
+        _, *own = signature(command).parameters.values()
+        whole = signature(command).replace(parameters=[*own, *shared.values()])
+        gathering.__signature__ = whole  # type: ignore[attr-defined]
+        gathering.__annotations__ = {name: p.annotation for name, p in whole.parameters.items()}
+        return gathering
+
+    return decorate

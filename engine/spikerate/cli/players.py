@@ -5,74 +5,53 @@ from typing import Annotated
 from typer import Option
 
 from spikerate.cli.basis import basis, open_dataset, open_model
-from spikerate.cli.options import (
-    AsOf,
-    DatasetName,
-    Encoding,
-    Json,
-    LayerList,
-    Markdown,
-    Method,
-    Priors,
-    Rosters,
-)
+from spikerate.cli.options import Asked, asking
 from spikerate.cli.output import print_json, show
 from spikerate.common.errors import SpikerateError
 from spikerate.present.answer import Answer, Lead, Section
 
 
+@asking()
 def players(
+    asked: Asked,
     role: Annotated[str | None, Option(metavar="R", help="Such as duelist or flex.")] = None,
     team: Annotated[str | None, Option(metavar="T", help="Only this team's players.")] = None,
     history: Annotated[str | None, Option(metavar="PLAYER", help="One player, by event.")] = None,
-    encoding: Encoding = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Rank the players within their roles."""
     from spikerate.forecast.ratings.player_board import ADDS
     from spikerate.present.answers import players as answers
 
     if history is not None:
-        if role or team or rosters:
+        if role or team or asked.rosters:
             raise SpikerateError(
                 "--history is for one player. Leave out --role, --team and --rosters."
             )
-        spells = open_dataset(dataset, layers, as_of, priors).player_history(history, as_of=as_of)
-        if json:
+        spells = open_dataset(asked).player_history(history, as_of=asked.as_of)
+        if asked.json:
             return print_json({"history": spells.to_dict("records")})
         return show(Answer(None, [Section(tables=[answers.history(spells)])]))
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         table = model.players(role=role, team=team)
     keys, line = basis(model)
-    if json:
+    if asked.json:
         return print_json(keys | {"players": table.to_dict("records")})
     lead = answers.lead(table, in_role=role is not None, in_team=team is not None)
     return show(Answer(lead, [answers.ranked(table.sort_values(["role", "rank"]))]), ADDS, line)
 
 
+@asking(without="method rosters encoding")
 def agents(
+    asked: Asked,
     map_name: Annotated[str | None, Option("--map", metavar="M", help="Only this map.")] = None,
     patch: Annotated[str | None, Option(metavar="P", help="Default: the latest.")] = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Give each agent's pick rate and effect, by map and patch."""
     from spikerate.present.answers import players as answers
 
-    with open_model(dataset, layers, as_of, priors) as model:
+    with open_model(asked) as model:
         table = model.agents(map_name=map_name, patch=patch)
-    if json:
+    if asked.json:
         return print_json({"agents": table.to_dict("records")})
     sections = [answers.agents(rows) for _, rows in table.groupby("map", sort=False)]
     return show(Answer(None if sections else Lead("No composition is known there."), sections))

@@ -6,22 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
-from spikerate.cli.options import (
-    AsOf,
-    DatasetName,
-    Encoding,
-    Json,
-    LayerList,
-    Markdown,
-    Method,
-    Priors,
-    Rosters,
-)
+from spikerate.cli.options import Asked, asking
 from spikerate.cli.output import print_json, say, show
 from spikerate.present.answer import Answer
 
 
+@asking()
 def preview(
+    asked: Asked,
     team1: Annotated[str, Argument(metavar="A", help="Chances are this team's.")],
     team2: Annotated[str, Argument(metavar="B")],
     since: Annotated[
@@ -33,15 +25,6 @@ def preview(
     ] = None,
     best_of: Annotated[int, Option(metavar="N", help="The length of the series.")] = 3,
     out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
-    encoding: Encoding = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
     from spikerate.common.files import ending_in, save
@@ -49,20 +32,15 @@ def preview(
     from spikerate.present.html import preview_page
 
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         found = model.preview(
-            team1,
-            team2,
-            since=since,
-            until=until,
-            patches=patches,
-            best_of=best_of,
+            team1, team2, since=since, until=until, patches=patches, best_of=best_of
         )
     keys, line = basis(model)
     told = answer(found)
     if out:
         save(out, preview_page(found, line, model.source).encode())
-    if json:
+    if asked.json:
         return print_json(keys | found.as_json() | {"files": [str(out)] if out else []})
     say(found.prediction.title)
     if out:

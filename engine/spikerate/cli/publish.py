@@ -6,21 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
-from spikerate.cli.options import (
-    AsOf,
-    DatasetName,
-    Encoding,
-    Json,
-    LayerList,
-    Method,
-    Priors,
-    Rosters,
-)
+from spikerate.cli.options import Asked, asking
 from spikerate.cli.output import print_json, say, warn
 from spikerate.common.words import counted
 
 
+@asking(without="markdown")
 def card(
+    asked: Asked,
     team1: Annotated[str, Argument(metavar="A", help="The team on the left.")],
     team2: Annotated[str, Argument(metavar="B")],
     out: Annotated[Path, Option(metavar="F.png", help="The image to write.")],
@@ -28,21 +21,13 @@ def card(
     maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
     first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
     best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
-    encoding: Encoding = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
 ) -> None:
     """Make an image of one forecast, to share."""
     from spikerate.common.files import ending_in, save
     from spikerate.present.card import draw_card
 
     out = ending_in(out, "A card is an image", ".png")
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         prediction = model.predict(
             team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
         )
@@ -51,32 +36,31 @@ def card(
     for note in made.notes:
         warn(note)
     keys, _ = basis(model)
-    if json:
+    if asked.json:
         return print_json(keys | made.as_json() | {"files": [str(out)]})
     return say(f"Wrote {out}: {made.prediction.title}.{what_if(model)[1]}")
 
 
+@asking(without="priors as_of method rosters encoding markdown")
 def publish(
+    asked: Asked,
     folder: Annotated[Path, Argument(help="It is made if need be. Your own files in it are kept.")],
     title: Annotated[
         str | None, Option(metavar="TEXT", help="The site's name, such as your league's.")
     ] = None,
-    layers: LayerList = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
 ) -> None:
     """Write a web site that needs no server: matches, rankings, teams and events."""
     from spikerate.present.site import contents
 
-    with open_model(dataset, layers, official=True) as model:
+    with open_model(asked, official=True) as model:
         done = contents.publish(model, folder, title)
     data, (keys, _) = model.contents, basis(model)
     if data.published:
         warn("These results belong to their publishers. Read their terms before you host the site.")
-    if json:
+    if asked.json:
         results = {"last_played": data.panel.last_day, "maps": len(data.panel.maps)}
         return print_json(keys | done.as_json() | results)
     for note in done.notes:
         say(note)
-    removed = f", and removed {counted(len(done.removed), 'old page')}" * bool(done.removed)
+    removed = f", and removed {counted(len(done.removed), 'old page')}" if done.removed else ""
     return say(f"Wrote {counted(len(done.files), 'file')}{removed}. Open {done.files[0]}")

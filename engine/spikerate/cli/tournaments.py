@@ -7,22 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.options import (
-    AsOf,
-    DatasetName,
-    Encoding,
-    Json,
-    LayerList,
-    Markdown,
-    Method,
-    Priors,
-    Rosters,
-)
+from spikerate.cli.options import Asked, asking
 from spikerate.cli.output import print_json, say, show
 from spikerate.common.errors import SpikerateError
 
 
+@asking()
 def simulate(
+    asked: Asked,
     file: Annotated[Path | None, Argument(help="A tournament in TOML.")] = None,
     event: Annotated[
         str | None,
@@ -51,15 +43,6 @@ def simulate(
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many tournaments to simulate.")] = 100_000,
     seed: Annotated[int, Option(metavar="N")] = 0,
-    encoding: Encoding = None,
-    layers: LayerList = None,
-    priors: Priors = None,
-    as_of: AsOf = None,
-    method: Method = None,
-    rosters: Rosters = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Give each team's chance to reach each round of a tournament, to qualify and to win it."""
     from spikerate.forecast.tournament.pickem import Pickem
@@ -68,10 +51,10 @@ def simulate(
     from spikerate.present.answers import odds as answers
     from spikerate.present.answers import pickem as picked
 
-    if by_day and rosters:
+    if by_day and asked.rosters:
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
     worth = parse_points(points or [])
-    with open_model(dataset, layers, as_of, priors, method, rosters, encoding) as model:
+    with open_model(asked) as model:
         odds = model.odds(
             file,
             event=event,
@@ -89,14 +72,11 @@ def simulate(
             )
         if by_day and event:
             days = model.odds_by_day(
-                event,
-                format=preset,
-                playoffs=playoffs,
-                tiebreakers=tiebreakers,
+                event, format=preset, playoffs=playoffs, tiebreakers=tiebreakers
             )
             document["by_day"] = days.to_dict("records")
     keys, line = basis(model)
-    if json:
+    if asked.json:
         return print_json(keys | document)
     answer = answers.answer(odds)
     if document.get("by_day"):

@@ -6,21 +6,14 @@ from typing import Annotated
 from typer import Option
 
 from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import (
-    Columns,
-    DatasetName,
-    DateOrder,
-    Encoding,
-    Json,
-    LayerList,
-    Markdown,
-    Priors,
-)
+from spikerate.cli.options import Asked, Columns, DatasetName, DateOrder, Json, Markdown, asking
 from spikerate.cli.output import print_json, progress_bar, say, show, warn, warn_of
 from spikerate.common.words import counted
 
 
+@asking(without="as_of method rosters")
 def backtest(
+    asked: Asked,
     start: Annotated[
         str | None,
         Option("--from", metavar="DATE", help="The first day scored. Models tune on the rest."),
@@ -30,8 +23,6 @@ def backtest(
     announced: Annotated[
         bool, Option("--announced", help="Forecast from the five who started map 1.")
     ] = False,
-    layers: LayerList = None,
-    priors: Priors = None,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
     against: Annotated[
         Path | None,
@@ -39,10 +30,6 @@ def backtest(
     ] = None,
     column: Columns = None,
     date_order: DateOrder = None,
-    encoding: Encoding = None,
-    dataset: DatasetName = "vct",
-    json: Json = False,
-    markdown: Markdown = False,
 ) -> None:
     """Score walk-forward forecasts, each made before its veto."""
     from spikerate.common.tables.columns import parse_choices
@@ -50,23 +37,23 @@ def backtest(
     from spikerate.present.answers import track_record
     from spikerate.query.events import named_event
 
-    data = open_dataset(dataset, layers, start, priors)
+    data = open_dataset(asked._replace(as_of=start))
     with progress_bar() as progress:
         test = data.backtest(
             start,
             models=models,
-            layers=layers,
+            layers=asked.layers,
             progress=progress,
             against=against,
             columns=parse_choices(column or []),
             date_order=date_order,
-            encoding=encoding,
+            encoding=asked.encoding,
             event=event,
             announced=announced,
         )
     if out:
         save_table(test.table(), out)
-    if json:
+    if asked.json:
         return print_json(test.as_json())
     if test.against:
         warn_of(test.against.problems)
@@ -101,7 +88,7 @@ def ledger(
             say(f"Restored {counted(restored['restored'], 'forecast')} to {dataset!r}.")
             if not out:
                 return None
-    data = open_dataset(dataset)
+    data = open_dataset(Asked(dataset=dataset))
     # What is printed beside a public file may well end up in a public log.
     record = (data.official() if out and not with_scrims else data).ledger()
     if out:
@@ -118,7 +105,7 @@ def study(dataset: DatasetName = "vct", json: Json = False, markdown: Markdown =
     from spikerate.present.answers.study import as_published
     from spikerate.query.study import run_study
 
-    data = open_dataset(dataset)
+    data = open_dataset(Asked(dataset=dataset))
     with progress_bar() as progress:
         rerun = run_study(data, progress)
     if json:
