@@ -1,4 +1,4 @@
-"""The two shapes that most results take: a list of intervals, and a set of densities."""
+"""What charts are drawn with: lines, dots and bars, a list of intervals, and densities."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,6 +10,47 @@ from spikerate.common.arrays import Floats
 from spikerate.present.charts.frame import BLUE, Chart, Spec, faded, rule, safe, short
 
 _ROW_HEIGHT = 26
+NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
+PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
+GAIN: Spec = {"tickformat": "+.1~%", "hoverformat": "+.1%"}
+
+
+def line(
+    name: str, colour: str, x: Any, y: Any, width: int = 2, dash: str = "solid", **more: Any
+) -> Spec:
+    stroke = {"color": colour, "width": width, "dash": dash}
+    return _trace("scatter", name, x, y, mode="lines", line=stroke) | more
+
+
+def dots(name: str, marker: Spec, x: Any, y: Any, **more: Any) -> Spec:
+    return _trace("scatter", name, x, y, mode="markers", marker=marker) | more
+
+
+def bars(name: str, colour: str, x: Any, y: Any, **more: Any) -> Spec:
+    return _trace("bar", name, x, y, marker={"color": colour}) | more
+
+
+def _trace(kind: str, name: str, x: Any, y: Any, **more: Any) -> Spec:
+    """`x` and `y` are lists, arrays or columns. A trace with a `name` is in the legend."""
+    x, y = (np.asarray(values).tolist() for values in (x, y))
+    return {"type": kind, "name": short(name), "x": x, "y": y, **more}
+
+
+def whiskers(table: pd.DataFrame, middle: str, colour: str, thickness: float) -> Spec:
+    """Error bars from `low` to `high`, around the column `middle`."""
+    above, below = (table["high"] - table[middle]).tolist(), (table[middle] - table["low"]).tolist()
+    return {
+        "array": above,
+        "arrayminus": below,
+        "color": colour,
+        "thickness": thickness,
+        "width": 0,
+    }
+
+
+def saying(texts: str | list[str]) -> Spec:
+    """The arguments that make a trace show these, and nothing else, under the pointer."""
+    return {"hoverinfo": "text", "hovertext": texts}
 
 
 def rows_axis(labels: Sequence[object]) -> Spec:
@@ -47,25 +88,15 @@ def intervals(
     for name in sorted(set(groups), key=lambda name: (name is None, name)):
         rows = [i for i, own in enumerate(groups) if own == name]
         colour = colours[name] if colours else BLUE
-        reach = {"array": (high - mean)[rows].tolist(), "arrayminus": (mean - low)[rows].tolist()}
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": short(name) if name and legend else "",
-                "x": mean[rows].tolist(),
-                "y": rows,
-                "marker": {"color": colour, "size": 10},
-                "cliponaxis": False,
-                "error_x": reach | {"color": faded(colour, 0.5), "thickness": 4, "width": 0},
-                "hoverinfo": "text",
-                "hovertext": [
-                    f"{safe(labels[i])}: {mean[i]:{pattern}} "
-                    f"({low[i]:{pattern}} to {high[i]:{pattern}})"
-                    for i in rows
-                ],
-            }
+        trace = dots(
+            name if name and legend else "", {"color": colour, "size": 10}, mean[rows], rows
         )
+        reach = whiskers(table.iloc[rows], "mean", faded(colour, 0.5), 4)
+        hover = [
+            f"{safe(labels[i])}: {mean[i]:{pattern}} ({low[i]:{pattern}} to {high[i]:{pattern}})"
+            for i in rows
+        ]
+        traces.append(trace | saying(hover) | {"error_x": reach, "cliponaxis": False})
     shapes = [] if reference is None else [rule("x", reference)]
     height = max(_ROW_HEIGHT * len(table), 70)
     return Chart(
@@ -94,35 +125,15 @@ def density(
     if within:
         inside = np.linspace(*within, 50)
         x, y = inside, np.interp(inside, x, y)
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": short(name),
-        "x": x.round(4).tolist(),
-        "y": y.round(3).tolist(),
-        "fill": "tozeroy",
-        "fillcolor": faded(colour, 0.3 if within else 0.12),
-        "line": {"color": colour, "width": 0 if within else 2},
-        "hoverinfo": "skip",
-    }
+    curve = line(name, colour, x.round(4), y.round(3), 0 if within else 2, hoverinfo="skip")
+    return curve | {"fill": "tozeroy", "fillcolor": faded(colour, 0.3 if within else 0.12)}
 
 
 def band(x: Sequence[object], table: pd.DataFrame, colour: str) -> list[Spec]:
     """A line through `mean`, on a band from `low` to `high`."""
-    mean, low, high = (table[column].round(3).tolist() for column in ("mean", "low", "high"))
-    edge = {"type": "scatter", "mode": "lines", "x": x, "line": {"width": 0}, "hoverinfo": "skip"}
-    line = {"line": {"color": colour, "width": 2}, "hoverinfo": "x+y"}
+    mean, low, high = (table[column].round(3) for column in ("mean", "low", "high"))
     return [
-        edge | {"y": high},
-        edge | {"y": low, "fill": "tonexty", "fillcolor": faded(colour)},
-        edge | {"y": mean} | line,
+        line("", colour, x, high, 0, hoverinfo="skip"),
+        line("", colour, x, low, 0, hoverinfo="skip", fill="tonexty", fillcolor=faded(colour)),
+        line("", colour, x, mean, hoverinfo="x+y"),
     ]
-
-
-NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
-PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
-GAIN: Spec = {"tickformat": "+.1~%", "hoverformat": "+.1%"}
-
-
-def bars(name: str, colour: str, x: Sequence[object], y: Sequence[object], **more: Any) -> Spec:
-    return {"type": "bar", "name": short(name), "x": x, "y": y, "marker": {"color": colour}, **more}

@@ -11,6 +11,7 @@ from spikerate.common.arrays import Floats
 from spikerate.common.words import chance, rounded
 from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.state import State
+from spikerate.present.charts.basic import line
 from spikerate.present.charts.frame import BLUE, GREY, Chart, Spec, faded, rule, safe, short
 
 COLUMN_WIDTH = 170
@@ -75,12 +76,9 @@ def bracket_chart(
 def _seed(state: State, match: Pairing) -> int:
     """The seed that a qualifier's final is played for, or 0."""
     bracket = state.bracket
-    ranked = bracket.is_qualifier and match.round.endswith("final")
-    return (
-        bracket.qualified.index(match.winner) + 1
-        if ranked and match.winner in bracket.qualified
-        else 0
-    )
+    if bracket.is_qualifier and match.round.endswith("final") and match.winner in bracket.qualified:
+        return bracket.qualified.index(match.winner) + 1
+    return 0
 
 
 def _words(labels: list[tuple[float, float, _Label]]) -> list[Spec]:
@@ -106,9 +104,7 @@ def _words(labels: list[tuple[float, float, _Label]]) -> list[Spec]:
 
 def _lines(points: list[Point], colour: str) -> Spec:
     """One trace for many lines, which Plotly draws far faster than as many shapes."""
-    line = {"color": colour, "width": 1}
-    ends = {"x": [x for x, _ in points], "y": [y for _, y in points]}
-    return {"type": "scatter", "mode": "lines", **ends, "line": line, "hoverinfo": "skip"}
+    return line("", colour, [x for x, _ in points], [y for _, y in points], 1, hoverinfo="skip")
 
 
 def _lay_out(

@@ -61,11 +61,11 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def rule(axis: str, at: Any, *, colour: str = GREY, dash: str = "dot") -> Spec:
+def rule(axis: str, at: Any) -> Spec:
     """A line across the plot where `axis`, x or y, has that value."""
     other = "y" if axis == "x" else "x"
     ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
-    return {"type": "line", "line": {"color": colour, "width": 1, "dash": dash}, **ends}
+    return {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, **ends}
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,9 @@ class Chart:
         top = 20 + 20 * len(lines) + (17 * len(legend) + 12 if legend else 0)
         bottom = 76 if self.x.get("title") else 58
         height = self.height + top + bottom
-        credit = {"text": safe(f"spikerate · {source}" if source else "spikerate")}
-        credit_place = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -bottom}
+        credit: Spec = {"text": safe(f"spikerate · {source}" if source else "spikerate")}
+        credit |= {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -bottom}
+        credit |= {"xanchor": "right", "yanchor": "bottom", "showarrow": False}
         layout = {
             "template": {"layout": {}},
             "height": height,
@@ -102,13 +103,7 @@ class Chart:
             "yaxis": _axis(self.y),
             "dragmode": False,  # a finger on a chart scrolls the page
             **self.layout,
-            "annotations": [
-                *self.layout.get("annotations", []),
-                credit
-                | credit_place
-                | {"xanchor": "right", "yanchor": "bottom", "showarrow": False}
-                | {"font": {"size": 10, "color": GREY}},
-            ],
+            "annotations": [credit | {"font": {"size": 10, "color": GREY}}],
         }
         return go.Figure({"data": self.traces, "layout": layout})
 
@@ -133,10 +128,10 @@ def _left_margin(x: Spec, y: Spec) -> int:
     if y.get("visible") is False:
         return 8 if x.get("visible") is False else 22
     longest = max(map(len, y.get("ticktext", [])), default=4)
-    return 36 + int(5.8 * min(longest, _LONGEST_LABEL)) + 14 * bool(y.get("title"))
+    return (50 if y.get("title") else 36) + int(5.8 * min(longest, _LONGEST_LABEL))
 
 
 def _axis(spec: Spec) -> Spec:
     text = spec.get("title", "")
-    title = {"text": text, "standoff": 12 * bool(text), "font": {"size": 12}}
+    title = {"text": text, "standoff": 12 if text else 0, "font": {"size": 12}}
     return {"fixedrange": True, "automargin": True, "zeroline": False, **spec, "title": title}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats
-from spikerate.present.charts.basic import PERCENT, band, intervals, rows_axis
+from spikerate.present.charts.basic import PERCENT, band, bars, dots, intervals, rows_axis, saying
 from spikerate.present.charts.frame import BLUE, GREEN, GREY, ORANGE, Chart
 
 
@@ -30,40 +30,27 @@ def accuracy_and_speed(
 ) -> Chart:
     """Numbered by accuracy, because names would overlap. The best corner is the lower right."""
     ranked = np.argsort(losses.to_numpy(), kind="stable").tolist()
-    trace = {
-        "type": "scatter",
+    marker = {"color": BLUE, "size": 19, "opacity": 0.85}
+    hover = [f"{labels[i]}: {losses.iloc[i]:.4f}, {speeds.iloc[i]:,.0f} a second" for i in ranked]
+    trace = dots("", marker, speeds.iloc[ranked], losses.iloc[ranked], **saying(hover)) | {
         "mode": "markers+text",
-        "x": speeds.iloc[ranked].tolist(),
-        "y": losses.iloc[ranked].tolist(),
         "text": [str(place + 1) for place in range(len(ranked))],
         "textfont": {"color": "white", "size": 11},
-        "marker": {"color": BLUE, "size": 19, "opacity": 0.85},
-        "hoverinfo": "text",
-        "hovertext": [
-            f"{labels[i]}: {losses.iloc[i]:.4f}, {speeds.iloc[i]:,.0f} a second" for i in ranked
-        ],
     }
     x = {"title": "Games rated a second", "type": "log", "dtick": 1}
     return Chart("Accuracy against speed", [trace], x, {"title": "Log loss (lower is better)"}, 300)
 
 
 def order_effect(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
-    styles = {
-        "chronological": (BLUE, "circle"),
-        "shuffled": (ORANGE, "diamond"),
-        "reversed": (GREEN, "x"),
+    markers = {
+        "chronological": {"color": BLUE, "symbol": "circle"},
+        "shuffled": {"color": ORANGE, "symbol": "diamond"},
+        "reversed": {"color": GREEN, "symbol": "x"},
     }
+    rows, look = range(len(table)), {"size": 10, "opacity": 0.85}
     traces = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": order,
-            "x": table[order].tolist(),
-            "y": list(range(len(table))),
-            "marker": {"color": colour, "size": 10, "symbol": symbol, "opacity": 0.85},
-            "hovertemplate": "%{x:.2%}",
-        }
-        for order, (colour, symbol) in styles.items()
+        dots(order, marker | look, table[order], rows, hovertemplate="%{x:.2%}")
+        for order, marker in markers.items()
     ]
     x = PERCENT | {"title": "Holdout error", "showgrid": True, "tickformat": ".1~%"}
     return Chart("The effect of the order of games", traces, x, rows_axis(labels), 26 * len(table))
@@ -71,14 +58,7 @@ def order_effect(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
 
 def skill_distribution(mu: Floats) -> Chart:
     counts, edges = np.histogram(mu[np.isfinite(mu)], 40)
-    middles = ((edges[1:] + edges[:-1]) / 2).tolist()
-    trace = {
-        "type": "bar",
-        "x": middles,
-        "y": counts.tolist(),
-        "marker": {"color": BLUE},
-        "hoverinfo": "y",
-    }
+    trace = bars("", BLUE, (edges[1:] + edges[:-1]) / 2, counts, hoverinfo="y")
     return Chart("How skill is spread", [trace], {"title": "Rating"}, {"title": "Players"}, 260)
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from spikerate.present.charts.basic import PERCENT
+from spikerate.present.charts.basic import PERCENT, line
 from spikerate.present.charts.frame import BLUE, ORANGE, Chart, Spec, rule, short
 
 
@@ -12,28 +12,18 @@ def match_so_far(team: str, table: pd.DataFrame, names: list[str]) -> Chart:
     starts = table.index[table["map"].diff() != 0].tolist()
     labels = [f"{short(names[row['map'] - 1])} {row['score']}" for row in table.to_dict("records")]
 
-    def line(name: str, column: str, colour: str, rows: list[int | None]) -> Spec:
-        return {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": name,
-            "x": rows,
-            "y": [None if row is None else round(table[column].iloc[row], 4) for row in rows],
-            "text": [None if row is None else labels[row] for row in rows],
-            "line": {"color": colour, "width": 2},
-            "marker": {"size": 4},
-            "hovertemplate": "%{text}: %{y:.0%}",
-        }
+    def path(name: str, column: str, colour: str, rows: list[int | None]) -> Spec:
+        chances = [None if row is None else round(table[column].iloc[row], 4) for row in rows]
+        texts = [None if row is None else labels[row] for row in rows]
+        hover = {"text": texts, "hovertemplate": "%{text}: %{y:.0%}"}
+        return line(name, colour, rows, chances, mode="lines+markers", marker={"size": 4}) | hover
 
     broken = [row for step in steps for row in ([None, step] if step in starts[1:] else [step])]
-    traces = [line("The map", "p_map", ORANGE, broken)]
+    traces = [path("The map", "p_map", ORANGE, broken)]
     if len(names) > 1:
-        traces.append(line("The series", "p_series", BLUE, [*steps]))
-    ticks = {
-        "tickvals": starts,
-        "ticktext": [short(names[table["map"].iloc[s] - 1], 12) for s in starts],
-    }
-    x = ticks | {"range": [-0.5, max(len(table), 12)]}
+        traces.append(path("The series", "p_series", BLUE, [*steps]))
+    names_at = [short(names[table["map"].iloc[start] - 1], 12) for start in starts]
+    x = {"tickvals": starts, "ticktext": names_at, "range": [-0.5, max(len(table), 12)]}
     shapes = [rule("y", 0.5), *(rule("x", start - 0.5) for start in starts[1:])]
     y = PERCENT | {"range": [-0.02, 1.02]}
     return Chart(

@@ -6,17 +6,16 @@ from spikerate.common.arrays import Floats
 from spikerate.common.words import sides
 from spikerate.forecast.match import round_scores as rounds
 from spikerate.forecast.match.prediction import Prediction
-from spikerate.present.charts.basic import NO_AXIS, PERCENT, bars, density, intervals, rows_axis
-from spikerate.present.charts.frame import (
-    BLUE,
-    GREY,
-    MODEL_COLOURS,
-    ORANGE,
-    Chart,
-    rule,
-    safe,
-    short,
+from spikerate.present.charts.basic import (
+    NO_AXIS,
+    PERCENT,
+    bars,
+    density,
+    intervals,
+    line,
+    rows_axis,
 )
+from spikerate.present.charts.frame import BLUE, GREY, MODEL_COLOURS, ORANGE, Chart, rule, short
 
 
 def chance_posterior(prediction: Prediction) -> Chart:
@@ -24,21 +23,14 @@ def chance_posterior(prediction: Prediction) -> Chart:
     bayes, colour = prediction.bayes, MODEL_COLOURS["bayes"]
     curve = density(prediction.draws, "", colour)
     middle = density(prediction.draws, "", colour, within=(bayes.low or 0, bayes.high or 0))
+    upright = [0, max(curve["y"]) * 1.05]
     marks = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "name": safe(f"{name} {sides(chance.p)[0]}"),
-            "x": [chance.p] * 2,
-            "y": [0, max(curve["y"]) * 1.05],
-            "line": {"color": MODEL_COLOURS[model], "width": 2, "dash": dash},
-            "hoverinfo": "text",
-            "hovertext": f"{name}: {chance.p:.1%}",
-        }
-        for model, name, chance, dash in (
-            ("bayes", "spikerate", bayes, "solid"),
-            ("elo", "Elo", prediction.elo, "dash"),
-            ("win_rate", "Win rate", prediction.win_rate, "dot"),
+        line(f"{name} {sides(p)[0]}", MODEL_COLOURS[model], [p, p], upright, dash=dash)
+        | {"hoverinfo": "text", "hovertext": f"{name}: {p:.1%}"}
+        for model, name, p, dash in (
+            ("bayes", "spikerate", bayes.p, "solid"),
+            ("elo", "Elo", prediction.elo.p, "dash"),
+            ("win_rate", "Win rate", prediction.win_rate.p, "dot"),
         )
     ]
     x = PERCENT | {
@@ -60,7 +52,7 @@ def round_scores(chances: Floats, prediction: Prediction, where: str) -> Chart:
     labels = [score.replace(" in overtime", " OT") for score in rounds.SCORES]
     halves = ((prediction.team1, BLUE, slice(13)), (prediction.team2, ORANGE, slice(13, None)))
     traces = [
-        bars(team, colour, labels[own], chances[own].tolist(), hovertemplate="%{x}: %{y:.1%}")
+        bars(team, colour, labels[own], chances[own], hovertemplate="%{x}: %{y:.1%}")
         for team, colour, own in halves
     ]
     x = {"type": "category", "tickangle": -90, "tickfont": {"size": 10}, "title": " "}
@@ -73,17 +65,11 @@ def likely_maps(table: pd.DataFrame, teams: list[str]) -> Chart:
         "picked_by_2": (teams[1], ORANGE),
         "decider": ("Decider", GREY),
     }
-    rows = list(range(len(table)))
+    rows = range(len(table))
     traces = [
-        bars(name, colour, table[role].tolist(), rows, orientation="h", hovertemplate="%{x:.0%}")
+        bars(name, colour, table[role], rows, orientation="h", hovertemplate="%{x:.0%}")
         for role, (name, colour) in roles.items()
     ]
     x = PERCENT | {"title": "Chance of being in the series, by who picks it", "showgrid": True}
-    return Chart(
-        "Likely maps",
-        traces,
-        x,
-        rows_axis(table["map"].tolist()),
-        26 * len(rows),
-        {"barmode": "stack"},
-    )
+    y = rows_axis(table["map"].tolist())
+    return Chart("Likely maps", traces, x, y, 26 * len(rows), {"barmode": "stack"})

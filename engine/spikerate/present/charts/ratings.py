@@ -7,8 +7,17 @@ import pandas as pd
 
 from spikerate.common.logits import logistic
 from spikerate.forecast.ratings.rankings import Regions
-from spikerate.present.charts.basic import GAIN, NO_AXIS, PERCENT, density, intervals, measuring
-from spikerate.present.charts.frame import BLUE, GREY, Chart, Spec, rule, safe, short
+from spikerate.present.charts.basic import (
+    GAIN,
+    NO_AXIS,
+    PERCENT,
+    density,
+    dots,
+    intervals,
+    measuring,
+    saying,
+)
+from spikerate.present.charts.frame import BLUE, GREY, Chart, Spec, rule, safe
 
 Colours = Mapping[str | None, str]
 
@@ -72,22 +81,16 @@ def attack_and_defence(table: pd.DataFrame, colours: Colours, map_name: str) -> 
 
 def _dots(table: pd.DataFrame, x: str, y: str, colours: Colours, hover: str) -> list[Spec]:
     """One dot per team, coloured by region."""
-    return [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": short(region) if region else "No region",
-            "x": teams[x].round(4).tolist(),
-            "y": teams[y].round(4).tolist(),
-            "marker": {"color": colours[str(region) or None], "size": 8, "opacity": 0.8},
-            "hoverinfo": "text",
-            "hovertext": [
-                f"{safe(team)}: {hover.format(x=across, y=up)}"
-                for team, across, up in zip(teams["team"], teams[x], teams[y], strict=True)
-            ],
-        }
-        for region, teams in table.groupby(table["region"].fillna(""))
-    ]
+    traces = []
+    for region, teams in table.groupby(table["region"].fillna("")):
+        marker = {"color": colours[str(region) or None], "size": 8, "opacity": 0.8}
+        each = zip(teams["team"], teams[x], teams[y], strict=True)
+        said = saying(
+            [f"{safe(team)}: {hover.format(x=across, y=up)}" for team, across, up in each]
+        )
+        name = str(region) or "No region"
+        traces.append(dots(name, marker, teams[x].round(4), teams[y].round(4), **said))
+    return traces
 
 
 def region_posteriors(regions: Regions, colours: Colours, title: str, scale: Scale) -> Chart:

@@ -7,7 +7,7 @@ import pandas as pd
 from spikerate.common.scoring.calibration import reliability
 from spikerate.common.scoring.metrics import Calls
 from spikerate.model.layers import LAYERS
-from spikerate.present.charts.basic import PERCENT, bars, intervals
+from spikerate.present.charts.basic import PERCENT, bars, dots, intervals, line, saying, whiskers
 from spikerate.present.charts.frame import (
     BLUE,
     GREY,
@@ -29,44 +29,20 @@ def reliability_diagram(title: str, calls: Calls, colour: str, height: int = 200
     margin = (1 - lowest) * _LARGEST_DOT / height
     x = PERCENT | {"title": "Chance given to the favourite", "range": [0.47, 1.03], "dtick": 0.1}
     y = PERCENT | {"title": "Favourite won", "range": [lowest - margin, 1 + margin]}
-    return Chart(title, [diagonal(0.5, 1), observed_rates(table, colour)], x, y, height)
+    diagonal = line("", GREY, [0.5, 1], [0.5, 1], 1, "dot", hoverinfo="skip")
+    sizes = 5 + (_LARGEST_DOT - 5) * (table["n"] / table["n"].max()) ** 0.5
+    seen = _observed("", table, "forecast", {"color": colour, "size": sizes.tolist()})
+    return Chart(title, [diagonal, seen], x, y, height)
 
 
-def diagonal(start: float, end: float) -> Spec:
-    line = {"color": GREY, "width": 1, "dash": "dot"}
-    ends = [start, end]
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": ends,
-        "y": ends,
-        "line": line,
-        "hoverinfo": "skip",
-    }
-
-
-def observed_rates(table: pd.DataFrame, colour: str) -> Spec:
-    reach = {
-        "array": (table["high"] - table["observed"]).tolist(),
-        "arrayminus": (table["observed"] - table["low"]).tolist(),
-    }
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": table["forecast"].tolist(),
-        "y": table["observed"].tolist(),
-        "marker": {
-            "color": colour,
-            "size": (5 + (_LARGEST_DOT - 5) * (table["n"] / table["n"].max()) ** 0.5).tolist(),
-        },
-        "error_y": reach | {"color": faded(colour, 0.5), "thickness": 2, "width": 0},
-        "hoverinfo": "text",
-        "hovertext": [
-            f"{row['n']:,} forecasts averaging {row['forecast']:.0%}: "
-            f"{row['observed']:.0%} came true ({row['low']:.0%} to {row['high']:.0%})"
-            for row in table.to_dict("records")
-        ],
-    }
+def _observed(name: str, table: pd.DataFrame, x: str, marker: Spec) -> Spec:
+    hover = [
+        f"{row['n']:,} forecasts averaging {row['forecast']:.0%}: "
+        f"{row['observed']:.0%} came true ({row['low']:.0%} to {row['high']:.0%})"
+        for row in table.to_dict("records")
+    ]
+    reach = whiskers(table, "observed", faded(marker["color"], 0.5), 2)
+    return dots(name, marker, table[x], table["observed"], error_y=reach, **saying(hover))
 
 
 def loss_gaps(
@@ -74,15 +50,8 @@ def loss_gaps(
 ) -> Chart:
     """Each model's `gap` in log loss to a reference, which is itself left out."""
     rows = board[board["gap"].fillna(0) != 0]
-    table = pd.DataFrame(
-        {
-            "model": rows.index,
-            "label": [labels[model] for model in rows.index],
-            "mean": rows["gap"].to_numpy(),
-            "low": rows["gap_low"].to_numpy(),
-            "high": rows["gap_high"].to_numpy(),
-        }
-    )
+    table = rows.assign(mean=rows["gap"], low=rows["gap_low"], high=rows["gap_high"])
+    table["model"], table["label"] = rows.index, [labels[model] for model in rows.index]
     x = {"title": f"Extra log loss, {level} interval", "hoverformat": "+.4f"}
     return intervals(title, table, "label", x, group="model", colours=MODEL_COLOURS, legend=False)
 
@@ -96,16 +65,13 @@ def layer_gains(title: str, table: pd.DataFrame) -> Chart:
 
 def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
     """A rising line is a rival falling further behind."""
+    days, totals, hover = (
+        [f"{day:%Y-%m-%d}" for day in gaps.index],
+        gaps.round(2),
+        "%{x}: %{y:+.1f}",
+    )
     traces = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "name": labels[model],
-            "x": [f"{day:%Y-%m-%d}" for day in gaps.index],
-            "y": gaps[model].round(2).tolist(),
-            "line": {"color": MODEL_COLOURS[model], "width": 2},
-            "hovertemplate": "%{x}: %{y:+.1f}",
-        }
+        line(labels[model], MODEL_COLOURS[model], days, totals[model], hovertemplate=hover)
         for model in gaps.columns
     ]
     y = {"title": "Total extra log loss", "zeroline": True}
@@ -114,13 +80,8 @@ def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
 
 def forecast_and_seen(title: str, table: pd.DataFrame) -> Chart:
     """The share of each `outcome` that was forecast, beside the share that was seen."""
-    outcomes = table["outcome"].tolist()
-    seen = observed_rates(table, ORANGE) | {
-        "name": "Seen",
-        "x": outcomes,
-        "marker": {"color": ORANGE, "size": 8},
-    }
+    seen = _observed("Seen", table, "outcome", {"color": ORANGE, "size": 8})
     forecast = bars(
-        "Forecast", faded(BLUE, 0.6), outcomes, table["forecast"].tolist(), hoverinfo="y"
+        "Forecast", faded(BLUE, 0.6), table["outcome"], table["forecast"], hoverinfo="y"
     )
     return Chart(title, [forecast, seen], {"type": "category", "title": " "}, PERCENT, 200)

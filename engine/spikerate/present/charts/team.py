@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from spikerate.present.charts.basic import PERCENT, band, measuring
+from spikerate.present.charts.basic import PERCENT, band, dots, measuring
 from spikerate.present.charts.frame import BLUE, ORANGE, Chart, rule
 
 
@@ -11,23 +11,9 @@ def rating_history(team: str, history: pd.DataFrame, *, dated: bool) -> Chart:
     traces = band(when, measuring(history, "chance"), BLUE)
     traces[-1]["name"] = "Rating, 90% band"
     if changed := history["new_players"].to_numpy().nonzero()[0].tolist():
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": "A new player",
-                "x": [when[i] for i in changed],
-                "y": history["chance"].iloc[changed].round(3).tolist(),
-                "marker": {"color": ORANGE, "size": 10, "symbol": "diamond"},
-                "hoverinfo": "x+name",
-            }
-        )
+        marker = {"color": ORANGE, "size": 10, "symbol": "diamond"}
+        days, ratings = [when[i] for i in changed], history["chance"].iloc[changed].round(3)
+        traces.append(dots("A new player", marker, days, ratings, hoverinfo="x+name"))
     x = {"type": "date"} if dated else {"title": "Series played"}
-    return Chart(
-        f"Rating of {team} over time",
-        traces,
-        x,
-        PERCENT | {"title": "Rating"},
-        230,
-        {"shapes": [rule("y", 0.5)]},
-    )
+    y = PERCENT | {"title": "Rating"}
+    return Chart(f"Rating of {team} over time", traces, x, y, 230, {"shapes": [rule("y", 0.5)]})
