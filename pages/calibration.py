@@ -12,7 +12,6 @@ from spikerate.evaluate.backtest import ANNOUNCED, Target
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.model.layers import Feature, can_give
 from spikerate.present.answers.track_record import headline, upsets
-from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
 from spikerate.query.events import all_events, backtest_start
 from spikerate.results.events.catalogue import find_event
@@ -71,17 +70,12 @@ def show_backtest(current: view.View) -> None:
             scores.against_rivals(test, target, board)
         elif name == "Stated chances":
             draw.note(scores.DIAGRAM)
-            with st.container(horizontal=True, gap="medium"):
-                for model in [
-                    OURS,
-                    *(model for model in board.index if model not in (OURS, "coin")),
-                ]:
-                    with st.container(width=275):
-                        calls = test.calls(model, target)
-                        chart = charts.reliability_diagram(
-                            LABELS[model], calls, MODEL_COLOURS[model]
-                        )
-                        draw.chart(chart, f"reliability_{model}")
+            models = [OURS, *(model for model in board.index if model not in (OURS, "coin"))]
+            drawn = {
+                f"reliability_{m}": (LABELS[m], test.calls(m, target), MODEL_COLOURS[m])
+                for m in models
+            }
+            scores.diagrams(drawn)
         elif name == "Scores":
             finer_forecasts.scores(test)
         elif name == "Vetoes":

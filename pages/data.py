@@ -41,7 +41,7 @@ def show() -> None:
     if panel.series.empty and not writable:
         draw.lead(shell.NOTHING_PUBLIC, dataset.name)
     elif panel.series.empty:
-        redo = ", or redo a change under Changes" * bool(dataset.undone)
+        redo = ", or redo a change under Changes" if dataset.undone else ""
         draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
     else:
         summary(dataset)

@@ -27,14 +27,9 @@ def show() -> None:
         draw.lead("The {} fit converged.", fit.method.upper())
     if fit and fit.method == "nuts":
         draw.cards(
-            Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", RHAT.help or ""),
-            Card("Least ESS", f"{fit.ess_min:,.0f}", f"from {fit.draws:,} draws", ESS.help or ""),
-            Card(
-                "Divergences",
-                f"{fit.divergences:,}",
-                "there should be none",
-                DIVERGENCES.help or "",
-            ),
+            Card("Worst R-hat", f"{fit.rhat_max:.3f}", "at most 1.01 is good", RHAT.help),
+            Card("Least ESS", f"{fit.ess_min:,.0f}", f"from {fit.draws:,} draws", ESS.help),
+            Card("Divergences", f"{fit.divergences:,}", "there should be none", DIVERGENCES.help),
         )
         current.say_basis(forecaster)
     else:

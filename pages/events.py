@@ -38,8 +38,7 @@ def show() -> None:
         report = Model(current.dataset, current.layers).event(
             name, tiebreakers=section.tiebreakers()
         )
-    with answer:
-        draw.lead(report.summary)
+    draw.lead(report.summary, at=answer)
 
     with tab:
         if part == "Standings":

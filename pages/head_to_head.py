@@ -3,7 +3,7 @@
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections.forecasts import live, match, opener, preview, share, veto
+from spikerate.dashboard.sections.forecasts import live, match, opener, preview, veto
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
@@ -27,24 +27,23 @@ def show() -> None:
     )
     with options_row:
         picker = st.container()
-        forecaster = current.forecaster(controls.as_of(everything, "stretch"))
+        forecaster = current.model(controls.as_of(everything, "stretch")).forecaster
     opening = opener.choose(current.dataset, forecaster)
     with picker:
         occasion = controls.occasion(forecaster, opening.occasion)
     with teams_row:
-        team1, team2 = controls.match_up(forecaster.panel, forecaster, opening.teams)
-    opened = {team1, team2} == set(opening.teams)
+        teams = controls.match_up(forecaster.panel, forecaster, opening.teams)
+    opened = set(teams) == set(opening.teams)
     if opened and opening.day and not forecaster.as_of:
-        forecaster = current.forecaster(opening.day)
+        forecaster = current.model(opening.day).forecaster
 
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
-    prediction = predict_match(forecaster, team1, team2, maps, SERIES.get(occasion, 1))
+    prediction = predict_match(forecaster, *teams, maps, SERIES.get(occasion, 1))
     outlook, pickers = None, None
     pool = list(dict.fromkeys([*forecaster.panel.map_pool, *maps]))
     if occasion in SERIES:
-        outlook = veto.enter(
-            forecaster, (team1, team2), SERIES[occasion], double_ban=occasion == "Grand final"
-        )
+        final = occasion == "Grand final"
+        outlook = veto.enter(forecaster, teams, SERIES[occasion], double_ban=final)
     else:
         veto.say_unused("Choose a series to go on with it.")
     if outlook:
@@ -56,7 +55,7 @@ def show() -> None:
     entered, in_play = live.moments(prediction.best_of), None
     watching = selection.TAB.get() == "Live"
     if entered or watching:
-        in_play = live.match_of(forecaster, (team1, team2), prediction, pickers)
+        in_play = live.match_of(forecaster, teams, prediction, pickers)
     now = in_play.at(entered[-1]) if in_play and entered else prediction
 
     with teams_row:
@@ -67,9 +66,9 @@ def show() -> None:
         if forecaster.ageing:
             draw.note(forecaster.ageing)
         with st.container(horizontal=True, gap="medium"):
-            share.button(now)
+            match.image_button(now)
             draw.table_buttons(answers.models(now))
-        match.warn_of_thin_records(forecaster.panel, team1, team2)
+        match.warn_of_thin_records(forecaster.panel, *teams)
 
     name, tab = controls.tabs(selection.TAB, TABS)
     with tab:
@@ -78,37 +77,28 @@ def show() -> None:
         if name == "Why":
             left, right = st.columns(2, gap="medium")
             with left:
-                found = reasons(forecaster, team1, team2, maps, prediction.draws, pickers)
+                found = reasons(forecaster, *teams, maps, prediction.draws, pickers)
                 match.why(found, prediction)
             if pool:
                 with right:
-                    match.map_by_map(forecaster, (team1, team2), pool)
+                    match.map_by_map(forecaster, teams, pool)
         elif name == "Method":
-            match.method(forecaster, (team1, team2), prediction, pool)
+            match.method(forecaster, teams, prediction, pool)
         elif name == "Line-ups":
-            line_up.both(forecaster, (team1, team2))
+            line_up.both(forecaster, teams)
         elif name == "Preview":
             preview.show(forecaster, prediction)
         elif name == "Scores":
             known = bool(prediction.maps or (outlook and outlook.veto.picks))
-            first = map_chances(
-                forecaster,
-                team1,
-                team2,
-                maps[:1] if known else [NONE],
-                pickers[:1] if known and pickers else None,
-            )
-            match.scores(
-                prediction,
-                first[0],
-                f"on {forecaster.panel.map_names[maps[0]]}" if known else "on any one map",
-            )
+            on, where = [NONE], "on any one map"
+            if known:
+                on, where = maps[:1], f"on {forecaster.panel.map_names[maps[0]]}"
+            first = map_chances(forecaster, *teams, on, pickers[:1] if known and pickers else None)
+            match.scores(prediction, first[0], where)
         elif name == "Live":
-            live.show(
-                in_play or live.match_of(forecaster, (team1, team2), prediction, pickers), entered
-            )
+            live.show(in_play or live.match_of(forecaster, teams, prediction, pickers), entered)
         elif name == "Past meetings":
-            past = results_of(forecaster.panel, team1, team2)
+            past = results_of(forecaster.panel, *teams)
             draw.section(answers.meetings(past, prediction.team1), most_rows=8)
         elif outlook:
             veto.outlook(outlook)

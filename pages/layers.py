@@ -34,8 +34,7 @@ def show() -> None:
     if off := switched_off(panel, tuple(LAYERS)).items():
         draw.note(" ".join(f"The {labelled((name,))} layer is off: {why}." for name, why in off))
     if not contrasts:
-        with answer:
-            draw.lead("No layer is switched on, so there is nothing to compare.")
+        draw.lead("No layer is switched on, so there is nothing to compare.", at=answer)
         return
 
     if panel.dated:
@@ -88,13 +87,11 @@ def show() -> None:
     question = team1, team2, maps, controls.SERIES.get(occasion, 1)
 
     if way == WAYS[0]:
-        sets = {"Flat": contrasts[0].without} | {
-            f"+ {labelled((c.layer,))}": c.having for c in contrasts
-        }
+        sets = {"Flat": contrasts[0].without}
+        sets |= {f"+ {labelled((c.layer,))}": c.having for c in contrasts}
     else:
-        sets = {"As switched on": contrasts[0].having} | {
-            f"− {labelled((c.layer,))}": c.without for c in contrasts
-        }
+        sets = {"As switched on": contrasts[0].having}
+        sets |= {f"− {labelled((c.layer,))}": c.without for c in contrasts}
     moved: list[tuple[object, ...]] = []
     with draw.progress_bar() as progress:
         for label, layers in sets.items():

@@ -43,8 +43,7 @@ def show() -> None:
         )
     if not found.upcoming:
         what_if.say_nothing()
-    with answer:
-        draw.lead(found.summary)
+    draw.lead(found.summary, at=answer)
 
     for part in matches.answer(found, zone).sections:
         if part.title == matches.AWAITING:

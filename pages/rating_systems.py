@@ -49,8 +49,7 @@ def show() -> None:
 
     forecasts = lab.compared(recent, "forecast")
     contenders, best = forecasts.contenders(), ENTRANTS[forecasts.recommended()].label
-    with answer:
-        draw.lead(answers.recommendation(forecasts))
+    draw.lead(answers.recommendation(forecasts), at=answer)
 
     name, tab = controls.tabs(selection.TAB, list(TABS))
     with tab:
@@ -62,13 +61,9 @@ def show() -> None:
             table, runaways = lab.without_runaways(found.table("forecast"))
             speeds = found.table("timing")["games_per_second"][table.index]
             labels = lab.labels(table)
-            left, right = st.columns(2, gap="medium")
-            with left:
-                draw.chart(charts.forecast_gaps(table, labels, contenders), "gaps", source)
-            with right:
-                draw.chart(
-                    charts.accuracy_and_speed(table["log_loss"], speeds, labels), "speed", source
-                )
+            gaps = charts.forecast_gaps(table, labels, contenders)
+            speed = charts.accuracy_and_speed(table["log_loss"], speeds, labels)
+            draw.side_by_side({"gaps": gaps, "speed": speed}, source)
             draw.note(f"{text.SYSTEM_NAMES} {LOG_LOSS}")
             if runaways:
                 draw.note(f"Far worse than a coin, and left off the charts: {listed(runaways)}.")
@@ -87,8 +82,7 @@ def show() -> None:
                 draw.section(answers.protocol(found, protocol))
         if name == "Accuracy and speed":
             calls = found.calls(forecasts.recommended())
-            draw.chart(
-                reliability_diagram(f"Calibration of {best}", calls, BLUE), "calibration", source
-            )
+            diagram = reliability_diagram(f"Calibration of {best}", calls, BLUE)
+            draw.chart(diagram, "calibration", source)
         for note in found.notes:
             draw.note(note)

@@ -24,7 +24,7 @@ def show() -> None:
     current = view.current()
     answer = st.container()
     with st.container(horizontal=True):
-        forecaster = current.forecaster(controls.as_of(current.dataset.panel))
+        forecaster = current.model(controls.as_of(current.dataset.panel)).forecaster
         measure = TYPICAL
         if forecaster.rates_regions:
             measure = controls.segments(

@@ -6,7 +6,6 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import line_up, rosters
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.dashboard.widgets.text import plain
 from spikerate.present.answers import rosters as answers
 
 
@@ -22,8 +21,7 @@ def show() -> None:
             draw.note("A sheet gives line-ups in the columns players1 and players2.")
         return
     table = model.roster_changes()
-    with answer:
-        draw.lead(answers.lead(table))
+    draw.lead(answers.lead(table), at=answer)
     with editor:
         name, tab = controls.tabs(selection.TAB, ["Transfers", "New team", "Published", "File"])
     with tab:
@@ -37,7 +35,7 @@ def show() -> None:
             else:
                 rosters.file(actual)
         except SpikerateError as error:
-            st.error(plain(str(error)), icon=":material/error:")
+            draw.error(error)
     if len(table):
         with effects:
             rosters.effects(table)

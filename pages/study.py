@@ -10,8 +10,8 @@ from spikerate.dashboard.sections.model import study
 from spikerate.dashboard.sections.teams import rankings, regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.present.answers import study as answers
-from spikerate.present.charts import ratings as rating_charts
 from spikerate.present.charts.frame import region_colours
+from spikerate.present.charts.ratings import SKILL, uncertainty
 
 
 @shell.page
@@ -44,16 +44,12 @@ def show() -> None:
                 draw.note("These results have fewer than two regions.")
             else:
                 title = "Region means of the full model"
-                regions.show(compared, rerun.protocol.panel, title, rating_charts.SKILL)
+                regions.show(compared, rerun.protocol.panel, title, SKILL)
         elif name == "Teams":
             teams, panel = rerun.teams(), current.dataset.panel
-            rankings.ends(teams, panel, rating_charts.SKILL)
+            rankings.ends(teams, panel, SKILL)
             draw.note("The full model's skills in hindsight, over the whole training period.")
-            draw.chart(
-                rating_charts.uncertainty(
-                    teams, region_colours(panel.regions), rating_charts.SKILL
-                ),
-                "uncertainty",
-            )
+            doubt = uncertainty(teams, region_colours(panel.regions), SKILL)
+            draw.chart(doubt, "uncertainty")
         else:
             draw.table(answers.checks(rerun))

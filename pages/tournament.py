@@ -23,12 +23,10 @@ def _bracket(forecaster: Forecaster, answer: DeltaGenerator, row: DeltaGenerator
     set_up.show(event, forecaster)
     simulated = tournament.odds_of(forecaster, event)
     try:
-        with answer:
-            draw.lead(lead(simulated))
+        draw.lead(lead(simulated), at=answer)
     except SpikerateError as error:
-        with answer:
-            draw.lead("This tournament cannot be played as it stands.")
-        st.error(plain(str(error)), icon=":material/error:")
+        draw.lead("This tournament cannot be played as it stands.", at=answer)
+        draw.error(error)
         entries.show(event, forecaster, None)
     else:
         entries.show(event, forecaster, simulated)
@@ -48,8 +46,7 @@ def _this_week(model: Model, answer: DeltaGenerator) -> None:
         draw.note("The address does not hold an upload. To share this list, paste it above.")
     found = model.predict_list(uploads.text(upload) if upload else text)
     said = match.of_list(found.predictions)
-    with answer:
-        draw.lead(said.lead or "Paste this week's matches to get a forecast for each.")
+    draw.lead(said.lead or "Paste this week's matches to get a forecast for each.", at=answer)
     for problem in found.problems[:20]:
         st.warning(plain(str(problem)))
     for part in said.sections:

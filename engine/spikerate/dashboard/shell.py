@@ -95,9 +95,9 @@ def _errors_in_words() -> Iterator[None]:
     try:
         yield
     except ChoiceError as error:
-        st.error(plain(f"{error.cause} Choose under Columns, above."), icon=":material/error:")
+        draw.error(f"{error.cause} Choose under Columns, above.")
     except SpikerateError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        draw.error(error)
 
 
 def _choose_dataset(names: list[str]) -> str:

@@ -18,7 +18,6 @@ from spikerate.dashboard import access, gate, selection, what_if
 from spikerate.dashboard.widgets.text import BASIS, plain
 from spikerate.evaluate.backtest import Backtest, default_start
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.ratings.leaderboard import leaderboard
 from spikerate.model.layers import Layers, labelled, switched_off
 from spikerate.query import basis
 from spikerate.query.model import Model
@@ -34,9 +33,6 @@ class View(NamedTuple):
     def model(self, as_of: date | None = None) -> Model:
         """Under the visitor's scenario, which the page and its charts then say."""
         return Model(self.dataset, self.layers, as_of, rosters=what_if.use(self.actual(as_of)))
-
-    def forecaster(self, as_of: date | None = None) -> Forecaster:
-        return self.model(as_of).forecaster
 
     def actual(self, as_of: date | None = None) -> Forecaster:
         """With the last known line-ups."""
@@ -118,9 +114,6 @@ def switch_to(dataset: str) -> None:
 def may_write() -> bool:
     """Only the owner may import, delete, refresh or fit."""
     return gate.is_owner()
-
-
-standings = kept(4)(leaderboard)
 
 
 @kept(4)

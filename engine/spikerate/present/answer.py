@@ -37,7 +37,7 @@ class Card(NamedTuple):
     name: str
     value: str
     note: str = ""
-    help: str = ""
+    help: str | None = None
     style: str = ""
 
     def __str__(self) -> str:

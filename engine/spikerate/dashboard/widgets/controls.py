@@ -19,6 +19,7 @@ from spikerate.forecast.ratings.rankings import top_match_up
 from spikerate.results.identity import pro_scene
 from spikerate.results.panel import NONE, Panel
 
+Width = int | Literal["stretch"]
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
 
 
@@ -52,6 +53,7 @@ def choice(
     *,
     resolve: Callable[[str], str] | None = None,
     help: str | None = None,
+    width: Width = "stretch",
 ) -> str:
     """A select box that starts on its first option, or on a `default` that follows the data.
 
@@ -60,7 +62,8 @@ def choice(
     value = _one_of(field, options, default or options[0], resolve)
     if default:
         field.pin(value)
-    st.selectbox(label, options, help=help, **showing(field.key, value, field.set, options))
+    state = showing(field.key, value, field.set, options)
+    st.selectbox(label, options, help=help, width=width, **state)
     return value
 
 
@@ -160,7 +163,15 @@ def known_maps(panel: Panel) -> list[str]:
     return sorted(panel.map_names[number] for number in numbers)
 
 
-def as_of(panel: Panel, width: int | Literal["stretch"] = 180) -> date | None:
+def date_box(
+    label: str, field: Field[date | None], day: date | None, ends: Sequence[date], **look: Any
+) -> None:
+    """It shows `day`, and takes any date between the `ends`. With a `value`, it cannot be emptied."""
+    look = {"value": None, "format": "YYYY-MM-DD", **look, **showing(field.key, day, field.set)}
+    st.date_input(label, min_value=min(ends), max_value=max(ends), **look)
+
+
+def as_of(panel: Panel, width: Width = 180) -> date | None:
     field = selection.AS_OF
     day = field.get()
     if panel.first_day is None or panel.last_day is None:
@@ -171,16 +182,8 @@ def as_of(panel: Panel, width: int | Literal["stretch"] = 180) -> date | None:
     if day and not first <= day <= last:
         field.refuse(f"{day} is not between {first} and {last}. Showing the latest.")
         day = None
-    st.date_input(
-        "As known on",
-        value=None,
-        min_value=first,
-        max_value=last,
-        format="YYYY-MM-DD",
-        width=width,
-        help="Use only what was played before this day in UTC. Leave it empty for the latest.",
-        **showing(field.key, day, field.set),
-    )
+    hint = "Use only what was played before this day in UTC. Leave it empty for the latest."
+    date_box("As known on", field, day, (first, last), width=width, help=hint)
     return day
 
 
@@ -194,16 +197,9 @@ def since(forecaster: Forecaster, width: int) -> date | None:
         field.refuse(str(error))
         day = default
     if day:
-        first, last = since_range(forecaster)
-        st.date_input(
-            "Movement since",
-            min_value=first,
-            max_value=last,
-            format="YYYY-MM-DD",
-            width=width,
-            help="Compare with the rankings as they were known on this day.",
-            **showing(field.key, day, field.set),
-        )
+        hint = "Compare with the rankings as they were known on this day."
+        ends = since_range(forecaster)
+        date_box("Movement since", field, day, ends, value="today", width=width, help=hint)
     return day
 
 

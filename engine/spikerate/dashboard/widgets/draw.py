@@ -1,11 +1,12 @@
 """The pieces that pages are made of. Each takes users' text as it is and keeps it plain."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from spikerate.common.progress import Progress
 from spikerate.common.tables.spreadsheet import to_csv
@@ -19,18 +20,23 @@ from spikerate.present.table import Column, Table
 from spikerate.present.text import copies
 
 _ROW_HEIGHT = 35
+_TYPES = {"csv": "text/csv", "html": "text/html", "png": "image/png", "toml": "application/toml"}
 _CHANCES = ("chance", "whole", "rough")
 _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
 
 
-def lead(sentence: str | Lead, *names: str) -> None:
+def lead(sentence: str | Lead, *names: str, at: DeltaGenerator | None = None) -> None:
     """The page's answer. Each `{}` in the sentence is filled with a name, in bold."""
     said = sentence if isinstance(sentence, Lead) else Lead(sentence, *names)
-    st.html(macros().lead(said))
+    (at or st).html(macros().lead(said))
 
 
 def note(text: str) -> None:
     st.caption(plain(text))
+
+
+def error(fault: Exception | str) -> None:
+    st.error(plain(str(fault)), icon=":material/error:")
 
 
 def cards(*figures: Card) -> None:
@@ -49,6 +55,13 @@ def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | Non
     if width:  # Streamlit would otherwise squeeze it into a narrow screen
         st.html(f"<style>.st-key-{key} {{ min-width: {width}px; }}</style>")
     st.plotly_chart(figure, key=key, config=config, width=width or "stretch", alt=drawn.title)
+
+
+def side_by_side(charts: Mapping[str, Chart], source: str | None = None) -> None:
+    """Charts by their keys."""
+    for column, key in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
+        with column:
+            chart(charts[key], key, source)
 
 
 def section(part: Section, *, most_rows: int = 12) -> None:
@@ -93,27 +106,31 @@ def linked() -> Any:
     return macros(team_link=lambda name: address.link("team", kept | {selection.TEAM.key: [name]}))
 
 
-def sheet(shown: Table, *, fold: int | None = None, kind: str = "") -> None:
+def sheet(shown: Table, kind: str) -> None:
     """A table in HTML, as the site draws it, with the buttons that download and copy it."""
     with st.container(gap="xxsmall"):
-        st.html(linked().table(shown, fold, kind))
+        st.html(linked().table(shown, kind=kind))
         if shown.cells:
             table_buttons(shown)
+
+
+def download(
+    label: str,
+    data: str | Callable[[], str | bytes],
+    file: str,
+    key: str | None = None,
+    **look: Any,
+) -> None:
+    """A button that saves a file, and does not run the page again. A function is called on a click."""
+    mime, look = _TYPES[file.rpartition(".")[2]], {"icon": ":material/download:", **look}
+    st.download_button(label, data, file, mime, key, on_click="ignore", **look)
 
 
 def table_buttons(shown: Table) -> None:
     name = _file_name(shown.name)
     with st.container(horizontal=True, gap="medium"):
-        st.download_button(
-            "Download CSV",
-            lambda: to_csv(shown.unrounded()),
-            f"{name}.csv",
-            "text/csv",
-            key=f"download_{name}",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        file, key = f"{name}.csv", f"download_{name}"
+        download("Download CSV", lambda: to_csv(shown.unrounded()), file, key, type="tertiary")
         icon = ":material/content_copy:"
         box = st.popover("Copy", type="tertiary", icon=icon, key=f"copy_{name}", on_change="rerun")
     if box.open:

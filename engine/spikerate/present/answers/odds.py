@@ -103,9 +103,8 @@ def chances(odds: Odds, *, brief: bool = False) -> Table:
     if brief:
         rounds = [] if more else rounds[:_BRIEF_ROUNDS]
     for name in rounds:
-        more[Column(name, "chance", "The chance of playing in it.", style="wide")] = odds.table[
-            name
-        ]
+        spec = Column(name, "chance", "The chance of playing in it.", style="wide")
+        more[spec] = odds.table[name]
     rows = rows.assign(**{f"more_{i}": values for i, values in enumerate(more.values())})
     columns |= {f"more_{i}": spec for i, spec in enumerate(more)}
     return Table(rows, columns, "Tournament odds")

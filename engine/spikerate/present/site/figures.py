@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spikerate.common.logits import expected_logistic, logistic
-from spikerate.common.scoring.calibration import Z_90
 from spikerate.common.words import written
 from spikerate.present.site.records import LENGTHS, Site, TeamPage
 
@@ -26,17 +24,15 @@ def trend(team: TeamPage, *, dated: bool) -> Trend | None:
     history, today = team.history.tail(_MOST_POINTS), team.standing
     if len(history) < 2:
         return None
-    mean, low, high = (history[name].to_numpy() for name in ("mean", "low", "high"))
-    chance = expected_logistic(mean, ((high - mean) / Z_90) ** 2)
     x = np.linspace(0, 100, len(history) + 1)
 
-    def points(past: Any, key: str) -> list[str]:
-        y = 100 - 100 * np.append(past, today[key])
+    def points(key: str) -> list[str]:
+        y = 100 - 100 * np.append(history[key], today[key])
         return [f"{across:.1f},{down:.1f}" for across, down in zip(x, y, strict=True)]
 
-    band = points(logistic(high), "chance_high") + points(logistic(low), "chance_low")[::-1]
+    band = points("chance_high") + points("chance_low")[::-1]
     first = written(history["played_at"].iloc[0]) if dated else f"{len(history)} series ago"
-    return Trend(" ".join(points(chance, "chance")), " ".join(band), first)
+    return Trend(" ".join(points("chance")), " ".join(band), first)
 
 
 def picker_data(site: Site, pages: Mapping[str, str]) -> dict[str, Any]:

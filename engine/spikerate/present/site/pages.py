@@ -74,22 +74,22 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     }
 
     def page(name: str, template: str, **own: Any) -> tuple[str, str]:
+        own.setdefault("section", MENU.get(name))
         found = TEMPLATES.get_template(f"site/{template}.html")
         root = "../" * name.count("/")
         own["team_link"] = lambda team: root + teams[team] if team in teams else None
         return name, found.render(shared | own, root=root)
 
     yield page("index.html", "matches")
-    yield page(
-        "head-to-head.html", "head_to_head", data=figures.picker_data(site, teams), lengths=LENGTHS
-    )
-    yield page("rankings.html", "rankings")
+    data = figures.picker_data(site, teams)
+    yield page("head-to-head.html", "head_to_head", data=data, lengths=LENGTHS)
+    yield page("rankings.html", "answer", told=site.rankings)
     yield page("events/index.html", "events")
     record = track_record.for_fans(site.backtest, site.ledger)
-    yield page("track-record.html", "track_record", record=record)
+    yield page("track-record.html", "answer", told=record)
     for team in site.teams:
         trend = figures.trend(team, dated=site.panel.dated)
-        yield page(teams[team.name], "team", team=team, trend=trend)
+        yield page(teams[team.name], "team", section="Rankings", team=team, trend=trend)
     for event in site.events:
-        yield page(events[fold_title(event.name)], "event", event=event)
+        yield page(events[fold_title(event.name)], "event", section="Events", event=event)
     yield from assets.items()

@@ -46,14 +46,11 @@ def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) ->
     if note := advantage_note(ratings):
         draw.note(note)
     table = _with_intervals(ratings.table().query("games > 0"))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        title = "Rating, 90% interval" if table["sigma"].notna().any() else "Rating"
-        x = {"title": title, "hoverformat": ".2f"}
-        top = table.head(12)
-        draw.chart(intervals(f"Top {len(top)}", top, "player", x, reference=None), "top", source)
-    with right:
-        draw.chart(charts.skill_distribution(table["mu"].to_numpy()), "spread", source)
+    title = "Rating, 90% interval" if table["sigma"].notna().any() else "Rating"
+    x, best = {"title": title, "hoverformat": ".2f"}, table.head(12)
+    top = intervals(f"Top {len(best)}", best, "player", x, reference=None)
+    spread = charts.skill_distribution(table["mu"].to_numpy())
+    draw.side_by_side({"top": top, "spread": spread}, source)
     draw.table(leaderboard(table))
     settings = ", ".join(f"{name} {value:.4g}" for name, value in entrant.settings.items())
     origin = "Tuned on all these games" if tuning else "Default settings"
@@ -64,9 +61,8 @@ def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) ->
         "Player", table["player"][:_MOST_LISTED_PLAYERS].tolist(), key="lab_player"
     )
     seats = uploads.remembered("lab_seats", key, lambda: entrant.replay(games))
-    draw.chart(
-        charts.player_history(player, _history(games, seats, ratings, player)), "history", source
-    )
+    history = _history(games, seats, ratings, player)
+    draw.chart(charts.player_history(player, history), "history", source)
 
 
 def _chosen(games: Games, contenders: list[str], uploaded: bool) -> Entrant:

@@ -14,7 +14,6 @@ from spikerate.common.names import fold
 from spikerate.common.words import counted
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import actions, controls, draw
-from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.changes import edit_result, merge_teams
 from spikerate.present.table import Table
 from spikerate.results.edits.corrections import described, with_score, with_teams
@@ -51,8 +50,10 @@ def show(dataset: Dataset) -> None:
     }
     maps = [label for label, series in found.items() if series.maps]
     if listed := maps[:_MOST_LISTED]:
-        cut = f" These are the latest {len(listed)}: search to see others."
-        draw.note(f"{counted(len(maps), 'map')}, latest first.{cut * (listed != maps)}")
+        said = f"{counted(len(maps), 'map')}, latest first."
+        if listed != maps:
+            said += f" These are the latest {len(listed)}: search to see others."
+        draw.note(said)
         table([found[label] for label in listed], "Results", most_rows=7)
         if view.may_write():
             _choose(dataset, listed, stored)
@@ -72,7 +73,8 @@ def table(listed: list[Series], name: str, most_rows: int) -> None:
     rows = []
     for series in listed:
         heading = series._asdict() | {"date": series.played_at and str(series.played_at.date())}
-        rows += [heading] * (not series.maps)
+        if not series.maps:
+            rows.append(heading)
         for played in series.maps:
             outcome = ("drew", "won", "lost")[played.winner]
             score = outcome if played.score1 is None else f"{played.score1}–{played.score2}"
@@ -95,7 +97,7 @@ def _stored(dataset: Dataset) -> dict[str, _Stored]:
         text = described(series)
         seen[text] += 1
         words = fold(f"{text} {series.event or ''} {known_as.get(series.series_id, '')}")
-        stored[text + f" ({seen[text]})" * (seen[text] > 1)] = _Stored(series, words)
+        stored[f"{text} ({seen[text]})" if seen[text] > 1 else text] = _Stored(series, words)
     return stored
 
 
@@ -153,7 +155,7 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
                 new = with_score(with_teams(new, *names), *scores)
             change = edit_result(dataset.name, old, new)
         except SpikerateError as error:
-            st.error(plain(str(error)), icon=":material/error:")
+            draw.error(error)
             return
     selection.RESULT.set(None)
     done = f"Saved {described(new)}" if new else f"Deleted {described(old)}"

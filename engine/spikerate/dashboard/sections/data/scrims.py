@@ -5,7 +5,6 @@ import streamlit as st
 from spikerate.api.dataset import Dataset
 from spikerate.common.errors import SpikerateError
 from spikerate.dashboard.widgets import draw
-from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.changes import set_scrim_weight
 
 
@@ -28,6 +27,6 @@ def weight_control(dataset: Dataset) -> None:
             try:
                 set_scrim_weight(dataset.name, weight)
             except SpikerateError as error:
-                st.error(plain(str(error)))
+                draw.error(error)
             else:
                 st.rerun()

@@ -33,8 +33,7 @@ def standings(report: EventReport) -> None:
 
 def results(report: EventReport, panel: Panel) -> None:
     teams = sorted(report.event.teams, key=str.casefold)
-    with st.container(width=320):
-        team = controls.choice("Team", selection.EVENT_TEAM, [EVERY_TEAM, *teams])
+    team = controls.choice("Team", selection.EVENT_TEAM, [EVERY_TEAM, *teams], width=320)
     only = None if team == EVERY_TEAM else team
     for part in events.results(report, schedule.visitors_zone(), only):
         st.subheader(part.title, anchor=False)

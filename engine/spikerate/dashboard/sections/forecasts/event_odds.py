@@ -33,22 +33,19 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     current, row = view.current(), st.container(horizontal=True, vertical_alignment="bottom")
     presets = {spec["label"]: name for name, spec in FORMATS.items()}
     with row:
-        with st.container(width=_BOX):
-            day = _day(event)
-        with st.container(width=_BOX):
-            label = controls.choice("Format", selection.EVENT_FORMAT, [_WORKED_OUT, *presets])
+        day = _day(event)
+        formats = [_WORKED_OUT, *presets]
+        label = controls.choice("Format", selection.EVENT_FORMAT, formats, width=_BOX)
     planned = partial(plan_of, current.dataset, event.name, day, presets.get(label))
     try:
         plan = planned(None, tiebreakers)
         if plan.is_league:
-            with row, st.container(width=_BOX):
+            with row:
                 plan = planned(_playoffs(plan), tiebreakers)
         odds = _odds(current.model(day).forecaster, plan)
-        with answer:
-            draw.lead(answers.lead(odds))
+        draw.lead(answers.lead(odds), at=answer)
     except SpikerateError as error:
-        with answer:
-            draw.lead("There are no odds for {} as it is set up here.", event.name)
+        draw.lead("There are no odds for {} as it is set up here.", event.name, at=answer)
         st.info(plain(str(error)), icon=":material/account_tree:")
         return
     _offer_what_ifs(odds)
@@ -89,13 +86,14 @@ def _day(event: Event) -> date | None:
 
     help_ = "The odds as they stood when that day began in UTC."
     field, labels = selection.EVENT_DAY, [_NOW, *options]
-    return options.get(controls.choice("As of", field, labels, resolve=nearest, help=help_))
+    shown = controls.choice("As of", field, labels, resolve=nearest, help=help_, width=_BOX)
+    return options.get(shown)
 
 
 def _playoffs(plan: Plan) -> int | None:
     """None while the visitor keeps the number that was worked out."""
-    usual = str(len(plan.tournament.bracket().qualified))
-    shown = controls.choice("Playoff places", selection.PLAYOFFS, [*map(str, plan.places)], usual)
+    usual, places = str(len(plan.tournament.bracket().qualified)), [*map(str, plan.places)]
+    shown = controls.choice("Playoff places", selection.PLAYOFFS, places, usual, width=_BOX)
     return None if shown == usual else int(shown)
 
 
@@ -106,8 +104,7 @@ def _history(odds: Odds, plan: Plan) -> None:
     if days["as_of"].nunique() < 2:
         return
     _, goal, verb = answers.goal_of(odds)
-    with st.container(width=280):
-        team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)])
+    team = controls.choice("Follow", selection.FOLLOW, [_EVERYONE, *sorted(odds.names)], width=280)
     follow = None if team == _EVERYONE else team
     table = answers.by_day(odds, days)
     title = f"{follow}: chance to {verb}, day by day" if follow else table.heading

@@ -135,7 +135,7 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
             try:
                 new = Moment(typed.get("maps", (0, 0)), typed["rounds"]).checked(now.best_of)
             except SpikerateError as error:
-                st.error(plain(str(error)))
+                draw.error(error)
             else:
                 keep(new)
                 st.rerun()

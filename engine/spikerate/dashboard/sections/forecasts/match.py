@@ -8,7 +8,7 @@ import streamlit as st
 from spikerate.common.arrays import Floats
 from spikerate.common.names import fold
 from spikerate.common.words import counted, written
-from spikerate.dashboard import address, selection
+from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets import bars, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster, Interval
@@ -18,6 +18,7 @@ from spikerate.forecast.match.prediction import Prediction, by_map
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.present.answers import match as answers
+from spikerate.present.card import draw_card, missing_letters
 from spikerate.present.charts import match as charts
 from spikerate.results.panel import Panel
 
@@ -39,6 +40,20 @@ def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
     }
     icon = ":material/swap_horiz:"
     st.button("Swap", "swap", on_click=address.set_together, args=[swapped], icon=icon)
+
+
+def image_button(prediction: Prediction) -> None:
+    """The image is drawn only when the button is clicked."""
+    source = view.source_line()
+    draw.download(
+        "Save as image",
+        lambda: draw_card(prediction, source).png,
+        "forecast.png",
+        "download_card",
+        type="tertiary",
+        icon=":material/image:",
+        help=plain(" ".join(missing_letters(prediction))) or None,
+    )
 
 
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:
@@ -115,15 +130,11 @@ def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
 
 
 def _series_scores(prediction: Prediction) -> None:
-    rows = answers.series_scores(prediction, 0).rows
-    lines = [
-        (
-            row["score"],
-            bars.filled(row["p"] / rows["p"].max(), row["shown"], second=row["second"]),
-            _range_for(row["score"], row["low"] or 0, row["high"] or 0),
-        )
-        for row in rows.to_dict("records")
-    ]
+    rows, lines = answers.series_scores(prediction, 0).rows, []
+    for row in rows.to_dict("records"):
+        bar = bars.filled(row["p"] / rows["p"].max(), row["shown"], second=row["second"])
+        tooltip = _range_for(row["score"], row["low"] or 0, row["high"] or 0)
+        lines.append((row["score"], bar, tooltip))
     bars.rows("Series score", lines)
 
 

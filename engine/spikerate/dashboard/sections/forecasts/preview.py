@@ -1,6 +1,7 @@
 """The Preview tab of Head to head."""
 
 from datetime import date
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard import selection, view
 from spikerate.dashboard.address import Field
 from spikerate.dashboard.widgets import draw
-from spikerate.dashboard.widgets.controls import showing
+from spikerate.dashboard.widgets.controls import date_box, showing
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import Prediction
@@ -36,21 +37,15 @@ def show(forecaster: Forecaster, prediction: Prediction) -> None:
         period = Period()
     preview = preview_match(forecaster, prediction, period)
     basis = basis_of(view.current().dataset, forecaster).line, view.source_line()
-    row.download_button(
-        "Download to print",
-        lambda: preview_page(preview, *basis),
-        "preview.html",
-        "text/html",
-        key="download_preview",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    with row:
+        page = partial(preview_page, preview, *basis)
+        draw.download("Download to print", page, "preview.html", "download_preview")
     for part in answer(preview).sections:
         st.html(macros().preview_heading(part))
         columns = st.columns(len(part.tables), gap="medium") if part.tables else []
         for column, table, kind in zip(columns, part.tables, _KINDS, strict=False):
             with column:
-                draw.sheet(table, kind=kind)
+                draw.sheet(table, kind)
 
 
 def _day(label: str, field: Field[date | None], panel: Panel, help: str) -> date | None:
@@ -61,16 +56,7 @@ def _day(label: str, field: Field[date | None], panel: Panel, help: str) -> date
         return None
     ends = [date(panel.first_day.year, 1, 1), date(panel.last_day.year, 12, 31)]
     ends += [day] if day else []
-    st.date_input(
-        label,
-        value=None,
-        min_value=min(ends),
-        max_value=max(ends),
-        format="YYYY-MM-DD",
-        width=165,
-        help=help,
-        **showing(field.key, day, field.set),
-    )
+    date_box(label, field, day, ends, width=165, help=help)
     return day
 
 

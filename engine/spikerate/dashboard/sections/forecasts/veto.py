@@ -59,14 +59,8 @@ def enter(
                 steps = [*taken, names[number]]
                 st.button(plain(names[number]), f"take_{number}", on_click=keep, args=[steps])
             if taken:
-                st.button(
-                    "Undo",
-                    "undo",
-                    on_click=keep,
-                    args=[taken[:-1]],
-                    type="tertiary",
-                    icon=":material/undo:",
-                )
+                icon, back = ":material/undo:", taken[:-1]
+                st.button("Undo", "undo", on_click=keep, args=[back], type="tertiary", icon=icon)
         if panel.pool_day and set(numbers) == set(panel.map_pool):
             draw.note(f"{pool_note(panel.pool_day)} If it has changed, edit it under Set up.")
     return _outlook(forecaster, *teams, veto)
@@ -133,10 +127,8 @@ def _say_status(veto: Veto, taken: list[str], teams: list[str], names: tuple[str
     else:
         turn = veto.turns[len(taken)]
         now = f"{teams[turn.side]} {turn.verb}:"
-    done = (
-        "".join(f"{step} · " for step in _steps(veto, taken, teams))
-        or "Enter the veto as it happens. "
-    )
+    steps = "".join(f"{step} · " for step in _steps(veto, taken, teams))
+    done = steps or "Enter the veto as it happens. "
     st.markdown(f"{plain(done)} **{plain(now)}**")
 
 

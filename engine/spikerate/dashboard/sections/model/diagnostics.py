@@ -30,19 +30,11 @@ replayed = kept(2)(replicate)
 
 def chains(forecaster: Forecaster) -> None:
     followed = _followed(forecaster)
-    with st.container(width=420):
-        name = controls.choice(
-            "Quantity",
-            selection.QUANTITY,
-            list(followed),
-            help="At first, the one that mixed worst.",
-        )
+    hint = "At first, the one that mixed worst."
+    name = controls.choice("Quantity", selection.QUANTITY, list(followed), help=hint, width=420)
     values, (rhat, ess) = followed[name]
-    left, right = st.columns(2, gap="medium")
-    with left:
-        draw.chart(charts.trace(f"Trace of {name}", values), "trace")
-    with right:
-        draw.chart(charts.ranks(f"Ranks of {name}", values), "ranks")
+    trace = charts.trace(f"Trace of {name}", values)
+    draw.side_by_side({"trace": trace, "ranks": charts.ranks(f"Ranks of {name}", values)})
     draw.note(
         f"R-hat is {rhat:.3f} and the bulk ESS is {ess:,.0f}. Chains that agree overlap in the trace, "
         "and their ranks lie flat along the dotted lines."

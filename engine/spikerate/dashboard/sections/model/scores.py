@@ -23,10 +23,8 @@ def came_true(calls: Calls) -> None:
     """Whether the chances can be taken at their word, as a diagram and in figures."""
     left, right = st.columns(2, gap="medium")
     with left:
-        chart = charts.reliability_diagram(
-            "Did the chances come true?", calls, MODEL_COLOURS[OURS], 250
-        )
-        draw.chart(chart, "reliability")
+        title, colour = "Did the chances come true?", MODEL_COLOURS[OURS]
+        draw.chart(charts.reliability_diagram(title, calls, colour, 250), "reliability")
     lines = [
         (
             f"Given {row['band']}",
@@ -39,14 +37,21 @@ def came_true(calls: Calls) -> None:
         bars.rows("How often the favourite won", lines, f"{track_record.HONEST} {DIAGRAM}")
 
 
+def diagrams(drawn: dict[str, tuple[str, Calls, str]]) -> None:
+    """Small reliability diagrams. Each key has a title, the calls and a colour."""
+    with st.container(horizontal=True, gap="medium"):
+        for key, (title, calls, colour) in drawn.items():
+            with st.container(width=275):
+                draw.chart(charts.reliability_diagram(title, calls, colour), key)
+
+
 def against_rivals(test: Backtest, target: Target, board: pd.DataFrame) -> None:
     part = track_record.rivals(test, board, target, detail=True)
     draw.section(replace(part, title=part.text, text=""))
     left, right = st.columns(2, gap="medium")
     with left:
-        title = "How far each rival trails spikerate" + (
-            ", announced five" if test.announced else ""
-        )
+        five = ", announced five" if test.announced else ""
+        title = f"How far each rival trails spikerate{five}"
         draw.chart(charts.loss_gaps(title, board, LABELS), "gaps")
         draw.note("A bar that crosses zero is within noise: the rival may be just as good.")
     with right:

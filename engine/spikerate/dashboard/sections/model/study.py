@@ -43,15 +43,11 @@ def holdout(study: Study, name: str, *, past_only: bool) -> None:
     [table] = part.tables
     st.header(part.title)
     draw.table(table)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        draw.chart(
-            charts.loss_gaps("Each model against Elo", table.rows, MODELS, "95%"), f"gaps_{name}"
-        )
-    with right:
-        calls = study.calls(name, "full", past_only=past_only)
-        title = "Calibration of the full model"
-        draw.chart(charts.reliability_diagram(title, calls, MODEL_COLOURS["full"]), f"rates_{name}")
+    gaps = charts.loss_gaps("Each model against Elo", table.rows, MODELS, "95%")
+    calls = study.calls(name, "full", past_only=past_only)
+    title = "Calibration of the full model"
+    rates = charts.reliability_diagram(title, calls, MODEL_COLOURS["full"])
+    draw.side_by_side({f"gaps_{name}": gaps, f"rates_{name}": rates})
 
 
 def other_flaws(study: Study) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from spikerate.dashboard.sections.model import scores
 from spikerate.dashboard.widgets import draw, uploads
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
 from spikerate.evaluate.rivals import OURS
 from spikerate.present.answers import track_record
-from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS, PINK
 
 _TEMPLATE = """date,team1,team2,p,odds1,odds2
@@ -30,31 +30,26 @@ def against(backtest: Callable[[], Backtest]) -> None:
     headline = st.empty()
     upload = uploads.ask("Their chances or odds: CSV, XLSX, Parquet or JSON", "market_file")
     if upload is None:
-        with headline:
-            draw.lead("Upload anyone's forecasts to score them beside ours, on the same series.")
+        draw.lead(
+            "Upload anyone's forecasts to score them beside ours, on the same series.", at=headline
+        )
         draw.note(
             "Each row needs a series id, or a date and two teams. It also needs team 1's chance as p, "
             "or decimal odds as odds1 and odds2."
         )
-        st.download_button(
-            "Download a template", _TEMPLATE, "chances.csv", on_click="ignore", type="tertiary",
-            icon=":material/download:",
-        )  # fmt: skip
+        draw.download("Download a template", _TEMPLATE, "chances.csv", type="tertiary")
         return
     answer = st.container()
     table = uploads.remembered("market_table", upload, lambda: market.read(upload))
     columns, order = uploads.columns(table, market.FIELDS, "market", upload)
     compared = market.against(backtest(), table, dict.fromkeys(market.FIELDS, "") | columns, order)
-    with headline:
-        draw.lead(compared.summary)
-    sides = {"spikerate": (compared.ours, MODEL_COLOURS[OURS]), "The file": (compared.theirs, PINK)}
+    draw.lead(compared.summary, at=headline)
+
     with answer:
         uploads.problems(compared.problems)
         draw.table(track_record.against(compared, detail=True))
-        with st.container(horizontal=True, gap="medium"):
-            for number, (name, (calls, colour)) in enumerate(sides.items()):
-                with st.container(width=275):
-                    draw.chart(charts.reliability_diagram(name, calls, colour), f"market_{number}")
+        ours = "spikerate", compared.ours, MODEL_COLOURS[OURS]
+        scores.diagrams({"market_0": ours, "market_1": ("The file", compared.theirs, PINK)})
         draw.note(
             "On the dotted line, chances come true as often as stated. Ours are the backtest's, "
             "worked out afterwards from earlier series alone."

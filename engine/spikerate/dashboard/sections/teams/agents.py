@@ -31,11 +31,9 @@ def show(model: Model) -> None:
     draw.note(part.text)
     top, where = table.head(_SHOWN), part.title
     rates = top.assign(mean=top["pick_rate"], low=top["pick_low"], high=top["pick_high"])
-    left, right = st.columns(2, gap="medium")
-    with left:
-        x = PERCENT | {"title": "Share of compositions, 90% interval", "range": [0, 1.03]}
-        draw.chart(intervals(f"Picks on {where}", rates, "agent", x, reference=None), "picks")
-    with right:
-        x = GAIN | {"title": "Chance of the map over the average pick, 90% interval"}
-        draw.chart(intervals(f"Effects on {where}", measuring(top, "adds"), "agent", x), "effects")
+    x = PERCENT | {"title": "Share of compositions, 90% interval", "range": [0, 1.03]}
+    picks = intervals(f"Picks on {where}", rates, "agent", x, reference=None)
+    x = GAIN | {"title": "Chance of the map over the average pick, 90% interval"}
+    effects = intervals(f"Effects on {where}", measuring(top, "adds"), "agent", x)
+    draw.side_by_side({"picks": picks, "effects": effects})
     return draw.table(part.tables[0])

@@ -28,9 +28,7 @@ _MOVED = "movement_worked_out"
 
 def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
     drawn = charts.top_and_bottom(table, region_colours(panel.regions), scale)
-    for number, column in enumerate(st.columns(len(drawn), gap="medium")):
-        with column:
-            draw.chart(drawn[number], f"end_{number}")
+    draw.side_by_side({f"end_{number}": chart for number, chart in enumerate(drawn)})
 
 
 def teams(model: Model, listed: pd.DataFrame, since: date | None) -> None:
@@ -89,9 +87,8 @@ def players(forecaster: Forecaster, region: str | None) -> None:
         table = table[table["region"] == region]
     if table.empty:
         return draw.note("No active team here has a known line-up.")
-    top = charts.top_and_bottom(
-        table, region_colours(forecaster.panel.regions), charts.ADDS, "player"
-    )
+    colours = region_colours(forecaster.panel.regions)
+    top = charts.top_and_bottom(table, colours, charts.ADDS, "player")
     draw.chart(top[0], "top_players")
     draw.note(f"{ADDS} The Players page ranks them within their roles. {CALLING}")
     return draw.table(rated(table, "Player ratings"))

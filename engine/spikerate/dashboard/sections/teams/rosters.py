@@ -24,10 +24,8 @@ from spikerate.results.sources.rosters import age_of
 
 def transfers(model: Model) -> None:
     actual, after = model.actual, model.forecaster
-    scenario, best = (
-        what_if.chosen(actual),
-        replace(model, rosters=None).leaderboard().query("active").index[0],
-    )
+    scenario = what_if.chosen(actual)
+    best = replace(model, rosters=None).leaderboard().query("active").index[0]
     left, right = st.columns([1, 2])
     with left:
         team = controls.team("Team", selection.TEAM, after.panel, int(best))
@@ -41,10 +39,8 @@ def transfers(model: Model) -> None:
 
 def new_team(actual: Forecaster, after: Forecaster) -> None:
     scenario = what_if.chosen(actual)
-    with (
-        st.form("new_team", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
+    form = st.form("new_team", border=False)
+    with form, st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", key="new_team_name", max_chars=80).strip()
         region = st.selectbox("Region", sorted(actual.panel.regions), key="new_team_region")
         asked = st.form_submit_button("Add the team", type="primary")
@@ -94,16 +90,8 @@ def published(model: Model) -> None:
 
 def file(actual: Forecaster) -> None:
     scenario = what_if.chosen(actual)
-    st.download_button(
-        "Save these rosters",
-        scenario.as_toml(),
-        "rosters.toml",
-        "application/toml",
-        key="save_rosters",
-        on_click="ignore",
-        disabled=not scenario,
-        icon=":material/download:",
-    )
+    toml = scenario.as_toml()
+    draw.download("Save these rosters", toml, "rosters.toml", "save_rosters", disabled=not scenario)
     if upload := uploads.ask("Load a roster file", "roster_file", TEXT):
         loaded = parse_scenario(as_text(upload)[0])
         applied(actual, loaded)  # so that a faulty file is refused before it replaces anything

@@ -15,12 +15,7 @@ from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.sections.tournament.current import best_eight, key_for, saved, whole
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.edits import (
-    described,
-    fitted,
-    later_entries,
-    with_picks_fitted,
-)
+from spikerate.forecast.tournament.edits import described, fitted, later_entries, with_picks_fitted
 from spikerate.forecast.tournament.file import Result, Tournament, parse_tournament
 from spikerate.forecast.tournament.held_results import held
 from spikerate.forecast.tournament.odds import Odds

@@ -18,7 +18,7 @@ from spikerate.forecast.tournament.file import Result, Tournament
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.state import Score
 from spikerate.present.answers.odds import goal_of
-from spikerate.present.table import Column, Table
+from spikerate.present.table import Column, Columns, Table
 
 _NO_SCORE = "Not given"
 
@@ -48,8 +48,7 @@ def _next_match(odds: Odds) -> None:
         match, *pair = options[controls.choice("Next match", selection.NEXT_MATCH, list(options))]
         scores, maps = _scores(match.best_of), None
         if match.best_of > 1:
-            with st.container(width=130):
-                maps = scores[controls.choice("Maps", selection.MAP_SCORE, list(scores))]
+            maps = scores[controls.choice("Maps", selection.MAP_SCORE, list(scores), width=130)]
     one, other = (odds.names[team] for team in pair)
     entries = {
         "first_won": (f"{one} won", Result(one, other, maps=maps)),
@@ -101,9 +100,8 @@ def _all_entries(tournament: Tournament, forecaster: Forecaster, odds: Odds | No
     options = [f"{number}. {text}" for number, text in enumerate(texts, 1)]
     with box:
         rows = pd.DataFrame({"number": range(1, len(texts) + 1), "entry": texts})
-        draw.table(
-            Table(rows, {"number": Column("No.", "%d"), "entry": "Entry"}, "Entries"), most_rows=8
-        )
+        columns: Columns = {"number": Column("No.", "%d"), "entry": "Entry"}
+        draw.table(Table(rows, columns, "Entries"), most_rows=8)
         position = options.index(controls.choice("Entry to change", selection.ENTRY, options))
         entry = tournament.results[position]
 
@@ -115,12 +113,11 @@ def _all_entries(tournament: Tournament, forecaster: Forecaster, odds: Odds | No
             if entry.played:
                 scores = _scores_of(entry, odds)
                 shown = next(label for label, maps in scores.items() if maps == entry.maps)
-                state = controls.showing(
-                    "entry_maps",
-                    shown,
-                    lambda new: put(entry._replace(maps=scores[new], rounds=None)),
-                    scores,
-                )
+
+                def rescore(new: str) -> None:
+                    put(entry._replace(maps=scores[new], rounds=None))
+
+                state = controls.showing("entry_maps", shown, rescore, scores)
                 st.selectbox("Its maps", scores, width=130, **state)
                 level = entry.maps and entry.maps[0] == entry.maps[1]
                 other = Result(entry.loser, entry.winner, maps=None if level else entry.maps)
@@ -157,8 +154,7 @@ def _fix_order(odds: Odds) -> None:
                     select_all=False,
                 )
                 if st.form_submit_button("Fix this order", key="fix") and order:
-                    new = with_order(
-                        odds, [pairs[label] for label in dict.fromkeys([*order, *pairs])]
-                    )
+                    labels = dict.fromkeys([*order, *pairs])
+                    new = with_order(odds, [pairs[label] for label in labels])
                     enter(odds.forecaster, odds.tournament, new, "fixing the order")
                     st.rerun()

@@ -50,10 +50,8 @@ def _chances(odds: Odds) -> None:
         title = "Who qualifies" if bracket.is_qualifier else "Who wins the tournament"
         chart = intervals(title, alive, "team", x, reference=None)
         chart.traces[0]["hovertext"] = [
-            f"{safe(row.team)}: {chance(p)} ({Range(low, high, 'chance')})".removesuffix(" ()")
-            for row, (p, low, high) in zip(
-                alive.itertuples(), alive[["mean", "low", "high"]].to_numpy(), strict=True
-            )
+            f"{safe(team)}: {chance(p)} ({Range(low, high, 'chance')})".removesuffix(" ()")
+            for team, p, low, high in alive[["team", "mean", "low", "high"]].to_numpy()
         ]
         draw.chart(chart, "title_odds")
     draw.table(answers.chances(odds), most_rows=24)

@@ -32,17 +32,15 @@ def show(forecaster: Forecaster, event: Tournament, answer: DeltaGenerator) -> N
     try:
         points = points_by_round(odds.state.bracket)
     except SpikerateError as error:
-        with answer:
-            draw.lead("Correct this tournament on the Bracket tab before you pick.")
-        st.error(plain(str(error)), icon=":material/error:")
+        draw.lead("Correct this tournament on the Bracket tab before you pick.", at=answer)
+        draw.error(error)
         return
     try:
         points = points_by_round(odds.state.bracket, dict(event.points))
     except SpikerateError as error:
         st.warning(plain(f"{error} The usual points are shown."))
     pickem = Pickem(odds, points, event.picks)
-    with answer:
-        draw.lead(answers.lead(pickem))
+    draw.lead(answers.lead(pickem), at=answer)
     if pickem.rows:
         draw.cards(*answers.figures(pickem))
     for note in pickem.notes:
@@ -85,9 +83,7 @@ def _actions(event: Tournament, pickem: Pickem) -> None:
             disabled=answers.shortfall(pickem) <= 0 and not pickem.unplaced,
         )
         text = whole(forecaster, _holding(event, pickem)).as_toml()
-        st.download_button(
-            "Save with picks", text, "tournament.toml", key="save_picks", on_click="ignore"
-        )
+        draw.download("Save with picks", text, "tournament.toml", "save_picks", icon=None)
         offer_undo()
     with st.expander("Points per round"), st.container(horizontal=True):
         for number, (name, value) in enumerate(pickem.points.items()):

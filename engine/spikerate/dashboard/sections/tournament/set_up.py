@@ -15,8 +15,7 @@ from spikerate.dashboard.sections.tournament.current import (
     of_event,
     whole,
 )
-from spikerate.dashboard.widgets import controls, uploads
-from spikerate.dashboard.widgets.text import plain
+from spikerate.dashboard.widgets import controls, draw, uploads
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.file import (
     CUSTOM,
@@ -143,7 +142,7 @@ def _order(tournament: Tournament, forecaster: Forecaster) -> None:
             new = replace(new, teams=tuple(Odds(forecaster, new).names))
             set_up(forecaster, tournament, new, "changing the teams")
         except SpikerateError as error:
-            st.error(plain(str(error)), icon=":material/error:")
+            draw.error(error)
             return
     st.rerun()
 
@@ -152,20 +151,15 @@ def _file(tournament: Tournament, forecaster: Forecaster) -> None:
     """A file that loads leaves the box empty, so that it can be loaded again."""
     loads = st.session_state.get(_LOADS, 0)
     upload = uploads.ask("Load a tournament file", f"tournament_file_{loads}", TEXT)
-    st.download_button(
-        "Save this tournament",
-        whole(forecaster, tournament).as_toml(),
-        "tournament.toml",
-        key="save",
-        on_click="ignore",
-    )
+    text = whole(forecaster, tournament).as_toml()
+    draw.download("Save this tournament", text, "tournament.toml", "save", icon=None)
     if upload is None:
         return
     try:
         odds = Odds(forecaster, parse_tournament(uploads.text(upload)))
         odds.state.playable()  # refuses a file whose results do not fit
     except SpikerateError as error:
-        st.error(plain(f"The file was not loaded. {error}"), icon=":material/error:")
+        draw.error(f"The file was not loaded. {error}")
         return
     st.session_state[_LOADS] = loads + 1
     start_from(forecaster, tournament, replace(odds.tournament, teams=tuple(odds.names)))
