@@ -11,6 +11,7 @@ from spikerate.forecast.match.habits import HABITS, habit_table
 from spikerate.forecast.match.prediction import results_of
 from spikerate.forecast.ratings.leaderboard import movement, record
 from spikerate.present.answer import Card, Lead, Section
+from spikerate.present.answers.match import with_scores
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.results.panel import Panel
 
@@ -93,7 +94,6 @@ def vetoes(panel: Panel, team: int) -> Section:
 
 def results(panel: Panel, team: int, history: pd.DataFrame) -> Table:
     """`history` is the team's rows of `histories`."""
-    rows = results_of(panel, team).dropna(axis=1, how="all")
-    rows["score"] = [record(row["won"], row["lost"]) for row in rows.to_dict("records")]
+    rows = with_scores(results_of(panel, team))
     rows = rows.join(history.set_index("series")[["forecast", "chance_moved"]])
     return Table(rows, _RESULTS, "Recent results")
