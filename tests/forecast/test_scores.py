@@ -31,5 +31,5 @@ def test_series_chances_by_enumeration(length):
         expected[won[end], lost[end]] += np.prod(np.where(outcome, p, 1 - p))
     assert score_chances(list(p)) == pytest.approx(dict(expected))
     most = stats.binom.sf(length // 2, length, p)
-    assert series_chance([p] * length) == pytest.approx(most)
+    assert series_chance(score_chances([p] * length)) == pytest.approx(most)
     assert chance_on_equal_maps(p, length) == pytest.approx(most)

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import browsing
 import spikerate
-from spikerate.forecast.match.pairings import every_pairing
+from spikerate.forecast.match.prediction import every_pairing
 from spikerate.present.site import contents
 from spikerate.present.site.folder import write_site
 from spikerate.present.site.pages import file_name

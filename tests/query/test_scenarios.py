@@ -7,9 +7,8 @@ import time_machine
 
 import spikerate
 from spikerate.forecast.ratings.players import player_draws
-from spikerate.forecast.rosters.published import newer
 from spikerate.forecast.rosters.scenario import Scenario
-from spikerate.forecast.rosters.transfers import five_of, signing_lift
+from spikerate.forecast.rosters.transfers import five_of, newer, signing_lift
 from spikerate.results.sources.rosters import Listed
 
 

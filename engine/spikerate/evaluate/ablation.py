@@ -6,9 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from spikerate.common.progress import Progress, silent
-from spikerate.evaluate.backtest import Backtest, Target, split
+from spikerate.evaluate.backtest import Backtest, Target, split, verdict
 from spikerate.evaluate.rivals import hierarchy
-from spikerate.evaluate.verdicts import verdict
 from spikerate.model.layers import LAYERS, Layers, usable
 from spikerate.results.panel import Panel
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Bools
-from spikerate.common.errors import SpikerateError
+from spikerate.common.errors import Problem, SpikerateError
 from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, biggest_upsets, given_to_winner
+from spikerate.common.words import counted
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
-from spikerate.evaluate.verdicts import Against, verdict
 from spikerate.model.layers import Feature, Layers, can_give
 from spikerate.results.panel import Panel
 
@@ -31,6 +31,49 @@ ANNOUNCED = (
     "Announced five: the models that rate players are told who started map 1, and nothing else of "
     "the series. That is more than the usual backtest knows, so quote the two apart."
 )
+
+
+def verdict(gap: Estimate) -> str:
+    """What a rival's extra log loss amounts to."""
+    return "within noise" if gap.within_noise else "worse" if gap.mean > 0 else "better"
+
+
+class Against(NamedTuple):
+    """Their calls and ours, on the series that both forecast. `gap` is their log loss less ours."""
+
+    theirs: Calls
+    ours: Calls
+    gap: Estimate
+    problems: list[Problem]
+
+    @property
+    def summary(self) -> str:
+        theirs, ours, (_, low, high) = self.theirs.losses.mean(), self.ours.losses.mean(), self.gap
+        if np.isnan(low):
+            judged = "That is too few to say which is better."
+        else:
+            standing = {"worse": "Ours were better", "better": "The file's were better"}
+            judged = standing.get(verdict(self.gap), "The gap is within noise")
+            judged += f": theirs less ours is {low:+.4f} to {high:+.4f}, as a 90% interval."
+        return (
+            f"On {counted(len(self.ours.p), 'series')}, the file's chances have a log loss of {theirs:.4f} "
+            f"and ours have {ours:.4f}. {judged}"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        theirs, ours = self.theirs.scores, self.ours.scores
+        return {
+            "series": theirs.n,
+            "log_loss": theirs.log_loss,
+            "ours": ours.log_loss,
+            "accuracy": theirs.accuracy,
+            "our_accuracy": ours.accuracy,
+            "gap": self.gap.mean,
+            "gap_low": self.gap.low,
+            "gap_high": self.gap.high,
+            "verdict": verdict(self.gap),
+            "problems": [str(problem) for problem in self.problems],
+        }
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,9 +13,8 @@ from spikerate.common.tables.cells import BadCellError, number, read_dates
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import RESULTS, Upload
-from spikerate.evaluate.backtest import Backtest
+from spikerate.evaluate.backtest import Against, Backtest
 from spikerate.evaluate.rivals import OURS
-from spikerate.evaluate.verdicts import Against
 from spikerate.results.identity.same_match import Listing, Meetings
 from spikerate.results.panel import Panel
 from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS

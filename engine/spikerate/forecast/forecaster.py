@@ -22,6 +22,7 @@ from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import Panel
 
 _OLD_DAYS = 30
+_BUSIEST = 64
 
 
 class Interval(NamedTuple):
@@ -97,6 +98,12 @@ class Forecaster:
     def active(self) -> Ints:
         return np.flatnonzero(self.panel.standing["active"])
 
+    @property
+    def busiest(self) -> Ints:
+        """The active teams that play most."""
+        recent = self.panel.standing["recent_maps"].nlargest(_BUSIEST)
+        return recent.index[recent > 0].to_numpy()
+
     def squads(self, teams: ArrayLike) -> Squads:
         last = Squads.latest(self.panel, teams, self.panel.now(self.day))
         return last.fielding(self.fives, self.open_seats)
@@ -145,6 +152,12 @@ class Forecaster:
         last = Compositions(self.panel, len(self.panel.series))
         matchups = Matchups(team1 * each, team2 * each, played, picker, compositions=last)
         return map_gap(matchups, self.layers)
+
+    def side_gaps(self, team1: int, team2: int, maps: Sequence[int]) -> list[Sums]:
+        """What each map adds to team 1's lead when it attacks, and then when it defends."""
+        each, played = np.ones(len(maps), dtype=int), np.asarray(maps, dtype=int)
+        halves = (Matchups(team1 * each, team2 * each, played, 0 * each, side) for side in (1, 0))
+        return [map_gap(half, self.layers) for half in halves]
 
     def map_effects(self, teams: Ints, maps: Ints, attacking: float = 0.5) -> Floats:
         """Draws of what each team gains on the map beside it."""

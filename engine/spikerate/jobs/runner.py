@@ -59,7 +59,7 @@ class Job:
             )
         assert child.stdout
         answer = child.stdout.readline().strip()
-        threading.Thread(target=_reap, args=[child], daemon=True).start()
+        threading.Thread(target=child.communicate, daemon=True).start()  # reaps it when it ends
         if not answer:
             raise SpikerateError(f"The {self.task} could not start. See {self.path('log')}.")
         return answer == b"started"
@@ -113,9 +113,3 @@ class Job:
                 return False
         except Timeout:
             return True
-
-
-def _reap(child: "subprocess.Popen[bytes]") -> None:
-    child.wait()
-    if child.stdout:
-        child.stdout.close()

@@ -1,4 +1,4 @@
-"""Finding, loading and storing NumPyro fits. The fitting itself is in `fitting`."""
+"""Finding, loading and storing NumPyro fits. The fitting itself is in `worker.fit`."""
 
 import contextlib
 import json
@@ -49,8 +49,9 @@ class Fit:
     def faults(self) -> list[str]:
         """Why these draws should not be trusted. Empty when they converged."""
         if self.rhat_max is None or self.ess_min is None:
-            moving = not (self.movement or 0) < SVI_SETTLED
-            return [f"the guide was still moving by {self.movement:.2f} deviations"] * moving
+            if (self.movement or 0) < SVI_SETTLED:
+                return []
+            return [f"the guide was still moving by {self.movement:.2f} deviations"]
         checks = {
             f"R-hat is {self.rhat_max:.3f}, above {RHAT_LIMIT}": self.rhat_max > RHAT_LIMIT,
             f"ESS is {self.ess_min:.0f}, below {ESS_FLOOR}": self.ess_min < ESS_FLOOR,

@@ -27,7 +27,8 @@ class Basis(NamedTuple):
 def basis_of(dataset: Contents, forecaster: Forecaster) -> Basis:
     panel, layers, as_of = forecaster.panel, forecaster.layers, forecaster.as_of
     method = forecaster.draws.method
-    results = f"{len(panel.maps):,} {'simulated ' * dataset.simulated}maps{_up_to(panel.last_day)}"
+    maps = "simulated maps" if dataset.simulated else "maps"
+    results = f"{len(panel.maps):,} {maps}{_up_to(panel.last_day)}"
     if day := forecaster.day:
         results = f"{'as known on' if as_of else 'for'} {written(day)}, from {results}"
     line = f"{made_by(layers, method)} · {results}"

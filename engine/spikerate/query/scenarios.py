@@ -11,9 +11,8 @@ from spikerate.common.dates import now
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.rosters.published import newer
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario, scenario_from
-from spikerate.forecast.rosters.transfers import under
+from spikerate.forecast.rosters.transfers import newer, under
 from spikerate.results.sources.rosters import STALE, age_of, last_move, read_rosters
 
 RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Scenario | None

@@ -84,9 +84,9 @@ class Study:
                 rows[model] |= {f"article_{name}": value for name, value in theirs.items()}
         return pd.DataFrame.from_dict(rows, orient="index")
 
-    def calibration_gain(self, holdout: str = "cross_regional") -> Estimate:
-        """The full model's ECE less Elo's, with a 95% interval from resampling series."""
-        full, elo = self.calls(holdout, "full"), self.calls(holdout, "elo")
+    def calibration_gain(self) -> Estimate:
+        """The full model's cross-regional ECE less Elo's, with a 95% interval by series."""
+        full, elo = self.calls("cross_regional", "full"), self.calls("cross_regional", "elo")
 
         def change(rows: Any) -> float:
             ours, theirs = (

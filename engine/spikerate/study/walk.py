@@ -23,9 +23,9 @@ _LAYERS = {"flat": (), "map": ("map",), "full": ("region", "time", "map")}
 _PARTICLES = 128
 
 
-def walk_forward(panel: Panel, name: str, seed: int = 0) -> Floats:
+def walk_forward(panel: Panel, name: str) -> Floats:
     """Team 1's chance on each map."""
-    design, rng = design_of(panel, _LAYERS[name]), np.random.default_rng(seed)
+    design, rng = design_of(panel, _LAYERS[name]), np.random.default_rng(0)
     kinds, zeros = kind_of(design.keys), np.zeros(len(design.keys))
     owners = owner_of(design.keys)
     slots = int(np.isin(kinds, [REGION.number, TEAM.number]).sum()) + 1

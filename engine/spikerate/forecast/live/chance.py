@@ -21,9 +21,7 @@ from spikerate.forecast.match.prediction import (
     predict_match,
     with_draws,
 )
-from spikerate.forecast.match.series import score_chances
-from spikerate.model.layers.record import Matchups
-from spikerate.model.strengths import map_gap
+from spikerate.forecast.match.series import score_chances, series_chance
 from spikerate.results.panel import NONE
 
 _EDGES = np.sinh(np.linspace(-1.7, 1.7, 121))
@@ -74,8 +72,7 @@ class LiveMatch:
 
     def so_far(self, moments: Sequence[Moment]) -> pd.DataFrame:
         """The hierarchy's `p_map` and `p_series` at each moment, with its `map` and `score`."""
-        checked = [moment.checked(self.before.best_of) for moment in moments]
-        found = list(map(self._means, checked))
+        found = [self._means(moment.checked(self.before.best_of)) for moment in moments]
         rows = [
             (sum(each.won) + 1, "{}–{}".format(*each.round_score), each.p_map, each.p_series)
             for each in found
@@ -97,7 +94,7 @@ class LiveMatch:
             score = moment.won[0] + won, moment.won[1] + lost
             ends[won] = score_chances(list(chances), score), share, weights * fit
         p_series = sum(
-            (p_map if won else 1 - p_map) * np.average(_winning(scores), weights=fit)
+            (p_map if won else 1 - p_map) * np.average(series_chance(scores), weights=fit)
             for won, (scores, _, fit) in ends.items()
         )
         weights = weights * (p_map * p / start + (1 - p_map) * (1 - p) / (1 - start))
@@ -113,10 +110,6 @@ class LiveMatch:
         return {score: draws[kept] for score, draws in finals.items()}, live
 
 
-def _winning(scores: dict[Score, Floats]) -> Floats:
-    return np.asarray(sum(chance * (won > lost) for (won, lost), chance in scores.items()))
-
-
 def _weights(chances: Floats, wins: int) -> Floats:
     """Each draw's chance that team 1 won that many of these maps, in any order."""
     maps = np.arange(len(chances))
@@ -128,11 +121,7 @@ def leans(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -
     """On each map, half of what team 1 gains in a round's log odds by attacking, not defending."""
     if not forecaster.rates_sides:
         return np.zeros(len(maps))
-    each, played = np.ones(len(maps), dtype=int), np.asarray(maps, dtype=int)
-    attack, defence = (
-        map_gap(Matchups(team1 * each, team2 * each, played, 0 * each, share), forecaster.layers)
-        for share in (1, 0)
-    )
+    attack, defence = forecaster.side_gaps(team1, team2, maps)
     gain = forecaster.draws.of(attack - defence).mean(axis=1, dtype=float)
     return np.asarray(gain * forecaster.draws.settings["rounds.slope"] / 2)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from spikerate.baselines import win_rate
 from spikerate.baselines.maps import Maps
-from spikerate.common.arrays import Floats
+from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.words import chance, rounded
@@ -19,9 +19,12 @@ from spikerate.forecast.match.series import (
     chance_on_equal_maps,
     check_best_of,
     score_chances,
+    series_chance,
 )
 from spikerate.model.layers import Layers
 from spikerate.results.panel import NONE, Panel
+
+_PAIRS_AT_ONCE = 400
 
 
 @dataclass(frozen=True)
@@ -173,10 +176,35 @@ def with_draws(prediction: Prediction, scores: Mapping[tuple[int, int], Floats])
 
 
 def _summarised(scores: Mapping[tuple[int, int], Floats]) -> dict[str, Any]:
-    draws = np.asarray(sum(p for (won, lost), p in scores.items() if won > lost))
+    draws = series_chance(scores)
     ends = np.array(Interval.of(np.array([draws, *scores.values()]))).T.tolist()
     bayes, *each = (Chance(*end) for end in ends)
     return {"bayes": bayes, "draws": draws, "scores": dict(zip(scores, each, strict=True))}
+
+
+def every_pairing(
+    forecaster: Forecaster, teams: Ints, lengths: Sequence[int], maps: Sequence[int]
+) -> Floats:
+    """What `predict_match` gives, with shape (pairs, occasions, 3): the chance, low and high.
+
+    It is for a page that cannot ask the model.
+    The pairs are positions in `teams`, in the order (1, 0), (2, 0), (2, 1), (3, 0) and so on.
+    The occasions are a series of each length before its veto, and then each map.
+    """
+    strengths, pairs = forecaster.strengths(teams), np.transpose(np.tril_indices(len(teams), -1))
+    table = np.empty((len(pairs), len(lengths) + len(maps), 3))
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        first, second = pairs[start : start + _PAIRS_AT_ONCE].T
+        lead, found = strengths[first] - strengths[second], []
+        for number in (NONE, *maps):
+            on_map = forecaster.map_gap(teams[first], teams[second], [number] * len(first))
+            p = logistic((lead + forecaster.draws.of(on_map)).astype(float))
+            found += [
+                Interval.of(chance_on_equal_maps(p, length))
+                for length in (lengths if number == NONE else [1])
+            ]
+        table[start : start + _PAIRS_AT_ONCE] = np.transpose(found, (2, 0, 1))
+    return table
 
 
 def by_map(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -> pd.DataFrame:

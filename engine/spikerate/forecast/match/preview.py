@@ -14,8 +14,6 @@ from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.match.prediction import Prediction, map_chances, results_of
 from spikerate.forecast.ratings.players import side_draws
-from spikerate.model.layers.record import Matchups
-from spikerate.model.strengths import map_gap
 from spikerate.results import tallies
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.period import Period
@@ -145,11 +143,10 @@ def _totals(
 
 
 def _rated(forecaster: Forecaster, team: int, maps: Sequence[int]) -> pd.DataFrame:
-    names = ["model", "model_low", "model_high"]
     if not maps:
-        return pd.DataFrame(columns=names, dtype=float)
+        return pd.DataFrame(columns=["model", "model_low", "model_high"], dtype=float)
     draws = side_draws(forecaster, np.full(len(maps), team), np.array(maps))["map"]
-    return pd.DataFrame(dict(zip(names, Interval.of(draws), strict=True)))
+    return pd.DataFrame(Interval.of(draws).named("model"))
 
 
 def _match_ups(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[int]) -> pd.DataFrame:
@@ -162,9 +159,8 @@ def _match_ups(forecaster: Forecaster, team1: int, team2: int, maps: Sequence[in
     if not forecaster.rates_sides:
         return table.reindex(columns=columns)
     first, second = forecaster.strengths([team1, team2])
-    each, draws = np.ones(len(maps), dtype=int), forecaster.draws
-    on = (Matchups(team1 * each, team2 * each, np.array(maps), 0 * each, side) for side in (1, 0))
-    edges = (first - second + draws.of(map_gap(half, forecaster.layers)) for half in on)
+    draws = forecaster.draws
+    edges = (first - second + draws.of(gap) for gap in forecaster.side_gaps(team1, team2, maps))
     attack, defence = (logistic(draws.settings["rounds.slope"] * edge) for edge in edges)
     better = (attack > defence).mean(axis=1)
     sure = [better >= _SURE_OF_SIDE, better <= 1 - _SURE_OF_SIDE]

@@ -1,6 +1,6 @@
 """From chances on single maps to chances in a series."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from math import comb
 
@@ -43,9 +43,9 @@ def score_chances(
     return dict(sorted(final.items(), key=lambda item: item[0][1] - item[0][0]))
 
 
-def series_chance(maps: Sequence[Floats]) -> Floats:
-    """The first team's chance of winning most of these maps."""
-    return np.asarray(sum(p for (won, lost), p in score_chances(maps).items() if won > lost))
+def series_chance(scores: Mapping[tuple[int, int], Floats]) -> Floats:
+    """The first team's chance of winning, from the chance of each final score."""
+    return np.asarray(sum(p * (won > lost) for (won, lost), p in scores.items()))
 
 
 def chance_on_equal_maps(p: Floats, best_of: int) -> Floats:

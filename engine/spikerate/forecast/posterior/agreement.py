@@ -8,8 +8,6 @@ from spikerate.common.arrays import Ints
 from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
 
-_MOST_TEAMS = 64
-
 
 class Agreement(NamedTuple):
     """Over pairs of active teams, on one map before the veto.
@@ -27,9 +25,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(forecaster: Forecaster, reference: Forecaster) -> Agreement:
-    recent = reference.panel.standing["recent_maps"].nlargest(_MOST_TEAMS)
-    teams = recent.index[recent > 0].to_numpy()
-    ours, theirs = _pair_chances(forecaster, teams), _pair_chances(reference, teams)
+    ours, theirs = (_pair_chances(each, reference.busiest) for each in (forecaster, reference))
     return Agreement(
         points=100 * float(abs(ours.mean - theirs.mean).mean()),
         width=float((ours.high - ours.low).mean() / (theirs.high - theirs.low).mean()),

@@ -93,5 +93,5 @@ def side_ratings(forecaster: Forecaster, teams: Ints, maps: Ints) -> pd.DataFram
         **Interval.of(draws.pop("map"))._asdict(),
     }
     for side, shares in draws.items():
-        table[side], table[f"{side}_low"], table[f"{side}_high"] = Interval.of(shares)
+        table |= Interval.of(shares).named(side)
     return pd.DataFrame(table).sort_values("mean", ascending=False, ignore_index=True)

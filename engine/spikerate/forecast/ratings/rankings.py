@@ -19,7 +19,6 @@ from spikerate.model.layers.region import REGION
 from spikerate.results.panel import NONE
 
 _MOST_REGIONS = 8
-_CONTENDERS = 64
 
 
 def as_chances(ratings: Floats) -> dict[str, Floats]:
@@ -73,8 +72,7 @@ def team_ratings(forecaster: Forecaster) -> pd.DataFrame:
 
 def top_match_up(forecaster: Forecaster) -> tuple[int, int]:
     """The best two of the active teams that play most."""
-    busiest = forecaster.panel.standing["recent_maps"].nlargest(_CONTENDERS)
-    teams = busiest.index[busiest > 0]
+    teams = forecaster.busiest
     first, second = teams[np.argsort(-forecaster.strengths(teams).mean(axis=1))[:2]]
     return int(first), int(second)
 

@@ -48,13 +48,11 @@ class Scenario:
         """With this team's line-up replaced. Its players leave any other roster that lists them."""
         taken, rosters = set(map(fold, players)), {fold(each.team): each for each in self.rosters}
         for key, other in rosters.items():
-            rosters[key] = other._replace(
-                players=tuple(p for p in other.players if fold(p) not in taken)
-            )
+            staying = tuple(player for player in other.players if fold(player) not in taken)
+            rosters[key] = other._replace(players=staying)
         region = region or rosters.get(fold(team), Roster(team, ())).region
-        return Scenario(
-            tuple((rosters | {fold(team): Roster(team, tuple(players), region)}).values())
-        )
+        rosters[fold(team)] = Roster(team, tuple(players), region)
+        return Scenario(tuple(rosters.values()))
 
     def without(self, team: str) -> "Scenario":
         return Scenario(tuple(each for each in self.rosters if fold(each.team) != fold(team)))

@@ -1,6 +1,8 @@
 """A forecaster under a scenario, and who gains and loses by it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from spikerate.model.layers.players import NEW_LINE_UP
 from spikerate.model.layers.record import lift
 from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE, Panel
+from spikerate.results.sources.rosters import Listed
 
 OPEN_SEAT = "An unknown newcomer"
 _ALIKE = 80
@@ -84,6 +87,27 @@ def five_of(forecaster: Forecaster, team: int) -> list[str]:
     return [name for name in names if name != OPEN_SEAT]
 
 
+def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:
+    """Active teams that someone has joined or left since their last line-up was seen.
+
+    A list of over five starters does not say who plays, and one that holds a move from the
+    forecaster's day or later was not known then. Both are left out.
+    """
+    panel, scenario = forecaster.panel, Scenario()
+    for name, starters, moved_on in listed:
+        team = panel.team_lookup.get(fold(name))
+        if team is None or team not in forecaster.active or not 0 < len(starters) <= FIVE:
+            continue
+        row = int(forecaster.squads(team).seen_in[0])
+        seen = None if row == NONE else panel.day_of(row)
+        if seen is None or max(moved_on.values(), default=seen) >= (forecaster.as_of or date.max):
+            continue
+        differ = set(map(fold, starters)) ^ set(map(fold, five_of(forecaster, team)))
+        if any(day > seen and fold(handle) in differ for handle, day in moved_on.items()):
+            scenario = scenario.setting(panel.teams[team], starters)
+    return scenario
+
+
 def signing_lift(forecaster: Forecaster) -> float:
     """What a line-up that has just taken in a player gains, whoever that is."""
     fresh = lift(NEW_LINE_UP, np.zeros(1), 1, forecaster.layers)
@@ -116,22 +140,19 @@ def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
     change = after.strengths(teams) - old.strengths(teams)
     change[teams >= len(before.panel.teams)] = np.nan
     ratings = after.ratings(teams)
+    rank, rank_before = (active_ranks(each)["rank"].astype(int) for each in (after, before))
     table = {
         "team": [after.panel.teams[team] for team in teams],
         "joined": [[names[p] for p in now if p not in was] for was, now in pairs],
         "left": [[names[p] for p in was if p not in (NONE, *now)] for was, now in pairs],
         "rating": ratings.mean(axis=1, dtype=float),
-        "rank": _ranks(after).reindex(teams).to_numpy(),
-        "rank_before": _ranks(before).reindex(teams).to_numpy(),
+        "rank": rank.reindex(teams).to_numpy(),
+        "rank_before": rank_before.reindex(teams).to_numpy(),
         **Interval.of(change)._asdict(),
         "chance": logistic(ratings).mean(axis=1, dtype=float),
         **Interval.of(logistic(ratings) - logistic(ratings - change)).named("chance_change"),
     }
     return pd.DataFrame(table, index=teams).sort_values("mean", ascending=False)
-
-
-def _ranks(forecaster: Forecaster) -> "pd.Series[int]":
-    return active_ranks(forecaster)["rank"].astype(int)
 
 
 def in_and_out(table: pd.DataFrame) -> pd.DataFrame:

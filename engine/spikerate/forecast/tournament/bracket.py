@@ -79,11 +79,6 @@ class Bracket:
         return len(self.qualified) > 1
 
     @property
-    def goal(self) -> str:
-        """The chance that matters most: `p_qualify` or `p_win`."""
-        return "p_qualify" if self.is_qualifier else "p_win"
-
-    @property
     def through(self) -> Sequence[int]:
         """The slots that count as qualifying: out of a qualifier, else into the last stage."""
         return self.qualified if self.is_qualifier else self.finalists or self.qualified

@@ -103,15 +103,12 @@ def with_entry(tournament: Tournament, position: int, entry: Result | None) -> T
 def with_order(odds: Odds, pairs: Sequence[tuple[int, int]]) -> Tournament:
     """With the latest meetings of these pairs of teams fixed in the bracket, from the top down."""
     results, latest = list(odds.tournament.results), []
+    matches, known = odds.state.bracket.matches, odds.state.known
     for pair in pairs:
         met = [i for i, entry in enumerate(odds.entries) if set(entry[:2]) == set(pair)]
-        matches = [
-            m
-            for m in odds.state.bracket.matches
-            if {odds.state.known.get(s) for s in m.sides} == set(pair)
-        ]
+        meetings = sum(set(map(known.get, match.sides)) == set(pair) for match in matches)
         # Each earlier meeting of the two has one result, and whatever follows it is of this one.
-        played = [i for i in met if results[i].played][: len(matches) - 1]
+        played = [i for i in met if results[i].played][: meetings - 1]
         latest += [i for i in met if i > max(played, default=-1)]
     first = min(latest)
     fixed = [Result(odds.names[one], odds.names[other], played=False) for one, other in pairs]

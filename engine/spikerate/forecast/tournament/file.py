@@ -18,7 +18,7 @@ from spikerate.forecast.match.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import MOST_MATCHES, Bracket
 from spikerate.forecast.tournament.points import checked_points
 from spikerate.forecast.tournament.stages import Stage, build
-from spikerate.forecast.tournament.state import Score
+from spikerate.forecast.tournament.state import Outcome
 
 FORMATS: dict[str, dict[str, Any]] = tomllib.loads(
     Path(__file__).with_name("formats.toml").read_text(encoding="utf-8")
@@ -41,24 +41,8 @@ _RESULT_KEYS: dict[str, type] = {
     **dict.fromkeys(["maps", "rounds"], list),
 }
 
-
-class Result(NamedTuple):
-    """Unless `played`, the two teams have only been drawn against each other.
-
-    `maps` and `rounds` give the winner's count first, and level maps are a draw. A result that is
-    `rated` is taken to be in the ratings already. Pairings stand in bracket order unless marked
-    `anywhere`. A `what_if` counts even as of a day before the same result really happened.
-    """
-
-    winner: str
-    loser: str
-    played: bool = True
-    maps: Score | None = None
-    rounds: Score | None = None
-    rated: bool = False
-    anywhere: bool = False
-    date: datetime.date | None = None
-    what_if: bool = False
+Result = Outcome[str]
+"""Its winner and loser are names."""
 
 
 class Pick(NamedTuple):

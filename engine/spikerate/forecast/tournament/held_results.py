@@ -63,14 +63,9 @@ def _series(panel: Panel, teams: Sequence[int]) -> list[Played]:
         (lost, loser), (won, winner) = sorted(sides)
         day = row["played_at"].date() if panel.dated else None
         recent = not (day and panel.last_day) or (panel.last_day - day).days <= _UNDER_WAY
+        final = LAST_MATCH.fullmatch(row["stage"].split(": ")[-1])
         entry = Entry(winner, loser, maps=(won, lost), date=day)
-        found.append(
-            Played(
-                entry,
-                row["event"],
-                recent and not LAST_MATCH.fullmatch(row["stage"].split(": ")[-1]),
-            )
-        )
+        found.append(Played(entry, row["event"], recent and not final))
     return found
 
 
@@ -113,12 +108,9 @@ class _Search:
             number: starts[match.section] if match in in_tables else match.winner
             for number, match in sorted(matches.items())
         }
+        ordered = sorted(order, key=order.__getitem__)
         self.paths = [
-            [
-                number
-                for number in sorted(order, key=order.__getitem__)
-                if team in entries[number][:2]
-            ]
+            [number for number in ordered if team in entries[number][:2]]
             for team in range(self.bracket.teams)
         ]
         self.seasons = set(_first_of_seasons(series)) if self.in_league else set()
@@ -161,9 +153,8 @@ class _Search:
                     paths.pop(team, None)
             if len(paths) < 2 or _AGREEING * (against - _TELLING) > len(found):
                 break
-        if (
-            self.in_league and not self.series[rows[-1]].recent
-        ):  # it had time for every team to play
+        # A league that is not recent had time for every team to play.
+        if self.in_league and not self.series[rows[-1]].recent:
             against += sum(found.keys().isdisjoint(path) for path in self.paths if path) // 2
         return found if _AGREEING * against <= len(found) or self._is_vouched(found) else {}
 

@@ -12,7 +12,7 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Bracket, Pairing
+from spikerate.forecast.tournament.bracket import Bracket
 from spikerate.forecast.tournament.evidence import updated
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.held_results import held
@@ -133,15 +133,14 @@ class Odds:
 
     def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> pd.DataFrame:
         state, rows = self.state, {}
-        shuffled: dict[Pairing, Sequence[Pairing]] = {
-            m: group for group in state.loose for m in group
-        }
+        shuffled = {match: group for group in state.loose for match in group}
         for match, *pair in state.playable():
             for team, opponent in (pair, pair[::-1]):
                 if state.is_set(match) and team not in rows:
-                    won = np.any([slots[m.winner] == team for m in shuffled.get(match, [match])], 0)
-                    ends = [won, ~won]
-                    ifs = [_share_of(end, goal[team]) for goal in goals for end in ends]
+                    won = np.any(
+                        [slots[m.winner] == team for m in shuffled.get(match, (match,))], 0
+                    )
+                    ifs = [_share_of(end, goal[team]) for goal in goals for end in (won, ~won)]
                     named = self.names[team], self.names[opponent], match.round, match.best_of
                     rows[team] = (*named, won.mean(), *ifs)
         return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import permutations, product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -67,10 +67,8 @@ class Pickem:
     @classmethod
     def of(cls, odds: Odds, points: Mapping[str, float] | None = None) -> "Pickem":
         """With the tournament's own picks, and its points except where `points` names the round."""
-        own = odds.tournament
-        return cls(
-            odds, points_by_round(odds.state.bracket, dict(own.points), points or {}), own.picks
-        )
+        worth = points_by_round(odds.state.bracket, dict(odds.tournament.points), points or {})
+        return cls(odds, worth, odds.tournament.picks)
 
     @cached_property
     def rows(self) -> dict[Pairing, Row]:
@@ -81,10 +79,8 @@ class Pickem:
                 right = state.known[match.winner] == winner and state.entries[match].leads[0] > 0
                 rows[match] = Row(*pick, float(right), "right" if right else "wrong")
             else:
-                status: Literal["open", "out"] = (
-                    "open" if winner in state.possible[match.winner] else "out"
-                )
-                rows[match] = Row(*pick, float(self._chances(match)[winner]), status)
+                chance, alive = self._chances(match)[winner], winner in state.possible[match.winner]
+                rows[match] = Row(*pick, float(chance), "open" if alive else "out")
         return rows
 
     @property
@@ -166,9 +162,10 @@ class Pickem:
             )
         if self.unplaced:
             listed = "; ".join(f"{pick.winner} in {pick.round}" for pick in self.unplaced[:5])
+            more = " and more" if len(self.unplaced) > 5 else ""
             notes.append(
-                f"No match fits {counted(len(self.unplaced), 'saved pick')}: {listed}"
-                f"{' and more' * (len(self.unplaced) > 5)}. Check the teams, rounds and draw."
+                f"No match fits {counted(len(self.unplaced), 'saved pick')}: {listed}{more}. "
+                "Check the teams, rounds and draw."
             )
         return notes
 
@@ -230,14 +227,9 @@ class Pickem:
         state = self.odds.state
         if not state.is_set(match):
             return np.asarray(self.odds.occupants[match.winner])
-        chances, (one, other) = (
-            np.zeros(state.bracket.teams),
-            map(state.known.__getitem__, match.sides),
-        )
-        chances[[one, other]] = (
-            self._beats(match, one, other).mean(),
-            self._beats(match, other, one).mean(),
-        )
+        chances = np.zeros(state.bracket.teams)
+        for winner, loser in permutations(state.known[side] for side in match.sides):
+            chances[winner] = self._beats(match, winner, loser).mean()
         return chances
 
     @cached_property
@@ -278,10 +270,8 @@ class Pickem:
                 if pick.stage in ("", match.section)
             ]
             # Of a pair's several meetings in one round, those played before the picks have none.
-            key, played = (
-                (match.section, match.round, frozenset(match.sides)),
-                match.winner in state.known,
-            )
+            key = match.section, match.round, frozenset(match.sides)
+            played = match.winner in state.known
             if fitting and (not played or len(fitting) >= alike[key]):
                 number, pick, pair = fitting[0]
                 left[fold(match.round), pair[0]].remove((number, pick))
@@ -295,11 +285,9 @@ class Pickem:
     def _filled(self) -> _Filled:
         """A pick that is left over, such as a champion alone, is met if the free matches allow it."""
         state, (pairs, free, left) = self.odds.state, self._placed()
-        teams = {
-            s: t
-            for m, pair in pairs.items()
-            for s, t in zip((m.winner, m.loser), pair, strict=True)
-        }
+        teams: dict[int, int] = {}
+        for match, pair in pairs.items():
+            teams[match.winner], teams[match.loser] = pair
         teams |= state.known
         top, worth = max(self.points.values()) or 1, {}
         for match in free:

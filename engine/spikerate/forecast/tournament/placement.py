@@ -94,13 +94,10 @@ def _in_halves(state: State) -> State:
         return state
     moves = state.layouts[0].moves
     match_to = {old: halves.matches[new] for old, new in zip(halves.matches, moves, strict=True)}
-    slot_to = {
-        slot: there
-        for old, new in match_to.items()
-        for slot, there in zip(
-            (*old.sides, old.winner, old.loser), (*new.sides, new.winner, new.loser), strict=True
-        )
-    }
+    slot_to: dict[int, int] = {}
+    for old, new in match_to.items():
+        slot_to.update(zip(old.sides, new.sides, strict=True))
+        slot_to |= {old.winner: new.winner, old.loser: new.loser}
     half = len(moves) // 2
     splits = {
         frozenset(n for n, new in enumerate(each.moves) if new // half == each.moves[0] // half)

@@ -50,9 +50,10 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
             bracket.finalists = entrants
         groups = stage.groups or (max(len(entrants) // 4, 1) if kind == "gsl" else 1)
         if len(entrants) < 2 * groups or len(entrants) % groups:
+            noun = "groups" if groups > 1 else "group"
             raise SpikerateError(
                 f"Stage {number + 1} has {len(entrants)} teams, which do not make "
-                f"{groups} equal group{'s' * (groups > 1)} of at least two. Change the number of teams."
+                f"{groups} equal {noun} of at least two. Change the number of teams."
             )
         size, finishers = len(entrants) // groups, []
         for group in range(groups):
@@ -114,12 +115,8 @@ def _with_byes(teams: Sequence[int]) -> list[int]:
     byes = (1 << (len(teams) - 1).bit_length()) - len(teams)
     resting = [(team, BYE) for team in teams[:byes]]
     playing = list(zip(teams[byes::2], teams[byes + 1 :: 2], strict=True))
-    return [
-        slot
-        for both in itertools.zip_longest(resting, playing, fillvalue=())
-        for pair in both
-        for slot in pair
-    ]
+    in_turn = itertools.zip_longest(resting, playing, fillvalue=())
+    return [slot for both in in_turn for pair in both for slot in pair]
 
 
 def _round_name(slots: int, number: int) -> str:
@@ -220,15 +217,11 @@ def _league(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[list[i
             f"{len(teams)} once, as in tables = [[1, 2], [3, 4]]."
         )
     played, rules = bracket.matches[before:], parse_tiebreakers(stage.tiebreakers)
-    return [
-        bracket.standings(
-            f"{stage.name} {_group(number) * (len(tables) > 1)}".strip(),
-            [slots[side] for side in table],
-            played,
-            rules,
-        )
-        for number, table in enumerate(tables)
-    ]
+    places = []
+    for number, table in enumerate(tables):
+        name = f"{stage.name} {_group(number)}".strip() if len(tables) > 1 else stage.name
+        places.append(bracket.standings(name, [slots[side] for side in table], played, rules))
+    return places
 
 
 def _group(number: int) -> str:

@@ -22,14 +22,11 @@ def standings(phases: Iterable[Phase], tiebreakers: Sequence[str]) -> pd.DataFra
     `tiebreak` is the rule that put a team above the next. A bracket has no places: its teams are in
     order of how long they lasted, and `latest` says how each one's last series went.
     """
-    rows = [
-        {"phase": phase.name, "group": group.name} | row
-        for phase in phases
-        for group in phase.groups
-        for row in (
-            _bracket(phase) if phase.kind == "bracket" else _table(phase, group, tiebreakers)
-        )
-    ]
+    rows = []
+    for phase in phases:
+        for group in phase.groups:
+            own = _bracket(phase) if phase.kind == "bracket" else _table(phase, group, tiebreakers)
+            rows += [{"phase": phase.name, "group": group.name} | row for row in own]
     table = pd.DataFrame(rows, columns=[*_COLUMNS, "tiebreak", "latest"])
     return table.astype({"place": "Int64", "round_diff": "Int64"})
 

@@ -5,19 +5,25 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.halves import Layout, layouts
 
 Score = tuple[int, int]
+Team = TypeVar("Team", str, int)
 
 
-class Entry(NamedTuple):
-    """A `Result` whose winner and loser are positions in the list of teams."""
+class Outcome(NamedTuple, Generic[Team]):
+    """Unless `played`, the two teams have only been drawn against each other.
 
-    winner: int
-    loser: int
+    `maps` and `rounds` give the winner's count first, and level maps are a draw. A result that is
+    `rated` is taken to be in the ratings already. Pairings stand in bracket order unless marked
+    `anywhere`. A `what_if` counts even as of a day before the same result really happened.
+    """
+
+    winner: Team
+    loser: Team
     played: bool = True
     maps: Score | None = None
     rounds: Score | None = None
@@ -31,6 +37,10 @@ class Entry(NamedTuple):
         """The winner's lead in series, maps and rounds. A score that was not given is level."""
         maps, rounds = (won - lost for won, lost in (self.maps or (0, 0), self.rounds or (0, 0)))
         return int(self.maps is None or maps > 0), maps, rounds
+
+
+Entry = Outcome[int]
+"""Its winner and loser are positions in the list of teams."""
 
 
 @dataclass(frozen=True)
@@ -121,10 +131,9 @@ class State:
         """Who is not yet ruled out of each slot. An unfinished table rules no one out."""
         teams = {slot: {team} for slot, team in self.known.items()}
         for step in self.bracket.steps:
-            match = isinstance(step, Pairing)
             reads = step.sides if isinstance(step, Pairing) else step.pot
             fills = (step.winner, step.loser) if isinstance(step, Pairing) else step.places
             pool = set().union(*(teams[s] for r in reads for s in self._shuffled.get(r, [r])))
             for slot in fills:
-                teams.setdefault(slot, pool if match else set(self.pots.get(slot, pool)))
+                teams.setdefault(slot, set(self.pots.get(slot, pool)))
         return teams

@@ -8,10 +8,9 @@ from spikerate.common.scoring import metrics
 from spikerate.common.scoring.calibration import for_favourite, reliability
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import counted, written
-from spikerate.evaluate.backtest import ANNOUNCED, Backtest, Target
+from spikerate.evaluate.backtest import ANNOUNCED, Against, Backtest, Target
 from spikerate.evaluate.ledger import Ledger
 from spikerate.evaluate.rivals import LABELS, OURS
-from spikerate.evaluate.verdicts import Against
 from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.answers.scores import ACCURACY, ECE, FINER, LOG_LOSS, SLOPE
 from spikerate.present.table import Column, Columns, Table, ranges

@@ -16,7 +16,7 @@ from spikerate.evaluate.backtest import Backtest, backtest, default_start
 from spikerate.evaluate.history import histories
 from spikerate.evaluate.ledger import CHANCES, grade
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.match.pairings import every_pairing
+from spikerate.forecast.match.prediction import every_pairing
 from spikerate.forecast.ratings.leaderboard import default_since
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.ingest.refresh import credits
