@@ -135,7 +135,7 @@ def table_buttons(shown: Table) -> None:
         box = st.popover("Copy", type="tertiary", icon=icon, key=f"copy_{name}", on_change="rerun")
     if box.open:
         for place, text in copies(shown).items():
-            box.caption(f"For {place}: click the text, then the copy icon in its corner.")
+            box.html(macros().lone_copy_button(place, text), unsafe_allow_javascript=True)
             box.code(text, language=None, height=130)
 
 

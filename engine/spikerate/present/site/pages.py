@@ -49,7 +49,7 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     events = {fold_title(each.name): f"events/{file_name(each.name)}" for each in site.events}
     assets = {
         "spikerate.css": asset("answer.css") + asset("matches.css") + asset("site/spikerate.css"),
-        "spikerate.js": asset("site/spikerate.js"),
+        "spikerate.js": asset("site/spikerate.js") + asset("copy.js"),
     }
 
     def compare(team1: str, team2: str | None = None, best_of: int | None = None) -> str | None:

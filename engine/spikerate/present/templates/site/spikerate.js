@@ -12,29 +12,7 @@ for (const time of document.querySelectorAll("time[datetime]")) {
   byId("zone").hidden = false;
 }
 
-for (const button of document.querySelectorAll("[data-copy]")) {
-  const label = button.textContent;
-  button.parentElement.hidden = false;
-  button.addEventListener("click", async () => {
-    await copy(button.dataset.copy);
-    button.textContent = "Copied";
-    setTimeout(() => (button.textContent = label), 1500);
-  });
-}
-
-// A page that is served without HTTPS has no navigator.clipboard.
-async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    const box = document.body.appendChild(document.createElement("textarea"));
-    box.value = text;
-    box.style.cssText = "position: fixed; top: 0; opacity: 0";
-    box.select();
-    document.execCommand("copy");
-    box.remove();
-  }
-}
+for (const buttons of document.querySelectorAll(".copy")) buttons.hidden = false;
 
 if (byId("chances")) picker(JSON.parse(byId("chances").textContent));
 
