@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold, named
 from spikerate.dashboard import address, selection
@@ -15,8 +14,6 @@ from spikerate.results.panel import Panel
 
 _IN_USE = "scenario_in_use"
 _MOST_NOTES = 3
-
-changes = kept(4)(transfers.changes)
 
 
 def is_asked() -> bool:
@@ -78,7 +75,8 @@ def announce(panel: Panel) -> None:
     said = "What-if rosters are on, but nothing on this page uses them."
     notes: tuple[str, ...] = ()
     if pair := st.session_state[_IN_USE]:
-        said, notes = f"What-if rosters: {transfers.summary(changes(*pair))}.", pair[1].notes
+        said = f"What-if rosters: {transfers.summary(transfers.changes(*pair))}."
+        notes = pair[1].notes
     with st.container(horizontal=True, vertical_alignment="center", key="what_if"):
         st.info(plain(said), icon=":material/swap_horiz:")
         st.button("Remove", "remove_rosters", on_click=keep, args=[Scenario(), panel])

@@ -12,6 +12,7 @@ from spikerate.evaluate.backtest import ANNOUNCED, Against, Backtest, Target
 from spikerate.evaluate.ledger import Ledger
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.answers.match import with_scores
 from spikerate.present.answers.scores import ACCURACY, ECE, FINER, LOG_LOSS, SLOPE
 from spikerate.present.table import Column, Columns, Table, ranges
 
@@ -139,7 +140,6 @@ def upsets(test: Backtest) -> Section:
     rows = test.upsets()
     if rows.empty:
         return Section(text="There were no upsets.")
-    rows["score"] = rows["won"].astype(str) + "–" + rows["lost"].astype(str)
     columns: Columns = {
         "winner": "Winner",
         "chance": Column("Chance given", "percent", "By spikerate, before the veto."),
@@ -148,7 +148,7 @@ def upsets(test: Backtest) -> Section:
         "played_at": Column("Date", "date"),
         "event": "Event",
     }
-    table = Table(rows.dropna(axis=1, how="all"), columns, "Biggest upsets")
+    table = Table(with_scores(rows), columns, "Biggest upsets")
     return Section("Biggest upsets", tables=[table])
 
 

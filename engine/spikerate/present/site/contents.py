@@ -77,12 +77,8 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     site = Site(
         title=(title or "").strip() or _title(dataset),
         made=now(),
-        day=forecaster.day,
-        ageing=forecaster.ageing,
-        source=model.source,
+        model=model,
         credits=credits(dataset.sources),
-        simulated=dataset.simulated,
-        panel=panel,
         rankings=rankings.answer(model, active, since, MOST_TEAMS),
         top=rankings.top(ranked),
         active=len(active),

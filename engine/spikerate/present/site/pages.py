@@ -67,7 +67,7 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         "copies": copies,
         "event_page": lambda name: events.get(fold_title(name)),
         "compare": compare,
-        "pool_note": pool_note(site.panel.pool_day),
+        "pool_note": pool_note(site.model.contents.panel.pool_day),
         "crest_of": _crest,
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
@@ -88,7 +88,7 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
     record = track_record.for_fans(site.backtest, site.ledger)
     yield page("track-record.html", "answer", told=record)
     for team in site.teams:
-        trend = figures.trend(team, dated=site.panel.dated)
+        trend = figures.trend(team, dated=site.model.contents.panel.dated)
         yield page(teams[team.name], "team", section="Rankings", team=team, trend=trend)
     for event in site.events:
         yield page(events[fold_title(event.name)], "event", section="Events", event=event)

@@ -1,7 +1,7 @@
 """Everything that a site shows, before it is put into words."""
 
 from collections.abc import Hashable, Mapping
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,8 +12,8 @@ from spikerate.evaluate.ledger import Ledger
 from spikerate.present.answer import Answer, Card, Lead, Section
 from spikerate.present.table import Table
 from spikerate.query.events import EventReport
+from spikerate.query.model import Model
 from spikerate.query.schedule import Match
-from spikerate.results.panel import Panel
 
 LENGTHS = (1, 3, 5)
 
@@ -51,19 +51,12 @@ class Picker(NamedTuple):
 
 
 class Site(NamedTuple):
-    """`teams` are the best of the `active` ones, and `top` lists the first few.
-
-    Its forecasts are for `day`. `ageing` says so if the results are old enough to have widened them.
-    """
+    """`teams` are the best of the `active` ones, and `top` lists the first few."""
 
     title: str
     made: datetime
-    day: date | None
-    ageing: str | None
-    source: str
+    model: Model
     credits: list[str]
-    simulated: bool
-    panel: Panel
     rankings: Answer
     top: Table
     active: int
