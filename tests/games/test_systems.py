@@ -106,7 +106,8 @@ def test_the_published_check_on_halo(shared, system, wrong, scored):
 
     games = read_games(shared / "games" / "halo2-1v1.csv.gz")
     mu = ENTRANTS[system].using({"tau": 0} if system == "wl-pl" else {}).replay(games)[:, 0]
-    lead = mu[games.pairs[0]] - mu[games.pairs[1]]
+    better, worse, _ = games.layout.pairs()
+    lead = mu[better] - mu[worse]
     # Five duels are between equal ratings, which the trueskill package's rounding tells apart.
     assert ((lead < 0).sum(), (lead != 0).sum()) == pytest.approx(
         (wrong, scored), abs=5 * (system == "trueskill")

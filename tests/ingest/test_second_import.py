@@ -14,8 +14,8 @@ from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.ingest import changes as changing
 from spikerate.ingest.imports import add_reading, stored_series
 from spikerate.results.edits import additions
+from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import described, with_score, with_teams
-from spikerate.results.edits.terms import Terms
 from spikerate.results.records import MapResult, PatchNote, Reading, Series
 from spikerate.results.sheets import Choices, fields, read_sheet
 from spikerate.results.store import changes, database, history, patches

@@ -9,7 +9,7 @@ import time_machine
 
 import spikerate
 from spikerate.ingest import changes
-from spikerate.ingest.scrape import scrape_saved
+from spikerate.ingest.scrape import add_pages
 from visiting import chances_of, forecast_of, lead_of, opened, opened_at
 from vlr_pages import match_page
 
@@ -109,7 +109,7 @@ def save(tmp_path_factory, clock):
             file = folder / f"{9 - number}.html"
             file.write_text(page, encoding="utf-8")
             os.utime(file, (1e9 + 10 * number,) * 2)
-        scrape_saved(folder, "cup")
+        add_pages(folder, "cup")
         return [(f.series_id, f"{f.played_at:%m-%d %H}") for f in spikerate.load("cup").fixtures]
 
     return save

@@ -27,21 +27,13 @@ def scrape(
     json: Json = False,
 ) -> None:
     """Add results and fixtures from VLR.gg's match pages."""
-    from spikerate.ingest.scrape import scrape_event, scrape_saved
+    from spikerate.ingest.scrape import add_pages
 
     told = answers(update, apply, rematches)
+    given = [pages for pages in (saved, event) if pages is not None]
+    if len(given) != 1:
+        raise SpikerateError("Give one source of pages: either --saved DIR or --event ID.")
+    told |= {"have_permission": have_permission, "dry_run": dry_run}
     with progress_bar() as progress:
-        if saved is not None and event is None:
-            done = scrape_saved(saved, dataset, dry_run=dry_run, progress=progress, **told)
-        elif event is not None and saved is None:
-            done = scrape_event(
-                event,
-                dataset,
-                have_permission=have_permission,
-                dry_run=dry_run,
-                progress=progress,
-                **told,
-            )
-        else:
-            raise SpikerateError("Give one source of pages: either --saved DIR or --event ID.")
+        done = add_pages(given[0], dataset, progress=progress, **told)
     report_import(done, dry_run=dry_run, json=json)

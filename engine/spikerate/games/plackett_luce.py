@@ -38,9 +38,8 @@ class Rankings(NamedTuple):
 def team_pairs(layout: Layout) -> int:
     """How many pairs of players the team games break into."""
     behind, count = layout.beaten()
-    pairs = np.diff(layout.teams) * (layout.teams[behind + count] - layout.teams[behind]).astype(
-        int
-    )
+    beaten = (layout.teams[behind + count] - layout.teams[behind]).astype(int)
+    pairs = np.diff(layout.teams) * beaten
     return int(pairs[~_solo(layout).repeat(np.diff(layout.games))].sum())
 
 
@@ -227,9 +226,8 @@ def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:
     sources = np.concatenate([rankings.player[won], count + seats, count + seats[has_next]])
     targets = np.concatenate([count + choice, rankings.player, count + seats[has_next] + 1])
     size = count + len(seats)
-    graph = scipy.sparse.coo_array(
-        (np.ones(len(sources), bool), (sources, targets)), (size, size)
-    ).tocsr()
+    arrows = np.ones(len(sources), bool), (sources, targets)
+    graph = scipy.sparse.coo_array(arrows, (size, size)).tocsr()
     present = np.bincount(rankings.player, minlength=count) > 0
 
     def outside(connection: str) -> Ints:

@@ -104,9 +104,8 @@ class Ratings:
         """New ratings after these games. A global fit starts from the present ones."""
         system, (grown, layout) = SYSTEMS[self.system], self._seated(games)
         state, sides = grown.state, Sides.of(games, self.settings)
-        grown = replace(
-            grown, played=grown.played + np.bincount(layout.player, minlength=len(state))
-        )
+        played = grown.played + np.bincount(layout.player, minlength=len(state))
+        grown = replace(grown, played=played)
         if system.kernel:
             order = np.arange(len(games), dtype=np.int32)
             _, learned = system.play(
@@ -126,10 +125,8 @@ class Ratings:
                 f"With no prior, some ratings would be infinite or arbitrary. {' '.join(faults)} "
                 "Use a prior above 0."
             )
-        spectral = self.system == "pl-ilsr"
-        fitted = plackett_luce.fit(
-            grown._rankings, state[:, 0].copy(), prior, most, spectral=spectral
-        )
+        start, spectral = state[:, 0].copy(), self.system == "pl-ilsr"
+        fitted = plackett_luce.fit(grown._rankings, start, prior, most, spectral=spectral)
         state[:, 0] = fitted.log_strength
         return replace(grown, converged=fitted.converged, _learned=Learned(fitted.advantage))
 
@@ -146,10 +143,9 @@ class Ratings:
         if not system.gaussian:
             return list(scipy.special.softmax(mean / np.sqrt(2 * variance.mean())).tolist())
         nodes, weights = np.polynomial.hermite_e.hermegauss(80)
-        performances = mean[:, None] + np.sqrt(variance)[:, None] * nodes
-        ahead = scipy.special.log_ndtr(
-            (performances[:, None] - mean[:, None]) / np.sqrt(variance)[:, None]
-        )
+        centre, spread = mean[:, None], np.sqrt(variance)[:, None]
+        performances = centre + spread * nodes
+        ahead = scipy.special.log_ndtr((performances[:, None] - centre) / spread)
         chances = np.exp(ahead.sum(axis=1) - scipy.special.log_ndtr(nodes)) @ weights
         return list((chances / chances.sum()).tolist())
 
@@ -176,12 +172,11 @@ class Ratings:
         if self.games is None or not len(self.games.player):
             return []
         unbeaten, apart, loose = plackett_luce.unanchored(self._rankings, len(self.players))
+        rest = np.setdiff1d(loose, [*unbeaten, *apart])
         groups = {
             "Never lost": unbeaten,
             "Never met the main group": apart,
-            "Did not both beat and lose to the main group": np.setdiff1d(
-                loose, [*unbeaten, *apart]
-            ),
+            "Did not both beat and lose to the main group": rest,
         }
         return [f"{what}: {self._some(who)}." for what, who in groups.items() if len(who)]
 

@@ -112,11 +112,7 @@ class Games:
         return f"<{len(self):,} games of {len(self.players):,} players>"
 
     @classmethod
-    def of(
-        cls,
-        results: Iterable[Result],
-        players: Sequence[str] = (),
-    ) -> "Games":
+    def of(cls, results: Iterable[Result], players: Sequence[str] = ()) -> "Games":
         """From `(teams, ranks)` or `(teams, ranks, scores)` for each game.
 
         Any `players` given keep their positions.
@@ -127,9 +123,8 @@ class Games:
         for count, (sides, places, *scored) in enumerate(results, 1):
             line_ups = checked_teams(sides, f"Game {count}")
             for what, values in zip(("rank", "score"), (places, *scored), strict=False):
-                if len(values) != len(sides) or not all(
-                    isinstance(v, int | float | np.number) and v == v for v in values
-                ):
+                numbers = all(isinstance(v, int | float | np.number) and v == v for v in values)
+                if len(values) != len(sides) or not numbers:
                     raise SpikerateError(
                         f"Game {count} needs one number as the {what} of each team."
                     )
@@ -159,10 +154,6 @@ class Games:
             scores=None if self.scores is None else self.scores[teams],
             listed_first=None if self.listed_first is None else self.listed_first[teams],
         )
-
-    @property
-    def pairs(self) -> tuple[Ints, Ints, Ints]:
-        return self.layout.pairs()
 
     @cached_property
     def played(self) -> Ints:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ class System:
     performance: Performance
     gaussian: bool = False
     kernel: Callable[..., None] | None = None
-    arguments: Callable[[Settings], tuple[float, ...]] = field(default=lambda settings: ())
+    arguments: Callable[[Settings], tuple[float, ...]] = lambda settings: ()
 
     @property
     def has_sigma(self) -> bool:
@@ -97,7 +97,7 @@ class System:
         With `record`, first comes each seat's `mu, sigma` and advantage before its game.
         """
         assert self.kernel
-        before = np.zeros((len(layout.player) * record, 3))
+        before = np.zeros((len(layout.player) if record else 0, 3))
         work = np.zeros((8, np.diff(layout.games).max(initial=0)))
         prior = settings.get("beta", _ADVANTAGE_SD) ** -2
         advantage = np.array([learned.advantage, prior + learned.information])
@@ -115,9 +115,8 @@ class System:
         """Each team's performance, given `mu, sigma` and the advantage for every seat."""
         starts, sizes = layout.teams[:-1], np.diff(layout.teams)
         mu = np.add.reduceat(seats[:, 0] + seats[:, 2], starts)
-        mean, variance = self.performance(
-            mu, np.add.reduceat(seats[:, 1] ** 2, starts), sizes, settings
-        )
+        variance = np.add.reduceat(seats[:, 1] ** 2, starts)
+        mean, variance = self.performance(mu, variance, sizes, settings)
         return mean * settings["sharpness"], variance
 
     def chances(self, teams: tuple[Floats, Floats], first: Ints, second: Ints) -> Floats:

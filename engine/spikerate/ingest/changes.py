@@ -11,8 +11,8 @@ from spikerate.common.words import counted
 from spikerate.ingest.first_use import open_contents
 from spikerate.results.build import build_panel
 from spikerate.results.edits import additions, odd_dates
+from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import described
-from spikerate.results.edits.terms import Terms
 from spikerate.results.identity.same_match import Teams
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series

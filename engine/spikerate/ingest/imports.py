@@ -17,9 +17,9 @@ from spikerate.query.upcoming import freeze
 from spikerate.results.build import panel_of
 from spikerate.results.edits import additions
 from spikerate.results.edits import odd_dates as dating
+from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import Correction
 from spikerate.results.edits.hand_edits import Edits
-from spikerate.results.edits.terms import Terms
 from spikerate.results.edits.unread_rows import as_unread
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.doubts import Doubt
@@ -211,9 +211,7 @@ def _past(connection: database.Connection, label: str) -> _Past:
 
 
 def _question(doubts: Sequence[Doubt]) -> ChoiceError:
-    lines = [
-        f"  Question {number}: {doubt}\n" for number, doubt in enumerate(doubts[:_MOST_ASKED], 1)
-    ]
+    lines = [f"  Question {n}: {doubt}\n" for n, doubt in enumerate(doubts[:_MOST_ASKED], 1)]
     if doubts[_MOST_ASKED:]:
         lines.append(f"  and {len(doubts) - _MOST_ASKED:,} more, which --dry-run lists.\n")
     return ChoiceError(

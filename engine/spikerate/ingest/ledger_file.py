@@ -59,15 +59,12 @@ def _numbers(saved: Sequence[Entry], stored: Sequence[Entry], panel: Panel) -> d
 
     They do if they ever listed the same teams under one id or at about one time.
     """
-    theirs, ours = (
-        list(
-            {
-                (entry.match, Listing.numbered(entry.fixture, panel.team_lookup)): None
-                for entry in entries
-            }
-        )
-        for entries in (saved, stored)
-    )
+
+    def listings(entries: Sequence[Entry]) -> list[tuple[int, Listing]]:
+        listed = ((e.match, Listing.numbered(e.fixture, panel.team_lookup)) for e in entries)
+        return list(dict.fromkeys(listed))
+
+    theirs, ours = listings(saved), listings(stored)
     pairs = Meetings([it for _, it in ours], SLOT).pair_off([it for _, it in theirs])
     shared = {theirs[one][0]: ours[other][0] for one, other in pairs.items()}
     held = {_identity(entry): entry.match for entry in stored}
@@ -96,9 +93,8 @@ def _read(upload: Upload) -> list[Entry]:
             wrong = next(iter(_impossible(entry)), "")
         if wrong:
             raise SpikerateError(f"Row {number} of {upload.name} has no valid {wrong}. {_FIX}")
-        entries.append(
-            entry._replace(frozen_at=in_utc(entry.frozen_at), starts_at=in_utc(entry.starts_at))
-        )
+        frozen_at, starts_at = in_utc(entry.frozen_at), in_utc(entry.starts_at)
+        entries.append(entry._replace(frozen_at=frozen_at, starts_at=starts_at))
     if "private" in fields:
         return entries
     # Release 0.2 marked nothing. From its first forecast of a scrim on, any chance may rest on one.

@@ -144,10 +144,8 @@ def _ask(
         except UnavailableError as error:
             return _Answer(Report(name, False, problem=str(error)), None, errand.unfinished)
         reached = errand.answered or name != "snapshot"  # only pinned files go unasked
-        newest = max(
-            (each.played_at.date() for each in got.results if each.played_at), default=None
-        )
-        report = Report(name, reached, problem=got.problem, newest=newest)
+        days = (each.played_at.date() for each in got.results if each.played_at)
+        report = Report(name, reached, problem=got.problem, newest=max(days, default=None))
         return _Answer(report, got, errand.unfinished)
 
     due = time.monotonic() + patience
@@ -173,7 +171,7 @@ def _store(
     """The reports with what each source added, and the dataset's series before and after."""
     reports = []
     with database.writing(home.dataset_path(dataset)) as connection:
-        merged = stored = results.read_series(connection)
+        merged = stored = results.read_series(connection)  # as it stays if nothing is written
         if stored and stored[0].played_at is None:
             raise SpikerateError(
                 f"{dataset!r} has no dates, so dated results cannot join it. Leave out --dataset."

@@ -50,9 +50,8 @@ def import_results(
     upload = Upload.of(file, RESULTS, encoding)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
     last = last_choices(name)
-    table = read_table(
-        upload, fields.FIELDS, RESULTS, {**last.get("columns", {}), **(columns or {})}
-    )
+    headers = {**last.get("columns", {}), **(columns or {})}
+    table = read_table(upload, fields.FIELDS, RESULTS, headers)
     choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
     sheet = read_sheet(table, choices)
     stored = open_contents(name) if dataset is None and home.dataset_path(name).exists() else None
@@ -93,9 +92,8 @@ def _fixtures(stored: list[Series], results: list[Series], merges: Merges) -> li
     teams, as_stored = Teams(stored, merges), {s.series_id: s for s in stored if s.maps}
     names: dict[str, str] = {}
     for series in results:
-        names |= zip(
-            teams.of(as_stored[series.series_id]), (series.team1, series.team2), strict=True
-        )
+        first, second = teams.of(as_stored[series.series_id])
+        names |= {first: series.team1, second: series.team2}
     listed = ((series, *teams.of(series)) for series in stored if not series.maps)
     return [
         series._replace(team1=names.get(one, series.team1), team2=names.get(other, series.team2))

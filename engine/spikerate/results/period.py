@@ -73,7 +73,8 @@ class Period:
         if self.until:
             parts.append(f"{'to' if self.since else 'up to'} {written(self.until)}")
         if self.patches:
-            parts.append(f"on patch{'es' * (len(self.patches) > 1)} {listed(self.patches)}")
+            noun = "patches" if len(self.patches) > 1 else "patch"
+            parts.append(f"on {noun} {listed(self.patches)}")
         return " ".join(parts) or "of any date"
 
 

@@ -53,9 +53,8 @@ def compositions(panel: Panel, team: int, played: pd.DataFrame) -> pd.DataFrame:
         row=known.index,
     )
     groups = known.groupby(["map", "agents"])
-    table = (
-        groups[["played", "won", "lost", "drawn"]].sum().join(groups[["last_played", "row"]].max())
-    )
+    totals = groups[["played", "won", "lost", "drawn"]].sum()
+    table = totals.join(groups[["last_played", "row"]].max())
     return table.sort_values(["played", "row"], ascending=False).drop(columns="row").reset_index()
 
 
@@ -63,10 +62,9 @@ def veto_records(panel: Panel, team: int, maps: Sequence[int]) -> pd.DataFrame:
     """For each map: the team's `vetoes` that named it, and its `first_bans`, `bans` and `picks`."""
     own = panel.vetoes[panel.vetoes["team"] == team]
     bans = own[own["action"] == "ban"]
+    met = panel.vetoes[panel.vetoes["series"].isin(own["series"])]
     steps = {
-        "vetoes": panel.vetoes[panel.vetoes["series"].isin(own["series"])].drop_duplicates(
-            ["series", "map"]
-        ),
+        "vetoes": met.drop_duplicates(["series", "map"]),
         "first_bans": bans.drop_duplicates("series"),
         "bans": bans,
         "picks": own[own["action"] == "pick"],
@@ -84,15 +82,9 @@ def player_records(panel: Panel, players: Sequence[int]) -> pd.DataFrame:
         own = lines[lines["player"] == player]
         kills, deaths = own[["kills", "deaths"]].dropna().to_numpy().sum(axis=0)
         agents = Counter(own["agent"].dropna().tolist()[::-1]).most_common(_AGENTS_LISTED)
-        rows.append(
-            (
-                panel.players[player] if player < len(panel.players) else "A newcomer",
-                len(own),
-                own["acs"].mean(),
-                kills / deaths if deaths else np.nan,
-                ", ".join(agent for agent, _ in agents),
-            )
-        )
+        name = panel.players[player] if player < len(panel.players) else "A newcomer"
+        ratio = kills / deaths if deaths else np.nan
+        rows.append((name, len(own), own["acs"].mean(), ratio, ", ".join(a for a, _ in agents)))
     table = pd.DataFrame(rows, columns=["player", "maps", "acs", "kills_per_death", "agents"])
     types = {"maps": int, "acs": float, "kills_per_death": float}
     return table.astype(types).sort_values("acs", ascending=False, kind="stable")

@@ -140,9 +140,8 @@ def compare(
         notes.append("MM and ILSR reach the same ratings, so MM is run only to time it.")
 
     def figures(protocol: str, name: str) -> Figures:
-        entrant = ENTRANTS[
-            "pl-ilsr" if sharing and name == "pl-mm" and protocol != "timing" else name
-        ]
+        shared = sharing and name == "pl-mm" and protocol != "timing"
+        entrant = ENTRANTS["pl-ilsr" if shared else name]
         key = disk.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
         with np.errstate(all="ignore"):  # a rule that diverges is reported, not warned about
             return disk.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
@@ -152,17 +151,12 @@ def compare(
         # Timing gets the machine to itself, and MM waits for the ILSR figures that it shares.
         pool = ThreadPoolExecutor(1 if protocol == "timing" else min(os.cpu_count() or 1, 4))
         try:
-            pending = {
-                name: pool.submit(figures, protocol, name) for name in names if name != "pl-mm"
-            }
-            results = {}
+            pending = {n: pool.submit(figures, protocol, n) for n in names if n != "pl-mm"}
+            results, step = {}, f"Comparing systems: {protocol}"
             for count, name in enumerate(sorted(names, key=lambda name: name not in pending)):
-                progress(
-                    f"Comparing systems: {protocol}", (done + count / len(names)) / len(chosen)
-                )
-                results[name] = (
-                    pending[name].result() if name in pending else figures(protocol, name)
-                )
+                progress(step, (done + count / len(names)) / len(chosen))
+                future = pending.get(name)
+                results[name] = future.result() if future else figures(protocol, name)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         found[protocol] = {name: results[name] for name in names}

@@ -155,9 +155,8 @@ def order(entrant: Entrant, games: Games) -> Figures:
         return entrant.test(ratings, test).error()
 
     rng, forward = np.random.default_rng(0), np.arange(len(training))
-    shuffled = [
-        error(rng.permutation(forward)) for _ in range(1 if entrant.is_global else SHUFFLES)
-    ]
+    shuffles = 1 if entrant.is_global else SHUFFLES
+    shuffled = [error(rng.permutation(forward)) for _ in range(shuffles)]
     return {
         "chronological": error(forward),
         "shuffled": np.mean(shuffled),
@@ -215,20 +214,18 @@ def outcomes(entrant: Entrant, games: Games) -> Figures:
     game = np.arange(len(games)).repeat(size)
     mu = SYSTEMS[entrant.system].teams(layout, seats, entrant.settings)[0]
     mu = np.exp(mu) if entrant.is_global else mu
-    (finish, shared_finish), (expected, shared_expected) = (
-        _places(game, v) for v in (layout.rank, -mu)
-    )
+    finish, shared_finish = _places(game, layout.rank)
+    expected, shared_expected = _places(game, -mu)
     predicted, seen = mu[np.lexsort((-mu, game))], mu[np.lexsort((-mu, layout.rank, game))]
     distance = np.add.reduceat(abs(shared_finish - shared_expected), starts) / (size**2 // 2)
+    cosine = np.add.reduceat(predicted * seen, starts) / np.add.reduceat(mu**2, starts)
     favourite = 1.0 * (expected == 0)
     call = favourite / np.add.reduceat(favourite, starts)[game]
     return {
         "winner": call[finish == 0].sum() / len(games),
         "top_three": call[finish < 3].sum() / len(games),
         "rank_distance": 1 - distance.mean(),
-        "cosine": (
-            np.add.reduceat(predicted * seen, starts) / np.add.reduceat(mu**2, starts)
-        ).mean(),
+        "cosine": cosine.mean(),
     }
 
 

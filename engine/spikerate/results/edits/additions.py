@@ -1,14 +1,13 @@
 """Applying a user's file or edit to the stored results. `same_map` says which maps are the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spikerate.common.errors import Problem
 from spikerate.results.edits.corrections import Correction, described, differences
 from spikerate.results.edits.hand_edits import Edits, edited
-from spikerate.results.edits.terms import Terms
 from spikerate.results.edits.unread_rows import as_unread, spared
 from spikerate.results.events import fixtures
 from spikerate.results.identity.aliases import Merges
@@ -24,6 +23,20 @@ from spikerate.results.identity.same_match import (
 )
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import MapResult, Series, Unread
+
+
+class Terms(NamedTuple):
+    """What an import knew and was told. It is kept with the change, so that a replay does the same.
+
+    `namesakes` are the numbers of earlier imports of a file of this name.
+    `rematches` answers each `Doubt`, by its position, and `applied` each `Correction`, by its key.
+    """
+
+    namesakes: Sequence[int] = ()
+    unread: Sequence[Unread] = ()
+    rematches: Mapping[int, bool] = {}
+    applied: Mapping[str, bool] = {}
+
 
 _UNTOLD = Terms()
 
@@ -245,9 +258,8 @@ class _Book:
         old = _alone(self.rows[i])
         self.place[i].maps[i] = self.rows[i].played._replace(batch=self.batch)
         self._dropped[text := described(old)] += 1
-        if self._applies(
-            Correction(old, None, (), f"{text} {self._dropped[text]}", i in self.edited)
-        ):
+        key = f"{text} {self._dropped[text]}"
+        if self._applies(Correction(old, None, (), key, i in self.edited)):
             del self.place[i].maps[i]
 
     def _applies(self, correction: Correction) -> bool:
@@ -360,10 +372,8 @@ def _against_itself(series: Series) -> Problem:
 
 def _emptied(unread: Unread, stored: Row) -> Problem:
     teams = f"{stored.series.team1} v {stored.series.team2}"
-    message = (
-        f"there is no result, so the stored one of {teams} stays. Fill it in, or delete the row."
-    )
-    return Problem(unread.where, message)
+    cause = f"there is no result, so the stored one of {teams} stays."
+    return Problem(unread.where, f"{cause} Fill it in, or delete the row.")
 
 
 def _left_out(rows: list[Row]) -> Problem:

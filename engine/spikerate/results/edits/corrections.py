@@ -60,11 +60,8 @@ def with_teams(series: Series, team1: str, team2: str) -> Series:
         if not (name := typed.strip()):
             raise SpikerateError(f"Team {side} is empty. Fill in the team's name.")
         if name != getattr(series, f"team{side}"):
-            new: dict[str, Any] = {
-                f"team{side}": name,
-                f"team{side}_id": None,
-                f"region{side}": None,
-            }
+            new: dict[str, Any] = dict.fromkeys([f"team{side}_id", f"region{side}"])
+            new[f"team{side}"] = name
             series = series._replace(**new)
     return series
 
@@ -91,7 +88,8 @@ def differences(old: Series, new: Series, *, other_teams: bool) -> tuple[str, ..
     found = [name for name in compared if _clash(before[name], after[name])]
     undated = (series._replace(series_id="~", team1_id=None) for series in (old, new))
     moved = not same_occasion(old, new, alike=True) and not same_occasion(*undated)
-    return (*["teams"] * other_teams, *["date"] * moved, *found)
+    placing = [name for name, differs in (("teams", other_teams), ("date", moved)) if differs]
+    return (*placing, *found)
 
 
 def _facts(series: Series) -> dict[str, Any]:

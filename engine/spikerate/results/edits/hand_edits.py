@@ -1,7 +1,6 @@
 """Rows of a sheet that still say what the user has since edited or deleted by hand."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from spikerate.results.edits.corrections import described
 from spikerate.results.identity.same_map import Row, repeats, rows_of
@@ -12,21 +11,15 @@ Edits = Sequence[Sequence[Series]]
 """In the order made: a series of one map and, unless it was deleted, what took its place."""
 
 
-class Edited(NamedTuple):
-    """`maps` are the stored maps that were edited and that the sheet does not repeat.
-
-    `stale` maps a row that repeats an earlier state to its stored map, or to None if it was deleted.
-    """
-
-    maps: set[int]
-    stale: dict[int, int | None]
-
-
 def edited(
     edits: Edits, rows: Sequence[Row], stored: Sequence[Row], held: dict[int, int], teams: Teams
-) -> Edited:
+) -> tuple[set[int], dict[int, int | None]]:
+    """The stored maps that were edited and that the sheet does not repeat, and the stale rows.
+
+    A stale row repeats an earlier state. It has its stored map, or None if that was deleted.
+    """
     if not edits:
-        return Edited(set(), {})
+        return set(), {}
     states: list[Row] = []
     became: dict[int, int | None] = {}  # each earlier state's latest one
     for old, *new in edits:
@@ -48,4 +41,4 @@ def edited(
             later = became[state]
             if later is None or now[later] not in stale.values():
                 stale[position] = None if later is None else now[later]
-    return Edited(maps, stale)
+    return maps, stale

@@ -37,9 +37,7 @@ def strays(incoming: Sequence[Series], stored: Sequence[Series], merges: Merges)
     groups = [times[start:end] for start, end in pairwise([0, *gaps, len(times)])]
     largest = max(map(len, groups))
     few = min(max(_FEW * largest, 1), largest - 1)
-    odd = {
-        time for group in groups if len(group) <= few and kept.isdisjoint(group) for time in group
-    }
+    odd = {t for group in groups if len(group) <= few and kept.isdisjoint(group) for t in group}
     return [s for s in incoming if s.maps and s.played_at in odd]
 
 

@@ -112,7 +112,5 @@ def _fixtures(panel: Panel, fixtures: Sequence[Series]) -> Iterator[tuple[str | 
     for fixture in fixtures:
         one, other = (names.setdefault(fold(name), name) for name in (fixture.team1, fixture.team2))
         if fixture.kind != SCRIM and one != other:
-            yield (
-                fixture.event,
-                Meeting(one, other, fixture.played_at, fixture.stage, fixture.best_of),
-            )
+            meeting = Meeting(one, other, fixture.played_at, fixture.stage, fixture.best_of)
+            yield fixture.event, meeting

@@ -79,11 +79,8 @@ def _is_turned(series: Series, old: Series) -> bool | None:
     """Whether it lists the stored teams the other way round. None if it is another match."""
     straight, turned = sum(_matches(series, old)), sum(_matches(series.swapped(), old))
     # On the same days, only a publisher's spelling of the teams can differ.
-    if max(straight, turned) == 2 or (
-        old.played_at and close(series.played_at, old.played_at, RESUMED)
-    ):
-        return turned > straight
-    return None
+    same_days = old.played_at and close(series.played_at, old.played_at, RESUMED)
+    return turned > straight if max(straight, turned) == 2 or same_days else None
 
 
 def _joined(old: Series, new: Series, turned: bool) -> Series:
@@ -171,11 +168,8 @@ def revised(old: MapResult, new: MapResult) -> MapResult:
     """The new copy of a map, with whatever only the old one knew and is still true."""
     if new.winner != old.winner:
         old = old._replace(score1=None, score2=None)
-    if (
-        old.score1 is None
-        or new.score1 not in (None, old.score1)
-        or new.score2 not in (None, old.score2)
-    ):
+    same_score = new.score1 in (None, old.score1) and new.score2 in (None, old.score2)
+    if old.score1 is None or not same_score:
         old = old._replace(**dict.fromkeys(SIDES))  # type: ignore[arg-type]
     if _named(old) > _named(new):
         new = new._replace(box_scores=())

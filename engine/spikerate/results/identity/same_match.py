@@ -66,22 +66,17 @@ class Teams:
         self._known: dict[tuple[str, str | None], tuple[str, str]] = {}
 
     def of(self, series: Series) -> tuple[str, str]:
-        first, second = (
-            self._names(series.team1, series.team1_id),
-            self._names(series.team2, series.team2_id),
-        )
+        first = self._names(series.team1, series.team1_id)
+        second = self._names(series.team2, series.team2_id)
         return (first[0], second[0]) if first[0] != second[0] else (first[1], second[1])
 
     def _names(self, written: str, given: str | None) -> tuple[str, str]:
         """Its name today, and one that also tells it from a namesake."""
-        if (names := self._known.get((written, given))) is None:
+        if (written, given) not in self._known:
             name = self._by_id[given] if given else written
             name = self._merged.get(fold(name), name)
-            names = self._known[written, given] = (
-                fold(current_name(name)),
-                fold(name) + (given or ""),
-            )
-        return names
+            self._known[written, given] = fold(current_name(name)), fold(name) + (given or "")
+        return self._known[written, given]
 
     def listing(self, series: Series) -> "Listing":
         key = real_id(series)
@@ -182,9 +177,8 @@ class Meetings:
         for when, position in meetings[max(middle - _MOST_TRIED, 0) : middle + _MOST_TRIED]:
             other, listed = self._listings[position], one.when or when
             by_id, moved = bool(one.id) and one.id == other.id, not close(listed, when, SLOT)
-            if one.kind != other.kind or not close(
-                listed, when, POSTPONED if by_id else self._leeway
-            ):
+            leeway = POSTPONED if by_id else self._leeway
+            if one.kind != other.kind or not close(listed, when, leeway):
                 continue
             early = listed - when > SLOT and when.date() != listed.date()
             events = {fold(event) for event in (one.event, other.event) if event}

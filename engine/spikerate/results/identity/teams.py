@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -21,12 +20,6 @@ from spikerate.results.panel import NONE
 from spikerate.results.records import SHEET
 
 
-class Identified(NamedTuple):
-    numbers: Ints
-    names: tuple[str, ...]
-    lookup: dict[str, int]
-
-
 def both(stored: pd.DataFrame, pattern: str) -> pd.Series:
     """Team 1's and team 2's values, interleaved in playing order."""
     return pd.Series(stored[[pattern.format(1), pattern.format(2)]].to_numpy(dtype=object).ravel())
@@ -34,9 +27,10 @@ def both(stored: pd.DataFrame, pattern: str) -> pd.Series:
 
 def identify(
     stored: pd.DataFrame, regions: Ints, region_names: Sequence[str], merges: Merges
-) -> Identified:
-    """Number both teams of each series. `stored` is in playing order, and `regions` interleaved.
+) -> tuple[Ints, tuple[str, ...], dict[str, int]]:
+    """The numbers of both teams of each series, each number's name, and the lookup of typed names.
 
+    `stored` is in playing order, and `regions` interleaved.
     A name, and so its tag, means the team that last played under it. An earlier namesake is
     labelled with its region and years, as in `G2 Esports (EMEA, 2021-2022)`.
     """
@@ -71,17 +65,16 @@ def identify(
     former = {fold(old): team for name, team in lookup.items() for old in other_names(name)}
     lookup = former | lookup
     tags = {fold(tag): lookup[fold(to)] for tag, to in pro_scene.TAGS.items() if fold(to) in lookup}
-    return Identified(sides["team"].to_numpy(dtype=int), names, tags | lookup)
+    return sides["team"].to_numpy(dtype=int), names, tags | lookup
 
 
 def _current_names(sides: pd.DataFrame) -> pd.Series:
     """Pro renames apply to publishers' rows, and to a user's only if that pro team is here too."""
     names = sides["name"]
     renamed = names.isin([name for name in names.unique() if fold(name) in TEAM_ALIASES])
-    current, times = names.copy(), sides["time"].to_numpy()[renamed]
-    current[renamed] = list(
-        map(current_name, names[renamed], times.astype("datetime64[s]").tolist())
-    )
+    times = sides["time"].to_numpy()[renamed].astype("datetime64[s]").tolist()
+    current = names.copy()
+    current[renamed] = list(map(current_name, names[renamed], times))
     return current.where(current.isin(current[~sides["typed"]]), names)
 
 

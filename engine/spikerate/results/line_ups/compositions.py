@@ -89,10 +89,8 @@ def picks(panel: Panel) -> Picks:
     counted = np.flatnonzero(whole[side])
     counted, sides = counted[np.argsort(side[counted], kind="stable")], np.flatnonzero(whole)
     agents, players = np.full((2, len(teams) + 1, FIVE), NONE)
-    agents[sides], players[sides] = (
-        agent[counted].reshape(-1, FIVE),
-        player[counted].reshape(-1, FIVE),
-    )
+    agents[sides] = agent[counted].reshape(-1, FIVE)
+    players[sides] = player[counted].reshape(-1, FIVE)
 
     outings = (_pair(teams, played) * width + when)[sides]
     order = np.argsort(outings, kind="stable")

@@ -102,10 +102,8 @@ def fetch(
 
 def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes | UnavailableError]:
     """Each file in order, or why it cannot be had. Four come at a time. A corrupt one raises."""
-    errand = ERRAND.get(Errand())
 
     def one(path: str) -> bytes | UnavailableError:
-        ERRAND.set(errand)
         try:
             return fetch(origin, path, sha256=checksums[path])
         except CorruptError:
@@ -113,7 +111,7 @@ def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes | Una
         except UnavailableError as error:
             return error
 
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(4, initializer=ERRAND.set, initargs=(ERRAND.get(Errand()),)) as pool:
         yield from pool.map(one, checksums)
 
 
@@ -201,9 +199,8 @@ def _get(request: _Request) -> _Copy:
                 if request.arrived and size:
                     request.arrived(got.num_bytes_downloaded / size)
     given = {asking: got.headers.get(name, "") for name, asking in _VALIDATORS.items()}
-    return _Copy(
-        bytes(content), {k: value for k, value in given.items() if value and value.isascii()}
-    )
+    usable = {asking: value for asking, value in given.items() if value and value.isascii()}
+    return _Copy(bytes(content), usable)
 
 
 def _is_passing(error: BaseException) -> bool:

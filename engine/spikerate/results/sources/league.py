@@ -166,21 +166,20 @@ class _League:
             if step.action != "ban" and max(wins) <= best_of // 2:
                 maps.append(self._map(teams, step))
                 wins[maps[-1].winner - 1] += 1
-        self.played.append(
-            Series(
-                series_id=str(len(self.played) + 1),
-                played_at=when,
-                team1=teams[0].name,
-                team2=teams[1].name,
-                event=event,
-                stage=stage,
-                region1=teams[0].region,
-                region2=teams[1].region,
-                best_of=best_of,
-                maps=tuple(maps),
-                veto=veto,
-            )
+        series = Series(
+            series_id=str(len(self.played) + 1),
+            played_at=when,
+            team1=teams[0].name,
+            team2=teams[1].name,
+            event=event,
+            stage=stage,
+            region1=teams[0].region,
+            region2=teams[1].region,
+            best_of=best_of,
+            maps=tuple(maps),
+            veto=veto,
         )
+        self.played.append(series)
         return teams[wins[1] > wins[0]]
 
     def _veto(self, teams: tuple[_Team, _Team], best_of: int) -> tuple[VetoStep, ...]:
@@ -199,9 +198,8 @@ class _League:
             -gap + other.attack[number] - one.defence[number],
         )
         advantage = self.side_advantage[number]
-        played = play_rounds(
-            self.rng, *(_ROUND_LOGITS_PER_MAP_LOGIT * e + advantage for e in edges)
-        )
+        logits = (_ROUND_LOGITS_PER_MAP_LOGIT * edge + advantage for edge in edges)
+        played = play_rounds(self.rng, *logits)
         rounds = (played.score1 or 0, played.score2 or 0)
         lines = []
         for listed, team in enumerate(teams):

@@ -37,18 +37,10 @@ _NEEDED = {
     "players": {"player_id", "player_name"},
 }
 _ALSO_READ = {
-    *("event", "series_stage", "series_round", "ts_et", "patch", "format", "veto", "region"),
-    *(
-        "is_showmatch",
-        "listing_status",
-        "picked_by_team",
-        "agents",
-        "rating_all",
-        "acs_all",
-        "adr_all",
-    ),
-    *("kills_all", "deaths_all", "assists_all"),
-}
+    "event", "series_stage", "series_round", "ts_et", "patch", "format", "veto", "region",
+    "is_showmatch", "listing_status", "picked_by_team", "agents",
+    "rating_all", "acs_all", "adr_all", "kills_all", "deaths_all", "assists_all",
+}  # fmt: skip
 _STEP = re.compile(r"(?:(.+?) (ban|pick)s? (\S+)|(\S+) remains)", re.IGNORECASE)
 
 
@@ -151,10 +143,8 @@ def _fixtures(tables: dict[str, list[_Row]]) -> list[Series]:
 
 def _series(tables: dict[str, list[_Row]]) -> list[Series]:
     players = {row["player_id"]: row["player_name"] for row in tables["players"]}
-    maps, lines = (
-        _grouped(tables["maps"], "match_id"),
-        _grouped(tables["player_map"], "match_id", "game_id"),
-    )
+    maps = _grouped(tables["maps"], "match_id")
+    lines = _grouped(tables["player_map"], "match_id", "game_id")
     sides = _sides(tables["rounds"])
 
     series, odd = [], 0
@@ -254,9 +244,8 @@ def _sides(rounds: list[_Row]) -> dict[Any, list[int]]:
             counts: dict[Any, list[int]] = defaultdict(lambda: [0] * 4)
             for row in rounds:
                 place = 2 * row["winner_team"] + (not attacked(row, flips))
-                counts[row["match_id"], row["game_id"]][place] += (
-                    row["round_num"] <= 2 * scores.HALF
-                )
+                regulation = row["round_num"] <= 2 * scores.HALF
+                counts[row["match_id"], row["game_id"]][place] += regulation
             return counts
     return {}
 
@@ -266,10 +255,8 @@ def _veto(steps: list[Any], names: list[str], played: list[_Row]) -> tuple[VetoS
     parsed = [found for step in steps if (found := _STEP.fullmatch(str(step).strip()))]
     made = [(found[1], found[2].lower(), found[3]) for found in parsed if found[1]]
     listed = {fold(current_name(name)): team for team, name in enumerate(names, 1)}
-    meant = {
-        fold(tag): fold(current_name(pro_scene.TAGS.get(tag.upper(), tag))) for tag, _, _ in made
-    }
-    recognised = {tag: listed[name] for tag, name in meant.items() if name in listed}
+    meant = {tag: fold(current_name(pro_scene.TAGS.get(tag.upper(), tag))) for tag, _, _ in made}
+    recognised = {fold(tag): listed[name] for tag, name in meant.items() if name in listed}
     owners = conventions.tag_owners(made, recognised, {_map_name(m): _picker(m) for m in played})
     veto = [
         VetoStep(owners[found[1]], found[2].lower(), found[3])

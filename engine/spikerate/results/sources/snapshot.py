@@ -24,15 +24,10 @@ def read_snapshot(progress: Progress = silent) -> Delivery:
     progress("Reading the snapshot", 1.0)
     by_name = {path.rpartition("/")[2]: files[path] for path in pins.PUBLISHER if path in files}
     line_ups = _line_ups(files[path] for path in pins.PLAYERS if path in files)
-    results = [
-        series._replace(
-            maps=tuple(
-                _with_names(played, line_ups.get((series.series_id, str(played.map_name)), []))
-                for played in series.maps
-            )
-        )
-        for series in publisher.read_series(by_name, files.get(pins.VETOES))
-    ]
+    results = []
+    for series in publisher.read_series(by_name, files.get(pins.VETOES)):
+        named = (line_ups.get((series.series_id, str(m.map_name)), []) for m in series.maps)
+        results.append(series._replace(maps=tuple(map(_with_names, series.maps, named))))
     return Delivery(results, problem=problem, patches=publisher.read_patch_notes(by_name))
 
 

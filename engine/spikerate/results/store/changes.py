@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from spikerate.common.dates import now
 from spikerate.common.words import counted
-from spikerate.results.edits.terms import Terms
+from spikerate.results.edits.additions import Terms
 from spikerate.results.records import BoxScore, MapResult, Series, Unread, VetoStep
 from spikerate.results.store.database import Connection
 

@@ -72,7 +72,9 @@ def writing(path: Path) -> Iterator[Connection]:
                     _start_copy(connection, path, copy)
                     yield connection
                     connection.execute("CHECKPOINT draft")
-                _replace(copy, path)
+                with copy.open("rb+") as file:
+                    os.fsync(file.fileno())
+                move_into_place(copy, path)
             except UnchangedError:
                 pass
             finally:
@@ -167,12 +169,6 @@ def _damaged(path: Path, error: Exception) -> SpikerateError:
         f"{path} is damaged or is not a spikerate dataset ({_first_line(error)}). It has not been "
         "changed. Restore it from a backup, or move it away and refresh or import again."
     )
-
-
-def _replace(copy: Path, path: Path) -> None:
-    with copy.open("rb+") as file:
-        os.fsync(file.fileno())
-    move_into_place(copy, path)
 
 
 def _remove(copy: Path) -> None:

@@ -66,6 +66,4 @@ def _unless_damaged(connection: Connection, query: str, *values: str) -> list[tu
 
 
 def _checksum(summary: str, content: bytes) -> str:
-    digest = hashlib.sha256(summary.encode())
-    digest.update(content)
-    return digest.hexdigest()
+    return hashlib.sha256(summary.encode() + content).hexdigest()

@@ -7,8 +7,8 @@ corrections outlast a refresh of the publishers' results beneath them.
 from collections.abc import Sequence
 
 from spikerate.results.edits import additions
+from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.hand_edits import Edits
-from spikerate.results.edits.terms import Terms
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
 from spikerate.results.store import changes, results

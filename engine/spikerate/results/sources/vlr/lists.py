@@ -61,12 +61,9 @@ def _match_row(row: Node) -> MatchRow:
 def _team_row(row: Node) -> MatchRow:
     result = row.css_first(".m-item-result")
     if markup.text(result).startswith("FF"):
-        status = "forfeited"
-    else:
-        scored = (
-            result is not None and sum(markup.text(s).isdigit() for s in result.css("span")) == 2
-        )
-        status = "completed" if scored else "upcoming"
+        return _row(row, "forfeited", ".m-item-team")
+    scored = result is not None and sum(markup.text(s).isdigit() for s in result.css("span")) == 2
+    status = "completed" if scored else "upcoming"
     return _row(row, status, ".m-item-team")
 
 

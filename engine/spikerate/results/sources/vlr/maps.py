@@ -1,6 +1,5 @@
 """The maps of a match: scores, sides and rounds, each checked against the others."""
 
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from spikerate.results import scores
@@ -22,11 +21,8 @@ class Sides(NamedTuple):
 
 
 class Round(NamedTuple):
-    """`ending` is the site's word: `elim`, `defuse`, `boom` or `time`."""
-
     winner: int
     team1_side: str
-    ending: str | None
 
 
 class PlayedMap(NamedTuple):
@@ -130,12 +126,8 @@ def _rounds(block: Node) -> tuple[Round, ...]:
         number = markup.whole(markup.text(column.css_first(".rnd-num")), "a round's number")
         if len(winners) != 1 or number != len(rounds) + 1:
             raise not_understood(f"round {len(rounds) + 1} of a map has no single winner")
-        square = squares[winners[0] - 1]
-        side = _side(square)
-        icon = PurePosixPath(markup.attribute(square.css_first("img"), "src")).stem
-        rounds.append(
-            Round(winners[0], side if winners == [1] else _OTHER_SIDE[side], icon or None)
-        )
+        side = _side(squares[winners[0] - 1])
+        rounds.append(Round(winners[0], side if winners == [1] else _OTHER_SIDE[side]))
     return tuple(rounds)
 
 
@@ -144,7 +136,7 @@ def _check_rounds(played: PlayedMap) -> None:
     if (winners.count(1), winners.count(2)) != played.score:
         raise not_understood(f"the rounds of {played.name} do not make its score")
     if played.sides:
-        regulation = [round_[:2] for round_ in played.rounds[: 2 * scores.HALF]]
+        regulation = played.rounds[: 2 * scores.HALF]
         on_attack = regulation.count((1, "attack")), regulation.count((2, "defence"))
         if on_attack != (played.sides[0].attack, played.sides[1].attack):
             raise not_understood(f"the rounds of {played.name} do not agree with its sides")
