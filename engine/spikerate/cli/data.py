@@ -75,7 +75,8 @@ def refresh(
     if json:
         sources = [report._asdict() for report in done.sources]
         return print_json(
-            _facts(open_dataset(done.dataset)) | {"sources": sources, "frozen": done.frozen}
+            _facts(open_dataset(Asked(dataset=done.dataset)))
+            | {"sources": sources, "frozen": done.frozen}
         )
     return info(done.dataset)
 
