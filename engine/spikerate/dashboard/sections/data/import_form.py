@@ -49,7 +49,7 @@ def _destination(upload: Upload, current: Dataset) -> tuple[str, str | None]:
         (upload, own_datasets(), st.session_state.get(import_preview.IMPORTS)),
         lambda: dataset_for(read_table(upload, fields.FIELDS, RESULTS), upload.name, current.name),
     )
-    places = [*own_datasets(), _NEW, *[_COPY] * (home.REAL in home.datasets())]
+    places = [*own_datasets(), _NEW, *([_COPY] if home.REAL in home.datasets() else [])]
     with st.container(horizontal=True):
         with st.container(width=280, key="import_into"):
             first = places.index(home_of_file or _NEW)
