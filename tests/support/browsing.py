@@ -121,6 +121,8 @@ def visit(page, url, text=None, owner=True):
         page.request.get(owners_link(log))
     page.goto(url)
     settle(page, text)
+    if page.locator(".st-key-menu").count():  # the script that handles clicks loads last
+        page.wait_for_selector("body[data-clicks]", state="attached")
 
 
 def offer(page, key, typed, name=None):

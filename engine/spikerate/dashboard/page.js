@@ -22,5 +22,6 @@ export default function ({ setTriggerValue }) {
     document.querySelector("h1")?.scrollIntoView({ block: "end" });
   }
   document.addEventListener("click", clicked, { capture: true });
+  document.body.dataset.clicks = "handled";  // until now a link was an ordinary one
   return () => document.removeEventListener("click", clicked, { capture: true });
 }
