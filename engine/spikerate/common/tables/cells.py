@@ -1,4 +1,4 @@
-"""Numbers and dates as people write them in cells."""
+"""Numbers, names, dates and times as people write them in cells."""
 
 import contextlib
 import math
@@ -6,7 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import cast
 
 from dateutil import parser
@@ -30,6 +30,10 @@ _NUMERIC_DATE = re.compile(
     r"(?:[A-Za-z]+,? )?(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])(.*)"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,2})[.日일]?(.*)")
+_CLOCK = re.compile(
+    r"(?i)([01]?\d|2[0-3])(?:[:.h]([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?|(?= ?[ap]\.?m))"
+    r" ?(?:([ap])\.?m\.?|uhr|h)?(?: ?([a-z]{1,4}))?"
+)
 _ZONES = {
     "UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "BST": 1, "EST": -5, "EDT": -4, "CDT": -5,
     "PST": -8, "PDT": -7, "BRT": -3, "KST": 9, "JST": 9, "SGT": 8,
@@ -66,6 +70,47 @@ def whole_number(cell: str, field: str) -> int | None:
     if value is None or not value.is_integer() or not 0 <= value <= _LARGEST_COUNT:
         raise BadCellError(f"{field} is {cell[:40]!r}. Write a whole number, such as 13.")
     return int(value)
+
+
+def name_separator(cells: Iterable[str]) -> str | None:
+    """What joins several names in the cells of a column, or None if each cell is one name.
+
+    A comma joins names only where a name turns up in other company, or most cells list over two:
+    "Carlsen, Magnus" is one player.
+    """
+    filled = {cell for cell in cells if cell.lower() not in MISSING}
+    if any("|" in cell for cell in filled):
+        return "|"
+    for separator in (";", "\n", ",", " / ", " & ", " + ", "/", "+"):
+        lists = {frozenset(split_names(cell, separator)) for cell in filled if separator in cell}
+        if 2 * sum(separator in cell for cell in filled) > len(filled):
+            names = [name for own in lists for name in own]
+            if len(names) > 2.5 * len(lists) or len(set(names)) <= 0.75 * len(names):
+                return separator
+    return None
+
+
+def split_names(cell: str, separator: str | None = "|") -> list[str]:
+    """A `|` inside a name is written as the look-alike `¦`."""
+    names = cell.split(separator) if separator else [cell]
+    return [name.strip().replace("¦", "|") for name in names] if cell else []
+
+
+def time_of_day(cell: str) -> timedelta | None:
+    """From midnight, for 19:40, 7:40 pm or 19h40. A zone such as CET is turned to UTC."""
+    if not (found := _CLOCK.fullmatch(cell)):
+        return None
+    hours, zone = int(found[1]), (found[5] or "UTC").upper()
+    if found[4]:
+        hours = hours % 12 + (12 if found[4].lower() == "p" else 0)
+    return timedelta(
+        hours=hours - _ZONES.get(zone, 0), minutes=int(found[2] or 0), seconds=int(found[3] or 0)
+    )
+
+
+def with_time(day: datetime, cell: str) -> datetime:
+    """A date with the time from a column of its own, unless it has a time already."""
+    return day if day.time() != time.min else day + (time_of_day(cell) or timedelta())
 
 
 def read_dates(cells: Iterable[str], order: str | None = None) -> dict[str, datetime]:

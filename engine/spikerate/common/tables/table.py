@@ -31,7 +31,7 @@ class Table:
 
     `decimal_comma` says that the file came from a place where 1,5 is a number. In a `guarded`
     one, as in any CSV, an apostrophe may have been put before text that looks like a formula.
-    `encoding` is the one that a text file was read in.
+    `encoding` is the one that a text file was read in, and `separator` what parts its cells.
     """
 
     columns: dict[str, Any]
@@ -39,6 +39,7 @@ class Table:
     decimal_comma: bool = False
     guarded: bool = False
     encoding: str | None = None
+    separator: str | None = None
 
     @property
     def headers(self) -> list[str]:
@@ -176,12 +177,16 @@ def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Ta
         else:
             if not any("\n" in cell for row in top[: header + 1] for cell in row):
                 return Table(
-                    dict(zip(headers, parsed.columns, strict=True)), header + 2, delimiter == ";"
+                    dict(zip(headers, parsed.columns, strict=True)),
+                    header + 2,
+                    delimiter == ";",
+                    separator=delimiter,
                 )
     return Table(
         _from_rows(name, rows(delimiter), known, limits, header).columns,
         header + 2,
         delimiter == ";",
+        separator=delimiter,
     )
 
 
