@@ -1,5 +1,7 @@
 """Can the fit be trusted, and does the model look like the game?"""
 
+from datetime import timedelta
+
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
@@ -38,6 +40,9 @@ def show() -> None:
         )
         posteriors.offer(current, forecaster)
 
+    # The fit is checked as it stood when the results ended, before any idle time faded it.
+    if last := forecaster.panel.last_day:
+        forecaster = current.dataset.forecaster(current.layers, last + timedelta(days=1))
     parts = [CHAINS, SCALES, CHECKS] if trace.mixing else [CHECKS, SCALES]
     part, tab = controls.tabs(selection.TAB, parts)
     with tab:
