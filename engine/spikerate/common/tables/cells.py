@@ -18,6 +18,15 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "?"})
 """What stands for no value in a column that does not hold names."""
 
+NO_VALUE = "#NO VALUE!"
+"""Stands for a formula whose value the workbook does not hold."""
+
+ERRORS = (
+    "#REF!", "#N/A", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!", "#BEZUG!", "#NV", "#WERT!", "#¡REF!", "#N/D", NO_VALUE,
+)  # fmt: skip
+"""What a spreadsheet shows, and exports, in place of a formula's value."""
+
 _FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "1.00", "true", "yes", "y"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "0.00", "false", "no", "n"), False),
@@ -131,6 +140,12 @@ def read_dates(cells: Iterable[str], order: str | None = None) -> dict[str, date
             if (moment := in_utc(_moment(text))).year in _YEARS:
                 dates[cell] = moment
     return dates
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """The order that these dates settle, if any of them needs one."""
+    numeric = {cell: found for cell in cells if (found := _NUMERIC_DATE.fullmatch(cell))}
+    return _settle_order(numeric) if numeric else None
 
 
 def _settle_order(numeric: dict[str, re.Match[str]]) -> str:

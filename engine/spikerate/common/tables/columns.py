@@ -15,6 +15,15 @@ def simplified(header: str) -> str:
     return re.sub(r"[\W_]+", "", fold(header))
 
 
+def are_alike(headers: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether two tabs of a workbook have one layout, but for a column or two."""
+    one, other = (
+        {simplified(header) for header in own if not header.startswith("column ")}
+        for own in (headers, others)
+    )
+    return len(one & other) >= 0.75 * max(len(one), len(other), 1)
+
+
 def match_columns(
     headers: Sequence[str], fields: Fields, chosen: Mapping[str, str] | None = None
 ) -> dict[str, str]:

@@ -17,7 +17,7 @@ def as_text(upload: Upload) -> tuple[str, str]:
 
 def as_utf8(upload: Upload) -> tuple[bytes, str]:
     """Valid UTF-8 with no byte-order mark, and the encoding that the file was read in."""
-    name, content, stated = upload
+    name, content, stated = upload.name, upload.content, upload.encoding
     encoding = (
         stated
         or chardet.detect(

@@ -1,8 +1,5 @@
-"""Workbooks and Parquet files, whose cells have types, as text."""
+"""Cells that have types, as those of Parquet files do, as text."""
 
-import io
-import warnings
-from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -11,8 +8,6 @@ import pyarrow.compute as pc
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.upload import MOST_COLUMNS, Limits
-
-_MOST_EMPTY_ROWS = 1000
 
 
 def arrow_copy(content: bytes) -> Any:
@@ -35,41 +30,6 @@ def cell_text(cell: Any) -> str:
         return str(int(cell))
     text = cell.isoformat() if isinstance(cell, date) else str(cell)
     return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def sheets(name: str, content: bytes) -> list[Iterator[list[str]]]:
-    """The rows of each visible sheet, read only as they are asked for."""
-    import openpyxl
-
-    def damaged(error: Exception) -> SpikerateError:
-        return SpikerateError(
-            f"{name} is not a readable workbook ({error}). Save it as .xlsx or CSV."
-        )
-
-    def rows(sheet: Any) -> Iterator[list[str]]:
-        sheet.reset_dimensions()  # many programs write them wrongly
-        empty = 0
-        try:
-            for row in sheet.iter_rows(values_only=True):
-                cells = [cell_text(cell) for cell in row[: MOST_COLUMNS + 1]]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if not cells:
-                    empty += 1
-                    continue
-                yield from [[]] * min(empty, _MOST_EMPTY_ROWS)
-                empty = 0
-                yield cells
-        except Exception as error:  # openpyxl lets through whatever its XML parser raises
-            raise damaged(error) from None
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except Exception as error:
-        raise damaged(error) from None
-    return [rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
 def parquet_columns(name: str, content: bytes, limits: Limits) -> dict[str, Any]:

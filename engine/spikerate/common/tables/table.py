@@ -5,16 +5,18 @@ import io
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from spikerate.common.arrays import Ints
 from spikerate.common.errors import SpikerateError
-from spikerate.common.tables import json_file, packed
+from spikerate.common.tables import json_file, packed, workbook
+from spikerate.common.tables.cells import ERRORS, NO_VALUE
 from spikerate.common.tables.columns import Fields, simplified
 from spikerate.common.tables.encoding import as_utf8
 from spikerate.common.tables.spreadsheet import GUARD
@@ -22,7 +24,23 @@ from spikerate.common.tables.upload import LONGEST_CELL, MOST_COLUMNS, Limits, U
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
+_MOST_EMPTY_ROWS = 1000
 _SPACES = "\0 \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
+
+
+class Tab(NamedTuple):
+    """A workbook's tab: what was read from it, or else why it was `left_out`."""
+
+    name: str
+    read: str | None = None
+    left_out: str | None = None
+
+
+def tab_sentences(tabs: Sequence[Tab]) -> list[str]:
+    """Nothing needs saying of a workbook with one tab."""
+    read = ", ".join(f"{tab.name} ({tab.read})" for tab in tabs if tab.read)
+    left = [f"Tab not read: {tab.name}. {tab.left_out}" for tab in tabs if tab.left_out]
+    return [f"Tabs read: {read}.", *left] if len(tabs) > 1 else []
 
 
 @dataclass(frozen=True)
@@ -32,6 +50,9 @@ class Table:
     `decimal_comma` says that the file came from a place where 1,5 is a number. In a `guarded`
     one, as in any CSV, an apostrophe may have been put before text that looks like a formula.
     `encoding` is the one that a text file was read in, and `separator` what parts its cells.
+
+    Of a workbook, this is the `sheet` whose header fits best. `tabs` has every tab by name: its
+    table, or why it has none. `tabs_chosen` says that the user named those that have one.
     """
 
     columns: dict[str, Any]
@@ -40,6 +61,11 @@ class Table:
     guarded: bool = False
     encoding: str | None = None
     separator: str | None = None
+    sheet: str | None = None
+    tabs: Mapping[str, "Table | str"] = field(default_factory=dict)
+    tabs_chosen: bool = False
+    parts: Sequence[tuple[int, "Table"]] = ()
+    """Of a table made of several tabs: each one, after the position of its first row."""
 
     @property
     def headers(self) -> list[str]:
@@ -47,6 +73,13 @@ class Table:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def where(self, position: int) -> str:
+        """A row as its file numbers it."""
+        for start, part in reversed(self.parts):
+            if position >= start:
+                return f"{part.sheet}, row {part.first_row + position - start}"
+        return f"Row {self.first_row + position}"
 
     def encoded(self, header: str) -> tuple[Ints, Any]:
         """A code per row, and the Arrow array of distinct tidied cells that the codes point into."""
@@ -56,8 +89,28 @@ class Table:
     def cells(self, header: str, most: int | None = None) -> list[str]:
         return list(self._tidied(header, most).to_pylist())
 
+    def faults(self, header: str, *, but: str = "") -> dict[int, str]:
+        """The cause and the fix for each error cell, by position. Such cells read as empty."""
+        column = self.columns[header]
+        faulty = pc.is_in(column, pa.array([error for error in ERRORS if error != but]))
+        positions = np.flatnonzero(faulty.to_numpy()).tolist()
+        return {
+            position: f"{header[:40]} is a formula with no stored value. Open the workbook in a "
+            "spreadsheet and save it."
+            if cell == NO_VALUE
+            else f"{header[:40]} shows the error {cell}. Mend its formula."
+            for position, cell in zip(positions, column.filter(faulty).to_pylist(), strict=True)
+        }
+
+    def without(self, positions: Iterable[int]) -> "Table":
+        """With these rows emptied, so that the others keep their numbers."""
+        gone = pa.array(np.isin(np.arange(len(self)), list(positions)))
+        return replace(self, columns={h: pc.if_else(gone, "", c) for h, c in self.columns.items()})
+
     def _tidied(self, header: str, most: int | None = None) -> Any:
         cells = pc.utf8_trim(self.columns[header][:most], _SPACES)
+        if pc.any(pc.starts_with(cells, "#")).as_py():
+            cells = pc.if_else(pc.is_in(cells, pa.array(ERRORS)), "", cells)
         return pc.replace_substring_regex(cells, GUARD, r"\1") if self.guarded else cells
 
 
@@ -68,19 +121,20 @@ def read_table(
     chosen: Mapping[str, str] | None = None,
     flatten: Callable[[list[Any]], list[Any]] = list,
 ) -> Table:
-    """CSV or TSV, XLSX, Parquet or JSON, told apart by content, and perhaps compressed.
+    """CSV or TSV, a workbook, Parquet or JSON, told apart by content, and perhaps compressed.
 
     The header is the row that names most of the `fields` and `chosen` headers. `flatten` may
     turn a JSON file's nested records into rows.
     """
-    known = {simplified(name) for field, others in fields.items() for name in (field, *others)}
+    known = {simplified(name) for own, others in fields.items() for name in (own, *others)}
     known |= {simplified(header) for header in (chosen or {}).values()}
     name, content = upload.name, unpacked(upload, limits)
+    if workbook.is_workbook(content):
+        return _from_workbook(upload._replace(content=content), known, limits)
+    if upload.sheets:
+        raise SpikerateError(f"{name} is not a workbook, so it has no tabs. Leave out --sheet.")
     if content.startswith(b"PAR1"):
         table = Table(packed.parquet_columns(name, content, limits), 1)
-    elif content.startswith(b"PK"):
-        sheets = packed.sheets(name, content)
-        table = _from_rows(name, _best([_peek(rows) for rows in sheets], known), known, limits)
     else:
         content, encoding = as_utf8(upload._replace(content=content))
         if (records := json_file.records_in(name, content, limits)) is not None:
@@ -88,6 +142,10 @@ def read_table(
         else:
             table = replace(_from_text(name, content, known, limits), guarded=True)
         table = replace(table, encoding=encoding)
+    return _checked(name, table, limits)
+
+
+def _checked(name: str, table: Table, limits: Limits) -> Table:
     limits.check_rows(name, len(table))
     for header, column in table.columns.items():
         if (pc.max(pc.binary_length(column)).as_py() or 0) > LONGEST_CELL:
@@ -97,6 +155,36 @@ def read_table(
                 "Shorten that cell, or close the quotation mark that opens it."
             )
     return table
+
+
+def _from_workbook(upload: Upload, known: set[str], limits: Limits) -> Table:
+    tabs: dict[str, Table | str] = {}
+    fits, count = {}, 0
+    for sheet, rows in workbook.tabs(upload, limits).items():
+        if rows is None:
+            tabs[sheet] = "It was not chosen." if upload.sheets else "It is hidden."
+        elif not any(cell.strip() for row in rows for cell in row):
+            tabs[sheet] = "It is empty."
+        else:
+            runs = ((filled, list(run)) for filled, run in itertools.groupby(rows, bool))
+            rows = [
+                row for filled, run in runs for row in run[: None if filled else _MOST_EMPTY_ROWS]
+            ]
+            above = next(position for position, row in enumerate(rows) if row)
+            rows, name = rows[above:], f"The tab {sheet!r} of {upload.name}"
+            header, fit = _header(rows[:_ROWS_ABOVE_HEADER], known)
+            rows[header] += [""] * (
+                max(map(len, rows)) - len(rows[header])
+            )  # for notes at the side
+            table = _from_rows(name, iter(rows), known, limits, header)
+            table = replace(table, first_row=table.first_row + above, sheet=sheet)
+            limits.check_rows(upload.name, count := count + len(table))
+            tabs[sheet] = _checked(name, table, limits)
+            fits[sheet] = table, (len(table) > 0, *fit)
+    if not fits:
+        raise SpikerateError(f"{upload.name} is empty. It needs a header and at least one row.")
+    best = max(fits.values(), key=lambda pair: pair[1])[0]
+    return replace(best, tabs=tabs, tabs_chosen=bool(upload.sheets))
 
 
 def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
@@ -130,13 +218,6 @@ def _header(top: list[list[str]], known: set[str]) -> tuple[int, tuple[int, int]
     else:
         position = next((i for i, width in enumerate(widths) if width >= usual[0][0]), 0)
     return position, (max(named, default=0), usual[0][1])
-
-
-def _best(candidates: list[_Peeked], known: set[str]) -> Iterator[list[str]]:
-    top, rest = max(
-        candidates, key=lambda peeked: _header(peeked[0], known)[1], default=([], iter([]))
-    )
-    return itertools.chain(top, rest)
 
 
 def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Table:

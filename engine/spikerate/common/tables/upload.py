@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -11,6 +12,8 @@ from spikerate.common.errors import SpikerateError
 
 LONGEST_CELL = 10_000
 MOST_COLUMNS = 500
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+"""How an .xls file starts, and any workbook that has a password."""
 
 DAMAGED_ARCHIVE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 
@@ -45,11 +48,13 @@ class Upload(NamedTuple):
     """A file's name and content, whether it came from a disk or a browser.
 
     `encoding` is the one that the user stated. Without it, the encoding of text is detected.
+    `sheets` are the tabs of a workbook that the user chose.
     """
 
     name: str
     content: bytes
     encoding: str | None = None
+    sheets: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, path: str | Path, limits: Limits, encoding: str | None = None) -> "Upload":
@@ -81,9 +86,11 @@ def unpacked(upload: Upload, limits: Limits) -> bytes:
                 return archive.read(files[0])
     except DAMAGED_ARCHIVE as error:
         raise SpikerateError(f"{name} is damaged ({error}). Save it again.") from None
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise SpikerateError(f"{name} is an old or locked Excel file. Save it as .xlsx or CSV.")
     return content
+
+
+def tab_choice(sheets: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (sheets,) if isinstance(sheets, str) else tuple(sheets or ())
 
 
 def _read_within(name: str, stream: IO[bytes] | gzip.GzipFile, limits: Limits) -> bytes:

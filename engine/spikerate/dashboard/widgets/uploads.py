@@ -9,11 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.cache.memory import kept
-from spikerate.common.errors import Problem
+from spikerate.common.errors import Problem, SpikerateError
+from spikerate.common.tables import workbook
 from spikerate.common.tables.columns import Fields, match_columns
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.table import Table
-from spikerate.common.tables.upload import RESULTS, Limits, Upload, unpacked
+from spikerate.common.tables.upload import OLD_EXCEL, RESULTS, Limits, Upload, unpacked
 from spikerate.dashboard import gate
 from spikerate.dashboard.widgets import draw
 from spikerate.present.table import Table as ShownTable
@@ -54,11 +55,29 @@ def ask(label: str, key: str, limits: Limits = RESULTS) -> Upload | None:
         return None
     upload = Upload(file.name, file.getvalue())
     if not owner:  # a small file can unpack to a very large one
-        unpacked(upload, limits._replace(megabytes=_UNPACKED * megabytes))
-    if file.name.lower().endswith((".xlsx", ".parquet")):
+        limits = limits._replace(megabytes=_UNPACKED * megabytes)
+        if unpacked(upload, limits).startswith(OLD_EXCEL):  # nothing tells its size beforehand
+            raise SpikerateError(f"{file.name} is an old or locked Excel file. Save it as .xlsx.")
+    if file.name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
+        return upload._replace(sheets=_tabs(upload, key, limits))
+    if file.name.lower().endswith(".parquet"):
         return upload
     chosen = st.selectbox("Encoding", _ENCODINGS, key=f"{key}_encoding_{hash(upload)}", width=280)
     return upload._replace(encoding=_ENCODINGS[chosen])
+
+
+def _tabs(upload: Upload, key: str, limits: Limits) -> tuple[str, ...]:
+    names = remembered(f"{key}_tabs", upload, lambda: workbook.tab_names(upload, limits))
+    if len(names) < 2:
+        return ()
+    chosen = st.multiselect(
+        "Tabs to read",
+        names,
+        key=f"{key}_tabs_{hash(upload)}",
+        placeholder="Work it out",
+        width=580,
+    )
+    return tuple(chosen)
 
 
 def text(upload: Upload) -> str:
