@@ -42,7 +42,7 @@ def show() -> None:
         draw.lead(shell.NOTHING_PUBLIC, dataset.name)
     elif panel.series.empty:
         redo = ", or redo a change under Changes" if dataset.undone else ""
-        draw.lead(f"{{}} holds no results. Import a file{redo}.", dataset.name)
+        draw.lead(f"{{}} {dataset.lack}. Import a file{redo}.", dataset.name)
     else:
         summary(dataset)
     for credit in credits(dataset.sources):

@@ -16,7 +16,7 @@ from spikerate.results.events.catalogue import find_event
 TABS = ["Standings", "Odds", "Results", "Upsets"]
 
 
-@shell.page
+@partial(shell.page, lists_fixtures=True)
 def show() -> None:
     current = view.current()
     if not (names := list(all_events(current.dataset))):

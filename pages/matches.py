@@ -16,7 +16,7 @@ from spikerate.query.model import Model
 EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
 
 
-@shell.page
+@partial(shell.page, lists_fixtures=True)
 def show() -> None:
     current, zone = view.current(), visitors_zone()
     dataset, panel = current.dataset, current.dataset.panel

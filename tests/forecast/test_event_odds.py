@@ -15,7 +15,8 @@ from spikerate.forecast.tournament.placement import settle
 from spikerate.forecast.tournament.seats import seated
 from spikerate.forecast.tournament.state import Entry
 from spikerate.query.event_odds import days_of, plan_of
-from spikerate.results.events.catalogue import Event, event_of
+from spikerate.query.events import named_event
+from spikerate.results.events.catalogue import Event
 
 WINNERS = {
     "Masters Madrid": ["Sentinels"],
@@ -56,7 +57,7 @@ def test_real_events_replay_day_by_day_to_their_true_outcome(vct):
 
 
 def test_a_past_day_knows_no_later_result_or_draw(vct):
-    london, day = event_of(vct.panel, (), "Masters London"), date(2026, 6, 11)
+    london, day = named_event(vct, "Masters London"), date(2026, 6, 11)
     real = recognise(london, day, None, None, over=True).on(day)
     swap = {"Paper Rex": "G2 Esports", "G2 Esports": "Paper Rex"}
     other = [
@@ -74,7 +75,7 @@ def test_an_event_under_way_is_recognised_by_its_stage_names(vct):
         ("Masters London", 6, "swiss"),
         ("Champions 2025", 9, "champions"),
     ]:
-        event = event_of(vct.panel, (), name)
+        event = named_event(vct, name)
         plan = recognise(Event(event.name, event.meetings[:played]), None, None, None, over=False)
         assert plan.tournament.format == preset and "taken to be" in plan.notes[0]
     with pytest.raises(spikerate.SpikerateError, match="Choose a format"):

@@ -414,7 +414,7 @@ class Dataset(Contents):
 
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""
-        return grade(self.entries, self.panel, self.fixtures)
+        return grade(self.entries, self.panel, self.fixtures, self.forfeits)
 
     def card(
         self,

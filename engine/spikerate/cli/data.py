@@ -1,11 +1,13 @@
 """`info`, `refresh`, `import` and `export`."""
 
 import re
+import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, prompt
 
 from spikerate.cli.basis import open_dataset
 from spikerate.cli.options import Asked, Columns, DatasetName, DateOrder, DryRun, Encoding, Json
@@ -47,7 +49,7 @@ def info(dataset: DatasetName = "vct", json: Json = False) -> None:
     return say(
         f"{facts['dataset']}: {counted(facts['maps'], 'map')} in {facts['series']:,} series, "
         f"{counted(facts['teams'], 'team')}. Source: {facts['source']}. "
-        f"Last played: {facts['last_played'] or 'no dates'}."
+        f"Last played: {facts['last_played'] or ('no dates' if facts['maps'] else 'nothing yet')}."
     )
 
 
@@ -92,6 +94,14 @@ def import_file(
     shape: Annotated[
         str | None, Option(metavar="ROW", help="What a row is: map, series, team, player or round.")
     ] = None,
+    scrims: Annotated[
+        bool | None,
+        Option("--scrims/--no-scrims", help="Every row is a scrim.", show_default=False),
+    ] = None,
+    pro_names: Annotated[
+        str | None,
+        Option(metavar="LIST", help="Which short names are the pro teams: all, none, or as 1,3."),
+    ] = None,
     copy_of: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of a dataset.")
     ] = None,
@@ -111,7 +121,8 @@ def import_file(
     from spikerate.common.tables.columns import parse_choices
     from spikerate.ingest.sheets import import_results
 
-    done = import_results(
+    run = partial(
+        import_results,
         file,
         dataset,
         columns=parse_choices(column or []),
@@ -120,11 +131,26 @@ def import_file(
         team=team,
         shape=shape,
         copy_of=copy_of,
-        dry_run=dry_run,
+        scrims=scrims,
         **answers(update, apply, rematches),
         keep_odd_dates=keep_odd_dates,
     )
-    report_import(done, dry_run=dry_run, json=json)
+    if pro_names is None and not (dry_run or json) and sys.stdin.isatty():
+        pro_names = _ask_about_names(run(dry_run=True))
+    chosen = None if pro_names is None else _which(pro_names, "--pro-names")
+    report_import(run(dry_run=dry_run, pro_names=chosen), dry_run=dry_run, json=json)
+
+
+def _ask_about_names(planned: "Imported") -> str | None:
+    if not planned.pro_names:
+        return None
+    _list_names(planned)
+    return str(prompt("Are these the pro teams? Give all, none or numbers", "all"))
+
+
+def _list_names(done: "Imported") -> None:
+    for number, (name, team) in enumerate(done.pro_names, 1):
+        say(f"Name {number}: {name} may be the pro team {team}.")
 
 
 def answers(update: bool, apply: str | None, rematches: str | None) -> dict[str, Any]:
@@ -138,8 +164,8 @@ def answers(update: bool, apply: str | None, rematches: str | None) -> dict[str,
 
 def _which(text: str, option: str) -> bool | list[int]:
     """PowerShell passes 1,3 on as `1 3`."""
-    if (word := text.strip().lower()) in ("all", "none"):
-        return word == "all"
+    if (word := text.strip().lower()) in ("all", "yes", "y", "none", "no", "n"):
+        return not word.startswith("n")
     if not re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9})*", word):
         raise SpikerateError(
             f"{option} cannot be {text!r}. Give all, none, or numbers such as 1,3."
@@ -162,6 +188,9 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")
     for name, team in done.joined:
         say(f"{name} counts as the pro team {team}.")
+    if done.pro_names:
+        _list_names(done)
+        say("To confirm them, run this again with --pro-names all, none, or numbers such as 1,3.")
     if dry_run and done.doubts:
         for number, doubt in enumerate(done.doubts, 1):
             say(f"Question {number}: is this a rematch? {doubt}")
@@ -169,6 +198,8 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     _report_corrections(done, dry_run)
     if done.odd_dates:
         say("If the odd dates are right, add --keep-odd-dates.")
+    if done.forfeits:
+        say(f"{counted(done.forfeits, 'forfeit')} will count in the standings, and in no rating.")
     if done.fixtures:
         say(f"The file lists {counted(done.fixtures, 'fixture')} still to be played.")
     return say(

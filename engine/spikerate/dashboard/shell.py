@@ -65,8 +65,17 @@ def run_page(groups: Mapping[str, Sequence[st.Page]]) -> None:
         chosen.run()
 
 
-def page(show: Callable[[], None], *, needs_results: bool = True, own_title: bool = False) -> None:
-    """Draw a page. It has the menu's name for it as its title, unless it draws its `own_title`."""
+def page(
+    show: Callable[[], None],
+    *,
+    needs_results: bool = True,
+    lists_fixtures: bool = False,
+    own_title: bool = False,
+) -> None:
+    """Draw a page. It has the menu's name for it as its title, unless it draws its `own_title`.
+
+    One that `lists_fixtures` has something to show before anything is played.
+    """
     dataset = view.current().dataset
     if not own_title or dataset.panel.series.empty:
         st.title(st.session_state[_TITLE])
@@ -74,9 +83,13 @@ def page(show: Callable[[], None], *, needs_results: bool = True, own_title: boo
     what_if.begin()
     banner = st.container()
     with _errors_in_words():
-        if needs_results and dataset.panel.series.empty:
+        if (
+            needs_results
+            and dataset.panel.series.empty
+            and not (lists_fixtures and dataset.unplayed)
+        ):
             fix = "Import some on the Data page, or choose another dataset."
-            lead = f"{{}} holds no results. {fix}" if view.may_write() else NOTHING_PUBLIC
+            lead = f"{{}} {dataset.lack}. {fix}" if view.may_write() else NOTHING_PUBLIC
             draw.lead(lead, dataset.name)
         else:
             show()

@@ -12,6 +12,7 @@ from spikerate.common.names import fold
 from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import counted
+from spikerate.results.events.forfeits import Forfeit
 from spikerate.results.identity.same_match import (
     POSTPONED,
     TIME_ZONES,
@@ -95,11 +96,17 @@ class Ledger:
         }
 
 
-def grade(entries: Sequence[Entry], panel: Panel, listed: Sequence[Series]) -> Ledger:
-    """`listed` are the dataset's fixtures as they stand now."""
+def grade(
+    entries: Sequence[Entry],
+    panel: Panel,
+    listed: Sequence[Series],
+    forfeits: Sequence[Forfeit] = (),
+) -> Ledger:
+    """`listed` are the dataset's fixtures as they stand now. A match with a forfeit is never graded."""
     latest = {entry.match: entry for entry in entries}
-    played = results_of([entry.fixture for entry in latest.values()], panel)
+    played = results_of([entry.fixture for entry in latest.values()], panel, forfeits)
     rows = {match: played.get(position) for position, match in enumerate(latest)}
+    over = {match for position, match in enumerate(latest) if position in played}
     last_in_time, outcomes = {}, []
     for position, entry in enumerate(entries):
         row, won = rows[entry.match], None
@@ -113,7 +120,7 @@ def grade(entries: Sequence[Entry], panel: Panel, listed: Sequence[Series]) -> L
         outcomes.append((row, won, {True: entry.team1, False: entry.team2, None: None}[won]))
     table = pd.DataFrame(entries, columns=list(Entry._fields))
     table = table.join(pd.DataFrame(outcomes, columns=["series", "won", "winner"], dtype=object))
-    unplayed = [entry for match, entry in latest.items() if rows[match] is None]
+    unplayed = [entry for match, entry in latest.items() if match not in over]
     waiting = [unplayed[position].match for position in relisted_as(unplayed, listed, panel)]
     graded = np.isin(table.index, list(last_in_time.values()))
     return Ledger(table.assign(graded=graded, waiting=table["match"].isin(waiting)))
@@ -126,15 +133,20 @@ def relisted_as(entries: Sequence[Entry], listed: Sequence[Series], panel: Panel
     return Meetings(after, POSTPONED, strict=True).pair_off(before)
 
 
-def results_of(listed: Sequence[Series], panel: Panel) -> dict[int, int]:
-    """For each fixture's position, the row of the panel's series that it turned out to be."""
+def results_of(
+    listed: Sequence[Series], panel: Panel, forfeits: Sequence[Forfeit] = ()
+) -> dict[int, int | None]:
+    """For each fixture's position, the panel's row that it turned out to be, or None for a forfeit."""
     times = [fixture.played_at for fixture in listed if fixture.played_at]
     if not times or not panel.dated:
         return {}
     recent = panel.series[panel.series["played_at"] >= min(times) - TIME_ZONES]
     fixtures = [Listing.numbered(fixture, panel.team_lookup) for fixture in listed]
-    found = settled(fixtures, Listing.of_rows(recent), strict=True)
-    return {position: int(recent.index[result]) for position, result in found.items()}
+    recent = recent[~recent.index.isin([forfeit.row for forfeit in forfeits])]
+    awarded = [Listing.numbered(forfeit.series, panel.team_lookup) for forfeit in forfeits]
+    found = settled(fixtures, [*Listing.of_rows(recent), *awarded], strict=True)
+    rows = dict(enumerate(recent.index.tolist()))
+    return {position: rows.get(result) for position, result in found.items()}
 
 
 def _start(played_at: datetime, entry: Entry) -> datetime:

@@ -9,7 +9,7 @@ from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.ingest.first_use import open_contents
-from spikerate.results.build import build_panel
+from spikerate.results.build import roll_call
 from spikerate.results.edits import additions, odd_dates
 from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import described
@@ -18,7 +18,6 @@ from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
 from spikerate.results.store import changes, database, history, results
 from spikerate.results.store.changes import Change
-from spikerate.results.tables import to_records
 
 
 class Reversal(NamedTuple):
@@ -49,18 +48,19 @@ def merge_teams(dataset: str, name: str, into: str) -> Change:
 
 
 def record_merge(connection: database.Connection, name: str, into: str) -> Change:
-    tables = results.read_tables(connection)
+    stored = results.read_series(connection)
     merged = changes.merges(changes.read_changes(connection))
-    panel = build_panel(tables, merged)
+    panel = roll_call(stored, merged)
     pair = name, into = panel.teams[panel.find_team(name)], panel.teams[panel.find_team(into)]
-    after = build_panel(tables, [*merged, pair])
+    after = roll_call(stored, [*merged, pair])
     if len(after.teams) == len(panel.teams):
         raise SpikerateError(
             f"{name} and {into} are one team already, or their ids keep them apart."
         )
-    if len(after.series) < len(panel.series):
+    lost = set(panel.series["series_id"]) - set(after.series["series_id"])
+    if any(series.maps and series.series_id in lost for series in stored):
         raise SpikerateError(f"{name} and {into} have played each other, so they are two teams.")
-    outcome = rejoined(to_records(tables), [*merged, pair])
+    outcome = rejoined(stored, [*merged, pair])
     return history.record(connection, "merge", name, [], outcome, terms=Terms(), merged_into=into)
 
 

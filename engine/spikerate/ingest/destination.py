@@ -35,7 +35,7 @@ def dataset_for(table: Table, file_name: str, preferred: str | None = None) -> s
             same_teams = len(teams & names) > _MOST_TEAMS * len(teams)
             files = {home.dataset_name_for(change.name) for change in dataset.changes}
             same_name = home.dataset_name_for(file_name) in {name, *files}
-            waiting = name == preferred and dataset.panel.series.empty
+            waiting = name == preferred and not teams
             # Another league's sheet may well have the same name.
             if same_teams or waiting or (same_name and (not teams or teams & names)):
                 ranked.append((same_teams, same_name, name == preferred, name))
@@ -64,5 +64,5 @@ def _own_teams(dataset: Contents) -> set[str]:
     series = dataset.panel.series
     own = series[series["source"] == SHEET] if dataset.published else series
     played = (dataset.panel.teams[team] for team in {*own["team1"], *own["team2"]})
-    listed = (name for fixture in dataset.fixtures for name in (fixture.team1, fixture.team2))
+    listed = (name for fixture in dataset.unplayed for name in (fixture.team1, fixture.team2))
     return set(map(fold, (*played, *listed)))

@@ -3,18 +3,20 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
 from spikerate.common.dates import now
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.words import counted
 from spikerate.ingest.changes import record_merge
 from spikerate.ingest.first_use import open_contents
 from spikerate.query.contents import Contents
 from spikerate.query.upcoming import freeze
-from spikerate.results.build import panel_of
+from spikerate.results.build import roll_call
 from spikerate.results.edits import additions
 from spikerate.results.edits import odd_dates as dating
 from spikerate.results.edits.additions import Terms
@@ -24,6 +26,7 @@ from spikerate.results.edits.unread_rows import as_unread
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.doubts import Doubt
 from spikerate.results.identity.lookalikes import lookalikes
+from spikerate.results.identity.short_names import offers
 from spikerate.results.records import Reading, Series
 from spikerate.results.store import changes, database, history, patches, results
 
@@ -63,6 +66,10 @@ class Imported(NamedTuple):
         What a row of the sheet is, the header that became each field, and the other headers.
     doubts
         Series that may be stored ones or rematches. Nothing is imported until they are answered.
+    forfeits
+        How many were added. They are not among the maps that were `added`.
+    pro_names
+        Short names in scrims that are still open, each beside the pro team that it may stand for.
     """
 
     dataset: str
@@ -84,6 +91,8 @@ class Imported(NamedTuple):
     columns: Mapping[str, str] = {}
     unused: Sequence[str] = ()
     doubts: Sequence[Doubt] = ()
+    forfeits: int = 0
+    pro_names: Sequence[tuple[str, str]] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
@@ -102,6 +111,7 @@ class _Past(NamedTuple):
     merges: Merges = ()
     namesakes: Sequence[int] = ()
     edits: Edits = ()
+    names: Mapping[str, str] = {}
 
 
 def add_reading(
@@ -113,6 +123,7 @@ def add_reading(
     merges: Sequence[tuple[str, str]] = (),
     update: Which = False,
     rematches: Which | None = None,
+    pro_names: Which | None = None,
     keep_odd_dates: bool = False,
     choices: Mapping[str, Any] | None = None,
     dry_run: bool = False,
@@ -120,14 +131,15 @@ def add_reading(
     """Store what is new under a change named `label`, then any `merges` of names, all or nothing.
 
     `update` says which corrections to apply, and `rematches` which doubts are other matches than the
-    stored ones. `choices` say how the file was read, and are kept for the next one.
+    stored ones. `pro_names` says which short names are the pro teams that they are offered as.
+    `choices` say how the file was read, and are kept for the next one.
     """
     path = destination(dataset, copy_of)
     base = open_contents(copy_of) if copy_of and not path.exists() else None
     if copy_of and not base:
         reading = reading._replace(problems=[_not_copied(dataset, copy_of), *reading.problems])
     copied = [_unbatched(series) for series in stored_series(base.path)] if base else []
-    work_out = partial(_worked_out, reading, dataset, update, rematches, keep_odd_dates)
+    work_out = partial(_worked_out, reading, dataset, update, rematches, pro_names, keep_odd_dates)
     if dry_run:
         if not path.exists():
             return work_out(_Past(copied, 1, changes.merges(base.changes if base else ())))[0]
@@ -207,6 +219,7 @@ def _past(connection: database.Connection, label: str) -> _Past:
         changes.merges(made),
         [change.number for change in every if change.name.casefold() == label.casefold()],
         history.read_edits(connection),
+        history.read_names(connection),
     )
 
 
@@ -239,6 +252,7 @@ def _worked_out(
     dataset: str,
     update: Which,
     rematches: Which | None,
+    pro_names: Which | None,
     keep_odd_dates: bool,
     past: _Past,
 ) -> tuple[Imported, list[Series], Terms, list[Series]]:
@@ -257,7 +271,14 @@ def _worked_out(
     add = partial(
         additions.add, stored, incoming, past.batch, merges, update=bool(update), edits=past.edits
     )
-    terms = Terms(past.namesakes, [*reading.unread, *as_unread(late + strays)])
+    offered, names, confirmed = offers(incoming, stored, merges, past.names), dict(past.names), []
+    if pro_names is not None:
+        agreed = _answers(pro_names, len(offered), "short name")
+        confirmed = list(compress(offered, agreed))
+        names |= {fold(name): name for name, _ in offered}
+        names |= {fold(name): team for name, team in confirmed}
+        offered = []
+    terms = Terms(past.namesakes, [*reading.unread, *as_unread(late + strays)], names=names)
     done = add(terms=terms)
     # The answers about rematches decide what corrections there are.
     if rematches is not None and (answers := _answers(rematches, len(done.doubts), "question")):
@@ -271,20 +292,25 @@ def _worked_out(
         done = add(terms=terms)
     problems += done.problems
     waiting = sum(each.new is not None and not each.applied for each in done.corrections)
-    alike, joined = _names(stored, done, merges) if done.added else ([], [])
+    alike, joined = _names(stored, done, merges) if done.added or done.fixtures else ([], [])
+    asked = {*names, *(fold(name) for name, _ in offered)}
+    spelt = {team for _, team in confirmed}
+    maps = [played for series in done.added for played in series.maps]
     report = Imported(
         dataset,
-        added=sum(len(series.maps) for series in done.added),
+        added=sum(not played.forfeit for played in maps),
+        forfeits=sum(played.forfeit for played in maps),
+        pro_names=offered,
         skipped=done.repeated + waiting + sum(problem.skipped for problem in problems),
         repeated=done.repeated,
         problems=problems,
-        lookalikes=alike,
+        lookalikes=[pair for pair in alike if fold(pair[0]) not in asked],
         sample=done.added[:_SAMPLE],
         corrections=done.corrections,
         updated=sum(each.applied for each in done.corrections),
         doubts=done.doubts,
         fixtures=done.fixtures,
-        joined=joined,
+        joined=[*confirmed, *(pair for pair in joined if pair[0] not in spelt)],
         odd_dates=sum(len(series.maps) for series in strays),
         changed=bool(done.added)
         or set(map(_unbatched, stored)) != set(map(_unbatched, done.series)),
@@ -311,14 +337,15 @@ def _names(
     stored: list[Series], done: additions.Added, merges: Merges
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """New teams that look like others, and the file's names that count as a pro team."""
-    panel = panel_of(done.series, merges)
+    panel = roll_call(done.series, merges)
     written = {series.series_id: series for series in done.series if series.maps}
     number, pro = dict[str, int](), set[int]()
     for key, *teams in panel.series[["series_id", "team1", "team2"]].to_numpy().tolist():
-        number.update(zip((written[key].team1, written[key].team2), teams, strict=True))
-        if not written[key].typed:
-            pro.update(teams)
-    old = {number.get(name) for s in stored if s.maps for name in (s.team1, s.team2)}
+        if series := written.get(key):
+            number.update(zip((series.team1, series.team2), teams, strict=True))
+            pro.update(() if series.typed else teams)
+    before = {name for s in stored for name in (s.team1, s.team2)}
+    old = {number.get(name, panel.team_lookup.get(fold(name))) for name in before}
     typed = dict.fromkeys(name for s in done.added if s.typed for name in (s.team1, s.team2))
     joined = [(name, panel.teams[number[name]]) for name in typed if number.get(name) in pro]
     return lookalikes(panel, [team for team in range(len(panel.teams)) if team not in old]), joined

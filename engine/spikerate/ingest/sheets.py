@@ -5,6 +5,7 @@ from pathlib import Path
 
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
@@ -13,7 +14,7 @@ from spikerate.ingest.first_use import open_contents
 from spikerate.ingest.imports import Imported, Which, add_reading, last_choices, stored_series
 from spikerate.query.contents import Contents
 from spikerate.results.build import settled
-from spikerate.results.identity.aliases import Merges
+from spikerate.results.identity.aliases import Merges, merged_names
 from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series
 from spikerate.results.sheets import Choices, fields, read_sheet
@@ -29,30 +30,34 @@ def import_results(
     encoding: str | None = None,
     team: str | None = None,
     shape: str | None = None,
+    scrims: bool | None = None,
     copy_of: str | None = None,
     dry_run: bool = False,
     update: Which = False,
     rematches: Which | None = None,
+    pro_names: Which | None = None,
     keep_odd_dates: bool = False,
 ) -> Imported:
     """Add a file's maps to a dataset, by default one named after the file.
 
     `columns` maps a field of the import format to the file's own header. `team` is team 1 of a
     sheet that names only opponents. `shape` says what a row is: a map, series, team, player or
-    round. The dataset remembers these for the next version of the sheet. A new dataset starts as a
+    round. `scrims=True` marks every row as a scrim. The dataset remembers these for the next
+    version of the sheet. A new dataset starts as a
     `copy_of` another if one is named. A text file's `encoding` is detected unless it is given.
     `keep_odd_dates` accepts results years from the rest.
 
     `update=True` applies the corrections, except those that would take back an edit made by hand.
     A file with `doubts` is refused until `rematches` says which are other matches than the stored
     ones. Both also take a list of numbers, which count a dry run's `corrections` or `doubts` from 1.
+    So does `pro_names`, which confirms the pro teams that short names in scrims are offered as.
     """
     upload = Upload.of(file, RESULTS, encoding)
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
     last = last_choices(name)
     headers = {**last.get("columns", {}), **(columns or {})}
     table = read_table(upload, fields.FIELDS, RESULTS, headers)
-    choices = Choices(dict(columns or {}), date_order, team, shape).over(last, table)
+    choices = Choices(dict(columns or {}), date_order, team, shape, scrims=scrims).over(last, table)
     sheet = read_sheet(table, choices)
     stored = open_contents(name) if dataset is None and home.dataset_path(name).exists() else None
     if stored and is_another_league(stored, sheet.reading.series):
@@ -70,6 +75,7 @@ def import_results(
         copy_of=copy_of,
         update=update,
         rematches=rematches,
+        pro_names=pro_names,
         keep_odd_dates=keep_odd_dates,
         choices=choices._asdict(),
         dry_run=dry_run,
@@ -84,11 +90,12 @@ def export_results(dataset: Contents, file: Path) -> int:
     stored, merges = stored_series(dataset.path), changes.merges(dataset.changes)
     results = settled(stored, merges)
     save_table(fields.to_table([*results, *_fixtures(stored, results, merges)]), file)
-    return sum(len(series.maps) for series in results)
+    return sum(not played.forfeit for series in results for played in series.maps)
 
 
 def _fixtures(stored: list[Series], results: list[Series], merges: Merges) -> list[Series]:
     """Under the names that their teams have in the settled `results`."""
+    kept = merged_names(merges, {fold(name) for s in stored for name in (s.team1, s.team2)})
     teams, as_stored = Teams(stored, merges), {s.series_id: s for s in stored if s.maps}
     names: dict[str, str] = {}
     for series in results:
@@ -96,6 +103,9 @@ def _fixtures(stored: list[Series], results: list[Series], merges: Merges) -> li
         names |= {first: series.team1, second: series.team2}
     listed = ((series, *teams.of(series)) for series in stored if not series.maps)
     return [
-        series._replace(team1=names.get(one, series.team1), team2=names.get(other, series.team2))
+        series._replace(
+            team1=names.get(one) or kept.get(fold(series.team1), series.team1),
+            team2=names.get(other) or kept.get(fold(series.team2), series.team2),
+        )
         for series, one, other in listed
     ]

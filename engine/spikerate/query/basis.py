@@ -61,6 +61,8 @@ def source_line(dataset: Contents, as_of: date | None = None, *, what_if: bool =
     """The date and origin of the results, short enough to print on a chart."""
     origins = {home.DEMO: "simulated", "import": "imported"}
     origin = " + ".join(dict.fromkeys(origins.get(name, "VLR.gg") for name in dataset.sources))
+    if dataset.panel.series.empty:
+        return f"{origin} fixtures, with no result yet"
     line = f"{origin} results{_up_to(dataset.known(as_of).last_day)}"
     return f"{line}, with WHAT-IF ROSTERS" if what_if else line
 

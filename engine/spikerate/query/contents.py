@@ -1,6 +1,6 @@
 """What a dataset's file holds, read once for each state of the file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -9,10 +9,13 @@ from typing import Self
 from spikerate.common import home
 from spikerate.common.cache.memory import forget_all, kept
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.words import counted
 from spikerate.jobs.stored_fits import Fit, stored_fits
 from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
+from spikerate.results.events.forfeits import Forfeit, forfeits_in
+from spikerate.results.identity.aliases import Merges, merged_names
 from spikerate.results.official import (
     has_imports,
     official_entries,
@@ -43,6 +46,7 @@ class Contents:
     changes: tuple[Change, ...] = field(compare=False)
     undone: tuple[Change, ...] = field(compare=False)
     fixtures: tuple[Series, ...] = field(compare=False)
+    forfeits: tuple[Forfeit, ...] = field(compare=False)
     scrim_maps: int = field(compare=False)
     scrim_weight: float = field(compare=False)
     entries: tuple[Entry, ...] = field(compare=False)
@@ -98,6 +102,18 @@ class Contents:
             return f"{held} At a weight of 0, scrims are left out of every count and forecast."
         return f"{held} A scrim counts for {self.scrim_weight:g} of an official match."
 
+    @property
+    def unplayed(self) -> list[Series]:
+        """The fixtures and the forfeits, whose teams and events the panel may not know."""
+        return [*self.fixtures, *(forfeit.series for forfeit in self.forfeits)]
+
+    @property
+    def lack(self) -> str:
+        """What to say of it while nothing has been played."""
+        counts = {"fixture": len(self.fixtures), "forfeit": len(self.forfeits)}
+        held = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        return f"holds no results to rate teams by, only {held}" if held else "holds no results"
+
     def known(self, as_of: date | None) -> Panel:
         """The results from before that day."""
         if as_of and not self.panel.dated:
@@ -105,12 +121,12 @@ class Contents:
                 f"The results in {self.name!r} have no dates, so there is no 'as of'. Leave it out."
             )
         panel = self.panel.before(as_of)
+        if self.panel.series.empty:
+            raise SpikerateError(f"The dataset {self.name!r} {self.lack}. Import some.")
         if panel.series.empty:
             raise SpikerateError(
                 f"Nothing was played before {as_of}: the results start on "
                 f"{self.panel.first_day}. Choose a later date."
-                if as_of
-                else f"The dataset {self.name!r} holds no results. Import some."
             )
         return panel
 
@@ -144,6 +160,7 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
     weight = float(meta.get("scrim_weight", SCRIM_WEIGHT))
     panel = replace(build_panel(tables, merged, weight), patches=patches)
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
+    named = _naming(panel, merged)
     return Contents(
         name,
         path,
@@ -153,13 +170,24 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         fits,
         made,
         undone,
-        tuple(fixtures_in(tables)),
-        int(tables.maps["series_id"].isin(scrims).sum()),
+        tuple(map(named, fixtures_in(tables))),
+        tuple(each._replace(series=named(each.series)) for each in forfeits_in(tables, panel)),
+        int((tables.maps["series_id"].isin(scrims) & ~tables.maps["forfeit"].astype(bool)).sum()),
         weight,
         entries,
         patches,
         official_only=official,
     )
+
+
+def _naming(panel: Panel, merged: Merges) -> Callable[[Series], Series]:
+    """The panel follows the merges of teams that have played. This follows those of the rest."""
+    kept = merged_names(merged, panel.team_lookup)
+
+    def name(team: str) -> str:
+        return team if fold(team) in panel.team_lookup else kept.get(fold(team), team)
+
+    return lambda series: series._replace(team1=name(series.team1), team2=name(series.team2))
 
 
 def _official_meta(meta: Mapping[str, str], official: Tables) -> dict[str, str]:

@@ -17,8 +17,8 @@ from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
+from spikerate.query.events import named_event
 from spikerate.query.forecasters import forecaster_of
-from spikerate.results.events.catalogue import event_of
 from spikerate.results.events.phases import Meeting
 from spikerate.results.panel import Panel
 
@@ -39,7 +39,7 @@ def plan_of(
     tiebreakers: tuple[str, ...] = VCT,
 ) -> Plan:
     preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
-    found, latest = event_of(contents.panel, contents.fixtures, event), contents.panel.last_day
+    found, latest = named_event(contents, event), contents.panel.last_day
     idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
     plan = recognise(found, as_of, preset, playoffs, over=idle)
     if not plan.is_league or tiebreakers == VCT:
@@ -80,4 +80,4 @@ def days_of(panel: Panel, meetings: Sequence[Meeting]) -> list[date]:
     """The first day, unless nothing came before it, and the day after each day of play."""
     played = sorted({m.played_at.date() for m in meetings if m.played and m.played_at})
     days = [*played[:1], *(day + timedelta(days=1) for day in played)]
-    return [day for day in days if day != panel.first_day]
+    return [day for day in days if panel.first_day and day > panel.first_day]

@@ -13,7 +13,7 @@ from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.scoring.calibration import for_favourite
 from spikerate.common.scoring.metrics import biggest_upsets, given_to_winner
-from spikerate.common.words import listed
+from spikerate.common.words import counted, listed
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.tournament.standings import standings
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
@@ -21,7 +21,13 @@ from spikerate.model.layers import Layers
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
 from spikerate.query.schedule import Match
-from spikerate.results.events.catalogue import Event, events_of, find_event
+from spikerate.results.events.catalogue import (
+    ALL_MATCHES,
+    OTHER_MATCHES,
+    Event,
+    events_of,
+    find_event,
+)
 
 _FINAL = re.compile(r"(grand[ -]?)?finals?", re.IGNORECASE)
 _MOST_LEADERS = 4
@@ -106,9 +112,14 @@ class EventReport:
             )
         if basis := schedule.basis_note(self.results):
             notes.append(basis)
-        if 0 < self.called < len(self.results):
-            uncalled = len(self.results) - self.called
+        forfeits = sum(bool(match.forfeit) for match in self.results)
+        if 0 < self.called < len(self.results) - forfeits:
+            uncalled = len(self.results) - forfeits - self.called
             notes.append(f"Our record leaves out {uncalled:,} series with a draw or no favourite.")
+        if forfeits:
+            notes.append(
+                f"The standings count {counted(forfeits, 'forfeit')}, which no rating or forecast does."
+            )
         if self.results and not self.event.days:
             notes.append("These results have no dates, so no forecast of them can be scored.")
         return notes
@@ -136,6 +147,7 @@ class EventReport:
         phase = next(phase for phase in event.phases if last in phase.meetings)
         if phase.kind == "bracket" and last.winner:
             score = "–".join(map(str, sorted(last.maps or ())[::-1]))
+            score = "by forfeit" if last.forfeit else score
             if _FINAL.fullmatch(last.round) and not event.fixtures:
                 return f"{last.winner} won the final, beating {last.loser} {score}."
             where = f" ({last.round})" if last.round else ""
@@ -152,7 +164,7 @@ class EventReport:
 
 @kept(3)
 def all_events(contents: Contents) -> dict[str, Event]:
-    return events_of(contents.panel, contents.fixtures)
+    return events_of(contents.panel, contents.fixtures, contents.forfeits)
 
 
 def named_event(contents: Contents, typed: str | None) -> Event:
@@ -168,7 +180,7 @@ def backtest_start(contents: Contents, event: Event | None, start: date | None =
     default = default_start(contents.panel)
     if event is None:
         return start or default
-    if not event.days:
+    if not (event.days and event.rows):
         raise SpikerateError(f"{event.name} has no results to score yet. Choose another event.")
     if start and start > event.days[-1]:
         raise SpikerateError(
@@ -198,8 +210,10 @@ def event_report(
 
 @kept(8)
 def _results(contents: Contents, name: str, layers: Layers) -> list[Match]:
-    rows = contents.panel.series.iloc[all_events(contents)[name].rows]
-    return list(schedule.results(contents, rows, layers))
+    event = all_events(contents)[name]
+    played = schedule.results(contents, contents.panel.series.iloc[event.rows], layers)
+    title = None if name in (ALL_MATCHES, OTHER_MATCHES) else name
+    return [schedule.awarded(m, title) if m.row is None else next(played) for m in event.series]
 
 
 def _entry(event: Event) -> dict[str, Any]:

@@ -23,6 +23,8 @@ from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
 from spikerate.query.upcoming import is_coming, predict_fixtures
 from spikerate.results.events.catalogue import find_event as find_among
+from spikerate.results.events.forfeits import Forfeit
+from spikerate.results.events.phases import Meeting
 from spikerate.results.identity.same_match import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
@@ -36,7 +38,8 @@ class Match:
     """A fixture or a result. `date` is in UTC, and is only a day unless it is `timed`.
 
     `models` holds team 1's chance by `bayes`, `elo` and `win_rate`. Its `basis` is today's
-    `forecast`, an entry `frozen` in the ledger, or the `backtest`. With no basis it is empty.
+    `forecast`, an entry `frozen` in the ledger, or the `backtest`. With no basis it is empty,
+    as it is for a series that the teams in `forfeit` gave up.
     """
 
     date: datetime | None
@@ -50,6 +53,14 @@ class Match:
     basis: Literal["forecast", "frozen", "backtest"] | None = None
     frozen_at: datetime | None = None
     score: tuple[int, int] | None = None
+    forfeit: tuple[str, ...] = ()
+
+    @property
+    def scoreline(self) -> str | None:
+        """A forfeit that was given no score reads `W–FF`."""
+        if self.forfeit and self.score == (0, 0):
+            return "–".join("FF" if t in self.forfeit else "W" for t in (self.team1, self.team2))
+        return "{}–{}".format(*self.score) if self.score else None
 
     @property
     def p(self) -> float | None:
@@ -57,6 +68,8 @@ class Match:
 
     @property
     def winner(self) -> str | None:
+        if self.forfeit:
+            return next((t for t in (self.team1, self.team2) if t not in self.forfeit), None)
         if not self.score or self.score[0] == self.score[1]:
             return None
         return self.team1 if self.score[0] > self.score[1] else self.team2
@@ -71,6 +84,8 @@ class Match:
     @property
     def outcome(self) -> str:
         """How the forecast of a result did, in a word or two."""
+        if self.forfeit:
+            return "Double forfeit" if self.forfeit[1:] else "Forfeit"
         if self.p is None or not self.score:
             return ""
         if self.winner is None:
@@ -104,9 +119,12 @@ class Schedule:
     def summary(self) -> str:
         if self.upcoming:
             first = self.upcoming[0]
-            p, teams = first.models["bayes"].p, (first.team1, first.team2)
-            favourite, other = teams if p >= 0.5 else teams[::-1]
-            said = f"Next up, {favourite} has a {sides(p)[p < 0.5]} chance of beating {other}."
+            p, teams = first.p, (first.team1, first.team2)
+            if p is None:
+                said = f"Next up, {' v '.join(teams)}. Chances need at least one played result."
+            else:
+                favourite, other = teams if p >= 0.5 else teams[::-1]
+                said = f"Next up, {favourite} has a {sides(p)[p < 0.5]} chance of beating {other}."
             count = len(self.upcoming)
             return f"{said} {count:,} matches are scheduled." if count > 1 else said
         said = "No match is scheduled"
@@ -175,6 +193,7 @@ def schedule(
     panel, time = contents.panel, now()
     upcoming, awaiting = to_come(contents, layers, scenario)
     played = panel.series[panel.official]
+    unplayed = {f: _of_forfeit(f, panel) for f in contents.forfeits if f.row is None}
     days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
     quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
     off_season = quiet and not (upcoming or event or team)
@@ -185,6 +204,7 @@ def schedule(
     if event:
         key = fold_title(find_event(contents, event))
         played = played[played["event"].map(fold_title, na_action="ignore") == key]
+        unplayed = {f: m for f, m in unplayed.items() if fold_title(m.event or "") == key}
         if not off_season:
             upcoming, awaiting = (
                 [m for m in each if fold_title(m.event or "") == key]
@@ -194,12 +214,16 @@ def schedule(
         name = find_team(contents, team)
         number = panel.team_lookup.get(fold(name))
         played = played[(played["team1"] == number) | (played["team2"] == number)]
+        unplayed = {f: m for f, m in unplayed.items() if name in (m.team1, m.team2)}
         upcoming, awaiting = (
             [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
             for each in (upcoming, awaiting)
         )
     latest = played if event else played.iloc[-_LATEST:]
-    recent = list(results(contents, latest[::-1], layers))
+    first = latest.index[0] if len(latest) < len(played) else -1
+    placed = [(f.place, match) for f, match in unplayed.items() if f.place > first]
+    placed += zip(latest.index, results(contents, latest, layers), strict=True)
+    recent = [match for _, match in sorted(placed, key=lambda each: each[0])][::-1]
     return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
 
 
@@ -228,7 +252,7 @@ def next_match(
 def events(contents: Contents) -> list[str]:
     """Those with fixtures, then the others from the latest. A result's spelling is preferred."""
     played = list(contents.panel.series["event"].dropna()[::-1].unique())
-    names = [*(fixture.event for fixture in contents.fixtures if fixture.event), *played]
+    names = [*(series.event for series in contents.unplayed if series.event), *played]
     return list({fold_title(name): name for name in names}.values())
 
 
@@ -237,8 +261,8 @@ def find_event(contents: Contents, typed: str) -> str:
 
 
 def newcomers(contents: Contents) -> list[str]:
-    """The teams that have a fixture and no result."""
-    names = {fold(name): name for f in contents.fixtures for name in (f.team1, f.team2)}
+    """The teams that have a fixture or a forfeit, and have not played."""
+    names = {fold(name): name for f in contents.unplayed for name in (f.team1, f.team2)}
     return [name for key, name in names.items() if key not in contents.panel.team_lookup]
 
 
@@ -259,6 +283,18 @@ def listed(fixture: Series, panel: Panel) -> Match:
     return Match(when, timed, fixture.event, fixture.stage, team1, team2, fixture.best_of, {})
 
 
+def awarded(meeting: Meeting, event: str | None) -> Match:
+    """A series with the score and the winner that its league gave it."""
+    when = meeting.played_at
+    heading = when, has_time(when), event, meeting.stage, *meeting.teams, meeting.best_of
+    return Match(*heading, {}, score=meeting.maps, forfeit=meeting.forfeit)
+
+
+def _of_forfeit(forfeit: Forfeit, panel: Panel) -> Match:
+    named = listed(forfeit.series, panel)
+    return awarded(forfeit.meeting(named.team1, named.team2), named.event)
+
+
 @kept(4)
 def _forecast(
     contents: Contents,
@@ -268,6 +304,8 @@ def _forecast(
     today: date,
 ) -> list[Match]:
     """`today` is here for the cache: a fixture with no date is forecast for the present day."""
+    if contents.panel.series.empty:
+        return [listed(fixture, contents.panel) for fixture in coming]
     return [
         replace(
             listed(fixture, contents.panel),
@@ -285,10 +323,9 @@ def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[
     if panel.dated and len(rows):
         first = len(tuning_past(panel, rows["played_at"].min().date()).series)
         replayed = _walk_forward(panel, first, layers)
-    frozen = {
-        e["series"]: e
-        for e in grade(contents.entries, panel, contents.fixtures).graded.to_dict("records")
-    }
+    graded = grade(contents.entries, panel, contents.fixtures, contents.forfeits).graded
+    frozen = {entry["series"]: entry for entry in graded.to_dict("records")}
+    in_part = {forfeit.row: forfeit for forfeit in contents.forfeits}
     for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
         when = row["played_at"].to_pydatetime() if panel.dated else None
         event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))
@@ -303,7 +340,9 @@ def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[
             models={},
             score=(row["wins1"], row["wins2"]),
         )
-        if entry := frozen.get(number):
+        if number in in_part:
+            match = _of_forfeit(in_part[number], panel)
+        elif entry := frozen.get(number):
             turned = panel.team_lookup[fold(entry["team1"])] != row["team1"]
             said = {m: Chance(1 - entry[p] if turned else entry[p]) for m, p in CHANCES.items()}
             at = entry["frozen_at"].to_pydatetime()

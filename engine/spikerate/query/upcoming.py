@@ -111,7 +111,7 @@ def freeze(dataset: str) -> int:
     entries: list[Entry] = []
     with database.writing(whole.path) as connection:
         frozen, time = ledger.read_entries(connection), now()
-        numbers = _match_numbers(frozen, coming, whole.panel)
+        numbers = _match_numbers(frozen, coming, whole)
         for view, said in forecasts:
             seen = (e for e in (*frozen, *entries) if not (e.private and view.official_only))
             latest = {e.match: e._replace(frozen_at=time, private=False) for e in seen}
@@ -130,12 +130,14 @@ def _not_begun(contents: Contents) -> list[Series]:
     return [fixture for fixture in contents.fixtures if _start(fixture) > now()]
 
 
-def _match_numbers(frozen: list[Entry], coming: list[Series], panel: Panel) -> dict[Series, int]:
+def _match_numbers(
+    frozen: list[Entry], coming: list[Series], contents: Contents
+) -> dict[Series, int]:
     """A fixture that has moved, either way, keeps the number that it had. Others get the next."""
     latest = list({entry.match: entry for entry in frozen}.values())
-    played = results_of([entry.fixture for entry in latest], panel)
+    played = results_of([entry.fixture for entry in latest], contents.panel, contents.forfeits)
     waiting = [entry for position, entry in enumerate(latest) if position not in played]
-    later = relisted_as(waiting, coming, panel)
+    later = relisted_as(waiting, coming, contents.panel)
     fresh = count(max((entry.match for entry in frozen), default=0) + 1)
     known = {coming[position]: waiting[old].match for old, position in later.items()}
     return defaultdict(lambda: next(fresh), known)

@@ -12,8 +12,8 @@ from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.teams import both, identify
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
-from spikerate.results.records import SCRIM, SIDES, BoxScore, Series
-from spikerate.results.tables import Tables, to_tables
+from spikerate.results.records import SCRIM, SHEET, SIDES, BoxScore, MapResult, Series
+from spikerate.results.tables import Tables, to_tables, without_forfeits
 
 _FIGURES = list(BoxScore._fields[4:])
 _OF_A_SERIES = [
@@ -27,13 +27,28 @@ def panel_of(
     return build_panel(to_tables(records), merges, scrim_weight)
 
 
+def roll_call(records: Iterable[Series], merges: Merges = ()) -> Panel:
+    """A panel for names alone, in which a forfeit or a fixture counts as a map that was played."""
+    listed = (
+        _as_played(s)
+        if s.maps
+        else Series(f"\0{n}", s.played_at, s.team1, s.team2, source=SHEET, maps=(MapResult(1),))
+        for n, s in enumerate(records)
+    )
+    return panel_of(listed, merges)
+
+
+def _as_played(series: Series) -> Series:
+    return series._replace(maps=tuple(played._replace(forfeit=False) for played in series.maps))
+
+
 def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
     """The series in playing order, under the names and regions that their panel gives them.
 
     Names alone then say who is who, as they must in an exported file.
     """
     stored = {series.series_id: series for series in records if series.maps}
-    panel = panel_of(stored.values(), merges)
+    panel = roll_call(stored.values(), merges)
     names = [*panel.players, None]  # NONE is -1
     players = (names[number] for number in panel.box_scores["player"].tolist())
     columns = ("series_id", "team1", "team2", "region1", "region2")
@@ -55,7 +70,8 @@ def settled(records: Iterable[Series], merges: Merges = ()) -> list[Series]:
 
 
 def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM_WEIGHT) -> Panel:
-    """Scrims that weigh nothing are left out, so that not even their dates or line-ups count."""
+    """Forfeits and scrims that weigh nothing are left out, so that not even their dates count."""
+    tables = without_forfeits(tables)
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
     regions, players = Register(spellings(pro_scene.REGIONS)), Register()

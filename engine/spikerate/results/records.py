@@ -38,7 +38,8 @@ class MapResult(NamedTuple):
     """One map. `attack1` counts the rounds that team 1 won on attack, overtime excluded.
 
     `winner` is 0 for a drawn scrim. `batch` is the number of the latest import that held it, if a
-    user added it.
+    user added it. A `forfeit` was not played. It stands for a map or a whole series, its score is
+    the one that the league gave, in rounds or in maps, and its `winner` is 0 if both teams forfeited.
     """
 
     winner: int
@@ -51,6 +52,7 @@ class MapResult(NamedTuple):
     attack2: int | None = None
     defence2: int | None = None
     batch: int | None = None
+    forfeit: bool = False
     box_scores: tuple[BoxScore, ...] = ()
 
     def swapped(self) -> "MapResult":

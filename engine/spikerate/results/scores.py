@@ -1,5 +1,6 @@
 """Which round scores a Valorant map can have."""
 
+MOST_MAPS_WON = 4
 ROUNDS_TO_WIN = 13
 HALF = 12
 

@@ -72,6 +72,25 @@ def fixtures_in(tables: Tables) -> list[Series]:
     return [Series(*row) for row in _rows(tables.fixtures)]
 
 
+def without_forfeits(tables: Tables) -> Tables:
+    """What was really played. The maps that are left of a series are numbered afresh."""
+    forfeit = tables.maps["forfeit"].astype(bool)
+    if not forfeit.any():
+        return tables
+    maps, keys = tables.maps[~forfeit], ["series_id", "number"]
+    maps = maps.assign(played=maps.groupby("series_id").cumcount() + 1)
+    lines = tables.box_scores
+    if len(lines):
+        lines = lines.merge(maps[[*keys, "played"]], on=keys)
+        lines["number"] = lines.pop("played")
+    maps["number"] = maps.pop("played")
+    series, vetoes = (
+        table[table["series_id"].isin(maps["series_id"])]
+        for table in (tables.series, tables.vetoes)
+    )
+    return Tables(series, maps, vetoes, lines, tables.fixtures)
+
+
 def _by_owner(
     table: pd.DataFrame, keys: list[str], kind: Any, *more: Sequence[Any]
 ) -> dict[tuple[Any, ...], tuple[Any, ...]]:

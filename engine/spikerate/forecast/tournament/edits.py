@@ -119,6 +119,9 @@ def with_order(odds: Odds, pairs: Sequence[tuple[int, int]]) -> Tournament:
 def described(result: Result) -> str:
     if not result.played:
         return f"{result.winner} is drawn against {result.loser}"
+    if result.both_lost:
+        return f"{result.winner} and {result.loser} both forfeited"
     level = result.maps and result.maps[0] == result.maps[1]
     score = " {}–{}".format(*result.maps) if result.maps else ""
-    return f"{result.winner} {'drew with' if level else 'beat'} {result.loser}{score}"
+    how = " by forfeit" if result.forfeit else ""
+    return f"{result.winner} {'drew with' if level else 'beat'} {result.loser}{score}{how}"

@@ -116,7 +116,13 @@ def _result(meeting: Meeting) -> Result:
     (one, other), (won, lost) = meeting.teams[::way], meeting.maps[::way]
     rounds = meeting.rounds and (meeting.rounds[::way][0], meeting.rounds[::way][1])
     day = meeting.played_at.date() if meeting.played_at else None
-    return Result(one, other, maps=(won, lost), rounds=rounds, rated=day is None, date=day)
+    result = Result(one, other, maps=(won, lost), rounds=rounds, rated=day is None, date=day)
+    if not meeting.forfeit:
+        return result
+    unscored = None if meeting.winner else (0, 0)
+    return result._replace(
+        maps=result.maps if meeting.winner and won > lost else unscored, forfeit=True
+    )
 
 
 def _length(meetings: Sequence[Meeting]) -> int:

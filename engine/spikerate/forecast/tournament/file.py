@@ -38,6 +38,7 @@ _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
 _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)
 _RESULT_KEYS: dict[str, type] = {
     **{"winner": str, "loser": str, "date": object, "rated": bool, "what_if": bool},
+    "forfeit": bool,
     **dict.fromkeys(["maps", "rounds"], list),
 }
 
@@ -155,7 +156,8 @@ def _entries(pairings: list[Any], results: list[Any]) -> tuple[Result, ...]:
         for key, most in (("maps", LONGEST), ("rounds", _MOST_ROUNDS)):
             score = tuple(result.get(key, (1, 0)))
             counts = len(score) == 2 and all(type(n) is int and 0 <= n <= most for n in score)
-            if not counts or (key == "maps" and score[0] < max(score[1], 1)):
+            least = 0 if result.get("forfeit") else 1
+            if not counts or (key == "maps" and score[0] < max(score[1], least)):
                 raise SpikerateError(
                     f"Result {number + 1} has {key} = {list(score)}. Give the winner's count and "
                     "then the loser's, as in maps = [2, 1]."

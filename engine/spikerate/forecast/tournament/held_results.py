@@ -40,7 +40,9 @@ def held(
     panel: Panel, teams: Sequence[int], entries: Sequence[Entry], state: State
 ) -> dict[int, date | None]:
     """The day of the series that each held entry is, by its position among the `entries`."""
-    results = {number: entry for number, entry in enumerate(entries) if entry.played}
+    results = {
+        number: entry for number, entry in enumerate(entries) if entry.played and not entry.forfeit
+    }
     if not results or panel.series.empty:
         return {}
     series, dated = _series(panel, teams), [n for n, entry in results.items() if entry.date]

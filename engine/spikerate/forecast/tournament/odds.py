@@ -95,7 +95,9 @@ class Odds:
             raise SpikerateError(f"Choose 100 to {MOST_RUNS:,} runs, and a seed of 0 or more.")
         matches = self.state.matches_of(self.entries)
         new = [
-            (self.entries[n], match.best_of) for n, match in matches.items() if n not in self.rated
+            (self.entries[n], match.best_of)
+            for n, match in matches.items()
+            if n not in self.rated and not self.entries[n].forfeit
         ]
         strengths = updated(self.forecaster.strengths(self.teams), new)
         draws = min(_MOST_DRAWS, self._affordable // 2)

@@ -178,12 +178,16 @@ def _ranks(table: Standings, attempt: _Attempt) -> list[int]:
     results = [attempt.entries[match] for match in table.matches]
     row = {attempt.known[slot]: number for number, slot in enumerate(table.pot)}
     games = [
-        Game(row.get(r.winner, OUTSIDE), row.get(r.loser, OUTSIDE), *np.array(r.leads)[:, None])
+        Game(
+            row.get(r.winner, OUTSIDE), row.get(r.loser, OUTSIDE), *np.array(r.leads)[:, None]
+        )._replace(both_lost=r.both_lost)
         for r in results
     ]
     rules = []
     for rule in table.tiebreakers:
-        if counts(rule) != "series" and not all(getattr(r, counts(rule)) for r in results):
+        if counts(rule) != "series" and not all(
+            r.forfeit or getattr(r, counts(rule)) for r in results
+        ):
             break
         rules.append(rule)
     return list(ahead_of(len(row), games, rules)[:, 0].tolist())

@@ -107,8 +107,11 @@ def _rank(
     rng: np.random.Generator,
 ) -> None:
     row, runs = {slot: number for number, slot in enumerate(table.pot)}, len(slots[0])
+    void = {match for match, entry in state.entries.items() if entry.both_lost}
     games = [
-        Game(row.get(m.sides[0], OUTSIDE), row.get(m.sides[1], OUTSIDE), *leads[m])
+        Game(row.get(m.sides[0], OUTSIDE), row.get(m.sides[1], OUTSIDE), *leads[m])._replace(
+            both_lost=m in void
+        )
         for m in table.matches
     ]
     merit = ahead_of(len(row), games, table.tiebreakers, runs) + rng.random((len(row), runs))

@@ -63,7 +63,7 @@ def _bracket(phase: Phase) -> Iterator[dict[str, object]]:
 
     def lasted(team: str) -> tuple[bool, int]:
         position, meeting = last.get(team, (0, None))
-        if meeting and meeting.loser == team and not records[team]["to_play"]:
+        if meeting and team in meeting.losers and not records[team]["to_play"]:
             return True, -position
         return False, records[team]["losses"]
 
@@ -74,6 +74,8 @@ def _bracket(phase: Phase) -> Iterator[dict[str, object]]:
 
 def _told(team: str, meeting: Meeting) -> str:
     verb = "Beat" if meeting.winner == team else "Lost to" if meeting.winner else "Drew with"
+    if team in meeting.forfeit:
+        verb = "Forfeited against"
     told = f"{verb} {meeting.teams[meeting.team1 == team]}"
     return f"{told}, {meeting.round}" if meeting.round else told
 
@@ -97,7 +99,8 @@ def _records(teams: Sequence[str], meetings: Sequence[Meeting]) -> dict[str, dic
             record["played" if meeting.maps else "to_play"] += 1
             if meeting.maps:
                 won, lost = meeting.maps[side], meeting.maps[1 - side]
-                record["wins" if won > lost else "losses" if won < lost else "draws"] += 1
+                otherwise = "losses" if team in meeting.losers else "draws"
+                record["wins" if team == meeting.winner else otherwise] += 1
                 record["maps_won"] += won
                 record["maps_lost"] += lost
             if meeting.rounds:
@@ -112,4 +115,6 @@ def _games(teams: Sequence[str], meetings: Sequence[Meeting]) -> Iterator[Game]:
         one, other = (rows.get(team, OUTSIDE) for team in meeting.teams)
         if meeting.maps and (one, other) != (OUTSIDE, OUTSIDE):
             maps, rounds = (a - b for a, b in (meeting.maps, meeting.rounds or (0, 0)))
-            yield Game(one, other, *np.array([[np.sign(maps)], [maps], [rounds]], np.int32))
+            series = (meeting.team2 in meeting.losers) - (meeting.team1 in meeting.losers)
+            leads = np.array([[series], [maps], [rounds]], np.int32)
+            yield Game(one, other, *leads)._replace(both_lost=len(meeting.losers) == 2)

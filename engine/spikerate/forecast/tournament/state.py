@@ -20,6 +20,7 @@ class Outcome(NamedTuple, Generic[Team]):
     `maps` and `rounds` give the winner's count first, and level maps are a draw. A result that is
     `rated` is taken to be in the ratings already. Pairings stand in bracket order unless marked
     `anywhere`. A `what_if` counts even as of a day before the same result really happened.
+    A `forfeit` says nothing of strength, and with level maps it is a loss for both teams.
     """
 
     winner: Team
@@ -31,6 +32,11 @@ class Outcome(NamedTuple, Generic[Team]):
     anywhere: bool = False
     date: datetime.date | None = None
     what_if: bool = False
+    forfeit: bool = False
+
+    @property
+    def both_lost(self) -> bool:
+        return self.forfeit and not self.leads[0]
 
     @property
     def leads(self) -> tuple[int, int, int]:

@@ -25,6 +25,7 @@ class Game(NamedTuple):
     series: Ints
     maps: Ints
     rounds: Ints
+    both_lost: bool = False
 
 
 def parse_tiebreakers(typed: Iterable[object]) -> tuple[str, ...]:
@@ -52,8 +53,9 @@ def ahead_of(teams: int, games: Sequence[Game], tiebreakers: Sequence[str], runs
     """
     points = np.zeros((teams + 1, runs), np.int32)  # the last row collects what is OUTSIDE
     for game in games:
-        points[game.one] += 1 + game.series
-        points[game.other] += 1 - game.series
+        if not game.both_lost:
+            points[game.one] += 1 + game.series
+            points[game.other] += 1 - game.series
     rank = _beaten(points[:-1])
     for rule in tiebreakers:
         gain = np.zeros_like(points)

@@ -43,7 +43,7 @@ def match_list(
         {
             "start": _start(match, zone),
             "team1": match.team1,
-            "score": "{}–{}".format(*match.score) if match.score else None,
+            "score": match.scoreline,
             "team2": match.team2,
             "p": match.p,
             "best_of": None if match.score else match.best_of,

@@ -86,7 +86,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
         matches=listed.answer(matches, UTC),
         events=reports,
         all_events=len(events),
-        ledger=grade(dataset.entries, panel, dataset.fixtures),
+        ledger=grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits),
         backtest=_backtest(panel, layers),
         picker=picker,
     )

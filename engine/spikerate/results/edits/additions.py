@@ -21,6 +21,7 @@ from spikerate.results.identity.same_match import (
     same_heading,
     same_occasion,
 )
+from spikerate.results.identity.short_names import spelt_out
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import MapResult, Series, Unread
 
@@ -30,12 +31,14 @@ class Terms(NamedTuple):
 
     `namesakes` are the numbers of earlier imports of a file of this name.
     `rematches` answers each `Doubt`, by its position, and `applied` each `Correction`, by its key.
+    `names` are the short names in scrims that have been settled, by this import or an earlier one.
     """
 
     namesakes: Sequence[int] = ()
     unread: Sequence[Unread] = ()
     rematches: Mapping[int, bool] = {}
     applied: Mapping[str, bool] = {}
+    names: Mapping[str, str] = {}
 
 
 _UNTOLD = Terms()
@@ -72,6 +75,8 @@ def add(
     do not answer, unless they would take back one of the user's `edits`. An import that version 0.2
     made has no terms, and is taken in as it was then.
     """
+    if terms and terms.names:
+        stored, incoming, *edits = (spelt_out(s, terms.names) for s in (stored, incoming, *edits))
     book = _Book(stored, incoming, merges, batch, update, terms or _UNTOLD)
     refused = [series for series in incoming if len(set(book.teams.of(series))) == 1]
     book.problems += map(_against_itself, refused)

@@ -51,7 +51,10 @@ def described(series: Series) -> str:
     result = ("drew with", "beat", "lost to")[played.winner]
     result = result if played.score1 is None else f"{played.score1}-{played.score2}"
     where = f" on {played.map_name}" if played.map_name else ""
-    return f"{day}{series.team1} {result} {series.team2}{where}"
+    if played.forfeit and not played.winner:
+        return f"{day}{series.team1} and {series.team2} both forfeited{where}"
+    how = " by forfeit" if played.forfeit else ""
+    return f"{day}{series.team1} {result} {series.team2}{where}{how}"
 
 
 def with_teams(series: Series, team1: str, team2: str) -> Series:
@@ -73,7 +76,7 @@ def with_score(series: Series, score1: int | None, score2: int | None) -> Series
         return series
     if score1 is None or score2 is None:
         raise SpikerateError("One score is missing. Give both.")
-    if not is_possible(score1, score2, series.kind == SCRIM):
+    if not (played.forfeit or is_possible(score1, score2, series.kind == SCRIM)):
         raise SpikerateError(f"No map can end {score1}-{score2}. Correct the score.")
     winner = 0 if score1 == score2 else 1 if score1 > score2 else 2
     no_sides: dict[str, Any] = dict.fromkeys(SIDES)
@@ -84,7 +87,7 @@ def with_score(series: Series, score1: int | None, score2: int | None) -> Series
 def differences(old: Series, new: Series, *, other_teams: bool) -> tuple[str, ...]:
     """What both state, and state differently. Against a publisher's map only the result counts."""
     before, after = _facts(old), _facts(new)
-    compared = before if old.typed == new.typed else ("winner", "score")
+    compared = before if old.typed == new.typed else ("winner", "score", "forfeit")
     found = [name for name in compared if _clash(before[name], after[name])]
     undated = (series._replace(series_id="~", team1_id=None) for series in (old, new))
     moved = not same_occasion(old, new, alike=True) and not same_occasion(*undated)
@@ -99,6 +102,7 @@ def _facts(series: Series) -> dict[str, Any]:
         "map": played.map_name,
         "winner": played.winner,
         "score": None if played.score1 is None else (played.score1, played.score2),
+        "forfeit": played.forfeit and (played.score1, played.score2),
         "picked_by": played.picked_by,
         "sides": None if played.attack1 is None else tuple(getattr(played, s) for s in SIDES),
         "players": ", ".join(line.player for line in lines if line.player) or None,
@@ -117,7 +121,7 @@ def _clash(old: object, new: object) -> bool:
 def _detail(series: Series, field: str) -> str:
     if field == "date":
         return f"at {series.played_at:%H:%M}" if has_time(series.played_at) else ""
-    if field in ("teams", "map", "winner", "score"):
+    if field in ("teams", "map", "winner", "score", "forfeit"):
         return ""  # the description shows these
     value = _facts(series)[field]
     if field == "veto":

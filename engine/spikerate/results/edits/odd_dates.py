@@ -17,9 +17,13 @@ _FEW = 0.1
 
 
 def future(incoming: Sequence[Series], today: date) -> list[Series]:
-    """The results dated after tomorrow, which allows for every time zone."""
+    """The results dated after tomorrow, which allows for every time zone.
+
+    A team that withdraws forfeits its matches ahead of their days.
+    """
     last = today + timedelta(days=1)
-    return [s for s in incoming if s.maps and s.played_at and s.played_at.date() > last]
+    played = (s for s in incoming if not all(m.forfeit for m in s.maps))
+    return [s for s in played if s.played_at and s.played_at.date() > last]
 
 
 def strays(incoming: Sequence[Series], stored: Sequence[Series], merges: Merges) -> list[Series]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import find, fold, fold_title
+from spikerate.results.events.forfeits import Forfeit
 from spikerate.results.events.phases import Meeting, Phase, phases_of, teams_of
 from spikerate.results.panel import Panel
 from spikerate.results.records import SCRIM, Series
@@ -56,9 +57,24 @@ class Event:
         return phases_of(self.meetings)
 
 
-def events_of(panel: Panel, fixtures: Sequence[Series] = ()) -> dict[str, Event]:
+def events_of(
+    panel: Panel, fixtures: Sequence[Series] = (), forfeits: Sequence[Forfeit] = ()
+) -> dict[str, Event]:
     """By name, from the one with the latest result. Those that have only fixtures come last."""
-    listed = [*_series(panel), *_fixtures(panel, fixtures)]
+    names = {key: panel.teams[number] for key, number in panel.team_lookup.items()}
+
+    def teams(series: Series) -> list[str]:
+        return [names.setdefault(fold(name), name) for name in (series.team1, series.team2)]
+
+    awarded = {forfeit.row for forfeit in forfeits}
+    placed = [(f.place, f.series.event, f.meeting(*teams(f.series))) for f in forfeits]
+    placed += [(m.row or 0, name, m) for name, m in _series(panel) if m.row not in awarded]
+    listed = [each[1:] for each in sorted(placed, key=lambda each: each[0])]
+    for fixture in fixtures:
+        one, other = teams(fixture)
+        if fixture.kind != SCRIM and one != other:
+            meeting = Meeting(one, other, fixture.played_at, fixture.stage, fixture.best_of)
+            listed.append((fixture.event, meeting))
     unnamed = OTHER_MATCHES if any(name for name, _ in listed) else ALL_MATCHES
     found: dict[str, tuple[str, list[Meeting]]] = {}
     for name, meeting in listed:
@@ -66,11 +82,6 @@ def events_of(panel: Panel, fixtures: Sequence[Series] = ()) -> dict[str, Event]
     events = [Event(name, tuple(meetings)) for name, meetings in found.values()]
     events.sort(key=lambda event: -max(event.rows, default=-1))
     return {event.name: event for event in events}
-
-
-def event_of(panel: Panel, fixtures: Sequence[Series], typed: str) -> Event:
-    events = events_of(panel, fixtures)
-    return events[find_event(typed, list(events))]
 
 
 def find_event(typed: str, names: Sequence[str]) -> str:
@@ -105,12 +116,3 @@ def _series(panel: Panel) -> Iterator[tuple[str | None, Meeting]]:
         maps = row["wins1"], row["wins2"]
         rounds = None if pd.isna(row["score1"]) else (int(row["score1"]), int(row["score2"]))
         yield event, Meeting(*teams, when, stage, row["best_of"], number, maps, rounds)
-
-
-def _fixtures(panel: Panel, fixtures: Sequence[Series]) -> Iterator[tuple[str | None, Meeting]]:
-    names = {key: panel.teams[number] for key, number in panel.team_lookup.items()}
-    for fixture in fixtures:
-        one, other = (names.setdefault(fold(name), name) for name in (fixture.team1, fixture.team2))
-        if fixture.kind != SCRIM and one != other:
-            meeting = Meeting(one, other, fixture.played_at, fixture.stage, fixture.best_of)
-            yield fixture.event, meeting

@@ -29,6 +29,7 @@ class Meeting(NamedTuple):
     """A series, with its `row` in the panel, or a fixture, which has no row and no scores.
 
     `maps` and `rounds` are those that each team won. `rounds` needs the score of every map.
+    `forfeit` are the teams that lost it by forfeit. It then has a row only if some map was played.
     """
 
     team1: str
@@ -39,6 +40,7 @@ class Meeting(NamedTuple):
     row: int | None = None
     maps: tuple[int, int] | None = None
     rounds: tuple[int, int] | None = None
+    forfeit: tuple[str, ...] = ()
 
     @property
     def played(self) -> bool:
@@ -50,7 +52,9 @@ class Meeting(NamedTuple):
 
     @property
     def winner(self) -> str | None:
-        """None for a fixture or a drawn series."""
+        """None for a fixture, a drawn series or a double forfeit."""
+        if self.forfeit:
+            return next((team for team in self.teams if team not in self.forfeit), None)
         if self.maps is None or self.maps[0] == self.maps[1]:
             return None
         return self.teams[self.maps[0] < self.maps[1]]
@@ -58,6 +62,10 @@ class Meeting(NamedTuple):
     @property
     def loser(self) -> str | None:
         return self.winner and self.teams[self.winner == self.team1]
+
+    @property
+    def losers(self) -> tuple[str, ...]:
+        return self.forfeit or ((self.loser,) if self.loser else ())
 
     @property
     def round(self) -> str:
@@ -147,12 +155,12 @@ def _kind(name: str, meetings: Sequence[Meeting]) -> Kind:
 
 def _knocks_out(meetings: Sequence[Meeting], lives: int) -> bool:
     """Whether nobody draws, or plays on after that many defeats."""
-    defeats: Counter[str | None] = Counter()
+    defeats: Counter[str] = Counter()
     for meeting in meetings:
-        drawn = meeting.played and meeting.winner is None
+        drawn = meeting.played and not meeting.losers
         if drawn or any(defeats[team] >= lives for team in meeting.teams):
             return False
-        defeats[meeting.loser] += 1
+        defeats.update(meeting.losers)
     return True
 
 
@@ -184,7 +192,7 @@ def _qualified(season: Sequence[Meeting], rest: Sequence[Meeting]) -> bool:
     if complete and len(_connected([*season, *rest])) < len(groups):
         return True
     record = Counter(meeting.winner for meeting in season)
-    record.subtract(meeting.loser for meeting in season)
+    record.subtract(team for meeting in season for team in meeting.losers)
     best = all(
         min((record[team] for team in group if team in entrants), default=len(season))
         >= max((record[team] for team in group if team not in entrants), default=-len(season))

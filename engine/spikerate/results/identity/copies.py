@@ -166,6 +166,8 @@ def _veto_worth(veto: Sequence[VetoStep]) -> tuple[int, ...]:
 
 def revised(old: MapResult, new: MapResult) -> MapResult:
     """The new copy of a map, with whatever only the old one knew and is still true."""
+    if new.forfeit or old.forfeit:
+        return new
     if new.winner != old.winner:
         old = old._replace(score1=None, score2=None)
     same_score = new.score1 in (None, old.score1) and new.score2 in (None, old.score2)

@@ -68,7 +68,7 @@ def _result(row: Row) -> Hashable:
 def _agree(row: Row, held: Row) -> bool:
     """Each of the map and the score is the same, or is missing on one side."""
     known = [(a, b) for a, b in ((row.map, held.map), (row.score, held.score)) if a and b]
-    agreed = all(a == b for a, b in known)
+    agreed = all(a == b for a, b in known) and row.played.forfeit == held.played.forfeit
     return agreed and same_occasion(row.series, held.series, alike=len(known) == 2)
 
 
@@ -76,6 +76,12 @@ def _rescored(row: Row, held: Row) -> bool:
     by_id = same_id(row.series, held.series) and bool(row.map or row.score)
     placed = by_id or bool(row.map and row.day)
     return placed and same_occasion(row.series, held.series)
+
+
+def _overturned(row: Row, held: Row) -> bool:
+    """A league may award a match that was played, have a forfeit played, or change the award."""
+    whole = any(each.played.forfeit and not each.map for each in (row, held))
+    return whole and same_occasion(row.series, held.series)
 
 
 def _from_each_side(row: Row) -> list[Hashable]:
@@ -110,6 +116,7 @@ _SURE = (
     _Rule(lambda r: [(r.teams, r.winner)], _DAYS, _agree),
 )
 _RESCORED = _Rule(lambda r: [(r.teams, r.map)], _DAYS, _rescored)
+_OVERTURNED = _Rule(lambda r: [r.teams], 0, _overturned)
 _RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
 _RENAMED = _Rule(_from_each_side)
 _OTHER_YEAR = _Rule(lambda r: [(r.teams, _result(r), _day_of_year(r))], None, years_apart)
@@ -179,7 +186,7 @@ def match(
         (_Rule(lambda r: [(r.teams, _result(r))], None, redated), own),
     ]
     if not released:
-        steps += [(_RESCORED, order), (_OTHER_YEAR, typed), (_OTHER_DAY, own)]
+        steps += [(_RESCORED, order), (_OVERTURNED, typed), (_OTHER_YEAR, typed), (_OTHER_DAY, own)]
     for rule, among in steps:
         held |= _paired(rule, rows, stored, held, among)
     return Matches(held, set(repeated), reissued)

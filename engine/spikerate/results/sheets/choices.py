@@ -17,7 +17,8 @@ class Choices(NamedTuple):
     """Whatever is left out is worked out from the sheet.
 
     `columns` maps a field to its header, or to "" to leave it unused. `team` is team 1 of a sheet
-    that names only opponents. `over` fills in `headers` and `looked_like`, which describe the sheet
+    that names only opponents, and `scrims` marks every row as one.
+    `over` fills in `headers` and `looked_like`, which describe the sheet
     that the choices were made for.
     """
 
@@ -27,6 +28,7 @@ class Choices(NamedTuple):
     shape: str | None = None
     headers: Sequence[str] = ()
     looked_like: Sequence[str] = ()
+    scrims: bool | None = None
 
     def over(self, remembered: Mapping[str, Any], table: Table) -> "Choices":
         """These choices, then those `remembered` (from `_asdict`) that suit this table.
@@ -47,7 +49,8 @@ class Choices(NamedTuple):
                 looks = likely_shapes(rows, found)
             if shape not in looks and looks != list(remembered.get("looked_like", ())):
                 shape = self.shape
-        return Choices(columns, order, team, shape, table.headers, looks)
+        scrims = remembered.get("scrims") if self.scrims is None else self.scrims
+        return Choices(columns, order, team, shape, table.headers, looks, scrims)
 
 
 def _same_sheet(before: Sequence[str], headers: Sequence[str]) -> bool:

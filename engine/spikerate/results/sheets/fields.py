@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from spikerate.common.tables.vocabulary import FORFEIT
 from spikerate.results.records import SIDES, MapResult, Series
 
 PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs": "acs"}
@@ -76,6 +77,7 @@ _PER_MAP: dict[str, tuple[str, ...]] = {
         "round won",
         "winning team",
     ),
+    "forfeit": FORFEIT,
     **_for_both("region{}", "region {}", "{} region"),
     "picked_by": ("picker", "map pick", "pick"),
     **dict.fromkeys(SIDES, ()),
@@ -125,6 +127,9 @@ def _row(series: Series, played: MapResult) -> dict[str, object]:
         "date": series.played_at and series.played_at.isoformat() + "Z",
         "map": played.map_name,
         "winner": names[played.winner],
+        "forfeit": (names[played.winner and 3 - played.winner] or "both")
+        if played.forfeit
+        else None,
         "picked_by": names[played.picked_by],
         "veto": join_list(steps),
     }

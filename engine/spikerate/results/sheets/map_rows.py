@@ -7,6 +7,7 @@ from statistics import median_high
 from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import BadCellError
+from spikerate.results.scores import MOST_MAPS_WON
 from spikerate.results.sheets.fields import PER_PLAYER, join_list
 from spikerate.results.sheets.rows import (
     Result,
@@ -17,9 +18,16 @@ from spikerate.results.sheets.rows import (
     result_or_none,
 )
 
-MOST_MAPS_WON = 4
 _MOST_OF_A_TEAM = 7
-_OF_A_TEAM = ("region{}", "team{}_id", "attack{}", "defence{}", *(f"{c}{{}}" for c in PER_PLAYER))
+_OF_A_TEAM = (
+    "region{}",
+    "team{}_id",
+    "attack{}",
+    "defence{}",
+    "forfeited{}",
+    "awarded{}",
+    *(f"{c}{{}}" for c in PER_PLAYER),
+)
 
 
 def occasion(row: Row) -> tuple[str, ...]:

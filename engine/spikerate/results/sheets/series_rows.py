@@ -23,6 +23,7 @@ from spikerate.results.records import (
     VetoStep,
 )
 from spikerate.results.sheets.fields import PER_PLAYER, split_list
+from spikerate.results.sheets.forfeits import forfeit_of
 from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, result_of
 from spikerate.results.sources import conventions
 
@@ -80,7 +81,8 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
     veto, result = _veto(row["veto"], notes), result_of(row)
-    unplayed = dated and result == Result()
+    forfeit = forfeit_of(row)
+    unplayed = dated and result == Result() and not forfeit
     optional: dict[str, Any] = {field: row[field] for field in _OPTIONAL if row[field]}
     return Series(
         series_id=row["series_id"],
@@ -89,7 +91,7 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
         team2=row["team2"],
         best_of=_optional_count(fold(row["best_of"]).removeprefix("bo"), "best_of", notes) or None,
         kind=SCRIM if is_scrim(row["kind"]) else None,
-        maps=() if unplayed else (_map(row, result, veto, notes),),
+        maps=() if unplayed else (forfeit or _map(row, result, veto, notes),),
         veto=veto,
         source=SHEET,
         **optional,
@@ -111,7 +113,7 @@ def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str])
             raise BadCellError("it is a draw. A draw counts only as a scrim with its score, 12-12.")
     elif not scores.is_possible(score1, score2, scrim=is_scrim(row["kind"])):
         as_scrim = scores.is_possible(score1, score2, scrim=True)
-        hint = " If it was a scrim, say so in a kind column." if as_scrim else ""
+        hint = " If it was a scrim, say so with --scrims or a kind column." if as_scrim else ""
         if winner == 0:
             raise BadCellError(f"{score1}-{score2} is a tie, and a map needs a winner.{hint}")
         notes.append(f"no map can end {score1}-{score2}, so only its winner counts.{hint}")

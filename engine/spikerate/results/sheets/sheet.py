@@ -5,9 +5,10 @@ from typing import NamedTuple
 from spikerate.common.errors import ChoiceError, Problem
 from spikerate.common.names import choose_one
 from spikerate.common.tables.table import Table
-from spikerate.results.records import Reading
+from spikerate.results.records import SCRIM, Reading
 from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.fields import PER_PLAYER
+from spikerate.results.sheets.forfeits import from_remarks, set_apart
 from spikerate.results.sheets.layout import laid_out
 from spikerate.results.sheets.map_rows import from_members, from_series
 from spikerate.results.sheets.rounds import from_rounds
@@ -34,6 +35,12 @@ class Sheet(NamedTuple):
 def read_sheet(table: Table, choices: Choices) -> Sheet:
     """Every shape is first brought to one row per map. A `ChoiceError` says what is left open."""
     columns, rows = laid_out(table, choices.columns, choices.team, choices.date_order)
+    problems, skipped = list[Problem](), list[Row]()
+    if "forfeit" not in {*columns, *choices.columns}:
+        columns |= from_remarks(table, rows, columns)
+    rows = set_apart(rows, columns, problems, skipped)
+    if choices.scrims:
+        rows = [row.but(kind=SCRIM) for row in rows]
     if choices.shape:
         shape = choose_one(choices.shape, "shape", list(SHAPES))
     else:
@@ -47,7 +54,6 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
         raise ChoiceError(
             "No column names the player of each row.", "Name it with --column player=HEADER."
         )
-    problems, skipped = list[Problem](), list[Row]()
     if shape == "round":
         rows = from_rounds(rows, problems, skipped)
     elif shape in ("team", "player"):

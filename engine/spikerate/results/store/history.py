@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from spikerate.results.edits import additions
 from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.hand_edits import Edits
+from spikerate.results.identity.short_names import Names
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
 from spikerate.results.store import changes, results
@@ -64,6 +65,13 @@ def read_edits(connection: Connection) -> Edits:
     """The edits and deletions in force."""
     made = (c for c in changes.read_changes(connection) if c.kind in ("edit", "deletion"))
     return [changes.read_input(connection, change.number)[0] for change in made]
+
+
+def read_names(connection: Connection) -> Names:
+    """The latest import in force knows the short names of those before it."""
+    made = [c for c in changes.read_changes(connection) if c.kind in ("import", "update")]
+    terms = changes.read_input(connection, made[-1].number)[1] if made else None
+    return terms.names if terms else {}
 
 
 def _replayed(connection: Connection, made: Sequence[Change]) -> list[Series]:

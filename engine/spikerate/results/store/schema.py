@@ -76,4 +76,5 @@ MIGRATIONS: tuple[str, ...] = (
         )
     );
     """,
+    "ALTER TABLE maps ADD COLUMN forfeit BOOLEAN DEFAULT false;",
 )

@@ -83,12 +83,17 @@ def _read(upload: Upload, last: dict[str, Any]) -> tuple[Sheet, Choices]:
             shape = st.selectbox("Shape", _SHAPES, index, key=f"shape_{hash(file)}")
         label = "Your team, if the file names only opponents"
         team = st.text_input(label, start.team or "", key=f"own_team_{hash(file)}", width=320)
+    scrims = st.checkbox(
+        "Every row is a scrim", bool(start.scrims), key=f"scrims_{hash(file)}",
+        help="Scrims count for less than official matches, and are never made public.",
+    )  # fmt: skip
     changed = {f: used.get(f, "") for f in fields.FIELDS if used.get(f) != guessed.get(f)}
     choices = start._replace(
         columns={**start.columns, **changed},
         date_order=order,
         team=team.strip() or None,
         shape=_SHAPES[shape],
+        scrims=scrims or None,
     )
     if first and choices == start:
         return first, choices

@@ -41,6 +41,7 @@ class Pending(NamedTuple):
     choices: Choices
     name: str
     base: str | None
+    pro_names: list[int] | None = None
 
 
 def show(pending: Pending) -> None:
@@ -60,6 +61,13 @@ def show(pending: Pending) -> None:
     preview, keep = _with_odd_dates(pending, seen)
     if preview is None:
         return
+    if preview.pro_names:
+        pending = pending._replace(pro_names=_ask_about_pros(preview, seen))
+        if pending.pro_names is None:
+            st.button("Import", f"confirm_{seen}", type="primary", disabled=True)
+            return
+        seen = hash((seen, "pro_names", *pending.pro_names))
+        preview = _preview(pending, seen, keep)
     if (rematches := _ask_about_doubts(preview, seen)) is None:
         st.button("Import", f"confirm_{seen}", type="primary", disabled=True)
         return
@@ -76,18 +84,23 @@ def show(pending: Pending) -> None:
         )
     uploads.problems(preview.problems)
     update = _ask_about_corrections(preview, seen)
-    if preview.added:
+    if preview.sample:
         draw.note("The maps to add:" if preview.added <= 200 else "The first of the maps to add:")
         results.table(list(preview.sample), "Maps to add", most_rows=6)
+    if preview.forfeits:
+        forfeits = counted(preview.forfeits, "forfeit")
+        draw.note(f"{forfeits} will count in the standings, and in no rating.")
     if preview.fixtures:
         draw.note(f"The file lists {counted(preview.fixtures, 'fixture')} still to be played.")
     merges = _ask_about_names(preview, stored, seen)
 
     corrections = len(update or ())
-    work = _work(preview.added, corrections)
+    work = _work(preview, corrections)
     if not (preview.changed or corrections) and update is not None:
         st.info(plain(f"There is nothing to add to {name}."), icon=":material/check:")
         return
+    if not (work or stored):
+        work = counted(preview.fixtures, "fixture")
     label = f"Import {work}" if work else "Update the fixtures and details"
     label = "Import" if update is None else label
     if st.button(label, f"confirm_{seen}", type="primary", disabled=update is None):
@@ -100,19 +113,21 @@ def show(pending: Pending) -> None:
                 merges=merges,
                 update=update or False,
                 rematches=rematches,
+                pro_names=pending.pro_names,
                 keep_odd_dates=keep,
                 choices=pending.choices._asdict(),
             )
         st.session_state[IMPORTS] = st.session_state.get(IMPORTS, 0) + 1
         uploads.forget()
         selection.DATASET.set(name)
-        work = _work(done.added, done.updated)
+        work = _work(done, done.updated)
         actions.finish(f"Imported {work} into {name}." if work else f"Updated {name}.")
 
 
-def _work(maps: int, corrections: int) -> str:
-    counts = {"map": maps, "correction": corrections}
-    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+def _work(done: Imported, corrections: int) -> str:
+    counts = {"map": done.added, "forfeit": done.forfeits, "correction": corrections}
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
+    return listed(parts) if parts else ""
 
 
 def _of_strangers(pending: Pending, stored: Dataset, seen: int) -> bool:
@@ -123,9 +138,15 @@ def _of_strangers(pending: Pending, stored: Dataset, seen: int) -> bool:
 def _preview(
     pending: Pending, seen: int, keep: bool, rematches: list[int] | None = None
 ) -> Imported:
-    run = partial(add_reading, pending.reading, pending.name, label=pending.upload.name)
+    run = partial(
+        add_reading,
+        pending.reading,
+        pending.name,
+        label=pending.upload.name,
+        pro_names=pending.pro_names,
+    )
     return uploads.remembered(
-        f"results_preview_{keep}_{rematches is None}",
+        f"results_preview_{keep}_{rematches is None}_{pending.pro_names is None}",
         (seen, pending.base),
         lambda: run(copy_of=pending.base, rematches=rematches, keep_odd_dates=keep, dry_run=True),
     )
@@ -148,6 +169,14 @@ def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, bool]
     )
     keep = st.checkbox("These dates are right: keep them", key=f"odd_dates_{seen}")
     return preview(keep=True) if keep else usual, keep
+
+
+def _ask_about_pros(preview: Imported, seen: int) -> list[int] | None:
+    """The numbers of the short names that are pro teams. None until the visitor has answered."""
+    pairs = [f"{name} is {team}" for name, team in preview.pro_names]
+    st.markdown(f"**These names look like pro teams.** {plain(listed(pairs))}.")
+    options = "Yes, the pro teams", "No, other teams"
+    return _some_of(dict(enumerate(pairs, 1)), "Is that right?", options, f"pro_names_{seen}")
 
 
 def _ask_about_doubts(preview: Imported, seen: int) -> list[int] | None:

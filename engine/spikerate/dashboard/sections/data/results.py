@@ -16,6 +16,7 @@ from spikerate.dashboard import selection, view
 from spikerate.dashboard.widgets import actions, controls, draw
 from spikerate.ingest.changes import edit_result, merge_teams
 from spikerate.present.table import Table
+from spikerate.query.schedule import newcomers
 from spikerate.results.edits.corrections import described, with_score, with_teams
 from spikerate.results.identity.same_match import real_id
 from spikerate.results.records import Series
@@ -64,8 +65,9 @@ def show(dataset: Dataset) -> None:
         st.subheader("Fixtures")
         draw.note("Each is settled when its result is imported. To move one, change your sheet.")
         table(fixtures, "Fixtures", most_rows=7)
-    if view.may_write() and len(dataset.panel.teams) > 1:
-        _merge(dataset)
+    teams = sorted([*dataset.panel.teams, *newcomers(dataset)], key=fold)
+    if view.may_write() and len(teams) > 1:
+        _merge(dataset, teams)
 
 
 def table(listed: list[Series], name: str, most_rows: int) -> None:
@@ -78,6 +80,8 @@ def table(listed: list[Series], name: str, most_rows: int) -> None:
         for played in series.maps:
             outcome = ("drew", "won", "lost")[played.winner]
             score = outcome if played.score1 is None else f"{played.score1}–{played.score2}"
+            if played.forfeit:
+                score = f"{score} by forfeit" if played.winner else "both forfeited"
             rows.append(heading | {"map": played.map_name, "score": score})
     draw.table(
         Table(pd.DataFrame(rows).dropna(axis=1, how="all"), _COLUMNS, name), most_rows=most_rows
@@ -132,7 +136,7 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
                 when = datetime.combine(day, when.time())
             name = st.text_input("Map", played.map_name or "", key=f"map_{key}", width=130)
             if played.score1 is None:
-                winners = ("A draw", "Team 1", "Team 2")
+                winners = ("Neither" if played.forfeit else "A draw", "Team 1", "Team 2")
                 chosen = st.selectbox("Winner", winners, winner, key=f"winner_{key}", width=130)
                 winner = winners.index(chosen)
         if when and real_id(old):
@@ -162,8 +166,7 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
     actions.finish(f"{done}. This is change {change.number}, which you can undo under Changes.")
 
 
-def _merge(dataset: Dataset) -> None:
-    teams = sorted(dataset.panel.teams, key=fold)
+def _merge(dataset: Dataset, teams: list[str]) -> None:
     st.subheader("Merge two teams")
     draw.note("For a team that was renamed or misspelt. Later imports follow the merge.")
     form = st.form(f"merge_{hash((dataset.name, dataset.changes))}", border=False)
