@@ -145,7 +145,8 @@ def _ask_about_names(planned: "Imported") -> str | None:
     if not planned.pro_names:
         return None
     _list_names(planned)
-    return str(prompt("Are these the pro teams? Give all, none or numbers", "all"))
+    said: str = prompt("Are these the pro teams? Give yes, no, or the numbers that are", "yes")
+    return {"y": "all", "n": "none"}.get(said[:1].lower(), said)
 
 
 def _list_names(done: "Imported") -> None:
@@ -164,8 +165,8 @@ def answers(update: bool, apply: str | None, rematches: str | None) -> dict[str,
 
 def _which(text: str, option: str) -> bool | list[int]:
     """PowerShell passes 1,3 on as `1 3`."""
-    if (word := text.strip().lower()) in ("all", "yes", "y", "none", "no", "n"):
-        return not word.startswith("n")
+    if (word := text.strip().lower()) in ("all", "none"):
+        return word == "all"
     if not re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9})*", word):
         raise SpikerateError(
             f"{option} cannot be {text!r}. Give all, none, or numbers such as 1,3."
