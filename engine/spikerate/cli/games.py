@@ -16,6 +16,18 @@ app = Typer(help="Rating systems for any game.", rich_markup_mode=None, no_args_
 
 GamesFile = Annotated[Path, Argument(help="A log of games, with a row per game or per player.")]
 LowWins = Annotated[bool, Option("--low-wins", help="A low score wins, as in golf.")]
+Decimal = Annotated[
+    str | None,
+    Option(metavar="point|comma", help="The decimal mark, if the numbers leave it open."),
+]
+Results = Annotated[
+    str,
+    Option(
+        metavar="WON,LOST,DRAWN",
+        help="The file's own words for the first side's result.",
+        show_default=False,
+    ),
+]
 
 
 @app.command()
@@ -36,6 +48,8 @@ def rate(
     date_order: DateOrder = None,
     encoding: Encoding = None,
     low_wins: LowWins = False,
+    decimal: Decimal = None,
+    results: Results = "",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:
@@ -52,7 +66,7 @@ def rate(
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
     unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | options | others)
-    games = _read(file, column, date_order, encoding, low_wins)
+    games = _read(file, column, date_order, encoding, low_wins, decimal, results)
     require(games, unrated.settings)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
@@ -90,6 +104,8 @@ def compare(
     date_order: DateOrder = None,
     encoding: Encoding = None,
     low_wins: LowWins = False,
+    decimal: Decimal = None,
+    results: Results = "",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:
@@ -100,7 +116,11 @@ def compare(
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
-    games = simulate_ladder() if simulated else _read(file, column, date_order, encoding, low_wins)
+    games = (
+        simulate_ladder()
+        if simulated
+        else _read(file, column, date_order, encoding, low_wins, decimal, results)
+    )
     with progress_bar() as progress:
         found = comparing.compare(games, systems, protocol, progress)
     if json:
@@ -115,12 +135,23 @@ def _read(
     date_order: str | None,
     encoding: str | None,
     low_wins: bool,
+    decimal: str | None,
+    results: str,
 ) -> "Games":
+    from spikerate.common.tables.cells import split_names
     from spikerate.common.tables.columns import parse_repeated_choices
     from spikerate.games import read_games
 
     chosen = parse_repeated_choices(column or [])
-    games = read_games(file, chosen, date_order=date_order, encoding=encoding, low_wins=low_wins)
+    games = read_games(
+        file,
+        chosen,
+        date_order=date_order,
+        encoding=encoding,
+        low_wins=low_wins,
+        decimal=decimal,
+        results=split_names(results, ","),
+    )
     warn_of(games.problems)
     return games
 
@@ -136,5 +167,6 @@ def _as_read(games: "Games") -> dict[str, object]:
 def _say_what_was_read(games: "Games") -> None:
     say_encoding(games.encoding)
     if games.reading:
-        say("\n".join(games.reading.sentences(len(games), "add --low-wins")))
+        count, *rest = games.reading.sentences(len(games), len(games.players), "add --low-wins")
+        say("\n".join([count, *(f"  {game}" for game in games.reading.examples), *rest]))
         say()

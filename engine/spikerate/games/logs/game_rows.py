@@ -1,59 +1,62 @@
 """Logs with a row per game: two sides, a column per player, or a column per seat."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.names import fold
-from spikerate.common.tables.cells import MISSING, flag, number
+from spikerate.common.tables.cells import MISSING, flag
+from spikerate.common.tables.outcomes import DRAWN, forfeits, is_forfeit
+from spikerate.games.assembly import first_alike
 from spikerate.games.logs import headers, values
-from spikerate.games.logs.seats import Log, Seats, unreadable
-
-_NOBODY = {"", "-", "–", "—", "n/a", "#n/a"}
-_SIDE_WORDS = (
-    {"1", "h", "home", "white", "red", "left", "one"},
-    {"2", "a", "b", "away", "visitor", "black", "blue", "right", "two"},
-)
+from spikerate.games.logs.seats import FORFEITED, Log, Seats, unreadable
+from spikerate.games.logs.verdicts import verdicts
 
 
 def two_sides(log: Log) -> Seats:
     columns = log.columns
     named = "loser" in columns
     sides = [columns[field] for field in (("winner", "loser") if named else ("player1", "player2"))]
-    player, names = log.names([*sides[0], *sides[1]])
-    side = np.repeat(np.arange(2, dtype=np.int32), [len(own) for own in sides])
-    seated = _seated(player, names)
-    usable = np.asarray(seated.any(axis=0))
+    player, names, column = log.names([*sides[0], *sides[1]])
+    side = (column >= len(sides[0])).astype(np.int32)
+    level = _nameless_draws(log, player, names) if named else None
+    seated, usable = _seated(log, player, names, [*sides[0], *sides[1]])
     decided = named or "winner" in columns
 
     score = value = None
     if "score1" in columns and "score2" in columns:
-        totals = [_total(log, columns[f"score{n}"], usable, needed=not decided) for n in (1, 2)]
-        value = np.stack(totals)
-        score = log.written(value)
+        _leave_out_forfeits(log, usable)
+        value = np.stack([_total(log, f"score{n}", usable, needed=not decided) for n in (1, 2)])
+        score = None if np.isnan(value).all() else log.written(value)
+    if score is None:
+        log.leave_unused("score1", "score2")
     if named:
         value = np.stack([np.zeros(len(usable)), np.ones(len(usable))])
         if "draw" in columns:
-            codes, cells = log.table.encoded(columns["draw"][0])
-            drawn = values.each(cells, lambda c: flag(c) or c.lower() in {"x", *values.DRAWN})[0]
-            value[1] -= drawn[codes]
-        elif score is not None and (level := int((score[0] == score[1]).sum())):
-            log.notes.append(f"Games with level scores count for their named winner: {level:,}.")
+            drawn = log.table.encoded(columns["draw"][0])
+            value[1, values.where(*drawn, lambda c: flag(c) or c.lower() in {"x", *DRAWN})] = 0
+        elif score is not None and (same := int((score[0] == score[1]).sum())):
+            log.notes.append(f"Games with level scores count for their named winner: {same:,}.")
+        if level is not None:
+            value[1, level] = 0
     wins = log.wins("winner" if decided else "score")
     if decided and not named:
-        value, lines = _verdicts(log, player, names, side, usable, value)
+        value, lines = verdicts(log, player, names, side, usable, value)
         if lines is not None:
             score, wins = lines if score is None else score, log.wins("score")
     assert value is not None
+    if "game" in columns:
+        _merge_repeats(log, player[0], player[side.argmax()], value, usable, [*sides[0], *sides[1]])
 
-    game, column = np.nonzero(seated.T)
-    team = side[column]
+    game, seat = np.nonzero(seated.T)
+    team = side[seat]
     return Seats(
-        game, player[column, game], names, value[team, game], usable, wins, row_is_game=True,
-        team=team, score=None if score is None else score[team, game],
-        first=None if named else team == 0,
+        game, player[seat, game], names, value[team, game], usable, wins, team=team,
+        score=None if score is None else score[team, game], first=None if named else team == 0,
     )  # fmt: skip
 
 
@@ -76,19 +79,19 @@ def column_per_player(log: Log) -> Seats:
     usable &= ~np.isnan(table).all(axis=0)
     game, column = np.nonzero(~np.isnan(table.T))
     player, names = values.joined(column, pa.array(map(headers.owner, own), pa.string()))
-    return Seats(
-        game, player, names, table[column, game], usable, log.wins(result), row_is_game=True
-    )
+    return Seats(game, player, names, table[column, game], usable, log.wins(result))
 
 
 def column_per_seat(log: Log) -> Seats:
     """Without ranks or scores, the columns are the finishing order."""
-    player, names = log.names(log.columns["player"])
-    seated = _seated(player, names)
-    usable = np.asarray(seated.any(axis=0))
+    player, names, column = log.names(log.columns["player"])
+    seated, usable = _seated(log, player, names, log.columns["player"])
     result = next((field for field in ("rank", "score") if field in log.columns), "place")
+    if result == "rank":
+        log.leave_unused("score")
     value = np.indices(player.shape, float)[0]
-    for seat, header in enumerate(log.columns.get(result, ())):
+    for at, header in enumerate(log.columns.get(result, ())):
+        seat = int(np.searchsorted(column, at))
         codes, cells = log.table.encoded(header)
         found, readable = values.each(cells, log.reader(result))
         log.report_where(
@@ -98,24 +101,92 @@ def column_per_seat(log: Log) -> Seats:
         message = f"the {result} {{}} has no player, so its game is left out. Fill in the name."
         log.report_where(unnamed, message, codes, cells)
         usable &= ~unread & ~unnamed
-        value[seat] = found[codes]
+        value[at] = found[codes]
     if result == "place":
         log.notes.append("The columns of players were read as the finishing order, best first.")
-    game, column = np.nonzero(seated.T)
-    seats = game, player[column, game], names, value[column, game]
-    return Seats(*seats, usable, log.wins(result), row_is_game=True)
+    game, seat = np.nonzero(seated.T)
+    seats = game, player[seat, game], names, value[column[seat], game]
+    return Seats(*seats, usable, log.wins(result), team=column[seat])
 
 
-def _seated(player: Ints, names: Any) -> Bools:
-    return np.array([name.lower() not in _NOBODY for name in names.to_pylist()], bool)[player]
+def _seated(log: Log, player: Ints, names: Any, own: Sequence[str]) -> tuple[Bools, Bools]:
+    """The seats that hold a player, and the rows that hold a game: no bye, and no second header."""
+    lower = pc.utf8_lower(names)
+    seated = ~np.asarray(pc.is_in(lower, pa.array(values.NOBODY)))[player]
+    usable = np.asarray(seated.any(axis=0))
+    if (heading := np.asarray(pc.is_in(names, pa.array(own)))).any():
+        usable &= ~(heading[player] | ~seated).all(axis=0)
+    if (bye := values.byes(names)).any():
+        seated &= ~bye[player]
+        idle = usable & bye[player].any(axis=0) & (seated.sum(axis=0) <= len(player) // 2)
+        log.report_where(idle, "a bye is not a game, so it is not rated.", player[0], names)
+        usable &= ~idle
+    return seated, usable
 
 
-def _total(log: Log, own: tuple[str, ...], usable: Bools, *, needed: bool) -> Floats:
+def _nameless_draws(log: Log, player: Ints, names: Any) -> Bools | None:
+    """Rows with `draw` for both winner and loser. They get the players of the rest of their match."""
+    word = np.asarray(pc.is_in(pc.utf8_lower(names), pa.array(DRAWN)))
+    if not word.any() or not (drawn := word[player[0]] & (player[0] == player[-1])).any():
+        return None
+    if "game" in log.columns:
+        match = log.table.encoded(log.columns["game"][0])[0]
+        source = np.full(match.max() + 1, -1)
+        source[match[~drawn]] = np.flatnonzero(~drawn)
+        known = drawn & (source[match] >= 0)
+        player[:, known] = player[:, source[match[known]]]
+    return np.asarray(drawn)
+
+
+def _leave_out_forfeits(log: Log, usable: Bools) -> None:
+    """A -1 is a score like any other where there are others below zero."""
+    taken = [log.table.encoded(log.columns[f"score{n}"][0]) for n in (1, 2)]
+    below = {
+        cell
+        for _, cells in taken
+        for cell in cells.filter(pc.match_substring_regex(cells, r"^[-−]\d")).to_pylist()
+    }
+    scores = below if not all(map(is_forfeit, below)) else set()
+    for codes, cells in taken:
+        given_up = values.where(codes, cells, lambda c: c not in scores and any(forfeits(c, "0")))
+        log.report_where(given_up & usable, FORFEITED, codes, cells)
+        usable &= ~given_up
+
+
+def _merge_repeats(
+    log: Log, one: Ints, other: Ints, value: Floats, usable: Bools, sides: Sequence[str]
+) -> None:
+    """Rows of one game between the same sides with the same result count once.
+
+    Where the sides are part of the game's name, only a row and its mirror image are one game.
+    """
+    keys = [h for h in log.columns["game"] if h not in sides]
+    game = values.within(np.minimum(one, other), np.maximum(one, other))
+    game = values.within(
+        game, np.where(value[0] == value[1], 2, (value[0] < value[1]) == (one < other))
+    )
+    for header in keys:
+        codes, cells = log.table.encoded(header)
+        unnamed = values.blank(codes, cells)
+        game = values.within(game, np.where(unnamed, len(cells) + np.arange(len(codes)), codes))
+    if sides[0] in log.columns["game"]:
+        turn = pd.Series(game).groupby([game, one < other, usable]).cumcount().to_numpy()
+        game = values.within(game, turn)
+    repeats = first_alike(game, np.where(usable, 0, -1)) != np.arange(len(game))
+    usable &= ~repeats
+    if repeats.any():
+        log.notes.append(f"Rows that repeat a game were counted once: {repeats.sum():,}.")
+    elif "loser" not in log.columns:
+        log.leave_unused("game")
+
+
+def _total(log: Log, field: str, usable: Bools, *, needed: bool) -> Floats:
     """A side's score over its columns, of which some may be empty. Clears `usable` if unreadable."""
+    own, read = log.columns[field], log.reader("score", "score1", "score2")
     total, filled = np.zeros(len(usable)), np.zeros(len(usable), bool)
     for position, header in enumerate(own, 1):
         codes, cells = log.table.encoded(header)
-        found, readable = values.each(cells, log.reader("score"))
+        found, readable = values.each(cells, read)
         empty = np.array([cell.lower() in MISSING for cell in cells.to_pylist()], bool)[codes]
         filled |= ~empty
         total += np.where(empty, 0, found[codes])
@@ -124,53 +195,3 @@ def _total(log: Log, own: tuple[str, ...], usable: Bools, *, needed: bool) -> Fl
             log.report_where(unread & usable, unreadable("score"), codes, cells)
             usable &= ~unread
     return np.where(filled, total, np.nan)
-
-
-def _verdicts(
-    log: Log, player: Ints, names: Any, side: Ints, usable: Bools, scored: Floats | None
-) -> tuple[Floats, Floats | None]:
-    """Each side's value from the column that says who won, and any scores that it holds.
-
-    A cell names a player or a side, or gives the first side's result or a score such as 2-1. Where
-    it does none of these, the values that were `scored` decide.
-    """
-    codes, cells = log.table.encoded(log.columns["winner"][0])
-    texts = [fold(cell) for cell in cells.to_pylist()]
-    numbers = {fold(name): at for at, name in enumerate(names.to_pylist()) if name}
-    own = [log.columns[field] for field in ("player1", "player2")]
-    marks = [{w for h in columns for w in headers.words(h)} for columns in own]
-    numeric = {number(text) for text in texts}
-
-    def second_won(text: str) -> float | None:
-        """1 if so, -1 if the first side did, and 0 for a draw."""
-        if text == "x" or (number(text) == 0 and 2 in numeric):
-            return 0
-        words = set(headers.words(text.removesuffix(".0"))) - {"win", "wins", "won"}
-        words -= {"team", "player", "p", "side"}
-        for verdict, (mine, theirs) in ((-1, marks), (1, marks[::-1])):
-            if len(words) == 1 and words <= mine - theirs:
-                return verdict
-        for verdict, known in zip((-1, 1), _SIDE_WORDS, strict=True):
-            if len(words) == 1 and words <= known:
-                return verdict
-        return None if (result := values.outcome(text)) is None else result - 1
-
-    lines = np.array([values.score_line(t) or (np.nan, np.nan) for t in texts]).reshape(-1, 2)
-    score, has_line = lines[codes].T, ~np.isnan(lines[codes, 0])
-    said = [None if values.score_line(text) else second_won(text) for text in texts]
-    verdict = np.array(said, float)[codes]
-    is_winner = player == np.array([numbers.get(text, -1) for text in texts], int)[codes]
-    # Ids such as 1 and 2 are players only if every verdict is one.
-    by_name = is_winner.any(axis=0)
-    is_number = np.array([number(text) is not None for text in texts], bool)[codes]
-    if not by_name[usable & is_number & (verdict != 0)].all():
-        by_name &= ~is_number
-    verdict = np.where(by_name, 2 * side[is_winner.argmax(axis=0)] - 1, verdict)
-    value = np.where(has_line, score if log.low_wins else -score, np.stack([verdict, -verdict]))
-    if scored is not None:
-        value = np.where(np.isnan(value), scored, value)
-    unread = np.isnan(value).any(axis=0) & usable
-    message = "the winner is {!r}, so its game is left out. Name a player, or write 1, 2 or draw."
-    log.report_where(unread, message, codes, cells)
-    usable &= ~unread
-    return value, score if has_line.any() else None

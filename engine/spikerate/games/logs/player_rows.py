@@ -1,51 +1,75 @@
 """A log with a row per player: which rows make a game, and which players make a team."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.tables.cells import number
 from spikerate.common.tables.columns import missing_column
+from spikerate.common.tables.outcomes import is_forfeit
 from spikerate.games.assembly import first_alike
 from spikerate.games.logs import values
-from spikerate.games.logs.seats import NO_TEAMS, Log, Seats, unreadable
+from spikerate.games.logs.seats import FORFEITED, NO_TEAMS, Log, Seats, unknown_results, unreadable
 
-_DAY = 86_400
+_TOTALS = ("total", "totals", "team total")
 
 
 def seats(log: Log, times: Floats | None) -> Seats:
     """`times` are per row."""
     columns = log.columns
     result = next(field for field in ("rank", "result", "score") if field in columns)
-    player, names = values.joined(*log.table.encoded(columns["player"][0]))
+    if result == "rank":
+        log.leave_unused("result")
+    line_ups, names, _ = log.names(columns["player"])
+    player = line_ups[0]
     codes, cells = log.table.encoded(columns[result][0])
     value, readable = values.each(cells, log.reader(result))
+    if result == "result" and (~readable[codes] & ~values.blank(codes, cells)).mean() > 0.3:
+        raise unknown_results(columns[result][0], cells.to_pylist(), "the row's player")
 
     first, *others = columns.get("game") or columns["date"]
     label, labels = log.table.encoded(first)
+    label = values.filled_down(label, labels)
     nameless, gameless, game = values.blank(player, names), values.blank(label, labels), label
     for header in others:
-        game = _within(game, log.table.encoded(header)[0])
+        game = values.within(game, log.table.encoded(header)[0])
     if "game" not in columns:
         log.notes.append("No column names the game, so the rows of each date are one game.")
-    elif times is None and len(labels) > 2:
-        ends = [number(labels[at].as_py()) for at in (0, 1, len(labels) - 1)]
-        if None not in ends and (np.diff(np.array(ends)) < 0).all():
-            log.notes.append("The games' numbers fall. If the newest is on top, sort the file.")
-    game = _told_apart(log, game, player, times, ~gameless & ~nameless)
+    ignored = _totals(log, game, player, names) | values.byes(names)[player]
+    ignored |= np.asarray(pc.equal(names, columns["player"][0]))[player] & ~readable[codes]
+    game = _told_apart(log, game, player, times, ~gameless & ~nameless & ~ignored)
 
     log.report_where(gameless & ~nameless, "the game of {} is empty. Fill it in.", player, names)
-    unread, unnamed = ~readable[codes] & ~nameless & ~gameless, nameless & ~gameless
+    given_up, real = _forfeits(game, codes, cells), ~gameless & ~ignored
+    log.report_where(given_up, FORFEITED, codes, cells)
+    unread, unnamed = ~readable[codes] & ~nameless & real & ~given_up, nameless & real
     log.report_where(unread, unreadable(result), codes, cells)
     message = "the player is empty, so game {} is left out. Fill in the name."
     log.report_where(unnamed, message, label, labels)
     usable = np.ones(int(game.max(initial=-1)) + 1, bool)
-    usable[game[unread | unnamed | gameless]] = False
-    found = Seats(game, player, names, value[codes], usable, log.wins(result), row_is_game=False)
+    usable[game[unread | unnamed | gameless | given_up]] = False
+    usable &= np.bincount(game[~ignored], minlength=len(usable)) > 0
+    value = np.where(ignored, np.nan, value[codes])
+    found = Seats(game, player, names, value, usable, log.wins(result), np.arange(len(game)))
 
     if result != "score" and "score" in columns:
         codes, cells = log.table.encoded(columns["score"][0])
-        found = found._replace(score=log.written(values.each(cells, log.reader("score"))[0])[codes])
+        score = log.written(values.each(cells, log.reader("score"))[0])[codes]
+        if np.isnan(score).all():
+            log.leave_unused("score")
+        else:
+            found = found._replace(score=np.where(ignored, 0, score))
+    if len(line_ups) > 1:
+        log.leave_unused("team")
+        named = ~values.blank(line_ups, names)
+        named[0] = True
+        row, seat = np.nonzero(named.T)
+        return found._replace(
+            game=game[row], player=line_ups[seat, row], value=value[row], row=row, team=row,
+            score=None if found.score is None else found.score[row],
+        )  # fmt: skip
     return _in_teams(log, found, result) if "team" in columns else found
 
 
@@ -62,9 +86,9 @@ def _told_apart(log: Log, game: Ints, player: Ints, times: Floats | None, real: 
     runs = np.cumsum(np.append(0, game[1:] != game[:-1]), dtype=np.int32)
     keys: dict[str, Ints] = {"place in the file": runs}
     if times is not None:
-        keys = {"date": _codes(times // _DAY), "time": _codes(times)} | keys
+        keys = {"date": values.numbered(times // values.DAY), "time": values.numbered(times)} | keys
     for by, key in keys.items():
-        split = _within(game, key)
+        split = values.within(game, key)
         alone = (np.bincount(split[real]) == 1).sum() - (np.bincount(game[real]) == 1).sum()
         # A split that strands as many rows as it parts has cut through games.
         if left and (fewer := repeats(split)) + 2 * max(alone, 0) < left:
@@ -78,13 +102,24 @@ def _told_apart(log: Log, game: Ints, player: Ints, times: Floats | None, real: 
     return game
 
 
-def _codes(keys: np.ndarray) -> Ints:
-    """Equal keys get one number, in the order that they first appear."""
-    return pd.factorize(keys, use_na_sentinel=False)[0]
+def _totals(log: Log, game: Ints, player: Ints, names: Any) -> Bools:
+    """Rows that sum up a team or a game: called Total, or nameless in nearly every team."""
+    totals = np.asarray(pc.is_in(pc.utf8_lower(names), pa.array(_TOTALS)))[player]
+    if "team" in log.columns and (nameless := values.blank(player, names)).any():
+        team = values.within(game, log.table.encoded(log.columns["team"][0])[0])
+        empty, rows = np.bincount(team, nameless), np.bincount(team)
+        if ((summed := (empty == 1) & (rows > 2)).mean()) > 0.8:
+            totals |= nameless & summed[team]
+    if totals.any():
+        log.notes.append(f"Rows of totals are not players, and were left out: {totals.sum():,}.")
+    return totals
 
 
-def _within(game: Ints, key: Ints) -> Ints:
-    return _codes(game.astype(np.int64) * (int(key.max(initial=0)) + 1) + key)
+def _forfeits(game: Ints, codes: Ints, cells: Any) -> Bools:
+    """In a field of over two, a disqualified player is merely last. A -1 may be a score."""
+    signed = any(c.startswith("-") and c[1:2].isdigit() and c != "-1" for c in cells.to_pylist())
+    marked = values.where(codes, cells, lambda c: is_forfeit(c) and not (signed and c == "-1"))
+    return np.asarray(marked & (np.bincount(game)[game] == 2))
 
 
 def _in_teams(log: Log, found: Seats, result: str) -> Seats:
@@ -109,7 +144,7 @@ def _in_teams(log: Log, found: Seats, result: str) -> Seats:
     apart = np.bincount(found.game[differs], minlength=len(found.usable)) > 0
     if 2 * apart.sum() > np.count_nonzero(np.bincount(found.game[mate])):
         log.notes.append(f"Results differ within a {header[:40]}, so everyone is rated alone.")
-        log.columns = {field: own for field, own in log.columns.items() if field != "team"}
+        log.leave_unused("team")
         return found._replace(team=NO_TEAMS)
     rows = np.flatnonzero(differs)
     message = "{} and a teammate have different results, so all in this game are rated alone."

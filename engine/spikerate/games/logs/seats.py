@@ -1,5 +1,6 @@
 """What every shape of log is brought to: one seat for each player in each game."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,21 +9,27 @@ import numpy as np
 import pyarrow as pa
 
 from spikerate.common.arrays import Bools, Floats, Ints
-from spikerate.common.errors import Problem
+from spikerate.common.errors import ChoiceError, Problem
+from spikerate.common.names import fold
+from spikerate.common.tables.cells import name_separator, split_names
+from spikerate.common.tables.checks import decimal_comma
 from spikerate.common.tables.table import Table
+from spikerate.common.words import listed
 from spikerate.games.logs import values
-from spikerate.games.logs.shapes import Columns
+from spikerate.games.logs.shapes import Columns, Conventions
 
 NO_TEAMS: Ints = np.zeros(0, np.int32)
 _MOST_LISTED = 1000
+_NAMES_SAMPLED = 300
+_LARGEST_TEAM = 30
 
 
 class Seats(NamedTuple):
     """`game`, `player`, `value`, `team`, `score` and `first` are per seat, and `usable` per game.
 
     Low values are good. A team's is its players' sum if `summed`. `wins` is as in `Reading`.
-    `score` is that of the seat's team, where `value` is not itself the score. If `row_is_game`, a
-    game's number is its row's; otherwise each seat is a row.
+    `score` is that of the seat's team, where `value` is not itself the score. `row` is per seat,
+    and None where a game's number is its row's.
     """
 
     game: Ints
@@ -31,7 +38,7 @@ class Seats(NamedTuple):
     value: Floats
     usable: Bools
     wins: str
-    row_is_game: bool
+    row: Ints | None = None
     team: Ints = NO_TEAMS
     summed: bool = False
     score: Floats | None = None
@@ -44,20 +51,52 @@ class Log:
 
     table: Table
     columns: Columns
-    low_wins: bool
+    conventions: Conventions
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def names(self, headers: Sequence[str]) -> tuple[Ints, Any]:
-        """Codes by column and row, into one list of the names in all these columns."""
-        taken = [self.table.encoded(header) for header in headers]
-        starts = np.cumsum([0, *(len(cells) for _, cells in taken)], dtype=np.int32)
-        codes = np.stack([codes + start for (codes, _), start in zip(taken, starts, strict=False)])
-        return values.joined(codes, pa.concat_arrays([cells for _, cells in taken]))
+    @property
+    def low_wins(self) -> bool:
+        return self.conventions.low_wins
 
-    def reader(self, field: str) -> Callable[[str], float | None]:
-        comma = self.table.decimal_comma
-        return values.value_of(field, decimal_comma=comma, low_wins=self.low_wins)
+    def names(self, headers: Sequence[str]) -> tuple[Ints, Any, Ints]:
+        """Codes by seat and row, the one list of names that they point into, and each seat's column.
+
+        A column has several seats if its cells join several names.
+        """
+        taken = [self.table.encoded(header) for header in headers]
+        sample = [cell for _, cells in taken for cell in cells[:_NAMES_SAMPLED].to_pylist()]
+        separator = name_separator(sample)
+        seats, column = [], []
+        for at, (codes, cells) in enumerate(taken):
+            parts = [cells]
+            if separator:
+                lists = (split_names(cell, separator) for cell in cells.to_pylist())
+                places = itertools.zip_longest([""], *lists, fillvalue="")
+                parts = [pa.array(own[1:], pa.string()) for own in places][:_LARGEST_TEAM]
+            seats += [(codes, part) for part in parts]
+            column += [at] * len(parts)
+        starts = np.cumsum([0, *(len(cells) for _, cells in seats)], dtype=np.int32)
+        codes = np.stack([codes + start for (codes, _), start in zip(seats, starts, strict=False)])
+        names = pa.concat_arrays([cells for _, cells in seats])
+        return *values.joined(codes, names), np.array(column, np.int32)
+
+    def reader(self, field: str, *fields: str) -> Callable[[str], float | None]:
+        """For the columns of the `fields`, or else of the `field`. They share a decimal mark."""
+        own = [header for each in fields or [field] for header in self.columns[each]]
+        comma = field != "result" and decimal_comma(self.table, own, self.conventions.decimal)
+        read = values.value_of(field, decimal_comma=comma, low_wins=self.low_wins)
+        if field != "result":
+            return read
+        stated = self.stated_results()
+        return lambda cell: stated.get(fold(cell), read(cell))
+
+    def stated_results(self) -> dict[str, int]:
+        """The user's words, as `outcome` would give them."""
+        return dict(zip(map(fold, self.conventions.results), (0, 2, 1), strict=False))
+
+    def leave_unused(self, *fields: str) -> None:
+        self.columns = {field: own for field, own in self.columns.items() if field not in fields}
 
     def written(self, value: Floats) -> Floats:
         """Scores as the file has them, from values of which less is better."""
@@ -80,6 +119,18 @@ class Log:
 
     def report_where(self, faulty: Bools, message: str, codes: Ints, cells: Any) -> None:
         self.report(np.flatnonzero(faulty), message, codes[faulty], cells)
+
+
+FORFEITED = "this game was forfeited, so it is not rated."
+
+
+def unknown_results(header: str, cells: Sequence[str], who: str) -> ChoiceError:
+    shown = [cell[:20] for cell in cells[:3]]
+    return ChoiceError(
+        f"The column {header[:40]!r} holds {listed(shown)}, which leaves open who won.",
+        f"Give the cells for a win, a loss and any draw of {who}, in that order, such as "
+        f'--results "{",".join(shown)}".',
+    )
 
 
 def unreadable(field: str) -> str:

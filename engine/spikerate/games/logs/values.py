@@ -5,21 +5,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
-from spikerate.common.tables.cells import MISSING, flag, number, read_dates
+from spikerate.common.tables.cells import MISSING, read_dates, time_of_day
+from spikerate.common.tables.checks import place
+from spikerate.common.tables.outcomes import is_bye, outcome, points
 
 LAST = 1e18
 """The value of those who did not finish."""
 
-DRAWN = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "0.5", "0,5", "½", "="}
-_WON = {"w", "win", "won", "winner", "victory"}
-_LOST = {"l", "loss", "lose", "lost", "loser", "defeat"}
-_UNFINISHED = {"dnf", "nc", "dsq", "dq", "ret"}
+NOBODY = {"", "-", "–", "—", "n/a", "#n/a", "#ref!", "#value!", "#name?"}
+DAY = 86_400
+_UNFINISHED = {"dnf", "nc", "dsq", "dq", "ret", "ff"}
 _DID_NOT_START = {"dnq", "dnpq", "dns", "dnp", "dnr", "ex"}
 _DURATION = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)")
 _MOST_FLAGS = 20
@@ -32,16 +34,13 @@ def seconds(cell: str) -> float | None:
     return 3600 * int(found[1] or 0) + 60 * int(found[2]) + float(found[3].replace(",", "."))
 
 
-def outcome(cell: str) -> float | None:
-    """0 for a win, 1 for a draw and 2 for a loss."""
-    if (word := cell.lower()) in DRAWN:
-        return 1
-    won = True if word in _WON else False if word in _LOST else flag(word)
-    return None if won is None else 0 if won else 2
+def rank(cell: str) -> float | None:
+    """A place, with an ordinal's ending in any language: 3rd, 3e, 3º, 3着."""
+    return place(re.sub(r"^(\d{1,3})[^\d\s]{1,3}$", r"\1", cell))
 
 
 def value_of(
-    field: str, *, decimal_comma: bool, low_wins: bool = False
+    field: str, *, decimal_comma: bool = False, low_wins: bool = False
 ) -> Callable[[str], float | None]:
     """Reads a cell as a value of which less is better: NaN for a non-starter, None if unreadable."""
 
@@ -50,9 +49,9 @@ def value_of(
             return LAST if word in _UNFINISHED else np.nan
         if field == "result":
             return outcome(word)
-        if field == "rank":
-            word = re.sub(r"^[#=tp]-?|(st|nd|rd|th|=)$", "", word)
-        found = seconds(word) if ":" in word else number(word, decimal_comma=decimal_comma)
+        found = seconds(word) if ":" in word else points(word, decimal_comma=decimal_comma)
+        if found is None and field == "rank":
+            return rank(word)
         return found if found is None or field == "rank" or low_wins else -found
 
     return value
@@ -64,11 +63,41 @@ def each(cells: Any, read: Callable[[str], float | None]) -> tuple[Floats, Bools
     return np.array(values, dtype=float), np.array([v is not None for v in values], dtype=bool)
 
 
-def score_line(cell: str) -> tuple[float, float] | None:
-    """Both sides' scores in one cell, such as 2-1 or ½-½."""
-    halves = re.sub(r"1/2|½", "0.5", cell.removeprefix("'"))
-    found = re.fullmatch(r"(\d{1,4}(?:\.5)?) ?[-–—:] ?(\d{1,4}(?:\.5)?)", halves)
-    return (float(found[1]), float(found[2])) if found else None
+def where(codes: Ints, cells: Any, test: Callable[[str], object]) -> Bools:
+    return np.array([bool(test(cell)) for cell in cells.to_pylist()], bool)[codes]
+
+
+def filled_down(codes: Ints, cells: Any) -> Ints:
+    """Where a date or a game is written once for the rows under it, each of them gets it."""
+    empty = blank(codes, cells)
+    if not len(codes) or empty[0] or empty.mean() < 0.3:
+        return codes
+    written = codes[~empty]
+    if (written[1:] == written[:-1]).any():
+        return codes
+    return np.asarray(written[np.cumsum(~empty) - 1])
+
+
+def byes(names: Any) -> Bools:
+    found = np.array(pc.match_substring_regex(names, "bye|frei", ignore_case=True))
+    found[found] = [is_bye(name) for name in names.filter(found).to_pylist()]
+    return found
+
+
+def says_forfeit(cell: str) -> bool:
+    """Of a remark or a score such as `W/O` or `Won by forfeit`."""
+    return bool(
+        re.match(r"(?i)(\w+ (by|on) |double )?(forfeit(ed)?|walkover|w/o|w\.o\.|ff)(?!\w)", cell)
+    )
+
+
+def numbered(keys: np.ndarray) -> Ints:
+    """Equal keys get one number, in the order that they first appear."""
+    return pd.factorize(keys, use_na_sentinel=False)[0]
+
+
+def within(game: Ints, key: Ints) -> Ints:
+    return numbered(game.astype(np.int64) * (int(key.max(initial=0)) + 1) + key)
 
 
 def blank(codes: Ints, cells: Any) -> Bools:
@@ -95,6 +124,12 @@ def times(cells: Any, order: str | None) -> Floats:
     dates = read_dates(texts, order)
     moments = np.array([dates.get(text) for text in texts], dtype="datetime64[us]")
     return np.asarray((moments - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+
+
+def clock(cell: str) -> float | None:
+    """Seconds from midnight."""
+    found = time_of_day(re.sub(r"(?i)(?<=\d)([ap])$", r"\1m", cell))
+    return None if found is None else found.total_seconds()
 
 
 def flags(codes: Ints, cells: Any, game: Ints, games: int) -> dict[str, Bools]:

@@ -1,0 +1,220 @@
+"""What the cells add to a proposed reading, and what they say against it."""
+
+from collections import Counter
+
+import numpy as np
+
+from spikerate.common.arrays import Ints
+from spikerate.common.tables import checks, vocabulary
+from spikerate.common.tables.outcomes import DRAWN
+from spikerate.common.tables.vocabulary import OPPONENT_WORDS, PERSON_WORDS, words
+from spikerate.common.words import listed
+from spikerate.games.logs import headers, values
+from spikerate.games.logs.cell_plans import is_order, parts, sizes
+from spikerate.games.logs.sample import Sample
+from spikerate.games.logs.shapes import Plan
+
+_TABLE_WORDS = {"table", "heat", "lobby", "board", "court", "pod"}
+_SIDES = ("player1", "player2", "winner", "loser", "player")
+
+
+def completed(sample: Sample, plan: Plan) -> list[Plan]:
+    """With the columns that part its games and teams. There are several if that is left open."""
+    if plan.shape == "row-per-player":
+        return _with_teams(sample, _with_games(sample, plan))
+    if plan.shape.startswith("column"):
+        return [plan]
+    if plan.shape != "winner-loser" and "team1" not in sample.chosen:
+        for header in plan.headers("winner"):
+            if header in sample.texts and sample.overlap(header, _sides(plan)) < 0.5:
+                at = sample.table.headers.index
+                turned = at(plan.columns["player1"][0]) > at(plan.columns["player2"][0])
+                if labels := sample.named_by(header)[:: -1 if turned else 1]:
+                    plan = _with(plan, team1=labels[:1], team2=labels[1:])
+    return [plan] if "game" in sample.chosen else _with_repeats(sample, plan)
+
+
+def doubt(sample: Sample, plan: Plan) -> str | None:
+    """Why the cells do not bear a reading out. What the user chose is not doubted."""
+    chosen = {header for own in sample.chosen.values() for header in own}
+    if plan.shape == "column-per-player":
+        return None if chosen & set(plan.headers("rank", "score")) else _not_names(sample, plan)
+    sides = _sides(plan)
+    if plan.shape == "row-per-player":
+        return _not_games(sample, plan)
+    if chosen >= set(sides):
+        return None
+    shown = listed(repr(header[:40]) for header in sides[:4])
+    called_people = all({"id", *PERSON_WORDS} & set(words(header)) for header in sides)
+    cells = [cell for header in sides for cell in sample.filled(header)]
+    if checks.holds_small_numbers(cells) and not called_people:
+        level = sample.overlap(sides[0], sides[1:]) > 0
+        if level or sample.texts or "0" in cells:
+            return f"{shown} hold small numbers, which look more like scores than names."
+    if len(sample) > 4 and sample.overlap(sides[0], sides[1:]) > 0.5:
+        return f"{shown} often hold the same name, so they are not opponents."
+    if len(sample.table.headers) == len(plan.headers()):
+        return None
+    for pool in sample.pools:
+        others = [h for h in pool if h not in plan.headers() and not _has_a_job(h)]
+        if others and set(pool) & set(sides):
+            return (
+                f"{others[0][:40]!r} holds the same names as {shown}, but has no place in a game."
+            )
+    return None
+
+
+def _has_a_job(header: str) -> bool:
+    return bool(headers.NOT_PLAYERS & set(words(header)))
+
+
+def _sides(plan: Plan) -> list[str]:
+    return plan.headers(*(f for f in _SIDES if f != "winner" or plan.shape == "winner-loser"))
+
+
+def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
+    return Plan(plan.shape, {**plan.columns, **columns})
+
+
+def _not_names(sample: Sample, plan: Plan) -> str | None:
+    """Bare headers are players only where nothing else in the file could be."""
+    own = plan.headers("rank", "score")
+    if headers.owner(own[0]) != own[0] and len({words(h)[-1] for h in own}) in (1, len(own)):
+        if not {"for", "against", "scored", "conceded"} & {w for h in own for w in words(h)}:
+            return None
+    texts = [h for h in sample.texts if not _has_a_job(h) and len(set(sample.filled(h))) > 1]
+    if "rank" in plan.columns or not (
+        texts or any(map(sample.is_sorted, own)) or not sample.alike_in_size(own)
+    ):
+        return None
+    return f"The headers {listed(repr(h[:40]) for h in own[:4])} may not be the names of players."
+
+
+def _not_games(sample: Sample, plan: Plan) -> str | None:
+    [player, *_] = plan.columns["player"]
+    key = plan.headers("game") or plan.headers("date")
+    game, who = sample.key(*key), sample.key(player)
+    repeats = values.within(game, who).max(initial=0) + 1 < 0.9 * len(sample)
+    if not sample.chosen.get("game"):
+        if "game" not in plan.columns and repeats:
+            return "Players recur within a date, and no header names the game."
+        for date in plan.headers("date") if not repeats and "date" not in sample.chosen else ():
+            days = [cell.partition(":")[0].removesuffix("t")[:10] for cell in sample[date]]
+            if not checks.one_per_game(days, game.tolist()):
+                return (
+                    f"The rows of one {key[0][:40]!r} have several dates, so may be several games."
+                )
+    if not sample.chosen.get("player"):
+        for header in sample.texts:
+            if OPPONENT_WORDS & set(words(header)) and (sizes(game) > 2).mean() > 0.5:
+                if checks.share_names(sample[header], sample[player]):
+                    return f"{header[:40]!r} names one opponent, but a game has over two rows."
+    for rank in plan.headers("rank") if "rank" not in sample.chosen else ():
+        if not sample.mostly(rank, values.value_of("rank"), 0.4):
+            return f"{rank[:40]!r} holds no finishing order."
+        standing = len(sample) > 3 * (who.max() + 1) and (parts(who, sample.key(rank)) == 1).all()
+        if standing and not is_order(sample, rank, sample.runs(*key)):
+            return f"Each player always has the same {rank[:40]!r}, so it is no finishing order."
+    return None
+
+
+def _with_games(sample: Sample, plan: Plan) -> Plan:
+    """A round may have several tables, and a number may start again in each season."""
+    if "game" in sample.chosen:
+        return plan
+    key = plan.headers("game") or plan.headers("date")
+    who = sample.key(*plan.columns["player"])
+    dated = sample.key(*key, *plan.headers("date"))
+    recur = values.within(dated, who).max(initial=0) + 1 < 0.9 * len(sample)
+    for header in (*_unused(sample, plan), *plan.headers("time")):
+        split = sample.key(*key, header)
+        if split.max(initial=0) <= dated.max(initial=0) or (sizes(split) > 1).mean() < 0.9:
+            continue
+        if values.within(split, who).max() + 1 < 0.97 * len(sample):
+            continue
+        ranked = any(is_order(sample, rank, split) for rank in plan.headers("rank"))
+        varies = (parts(split, sample.key(_result(plan))) > 1).mean() > 0.6
+        together = sample.runs(*key, header).max() == split.max()
+        if varies and (ranked or (recur and together) or _TABLE_WORDS & set(words(header))):
+            return _with(plan, game=(*key, header))
+    return plan
+
+
+def _with_teams(sample: Sample, plan: Plan) -> list[Plan]:
+    """A column that parts each game evenly holds teams if each part has one result."""
+    if "team" in plan.columns or "team" in sample.chosen:
+        return [plan]
+    key = plan.headers("game") or plan.headers("date")
+    game = sample.runs(*key, *plan.headers("date"))
+    for header in _unused(sample, plan):
+        team = values.within(game, sample.key(header))
+        mates = sizes(team)[team]
+        even = (mates > 1) & (parts(game, team)[game] > 1) & (parts(game, mates)[game] == 1)
+        if not len(even) or even.mean() < 0.8:
+            continue
+        if (parts(team, sample.key(_result(plan))) == 1).mean() > 0.95:
+            return [_with(plan, team=(header,))]
+        if not plan.headers("rank", "result"):
+            tables = _with(plan, game=(*key, header), team=())
+            return [_with(plan, team=(header,)), _with(plan, team=()), tables]
+    return [plan]
+
+
+def _result(plan: Plan) -> str:
+    return plan.headers("rank", "result", "score")[0]
+
+
+def _unused(sample: Sample, plan: Plan) -> list[str]:
+    return [header for header in sample.free if header not in plan.headers()][:60]
+
+
+def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
+    """A game may have a row from each side, or one for each of its rounds."""
+    sides = _sides(plan)
+    one, other = sample[sides[0]], sample[sides[-1]]
+    pair = values.numbered(
+        np.array(["\0".join(sorted(p)) for p in zip(one, other, strict=True)], object)
+    )
+    ids = tuple(h for h in headers.game_numbers(sample.free) if h not in plan.headers())
+    if ids and (game := sample.key(*ids)).max(initial=0) + 1 < len(sample):
+        dated = checks.one_per_game(sample.key(*plan.headers("date")).tolist(), game.tolist())
+        result = sample.key(*sides, *plan.headers("winner", "score1", "score2"))
+        if (parts(game, pair) == 1).all() and not _is_title(sample, ids):
+            if _mirrored(sample, sides, game) and sizes(game).max() == 2 and _by_side(plan):
+                return [_with(plan, game=(*ids, *sides))]
+            per_game = any({"game", "map"} & set(words(header)) for header in ids)
+            if (parts(game, result) == 1).all() and (dated or per_game):
+                unused = [h for h in _unused(sample, plan) if h not in ids]
+                differing = [h for h in unused if (parts(game, sample.key(h)) > 1).any()]
+                if per_game:
+                    return [_with(plan, game=ids)]
+                if not any({"map", "set", "leg", "frame"} & set(words(h)) for h in differing):
+                    return [_with(plan, game=ids), _with(plan, game=())]
+    if _by_side(plan) and _mirrored(sample, sides, sample.key(*plan.headers("date"))):
+        merged = _with(plan, game=(*plan.headers("date"), *sides))
+        return (
+            [merged] if OPPONENT_WORDS & set(words(sides[-1])) else [merged, _with(plan, game=())]
+        )
+    if ids and any(a == b and a in DRAWN for a, b in zip(one, other, strict=True)):
+        return [_with(plan, game=ids)]
+    return [plan]
+
+
+def _is_title(sample: Sample, ids: tuple[str, ...]) -> bool:
+    return not any(char.isdigit() for h in ids for cell in sample.filled(h) for char in cell)
+
+
+def _by_side(plan: Plan) -> bool:
+    """Whether the first column could be whoever wrote the row, and not the host or the winner."""
+    return plan.shape == "duels" and not any(
+        all(vocabulary.marked(_sides(plan), markers)[0])
+        for markers in (*vocabulary.NAMED_SIDES[:4], *vocabulary.COUNTED_SIDES)
+    )
+
+
+def _mirrored(sample: Sample, sides: list[str], key: Ints) -> bool:
+    """Whether nearly every opponent who has rows of their own has one for the same game."""
+    rows = Counter(zip(key.tolist(), sample[sides[0]], sample[sides[-1]], strict=True))
+    writers = set(sample[sides[0]])
+    due = [(n, rows[key, b, a]) for (key, a, b), n in rows.items() if b in writers and a != b]
+    return sum(own for own, theirs in due if own == theirs) > 0.8 * sum(own for own, _ in due)

@@ -1,0 +1,114 @@
+"""The readings of a log that its headers propose, likeliest first."""
+
+from collections.abc import Iterator
+
+from spikerate.common.tables import vocabulary
+from spikerate.common.tables.cells import flag
+from spikerate.common.tables.outcomes import outcome, score_line
+from spikerate.common.tables.vocabulary import RANK_WORDS, SCORE_WORDS, WINNER_LOSER, words
+from spikerate.games.logs import headers, values
+from spikerate.games.logs.sample import Sample
+from spikerate.games.logs.shapes import Columns
+
+
+def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
+    chosen, named, free, common = sample.chosen, sample.named, sample.free, sample.common
+    if any(len(chosen.get(field, ())) > 1 for field in ("player", "rank", "score")):
+        yield "column-per-seat" if chosen.get("player") else "column-per-player", common
+        return
+
+    long = _row_per_player(sample)
+    ids = [sample[h] for h in {**long, **chosen}.get("game", ())[:1]]
+    if grouped := any(len(set(cells)) < len(cells) for cells in ids):
+        yield "row-per-player", long
+
+    players, scores = vocabulary.two_sides(free)
+    seats = headers.numbered(free, ("player", "p", "name"))
+    if len(seats) > 2 and set(players[0] + players[1]) <= set(seats):
+        results = {"rank": headers.numbered(free, RANK_WORDS)}
+        results["score"] = headers.numbered(free, SCORE_WORDS)
+        if any(results.values()):
+            yield "column-per-seat", {**common, **results, "player": seats}
+        players = (), ()  # nothing says who of them played together
+    if all(players) or any(chosen.get(f) for f in ("player1", "player2", "team1", "team2")):
+        duel = {"player1": players[0], "player2": players[1]}
+        duel |= {f"score{n}": scores[n - 1] or named.get(f"score{n}", ()) for n in (1, 2)}
+        if not all({**duel, **chosen}[field] for field in ("score1", "score2")):
+            lines = [h for h in named.get("score", ()) if sample.mostly(h, score_line)]
+            won = [h for h in free if WINNER_LOSER[0] & set(words(h)) and sample.mostly(h, outcome)]
+            duel["winner"] = named.get("winner") or named.get("result") or tuple(lines + won)[:1]
+        else:
+            duel["winner"] = named.get("winner", ())
+        yield "duels", common | duel
+
+    players, scores = vocabulary.marked(free, WINNER_LOSER)
+    people = [
+        [h for h in side if not sample.mostly(h, lambda c: flag(c) is not None)] for side in players
+    ]
+    if all(people) or chosen.get("loser") or chosen.get("winner"):
+        sides = {"winner": tuple(people[0]), "loser": tuple(people[1])}
+        if all(scores):
+            sides |= {"score1": scores[0], "score2": scores[1]}
+        yield "winner-loser", common | sides | {"draw": named.get("draw", ())}
+    if len(places := headers.places(free)) > 1:
+        yield "column-per-seat", {**common, "player": places}
+    if "player" not in named and (own := _column_per_player(sample)):
+        yield "column-per-player", {**common, **own}
+    if not grouped:
+        yield "row-per-player", long
+    if chosen.get("score1") or chosen.get("score2"):
+        yield "duels", common
+
+
+def _row_per_player(sample: Sample) -> Columns:
+    """A position may be a role or a seat, and a rank may be a standing."""
+    chosen, named = sample.chosen, sample.named
+    columns = {**named, **sample.common}
+    if not {"player", "team"} & set(chosen) and "player" not in named:
+        columns["player"] = columns.pop("team", ())
+    results = (*columns.pop("result", ()), *named.get("winner", ()))
+    outcomes = [h for h in results if sample.mostly(h, outcome, share=0.9)]
+    if chosen.get("rank") or chosen.get("result") or chosen.get("score"):
+        return columns
+    for header in named.get("rank", ()):
+        if sample.mostly(header, values.value_of("rank"), share=0.4) and not (
+            outcomes and _contradicts(sample, header, outcomes[0], columns)
+        ):
+            return columns
+        if outcomes or results or "score" in named:
+            del columns["rank"]
+    if outcomes:
+        return columns | {"result": (outcomes[0],)}
+    if "score" not in named and "rank" not in chosen and "rank" not in columns:
+        timed = (h for h in sample.free if {"time", "result"} & set(words(h)))
+        columns["rank"] = tuple([h for h in timed if sample.mostly(h, values.seconds)][:1])
+        columns["result"] = tuple(h for h in results if sample.is_marks(h))[:1]
+    return columns
+
+
+def _contradicts(sample: Sample, rank: str, result: str, columns: Columns) -> bool:
+    key = sample.chosen.get("game") or columns.get("game") or columns.get("date", ())
+    ranks, results = sample.values(rank, "rank"), sample.values(result, "result")
+    return sample.agreement(ranks, results, sample.runs(*key)) < 0.9
+
+
+def _column_per_player(sample: Sample) -> Columns:
+    numeric = [header for header in sample.free if sample.mostly(header, values.value_of("rank"))]
+    for field, kinds in (("rank", RANK_WORDS), ("score", SCORE_WORDS)):
+        own = [h for h in sample.free if set(kinds) & set(words(h)) and headers.owner(h) != h]
+        own = [h for h in own if _could_be_a_name(headers.owner(h))]
+        if len(set(own) & set(numeric)) > 1 and not sample.pools:
+            return {field: tuple(own)}
+    own = [h for h in numeric if _could_be_a_name(h) and not sample.counts_rows(h)]
+    if len(own) < 2 or "rank" in sample.named or sample.pools:
+        return {}
+    places = [h for h in own if not (sample.values(h, "rank") > len(own)).any()]
+    for each in (own, places):
+        if len(each) > 1 and sample.are_places(each):
+            return {"rank": tuple(each)}
+    return {"score": tuple(own)}
+
+
+def _could_be_a_name(header: str) -> bool:
+    own = words(header)
+    return any(map(str.isalpha, own)) and not headers.NOT_PLAYERS & set(own)
