@@ -167,7 +167,7 @@ def test_one_team_with_two_results_parts_only_its_game():
     ("text", "columns", "message"),
     [
         ("player1,player2,player3,player4,score1,score2 / p,q,r,s,1,2", {}, "name player1 and player2"),
-        ("us,them,for,against / x,y,1,2 / y,x,3,1", {}, "player1, player2, score1 and score2"),
+        ("who,what / x,1 / y,3", {}, "player1, player2, score1 and score2"),
         ("date,player,rank / 2024-01-01,x,1 / 2024-01-01,y,2 / 2024-01-01,x,2", {}, "--column game="),
         ("home,away / x,y", {}, "--column score1=HEADER"),
         ("date,winner,loser / 3 May,x,y", {}, "--column date="),

@@ -16,6 +16,20 @@ from spikerate.games.logs.sample import Sample
 from spikerate.games.logs.shapes import Columns
 
 _MOST_NUMBERS = 12
+_NO_SCORES = {
+    "id",
+    "no",
+    "num",
+    "number",
+    "round",
+    "week",
+    "year",
+    "elo",
+    "rating",
+    "seed",
+    "odds",
+    "age",
+}
 
 
 class Proposal(NamedTuple):
@@ -99,10 +113,21 @@ def _two_sides(
             if not found or all(len(cell) == 1 for cell in sample.filled(header)):
                 found.append(({"winner": (header,)}, False))
     for columns, certain in found:
-        yield Proposal("duels", sides | columns, sure and certain)
-    if not any(certain for _, certain in found):
+        if "score1" in columns and _is_host(other[0]):
+            turned = {"score1": columns["score2"], "score2": columns["score1"]}
+            columns = turned | {"player1": tuple(other), "player2": tuple(one)}
+        yield Proposal("duels", sides | dict(columns), sure and certain)
+    if not any(certain for _, certain in found) and not any(map(_is_host, (*one, *other))):
         for winner, loser in ((one, other), (other, one)):
             yield Proposal("winner-loser", {"winner": tuple(winner), "loser": tuple(loser)}, False)
+
+
+def _is_host(header: str) -> bool:
+    return bool(vocabulary.NAMED_SIDES[0][0] & set(words(header)))
+
+
+def _may_score(header: str) -> bool:
+    return not _NO_SCORES & set(words(header))
 
 
 def _score_pairs(
@@ -110,7 +135,7 @@ def _score_pairs(
 ) -> Iterator[tuple[Columns, bool]]:
     """And whether their places in the row say which side each belongs to."""
     own = [h for h in sample.numbers if h in free and not sample.is_sorted(h)]
-    own = [h for h in own if not sample.counts_rows(h)][:_MOST_NUMBERS]
+    own = [h for h in own if not sample.counts_rows(h) and _may_score(h)][:_MOST_NUMBERS]
     if len(called := [h for h in own if set(SCORE_WORDS) & set(words(h))]) == 2:
         own = called
     at = sample.table.headers.index
@@ -174,7 +199,9 @@ def _results(sample: Sample, game: Ints, taken: Sequence[str]) -> list[Columns]:
     own = [h for h in own if (parts(game, sample.key(h)) > 1).mean() > 0.6]
     results = [h for h in own if sample.mostly(h, outcome, 0.95)]
     ranks = [h for h in own if h not in results and is_order(sample, h, game)]
-    scores = [h for h in own if h in sample.numbers and h not in (*results, *ranks)]
+    scores = [
+        h for h in own if h in sample.numbers and h not in (*results, *ranks) and _may_score(h)
+    ]
     called = [h for h in scores if set(SCORE_WORDS) & set(words(h))]
     called = [h for h in called if not OPPONENT_WORDS & set(words(h))]
     scores = (called or scores)[:_MOST_NUMBERS]

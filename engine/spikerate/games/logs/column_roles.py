@@ -109,7 +109,7 @@ def _by_cells(sample: Sample) -> tuple[list[Plan], bool]:
         if (plan := _plan(sample, shape, columns)) and not plan.lacking():
             for each in doubts.completed(sample, plan):
                 if games := _games(sample, each):
-                    readings.setdefault(games, each)
+                    readings.setdefault((games, each.columns.get("loser")), each)
                     sure |= certain and not doubts.doubt(sample, each)
     return list(readings.values()), sure
 

@@ -1,12 +1,14 @@
 """What the cells add to a proposed reading, and what they say against it."""
 
+import itertools
+import re
 from collections import Counter
 
 import numpy as np
 
 from spikerate.common.arrays import Ints
 from spikerate.common.tables import checks, vocabulary
-from spikerate.common.tables.outcomes import DRAWN
+from spikerate.common.tables.outcomes import DRAWN, score_line
 from spikerate.common.tables.vocabulary import OPPONENT_WORDS, PERSON_WORDS, words
 from spikerate.common.words import listed
 from spikerate.games.logs import headers, values
@@ -24,13 +26,24 @@ def completed(sample: Sample, plan: Plan) -> list[Plan]:
         return _with_teams(sample, _with_games(sample, plan))
     if plan.shape.startswith("column"):
         return [plan]
-    if plan.shape != "winner-loser" and "team1" not in sample.chosen:
-        for header in plan.headers("winner"):
-            if header in sample.texts and sample.overlap(header, _sides(plan)) < 0.5:
-                at = sample.table.headers.index
-                turned = at(plan.columns["player1"][0]) > at(plan.columns["player2"][0])
-                if labels := sample.named_by(header)[:: -1 if turned else 1]:
-                    plan = _with(plan, team1=labels[:1], team2=labels[1:])
+    for header in plan.headers("winner") if plan.shape != "winner-loser" else ():
+        one, other = plan.columns["player1"], plan.columns["player2"]
+        turned = sample.table.headers.index(one[0]) > sample.table.headers.index(other[0])
+        if turned and "player1" not in sample.chosen and "white" not in words(one[0]):
+            if sample.mostly(header, score_line) and "score1" not in plan.columns:
+                return [_with(plan, player1=other, player2=one), plan]
+        if (
+            header in sample.texts
+            and "team1" not in sample.chosen
+            and sample.overlap(header, _sides(plan)) < 0.5
+        ):
+            for pair in itertools.combinations(
+                [h for h in sample.texts if h not in plan.headers()], 2
+            ):
+                if sample.overlap(header, pair) > 0.85 and checks.share_names(
+                    *(sample[h] for h in pair)
+                ):
+                    plan = _with(plan, team1=(pair[turned],), team2=(pair[not turned],))
     return [plan] if "game" in sample.chosen else _with_repeats(sample, plan)
 
 
@@ -180,7 +193,7 @@ def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
         dated = checks.one_per_game(sample.key(*plan.headers("date")).tolist(), game.tolist())
         result = sample.key(*sides, *plan.headers("winner", "score1", "score2"))
         if (parts(game, pair) == 1).all() and not _is_title(sample, ids):
-            if _mirrored(sample, sides, game) and sizes(game).max() == 2 and _by_side(plan):
+            if _mirrored(sample, plan, game) and sizes(game).max() == 2 and _by_side(plan):
                 return [_with(plan, game=(*ids, *sides))]
             per_game = any({"game", "map"} & set(words(header)) for header in ids)
             if (parts(game, result) == 1).all() and (dated or per_game):
@@ -190,7 +203,7 @@ def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
                     return [_with(plan, game=ids)]
                 if not any({"map", "set", "leg", "frame"} & set(words(h)) for h in differing):
                     return [_with(plan, game=ids), _with(plan, game=())]
-    if _by_side(plan) and _mirrored(sample, sides, sample.key(*plan.headers("date"))):
+    if _by_side(plan) and _mirrored(sample, plan, sample.key(*plan.headers("date"))):
         merged = _with(plan, game=(*plan.headers("date"), *sides))
         return (
             [merged] if OPPONENT_WORDS & set(words(sides[-1])) else [merged, _with(plan, game=())]
@@ -212,9 +225,13 @@ def _by_side(plan: Plan) -> bool:
     )
 
 
-def _mirrored(sample: Sample, sides: list[str], key: Ints) -> bool:
+def _mirrored(sample: Sample, plan: Plan, key: Ints) -> bool:
     """Whether nearly every opponent who has rows of their own has one for the same game."""
-    rows = Counter(zip(key.tolist(), sample[sides[0]], sample[sides[-1]], strict=True))
+    sides = _sides(plan)
+    results = zip(*(sample[h] for h in plan.headers("score1", "score2", "winner")), strict=True)
+    scores = (tuple(sorted(re.findall(r"\d+", " ".join(row)))) for row in results)
+    keys = [(at, own if len(own) > 1 else ()) for at, own in zip(key.tolist(), scores, strict=True)]
+    rows = Counter(zip(keys, sample[sides[0]], sample[sides[-1]], strict=True))
     writers = set(sample[sides[0]])
     due = [(n, rows[key, b, a]) for (key, a, b), n in rows.items() if b in writers and a != b]
     return sum(own for own, theirs in due if own == theirs) > 0.8 * sum(own for own, _ in due)

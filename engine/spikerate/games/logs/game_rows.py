@@ -165,6 +165,8 @@ def _merge_repeats(
     game = values.within(
         game, np.where(value[0] == value[1], 2, (value[0] < value[1]) == (one < other))
     )
+    for score in np.sort(value, axis=0):
+        game = values.within(game, values.numbered(score))
     for header in keys:
         codes, cells = log.table.encoded(header)
         unnamed = values.blank(codes, cells)

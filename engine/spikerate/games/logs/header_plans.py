@@ -42,9 +42,9 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         yield "duels", common | duel
 
     players, scores = vocabulary.marked(free, WINNER_LOSER)
-    people = [
-        [h for h in side if not sample.mostly(h, lambda c: flag(c) is not None)] for side in players
-    ]
+    people = [[h for h in side if not sample.mostly(h, _yes_or_no)] for side in players]
+    if not all(people):
+        people = _winner_and_loser(sample)
     if all(people) or chosen.get("loser") or chosen.get("winner"):
         sides = {"winner": tuple(people[0]), "loser": tuple(people[1])}
         if all(scores):
@@ -60,10 +60,22 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         yield "duels", common
 
 
+def _winner_and_loser(sample: Sample) -> list[list[str]]:
+    """Two headers that differ only in that, such as `map_winner` and `map_loser`."""
+    won, lost = (
+        {tuple(w for w in words(h) if w not in own): h for h in sample.free if own & set(words(h))}
+        for own in WINNER_LOSER
+    )
+    pairs = ([[won[rest]], [lost[rest]]] for rest in won if rest in lost)
+    return next((pair for pair in pairs if {*pair[0], *pair[1]} <= set(sample.texts)), [[], []])
+
+
 def _row_per_player(sample: Sample) -> Columns:
     """A position may be a role or a seat, and a rank may be a standing."""
     chosen, named = sample.chosen, sample.named
     columns = {**named, **sample.common}
+    if len(ids := headers.game_numbers(sample.free)) > 1:
+        columns["game"] = tuple(h for h in ids if h not in sample.texts or "id" in h.lower()) or ids
     if not {"player", "team"} & set(chosen) and "player" not in named:
         columns["player"] = columns.pop("team", ())
     results = (*columns.pop("result", ()), *named.get("winner", ()))
@@ -107,6 +119,10 @@ def _column_per_player(sample: Sample) -> Columns:
         if len(each) > 1 and sample.are_places(each):
             return {"rank": tuple(each)}
     return {"score": tuple(own)}
+
+
+def _yes_or_no(cell: str) -> bool:
+    return flag(cell) is not None and cell not in ("y", "n")
 
 
 def _could_be_a_name(header: str) -> bool:

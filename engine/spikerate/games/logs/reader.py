@@ -34,7 +34,7 @@ _GAME_ROWS = {
 
 
 def games_from(table: Table, plan: Plan, conventions: Conventions) -> Games:
-    _check(plan, table)
+    check(plan, table)
     if not len(table):
         raise SpikerateError("No game could be read. The file has no rows.")
     log = Log(table, plan.columns, conventions)
@@ -119,7 +119,7 @@ def _scores(log: Log, seats: Seats, rank: Floats, lead: Ints) -> Floats | None:
     return log.written(rank) if seats.wins in ("high", "low") else None
 
 
-def _check(plan: Plan, table: Table) -> None:
+def check(plan: Plan, table: Table) -> None:
     for field, *others in plan.lacking():
         error = missing_column(field, table.headers, others[0] if others else "")
         if plan.shape == "row-per-player":
@@ -196,7 +196,7 @@ def _leave_out_forfeits(log: Log, seats: Seats, game_of_row: Ints) -> None:
 
     rows = np.flatnonzero(values.where(codes, cells, forfeited))
     rows = rows[np.unique(game_of_row[rows], return_index=True)[1]]
-    places = {f"Row {log.table.first_row + row}" for row in rows.tolist()}
+    places = {log.table.where(row) for row in rows.tolist()}
     log.problems = [problem for problem in log.problems if problem.where not in places]
     log.report(rows, FORFEITED, codes[rows], cells)
     seats.usable[game_of_row[rows]] = False

@@ -111,7 +111,7 @@ class Log:
         """`codes` point to the cell that fills the message's gap, for each of the `rows`."""
         for row, code in zip(rows[:_MOST_LISTED].tolist(), codes.tolist(), strict=False):
             text = message.format(cells[code].as_py()[:60])
-            self.problems.append(Problem(f"Row {self.table.first_row + row}", text, skipped))
+            self.problems.append(Problem(self.table.where(row), text, skipped))
         if len(rows) > _MOST_LISTED:
             self.problems.append(
                 Problem(f"{len(rows) - _MOST_LISTED:,} more rows", "likewise.", skipped)

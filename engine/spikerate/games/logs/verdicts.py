@@ -54,7 +54,7 @@ def verdicts(
     given_up = np.array([_is_forfeit(text) for text in texts], bool)[codes] & ~by_name & usable
     log.report_where(given_up, FORFEITED, codes, cells)
     usable &= ~given_up
-    lines = np.array([_line(text) for text in texts]).reshape(-1, 2)
+    lines = np.array([_line(cell) for cell in cells.to_pylist()]).reshape(-1, 2)
     score, has_line = lines[codes].T, ~np.isnan(lines[codes, 0])
     rows = np.bincount(codes[usable & ~by_name & ~has_line], minlength=len(texts))
     said = _said(log, texts, rows, cells, must=scored is None and rows.sum() > usable.sum() / 2)
@@ -102,7 +102,7 @@ def _said(log: Log, texts: list[str], rows: Ints, cells: Any, *, must: bool) -> 
     if header & WINNER_LOSER[0] and header & set(named):  # such as team2_won
         schemes = [results]
     stated = {word: found - 1 for word, found in log.stated_results().items()}
-    fixed = {text: 0 for text in texts if text in DRAWN or text == "x"} | stated
+    fixed = {text: 0 for text in texts if text in (*map(fold, DRAWN), "x")} | stated
 
     waiting = {at for at in np.flatnonzero(rows).tolist() if texts[at] not in {*fixed, *MISSING}}
     covered = [sum(rows[at] for at in waiting if keys[at] in scheme) for scheme in schemes]
