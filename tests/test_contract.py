@@ -25,7 +25,7 @@ SIGNATURES = {
     "Prediction": "team1, team2, maps, best_of, as_of, layers, method, bayes, elo, win_rate, draws, scores, live=None",
     "Chance": "p, low=None, high=None",
     "games.rate": "games, system, **settings",
-    "games.read_games": "file, columns=None, *, date_order=None, encoding=None, low_wins=False",
+    "games.read_games": "file, columns=None, *, date_order=None, encoding=None, low_wins=False, decimal=None, results=()",
     "games.simulate_ladder": "seed=0, players=1592, games=95562",
     "games.Games.of": "results, players=()",
     "Dataset.agents": "*, map_name=None, patch=None, layers=None, as_of=None, progress=silent",

@@ -50,10 +50,11 @@ def proposals(sample: Sample) -> Iterator[Proposal]:
         own or side for own, side in zip(given, vocabulary.two_sides(sample.free)[0], strict=True)
     ]
     sides = [header for side in named for header in side]
-    if all(given) or (all(named) and not any(set(sides) < set(pool) for pool in sample.pools)):
-        if all(given) or set(sides) <= set(sample.texts) or not sample.pools:
-            yield from _two_sides(sample, named[0], named[1], sure=True)
-            return
+    if (
+        all(given) or (all(named) and not any(set(sides) < set(pool) for pool in sample.pools))
+    ) and (all(given) or set(sides) <= set(sample.texts) or not sample.pools):
+        yield from _two_sides(sample, named[0], named[1], sure=True)
+        return
     pairs = [list(pair) for header in sample.texts if (pair := sample.named_by(header))]
     for pool in sample.pools or pairs:
         yield from _row_per_game(sample, pool)
@@ -109,9 +110,13 @@ def _two_sides(
             found.append(({"winner": (header,)}, True))
     used = {header for columns, _ in found for own in columns.values() for header in own}
     for header in free:
-        if header not in used and sample.is_marks(header) and not sample.is_sorted(header):
-            if not found or all(len(cell) == 1 for cell in sample.filled(header)):
-                found.append(({"winner": (header,)}, False))
+        if (
+            header not in used
+            and sample.is_marks(header)
+            and not sample.is_sorted(header)
+            and (not found or all(len(cell) == 1 for cell in sample.filled(header)))
+        ):
+            found.append(({"winner": (header,)}, False))
     for columns, certain in found:
         if "score1" in columns and _is_host(other[0]):
             turned = {"score1": columns["score2"], "score2": columns["score1"]}

@@ -29,9 +29,14 @@ def completed(sample: Sample, plan: Plan) -> list[Plan]:
     for header in plan.headers("winner") if plan.shape != "winner-loser" else ():
         one, other = plan.columns["player1"], plan.columns["player2"]
         turned = sample.table.headers.index(one[0]) > sample.table.headers.index(other[0])
-        if turned and "player1" not in sample.chosen and "white" not in words(one[0]):
-            if sample.mostly(header, score_line) and "score1" not in plan.columns:
-                return [_with(plan, player1=other, player2=one), plan]
+        if (
+            turned
+            and "player1" not in sample.chosen
+            and "white" not in words(one[0])
+            and sample.mostly(header, score_line)
+            and "score1" not in plan.columns
+        ):
+            return [_with(plan, player1=other, player2=one), plan]
         if (
             header in sample.texts
             and "team1" not in sample.chosen
@@ -92,9 +97,12 @@ def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
 def _not_names(sample: Sample, plan: Plan) -> str | None:
     """Bare headers are players only where nothing else in the file could be."""
     own = plan.headers("rank", "score")
-    if headers.owner(own[0]) != own[0] and len({words(h)[-1] for h in own}) in (1, len(own)):
-        if not {"for", "against", "scored", "conceded"} & {w for h in own for w in words(h)}:
-            return None
+    if (
+        headers.owner(own[0]) != own[0]
+        and len({words(h)[-1] for h in own}) in (1, len(own))
+        and not {"for", "against", "scored", "conceded"} & {w for h in own for w in words(h)}
+    ):
+        return None
     texts = [h for h in sample.texts if not _has_a_job(h) and len(set(sample.filled(h))) > 1]
     if "rank" in plan.columns or not (
         texts or any(map(sample.is_sorted, own)) or not sample.alike_in_size(own)
@@ -119,9 +127,12 @@ def _not_games(sample: Sample, plan: Plan) -> str | None:
                 )
     if not sample.chosen.get("player"):
         for header in sample.texts:
-            if OPPONENT_WORDS & set(words(header)) and (sizes(game) > 2).mean() > 0.5:
-                if checks.share_names(sample[header], sample[player]):
-                    return f"{header[:40]!r} names one opponent, but a game has over two rows."
+            if (
+                OPPONENT_WORDS & set(words(header))
+                and (sizes(game) > 2).mean() > 0.5
+                and checks.share_names(sample[header], sample[player])
+            ):
+                return f"{header[:40]!r} names one opponent, but a game has over two rows."
     for rank in plan.headers("rank") if "rank" not in sample.chosen else ():
         if not sample.mostly(rank, values.value_of("rank"), 0.4):
             return f"{rank[:40]!r} holds no finishing order."
