@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, prompt
 
 from spikerate.cli.basis import open_dataset
-from spikerate.cli.options import Asked, Columns, DatasetName, DateOrder, DryRun, Encoding, Json
+from spikerate.cli.options import (
+    Asked,
+    Columns,
+    DatasetName,
+    DateOrder,
+    DryRun,
+    Encoding,
+    Json,
+    Sheets,
+)
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, warn, warn_of
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
@@ -88,6 +97,7 @@ def import_file(
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
+    sheet: Sheets = None,
     team: Annotated[
         str | None, Option(metavar="NAME", help="Yours, if only opponents are named.")
     ] = None,
@@ -128,6 +138,7 @@ def import_file(
         columns=parse_choices(column or []),
         date_order=date_order,
         encoding=encoding,
+        sheets=sheet,
         team=team,
         shape=shape,
         copy_of=copy_of,
@@ -179,8 +190,11 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
         return print_json(done.as_json())
     say_encoding(done.encoding)
     if done.shape:
+        from spikerate.common.tables.table import tab_sentences
         from spikerate.results.sheets import SHAPES
 
+        for sentence in tab_sentences(done.sheets):
+            say(sentence)
         say(f"The file has {SHAPES[done.shape]}.")
         say(f"Columns: {', '.join(f'{field}={h}' for field, h in done.columns.items())}.")
         say(f"Not used: {', '.join(done.unused)}." if done.unused else "Every column was used.")

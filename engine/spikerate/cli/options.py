@@ -49,6 +49,10 @@ DateOrder = Annotated[
     str | None,
     Option("--date-order", metavar="dmy|mdy|ymd", help="How to read a date such as 03/04/2025."),
 ]
+Sheets = Annotated[
+    list[str] | None,
+    Option("--sheet", metavar="NAME", help="A workbook's tab. Repeatable. Default: all that fit."),
+]
 Encoding = Annotated[
     str | None,
     Option("--encoding", metavar="E", help="Such as cp1252 or mac-roman. Default: detected."),

@@ -11,6 +11,7 @@ from spikerate.common import home
 from spikerate.common.dates import now
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
 from spikerate.common.names import fold
+from spikerate.common.tables.table import Tab
 from spikerate.common.words import counted
 from spikerate.ingest.changes import record_merge
 from spikerate.ingest.first_use import open_contents
@@ -64,6 +65,8 @@ class Imported(NamedTuple):
         How many forecasts were added to the ledger.
     shape, columns, unused
         What a row of the sheet is, the header that became each field, and the other headers.
+    sheets
+        Each tab of a workbook, with what was read from it or why it was left out.
     doubts
         Series that may be stored ones or rematches. Nothing is imported until they are answered.
     forfeits
@@ -93,12 +96,14 @@ class Imported(NamedTuple):
     doubts: Sequence[Doubt] = ()
     forfeits: int = 0
     pro_names: Sequence[tuple[str, str]] = ()
+    sheets: Sequence[Tab] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
             "problems": [str(problem) for problem in self.problems],
             "corrections": [correction.as_json() for correction in self.corrections],
             "by_hand": [n for n, each in enumerate(self.corrections, 1) if each.by_hand],
+            "sheets": [tab._asdict() for tab in self.sheets],
             "doubts": [doubt.as_json() for doubt in self.doubts],
         }
 

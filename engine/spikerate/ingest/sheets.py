@@ -1,6 +1,6 @@
 """Users' sheets into a dataset, and a dataset's results out to a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spikerate.common import home
@@ -8,7 +8,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
-from spikerate.common.tables.upload import RESULTS, Upload
+from spikerate.common.tables.upload import RESULTS, Upload, tab_choice
 from spikerate.ingest.destination import dataset_for, is_another_league
 from spikerate.ingest.first_use import open_contents
 from spikerate.ingest.imports import Imported, Which, add_reading, last_choices, stored_series
@@ -17,7 +17,7 @@ from spikerate.results.build import settled
 from spikerate.results.identity.aliases import Merges, merged_names
 from spikerate.results.identity.same_match import Teams
 from spikerate.results.records import Series
-from spikerate.results.sheets import Choices, fields, read_sheet
+from spikerate.results.sheets import Choices, fields, read_tabs
 from spikerate.results.store import changes
 
 
@@ -28,6 +28,7 @@ def import_results(
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
     encoding: str | None = None,
+    sheets: str | Sequence[str] | None = None,
     team: str | None = None,
     shape: str | None = None,
     scrims: bool | None = None,
@@ -45,20 +46,21 @@ def import_results(
     round. `scrims=True` marks every row as a scrim. The dataset remembers these for the next
     version of the sheet. A new dataset starts as a
     `copy_of` another if one is named. A text file's `encoding` is detected unless it is given.
-    `keep_odd_dates` accepts results years from the rest.
+    `keep_odd_dates` accepts results years from the rest. Of a workbook, every tab that holds
+    results or fixtures is read, unless `sheets` names some.
 
     `update=True` applies the corrections, except those that would take back an edit made by hand.
     A file with `doubts` is refused until `rematches` says which are other matches than the stored
     ones. Both also take a list of numbers, which count a dry run's `corrections` or `doubts` from 1.
     So does `pro_names`, which confirms the pro teams that short names in scrims are offered as.
     """
-    upload = Upload.of(file, RESULTS, encoding)
+    upload = Upload.of(file, RESULTS, encoding)._replace(sheets=tab_choice(sheets))
     name = home.dataset_name_for(upload.name) if dataset is None else dataset
     last = last_choices(name)
     headers = {**last.get("columns", {}), **(columns or {})}
     table = read_table(upload, fields.FIELDS, RESULTS, headers)
     choices = Choices(dict(columns or {}), date_order, team, shape, scrims=scrims).over(last, table)
-    sheet = read_sheet(table, choices)
+    sheet = read_tabs(table, choices)
     stored = open_contents(name) if dataset is None and home.dataset_path(name).exists() else None
     if stored and is_another_league(stored, sheet.reading.series):
         other = dataset_for(table, upload.name)
@@ -81,7 +83,11 @@ def import_results(
         dry_run=dry_run,
     )
     return done._replace(
-        encoding=table.encoding, shape=sheet.shape, columns=sheet.columns, unused=sheet.unused
+        encoding=table.encoding,
+        shape=sheet.shape,
+        columns=sheet.columns,
+        unused=sheet.unused,
+        sheets=sheet.tabs,
     )
 
 

@@ -80,6 +80,12 @@ def test_each_form_reads_as_the_clean_file_does(form):
     assert panel_of(read(SAVED[form]).series).teams == ("NA", "007", "KRÜ B")
 
 
+def test_a_header_of_unknown_words_may_have_a_blank_cell():
+    text = "Liga\n\nTag,Heim,,Gast\n1,Elks,2-0,Pikes\n2,Pikes,2-1,Elks\n"
+    table = read_table(Upload("file", text.encode()), {}, RESULTS)
+    assert table.headers == ["Tag", "Heim", "column 3", "Gast"]
+
+
 def test_an_ambiguous_date_names_the_flag_that_settles_it():
     with pytest.raises(SpikerateError, match=r"03/04/2025.*--date-order"):
         read_dates(["03/04/2025"])

@@ -217,6 +217,9 @@ def _header(top: list[list[str]], known: set[str]) -> tuple[int, tuple[int, int]
         position = named.index(max(named))
     else:
         position = next((i for i, width in enumerate(widths) if width >= usual[0][0]), 0)
+        if position and 3 * widths[position - 1] > 2 * usual[0][0]:  # it may have a blank cell
+            above, below = (sum(cell[:1].isdigit() for cell in top[position - up]) for up in (1, 0))
+            position -= above == 0 < below
     return position, (max(named, default=0), usual[0][1])
 
 

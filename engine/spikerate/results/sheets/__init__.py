@@ -3,5 +3,6 @@
 from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.shapes import SHAPES
 from spikerate.results.sheets.sheet import Sheet, read_sheet
+from spikerate.results.sheets.tabs import read_tabs
 
-__all__ = ["SHAPES", "Choices", "Sheet", "read_sheet"]
+__all__ = ["SHAPES", "Choices", "Sheet", "read_sheet", "read_tabs"]

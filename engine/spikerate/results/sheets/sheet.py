@@ -1,10 +1,11 @@
 """Reading a sheet of results, whatever its shape."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from spikerate.common.errors import ChoiceError, Problem
 from spikerate.common.names import choose_one
-from spikerate.common.tables.table import Table
+from spikerate.common.tables.table import Tab, Table
 from spikerate.results.records import SCRIM, Reading
 from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.fields import PER_PLAYER
@@ -30,6 +31,7 @@ class Sheet(NamedTuple):
     shape: str
     columns: dict[str, str]
     unused: list[str]
+    tabs: Sequence[Tab] = ()
 
 
 def read_sheet(table: Table, choices: Choices) -> Sheet:

@@ -9,14 +9,14 @@ from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.columns import match_columns
 from spikerate.common.tables.spreadsheet import ENCODING
-from spikerate.common.tables.table import Table, read_table
+from spikerate.common.tables.table import Table, read_table, tab_sentences
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.common.words import listed
 from spikerate.dashboard.sections.data import import_preview
 from spikerate.dashboard.widgets import actions, draw, uploads
 from spikerate.ingest.destination import dataset_for, own_datasets
 from spikerate.ingest.imports import last_choices
-from spikerate.results.sheets import SHAPES, Choices, Sheet, fields, read_sheet
+from spikerate.results.sheets import SHAPES, Choices, Sheet, fields, read_tabs
 
 _NEW, _COPY = "A new dataset", "A copy of the pro results"
 _SHAPES = {"Work it out": None} | {words.capitalize(): shape for shape, words in SHAPES.items()}
@@ -24,7 +24,7 @@ _SHAPES = {"Work it out": None} | {words.capitalize(): shape for shape, words in
 
 def show(dataset: Dataset) -> None:
     upload = uploads.ask(
-        "Your results, or this week's version of them: CSV, TSV, XLSX, Parquet or JSON",
+        "Your results, or this week's version of them: CSV, Excel, ODS, Parquet or JSON",
         f"results_file_{st.session_state.get(import_preview.IMPORTS, 0)}",
     )
     if upload is None:
@@ -36,6 +36,8 @@ def show(dataset: Dataset) -> None:
     actions.forget_outcome()
     name, base = _destination(upload, dataset)
     sheet, choices = _read(upload, last_choices(name))
+    for sentence in tab_sentences(sheet.tabs):
+        draw.note(sentence)
     became = (f"{uploads.field_label(field)} from “{h}”" for field, h in sheet.columns.items())
     unused = listed(f"“{h}”" for h in sheet.unused) if sheet.unused else "none"
     draw.note(f"Read as {SHAPES[sheet.shape]}: {', '.join(became)}. Columns not used: {unused}.")
@@ -98,7 +100,7 @@ def _read(upload: Upload, last: dict[str, Any]) -> tuple[Sheet, Choices]:
     if first and choices == start:
         return first, choices
     choices = choices.over({}, table)  # notes what the sheet looks like, for the next one
-    sheet = uploads.remembered("results_read", (file, choices), lambda: read_sheet(table, choices))
+    sheet = uploads.remembered("results_read", (file, choices), lambda: read_tabs(table, choices))
     return sheet, choices
 
 
@@ -107,6 +109,6 @@ def _first_reading(upload: Upload, last: dict[str, Any]) -> tuple[Table, Choices
     table = read_table(upload, fields.FIELDS, RESULTS, last.get("columns"))
     start = Choices().over(last, table)
     try:
-        return table, start, read_sheet(table, start)
+        return table, start, read_tabs(table, start)
     except SpikerateError:
         return table, start, None
