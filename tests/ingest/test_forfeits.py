@@ -83,7 +83,7 @@ def test_a_forfeit_that_is_unclear_is_listed(put, cells):
 
 def test_a_bye_is_no_team(put):
     done = put(*PLAYED, "2025-04-01,Crows,BYE,2,0,", "2025-04-22,(bye),Ants,,,")
-    assert (done.added, done.fixtures, done.skipped) == (11, 0, 0)
+    assert (done.added, done.fixtures, done.skipped) == (11, 0, 2)
     assert (
         set(table())
         == set(spikerate.load("league").panel.teams)
@@ -205,5 +205,10 @@ def test_fixtures_alone_are_a_dataset(put):
     data = spikerate.load("league")
     assert (done.fixtures, len(data.matches().upcoming), len(data.event().upcoming)) == (2, 2, 2)
     assert data.matches().summary.startswith("Next up, Ants v Bees.")
-    with pytest.raises(SpikerateError, match="only 2 fixtures"):
-        data.predict("Ants", "Bees")
+    for ask in (data.ratings, data.backtest, lambda: data.odds(event="All matches")):
+        with pytest.raises(SpikerateError, match="only 2 fixtures"):
+            ask()
+    put(
+        f"{day(3)},Ants,Bees", f"{day(4)},Crows,Ants", f"{day(5)},Bees,Crows", head="date,home,away"
+    )
+    assert [phase.kind for phase in spikerate.load("league").event().event.phases] == ["league"]

@@ -39,7 +39,7 @@ def plan_of(
     tiebreakers: tuple[str, ...] = VCT,
 ) -> Plan:
     preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
-    found, latest = named_event(contents, event), contents.panel.last_day
+    found, latest = named_event(contents, event), contents.known(None).last_day
     idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
     plan = recognise(found, as_of, preset, playoffs, over=idle)
     if not plan.is_league or tiebreakers == VCT:

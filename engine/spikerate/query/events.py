@@ -177,7 +177,7 @@ def named_event(contents: Contents, typed: str | None) -> Event:
 
 def backtest_start(contents: Contents, event: Event | None, start: date | None = None) -> date:
     """The day given, else the default one, or the event's first if that is earlier."""
-    default = default_start(contents.panel)
+    default = default_start(contents.known(None))
     if event is None:
         return start or default
     if not (event.days and event.rows):

@@ -46,12 +46,12 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     dataset, layers, progress = model.contents, model.layers, model.progress
     check_folder(folder)
     progress("Rating the teams", 0)
-    if dataset.panel.series.empty:
+    if dataset.panel.series.empty and not dataset.unplayed:
         raise SpikerateError(
             f"{dataset.name!r} holds no official results, and scrims are never published. "
             "Import official matches, or choose another dataset."
         )
-    panel, forecaster = dataset.panel, model.forecaster
+    panel, forecaster = dataset.known(None), model.forecaster
     since = default_since(panel)
     table = model.leaderboard(since)
     active = table[table["active"]].sort_values("active_rank")

@@ -154,13 +154,13 @@ def _kind(name: str, meetings: Sequence[Meeting]) -> Kind:
 
 
 def _knocks_out(meetings: Sequence[Meeting], lives: int) -> bool:
-    """Whether nobody draws, or plays on after that many defeats."""
+    """Whether nobody draws, or plays on after that many defeats. A fixture may be one."""
     defeats: Counter[str] = Counter()
     for meeting in meetings:
         drawn = meeting.played and not meeting.losers
         if drawn or any(defeats[team] >= lives for team in meeting.teams):
             return False
-        defeats.update(meeting.losers)
+        defeats.update(meeting.losers if meeting.played or lives > 1 else meeting.teams)
     return True
 
 

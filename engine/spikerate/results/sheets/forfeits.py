@@ -32,8 +32,7 @@ def set_apart(
     by_position = any(row["forfeit"] == "2" for row in rows)
     for row in rows:
         if is_bye(row["team1"]) or is_bye(row["team2"]):
-            note = "a bye is not a match, so the row is left out."
-            problems.append(Problem(f"Row {row.line}", note, skipped=False))
+            problems.append(Problem(f"Row {row.line}", "a bye is not a match."))
             continue
         try:
             kept.append(_marked(row, one_sided=one_sided, by_position=by_position))
