@@ -35,6 +35,7 @@ def test_short_names_are_confirmed_once_and_leave_the_official_view_alone(put, p
     assert put(scrims=True, pro_names=True).joined[:2] == OFFERED
     later = put("2026-06-04,kc,Split,13-2")
     assert (later.added, later.repeated, later.pro_names) == (1, 3, [])
+    assert "--no-scrims" in str(later.problems[-1])
     assert opponents() == ["Karmine Corp", "Team Vitality", "Secret Five", "Karmine Corp"]
     official = spikerate.load("ours").official().panel
     assert (official, official.team_lookup) == (pros.panel, pros.panel.team_lookup)

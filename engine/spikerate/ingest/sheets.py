@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spikerate.common import home
-from spikerate.common.errors import SpikerateError
+from spikerate.common.errors import Problem, SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
@@ -82,6 +82,9 @@ def import_results(
         choices=choices._asdict(),
         dry_run=dry_run,
     )
+    if choices.scrims and scrims is None:
+        note = "every row is a scrim, as in the last sheet. For official results, give --no-scrims."
+        done.problems.append(Problem("--scrims", note, skipped=False))
     return done._replace(
         encoding=table.encoding,
         shape=sheet.shape,

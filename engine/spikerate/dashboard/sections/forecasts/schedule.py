@@ -87,7 +87,7 @@ def _heading(day: date | None, today: date, label: str) -> tuple[str, str]:
 
 def _link(match: Match, panel: Panel, kept: address.Query) -> str | None:
     """Head to head as of the match's day. It cannot show a team that has never played."""
-    if not all(fold(name) in panel.team_lookup for name in (match.team1, match.team2)):
+    if match.forfeit or not {fold(match.team1), fold(match.team2)} <= panel.team_lookup.keys():
         return None
     query = kept | {selection.TEAM1.key: [match.team1], selection.TEAM2.key: [match.team2]}
     if (length := f"Best of {match.best_of}") in SERIES:
