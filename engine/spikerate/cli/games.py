@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown
+from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown, Sheets
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, show, warn, warn_of
 from spikerate.present.answer import Answer, Section
 
@@ -47,6 +47,7 @@ def rate(
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
+    sheet: Sheets = None,
     low_wins: LowWins = False,
     decimal: Decimal = None,
     results: Results = "",
@@ -66,7 +67,7 @@ def rate(
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
     unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | options | others)
-    games = _read(file, column, date_order, encoding, low_wins, decimal, results)
+    games = _read(file, column, date_order, encoding, sheet, low_wins, decimal, results)
     require(games, unrated.settings)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
@@ -103,6 +104,7 @@ def compare(
     column: Columns = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
+    sheet: Sheets = None,
     low_wins: LowWins = False,
     decimal: Decimal = None,
     results: Results = "",
@@ -119,7 +121,7 @@ def compare(
     games = (
         simulate_ladder()
         if simulated
-        else _read(file, column, date_order, encoding, low_wins, decimal, results)
+        else _read(file, column, date_order, encoding, sheet, low_wins, decimal, results)
     )
     with progress_bar() as progress:
         found = comparing.compare(games, systems, protocol, progress)
@@ -134,6 +136,7 @@ def _read(
     column: list[str] | None,
     date_order: str | None,
     encoding: str | None,
+    sheets: list[str] | None,
     low_wins: bool,
     decimal: str | None,
     results: str,
@@ -148,6 +151,7 @@ def _read(
         chosen,
         date_order=date_order,
         encoding=encoding,
+        sheets=sheets,
         low_wins=low_wins,
         decimal=decimal,
         results=split_names(results, ","),
@@ -161,6 +165,7 @@ def _as_read(games: "Games") -> dict[str, object]:
     if not games.reading:
         return facts
     found = games.reading._asdict()
+    found["sheets"] = [tab._asdict() for tab in games.reading.sheets]
     return facts | {"reading_notes": found.pop("notes")} | found
 
 

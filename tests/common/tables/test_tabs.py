@@ -6,6 +6,7 @@ import pytest
 
 import spikerate
 from spikerate import SpikerateError
+from spikerate.games import read_games
 from tests.support.workbooks import FORMULA, WRITERS, xlsx
 
 HEAD = ["Date", "Team 1", "Team 2", "Map", "Score 1", "Score 2"]
@@ -45,13 +46,13 @@ def test_every_tab_of_results_or_fixtures_is_read(book, write):
 def test_tabs_are_named_and_chosen_in_the_terminal(book, cli):
     said = cli("import", book(LEAGUE), "--dry-run").out
     assert "Week 2 (1 map)" in said
-    assert "Tab not read: Rosters" in said
+    assert "Not read: Table, Rosters (no results" in said
     done = cli("import", book(LEAGUE), "--sheet", "week 2", "--sheet", "Week 1", "--json").json
     assert (done["added"], done["fixtures"]) == (3, 0)
     assert done["sheets"][-1] == {
         "name": "Fixtures",
         "read": None,
-        "left_out": "It was not chosen.",
+        "left_out": "not chosen",
     }
 
 
@@ -97,3 +98,36 @@ def test_rows_that_need_a_faulty_cell_are_listed_with_the_cause(book):
     assert [problem.where for problem in done.problems] == ["Cup, row 3", "Cup, row 4"]
     assert "#REF!" in done.problems[0].message
     assert "no stored value" in done.problems[1].message
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_games_come_from_every_tab_whatever_its_headers(book, write):
+    tabs = {
+        "Notes": [["Bring", "Who"], ["Clocks", "Ann"]],
+        "May": [["Date", "White", "Black", "Result"], [MAY[0], "Ann", "Bo", "1-0"]],
+        "June": [
+            ["Player 1", "Player 2", "Winner", "Date"],
+            ["Bo", "Cy", "Cy", MAY[8]],
+            ["Ann", "#REF!", "Ann", MAY[9]],
+        ],
+    }
+    games = read_games(book(tabs, write))
+    assert (len(games), set(games.players)) == (2, {"Ann", "Bo", "Cy"})
+    assert [p.where for p in games.problems] == ["June, row 3"]
+    assert len(read_games(book(tabs, write), sheets=["May"])) == 1
+
+
+def test_each_tab_may_count_its_games_from_one_or_be_one_game(book, cli):
+    orders = {"Spa": ["Ann", "Bo", "Cy"], "Monza": ["Dee", "Eli", "Fay"]}
+    races = {
+        n: [["Driver", "Position"], *zip(o, (1, 2, 3), strict=True)] for n, o in orders.items()
+    }
+    assert len(read_games(book(races))) == 2
+    counted = {
+        n: [["Race", *head], *([1, *row] for row in rows)] for n, (head, *rows) in races.items()
+    }
+    assert len(read_games(book(counted | {"Copy": counted["Spa"]}))) == 2
+    done = cli(
+        "games", "rate", book(races), "--system", "elo", "--sheet", "Spa", "--sheet", "Monza"
+    )
+    assert done.status == 0

@@ -52,10 +52,7 @@ def test_a_formula_without_a_value_has_a_cause(write):
 def test_a_hidden_tab_is_read_only_by_name():
     rows = [["Who", "Score"], ["Ana", 1]]
     content = xlsx({"New": rows, "Old": rows, "Blank": []}, hidden="Old")
-    assert [read(content).tabs[name] for name in ("Old", "Blank")] == [
-        "It is hidden.",
-        "It is empty.",
-    ]
+    assert [read(content).tabs[name] for name in ("Old", "Blank")] == ["hidden", "empty"]
     assert read(content, sheets=("old",)).sheet == "Old"
     with pytest.raises(SpikerateError, match="New, Old, Blank"):
         read(content, sheets=("Week 9",))

@@ -21,6 +21,7 @@ from spikerate.common.tables.columns import Fields, simplified
 from spikerate.common.tables.encoding import as_utf8
 from spikerate.common.tables.spreadsheet import GUARD
 from spikerate.common.tables.upload import LONGEST_CELL, MOST_COLUMNS, Limits, Upload, unpacked
+from spikerate.common.words import counted
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
@@ -39,7 +40,10 @@ class Tab(NamedTuple):
 def tab_sentences(tabs: Sequence[Tab]) -> list[str]:
     """Nothing needs saying of a workbook with one tab."""
     read = ", ".join(f"{tab.name} ({tab.read})" for tab in tabs if tab.read)
-    left = [f"Tab not read: {tab.name}. {tab.left_out}" for tab in tabs if tab.left_out]
+    left = [
+        f"Not read: {', '.join(tab.name for tab in tabs if tab.left_out == cause)} ({cause})."
+        for cause in dict.fromkeys(tab.left_out for tab in tabs if tab.left_out)
+    ]
     return [f"Tabs read: {read}.", *left] if len(tabs) > 1 else []
 
 
@@ -47,8 +51,7 @@ def tab_sentences(tabs: Sequence[Tab]) -> list[str]:
 class Table:
     """Columns of Arrow strings by header. `first_row` is the file's number for the first of them.
 
-    `decimal_comma` says that the file came from a place where 1,5 is a number. In a `guarded`
-    one, as in any CSV, an apostrophe may have been put before text that looks like a formula.
+    In a `guarded` one, as in any CSV, an apostrophe may stand before text that looks like a formula.
     `encoding` is the one that a text file was read in, and `separator` what parts its cells.
 
     Of a workbook, this is the `sheet` whose header fits best. `tabs` has every tab by name: its
@@ -57,7 +60,6 @@ class Table:
 
     columns: dict[str, Any]
     first_row: int
-    decimal_comma: bool = False
     guarded: bool = False
     encoding: str | None = None
     separator: str | None = None
@@ -73,6 +75,12 @@ class Table:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def tab_list(self) -> tuple[Tab, ...]:
+        return tuple(
+            Tab(name, left_out=tab) if isinstance(tab, str) else Tab(name, counted(len(tab), "row"))
+            for name, tab in self.tabs.items()
+        )
 
     def where(self, position: int) -> str:
         """A row as its file numbers it."""
@@ -162,9 +170,9 @@ def _from_workbook(upload: Upload, known: set[str], limits: Limits) -> Table:
     fits, count = {}, 0
     for sheet, rows in workbook.tabs(upload, limits).items():
         if rows is None:
-            tabs[sheet] = "It was not chosen." if upload.sheets else "It is hidden."
+            tabs[sheet] = "not chosen" if upload.sheets else "hidden"
         elif not any(cell.strip() for row in rows for cell in row):
-            tabs[sheet] = "It is empty."
+            tabs[sheet] = "empty"
         else:
             runs = ((filled, list(run)) for filled, run in itertools.groupby(rows, bool))
             rows = [
@@ -263,13 +271,11 @@ def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Ta
                 return Table(
                     dict(zip(headers, parsed.columns, strict=True)),
                     header + 2,
-                    delimiter == ";",
                     separator=delimiter,
                 )
     return Table(
         _from_rows(name, rows(delimiter), known, limits, header).columns,
         header + 2,
-        delimiter == ";",
         separator=delimiter,
     )
 

@@ -22,6 +22,9 @@ NO_TEAMS: Ints = np.zeros(0, np.int32)
 _MOST_LISTED = 1000
 _NAMES_SAMPLED = 300
 _LARGEST_TEAM = 30
+_NAMES = ("game", "date", "team", "player", "player1", "player2", "winner", "loser")
+_RESULTS = ("rank", "score", "score1", "score2", "result")
+"""In these, #N/A is a player who sat out or a game still to come."""
 
 
 class Seats(NamedTuple):
@@ -116,6 +119,17 @@ class Log:
             self.problems.append(
                 Problem(f"{len(rows) - _MOST_LISTED:,} more rows", "likewise.", skipped)
             )
+
+    def leave_out_faults(self, usable: Bools, game_of_row: Ints) -> None:
+        """A game that needs an error cell is listed with that cause alone."""
+        scored, faults = "score1" in self.columns and "loser" not in self.columns, dict[int, str]()
+        for role in (*_NAMES, *_RESULTS):
+            for header in () if scored and role == "winner" else self.columns.get(role, ()):
+                faults |= self.table.faults(header, but="#N/A" if role in _RESULTS else "")
+        usable[game_of_row[list(faults)]] = False
+        causes = {self.table.where(row): faults[row] for row in sorted(faults)[:_MOST_LISTED]}
+        others = [problem for problem in self.problems if problem.where not in causes]
+        self.problems = [*itertools.starmap(Problem, causes.items()), *others]
 
     def report_where(self, faulty: Bools, message: str, codes: Ints, cells: Any) -> None:
         self.report(np.flatnonzero(faulty), message, codes[faulty], cells)

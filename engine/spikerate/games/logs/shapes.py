@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from spikerate.common.tables.table import Tab, tab_sentences
 from spikerate.common.words import counted
 
 Columns = Mapping[str, tuple[str, ...]]
@@ -101,7 +102,7 @@ class Conventions(NamedTuple):
 class Reading(NamedTuple):
     """What was made of a file. `notes` tell of each judgement that its content called for.
 
-    `examples` are its first games, as sentences.
+    `examples` are its first games, as sentences, and `sheets` the tabs of a workbook.
     """
 
     shape: str
@@ -111,6 +112,7 @@ class Reading(NamedTuple):
     wins: str
     notes: tuple[str, ...]
     examples: tuple[str, ...] = ()
+    sheets: tuple[Tab, ...] = ()
 
     def sentences(self, games: int, players: int, turn_round: str) -> list[str]:
         """`turn_round` tells the reader how to make low scores win."""
@@ -121,6 +123,7 @@ class Reading(NamedTuple):
         return [
             f"Read {counted(games, 'game')} from {SHAPES[self.shape].label}, "
             f"with {counted(players, 'player')}.",
+            *tab_sentences(self.sheets),
             f"Columns used: {used}. Unused: {_some(self.unused) or 'none'}.",
             f"{_ORDERS[self.order]} {wins}",
             *self.notes,

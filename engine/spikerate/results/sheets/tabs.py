@@ -17,7 +17,7 @@ from spikerate.results.sheets.sheet import Sheet, read_sheet
 
 _WHO_AND_WHEN = ("team1", "team2", "teams", "date")
 _RESULT = ("score1", "score2", "score", "winner")
-_NO_RESULTS = "No results or fixtures were recognised in it."
+_NO_RESULTS = "no results or fixtures were recognised"
 
 
 def read_tabs(table: Table, choices: Choices) -> Sheet:
