@@ -74,6 +74,26 @@ def test_next_weeks_file_finds_its_dataset_and_its_columns(club):
     assert len(stored("club")) == 4
 
 
+def test_choices_outlast_a_change_of_name_even_to_one_that_is_taken(club):
+    test = uploaded(sheet("2025-03-01,Ants,Bees,13-9,Spring", header="date,team1,team2,score,Cup"))
+    assert "1 map in 1 series, with 2 teams" in said(test)
+    assert "Ants beat Bees 13-9, 1 Mar 2025." in said(test)
+    labelled(test.toggle, "Show every field").set_value(True).run()
+    labelled(test.selectbox, "Event").select("Cup").run()
+    labelled(test.text_input, "Name it").set_value("club").run()
+    labelled(test.text_input, "Name it").set_value("ants").run()
+    assert "Event from “Cup”" in said(test)
+    labelled(test.selectbox, "Import into").select("club").run()
+    assert "Event from “Cup”" in said(test)
+
+
+def test_a_question_about_columns_is_answered_with_a_button(club):
+    test = uploaded("Datum,Gegner,Ergebnis\n2025-03-01,Bees,13-9")
+    labelled(test.text_input, "Your team").set_value("Ants").run()
+    press(test, "Team 2 is “Gegner”")
+    assert "Ants beat Bees 13-9" in said(test)
+
+
 def test_another_league_under_the_same_file_name_is_not_mixed_in(club):
     test = uploaded(sheet("2025-03-01,Bind,Ants,Bees,13,9"), "club.csv")
     assert "There is a dataset 'club' already" in said(test)

@@ -63,7 +63,9 @@ def test_movement_is_from_the_ratings_as_known_on_that_day(cup, cli):
     teams = {team["team"]: team for team in cli(*arguments, "--json").json["teams"]}
     assert teams["Cats"]["rank_change"] == table["rank_change"]["Cats"] > 0
     assert teams["Gone"]["active_rank"] is None
-    assert all(word in cli(*arguments).out for word in ("▲", "new", "fewer than 15 maps", "4 active"))
+    assert all(
+        word in cli(*arguments).out for word in ("▲", "new", "fewer than 15 maps", "4 active")
+    )
 
 
 @pytest.mark.parametrize(

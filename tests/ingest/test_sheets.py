@@ -8,6 +8,25 @@ from spikerate.ingest.sheets import export_results
 HEADER = "date,map,team1,team2,score1,score2\n"
 
 
+def test_an_import_tells_what_it_understood(write, cli):
+    file = write(
+        "s.csv", "date,team1,team2,score\n2025-05-14,Ash,Elm,1-2\n2025-05-15,Oak,Ash,2-0\n"
+    )
+    assert "Understood 5 maps in 2 series, with 3 teams." in cli("import", file, "--dry-run").out
+    done = cli("import", file, "--json").json
+    told = ["Ash lost to Elm 1-2, 14 May 2025.", "Oak beat Ash 2-0, 15 May 2025."]
+    assert (done["series"], done["first_results"]) == (2, told)
+
+
+def test_an_unnamed_opponent_is_not_ranked(write, cli):
+    file = write("log.csv", "Date,Map,You,Enemy\n2025-05-14,Bind,13,9\n2025-05-14,Haven,7,13\n")
+    assert "Ash beat an unnamed opponent 13-9 on Bind" in cli("import", file, "--team", "Ash").out
+    assert spikerate.import_results(file)[1:4] == (0, 2, 2)
+    assert "Unnamed" not in cli("ratings", "--dataset", "log").out
+    info = spikerate.load("log").info()
+    assert (info["series"], info["teams"]) == (2, 1)
+
+
 def test_importing_twice_adds_nothing_but_two_real_maps_both_count(write):
     rows = HEADER + "2025-01-01,Bind,A,B,13,7\n" * 2
     assert spikerate.import_results(write("s.csv", rows))[1:3] == (2, 0)

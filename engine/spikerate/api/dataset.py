@@ -70,7 +70,7 @@ class Dataset(Contents):
             "maps": len(self.panel.maps),
             "maps_with_line_ups": self.panel.maps_with_line_ups,
             "series": len(self.panel.series),
-            "teams": len(self.panel.teams),
+            "teams": int(self.panel.standing["named"].sum()),
             "fixtures": len(self.fixtures),
             "scrim_maps": self.scrim_maps,
             "scrim_weight": self.scrim_weight,

@@ -191,6 +191,7 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     say_encoding(done.encoding)
     if done.shape:
         from spikerate.common.tables.table import tab_sentences
+        from spikerate.ingest.understood import Understood
         from spikerate.results.sheets import SHAPES
 
         for sentence in tab_sentences(done.sheets):
@@ -198,6 +199,9 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
         say(f"The file has {SHAPES[done.shape]}.")
         say(f"Columns: {', '.join(f'{field}={h}' for field, h in done.columns.items())}.")
         say(f"Not used: {', '.join(done.unused)}." if done.unused else "Every column was used.")
+        say(str(Understood(done.series, done.teams, done.maps, done.first_results)))
+        for sentence in done.first_results:
+            say(f"  {sentence}")
     warn_of(done.problems)
     for name, other in done.lookalikes:
         warn(f"{name} looks like {other}. If they are one team, `spikerate merge` joins them.")

@@ -15,6 +15,7 @@ from spikerate.common.tables.table import Tab
 from spikerate.common.words import counted
 from spikerate.ingest.changes import record_merge
 from spikerate.ingest.first_use import open_contents
+from spikerate.ingest.understood import understood
 from spikerate.query.contents import Contents
 from spikerate.query.upcoming import freeze
 from spikerate.results.build import roll_call
@@ -73,6 +74,8 @@ class Imported(NamedTuple):
         How many were added. They are not among the maps that were `added`.
     pro_names
         Short names in scrims that are still open, each beside the pro team that it may stand for.
+    series, teams, maps, first_results
+        How many the file holds, whether stored already or not, and its first results as sentences.
     """
 
     dataset: str
@@ -97,6 +100,10 @@ class Imported(NamedTuple):
     forfeits: int = 0
     pro_names: Sequence[tuple[str, str]] = ()
     sheets: Sequence[Tab] = ()
+    series: int = 0
+    teams: int = 0
+    maps: int = 0
+    first_results: Sequence[str] = ()
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
@@ -309,6 +316,7 @@ def _worked_out(
         skipped=done.repeated + waiting + sum(problem.skipped for problem in problems),
         repeated=done.repeated,
         problems=problems,
+        **understood(reading.series)._asdict(),
         lookalikes=[pair for pair in alike if fold(pair[0]) not in asked],
         sample=done.added[:_SAMPLE],
         corrections=done.corrections,

@@ -12,6 +12,7 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.dates import today
 from spikerate.common.names import find, fold
+from spikerate.results.identity.unnamed import is_unnamed
 from spikerate.results.records import SCRIM, PatchNote
 
 NONE = -1
@@ -211,7 +212,7 @@ class Panel:
 
     @cached_property
     def standing(self) -> pd.DataFrame:
-        """One row per team: `maps, wins, region, last_played, recent_maps, active`."""
+        """One row per team: `maps, wins, region, last_played, recent_maps, named, active`."""
         entries = self.entries
         recent = self.years >= self.years.max(initial=-np.inf) - ACTIVE_DAYS / 365.25
         by_team = entries.assign(recent_maps=entries["maps"] * recent.repeat(2)).groupby("team")
@@ -220,7 +221,8 @@ class Panel:
         table["region"] = by_team["region"].last().reindex(table.index, fill_value=NONE)
         latest = by_team["series"].last()
         table["last_played"] = self.series["played_at"].iloc[latest].set_axis(latest.index)
-        table["active"] = table["recent_maps"] > 0
+        table["named"] = np.array([not is_unnamed(team) for team in self.teams], dtype=bool)
+        table["active"] = (table["recent_maps"] > 0) & table["named"]
         for team, region in self.entrants:
             table.loc[team, "active"] = True
             if region != NONE:

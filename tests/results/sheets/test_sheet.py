@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pandas as pd
 import pytest
@@ -129,7 +130,7 @@ YEARLESS = "date,team1,team2,score\n,A,B,13-7\nJuly 10,A,B,13-2\n"
         (MIRRORED, "--shape map", {"shape": "map"}, 2),
         (MIXED, "--shape series", {"shape": "series"}, 4),
         (UNNUMBERED, "--shape round", {"shape": "round"}, 1),
-        (NAMELESS, "--shape player", {"columns": {"player": "who"}}, 1),
+        (re.sub("(?m)^[v-z]", "", NAMELESS), "--shape player", {"shape": "player"}, 1),
         (YEARLESS, "--column date=", {"columns": {"date": ""}}, 2),
         (f"Date,Team,Outcome\n{DAY},B,Win\n{DAY},C,Loss", "--team", {"team": "A"}, 2),
     ],

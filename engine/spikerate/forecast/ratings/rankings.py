@@ -52,7 +52,8 @@ def team_ratings(forecaster: Forecaster) -> pd.DataFrame:
     `rank_low` and `rank_high` bound a 90% interval of its rank among the teams listed.
     """
     panel = forecaster.panel
-    standing = panel.standing[panel.standing["active"] | (panel.standing["maps"] > 0)]
+    standing = panel.standing[panel.standing["named"]]
+    standing = standing[standing["active"] | (standing["maps"] > 0)]
     ratings = forecaster.ratings(standing.index)
     rank_low, rank_high = rank_range(ratings)
     table = standing.assign(

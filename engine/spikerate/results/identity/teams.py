@@ -16,6 +16,7 @@ from spikerate.results.identity.aliases import (
     merged_names,
     other_names,
 )
+from spikerate.results.identity.unnamed import UNNAMED
 from spikerate.results.panel import NONE
 from spikerate.results.records import SHEET
 
@@ -44,6 +45,8 @@ def identify(
         }
     )
     written, sides["name"] = sides["name"], _current_names(sides)
+    if (unnamed := written == UNNAMED).any():  # one that two teams shared would link their ratings
+        sides.loc[unnamed, "id"] = [fold(written[side ^ 1]) for side in sides.index[unnamed]]
     sides["earlier"] = _before_succession(written, sides)
     register = Register(merged_names(merges, set(map(fold, sides["name"].unique()))))
     sides["team"] = _numbers(register, sides)

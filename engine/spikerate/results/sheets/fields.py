@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from spikerate.common.tables import vocabulary
 from spikerate.common.tables.vocabulary import FORFEIT
 from spikerate.results.records import SIDES, MapResult, Series
 
@@ -14,9 +15,10 @@ PER_PLAYER = {"players": "player", "agents": "agent", "ratings": "rating", "acs"
 def _for_both(field: str, *patterns: str) -> dict[str, tuple[str, ...]]:
     """The fields of team 1 and team 2. A `{}` in a pattern takes each word for that team."""
     words = (
-        ("1", "a", "one", "team 1", "team a", "home", "home team", "our", "for", "us", "winner"),
+        ("1", "a", "one", "team 1", "team a", "home", "home team", "our", "for", "us", "winner",
+         "t1", "winning team"),
         ("2", "b", "two", "team 2", "team b", "away", "away team", "their", "against", "opponent",
-         "opp", "them", "loser"),
+         "opp", "them", "loser", "t2", "losing team", "enemy", "visitor"),
     )  # fmt: skip
     return {
         field.format(team): tuple(pattern.format(word) for word in own for pattern in patterns)
@@ -30,44 +32,21 @@ _TEAMS, _SCORES = (
 )
 
 _PER_MAP: dict[str, tuple[str, ...]] = {
-    "series_id": ("match id", "series"),
-    "date": (
-        "match date",
-        "datetime",
-        "date time",
-        "played at",
-        "played",
-        "timestamp",
-        "day",
-        "date utc",
-    ),
+    "series_id": vocabulary.MATCH_ID[:3],  # a match's number may only count the rows
+    "date": vocabulary.DATE,
     "event": ("tournament", "event name", "competition", "league"),
     "stage": ("phase",),
     "kind": ("scrim", "is scrim", "type", "match type", "game type", "match kind", "category"),
     "map": ("map name",),
     "team1": (*_TEAMS["team1"], "team", "home", "us", "t1", "team name"),
-    "team2": (
-        *_TEAMS["team2"],
-        "opponent",
-        "opponents",
-        "away",
-        "them",
-        "enemy",
-        "vs",
-        "versus",
-        "opp",
-        "t2",
-    ),
-    "score1": (*_SCORES["score1"], "team score", "rounds won"),
-    "score2": (*_SCORES["score2"], "enemy score", "rounds lost"),
+    "team2": (*_TEAMS["team2"], *vocabulary.OPPONENT[:3], "away", *vocabulary.OPPONENT, "t2"),
+    "score1": (*_SCORES["score1"], "team score", "score team", "rounds won"),
+    "score2": (*_SCORES["score2"], "rounds lost"),
     "score": ("final score", "map score", "scoreline", "result"),
     "winner": (
         "map winner",
-        "won by",
-        "result",
-        "outcome",
-        "w/l",
-        "win/loss",
+        *vocabulary.WINNER,
+        *vocabulary.RESULT,
         "team won",
         "team1 won",
         "team1 win",
@@ -75,7 +54,6 @@ _PER_MAP: dict[str, tuple[str, ...]] = {
         "round winner",
         "round result",
         "round won",
-        "winning team",
     ),
     "forfeit": FORFEIT,
     **_for_both("region{}", "region {}", "{} region"),
@@ -91,9 +69,10 @@ _PER_MAP: dict[str, tuple[str, ...]] = {
 }
 FIELDS = _PER_MAP | {
     "teams": ("match", "matchup", "match name", "fixture", "game"),
-    "own_team": ("player team", "team", "team name", "org"),
-    "map_number": ("map no", "map num", "game number", "game no", "game id", "map id"),
-    "player": ("player name", "ign", "handle", "nickname", "riot id"),
+    "time": vocabulary.TIME,
+    "own_team": ("player team", *vocabulary.TEAM[:4]),
+    "map_number": ("map no", "map num", *vocabulary.GAME_ID),
+    "player": vocabulary.PLAYER,
     "agent": ("agents", "agent played"),
     "rating": ("r2.0", "rating 2.0", "vlr rating"),
     "acs": ("combat score", "average combat score", "avg combat score"),
@@ -144,7 +123,3 @@ def join_list(values: Iterable[object]) -> str | None:
     """A `|` inside a name is written as the look-alike `¦`."""
     cells = ["" if value is None else str(value).replace("|", "¦") for value in values]
     return "|".join(cells) if any(cells) else None
-
-
-def split_list(cell: str) -> list[str]:
-    return [value.strip().replace("¦", "|") for value in cell.split("|")] if cell else []

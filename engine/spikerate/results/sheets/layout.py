@@ -1,26 +1,30 @@
-"""Which column holds which field, going by the cells where the headers alone do not say."""
+"""A sheet's rows under their fields, with the teams, times and lists that they leave implied."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 
+from spikerate.common.dates import today
 from spikerate.common.errors import ChoiceError
 from spikerate.common.names import fold
-from spikerate.common.tables.cells import MISSING, flag, number, read_dates
+from spikerate.common.tables.cells import (
+    MISSING,
+    name_separator,
+    read_dates,
+    split_names,
+    with_time,
+)
+from spikerate.common.tables.checks import filled
 from spikerate.common.tables.columns import match_columns, missing_column, simplified
 from spikerate.common.tables.table import Table
-from spikerate.results.sheets.fields import FIELDS
+from spikerate.results.identity.unnamed import UNNAMED
+from spikerate.results.sheets.column_roles import OpenColumnsError, columns_of, names_opponents
+from spikerate.results.sheets.fields import FIELDS, PER_PLAYER, join_list
+from spikerate.results.sheets.kinds import kind_of, known_map
 from spikerate.results.sheets.map_rows import with_opponents
-from spikerate.results.sheets.rows import (
-    VERSUS,
-    Result,
-    Row,
-    is_scrim,
-    result_or_none,
-    rows_of,
-    two_teams,
-)
+from spikerate.results.sheets.matches import fill_continued
+from spikerate.results.sheets.rows import Result, Row, result_or_none, rows_of, turn_to_team_1
 
 _SAMPLE = 200
-_MOST_ROUNDS = 40
 
 
 def laid_out(
@@ -28,30 +32,98 @@ def laid_out(
 ) -> tuple[dict[str, str], list[Row]]:
     """Each field's header, and the rows with their teams and times filled in."""
     team = (team or "").strip()
-    columns = _columns(table, chosen, team)
+    columns = columns_of(table, chosen, team)
     rows = rows_of(table, columns, team)
+    _tidy(rows, columns)
+    fill_continued(rows)
     if "date" in columns:
         _add_times(rows, columns["date"], date_order)
-    paired = "team2" not in columns and "teams" not in columns
+    alone = "team2" not in columns and "teams" not in columns
+    paired = alone and "team1" in columns
     if paired and not (_are_paired(rows) and 2 * with_opponents(rows) > len(rows)):
         missing = missing_column("team2", table.headers)
         raise ChoiceError(
             missing.cause,
-            f"Name it with --column team2=HEADER or, if {columns['team1']} lists your opponents, "
-            "give --team NAME.",
+            f"Name it with --column team2=HEADER or, if {columns['team1']} lists your opponents "
+            "or only your team, give --team NAME.",
         )
-    if not {"winner", "score"} & set(columns) and not any(row["score"] for row in rows):
+    if alone and not paired:
+        for row in rows:
+            if result_or_none(row) != Result() or row["map1_score"] or row["round"]:
+                row["team2"] = UNNAMED
+    if not {"winner", "score", "map1_score"} & set(columns) and not any(r["score"] for r in rows):
         opposed = paired or "own_team" in columns
         lacking = [f for f in ("score1", "score2")[: 2 - opposed] if f not in columns]
-        if lacking and not (len(lacking) == 2 - opposed and _is_schedule(table, columns)):
+        if lacking and (len(lacking) < 2 - opposed or not _is_schedule(table, columns, rows)):
             raise missing_column(lacking[0], table.headers, "winner")
+        headed = match_columns(table.headers, FIELDS, chosen).keys() & {"team1", "team2", "teams"}
+        if lacking and not headed and "team1" in columns and not any(map(_lies_ahead, rows)):
+            first = columns["team1"]
+            raise OpenColumnsError(
+                f"No column holds a result: either {first[:40]!r} names the winners, or it is "
+                "team 1 in a list of fixtures.",
+                [{"winner": first}, {"team1": first}],
+            )
+    guessed = "winner" in columns and "winner" not in chosen and "team1" in columns
+    if guessed and kind_of(table.cells(columns["winner"], _SAMPLE)) == "verdict":
+        _from_own_side(rows, columns, team)
     return columns, rows
 
 
-def _is_schedule(table: Table, columns: Mapping[str, str]) -> bool:
-    """A list of fixtures has no column for results, and none unused that might hold them."""
-    spare = [header for header in table.headers if header not in columns.values()]
-    return "date" in columns and not any(any(table.cells(header)) for header in spare)
+def _tidy(rows: list[Row], columns: Mapping[str, str]) -> None:
+    """Maps get their usual spelling, and lists their usual separator."""
+    for field in {"map", *(f for f in columns if f.endswith("_name"))} & set(columns):
+        usual = {cell: known_map(cell) or cell for cell in {row[field] for row in rows}}
+        for row in rows:
+            row[field] = usual[row[field]]
+    for team in "12":
+        marks = [name_separator(row[f"{f}{team}"] for row in rows) for f in ("players", "agents")]
+        for field in {f"{each}{team}" for each in PER_PLAYER} & set(columns):
+            own = marks[field.startswith("agents")] or marks[0]
+            if own and not any("|" in row[field] for row in rows):
+                for row in rows:
+                    row[field] = join_list(split_names(row[field], own)) or ""
+
+
+def _from_own_side(rows: list[Row], columns: Mapping[str, str], team: str) -> None:
+    """In one team's list of home and away matches, a win may be that team's wherever it stands."""
+    sample = rows[:_SAMPLE]
+    if names_opponents(columns.get("team2", "opponent")) or "own_team" in columns:
+        return
+    seen = Counter(fold(row[field]) for row in sample for field in ("team1", "team2"))
+    own = next((name for name, count in seen.items() if count == len(sample)), None)
+    away = [row for row in rows if fold(row["team2"]) == (fold(team) or own)]
+    if not (own and away and (team or len(seen) > 2)) or (team and seen[fold(team)] < len(sample)):
+        return
+    stated = [result_or_none(row) for row in away]
+    if all(result and result.score2 is not None for result in stated):
+        return  # the scores bear out team 1's point of view
+    if not team and any(result and result.winner for result in stated):
+        name, header = away[0]["team2"], columns["winner"]
+        raise OpenColumnsError(
+            f"{name} plays in every row, so {header[:40]!r} may be its result, or that of the "
+            f"team in {columns['team1'][:40]!r}.",
+            [{"winner": header}],
+            f'--team "{name}"',
+        )
+    for row in away:
+        turn_to_team_1(row, own_score=False)
+
+
+def _is_schedule(table: Table, columns: Mapping[str, str], rows: list[Row]) -> bool:
+    """A list of fixtures has no unused column that might hold results. A match ahead has none."""
+    ahead = [row.line - table.first_row for row in rows if _lies_ahead(row)]
+    for header in (header for header in table.headers if header not in columns.values()):
+        cells = table.cells(header)
+        counts_weeks = simplified(header) in ("week", "wk", "matchday", "match", "no")
+        telling = kind_of(cells[:_SAMPLE]) in ("count", "score", "flag", "verdict")
+        if telling and not counts_weeks and not filled(cells[position] for position in ahead):
+            return False
+    return "date" in columns
+
+
+def _lies_ahead(row: Row) -> bool:
+    return row["time"][:10] > today().isoformat()
 
 
 def _are_paired(rows: list[Row]) -> bool:
@@ -67,9 +139,9 @@ def _are_paired(rows: list[Row]) -> bool:
 def _add_times(rows: list[Row], header: str, order: str | None) -> None:
     """A few rows with no date are listed later. If most lack one, the column is at fault."""
     dates = read_dates((row["date"] for row in rows), order)
-    times = {cell: moment.isoformat() for cell, moment in dates.items()}
     for row in rows:
-        row["time"] = times.get(row["date"], "")
+        day = dates.get(row["date"])
+        row["time"] = with_time(day, row["time"]).isoformat() if day else ""
     undated = [row for row in rows if not row["time"] and result_or_none(row) != Result()]
     odd = next((row for row in undated if row["date"].lower() not in MISSING), None)
     if 2 * len(undated) > len(rows) > 1 and (dates or odd):
@@ -78,64 +150,3 @@ def _add_times(rows: list[Row], header: str, order: str | None) -> None:
             f"Most rows have no date with a day, month and year in {header[:40]!r}: {example}.",
             "Write them as YYYY-MM-DD, or import without dates with --column date= (left empty).",
         )
-
-
-def _columns(table: Table, chosen: Mapping[str, str], team: str | None) -> dict[str, str]:
-    """Field to header. Team 2 may be missing, if other rows can name it."""
-    columns = match_columns(table.headers, FIELDS, chosen)
-
-    def mostly(header: str, test: Callable[[str], object]) -> bool:
-        cells = [cell for cell in table.cells(header, _SAMPLE) if cell.lower() not in MISSING]
-        return 2 * sum(bool(test(cell[:300])) for cell in cells) > len(cells)
-
-    def guessed(field: str) -> bool:
-        return field in columns and field not in chosen
-
-    def spare(*names: str) -> str | None:
-        free = (header for header in table.headers if header not in columns.values())
-        return next((header for header in free if simplified(header) in names), None)
-
-    if guessed("kind") and not _tells_scrims(columns["kind"], set(table.cells(columns["kind"]))):
-        del columns["kind"]
-    if guessed("score") and mostly(columns["score"], _is_combat_score):
-        del columns["score"]
-    if "winner" in columns and "team1" not in columns and not team and (loser := spare("loser")):
-        columns |= {"team1": columns["winner"], "team2": loser}
-    if not {"score", "score1", "winner"} & {*columns, *chosen} and (won := spare("won", "win")):
-        if lost := spare("lost") if mostly(won, lambda cell: flag(cell) is None) else None:
-            columns |= {"score1": won, "score2": lost}
-        else:
-            columns["winner"] = won
-
-    if "teams" not in chosen:
-        headed = columns.pop("teams", None)
-        if "team2" not in columns:
-            versus = (h for h in table.headers if mostly(h, VERSUS.fullmatch))
-            if headed and not mostly(headed, two_teams):
-                headed = None
-            alone = "team1" not in columns
-            if both := next(versus, headed if alone else None):
-                columns["teams"] = both
-    if "teams" in columns:
-        own, _ = columns.pop("team1", None), columns.pop("team2", None)
-        if own and own != columns["teams"]:
-            columns.setdefault("own_team", own)
-    elif team and guessed("team1") and "team2" not in columns:
-        if fold(team) not in map(fold, table.cells(columns["team1"])):
-            columns["team2"] = columns.pop("team1")
-    elif "team1" not in columns and not (team and "team2" in columns):
-        raise missing_column("team2" if team else "team1", table.headers)
-    return columns
-
-
-def _is_combat_score(cell: str) -> bool:
-    return _MOST_ROUNDS < (number(cell) or 0) < 10_000
-
-
-def _tells_scrims(header: str, cells: set[str]) -> bool:
-    """A column headed Type may as well hold the stage, or how a round ended."""
-    filled = [cell for cell in cells if cell.lower() not in MISSING and cell != header]
-    if all(flag(cell) is not None for cell in filled):
-        return not filled or "scrim" in simplified(header)
-    worded = [cell for cell in filled if flag(cell) is None]
-    return any(is_scrim(cell) or fold(cell).startswith("official") for cell in worded)

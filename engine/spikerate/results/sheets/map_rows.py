@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from itertools import count, takewhile
 from statistics import median_high
 
 from spikerate.common.errors import Problem
@@ -97,6 +98,10 @@ def from_series(rows: list[Row]) -> list[Row]:
         seen[key := meeting(row.but(map=""))] += 1
         if seen[key] > 1 and not row["series_id"]:
             row["rematch"] = str(seen[key])
+        row["whole"] = "yes"
+        if listed := _listed_maps(row):
+            maps += listed
+            continue
         winner, score1, score2 = result_or_none(row) or Result()
         if score1 is None or score2 is None or max(score1, score2) > MOST_MAPS_WON:
             maps.append(row)
@@ -106,6 +111,18 @@ def from_series(rows: list[Row]) -> list[Row]:
         shared = row if len(order) == 1 else row.but(map="", picked_by="")
         maps += [shared.but(**Result(each).cells()) for each in order]
     return maps
+
+
+def _listed_maps(row: Row) -> list[Row]:
+    """The maps that have columns of their own, unless the series' result says that some are missing."""
+    numbers = takewhile(lambda n: f"map{n}_score" in row, count(1))
+    fields = {"map": "map{}_name", "score": "map{}_score", "score2": "map{}_against"}
+    cells = ({field: row[own.format(n)] for field, own in fields.items()} for n in numbers)
+    maps = [row.but(**Result().cells() | each) for each in cells]
+    maps = [each for each in maps if result_or_none(each) != Result()]
+    winners = [(result_or_none(each) or Result()).winner for each in maps]
+    won, stated = (winners.count(1), winners.count(2)), result_or_none(row) or Result()
+    return maps if stated.score2 is None or stated[1:] == won else []
 
 
 def from_members(rows: list[Row], problems: list[Problem], skipped: list[Row]) -> list[Row]:
@@ -141,7 +158,8 @@ def where(rows: list[Row]) -> str:
 
 
 def _member(row: Row) -> Hashable:
-    return identities(row)[listed_team(row, "own_team") == 2], fold(row["player"]) or row["agent"]
+    who = fold(row["player"]) or row["agent"] or row["seat"]
+    return identities(row)[listed_team(row, "own_team") == 2], who
 
 
 def _joined(members: list[Row], problems: list[Problem]) -> Row:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, flag, number, whole_number
 from spikerate.common.tables.columns import simplified
+from spikerate.common.tables.outcomes import DRAWN, LOST, QUOTES, UNPLAYED, WON, score_line
 from spikerate.common.tables.table import Table
 
 VERSUS = re.compile(r"(?i)(.+?) (?:vs\.?|versus) ()(.+)")
@@ -15,17 +16,9 @@ _PAIRS = (
     re.compile(r"(.+?) (\d\d? ?[-–—:] ?\d\d?) (.+)"),
     re.compile(r"(?i)(.+?) (?:v\.?|x|[-–—]) ()(.+)"),
 )
-_SCORE = re.compile(
-    r"(?i)(?:([wld]|win|won|loss|lost|draw) )?\(?(\d{1,3}) ?[-–—−:/] ?(\d{1,3})\)?"
-    r"(?: ?\(?ot\)?)?(?: \(?([wld])\)?)?"
-)
-_QUOTES = "='\"`\u2018\u2019“” "
-_UNPLAYED = MISSING | {"tbd", "tba", "vs", "vs.", "v", "upcoming", "scheduled", "not played"}
-_DRAWS = frozenset({"d", "t", "draw", "drawn", "drew", "tie", "tied"})
-_WON_OR_LOST = {
-    **dict.fromkeys(("w", "win", "won", "victory", "us"), 1),
-    **dict.fromkeys(("l", "loss", "lost", "lose", "defeat", "them"), 2),
-}
+_WON_OR_LOST = dict.fromkeys((*WON, "us"), 1) | dict.fromkeys((*LOST, "them"), 2)
+_PICK = re.compile(r"(?i)(?:(team|our|own|we)|opp(?:onent)?|their|enemy|they)'?s?(?: pick(?:ed)?)?")
+_AGAINST = re.compile(r"^(?:[Vv][Ss]\.? |at |@ ?)")
 _POSITIONS = {
     **dict.fromkeys(("1", "1.0", "team1", "team 1", "team a", "home"), 1),
     **dict.fromkeys(("2", "2.0", "team2", "team 2", "team b", "away"), 2),
@@ -38,8 +31,9 @@ _OWN_SCORE = ("roundswon", "roundsfor", "scorefor", "teamscore", "ourscore", "ou
 class Row(dict[str, str]):
     """Cells by field. A field that the sheet lacks is empty. `line` is the file's number for it.
 
-    `time` is the date in ISO form, once it has been read, and `rematch` tells apart series that
-    share their teams and date.
+    `time` is the date and time in ISO form, once they have been read, and `start` the map's own if
+    `time` is its match's. `rematch` tells apart series that share their teams and date. `whole`
+    marks the maps of a row that gave a whole series, and `seat` a player who has no name.
     """
 
     def __init__(self, line: int, cells: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
@@ -87,14 +81,20 @@ def rows_of(table: Table, columns: Mapping[str, str], team: str | None) -> list[
             row["own_team"] = row["own_team"] or team or ""
     elif "team1" not in columns:
         for row in rows:
-            row["team1"] = team or ""
+            row["team1"], row["team2"] = team or "", _AGAINST.sub("", row["team2"])
+    if "picked_by" in columns:
+        for row in rows:
+            if (pick := _PICK.fullmatch(row["picked_by"])) and not listed_team(row, "picked_by"):
+                row["picked_by"] = "us" if pick[1] else "them"
     if "winner" in columns:
         _spell_out_flags(rows, columns["winner"])
+    if "own_team" not in columns and {"score", "score2"} & set(columns):
+        _put_scores_in_order(rows)
     if "own_team" in columns or "teams" in columns:
         own_score = "score2" not in columns or simplified(columns.get("score1", "")) in _OWN_SCORE
         for row in rows:
             if listed_team(row, "own_team") == 2:
-                _turn_to_team_1(row, own_score=own_score)
+                turn_to_team_1(row, own_score=own_score)
     return rows
 
 
@@ -120,9 +120,27 @@ def _spell_out_flags(rows: list[Row], header: str) -> None:
             row["winner"] = words[said]
 
 
-def _turn_to_team_1(row: Row, *, own_score: bool) -> None:
+def _put_scores_in_order(rows: list[Row]) -> None:
+    """Some sheets always give the winner's score first, whichever team that is."""
+    turned = []
+    for row in rows:
+        line = score_line(row["score"])
+        first, second = line[:2] if line else (number(row["score1"]), number(row["score2"]))
+        if first is None or second is None:
+            continue
+        if first < second:
+            return
+        said = row.but(winner=line.said) if line and line.said else row
+        if first > second >= 0 and listed_team(said, "winner") == 2:
+            turned.append((row, Result(2, int(second), int(first))))
+    if len(turned) > max(1, 0.1 * len(rows)):  # fewer are slips, and are listed
+        for row, result in turned:
+            row |= result.cells() | {"winner": row["winner"]}
+
+
+def turn_to_team_1(row: Row, *, own_score: bool) -> None:
     """A row that speaks for team 2 says "win", or "rounds won", of that team."""
-    for field in ("winner", "score"):
+    for field in ("winner", "score", "picked_by"):
         if said := _WON_OR_LOST.get(fold(row[field])):
             row[field] = ("loss", "win")[said - 1]
     if own_score:
@@ -166,15 +184,15 @@ def is_attack(cell: str) -> bool | None:
 
 def result_of(row: Row) -> Result:
     """From whichever of the score and winner cells the row fills."""
-    cell, first, second = row["score"].strip(_QUOTES), row["score1"], row["score2"]
+    cell, first, second = row["score"].strip(QUOTES), row["score1"], row["score2"]
     field = "winner"
-    if pair := _SCORE.fullmatch(cell):
-        first, second = first or pair[2], second or pair[3]
-        row = row.but(winner=row["winner"] or pair[1] or pair[4] or "")
+    if line := score_line(cell):
+        first, second = first or f"{line.first:g}", second or f"{line.second:g}"
+        row = row.but(winner=row["winner"] or line.said)
     elif number(cell) is not None:
         first = first or cell
-    elif cell.lower() not in _UNPLAYED:
-        if listed_team(row, "score") is None and fold(cell) not in _DRAWS:
+    elif cell.lower() not in UNPLAYED:
+        if listed_team(row, "score") is None and fold(cell) not in DRAWN:
             raise BadCellError(
                 f"the score is {cell[:40]!r}. Write it as 13-7, in a cell formatted as text."
             )
@@ -202,15 +220,15 @@ def result_or_none(row: Row) -> Result | None:
 
 
 def _count(cell: str, field: str) -> int | None:
-    return None if cell.lower() in _UNPLAYED else whole_number(cell.strip(_QUOTES), field)
+    return None if cell.lower() in UNPLAYED else whole_number(cell.strip(QUOTES), field)
 
 
 def _winner(row: Row, field: str) -> int | None:
     cell = row[field]
     if cell.startswith("\0"):
         return int(cell[1:])
-    if (winner := listed_team(row, field)) or cell.lower() in _UNPLAYED:
+    if (winner := listed_team(row, field)) or cell.lower() in UNPLAYED:
         return winner
-    if fold(cell) in _DRAWS:
+    if fold(cell) in DRAWN:
         return 0
     raise BadCellError(f"the winner {cell[:40]!r} is neither team. Name one of the two.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from spikerate.common.errors import Problem
 from spikerate.common.names import fold
-from spikerate.common.tables.cells import MISSING, BadCellError, number, whole_number
+from spikerate.common.tables.cells import MISSING, BadCellError, number, split_names, whole_number
 from spikerate.results import scores
 from spikerate.results.identity.same_match import RESUMED, close
 from spikerate.results.records import (
@@ -22,7 +22,7 @@ from spikerate.results.records import (
     Unread,
     VetoStep,
 )
-from spikerate.results.sheets.fields import PER_PLAYER, split_list
+from spikerate.results.sheets.fields import PER_PLAYER
 from spikerate.results.sheets.forfeits import forfeit_of
 from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, result_of
 from spikerate.results.sources import conventions
@@ -138,7 +138,7 @@ def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
 
 
 def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
-    lists = [split_list(row[f"{column}{team}"]) for column in PER_PLAYER]
+    lists = [split_names(row[f"{column}{team}"]) for column in PER_PLAYER]
     names = [fold(name) for name in lists[0] if name]
     if len(set(names)) < len(names) or max(map(len, lists)) > _MOST_PLAYERS:
         notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
@@ -165,7 +165,7 @@ def _figure(cell: str, field: str, player: str, notes: list[str]) -> float | Non
 
 def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
     steps = []
-    for step in split_list(cell):
+    for step in split_names(cell):
         match step.split():
             case ["1" | "2" as team, "ban" | "pick" as action, *name] if name:
                 steps.append(VetoStep(int(team), action, " ".join(name)))

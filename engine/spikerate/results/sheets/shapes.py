@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 from spikerate.common.names import fold
-from spikerate.common.tables.columns import simplified
 from spikerate.results import scores
-from spikerate.results.sheets.map_rows import MOST_MAPS_WON, grouped, meeting, whole_result
+from spikerate.results.sheets.column_roles import names_opponents
+from spikerate.results.sheets.map_rows import grouped, meeting, whole_result
 from spikerate.results.sheets.rounds import by_map
 from spikerate.results.sheets.rows import Result, Row, identities
 
@@ -18,12 +18,13 @@ SHAPES = {
     "round": "one row per round",
 }
 _SQUAD = 5
-_OPPONENT = ("opp", "enemy", "them", "vs", "versus", "against")
 _Results = Mapping[int, Result | None]
 
 
 def likely_shapes(rows: list[Row], columns: Mapping[str, str]) -> list[str]:
     """One shape, or the two that the rows leave open."""
+    if "map1_score" in columns:
+        return ["series"]
     results = {row.line: whole_result(row) for row in rows}
     rows = [row for row in rows if results[row.line] != Result()]  # fixtures show no shape
     meetings = grouped(rows, meeting)
@@ -79,8 +80,13 @@ def _players(groups: list[list[Row]], results: _Results, columns: Mapping[str, s
         return len({fold(row["player"]) or row["agent"] for row in group})
 
     def squad(group: list[Row]) -> bool:
-        alike = len(group) in (_SQUAD, 2 * _SQUAD) and len({results[r.line] for r in group}) == 1
-        return alike and _placed(group[0]) and bool(group[0]["map"])
+        """Maps seldom end in the same score time after time."""
+        first, alike = group[0], len({results[row.line] for row in group}) == 1
+        _, *score = results[first.line] or Result()
+        if (max(each or 0 for each in score)) >= scores.HALF:
+            most = max(Counter(map(identities, group)).values())
+            return alike and most >= (3 if _placed(first) else _SQUAD)
+        return alike and len(group) % _SQUAD == 0 and _placed(first) and bool(first["map"])
 
     if "player" in columns or "agent" in columns:
         if _most(groups, lambda group: named(group) > 2):
@@ -95,7 +101,7 @@ def _teams(groups: list[list[Row]], results: _Results, columns: Mapping[str, str
     if "own_team" in columns and _most(groups, lambda g: len({r["own_team"] for r in g}) == 2):
         return ["team"]
     if "teams" not in columns and "team2" not in columns:
-        return ["team"]
+        return ["team"] if "team1" in columns else []
     pairs = telling = 0
     for group in (group for group in groups if len(group) > 1):
         for same in grouped(group, lambda row: results[row.line]):
@@ -103,11 +109,10 @@ def _teams(groups: list[list[Row]], results: _Results, columns: Mapping[str, str
             found = min(sides.values()) if len(sides) == 2 else 0
             result = results[same[0].line] or Result()
             pairs += found
-            telling += found * (
-                _placed(same[0]) and bool(same[0]["map"] or result.score1 is not None)
-            )
+            if _placed(same[0]) and (same[0]["map"] or result.score1 is not None):
+                telling += found
     total = sum(map(len, groups))
-    if simplified(columns.get("team2", "")).startswith(_OPPONENT):
+    if names_opponents(columns.get("team2", "")):
         if 2 * pairs == total > 0 or 2 * telling >= 0.8 * total > 0:
             return ["team"]
         return ["team", "map"] if telling or 2 * pairs >= 0.8 * total > 0 else []
@@ -118,14 +123,15 @@ def _teams(groups: list[list[Row]], results: _Results, columns: Mapping[str, str
 
 def _series(rows: list[Row], results: _Results) -> list[str]:
     """1-0 is one map either way, and an odd 2-0 among round scores is a forfeit."""
-    short, long = [], 0
+    short, long, maps = [], 0, 0
     for row in rows:
         _, score1, score2 = results[row.line] or Result()
         if score1 is not None and score2 is not None:
-            long += max(score1, score2) > MOST_MAPS_WON
-            if max(score1, score2) <= MOST_MAPS_WON and score1 + score2 > 1:
+            long += max(score1, score2) > scores.MOST_MAPS_WON
+            maps += scores.is_possible(score1, score2, scrim=True)
+            if max(score1, score2) <= scores.MOST_MAPS_WON and score1 + score2 > 1:
                 short.append(row)
     if not short or 4 * len(short) < long:
         return []
     one_map = any(row["map"].isalpha() for row in short)
-    return ["series", "map"] if long or one_map else ["series"]
+    return ["series", "map"] if maps or one_map or len(short) < 2 * long else ["series"]

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from spikerate.common.errors import ChoiceError, Problem
 from spikerate.common.names import choose_one
 from spikerate.common.tables.table import Tab, Table
-from spikerate.results.records import SCRIM, Reading
+from spikerate.results.identity.same_match import has_time
+from spikerate.results.records import SCRIM, SIDES, Reading, Series
 from spikerate.results.sheets.choices import Choices
 from spikerate.results.sheets.fields import PER_PLAYER
 from spikerate.results.sheets.forfeits import from_remarks, set_apart
 from spikerate.results.sheets.layout import laid_out
 from spikerate.results.sheets.map_rows import from_members, from_series
+from spikerate.results.sheets.matches import in_playing_order, in_sittings
 from spikerate.results.sheets.rounds import from_rounds
 from spikerate.results.sheets.rows import Row
 from spikerate.results.sheets.series_rows import read_maps, unread_row
@@ -53,9 +55,7 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
                 f"Settle it with --shape {shape} or --shape {others[0]}.",
             )
     if shape == "player" and not {"player", "agent"} & set(columns):
-        raise ChoiceError(
-            "No column names the player of each row.", "Name it with --column player=HEADER."
-        )
+        rows = [row.but(seat=str(row.line)) for row in rows]
     if shape == "round":
         rows = from_rounds(rows, problems, skipped)
     elif shape in ("team", "player"):
@@ -64,15 +64,39 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
         rows = from_members(rows, problems, skipped)
     if shape == "series" or (shape in ("team", "player") and is_of_series(rows)):
         rows = from_series(rows)
-    reading = read_maps(rows)
+    reading = read_maps(in_playing_order(in_sittings(rows)))
     unread = [*map(unread_row, skipped), *reading.unread]
-    used = {f: header for f, header in columns.items() if shape in _ONLY_IN.get(f, SHAPES)}
+    idle = _idle(reading.series)
+    used = {
+        field: header
+        for field, header in columns.items()
+        if shape in _ONLY_IN.get(field, SHAPES) and field not in idle and any(table.cells(header))
+    }
     return Sheet(
         Reading(reading.series, problems + reading.problems, unread),
         shape,
         dict(sorted(used.items(), key=lambda pair: table.headers.index(pair[1]))),
         [h for h in table.headers if h not in used.values() and not _is_padding(table, h)],
     )
+
+
+def _idle(series: list[Series]) -> set[str]:
+    """The optional fields of which nothing was kept."""
+    maps = [played for each in series for played in each.maps]
+    lines = [line for played in maps for line in played.box_scores]
+    kept = {
+        "map": any(played.map_name for played in maps),
+        "time": any(has_time(each.played_at) for each in series),
+        "side": any(played.attack1 is not None for played in maps),
+        "picked_by": any(played.picked_by for played in maps),
+        "best_of": any(each.best_of for each in series),
+        "veto": any(each.veto for each in series),
+    }
+    kept |= dict.fromkeys((*SIDES, "attacker"), kept["side"])
+    for column, field in PER_PLAYER.items():
+        some = any(getattr(line, field) is not None for line in lines)
+        kept |= dict.fromkeys((field, f"{column}1", f"{column}2"), some)
+    return {field for field, some in kept.items() if not some}
 
 
 def _is_padding(table: Table, header: str) -> bool:

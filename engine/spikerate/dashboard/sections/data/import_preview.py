@@ -20,6 +20,7 @@ from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.destination import is_another_league
 from spikerate.ingest.imports import Imported, add_reading
+from spikerate.ingest.understood import understood
 from spikerate.results.edits.corrections import Correction
 from spikerate.results.records import Reading
 from spikerate.results.sheets import Choices
@@ -57,6 +58,8 @@ def show(pending: Pending) -> None:
             ),
             icon=":material/group_off:",
         )
+    found = uploads.remembered("results_told", seen, lambda: understood(pending.reading.series))
+    st.markdown("\n- ".join([f"**{found}**", *map(plain, found.first_results)]))
     figures = st.container()
     preview, keep = _with_odd_dates(pending, seen)
     if preview is None:
