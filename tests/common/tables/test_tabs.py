@@ -74,6 +74,21 @@ def test_one_tabs_dates_settle_the_others(book):
     assert {series.played_at.month for series in tried(book(tabs)).sample} == {4}
 
 
+def test_a_tab_of_players_figures_lists_no_fixtures(book):
+    stats = [
+        ["Date", "Player", "Team", "ACS"],
+        [MAY[4], "ana", "Elks", 200],
+        [MAY[4], "bo", "Pikes", 90],
+    ]
+    assert [tab.read for tab in tried(book({"A": WEEK, "Stats": stats})).sheets] == ["2 maps", None]
+
+
+def test_standings_do_not_stand_in_for_the_games(book):
+    standings = [["Rank", "Player", "Points", "Games"], [1, "Ann", 3, 3], [2, "Bo", 1, 3]]
+    games = [["Winner", "Loser"], ["Ann", "Bo"], ["Bo", "Cy"]]
+    assert len(read_games(book({"Standings": standings, "Games": games}))) == 2
+
+
 def test_a_tab_of_scrims_holds_scrims(book):
     scrims = [HEAD, [MAY[3], "Elks", "Wasps", "Bind", 12, 12]]
     done = tried(book({"League": WEEK, "Scrims": scrims}))

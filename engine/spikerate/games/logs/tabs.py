@@ -1,5 +1,7 @@
 """The tabs of a workbook that hold games, as one table."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
@@ -11,7 +13,8 @@ from spikerate.common.tables.table import Table
 from spikerate.games.logs import column_roles
 from spikerate.games.logs.column_roles import Choices
 from spikerate.games.logs.headers import FIELDS
-from spikerate.games.logs.shapes import SHAPES, Plan
+from spikerate.games.logs.reader import games_from
+from spikerate.games.logs.shapes import SHAPES, Conventions, Plan
 
 _GAME = "Game"
 
@@ -23,8 +26,8 @@ def joined(table: Table, choices: Choices | None) -> Table:
         return table
     plans = {name: _plan(tab, choices) for name, tab in own.items()}
     best = table.sheet or ""
-    if not plans[best] and sum(are_alike(t.headers, table.headers) for t in own.values()) < 2:
-        best = next((name for name, plan in plans.items() if plan), best)
+    if plans[best] or sum(are_alike(tab.headers, table.headers) for tab in own.values()) < 2:
+        best = _best(own, plans, best)
     plan, tabs, parts = plans[best], dict(table.tabs), {}
     for name, tab in own.items():
         if renamed := _renamed(tab, plans[name], own[best], plan):
@@ -60,6 +63,17 @@ def _plan(table: Table, choices: Choices | None) -> Plan | None:
     except SpikerateError:
         return None
     return None if plan.lacking() else plan
+
+
+def _best(tabs: dict[str, Table], plans: dict[str, Plan | None], by_header: str) -> str:
+    """One in the shape that gives most games: a table of standings may pass for a single race."""
+    read = {name: plan for name, plan in plans.items() if plan}
+    games = Counter[str]()
+    if len({plan.shape for plan in read.values()}) > 1:
+        for name, plan in read.items():
+            with suppress(SpikerateError):
+                games[plan.shape] += len(games_from(tabs[name], plan, Conventions("dmy", "point")))
+    return max(read, key=lambda n: (games[read[n].shape], n == by_header), default=by_header)
 
 
 def _renamed(tab: Table, own: Plan | None, best: Table, plan: Plan | None) -> dict[str, str]:

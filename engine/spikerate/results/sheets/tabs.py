@@ -30,7 +30,7 @@ def read_tabs(table: Table, choices: Choices) -> Sheet:
         return sheet._replace(tabs=[Tab(name, _held(sheet.reading)) for name in table.tabs])
     tables = {name: own for name, own in table.tabs.items() if isinstance(own, Table)}
     choices = choices._replace(date_order=choices.date_order or _shared_order(table, choices))
-    sheets, refusal = dict[str, Sheet](), None
+    sheets, others, refusal = dict[str, Sheet](), dict[str, Sheet](), None
     for name, own in tables.items():
         best, alike = name == table.sheet, are_alike(own.headers, table.headers)
         suited = choices if best else _suited(choices, own, table)
@@ -44,8 +44,13 @@ def read_tabs(table: Table, choices: Choices) -> Sheet:
                     raise _in_tab(name, error) from None
                 refusal = _in_tab(name, error)
             continue
-        if table.tabs_chosen or best or alike or _holds_matches(sheet):
+        # A tab of results is listed with its problems even if no row of it can be used.
+        if table.tabs_chosen or _holds_matches(sheet) or (len(own) and _pairs_teams(own)):
             sheets[name] = sheet
+        elif best or alike:
+            others[name] = sheet
+    if not any(series.maps for sheet in sheets.values() for series in sheet.reading.series):
+        sheets |= others
     played = any(series.maps for sheet in sheets.values() for series in sheet.reading.series)
     if not sheets or (refusal and not played):
         raise refusal or SpikerateError("No tab has any rows. Add results below a header.")
@@ -108,9 +113,9 @@ def _pairs_teams(table: Table) -> bool:
 
 def _holds_matches(sheet: Sheet) -> bool:
     """Standings and rosters name teams too, but never two in a row, nor a day or a match."""
-    return bool(
-        sheet.reading.series and sheet.columns.keys() & {"team2", "teams", "date", "series_id"}
-    )
+    if any(series.maps for series in sheet.reading.series):
+        return bool(sheet.columns.keys() & {"team2", "teams", "date", "series_id"})
+    return bool(sheet.reading.series and sheet.columns.keys() & {"team2", "teams"})
 
 
 def _in_tab(name: str, error: SpikerateError) -> SpikerateError:
