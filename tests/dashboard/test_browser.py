@@ -200,14 +200,16 @@ def test_a_ladder_owner_uploads_games_and_corrects_a_column(site, page, write):
         for game in range(40)
         for name in ("Al", "Bo")
     ]
-    text = "\n".join(["game,Who,rank", *rows]).replace("True", "2").replace("False", "1")
+    rows = [f"{row},{('Owls', 'Elks')[(n + n // 2) % 2]}" for n, row in enumerate(rows)]
+    text = "\n".join(["game,Who,rank,Deck", *rows]).replace("True", "2").replace("False", "1")
     visit(page, f"{site[1]}/rating-systems?dataset=small&part=Leaderboard")
     page.locator(".st-key-games").get_by_text("Your file").click()
     page.locator("input[type=file]").set_input_files(write("club.csv", text))
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("No column for player")
-    expect(page.get_by_test_id("stAlertContentError")).not_to_contain_text("--column")
-    select(page, "games_column_player", "Who")
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("hold the players")
+    expect(page.get_by_test_id("stAlertContentWarning")).not_to_contain_text("--column")
+    page.get_by_text("player = Who").click()
     settle(page, "Al, game by game")
+    expect(page.get_by_text("Al beat Bo.").first).to_be_visible()
     with page.expect_download() as download:
         page.locator(".st-key-download_ratings button").first.click()
     assert download.value.path().read_text(encoding="utf-8").splitlines()[1].startswith("1,Al,")

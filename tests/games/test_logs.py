@@ -172,12 +172,121 @@ def test_one_team_with_two_results_parts_only_its_game():
         ("home,away / x,y", {}, "--column score1=HEADER"),
         ("date,winner,loser / 3 May,x,y", {}, "--column date="),
         ("a,b / x,y", {"winner": "a", "team": "b"}, "No shape"),
+        ("2026-01-01,p,q,2,1 / 2026-01-02,q,r,0,3 / 2026-01-03,r,p,1,2", {}, "Put a header"),
+        ("Date,Opponent,Side,Result / 2026-01-01,u,Attack,W / 2026-01-02,v,Attack,L", {}, "'Side' holds"),
+        ("Score_Us,Score_Enemy / 13,9 / 7,13", {}, "may not be the names of players"),
         ("a,b / x,y", {"victor": "a"}, "no field 'victor'"),
     ],
 )  # fmt: skip
 def test_what_cannot_be_settled_is_refused(text, columns, message):
     with pytest.raises(SpikerateError, match=message):
         read(text, columns)
+
+
+BY_THE_CELLS = {
+    "a ladder, dated once a night": ("Date,Challenger,Defender,Games / 14/03/2026,Ann,Bo,3-1 / ,Cy,Dee,2-3 / 21/03/2026,Dee,Ann,0-3 / ,Ann,Cy,3-2", "Ann>Bo; Dee>Cy; Ann>Dee; Ann>Cy"),
+    "kick-off times": ("Datum;Uhrzeit;Heim;Gast;Tore H;Tore G;Zuschauer / 21.03.2026;17:00;n;s;1;2;120 / 21.03.2026;15:00;o;v;0;0;80 / 14.03.2026;13:00;s;o;3;1;200 / 14.03.2026;15:00;v;n;2;4;95", "s>o; n>v; o=v; s>n"),
+    "tables of a round": ("Round,Table,Name,Place / 1,1,p,1 / 1,1,q,2 / 1,2,r,2 / 1,2,s,1", "p>q; s>r"),
+    "a coach's bouts": ("Date,Athlete,Opponent,W/L / 2026-01-10,p,u,W / 2026-01-10,q,v,L / 2026-01-17,p,v,L", "p>u; v>q; v>p"),
+    "a form": ("Timestamp,Your name,Who did you play?,Your score,Their score / 3/14/2026 18:02,p,q,11,7 / 3/14/2026 18:30,r,p,11,9 / 3/15/2026 10:00,q,r,4,11", "p>q; r>p; r>q"),
+    "a column per set": ("Player 1,Player 2,Set 1,Set 2,Set 3 / p,q,6-2,3-6,4-6 / q,r,6-1,6-0,", "q>p; q>r"),
+    "sets in one cell": ("Player 1,Player 2,Score / p,q,6-2 3-6 6-7(4) / q,r,6-1 6-0", "q>p; q>r"),
+    "only the loser": ("Player 1,Player 2,Loser / p,q,p / q,r,r / r,p,p", "q>p; q>r; r>p"),
+    "a race named once": ("Race,Runner,Time / 1,p,20:44 / ,q,19:50 / ,r,22:01 / 2,p,19:44 / ,q,19:55 / ,r,DNS", "q>p>r; p>q"),
+    "ordinals": ("試合,選手,着順,得点 / 1,あ,2着,20 / 1,い,1着,40 / 1,う,3着,10 / 2,あ,1着,35 / 2,う,2着,25 / 2,い,3着,5", "い>あ>う; あ>う>い"),
+    "a role as position": ("game,position,player,team,result / 1,top,p,u,0 / 1,mid,q,u,0 / 1,team,,u,0 / 1,top,r,v,1 / 1,mid,s,v,1 / 1,team,,v,1", "r+s>p+q"),
+    "a seat as position": ("game,position,player,result / 1,1,p,L / 1,2,q,W / 2,1,q,W / 2,2,p,L", "q>p; q>p"),
+    "players with the opposing team": ("date,team,opponent,player,result / 2026-01-01,u,v,p,W / 2026-01-01,u,v,q,W / 2026-01-01,v,u,r,L / 2026-01-01,v,u,s,L", "p+q>r+s"),
+    "each team numbers its matches": ("team,match no,date,result,opponent / u,1,2026-03-02,W,v / u,2,2026-03-09,L,z / v,1,2026-03-02,L,u / v,2,2026-03-04,W,e / z,1,2026-03-09,W,u", "u>v; v>e; z>u"),
+    "each side's own score": ("date,player,opponent,score / 2026-01-01,p,q,11 / 2026-01-01,q,p,7 / 2026-01-01,p,r,5 / 2026-01-01,r,p,11", "p>q; r>p"),
+    "a row per round": ("match_id,game_no,map_winner,map_loser,map_round / 7,1,u,v,1 / 7,1,u,v,2 / 7,2,u,v,1 / 7,3,draw,draw,1", "u>v; u>v; u=v"),
+    "a rematch is no repeat": ("White,Black,Result / p,q,1-0 / q,p,0-1 / p,q,1-0 / q,p,½-½", "p>q; p>q; p>q; q=p"),
+    "a flag for the second side": ("match id,team1,team2,map,team2_win / 1,u,v,Nuke,1 / 1,u,v,Dust,1 / 2,v,z,Dust,0", "v>u; v>u; v>z"),
+    "initials of the sides": ("White,Black,Winner / p,q,B / p,q,W", "q>p; p>q"),
+    "scores under the sides' names": ("Home Team,Home,Away,Away Team / n,2,1,s / s,0,3,e / e,1,1,n", "n>s; e>s; e=n"),
+    "line-ups beside teams": ('teamA,teamB,winner,teamA_players,teamB_players / u,v,v,"p,q,r","a,b,c" / v,z,v,"a,b,c","e,f,g"', "a+b+c>p+q+r; a+b+c>e+f+g"),
+    "a row per line-up": ('Match,Team,Players,Points / 1,Red,"p, q",21 / 1,Blue,"r, s",15 / 2,Red,"p, r",12 / 2,Blue,"q, s",21', "p+q>r+s; q+s>p+r"),
+    "surnames first": ('White,Black,Result / "Vale, Ann","Reed, Bo",0-1', "Reed, Bo>Vale, Ann"),
+    "newest first": ("date,winner,loser / 2026-01-02,r,s / 2026-01-02,q,r / 2026-01-01,p,q", "p>q; q>r; r>s"),
+    "newest day first": ("date,game no,winner,loser / 2026-01-02,2,q,r / 2026-01-02,3,r,s / 2026-01-01,1,p,q", "p>q; q>r; r>s"),
+    "falling numbers": ("game,player,rank / 3,p,1 / 3,q,2 / 2,q,1 / 2,r,2 / 1,r,1 / 1,p,2", "r>p; q>r; p>q"),
+    "a second header": ("winner,loser / p,q / winner,loser / q,r", "p>q; q>r"),
+    "a point among semicolons": ("game;player;score / 1;p;59.875 / 1;q;60.1", "q>p"),
+    "scores below zero": ("home,away,score1,score2 / p,q,-1,-3", "p>q"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("log", BY_THE_CELLS)
+def test_the_cells_settle_the_reading(log):
+    text, results = BY_THE_CELLS[log]
+    games = read(text)
+    assert (told(games), games.problems) == (results, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt", "answer", "results"),
+    [
+        ("player1,player2,winner / p,q,B / q,r,W", "--results", {"results": ["W", "B"]}, "q>p; q>r"),
+        ("game,player,result / 1,p,N / 1,q,S", "--results", {"results": ["S", "N"]}, "q>p"),
+        ("game;player;score / 1;p;1,250 / 1;q;980", "--decimal", {"decimal": "point"}, "p>q"),
+        ("Sieger,Verlierer / p,q / q,r", "winner=Sieger", {"columns": {"winner": "Sieger", "loser": "Verlierer"}}, "p>q; q>r"),
+        ("Team 1,Team 2,Toss / p,q,p / q,r,r / r,p,p", "who won", {"columns": {"winner": "Toss"}}, "p>q; r>q; p>r"),
+        ("Away,Home,Score / p,q,2-1", "player1=Away", {"columns": {"player1": "Away", "player2": "Home"}}, "p>q"),
+        ("Gegner,Tore,Gegentore / u,2,1 / v,0,3", "names of players", {"columns": {"score": ["Tore", "Gegentore"]}}, "Tore>Gegentore; Gegentore>Tore"),
+        ("game,date,player,rank / 1,2026-01-01,p,1 / 1,2026-02-01,q,2", "several dates", {"columns": {"game": "game"}}, "p>q"),
+    ],
+)  # fmt: skip
+def test_a_doubt_is_named_and_its_answer_works(text, doubt, answer, results):
+    with pytest.raises(SpikerateError, match=doubt):
+        read(text)
+    assert told(read(text, **answer)) == results
+
+
+def test_a_chosen_column_decides_whatever_else_is_there():
+    assert told(read("game,player,rank,kills / 1,p,1,2 / 1,q,2,9", {"score": "kills"})) == "q>p"
+    scores = {"score1": "x", "score2": "y"}
+    assert told(read("home,away,winner,x,y / p,q,p,0,1", scores)) == "q>p"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"home,away,score1,score2 / p,q,1,0 / p,r,{s}"
+            for s in ("W,FF", "FF,FF", "0,-1", "DQ,2")
+        ),
+        *(f"white,black,result / p,q,1-0 / p,r,{cell}" for cell in ("+/-", "w/o", "W-FF")),
+        "home,away,score1,score2,forfeit / p,q,1,0,no / p,r,2,0,r",
+        "winner,loser,score / p,q,6-1 6-1 / p,r,W/O",
+        "game,player,score / 1,p,2 / 2,r,FF / 2,p,W / 1,q,1",
+        "winner,loser / p,q / r,BYE",
+    ],
+)
+def test_a_forfeit_or_a_bye_is_listed_and_not_rated(text):
+    games = read(text)
+    [problem] = games.problems
+    assert (told(games), games.players, problem.where) == ("p>q", ("p", "q"), "Row 3")
+    assert "not rated" in problem.message
+
+
+def test_a_column_is_used_only_if_its_cells_were():
+    games = read("date,time,winner,loser,winner_score,loser_score,flag / ,,p,q,,,")
+    assert set(games.reading.columns) == {"winner", "loser"}
+
+
+def test_the_first_games_are_told_as_sentences(write, cli):
+    file = write(
+        "log.csv", "date,home,away,score\n2026-05-14,Owls,Elks,9-13\n2026-05-15,Owls,Bats,2-2\n"
+    )
+    said = cli("games", "rate", file, "--system", "elo").out
+    for fact in (
+        "2 games",
+        "3 players",
+        "Elks beat Owls 13-9, 14 May 2026.",
+        "Owls drew with Bats",
+    ):
+        assert fact in said
+    assert read("1st,2nd,3rd / p,q,r").reading.examples == ("p won ahead of q and r.",)
 
 
 def test_several_columns_can_name_a_game_or_a_player_each():

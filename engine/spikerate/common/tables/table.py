@@ -68,6 +68,9 @@ class Table:
     tabs_chosen: bool = False
     parts: Sequence[tuple[int, "Table"]] = ()
     """Of a table made of several tabs: each one, after the position of its first row."""
+    _encoded: dict[str, tuple[Ints, Any]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     @property
     def headers(self) -> list[str]:
@@ -91,11 +94,14 @@ class Table:
 
     def encoded(self, header: str) -> tuple[Ints, Any]:
         """A code per row, and the Arrow array of distinct tidied cells that the codes point into."""
-        encoded = self._tidied(header).combine_chunks().dictionary_encode()
-        return encoded.indices.to_numpy(), encoded.dictionary
+        if header not in self._encoded:
+            raw = self.columns[header].combine_chunks().dictionary_encode()
+            tidy = self._tidied(raw.dictionary).dictionary_encode()
+            self._encoded[header] = tidy.indices.take(raw.indices).to_numpy(), tidy.dictionary
+        return self._encoded[header]
 
     def cells(self, header: str, most: int | None = None) -> list[str]:
-        return list(self._tidied(header, most).to_pylist())
+        return list(self._tidied(self.columns[header][:most]).to_pylist())
 
     def faults(self, header: str, *, but: str = "") -> dict[int, str]:
         """The cause and the fix for each error cell, by position. Such cells read as empty."""
@@ -115,8 +121,8 @@ class Table:
         gone = pa.array(np.isin(np.arange(len(self)), list(positions)))
         return replace(self, columns={h: pc.if_else(gone, "", c) for h, c in self.columns.items()})
 
-    def _tidied(self, header: str, most: int | None = None) -> Any:
-        cells = pc.utf8_trim(self.columns[header][:most], _SPACES)
+    def _tidied(self, cells: Any) -> Any:
+        cells = pc.utf8_trim(cells, _SPACES)
         if pc.any(pc.starts_with(cells, "#")).as_py():
             cells = pc.if_else(pc.is_in(cells, pa.array(ERRORS)), "", cells)
         return pc.replace_substring_regex(cells, GUARD, r"\1") if self.guarded else cells

@@ -9,27 +9,16 @@ import numpy as np
 from spikerate.common.arrays import Ints
 from spikerate.common.tables import checks, vocabulary
 from spikerate.common.tables.cells import flag
-from spikerate.common.tables.outcomes import outcome, points, score_line
+from spikerate.common.tables.outcomes import outcome, points
 from spikerate.common.tables.vocabulary import OPPONENT_WORDS, SCORE_WORDS, words
-from spikerate.games.logs import values
+from spikerate.games.logs import headers, values
 from spikerate.games.logs.sample import Sample
 from spikerate.games.logs.shapes import Columns
 
 _MOST_NUMBERS = 12
 _NO_SCORES = {
-    "id",
-    "no",
-    "num",
-    "number",
-    "round",
-    "week",
-    "year",
-    "elo",
-    "rating",
-    "seed",
-    "odds",
-    "age",
-}
+    "id", "no", "num", "number", "round", "week", "year", "elo", "rating", "seed", "odds", "age",
+}  # fmt: skip
 
 
 class Proposal(NamedTuple):
@@ -50,9 +39,9 @@ def proposals(sample: Sample) -> Iterator[Proposal]:
         own or side for own, side in zip(given, vocabulary.two_sides(sample.free)[0], strict=True)
     ]
     sides = [header for side in named for header in side]
-    if (
-        all(given) or (all(named) and not any(set(sides) < set(pool) for pool in sample.pools))
-    ) and (all(given) or set(sides) <= set(sample.texts) or not sample.pools):
+    groups = (*sample.pools, headers.numbered(sample.free, ("player", "p", "name")))
+    in_a_larger_pool = any(set(sides) < set(group) for group in groups)
+    if all(given) or (all(named) and set(sides) <= set(sample.texts) and not in_a_larger_pool):
         yield from _two_sides(sample, named[0], named[1], sure=True)
         return
     pairs = [list(pair) for header in sample.texts if (pair := sample.named_by(header))]
@@ -96,33 +85,36 @@ def _two_sides(
     """A proposal for each column, or pair of them, that could say who won."""
     sides = {"player1": tuple(one), "player2": tuple(other)}
     free = [header for header in sample.free if header not in (*one, *other)]
+    called = any({*OPPONENT_WORDS, "home", "white"} & set(words(h)) for h in (*one, *other))
     found = list(_score_pairs(sample, one, other, free))
+    naming = [h for h in free if sample.overlap(h, [*one, *other]) > 0.85]
+    naming = [h for h in naming if max(sample.overlap(h, one), sample.overlap(h, other)) < 1]
     for header in free:
         worded = sample.mostly(header, lambda c: flag(c) is None and outcome(c) is not None, 0.8)
-        lines = sample.mostly(header, score_line) and not sample.mostly(header, values.clock, 0.95)
-        if (
-            worded
-            or lines
-            or sample.overlap(header, [*one, *other])
-            > 0.85
-            > max(sample.overlap(header, one), sample.overlap(header, other))
-        ):
+        lines = sample.mostly(header, values.scores) and not sample.mostly(
+            header, values.clock, 0.95
+        )
+        if worded or lines:
             found.append(({"winner": (header,)}, True))
+    for header in naming:
+        # A column that names one of the two may as well hold the loser, or who won the toss.
+        won, lost = (bool(own & set(words(header))) for own in vocabulary.WINNER_LOSER)
+        alone = not found
+        if not lost:
+            found.append(({"winner": (header,)}, won))
+        if lost or (alone and not won):
+            found.append(({"loser": (header,)}, lost))
     used = {header for columns, _ in found for own in columns.values() for header in own}
-    for header in free:
-        if (
-            header not in used
-            and sample.is_marks(header)
-            and not sample.is_sorted(header)
-            and (not found or all(len(cell) == 1 for cell in sample.filled(header)))
-        ):
+    for header in (h for h in free if h not in used and _may_score(h)):
+        short = all(len(cell) == 1 for cell in sample.filled(header))
+        if sample.is_marks(header) and not sample.is_sorted(header) and (short or not found):
             found.append(({"winner": (header,)}, False))
     for columns, certain in found:
         if "score1" in columns and _is_host(other[0]):
             turned = {"score1": columns["score2"], "score2": columns["score1"]}
             columns = turned | {"player1": tuple(other), "player2": tuple(one)}
         yield Proposal("duels", sides | dict(columns), sure and certain)
-    if not any(certain for _, certain in found) and not any(map(_is_host, (*one, *other))):
+    if not naming and not any(certain for _, certain in found) and not called:
         for winner, loser in ((one, other), (other, one)):
             yield Proposal("winner-loser", {"winner": tuple(winner), "loser": tuple(loser)}, False)
 
@@ -170,7 +162,7 @@ def _row_per_player(sample: Sample) -> Iterator[Proposal]:
             if key != sample.common["date"]:
                 columns["game"] = key
             for result in _results(sample, game, (player, *key)):
-                yield Proposal("row-per-player", columns | result)
+                yield Proposal("row-per-player", columns | dict(result))
 
 
 def _two_teams(sample: Sample, header: str, game: Ints) -> bool:
@@ -181,8 +173,10 @@ def _game_columns(sample: Sample, player: str, who: Ints) -> list[tuple[str, ...
     """Those that hold runs of rows in which no player recurs, and which have one date."""
     if chosen := sample.chosen.get("game"):
         return [chosen]
-    date, found = sample.common["date"], []
+    date = sample.common["date"]
+    found: list[tuple[str, ...]] = []
     keys = [(header,) for header in sample.free if header != player]
+    keys.sort(key=lambda key: bool((sample.key(*key) != sample.runs(*key)).any()))
     for key in (*keys, date, *((*date, *each) for each in (*keys, sample.common["time"]))):
         game = sample.runs(*key)
         if (

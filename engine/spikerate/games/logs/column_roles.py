@@ -21,18 +21,25 @@ Choices = Mapping[str, str | Sequence[str]]
 """A user's header, or headers, for some fields. An empty one leaves its field unused."""
 
 _MOST_TRIED, _MOST_OFFERED = 30, 4
-_DECIDERS = ("rank", "result", "winner", "score", "score1", "score2")
+_DECIDERS = ("rank", "result", "winner", "loser", "score", "score1", "score2")
 
 
 class Guess(NamedTuple):
-    """The one reading of a file, or else a `doubt` and the readings that would settle it."""
+    """The one reading of a file, or else a `doubt` and the readings that would settle it.
+
+    Where none would, the one plan is not `offered`, and is only somewhere to start from.
+    """
 
     plans: Sequence[Plan]
     doubt: str = ""
+    offered: bool = True
 
     def certain(self) -> Plan:
         if not self.doubt:
             return self.plans[0].settled()
+        if not self.offered:
+            fix = "For a row per player, give --column game=HEADER, and name player and rank too."
+            raise ChoiceError(self.doubt, f"{fix} {OTHER_SHAPES}")
         offers = "".join(f"\n  {_options(plan)}" for plan in self.plans)
         which = "one of these, or name other columns" if self.plans[1:] else "this if it is right"
         raise ChoiceError(self.doubt, f"Add {which}:{offers}")
@@ -56,7 +63,17 @@ def guess(table: Table, choices: Choices | None = None) -> Guess:
         match_columns(table.headers, FIELDS, {field: ""})  # refuses an unknown field
         chosen[field] = tuple(dict.fromkeys(found))
     sample = Sample(table, chosen)
-    proposed = [p for each in header_plans.proposals(sample) if (p := _plan(sample, *each))]
+    proposed: list[Plan] = []
+    doubted: list[tuple[Plan, str]] = []
+    for plan in filter(None, (_plan(sample, *each) for each in header_plans.proposals(sample))):
+        proposed.append(plan)
+        if plan.lacking() or not len(table):
+            continue
+        plans = doubts.completed(sample, plan)
+        if doubt := doubts.doubt(sample, plans[0]):
+            doubted.append((plan, doubt))
+        elif plan.shape != "column-per-player" or not doubted:
+            return Guess(plans, _difference(plans))
     if not proposed:
         raise SpikerateError(
             f"No shape of file has all of the fields {', '.join(chosen)}. For a row per player, "
@@ -65,13 +82,6 @@ def guess(table: Table, choices: Choices | None = None) -> Guess:
     nearest = Guess([min(proposed, key=lambda plan: len(plan.lacking()))])
     if not len(table):
         return nearest
-    doubted: list[tuple[Plan, str]] = []
-    for plan in (plan for plan in proposed if not plan.lacking()):
-        plans = doubts.completed(sample, plan)
-        if doubt := doubts.doubt(sample, plans[0]):
-            doubted.append((plan, doubt))
-        elif plan.shape != "column-per-player" or not doubted:
-            return Guess(plans, _difference(plans))
 
     readings, sure = _by_cells(sample)
     if readings and _has_no_header(sample, readings[0]):
@@ -81,11 +91,17 @@ def guess(table: Table, choices: Choices | None = None) -> Guess:
         )
     if len(readings) == 1 and sure:
         return Guess(readings)
-    offers = [*readings[:_MOST_OFFERED], *(p for p, _ in doubted[:1] if _games(sample, p))]
+    offers = [
+        *readings[:_MOST_OFFERED],
+        *(p for p, _ in doubted[:1] if _games(sample, p, strict=True)),
+    ]
     if not offers:
-        return nearest
-    causes = [cause for _, cause in doubted[:1]] or [_difference(readings)]
-    return Guess(offers, causes[0] or "The headers do not say who played and who won.")
+        return nearest._replace(doubt=doubted[0][1], offered=False) if doubted else nearest
+    causes = (cause for plan, cause in doubted if plan.shape != "column-per-player" or not readings)
+    return Guess(
+        offers,
+        next(causes, "") or _difference(offers) or "The headers do not say who played and who won.",
+    )
 
 
 def _plan(sample: Sample, shape: str, guessed: Columns) -> Plan | None:
@@ -93,10 +109,12 @@ def _plan(sample: Sample, shape: str, guessed: Columns) -> Plan | None:
     chosen = {field for field, own in sample.chosen.items() if own}
     if not chosen <= set(SHAPES[shape].fields):
         return None
+    if {"winner", "loser"} <= chosen and shape != "winner-loser":
+        return None
     columns = {**sample.common, **guessed}
     deciding = [at for at, field in enumerate(_DECIDERS) if field in chosen]
     if deciding and shape != "winner-loser":
-        columns |= dict.fromkeys(_DECIDERS[: min(deciding[0], 3)], ())
+        columns |= dict.fromkeys(_DECIDERS[: min(deciding[0], 4)], ())
     columns |= {f"player{n}": () for n in "12" if f"team{n}" in chosen}
     return Plan(shape, columns | dict(sample.chosen)).settled()
 
@@ -109,16 +127,17 @@ def _by_cells(sample: Sample) -> tuple[list[Plan], bool]:
         if (plan := _plan(sample, shape, columns)) and not plan.lacking():
             for each in doubts.completed(sample, plan):
                 if games := _games(sample, each):
-                    readings.setdefault((games, each.columns.get("loser")), each)
+                    readings.setdefault(
+                        (games, each.shape == "winner-loser" and each.columns["loser"]), each
+                    )
                     sure |= certain and not doubts.doubt(sample, each)
     return list(readings.values()), sure
 
 
-def _games(sample: Sample, plan: Plan) -> Hashable:
+def _games(sample: Sample, plan: Plan, *, strict: bool = False) -> Hashable:
     """Who beat whom in the first rows by this reading, or None if it makes little of them."""
-    columns = {
-        f: own for f, own in plan.columns.items() if f != "date" or "game" not in plan.columns
-    }
+    columns = {"game": plan.columns.get("date", ())} if plan.shape == "row-per-player" else {}
+    columns |= {**plan.columns, "date": ()}
     try:
         games = games_from(
             sample.table, Plan(plan.shape, columns).settled(), Conventions("dmy", "point")
@@ -127,7 +146,7 @@ def _games(sample: Sample, plan: Plan) -> Hashable:
         return str(error) if "--results" in str(error) else None
     except SpikerateError:
         return None
-    if len(games.problems) > 0.5 * len(sample):
+    if len(games.problems) > (0.1 if strict else 0.5) * len(sample):
         return None
     at = games.layout
     return tuple(
@@ -136,22 +155,24 @@ def _games(sample: Sample, plan: Plan) -> Hashable:
 
 
 def _has_no_header(sample: Sample, plan: Plan) -> bool:
-    names = plan.headers("player", "player1", "player2", "loser")
+    names = plan.headers("player", "player1", "player2") or plan.headers("winner", "loser")
     cells = [cell for header in names for cell in sample[header]]
     return holds_dates(plan.headers("date")) or all(is_like_its_cells(h, cells) for h in names)
 
 
 def _difference(plans: Sequence[Plan]) -> str:
     """The first thing that several readings disagree on."""
-    if len({plan.shape for plan in plans}) > 1:
+    if len({plan.shape for plan in plans} - {"winner-loser"}) > 1:
         return "The file can be read in several shapes."
+    if len({plan.shape for plan in plans}) > 1:
+        return "The file leaves open which column says who won."
     for fields, doubt in (
         (("player", "player1", "player2"), "which columns hold the players of each side"),
-        ((*_DECIDERS, "loser"), "which column says who won"),
+        (_DECIDERS, "which column says who won"),
         (("team",), "whether the players form teams"),
         (("game",), "which rows belong to one game"),
     ):
-        if len({tuple(plan.headers(*fields)) for plan in plans}) > 1:
+        if len({tuple(map(plan.columns.get, fields)) for plan in plans}) > 1:
             return f"The file leaves open {doubt}."
     return ""
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from spikerate.common.arrays import Ints
 from spikerate.common.tables import checks, vocabulary
-from spikerate.common.tables.outcomes import DRAWN, score_line
+from spikerate.common.tables.columns import simplified
+from spikerate.common.tables.outcomes import DRAWN
 from spikerate.common.tables.vocabulary import OPPONENT_WORDS, PERSON_WORDS, words
 from spikerate.common.words import listed
 from spikerate.games.logs import headers, values
@@ -16,8 +17,8 @@ from spikerate.games.logs.cell_plans import is_order, parts, sizes
 from spikerate.games.logs.sample import Sample
 from spikerate.games.logs.shapes import Plan
 
+_NO_NAMES = {"for", "against", "scored", "conceded", "home", "away", "us", "them", *OPPONENT_WORDS}
 _TABLE_WORDS = {"table", "heat", "lobby", "board", "court", "pod"}
-_SIDES = ("player1", "player2", "winner", "loser", "player")
 
 
 def completed(sample: Sample, plan: Plan) -> list[Plan]:
@@ -26,29 +27,14 @@ def completed(sample: Sample, plan: Plan) -> list[Plan]:
         return _with_teams(sample, _with_games(sample, plan))
     if plan.shape.startswith("column"):
         return [plan]
-    for header in plan.headers("winner") if plan.shape != "winner-loser" else ():
-        one, other = plan.columns["player1"], plan.columns["player2"]
+    if plan.shape != "winner-loser" and "winner" in plan.columns:
+        one, other, [header, *_] = (plan.columns[f] for f in ("player1", "player2", "winner"))
         turned = sample.table.headers.index(one[0]) > sample.table.headers.index(other[0])
-        if (
-            turned
-            and "player1" not in sample.chosen
-            and "white" not in words(one[0])
-            and sample.mostly(header, score_line)
-            and "score1" not in plan.columns
-        ):
+        by_line = "score1" not in plan.columns and sample.mostly(header, values.scores)
+        if turned and by_line and "player1" not in sample.chosen and "white" not in words(one[0]):
             return [_with(plan, player1=other, player2=one), plan]
-        if (
-            header in sample.texts
-            and "team1" not in sample.chosen
-            and sample.overlap(header, _sides(plan)) < 0.5
-        ):
-            for pair in itertools.combinations(
-                [h for h in sample.texts if h not in plan.headers()], 2
-            ):
-                if sample.overlap(header, pair) > 0.85 and checks.share_names(
-                    *(sample[h] for h in pair)
-                ):
-                    plan = _with(plan, team1=(pair[turned],), team2=(pair[not turned],))
+        if "team1" not in sample.chosen and (teams := _team_names(sample, plan, header)):
+            plan = _with(plan, team1=(teams[turned],), team2=(teams[not turned],))
     return [plan] if "game" in sample.chosen else _with_repeats(sample, plan)
 
 
@@ -63,18 +49,26 @@ def doubt(sample: Sample, plan: Plan) -> str | None:
     if chosen >= set(sides):
         return None
     shown = listed(repr(header[:40]) for header in sides[:4])
+    if plan.shape == "column-per-seat" and len(plan.headers("rank", "score")) % len(sides):
+        return f"Only some of {shown} have a result. For two teams, name player1 and player2."
     called_people = all({"id", *PERSON_WORDS} & set(words(header)) for header in sides)
     cells = [cell for header in sides for cell in sample.filled(header)]
     if checks.holds_small_numbers(cells) and not called_people:
         level = sample.overlap(sides[0], sides[1:]) > 0
         if level or sample.texts or "0" in cells:
             return f"{shown} hold small numbers, which look more like scores than names."
+    if words(sides[0]) == ["side"] and not checks.share_names(sample[sides[0]], sample[sides[-1]]):
+        return (
+            f"{sides[0]!r} holds none of the names of {sides[-1][:40]!r}, so may hold no players."
+        )
     if len(sample) > 4 and sample.overlap(sides[0], sides[1:]) > 0.5:
         return f"{shown} often hold the same name, so they are not opponents."
     if len(sample.table.headers) == len(plan.headers()):
         return None
     for pool in sample.pools:
         others = [h for h in pool if h not in plan.headers() and not _has_a_job(h)]
+        if sides[-1] in pool and sides[0] not in pool and others:
+            return f"{sides[-1][:40]!r} holds the names of {others[0][:40]!r}, not of {sides[0][:40]!r}."
         if others and set(pool) & set(sides):
             return (
                 f"{others[0][:40]!r} holds the same names as {shown}, but has no place in a game."
@@ -82,12 +76,28 @@ def doubt(sample: Sample, plan: Plan) -> str | None:
     return None
 
 
+def _team_names(sample: Sample, plan: Plan, winner: str) -> tuple[str, ...]:
+    """The columns that name the two line-ups, where the winner is given by such a name."""
+    if sample.overlap(winner, _sides(plan)) < 0.5 and winner in sample.texts:
+        unused = [header for header in sample.texts if header not in plan.headers()]
+        for one, other in itertools.combinations(unused, 2):
+            shared = checks.share_names(sample[one], sample[other])
+            if shared and sample.overlap(winner, (one, other)) > 0.85:
+                return one, other
+    return ()
+
+
+def _opponents(sample: Sample) -> list[str]:
+    called = [h for h in sample.free if simplified(h) in vocabulary.OPPONENT]
+    return [header for header in called if header in sample.texts]
+
+
 def _has_a_job(header: str) -> bool:
     return bool(headers.NOT_PLAYERS & set(words(header)))
 
 
 def _sides(plan: Plan) -> list[str]:
-    return plan.headers(*(f for f in _SIDES if f != "winner" or plan.shape == "winner-loser"))
+    return plan.headers("player1", "player2", "player") or plan.headers("winner", "loser")
 
 
 def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
@@ -97,16 +107,14 @@ def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
 def _not_names(sample: Sample, plan: Plan) -> str | None:
     """Bare headers are players only where nothing else in the file could be."""
     own = plan.headers("rank", "score")
-    if (
-        headers.owner(own[0]) != own[0]
-        and len({words(h)[-1] for h in own}) in (1, len(own))
-        and not {"for", "against", "scored", "conceded"} & {w for h in own for w in words(h)}
-    ):
+    if opponents := _opponents(sample):
+        return f"{opponents[0][:40]!r} names one side of each game, but no column names the other."
+    unnamed = any(set(words(headers.owner(header))) <= _NO_NAMES for header in own)
+    if not unnamed and all(headers.owner(header) != header for header in own):
         return None
     texts = [h for h in sample.texts if not _has_a_job(h) and len(set(sample.filled(h))) > 1]
-    if "rank" in plan.columns or not (
-        texts or any(map(sample.is_sorted, own)) or not sample.alike_in_size(own)
-    ):
+    unlike = texts or any(map(sample.is_sorted, own)) or not sample.alike_in_size(own)
+    if not unnamed and ("rank" in plan.columns or not unlike):
         return None
     return f"The headers {listed(repr(h[:40]) for h in own[:4])} may not be the names of players."
 
@@ -119,6 +127,8 @@ def _not_games(sample: Sample, plan: Plan) -> str | None:
     if not sample.chosen.get("game"):
         if "game" not in plan.columns and repeats:
             return "Players recur within a date, and no header names the game."
+        if "game" not in plan.columns and (sizes(game) == 1).mean() > 0.4:
+            return "Many dates have one row, so a date is not a game, and no header names one."
         for date in plan.headers("date") if not repeats and "date" not in sample.chosen else ():
             days = [cell.partition(":")[0].removesuffix("t")[:10] for cell in sample[date]]
             if not checks.one_per_game(days, game.tolist()):
@@ -126,13 +136,17 @@ def _not_games(sample: Sample, plan: Plan) -> str | None:
                     f"The rows of one {key[0][:40]!r} have several dates, so may be several games."
                 )
     if not sample.chosen.get("player"):
-        for header in sample.texts:
-            if (
-                OPPONENT_WORDS & set(words(header))
-                and (sizes(game) > 2).mean() > 0.5
-                and checks.share_names(sample[header], sample[player])
-            ):
-                return f"{header[:40]!r} names one opponent, but a game has over two rows."
+        dated = sample.key(*key, *plan.headers("date"))
+        unnamed = (player,) != sample.named.get("player") and len(sample) > 3
+        if unnamed and (np.diff(values.within(dated, who)) == 0).mean() > 0.3:
+            return f"{player[:40]!r} repeats within a game, as a team does and a player does not."
+        for header in (h for h in _opponents(sample) if h not in key):
+            own = sample[(plan.headers("team") or [player])[0]]
+            sides = {*zip(dated.tolist(), own, strict=True)}
+            met = [side in sides for side in zip(dated.tolist(), sample[header], strict=True)]
+            crowded = len(sides) > 2.5 * (dated.max() + 1)
+            if crowded or np.mean(met) < 0.8:
+                return f"{header[:40]!r} names an opponent who is not the other side of the game."
     for rank in plan.headers("rank") if "rank" not in sample.chosen else ():
         if not sample.mostly(rank, values.value_of("rank"), 0.4):
             return f"{rank[:40]!r} holds no finishing order."
@@ -150,6 +164,11 @@ def _with_games(sample: Sample, plan: Plan) -> Plan:
     who = sample.key(*plan.columns["player"])
     dated = sample.key(*key, *plan.headers("date"))
     recur = values.within(dated, who).max(initial=0) + 1 < 0.9 * len(sample)
+    [player, *_] = plan.columns["player"]
+    for header in _opponents(sample) if "game" not in plan.columns else ():
+        rows = {*zip(dated.tolist(), sample[player], sample[header], strict=True)}
+        if sum((day, other, own) in rows for day, own, other in rows) > 0.8 * len(rows):
+            return _with(plan, game=(*key, player, header))
     for header in (*_unused(sample, plan), *plan.headers("time")):
         split = sample.key(*key, header)
         if split.max(initial=0) <= dated.max(initial=0) or (sizes(split) > 1).mean() < 0.9:
@@ -202,7 +221,7 @@ def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
     ids = tuple(h for h in headers.game_numbers(sample.free) if h not in plan.headers())
     if ids and (game := sample.key(*ids)).max(initial=0) + 1 < len(sample):
         dated = checks.one_per_game(sample.key(*plan.headers("date")).tolist(), game.tolist())
-        result = sample.key(*sides, *plan.headers("winner", "score1", "score2"))
+        result = sample.key(*sides, *plan.headers("winner", "loser", "score1", "score2"))
         if (parts(game, pair) == 1).all() and not _is_title(sample, ids):
             if _mirrored(sample, plan, game) and sizes(game).max() == 2 and _by_side(plan):
                 return [_with(plan, game=(*ids, *sides))]
@@ -239,7 +258,9 @@ def _by_side(plan: Plan) -> bool:
 def _mirrored(sample: Sample, plan: Plan, key: Ints) -> bool:
     """Whether nearly every opponent who has rows of their own has one for the same game."""
     sides = _sides(plan)
-    results = zip(*(sample[h] for h in plan.headers("score1", "score2", "winner")), strict=True)
+    results = zip(
+        *(sample[h] for h in plan.headers("score1", "score2", "winner", "loser")), strict=True
+    )
     scores = (tuple(sorted(re.findall(r"\d+", " ".join(row)))) for row in results)
     keys = [(at, own if len(own) > 1 else ()) for at, own in zip(key.tolist(), scores, strict=True)]
     rows = Counter(zip(keys, sample[sides[0]], sample[sides[-1]], strict=True))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,13 +18,13 @@ from spikerate.games.logs.verdicts import verdicts
 
 def two_sides(log: Log) -> Seats:
     columns = log.columns
-    named = "loser" in columns
+    named = "player1" not in columns
     sides = [columns[field] for field in (("winner", "loser") if named else ("player1", "player2"))]
     player, names, column = log.names([*sides[0], *sides[1]])
     side = (column >= len(sides[0])).astype(np.int32)
     level = _nameless_draws(log, player, names) if named else None
     seated, usable = _seated(log, player, names, [*sides[0], *sides[1]])
-    decided = named or "winner" in columns
+    decided = "loser" in columns or "winner" in columns
 
     score = value = None
     if "score1" in columns and "score2" in columns:
@@ -91,13 +90,11 @@ def column_per_seat(log: Log) -> Seats:
         log.leave_unused("score")
     value = np.indices(player.shape, float)[0]
     for at, header in enumerate(log.columns.get(result, ())):
-        seat = int(np.searchsorted(column, at))
+        named = seated[np.searchsorted(column, at)]
         codes, cells = log.table.encoded(header)
         found, readable = values.each(cells, log.reader(result))
-        log.report_where(
-            unread := ~readable[codes] & seated[seat], unreadable(result), codes, cells
-        )
-        unnamed = ~np.isnan(found[codes]) & (found[codes] != 0) & ~seated[seat]
+        log.report_where(unread := ~readable[codes] & named, unreadable(result), codes, cells)
+        unnamed = ~np.isnan(found[codes]) & (found[codes] != 0) & ~named
         message = f"the {result} {{}} has no player, so its game is left out. Fill in the name."
         log.report_where(unnamed, message, codes, cells)
         usable &= ~unread & ~unnamed
@@ -172,13 +169,12 @@ def _merge_repeats(
         unnamed = values.blank(codes, cells)
         game = values.within(game, np.where(unnamed, len(cells) + np.arange(len(codes)), codes))
     if sides[0] in log.columns["game"]:
-        turn = pd.Series(game).groupby([game, one < other, usable]).cumcount().to_numpy()
-        game = values.within(game, turn)
+        game = values.within(game, values.turns(game, one < other, usable))
     repeats = first_alike(game, np.where(usable, 0, -1)) != np.arange(len(game))
     usable &= ~repeats
     if repeats.any():
         log.notes.append(f"Rows that repeat a game were counted once: {repeats.sum():,}.")
-    elif "loser" not in log.columns:
+    elif "player1" in log.columns:
         log.leave_unused("game")
 
 

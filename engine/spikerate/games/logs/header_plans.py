@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from spikerate.common.tables import vocabulary
-from spikerate.common.tables.cells import flag
-from spikerate.common.tables.outcomes import outcome, score_line
+from spikerate.common.tables.cells import flag, name_separator
+from spikerate.common.tables.checks import share_names
+from spikerate.common.tables.columns import simplified
+from spikerate.common.tables.outcomes import outcome
 from spikerate.common.tables.vocabulary import RANK_WORDS, SCORE_WORDS, WINNER_LOSER, words
 from spikerate.games.logs import headers, values
 from spikerate.games.logs.sample import Sample
@@ -23,6 +25,8 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         yield "row-per-player", long
 
     players, scores = vocabulary.two_sides(free)
+    if not all(players):
+        players = _against(sample)
     seats = headers.numbered(free, ("player", "p", "name"))
     if len(seats) > 2 and set(players[0] + players[1]) <= set(seats):
         results = {"rank": headers.numbered(free, RANK_WORDS)}
@@ -34,9 +38,14 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         duel = {"player1": players[0], "player2": players[1]}
         duel |= {f"score{n}": scores[n - 1] or named.get(f"score{n}", ()) for n in (1, 2)}
         if not all({**duel, **chosen}[field] for field in ("score1", "score2")):
-            lines = [h for h in named.get("score", ()) if sample.mostly(h, score_line)]
+            lines = [h for h in named.get("score", ()) if sample.mostly(h, values.scores)]
             won = [h for h in free if WINNER_LOSER[0] & set(words(h)) and sample.mostly(h, outcome)]
-            duel["winner"] = named.get("winner") or named.get("result") or tuple(lines + won)[:1]
+            duel["winner"] = (
+                named.get("winner")
+                or named.get("result")
+                or tuple(lines + won)[:1]
+                or _sets(sample)
+            )
         else:
             duel["winner"] = named.get("winner", ())
         yield "duels", common | duel
@@ -60,6 +69,21 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         yield "duels", common
 
 
+def _against(sample: Sample) -> vocabulary.Sides:
+    """An opponent's column, and the player's, or else the names that stand just before it."""
+    for header in (h for h in sample.free if simplified(h) in vocabulary.OPPONENT):
+        before = sample.texts[: sample.texts.index(header)] if header in sample.texts else []
+        before = [h for h in before if "name" in words(h) or share_names(sample[h], sample[header])]
+        if own := sample.named.get("player") or tuple(before[-1:]):
+            return own, (header,)
+    return (), ()
+
+
+def _sets(sample: Sample) -> tuple[str, ...]:
+    own = headers.numbered(sample.free, ("set", "game", "leg"))
+    return own if own and sample.mostly(own[0], values.scores) else ()
+
+
 def _winner_and_loser(sample: Sample) -> list[list[str]]:
     """Two headers that differ only in that, such as `map_winner` and `map_loser`."""
     won, lost = (
@@ -77,7 +101,8 @@ def _row_per_player(sample: Sample) -> Columns:
     if len(ids := headers.game_numbers(sample.free)) > 1:
         columns["game"] = tuple(h for h in ids if h not in sample.texts or "id" in h.lower()) or ids
     if not {"player", "team"} & set(chosen) and "player" not in named:
-        columns["player"] = columns.pop("team", ())
+        line_ups = tuple(h for h in sample.texts if name_separator(sample.filled(h)))
+        columns["player"] = line_ups[:1] or columns.pop("team", ())
     results = (*columns.pop("result", ()), *named.get("winner", ()))
     outcomes = [h for h in results if sample.mostly(h, outcome, share=0.9)]
     if chosen.get("rank") or chosen.get("result") or chosen.get("score"):

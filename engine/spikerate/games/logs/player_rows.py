@@ -33,6 +33,10 @@ def seats(log: Log, times: Floats | None) -> Seats:
     label, labels = log.table.encoded(first)
     label = values.filled_down(label, labels)
     nameless, gameless, game = values.blank(player, names), values.blank(label, labels), label
+    if others[-2:-1] == [*columns["player"]]:  # a player and an opponent, in either order
+        pair = np.sort(log.names(others[-2:])[0], axis=0)
+        game, others = values.within(values.within(game, pair[0]), pair[-1]), others[:-2]
+        game = values.within(game, values.turns(game, player))
     for header in others:
         game = values.within(game, log.table.encoded(header)[0])
     if "game" not in columns:
@@ -44,6 +48,7 @@ def seats(log: Log, times: Floats | None) -> Seats:
     log.report_where(gameless & ~nameless, "the game of {} is empty. Fill it in.", player, names)
     given_up, real = _forfeits(game, codes, cells), ~gameless & ~ignored
     log.report_where(given_up, FORFEITED, codes, cells)
+    given_up = np.isin(game, game[given_up])
     unread, unnamed = ~readable[codes] & ~nameless & real & ~given_up, nameless & real
     log.report_where(unread, unreadable(result), codes, cells)
     message = "the player is empty, so game {} is left out. Fill in the name."

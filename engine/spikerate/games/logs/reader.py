@@ -61,9 +61,10 @@ def games_from(table: Table, plan: Plan, conventions: Conventions) -> Games:
             message = "{!r} is not a date, so its game is left out. Use YYYY-MM-DD."
             log.report_where(undated[game_of_row], message, *table.encoded(plan.columns["date"][0]))
             order = order[~undated[order]]
-    top_row = order if seats.row is None else np.unique(game_of_row, return_index=True)[1][order]
+    top_row = np.zeros(len(seats.usable), int)
+    top_row[game_of_row[::-1]] = np.arange(len(table))[::-1]
     by = "file" if when is None else "date"
-    if _newest_first(log, None if when is None else when[order], top_row):
+    if _newest_first(log, None if when is None else when[order], top_row[order]):
         order, by = order[::-1], "reversed" if when is None else by
     if when is not None:
         order = order[np.argsort(when[order], kind="stable")]
@@ -126,7 +127,7 @@ def check(plan: Plan, table: Table) -> None:
             raise ChoiceError(error.cause, f"Name it with --column {field}=HEADER. {OTHER_SHAPES}")
         raise error
     counts = {field: len(own) for field, own in plan.columns.items()}
-    single = {"row-per-player": ("player", "rank", "score"), "duels": ("winner",)}
+    single = {"row-per-player": ("player", "rank", "score"), "duels": ("loser",)}
     for field in (*_SINGLE, *single.get(plan.shape.replace("teams", "duels"), ())):
         if counts.get(field, 0) > 1:
             raise SpikerateError(f"Only one column can hold the {field} here. Choose one of them.")

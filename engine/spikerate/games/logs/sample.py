@@ -11,7 +11,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.tables import checks
 from spikerate.common.tables.cells import MISSING, name_separator, split_names
 from spikerate.common.tables.columns import match_columns, simplified
-from spikerate.common.tables.outcomes import DRAWN, outcome, points, score_line
+from spikerate.common.tables.outcomes import DRAWN, outcome, points
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.vocabulary import DATE_WORDS, words
 from spikerate.games.logs import headers, values
@@ -71,7 +71,7 @@ class Sample:
 
     def key(self, *own: str) -> Ints:
         """Rows that are alike in these columns share a number."""
-        key = np.zeros(len(self), np.int32)
+        key: Ints = np.zeros(len(self), np.int32)
         for header in own:
             codes, cells = self.table.encoded(header)
             key = values.within(key, values.filled_down(codes, cells))
@@ -97,7 +97,10 @@ class Sample:
 
     def is_marks(self, header: str) -> bool:
         """Two or three words, such as might stand for a win, a loss and a draw."""
-        return 2 <= len(set(self.filled(header))) <= 3
+        cells = checks.filled(self[header])
+        if any((points(cell) or 0) > 3 for cell in set(cells)):
+            return False
+        return 2 <= len(set(cells)) <= 3 and len(cells) > 0.8 * len(self)
 
     def alike_in_size(self, own: Sequence[str]) -> bool:
         """Whether columns of numbers could all hold scores of one game."""
@@ -163,7 +166,7 @@ class Sample:
         def is_value(cell: str) -> bool:
             ordinal = cell[0].isdigit() and values.rank(cell)
             known = outcome(cell) is not None or values.clock(cell) is not None
-            return bool(known or ordinal or score_line(cell) or values.seconds(cell))
+            return bool(known or ordinal or values.scores(cell) or values.seconds(cell))
 
         cells = self.filled(header)
         return bool(cells) and not self.mostly(header, is_value) and not checks.holds_dates(cells)

@@ -20,7 +20,18 @@ class Shape(NamedTuple):
 
 
 _ANY = ("date", "time", "forfeit", "flag")
-_TWO_SIDES = ("player1", "player2", "score1", "score2", "winner", "team1", "team2", "game", *_ANY)
+_TWO_SIDES = (
+    "player1",
+    "player2",
+    "score1",
+    "score2",
+    "winner",
+    "loser",
+    "team1",
+    "team2",
+    "game",
+    *_ANY,
+)
 SHAPES = {
     "row-per-player": Shape(
         "a row per player",
@@ -32,13 +43,13 @@ SHAPES = {
     "duels": Shape(
         "a row per duel",
         _TWO_SIDES,
-        (("player1",), ("player2",), ("score1", "winner"), ("score2", "winner")),
+        (("player1",), ("player2",), ("score1", "winner", "loser"), ("score2", "winner", "loser")),
         "date,player1,player2,score1,score2\n2025-03-01,Ann,Bo,3,1\n2025-03-08,Bo,Cy,2,2\n",
     ),
     "teams": Shape(
         "a row per team game",
         _TWO_SIDES,
-        (("player1",), ("player2",), ("score1", "winner"), ("score2", "winner")),
+        (("player1",), ("player2",), ("score1", "winner", "loser"), ("score2", "winner", "loser")),
         "date,team1_player1,team1_player2,team2_player1,team2_player2,score1,score2\n"
         "2025-03-01,Ann,Bo,Cy,Dee,10,7\n2025-03-08,Ann,Cy,Bo,Dee,4,10\n",
     ),

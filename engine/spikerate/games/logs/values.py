@@ -14,7 +14,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, read_dates, time_of_day
 from spikerate.common.tables.checks import place
-from spikerate.common.tables.outcomes import is_bye, outcome, points
+from spikerate.common.tables.outcomes import LOST, WON, is_bye, outcome, points, score_line
 
 LAST = 1e18
 """The value of those who did not finish."""
@@ -37,6 +37,21 @@ def seconds(cell: str) -> float | None:
 def rank(cell: str) -> float | None:
     """A place, with an ordinal's ending in any language: 3rd, 3e, 3º, 3着."""
     return place(re.sub(r"^(\d{1,3})[^\d\s]{1,3}$", r"\1", cell))
+
+
+def scores(cell: str) -> tuple[float, float] | None:
+    """Both sides' scores from a cell such as 2-1, or the sets that each won from 6-2 3-6 7-6(4).
+
+    In `L 13-9` the first side lost, so its score is the lower.
+    """
+    if line := score_line(cell):
+        turned = line.said in WON | LOST and (line.first > line.second) != (line.said in WON)
+        return (line.second, line.first) if turned else (line.first, line.second)
+    parts = re.split(r"[ ,;]+", re.sub(r"\(\d+(-\d+)?\)|[][]", "", cell[:100]).strip())
+    sets = [found for part in parts if (found := score_line(part))]
+    if len(sets) < len(parts):
+        return None
+    return sum(s.first > s.second for s in sets), sum(s.first < s.second for s in sets)
 
 
 def value_of(
@@ -98,6 +113,11 @@ def numbered(keys: np.ndarray) -> Ints:
 
 def within(game: Ints, key: Ints) -> Ints:
     return numbered(game.astype(np.int64) * (int(key.max(initial=0)) + 1) + key)
+
+
+def turns(*keys: np.ndarray) -> Ints:
+    """For each row, how many before it have the same keys."""
+    return np.asarray(pd.Series(keys[0]).groupby(list(keys)).cumcount())
 
 
 def blank(codes: Ints, cells: Any) -> Bools:

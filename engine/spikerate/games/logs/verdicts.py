@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, number
-from spikerate.common.tables.outcomes import DRAWN, LOST, WON, forfeits, outcome, score_line
+from spikerate.common.tables.outcomes import DRAWN, forfeits, outcome
 from spikerate.common.tables.vocabulary import WINNER_LOSER, words
 from spikerate.games.logs import values
 from spikerate.games.logs.seats import FORFEITED, Log, unknown_results
@@ -32,16 +33,17 @@ def verdicts(
     A cell names a player or a side, or gives the first side's result or a score such as 2-1. Where
     it does none of these, the values that were `scored` decide.
     """
-    codes, cells = log.table.encoded(log.columns["winner"][0])
+    field = "winner" if "winner" in log.columns else "loser"
+    codes, cells = _joined(log, log.columns[field])
     texts = [fold(cell) for cell in cells.to_pylist()]
     if "team1" in log.columns and "team2" in log.columns:
         player, names, side = log.names([*log.columns["team1"], *log.columns["team2"]])
     numbers = {fold(name): at for at, name in enumerate(names.to_pylist()) if name}
     is_winner = player == np.array([numbers.get(text, -1) for text in texts], int)[codes]
     by_name = is_winner.any(axis=0)
-    for at, field in enumerate(("player1", "player2")):
-        if (side == at).sum() > len(log.columns[field]):  # a whole line-up, as its column has it
-            own, line_ups = log.table.encoded(log.columns[field][0])
+    for at, column in enumerate((log.columns["player1"], log.columns["player2"])):
+        if (side == at).sum() > len(column):  # a whole line-up, as its column has it
+            own, line_ups = log.table.encoded(column[0])
             known = {text: code for code, text in enumerate(texts)}
             same = np.array([known.get(fold(c), -1) for c in line_ups.to_pylist()])[own] == codes
             is_winner[side.searchsorted(at)] |= same
@@ -54,15 +56,26 @@ def verdicts(
     given_up = np.array([_is_forfeit(text) for text in texts], bool)[codes] & ~by_name & usable
     log.report_where(given_up, FORFEITED, codes, cells)
     usable &= ~given_up
-    lines = np.array([_line(cell) for cell in cells.to_pylist()]).reshape(-1, 2)
+    lines = np.array(
+        [values.scores(cell) or (np.nan, np.nan) for cell in cells.to_pylist()]
+    ).reshape(-1, 2)
     score, has_line = lines[codes].T, ~np.isnan(lines[codes, 0])
     rows = np.bincount(codes[usable & ~by_name & ~has_line], minlength=len(texts))
-    said = _said(log, texts, rows, cells, must=scored is None and rows.sum() > usable.sum() / 2)
+    said = _said(
+        log,
+        log.columns[field][0],
+        texts,
+        rows,
+        cells,
+        must=scored is None and rows.sum() > usable.sum() / 2,
+    )
     verdict = np.where(by_name, 2 * side[is_winner.argmax(axis=0)] - 1, said[codes])
+    if field == "loser":
+        verdict = -verdict
     value = np.where(has_line, score if log.low_wins else -score, np.stack([verdict, -verdict]))
     if scored is not None:
         if np.isnan(value).all():
-            log.leave_unused("winner")
+            log.leave_unused(field)
         value = np.where(np.isnan(value), scored, value)
     unread = np.isnan(value).any(axis=0) & usable
     message = "the winner is {!r}, so its game is left out. Name a player, or write 1, 2 or draw."
@@ -71,35 +84,35 @@ def verdicts(
     return value, score if has_line.any() else None
 
 
+def _joined(log: Log, own: tuple[str, ...]) -> tuple[Ints, Any]:
+    """Several columns, such as one for each set, are read as one."""
+    if len(own) == 1:
+        return log.table.encoded(own[0])
+    columns = (cells.take(codes) for codes, cells in map(log.table.encoded, own))
+    found = pc.utf8_trim(pc.binary_join_element_wise(*columns, " "), " -").dictionary_encode()
+    return found.indices.to_numpy(), found.dictionary
+
+
 def _is_forfeit(text: str) -> bool:
     return any(forfeits(text)) or values.says_forfeit(text) or text in ("+/-", "-/+", "+:-", "-:+")
 
 
-def _line(text: str) -> tuple[float, float]:
-    """In `L 13-9` the loser's score is the lower, though it is written second."""
-    if not (line := score_line(text)):
-        return np.nan, np.nan
-    if line.said in WON | LOST and (line.first > line.second) != (line.said in WON):
-        return line.second, line.first
-    return line.first, line.second
-
-
-def _said(log: Log, texts: list[str], rows: Ints, cells: Any, *, must: bool) -> Floats:
+def _said(log: Log, header: str, texts: list[str], rows: Ints, cells: Any, *, must: bool) -> Floats:
     """Each text's verdict, by the one way of naming sides that fits the column's `rows` of each."""
     keys = []
     for text in texts:
         own = [word for word in words(text.removesuffix(".0")) if word not in _FILLERS]
         keys.append(own[0] if len(own) == 1 else text)
     marks = [{w for h in log.columns[f"player{n}"] for w in words(h)} for n in (1, 2)]
-    header = set(words(log.columns["winner"][0]))
+    title = set(words(header))
     named = dict.fromkeys(marks[0] - marks[1], -1) | dict.fromkeys(marks[1] - marks[0], 1)
     initials = {
         w[0]: v for w, v in named.items() if all(o[0] != w[0] or named[o] == v for o in named)
     }
-    whose = -1 if {named.get(word) for word in header} - {None} == {1} else 1
+    whose = -1 if {named.get(word) for word in title} - {None} == {1} else 1
     results = {key: whose * (found - 1) for key in keys if (found := outcome(key)) is not None}
     schemes = [initials | named, results, *_USUAL]
-    if header & WINNER_LOSER[0] and header & set(named):  # such as team2_won
+    if title & WINNER_LOSER[0] and title & set(named):  # such as team2_won
         schemes = [results]
     stated = {word: found - 1 for word, found in log.stated_results().items()}
     fixed = {text: 0 for text in texts if text in (*map(fold, DRAWN), "x")} | stated
@@ -113,6 +126,6 @@ def _said(log: Log, texts: list[str], rows: Ints, cells: Any, *, must: bool) -> 
         common = sorted(np.flatnonzero(rows).tolist(), key=lambda at: -rows[at])
         if len(common) <= 4:
             shown = [cells[at].as_py() for at in common if texts[at] not in MISSING]
-            raise unknown_results(log.columns["winner"][0], shown, log.columns["player1"][0][:40])
+            raise unknown_results(header, shown, log.columns["player1"][0][:40])
     whole = {key: v for scheme in schemes[::-1] for key, v in scheme.items() if len(key) > 1} | best
     return np.array([fixed.get(t, whole.get(k)) for t, k in zip(texts, keys, strict=True)], float)

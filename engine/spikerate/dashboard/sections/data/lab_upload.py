@@ -49,6 +49,9 @@ def _answer(guessed: column_roles.Guess, file: int) -> int | None:
     """Which reading to start from. It is None while the file's question is open."""
     if not guessed.doubt:
         return 0
+    if not guessed.offered:
+        st.warning(f"{plain(guessed.doubt)} Set the columns below.")
+        return None
     st.warning(f"{plain(guessed.doubt)} Choose a reading, or set the columns below.")
     labels = [
         plain(f"{SHAPES[plan.shape].label.capitalize()}: {plan.settled().described()}")
