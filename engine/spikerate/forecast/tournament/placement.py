@@ -28,6 +28,10 @@ def settle(bracket: Bracket, entries: Sequence[Entry], names: Sequence[str]) -> 
         return state
     stuck = entries[next(misfits(bracket, entries))]
     one, other = names[stuck.winner], names[stuck.loser]
+    if stuck.both_lost:
+        raise SpikerateError(
+            f"{one} and {other} cannot both forfeit: they have no league match left. Give a winner."
+        )
     if stuck.played and not stuck.leads[0]:
         raise SpikerateError(
             f"{one} cannot draw with {other}: they have no league match left. Give a winner."

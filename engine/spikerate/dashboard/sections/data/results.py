@@ -51,7 +51,9 @@ def show(dataset: Dataset) -> None:
     }
     maps = [label for label, series in found.items() if series.maps]
     if listed := maps[:_MOST_LISTED]:
-        said = f"{counted(len(maps), 'map')}, latest first."
+        forfeits = sum(found[label].maps[0].forfeit for label in maps)
+        also = f" and {counted(forfeits, 'forfeit')}" if forfeits else ""
+        said = f"{counted(len(maps) - forfeits, 'map')}{also}, latest first."
         if listed != maps:
             said += f" These are the latest {len(listed)}: search to see others."
         draw.note(said)
