@@ -52,6 +52,7 @@ def games_from(table: Table, plan: Plan, conventions: Conventions) -> Games:
         game_of_row[seats.row] = seats.game
     if "forfeit" in log.columns:
         _leave_out_forfeits(log, seats, game_of_row)
+    log.leave_out_faults(seats.usable, game_of_row)
 
     order, when = np.flatnonzero(seats.usable), None
     if times is not None:
@@ -109,7 +110,7 @@ def games_from(table: Table, plan: Plan, conventions: Conventions) -> Games:
     joined = plan.shape == "duels" and len(layout.player) > len(layout.rank)
     reading = Reading(
         "teams" if joined else plan.shape, log.columns, unused, by, seats.wins, tuple(log.notes),
-        summary.first_games(games, None if when is None else when[order]),
+        summary.first_games(games, None if when is None else when[order]), table.tab_list(),
     )  # fmt: skip
     return replace(games, reading=reading)
 
