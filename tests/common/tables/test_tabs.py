@@ -128,7 +128,7 @@ def test_games_come_from_every_tab_whatever_its_headers(book, write):
     }
     games = read_games(book(tabs, write))
     assert (len(games), set(games.players)) == (2, {"Ann", "Bo", "Cy"})
-    assert [p.where for p in games.problems] == ["June, row 3"]
+    assert [(p.where, "#REF!" in p.message) for p in games.problems] == [("June, row 3", True)]
     assert len(read_games(book(tabs, write), sheets=["May"])) == 1
 
 
@@ -145,4 +145,4 @@ def test_each_tab_may_count_its_games_from_one_or_be_one_game(book, cli):
     done = cli(
         "games", "rate", book(races), "--system", "elo", "--sheet", "Spa", "--sheet", "Monza"
     )
-    assert done.status == 0
+    assert "Tabs read: Spa (3 rows), Monza (3 rows)." in done.out

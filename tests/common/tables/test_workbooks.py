@@ -1,5 +1,7 @@
 """Workbooks as .xlsx, .xls and .ods, each written by another program than the one that reads it."""
 
+import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -47,6 +49,21 @@ def test_a_formula_without_a_value_has_a_cause(write):
     table = read(write({"A": [["Who", "Score"], ["Ana", 1], ["Bo", FORMULA]]}))
     assert table.cells("Score") == ["1", ""]
     assert "no stored value" in table.faults("Score")[1]
+
+
+def test_a_tab_of_long_notes_does_not_stop_the_others():
+    table = read(xlsx({"Rules": [["Rules"], ["x" * 12_000]], "A": [["Who", "Score"], ["Ana", 1]]}))
+    assert (table.sheet, table.cells("Who")) == ("A", ["Ana"])
+
+
+def test_a_shared_text_counts_once_for_each_cell_that_shows_it():
+    plain, content = zipfile.ZipFile(io.BytesIO(xlsx({"A": [[0] * 20] * 20}))), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 9000}</t></si></sst>")
+        for part in {*plain.namelist()} - {"xl/sharedStrings.xml"}:
+            archive.writestr(part, plain.read(part).replace(b't="n"', b't="s"'))
+    with pytest.raises(SpikerateError, match="limit of 1 MB once it is opened"):
+        read(content.getvalue(), Limits(megabytes=1, rows=100))
 
 
 def test_a_hidden_tab_is_read_only_by_name():

@@ -173,32 +173,43 @@ def _checked(name: str, table: Table, limits: Limits) -> Table:
 
 def _from_workbook(upload: Upload, known: set[str], limits: Limits) -> Table:
     tabs: dict[str, Table | str] = {}
-    fits, count = {}, 0
+    fits, count, refusal = {}, 0, None
     for sheet, rows in workbook.tabs(upload, limits).items():
         if rows is None:
             tabs[sheet] = "not chosen" if upload.sheets else "hidden"
         elif not any(cell.strip() for row in rows for cell in row):
             tabs[sheet] = "empty"
         else:
-            runs = ((filled, list(run)) for filled, run in itertools.groupby(rows, bool))
-            rows = [
-                row for filled, run in runs for row in run[: None if filled else _MOST_EMPTY_ROWS]
-            ]
-            above = next(position for position, row in enumerate(rows) if row)
-            rows, name = rows[above:], f"The tab {sheet!r} of {upload.name}"
-            header, fit = _header(rows[:_ROWS_ABOVE_HEADER], known)
-            rows[header] += [""] * (
-                max(map(len, rows)) - len(rows[header])
-            )  # for notes at the side
-            table = _from_rows(name, iter(rows), known, limits, header)
-            table = replace(table, first_row=table.first_row + above, sheet=sheet)
+            name = f"The tab {sheet!r} of {upload.name}"
+            try:
+                table = _from_tab(name, rows, known, limits)
+            except SpikerateError as error:
+                if upload.sheets or _fit(rows, known)[0] > 1:
+                    raise
+                tabs[sheet], refusal = "past a limit, and no header was recognised", error
+                continue
             limits.check_rows(upload.name, count := count + len(table))
-            tabs[sheet] = _checked(name, table, limits)
-            fits[sheet] = table, (len(table) > 0, *fit)
+            tabs[sheet] = table = replace(table, sheet=sheet)
+            fits[sheet] = table, (len(table) > 0, *_fit(rows, known))
     if not fits:
-        raise SpikerateError(f"{upload.name} is empty. It needs a header and at least one row.")
+        raise refusal or SpikerateError(f"{upload.name} is empty. It needs a header and a row.")
     best = max(fits.values(), key=lambda pair: pair[1])[0]
     return replace(best, tabs=tabs, tabs_chosen=bool(upload.sheets))
+
+
+def _fit(rows: list[list[str]], known: set[str]) -> tuple[int, int]:
+    return _header(list(itertools.islice(filter(None, rows), _ROWS_ABOVE_HEADER)), known)[1]
+
+
+def _from_tab(name: str, rows: list[list[str]], known: set[str], limits: Limits) -> Table:
+    """Notes beside the table become columns with no header."""
+    above = next(position for position, row in enumerate(rows) if row)
+    runs = ((filled, list(run)) for filled, run in itertools.groupby(rows[above:], bool))
+    rows = [row for filled, run in runs for row in run[: None if filled else _MOST_EMPTY_ROWS]]
+    header = _header(rows[:_ROWS_ABOVE_HEADER], known)[0]
+    rows[header] = rows[header] + [""] * (max(map(len, rows)) - len(rows[header]))
+    table = _from_rows(name, iter(rows), known, limits, header)
+    return _checked(name, replace(table, first_row=table.first_row + above), limits)
 
 
 def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
