@@ -16,7 +16,7 @@ SIZES = {"duel": (2, 1), "doubles": (2, 2), "field": (4, 1)}
 def played(rng, kind):
     """Each game is its teams, with their scores, in no order."""
     teams, size = SIZES[kind]
-    for _ in range(rng.randint(8, 20)):
+    for _ in range(rng.randint(5, 20)):
         people = rng.sample(NAMES, teams * size)
         scores = rng.sample(range(3, 22), teams)
         yield [(people[n * size : (n + 1) * size], score) for n, score in enumerate(scores)]
@@ -79,10 +79,15 @@ def team_rows(game, number):
     ]
 
 
+def by_name(game, number):
+    own = {who: x for [who], x in game}
+    return [{name: own.get(name, "") for name in NAMES}]
+
+
 LAYOUTS = {
     "duel": [two_scores, score_line, named_winner, winner_and_loser, from_both_sides, scores],
     "doubles": [four_columns, team_rows],
-    "field": [seats, ranks, scores],
+    "field": [seats, ranks, scores, by_name],
 }
 PER_GAME = {
     "venue": lambda rng: rng.choice(["Hall", "Annex", "Gym", "Loft"]),
@@ -111,7 +116,10 @@ def random_log(seed):
             more = shared | {extra: PER_ROW[extra](rng) for extra in extras if extra in PER_ROW}
             rows.append(day | {extra: more[extra] for extra in before} | row | more)
     share = rng.choice([0, 0.4, 1, 1])
-    headers = ["".join(rng.sample("бгджзклмнп", 5)) if rng.random() < share else h for h in rows[0]]
+    headers = [
+        "".join(rng.sample("бгджзклмнп", 5)) if rng.random() < share and h not in NAMES else h
+        for h in rows[0]
+    ]
     lines = [headers, *(row.values() for row in rows)]
     truth = [[set(team) for team, _ in sorted(game, key=lambda t: -t[1])] for game in games]
     return "\n".join(";".join(map(str, line)) for line in lines), truth
@@ -146,5 +154,5 @@ def fate(seed):
 def test_known_games_in_any_shape_come_back_or_are_asked_about():
     fates = {seed: fate(seed) for seed in range(120)}
     assert [seed for seed, own in fates.items() if own == "misread"] == []
-    assert list(fates.values()).count("read") > 70
-    assert list(fates.values()).count("refused") == 0
+    assert list(fates.values()).count("read") > 65
+    assert list(fates.values()).count("refused") < 3

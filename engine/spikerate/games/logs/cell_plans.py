@@ -85,7 +85,7 @@ def _two_sides(
     """A proposal for each column, or pair of them, that could say who won."""
     sides = {"player1": tuple(one), "player2": tuple(other)}
     free = [header for header in sample.free if header not in (*one, *other)]
-    called = any({*OPPONENT_WORDS, "home", "white"} & set(words(h)) for h in (*one, *other))
+    called = all(vocabulary.two_sides([*one, *other])[0]) or any(map(_is_host, (*one, *other)))
     found = list(_score_pairs(sample, one, other, free))
     naming = [h for h in free if sample.overlap(h, [*one, *other]) > 0.85]
     naming = [h for h in naming if max(sample.overlap(h, one), sample.overlap(h, other)) < 1]

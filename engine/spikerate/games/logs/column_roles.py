@@ -71,7 +71,7 @@ def guess(table: Table, choices: Choices | None = None) -> Guess:
             continue
         plans = doubts.completed(sample, plan)
         if doubt := doubts.doubt(sample, plans[0]):
-            doubted.append((plan, doubt))
+            doubted += [(each, doubt) for each in plans]
         elif plan.shape != "column-per-player" or not doubted:
             return Guess(plans, _difference(plans))
     if not proposed:
@@ -93,7 +93,7 @@ def guess(table: Table, choices: Choices | None = None) -> Guess:
         return Guess(readings)
     offers = [
         *readings[:_MOST_OFFERED],
-        *(p for p, _ in doubted[:1] if _games(sample, p, strict=True)),
+        *(p for p, _ in doubted[:2] if _games(sample, p, strict=True)),
     ]
     if not offers:
         return nearest._replace(doubt=doubted[0][1], offered=False) if doubted else nearest
@@ -166,6 +166,8 @@ def _difference(plans: Sequence[Plan]) -> str:
         return "The file can be read in several shapes."
     if len({plan.shape for plan in plans}) > 1:
         return "The file leaves open which column says who won."
+    if plans[1:] and plans[0].shape == "column-per-player":
+        return "The file leaves open which headers are the names of players."
     for fields, doubt in (
         (("player", "player1", "player2"), "which columns hold the players of each side"),
         (_DECIDERS, "which column says who won"),

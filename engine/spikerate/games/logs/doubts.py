@@ -25,6 +25,8 @@ def completed(sample: Sample, plan: Plan) -> list[Plan]:
     """With the columns that part its games and teams. There are several if that is left open."""
     if plan.shape == "row-per-player":
         return _with_teams(sample, _with_games(sample, plan))
+    if plan.shape == "column-per-player" and "score" in plan.columns:
+        return [plan] if "score" in sample.chosen else _without_odd_columns(sample, plan)
     if plan.shape.startswith("column"):
         return [plan]
     if plan.shape != "winner-loser" and "winner" in plan.columns:
@@ -102,6 +104,21 @@ def _sides(plan: Plan) -> list[str]:
 
 def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
     return Plan(plan.shape, {**plan.columns, **columns})
+
+
+def _without_odd_columns(sample: Sample, plan: Plan) -> list[Plan]:
+    """A column may be no player's if it is of another size, or always filled among gaps."""
+    own = plan.headers("score")
+    if len(own) < 3 or len(sample) < 5 or headers.owner(own[0]) != own[0]:
+        return [plan]
+    played = {header: np.mean(~np.isnan(sample.values(header))) for header in own}
+    if np.median(list(played.values())) < 0.75:
+        usual = [header for header in own if played[header] < 1]
+    else:
+        usual = [
+            h for h in own if 2 * sum(sample.alike_in_size((h, o)) for o in own[:9]) > len(own[:9])
+        ]
+    return [_with(plan, score=tuple(usual)), plan] if 1 < len(usual) < len(own) else [plan]
 
 
 def _not_names(sample: Sample, plan: Plan) -> str | None:

@@ -105,7 +105,7 @@ class Sample:
     def alike_in_size(self, own: Sequence[str]) -> bool:
         """Whether columns of numbers could all hold scores of one game."""
         found = [v[~np.isnan(v)] for v in (np.abs(self.values(header)) for header in own)]
-        if min(map(len, found)) < 3:
+        if not (found := [v for v in found if len(v) > 2]):
             return True
         lows, highs = ([float(end(v)) for v in found] for end in (np.min, np.max))
         return max(highs) <= 2.5 * min(highs) + 4 and max(lows) <= 1.5 * min(highs) + 4
