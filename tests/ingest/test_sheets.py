@@ -23,6 +23,8 @@ def test_an_unnamed_opponent_is_not_ranked(write, cli):
     assert "Ash beat an unnamed opponent 13-9 on Bind" in cli("import", file, "--team", "Ash").out
     assert spikerate.import_results(file)[1:4] == (0, 2, 2)
     assert "Unnamed" not in cli("ratings", "--dataset", "log").out
+    [rating] = spikerate.load("log").model().ratings().to_dict("records")
+    assert rating["low"] < rating["mean"] < rating["high"]
     info = spikerate.load("log").info()
     assert (info["series"], info["teams"]) == (2, 1)
 

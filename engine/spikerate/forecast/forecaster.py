@@ -100,8 +100,10 @@ class Forecaster:
 
     @property
     def busiest(self) -> Ints:
-        """The active teams that play most."""
-        recent = self.panel.standing["recent_maps"].nlargest(_BUSIEST)
+        """The active teams that play most. A lone one is joined by its unnamed opponent."""
+        standing = self.panel.standing
+        standing = standing[standing["named"]] if len(self.active) > 1 else standing
+        recent = standing["recent_maps"].nlargest(_BUSIEST)
         return recent.index[recent > 0].to_numpy()
 
     def squads(self, teams: ArrayLike) -> Squads:
@@ -132,7 +134,10 @@ class Forecaster:
     @cached_property
     def average(self) -> Floats:
         """Draws of the mean strength of the active teams, from which ratings are measured."""
-        sums = strength(self.squads(self.active), self.layers)
+        teams = self.active
+        if len(teams) == 1:  # it has met only unnamed opponents, who are then the measure
+            teams = np.setdiff1d(self.busiest, teams) if len(self.busiest) > 1 else teams
+        sums = strength(self.squads(teams), self.layers)
         return np.asarray(self.draws.of(sums.mean())[0])
 
     def ratings(self, teams: ArrayLike) -> Floats:

@@ -118,6 +118,11 @@ LAYOUTS = {
         {},
         ["Ash Elm Bind:13-9 Haven:13-4", "Oak Ash Lotus:2-13"],
     ),
+    "a secretary's book": (
+        "Wk,KO,Hosts,,Visitors,Maps,Home pts\n1,7.30pm,Ash,v,Elm,2 - 0,3\n1,8pm,Elm,v,Oak,0 - 2,0",
+        {},
+        ["Ash Elm W W", "Elm Oak L L"],
+    ),
     "a bracket": (
         "Match,Seed,Team,Score,Seed,Team,Score\n1,1,Ash,2,4,Elm,0\n2,2,Oak,1,3,Yew,2",
         {},

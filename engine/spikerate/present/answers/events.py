@@ -14,7 +14,9 @@ from spikerate.present.table import Column, Columns, Table
 from spikerate.query.events import EventReport
 from spikerate.results.events.catalogue import Event
 
-NO_EVENTS = "This dataset holds only scrims, which belong to no event."
+NO_EVENTS = (
+    "This dataset holds only scrims or maps against unnamed opponents, which belong to no event."
+)
 TIEBREAKERS = {
     "head-to-head": "Head-to-head",
     "head-to-head-maps": "Head-to-head maps",

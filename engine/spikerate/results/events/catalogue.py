@@ -108,7 +108,12 @@ def _words(name: str) -> set[str]:
 
 def _series(panel: Panel) -> Iterator[tuple[str | None, Meeting]]:
     scores = panel.maps.groupby("series")[["score1", "score2"]].sum(skipna=False)
-    table = panel.series.join(scores)[panel.official]
+    named = (
+        panel.standing["named"]
+        .to_numpy()[panel.series[["team1", "team2"]].to_numpy(int)]
+        .all(axis=1)
+    )
+    table = panel.series.join(scores)[panel.official & named]
     for number, row in zip(table.index, table.to_dict("records"), strict=True):
         event, stage = (None if pd.isna(row[key]) else row[key] for key in ("event", "stage"))
         when: datetime | None = row["played_at"].to_pydatetime() if panel.dated else None

@@ -182,7 +182,7 @@ class _Roles:
 
     def _find_rivals(self) -> None:
         """Two columns that draw on one set of names, and differ in each row."""
-        given = {f: self.columns[f] for f in ("team1", "team2") if f in self.columns}
+        given = {f: header for f, header in self.columns.items() if f in ("team1", "team2")}
         names = [h for h in self.spare("name") if _NO_TEAM.isdisjoint(words(h))]
         if "" in (self.chosen.get("team1"), self.chosen.get("team2")):
             return
@@ -302,7 +302,9 @@ class _Roles:
         scales = {header: scale_of_cells(self.cells[header]) for header in lines}
         for header, scale in scales.items():
             if scale == "maps" or (scale and list(scales.values()).count(scale) == 1):
-                ranked.setdefault((scale == "rounds", False), []).append({"score": header})
+                ranked.setdefault((scale == "rounds", scale == "maps"), []).append(
+                    {"score": header}
+                )
         found = next((ranked[rank] for rank in sorted(ranked, reverse=True) if ranked[rank]), [])
         if len(found) == 1:
             self.columns |= found[0]
