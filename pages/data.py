@@ -26,7 +26,11 @@ def summary(dataset: Dataset) -> None:
     )
     named = panel.box_scores.loc[panel.box_scores["player"] >= 0, "map"].nunique()
     draw.cards(
-        Card("Teams", f"{len(panel.teams):,}", f"{panel.standing['active'].sum():,} active"),
+        Card(
+            "Teams",
+            f"{panel.standing['named'].sum():,}",
+            f"{panel.standing['active'].sum():,} active",
+        ),
         Card("Vetoes", f"{panel.vetoes['series'].nunique():,}", "series have one"),
         Card("Line-ups", f"{named:,}", "maps have them"),
     )

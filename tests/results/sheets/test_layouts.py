@@ -7,7 +7,7 @@ import shlex
 
 import pytest
 
-from spikerate.common.errors import ChoiceError
+from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.results.build import panel_of
@@ -123,6 +123,11 @@ LAYOUTS = {
         {},
         ["Ash Elm W W", "Elm Oak L L"],
     ),
+    "headers over the wrong columns": (
+        "Team,Map,Opponent,Score\nAsh,Elm,Bind,13-4\nElm,Oak,Haven,2-13",
+        {},
+        ["Ash Elm Bind:13-4", "Elm Oak Haven:2-13"],
+    ),
     "a bracket": (
         "Match,Seed,Team,Score,Seed,Team,Score\n1,1,Ash,2,4,Elm,0\n2,2,Oak,1,3,Yew,2",
         {},
@@ -179,6 +184,16 @@ def test_each_answer_that_a_question_offers_works(text, choices, answers):
         team = {option[2:]: value for option, value in given if option == "--team"}
         found.append(told(read(text, columns=columns, **choices | team))[0])
     assert found == answers
+
+
+def test_a_first_result_is_not_taken_for_the_header():
+    with pytest.raises(SpikerateError, match="no header"):
+        read("Ash,Elm,13,9\nElm,Oak,13,2\nOak,Ash,4,13")
+
+
+def test_a_yes_or_no_under_an_unknown_header_is_not_the_result():
+    with pytest.raises(ChoiceError, match="winner"):
+        read("Home,Away,Streamed\nAsh,Elm,yes\nElm,Oak,no")
 
 
 def test_a_chosen_column_wins_whatever_its_cells():

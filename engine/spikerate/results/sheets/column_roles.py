@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 
-from spikerate.common.errors import ChoiceError
+from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables import vocabulary
 from spikerate.common.tables.cells import flag, number
@@ -78,6 +78,11 @@ def columns_of(table: Table, chosen: Mapping[str, str], team: str) -> dict[str, 
     A row that lists the maps of a series has the fields `map1_name`, `map1_score` and so on.
     """
     roles = _Roles(table, chosen)
+    if any(map(roles.is_data, table.headers)) and len(roles.columns) < 2:
+        raise SpikerateError(
+            f"The file has no header: its first row is {', '.join(table.headers)[:80]!r}. Add a row "
+            "above it that names the columns, such as date, team1, team2, score1, score2."
+        )
     roles.find_date()
     roles.find_teams(team)
     roles.find_result()
@@ -109,6 +114,11 @@ class _Roles:
         if header is None or field in self.chosen:
             return False
         return not kinds or self.kinds[header] in kinds
+
+    def is_data(self, header: str) -> bool:
+        """Whether the header is itself a date, a score or a map, as its cells are."""
+        kind = self.kinds[header]
+        return kind in ("date", "score", "count", "map") and kind_of([header]) == kind
 
     def open(self, *fields: str) -> bool:
         return not any(field in self.columns or field in self.chosen for field in fields)
@@ -148,12 +158,14 @@ class _Roles:
 
     def find_teams(self, team: str) -> None:
         columns = self.columns
+        for field in ("team1", "team2"):  # one team may well be called Summit
+            if self.guessed(field, "map", "flag") and not self._is_one_name(columns[field]):
+                del columns[field]
         numbers = [f for f in ("team1", "team2") if self.guessed(f, "count")]
         # Teams may go by numbers only where the scores have columns of their own.
         scored = "score2" in columns or self.guessed("score", "score")
         for field in numbers:
-            plain = not {"team", "opponent"}.isdisjoint(words(columns[field]))
-            if not (scored and (numbers[1:] or plain)):
+            if not (scored and (numbers[1:] or self._is_one_name(columns[field]))):
                 del columns[field]
         loser = self.headed(*vocabulary.LOSER)
         if loser and "winner" in columns and self.open("team1", "team2", "teams"):
@@ -183,17 +195,18 @@ class _Roles:
     def _find_rivals(self) -> None:
         """Two columns that draw on one set of names, and differ in each row."""
         given = {f: header for f, header in self.columns.items() if f in ("team1", "team2")}
-        names = [h for h in self.spare("name") if _NO_TEAM.isdisjoint(words(h))]
         if "" in (self.chosen.get("team1"), self.chosen.get("team2")):
             return
+        loose = {self.columns[f]: f for f in ("map", "event", "stage") if self.guessed(f, "name")}
+        names = [h for h in (*self.spare("name"), *loose) if _NO_TEAM.isdisjoint(words(h))]
+        pool = [h for h in self.headers if h in names or h in given.values()]
         if len(given) == 2:
-            one_team = len(set(filled(self.cells[given["team1"]]))) < 3
+            one_team = self._is_one_name(given["team1"])
             if one_team or not all(map(self.guessed, given)) or self._are_rivals(*given.values()):
                 return
-            if len(pairs := [p for p in combinations(names, 2) if self._are_rivals(*p)]) == 1:
-                raise _question("the teams", [given, _as("team", pairs[0])])
+            if pairs := [p for p in combinations(pool, 2) if self._are_rivals(*p)]:
+                raise _question("the teams", [given, *(_as("team", pair) for pair in pairs)])
             return
-        pool = [h for h in self.headers if h in names or h in given.values()]
         pairs = [p for p in combinations(pool, 2) if set(given.values()) <= set(p)]
         found = [p for p in pairs if self._are_rivals(*p)] or [p for p in pairs if _are_twins(*p)]
         if not found and (won := self.columns.get("winner")) and not given:
@@ -206,6 +219,11 @@ class _Roles:
             raise _question("the teams", [_as("team", pair) for pair in found])
         if found:
             self.columns |= _as("team", found[0])
+            for header in loose.keys() & found[0]:
+                del self.columns[loose[header]]
+
+    def _is_one_name(self, header: str) -> bool:
+        return len(set(filled(self.cells[header]))) < 2
 
     def _are_rivals(self, one: str, other: str) -> bool:
         both = [pair for pair in zip(self.cells[one], self.cells[other], strict=True) if all(pair)]
@@ -225,7 +243,7 @@ class _Roles:
             header
             for header in self.spare("name")
             if _NO_TEAM.isdisjoint(words(header))
-            and set(map(fold, filled(self.cells[header]))) != {fold(team)}
+            and fold(team) not in map(fold, self.cells[header])
             and not mostly(self.cells[header], _is_kind)
         ]
         if found and self.open("team2"):

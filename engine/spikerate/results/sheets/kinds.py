@@ -52,7 +52,7 @@ def kind_of(cells: Sequence[str]) -> Kind:
     tests: tuple[tuple[Kind, Callable[[str], object]], ...] = (
         ("map", known_map),
         ("agent", lambda cell: KNOWN_ROLES.get(fold(cell))),
-        ("flag", flag),
+        ("flag", lambda cell: flag(cell) is not None),
         ("verdict", outcome),
         ("versus", VERSUS.fullmatch),
         ("side", lambda cell: fold(cell) in _SIDES),
