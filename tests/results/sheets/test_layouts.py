@@ -196,6 +196,11 @@ def test_a_yes_or_no_under_an_unknown_header_is_not_the_result():
         read("Home,Away,Streamed\nAsh,Elm,yes\nElm,Oak,no")
 
 
+def test_opponents_that_are_never_teams_are_doubted_if_another_column_holds_teams():
+    with pytest.raises(ChoiceError, match="--column team1=Team --column team2=Day"):
+        read("Team,Opponent,Day,Score\nAsh,Sam,Elm,13-2\nElm,Kim,Oak,13-5\nOak,Sam,Ash,1-13")
+
+
 def test_a_chosen_column_wins_whatever_its_cells():
     text = "You,Enemy,W/L\n13,9,W\n7,13,L"
     assert told(read(text, columns={"team1": "You", "team2": "Enemy"})) == ["13 9 W", "7 13 L"]

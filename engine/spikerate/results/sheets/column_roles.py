@@ -204,13 +204,26 @@ class _Roles:
             one_team = self._is_one_name(given["team1"])
             if one_team or not all(map(self.guessed, given)) or self._are_rivals(*given.values()):
                 return
-            if pairs := [p for p in combinations(pool, 2) if self._are_rivals(*p)]:
+            text = [h for h in self.headers if self.kinds[h] == "name"][:_MOST_COMPARED]
+            near = (
+                p
+                for p in combinations(text, 2)
+                if set(p) <= set(pool) or set(p) & set(given.values())
+            )
+            if pairs := [pair for pair in near if self._are_rivals(*pair)]:
                 raise _question("the teams", [given, *(_as("team", pair) for pair in pairs)])
             return
         pairs = [p for p in combinations(pool, 2) if set(given.values()) <= set(p)]
         found = [p for p in pairs if self._are_rivals(*p)] or [p for p in pairs if _are_twins(*p)]
         if not found and (won := self.columns.get("winner")) and not given:
             found = [(won, header) for header in names if self._are_rivals(won, header)]
+            if found and self.guessed("winner"):
+                teams = _as("team", found[0])
+                raise OpenColumnsError(
+                    f"{won[:40]!r} is never the team in {found[0][1][:40]!r}, so it may name the "
+                    "winners, or only the other team.",
+                    [teams | {"winner": won}, teams],
+                )
         found = [
             p[::-1] if given.get("team1") == p[1] or given.get("team2") == p[0] else p
             for p in found
@@ -428,7 +441,9 @@ class _Roles:
 
     def find_details(self) -> None:
         columns = self.columns
-        with self.doubting(["map"] if self.guessed("map", "name") else [], ["map"]):
+        with self.doubting(
+            ["map"] if self.guessed("map") and not self.guessed("map", "map") else [], ["map"]
+        ):
             maps = [header for header in self.spare("map") if _VETOED.isdisjoint(words(header))]
             if self.open("map", "map1_score") and len(maps) == 1:
                 columns["map"] = maps[0]
