@@ -257,6 +257,7 @@ def test_a_chosen_column_decides_whatever_else_is_there():
         ),
         *(f"white,black,result / p,q,1-0 / p,r,{cell}" for cell in ("+/-", "w/o", "W-FF")),
         "home,away,score1,score2,forfeit / p,q,1,0,no / p,r,2,0,r",
+        "home,away,score1,score2,notes / p,q,1,0,not a forfeit / p,r,2,0,R forfeited",
         "winner,loser,score / p,q,6-1 6-1 / p,r,W/O",
         "game,player,score / 1,p,2 / 2,r,FF / 2,p,W / 1,q,1",
         "winner,loser / p,q / r,BYE",
@@ -267,6 +268,12 @@ def test_a_forfeit_or_a_bye_is_listed_and_not_rated(text):
     [problem] = games.problems
     assert (told(games), games.players, problem.where) == ("p>q", ("p", "q"), "Row 3")
     assert "not rated" in problem.message
+
+
+def test_a_winner_with_the_lower_score_is_listed():
+    games = read("home,away,score1,score2,winner" + " / p,q,2,1,p" * 3 + " / p,q,2,1,q")
+    assert [(problem.where, problem.skipped) for problem in games.problems] == [("Row 5", False)]
+    assert told(games).endswith("q>p")
 
 
 def test_a_column_is_used_only_if_its_cells_were():

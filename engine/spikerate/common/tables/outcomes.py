@@ -1,8 +1,10 @@
 """Scores, results, forfeits and byes as people write them in cells."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
+from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, flag, number
 
 WON = frozenset({"w", "win", "won", "winner", "victory"})
@@ -12,6 +14,11 @@ UNPLAYED = MISSING | {"tbd", "tba", "vs", "vs.", "v", "upcoming", "scheduled", "
 QUOTES = "='\"`\u2018\u2019“” "
 """What people put round a score to keep a spreadsheet from taking it for a date."""
 
+FORFEIT_MARK = re.compile(
+    r"(?i)[(\[]?(?:\b(?:by|via) )?(?<!\w)(?:ff|forfeit(?:ed|s)?|dq|disqualified|no[ -]?show|walk-?over"
+    r"|w/o|w\.o\.)(?!\w)[)\]]?"
+)
+BOTH = ("both", "double", "both teams")
 _FORFEITS = frozenset(
     {
         "ff",
@@ -79,6 +86,18 @@ def forfeits(first: str, second: str = "") -> tuple[bool, bool]:
         is_forfeit(first) or second.lower() in _WALKOVERS,
         is_forfeit(second) or first.lower() in _WALKOVERS,
     )
+
+
+def unmarked(cell: str) -> str:
+    """Without its word for a forfeit."""
+    return FORFEIT_MARK.sub("", cell[:300]).strip(" ,:;.-–")
+
+
+def says_forfeit(note: str, names: Container[str] = ()) -> bool:
+    """Whether a note tells of a forfeit, and of nothing else but which of the folded `names`."""
+    if not FORFEIT_MARK.search(note):
+        return False
+    return (rest := fold(unmarked(note))) in ("", "won", *BOTH) or rest in names
 
 
 def is_bye(cell: str) -> bool:

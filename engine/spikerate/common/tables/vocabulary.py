@@ -26,6 +26,7 @@ RESULT = ("result", "outcome", "w/l", "win/loss")
 WINNER = ("winner", "winner name", "winning team", "won by")
 LOSER = ("loser", "loser name", "losing team")
 FORFEIT = ("forfeit", "forfeited", "forfeited by", "is forfeit", "ff", "walkover", "w/o")
+REMARKS = ("status", "note", "notes", "comment", "comments", "remark", "remarks")
 
 # Single words of a header.
 WINNER_LOSER = (

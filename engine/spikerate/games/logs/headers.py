@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from spikerate.common.tables import vocabulary
-from spikerate.common.tables.columns import simplified
 from spikerate.common.tables.vocabulary import RANK_WORDS, SCORE_WORDS, words
 
 FIELDS = {
@@ -77,10 +76,6 @@ def game_numbers(headers: Sequence[str]) -> tuple[str, ...]:
     units, counts = {"game", "match", "series", "map"}, {"id", "no", "num", "number", "nr"}
     split = {header: set(words(re.sub("(?i)id$", " id", header))) for header in headers}
     return tuple(h for h, own in split.items() if own & units and own <= units | counts)
-
-
-def is_forfeit(header: str) -> bool:
-    return simplified(header) in map(simplified, vocabulary.FORFEIT)
 
 
 def owner(header: str) -> str:

@@ -6,10 +6,13 @@ import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import ChoiceError, SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, flag, number
 from spikerate.common.tables.checks import runs_newest_first
-from spikerate.common.tables.columns import missing_column
+from spikerate.common.tables.columns import missing_column, simplified
+from spikerate.common.tables.outcomes import says_forfeit
 from spikerate.common.tables.table import Table
+from spikerate.common.tables.vocabulary import REMARKS
 from spikerate.games import assembly
 from spikerate.games.logs import game_rows, headers, player_rows, summary, values
 from spikerate.games.logs.seats import FORFEITED, Log, Seats
@@ -186,17 +189,20 @@ def _newest_first(log: Log, when: Floats | None, row: Ints) -> bool:
 
 
 def _leave_out_forfeits(log: Log, seats: Seats, game_of_row: Ints) -> None:
-    """Under a header such as Forfeit, all but a no is one. Elsewhere the cell must say so."""
+    """A remark or a score must say so. In any other column, all but a no is a forfeit."""
     [header] = log.columns["forfeit"]
     codes, cells = log.table.encoded(header)
-    other_job = any(map(values.says_forfeit, cells.to_pylist())) and not headers.is_forfeit(header)
+    other_job = simplified(header) in (*REMARKS, "score")
+    names = set(map(fold, seats.names.to_pylist())) if other_job else ()
 
     def forfeited(cell: str) -> bool:
         if other_job:
-            return values.says_forfeit(cell)
+            return says_forfeit(cell, names)
         return cell.lower() not in MISSING and flag(cell) is not False
 
     rows = np.flatnonzero(values.where(codes, cells, forfeited))
+    if other_job and not len(rows):
+        log.leave_unused("forfeit")
     rows = rows[np.unique(game_of_row[rows], return_index=True)[1]]
     places = {log.table.where(row) for row in rows.tolist()}
     log.problems = [problem for problem in log.problems if problem.where not in places]

@@ -11,9 +11,9 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.tables import checks
 from spikerate.common.tables.cells import MISSING, name_separator, split_names
 from spikerate.common.tables.columns import match_columns, simplified
-from spikerate.common.tables.outcomes import DRAWN, outcome, points
+from spikerate.common.tables.outcomes import DRAWN, FORFEIT_MARK, outcome, points
 from spikerate.common.tables.table import Table
-from spikerate.common.tables.vocabulary import DATE_WORDS, words
+from spikerate.common.tables.vocabulary import DATE_WORDS, REMARKS, words
 from spikerate.games.logs import headers, values
 from spikerate.games.logs.shapes import Columns
 
@@ -205,13 +205,11 @@ class Sample:
 
     def _forfeit(self) -> tuple[str, ...]:
         """A column of that name, or else one of remarks or scores that tells of a forfeit."""
-        remarks = {"score", "comment", "comments", "note", "notes", "status", "remarks"}
+        remarks = (*REMARKS, *(() if "player" in self.named else ["score"]))
         told = (
             header
             for header in self.free
-            if set(words(header)) <= remarks
-            and "player" not in self.named
-            and len(words(header)) == 1
-            and any(map(values.says_forfeit, self.whole.encoded(header)[1][:50_000].to_pylist()))
+            if simplified(header) in remarks
+            and FORFEIT_MARK.search("\n".join(self.whole.encoded(header)[1][:50_000].to_pylist()))
         )
         return self.named.get("forfeit") or tuple(itertools.islice(told, 1))

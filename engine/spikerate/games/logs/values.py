@@ -99,13 +99,6 @@ def byes(names: Any) -> Bools:
     return found
 
 
-def says_forfeit(cell: str) -> bool:
-    """Of a remark or a score such as `W/O` or `Won by forfeit`."""
-    return bool(
-        re.match(r"(?i)(\w+ (by|on) |double )?(forfeit(ed)?|walkover|w/o|w\.o\.|ff)(?!\w)", cell)
-    )
-
-
 def numbered(keys: np.ndarray) -> Ints:
     """Equal keys get one number, in the order that they first appear."""
     return pd.factorize(keys, use_na_sentinel=False)[0]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, number
-from spikerate.common.tables.outcomes import DRAWN, forfeits, outcome
+from spikerate.common.tables.outcomes import DRAWN, forfeits, outcome, says_forfeit
 from spikerate.common.tables.vocabulary import WINNER_LOSER, words
 from spikerate.games.logs import values
 from spikerate.games.logs.seats import FORFEITED, Log, unknown_results
@@ -76,6 +76,10 @@ def verdicts(
     if scored is not None:
         if np.isnan(value).all():
             log.leave_unused(field)
+        against = np.flatnonzero(usable & ((value[0] - value[1]) * (scored[0] - scored[1]) < 0))
+        if len(against) < 0.3 * usable.sum():  # more often, and it is the low score that wins
+            message = "the score disagrees with {!r}, which was taken as the result."
+            log.report(against, message, codes[against], cells, skipped=False)
         value = np.where(np.isnan(value), scored, value)
     unread = np.isnan(value).any(axis=0) & usable
     message = "the winner is {!r}, so its game is left out. Name a player, or write 1, 2 or draw."
@@ -94,7 +98,7 @@ def _joined(log: Log, own: tuple[str, ...]) -> tuple[Ints, Any]:
 
 
 def _is_forfeit(text: str) -> bool:
-    return any(forfeits(text)) or values.says_forfeit(text) or text in ("+/-", "-/+", "+:-", "-:+")
+    return any(forfeits(text)) or says_forfeit(text) or text in ("+/-", "-/+", "+:-", "-:+")
 
 
 def _said(log: Log, header: str, texts: list[str], rows: Ints, cells: Any, *, must: bool) -> Floats:

@@ -1,23 +1,27 @@
 """Rows for which nothing was played: a bye is left out, and a forfeit is set apart from the scores."""
 
-import re
 from collections.abc import Mapping
 
 from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, flag, whole_number
 from spikerate.common.tables.columns import simplified
-from spikerate.common.tables.outcomes import forfeits, is_bye, is_forfeit, points, score_line
+from spikerate.common.tables.outcomes import (
+    BOTH,
+    FORFEIT_MARK,
+    forfeits,
+    is_bye,
+    is_forfeit,
+    points,
+    says_forfeit,
+    score_line,
+    unmarked,
+)
 from spikerate.common.tables.table import Table
+from spikerate.common.tables.vocabulary import REMARKS
 from spikerate.results.records import MapResult
 from spikerate.results.sheets.rows import Row, listed_team, result_of
 
-_MARK = re.compile(
-    r"(?i)[(\[]?(?:\b(?:by|via) )?(?<!\w)(?:ff|forfeit(?:ed|s)?|dq|disqualified|no[ -]?show|walk-?over"
-    r"|w/o|w\.o\.)(?!\w)[)\]]?"
-)
-_BOTH = ("both", "double", "both teams")
-_REMARKS = ("status", "note", "notes", "comment", "comments", "remark", "remarks")
 _SCORES = ("score1", "score2")
 
 
@@ -45,12 +49,11 @@ def set_apart(
 def from_remarks(table: Table, rows: list[Row], columns: Mapping[str, str]) -> dict[str, str]:
     """Fill `forfeit` from a spare column of notes, where one says no more than who forfeited."""
     for header in table.headers:
-        if simplified(header) in _REMARKS and header not in columns.values():
+        if simplified(header) in REMARKS and header not in columns.values():
             notes, found = dict(enumerate(table.cells(header), table.first_row)), False
             for row in rows:
                 note = notes.get(row.line, "")
-                rest = fold(_unmarked(note))
-                if _MARK.search(note) and rest in ("", *_BOTH, *_teams(row)):
+                if says_forfeit(note, _teams(row)):
                     row["forfeit"], found = note, True
             if found:
                 return {"forfeit": header}
@@ -80,10 +83,6 @@ def _teams(row: Row) -> tuple[str, str]:
     return fold(row["team1"]), fold(row["team2"])
 
 
-def _unmarked(cell: str) -> str:
-    return _MARK.sub("", cell[:300]).strip(" ,:;.-–")
-
-
 def _marked(row: Row, *, one_sided: bool, by_position: bool) -> Row:
     if (
         not any(
@@ -98,9 +97,9 @@ def _marked(row: Row, *, one_sided: bool, by_position: bool) -> Row:
         cell = row[field]
         if fold(cell) in _teams(row) or score_line(cell):
             continue
-        bare, sides = _unmarked(cell), forfeits(cell)
-        if _MARK.search(cell) and (bare or not one_sided) and not (bare and any(sides)):
-            both = fold(bare) in _BOTH or all(sides)
+        bare, sides = unmarked(cell), forfeits(cell)
+        if FORFEIT_MARK.search(cell) and (bare or not one_sided) and not (bare and any(sides)):
+            both = fold(bare) in BOTH or all(sides)
             first, second, said, rest[field] = (
                 first or both,
                 second or both,
@@ -111,10 +110,10 @@ def _marked(row: Row, *, one_sided: bool, by_position: bool) -> Row:
             own = sides[::-1] if is_forfeit(cell) and listed_team(row, "own_team") == 2 else sides
             first, second, rest[field] = first or own[0], second or own[1], ""
     cell = row["forfeit"]
-    named = cell if fold(cell) in _teams(row) else _unmarked(cell)
+    named = cell if fold(cell) in _teams(row) else unmarked(cell)
     if fold(named) in _teams(row) and named:
         side = _teams(row).index(fold(named)) + 1
-    elif fold(named) in _BOTH:
+    elif fold(named) in BOTH:
         first, second, side = True, True, None
     elif cell.lower() in MISSING or flag(cell) is False:
         side = None
