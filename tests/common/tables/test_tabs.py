@@ -146,3 +146,8 @@ def test_each_tab_may_count_its_games_from_one_or_be_one_game(book, cli):
         "games", "rate", book(races), "--system", "elo", "--sheet", "Spa", "--sheet", "Monza"
     )
     assert "Tabs read: Spa (3 rows), Monza (3 rows)." in done.out
+
+
+def test_a_full_stop_after_a_name_makes_no_new_player(book):
+    rows = [["Winner", "Loser"], ["Ann", "Bo"], ["Bo", "Ann."]]
+    assert read_games(book({"A": rows})).players == ("Ann", "Bo")

@@ -118,10 +118,10 @@ def blank(codes: Ints, cells: Any) -> Bools:
 
 
 def joined(codes: Ints, names: Any) -> tuple[Ints, Any]:
-    """Names that differ only in case or accents are one, spelled as it first was."""
+    """Names that differ only in case, accents or a last full stop are one, as first spelled."""
     plain = pc.all(pc.string_is_ascii(names)).as_py()
     folded = pc.ascii_lower(names) if plain else pa.array(map(fold, names.to_pylist()), pa.string())
-    distinct = folded.dictionary_encode()
+    distinct = pc.utf8_rtrim(folded, ".").dictionary_encode()
     if len(distinct.dictionary) == len(names):
         return codes, names
     one = distinct.indices.to_numpy()
