@@ -17,11 +17,12 @@ from spikerate.common.tables.checks import filled
 from spikerate.common.tables.columns import match_columns, missing_column, simplified
 from spikerate.common.tables.table import Table
 from spikerate.results.identity.unnamed import UNNAMED
-from spikerate.results.sheets.column_roles import OpenColumnsError, columns_of, names_opponents
+from spikerate.results.sheets.column_roles import columns_of
 from spikerate.results.sheets.fields import FIELDS, PER_PLAYER, join_list
 from spikerate.results.sheets.kinds import kind_of, known_map
 from spikerate.results.sheets.map_rows import with_opponents
 from spikerate.results.sheets.matches import fill_continued
+from spikerate.results.sheets.proposal import OpenColumnsError, names_opponents
 from spikerate.results.sheets.rows import Result, Row, result_or_none, rows_of, turn_to_team_1
 
 _SAMPLE = 200

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from spikerate.common.names import fold
 from spikerate.results import scores
-from spikerate.results.sheets.column_roles import names_opponents
 from spikerate.results.sheets.map_rows import grouped, meeting, whole_result
+from spikerate.results.sheets.proposal import names_opponents
 from spikerate.results.sheets.rounds import by_map
 from spikerate.results.sheets.rows import Result, Row, identities
 
