@@ -203,3 +203,15 @@ def test_choices_carry_over_to_the_same_sheet_and_wreck_no_other():
 def test_a_typo_in_one_players_row_is_listed_and_makes_no_second_map():
     sheet = read(NAMELESS.replace("who", "player").replace("Bind", "Bnid", 1))
     assert (len(maps(sheet)), [p.where for p in sheet.reading.problems]) == (1, ["Row 2"])
+
+
+def test_rows_of_players_that_give_only_their_own_teams_score_are_one_map():
+    sides = {"Owls": (13, "abcde"), "Voles": (9, "fghij")}
+    rows = [
+        f"2026-04-0{day},{player},{team},{score}\n"
+        for day in (1, 2)
+        for team, (score, players) in sides.items()
+        for player in players
+    ]
+    sheet = read("date,player,team,score\n" + "".join(rows))
+    assert (sheet.shape, maps(sheet)) == ("player", [("Owls", 13, 9)] * 2)

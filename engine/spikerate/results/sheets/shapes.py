@@ -8,7 +8,7 @@ from spikerate.results import scores
 from spikerate.results.sheets.map_rows import grouped, meeting, whole_result
 from spikerate.results.sheets.proposal import names_opponents
 from spikerate.results.sheets.rounds import by_map
-from spikerate.results.sheets.rows import Result, Row, identities
+from spikerate.results.sheets.rows import Result, Row, identities, result_or_none
 
 SHAPES = {
     "map": "one row per map",
@@ -26,7 +26,7 @@ def likely_shapes(rows: list[Row], columns: Mapping[str, str]) -> list[str]:
     if "map1_score" in columns:
         return ["series"]
     results = {row.line: whole_result(row) for row in rows}
-    rows = [row for row in rows if results[row.line] != Result()]  # fixtures show no shape
+    rows = [row for row in rows if result_or_none(row) != Result()]  # fixtures show no shape
     meetings = grouped(rows, meeting)
     return (
         _rounds(by_map(rows) if "round" in columns else meetings, results)
