@@ -82,7 +82,7 @@ def svi_error_on_snapshot() -> Agreement:
 def fit_key(panel: Panel, layers: Layers, method: str) -> str:
     """A fit describes the moment of its last result, so it serves every day until the next one.
 
-    Tuned settings follow from the data and the knobs, so these stand in for them.
+    It outlasts a renewal of the tuned settings too, on which its priors were centred.
     """
     return disk.key_of(model_key(layers), panel.fingerprint, method)
 

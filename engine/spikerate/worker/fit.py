@@ -26,7 +26,7 @@ def fit_and_store(
     began = time.perf_counter()
     progress("Tuning the priors", 0)
     panel = dataset.known(as_of)
-    settings = tuned_hierarchy(tuning_past(panel, panel.last_day), layers)
+    settings = tuned_hierarchy(tuning_past(panel, panel.forecast_day(as_of)), layers)
     design, now = design_of(panel, layers), panel.now()
     run = sampling.run_nuts if method == "nuts" else sampling.run_svi
     fitted = run(design, settings, now, span(progress, 0.05, 0.9))
