@@ -182,3 +182,8 @@ def test_the_browser_is_opened_unlocked(monkeypatch):
         address = server.Address(*listening.getsockname())
         server._prepare(address, "none", browser=True)
     assert links.get(timeout=60) == f"{address.url}/?key={access.key()}"
+
+
+def test_the_address_of_a_whole_tournament_passes_the_proxy(hosted):
+    answer = httpx.get(f"{hosted.proxy}/tournament?tournament={'x' * 30_000}", trust_env=False)
+    assert answer.status_code == 200
