@@ -13,7 +13,14 @@ from spikerate.results.sources.league import simulate_league
 
 TEAMS = {
     "Americas": ("NRG", "G2 Esports", "LEVIATÁN", "Sentinels", "MIBR", "LOUD"),
-    "EMEA": ("FNATIC", "Team Heretics", "Team Liquid", "Natus Vincere", "GIANTX", "Team Vitality"),
+    "EMEA": (
+        "FNATIC",
+        "Team Heretics",
+        "Team Liquid",
+        "Natus Vincere",
+        "Karmine Corp",
+        "Team Vitality",
+    ),
     "Pacific": ("Paper Rex", "KIWOOM DRX", "Gen.G", "T1", "ZETA DIVISION", "Team Secret"),
     "China": ("EDward Gaming", "Bilibili Gaming", "Xi Lai Gaming", "TYLOO", "All Gamers", "JDG"),
 }
