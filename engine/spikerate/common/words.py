@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from spikerate.common.dates import now
+from spikerate.common.dates import today
 
 
 def written(day: date) -> str:
@@ -12,7 +12,7 @@ def written(day: date) -> str:
 
 def with_age(day: date) -> str:
     """`21 Aug 2026, 133 days ago`."""
-    age = (now().date() - day).days
+    age = (today() - day).days
     return f"{written(day)}, {counted(age, 'day')} ago" if age > 0 else written(day)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
-from spikerate.common.dates import now
+from spikerate.common.dates import today
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
 from spikerate.ingest.first_use import open_contents
@@ -67,7 +67,7 @@ def record_merge(connection: database.Connection, name: str, into: str) -> Chang
 def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
     """Replace one stored map, or delete it if there is no `new`. Each is a series of that one map."""
     brought = [old, new] if new else [old]
-    if odd_dates.future(brought[1:], now().date()):
+    if odd_dates.future(brought[1:], today()):
         raise SpikerateError("A result cannot be dated after tomorrow. Correct the date.")
     with database.writing(open_contents(dataset).path) as connection:
         stored = results.read_series(connection)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spikerate.common import home
-from spikerate.common.dates import now
+from spikerate.common.dates import today
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.table import Tab
@@ -270,7 +270,7 @@ def _worked_out(
 ) -> tuple[Imported, list[Series], Terms, list[Series]]:
     """The report, the series that were taken in and on what terms, and all series afterwards."""
     stored, merges = past.series, past.merges
-    late = dating.future(reading.series, now().date())
+    late = dating.future(reading.series, today())
     incoming = _without(reading.series, late)
     strays = [] if keep_odd_dates else dating.strays(incoming, stored, merges)
     incoming = _without(incoming, strays)

@@ -7,7 +7,7 @@ from typing import Any
 from cachetools.func import ttl_cache
 
 from spikerate.common.cache.memory import kept
-from spikerate.common.dates import now
+from spikerate.common.dates import today
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
@@ -45,6 +45,6 @@ def roster_notes(rosters: RosterChoice, after: Forecaster) -> list[str]:
     notes = list(after.notes)
     if rosters == PUBLISHED:
         day = last_move(listed := published_rosters())
-        if day and (after.as_of or now().date()) - day > STALE:
+        if day and (after.as_of or today()) - day > STALE:
             notes.append(age_of(listed))
     return notes

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from spikerate.common.dates import now
+from spikerate.common.dates import now, today
 from spikerate.common.errors import UnavailableError
 from spikerate.common.progress import Progress, silent
 from spikerate.common.words import listed, written
@@ -59,7 +59,7 @@ def read_feed(progress: Progress = silent) -> Delivery:
         problems.insert(0, f"It has stopped publishing {listed(stopped)}.")
     upcoming, fixtures = files.pop(schedule.FILE, None), None
     series, files = _series(files, problems)
-    if early := {each.series_id for each in odd_dates.future(series, now().date())}:
+    if early := {each.series_id for each in odd_dates.future(series, today())}:
         series = [each for each in series if each.series_id not in early]
         problems.append(f"Left out {len(early):,} series dated after tomorrow. Check the clock.")
     if upcoming is not None:
@@ -80,7 +80,7 @@ def _stopped(files: dict[str, bytes], gone: set[str], problems: list[str]) -> li
             continue
         if name in gone:
             stopped.append(subject)
-        elif day and now().date() - day > stale:
+        elif day and today() - day > stale:
             stopped.append(f"{subject} (last on {written(day)})")
     return stopped
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from spikerate.common.dates import now
+from spikerate.common.dates import today
 from spikerate.common.errors import UnavailableError
 from spikerate.common.words import with_age
 from spikerate.results.sources import pins
@@ -40,14 +40,13 @@ def read_rosters() -> list[Listed]:
 
 def last_move(listed: Iterable[Listed]) -> date | None:
     """The list has no date of its own, so this stands for it."""
-    today = now().date()
-    return max((d for team in listed for d in team.moved_on.values() if d <= today), default=None)
+    return max((d for team in listed for d in team.moved_on.values() if d <= today()), default=None)
 
 
 def age_of(listed: Iterable[Listed]) -> str:
     if not (day := last_move(listed)):
         return "The published rosters have no dates."
-    later = " Any later move is missing." if now().date() - day > STALE else ""
+    later = " Any later move is missing." if today() - day > STALE else ""
     return f"The published rosters go up to {with_age(day)}.{later}"
 
 
