@@ -1,8 +1,7 @@
 """Rows for which nothing was played: a bye is left out, and a forfeit is set apart from the scores."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
-from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, flag, whole_number
 from spikerate.common.tables.columns import simplified
@@ -20,14 +19,14 @@ from spikerate.common.tables.outcomes import (
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.vocabulary import REMARKS
 from spikerate.results.records import MapResult
-from spikerate.results.sheets.rows import Row, listed_team, result_of
+from spikerate.results.sheets.rows import Findings, Result, Row, listed_team, result_of
 
 _SCORES = ("score1", "score2")
+_RESULT = (*_SCORES, "score", "winner")
+_BOTH_SIDES, _EITHER_SIDE = frozenset({1, 2}), frozenset({0})
 
 
-def set_apart(
-    rows: list[Row], columns: Mapping[str, str], problems: list[Problem], skipped: list[Row]
-) -> list[Row]:
+def set_apart(rows: list[Row], columns: Mapping[str, str], findings: Findings) -> list[Row]:
     """Without byes. A forfeit's row is left with no result, so that it shows no shape.
 
     It gains `forfeited1` or `forfeited2`, and the league's score as `awarded1` and `awarded2`.
@@ -36,13 +35,10 @@ def set_apart(
     by_position = any(row["forfeit"] == "2" for row in rows)
     for row in rows:
         if is_bye(row["team1"]) or is_bye(row["team2"]):
-            problems.append(Problem(f"Row {row.line}", "a bye is not a match."))
+            findings.note([row], "a bye is not a match.", skipped=True)
             continue
-        try:
+        with findings.reading([row]):
             kept.append(_marked(row, one_sided=one_sided, by_position=by_position))
-        except BadCellError as error:
-            problems.append(Problem(f"Row {row.line}", str(error)))
-            skipped.append(row)
     return kept
 
 
@@ -83,62 +79,61 @@ def _teams(row: Row) -> tuple[str, str]:
     return fold(row["team1"]), fold(row["team2"])
 
 
+def _sides(*cells: str) -> set[int]:
+    return {side for side, gave_up in enumerate(forfeits(*cells), 1) if gave_up}
+
+
+def _named(row: Row, *, by_position: bool) -> Set[int]:
+    """The sides that the `forfeit` cell blames."""
+    cell, teams = row["forfeit"], _teams(row)
+    named = cell if fold(cell) in teams else unmarked(cell)
+    if named and fold(named) in teams:
+        return {teams.index(fold(named)) + 1}
+    if fold(named) in BOTH:
+        return _BOTH_SIDES
+    if cell.lower() in MISSING or flag(cell) is False:
+        return set()
+    if not named or (flag(cell) and not (by_position and cell == "1")) or fold(cell) == "x":
+        return _EITHER_SIDE
+    if side := listed_team(row, "forfeit"):
+        return {side}
+    raise BadCellError(
+        f"the forfeit is {cell[:40]!r}. Name the team that forfeited, or write both."
+    )
+
+
 def _marked(row: Row, *, one_sided: bool, by_position: bool) -> Row:
-    if (
-        not any(
-            row[field] and not row[field].isdigit() and fold(row[field]) not in _teams(row)
-            for field in (*_SCORES, "score", "winner")
-        )
-        and not row["forfeit"]
-    ):
+    words = (row[field] for field in _RESULT if row[field] and not row[field].isdigit())
+    if not row["forfeit"] and all(fold(word) in _teams(row) for word in words):
         return row
-    rest, (first, second), said = row.but(), forfeits(row["score1"], row["score2"]), False
+    rest = row.but()
+    blamed = _sides(row["score1"], row["score2"]) | _named(row, by_position=by_position)
     for field in ("score", "winner"):
         cell = row[field]
         if fold(cell) in _teams(row) or score_line(cell):
             continue
-        bare, sides = unmarked(cell), forfeits(cell)
-        if FORFEIT_MARK.search(cell) and (bare or not one_sided) and not (bare and any(sides)):
-            both = fold(bare) in BOTH or all(sides)
-            first, second, said, rest[field] = (
-                first or both,
-                second or both,
-                True,
-                "" if both else bare,
-            )
-        elif any(sides) and (field == "score" or cell != "-1"):
-            own = sides[::-1] if is_forfeit(cell) and listed_team(row, "own_team") == 2 else sides
-            first, second, rest[field] = first or own[0], second or own[1], ""
-    cell = row["forfeit"]
-    named = cell if fold(cell) in _teams(row) else unmarked(cell)
-    if fold(named) in _teams(row) and named:
-        side = _teams(row).index(fold(named)) + 1
-    elif fold(named) in BOTH:
-        first, second, side = True, True, None
-    elif cell.lower() in MISSING or flag(cell) is False:
-        side = None
-    elif not named or (flag(cell) and not (by_position and cell == "1")) or fold(cell) == "x":
-        side, said = None, True
-    elif not (side := listed_team(row, "forfeit")):
-        raise BadCellError(
-            f"the forfeit is {cell[:40]!r}. Name the team that forfeited, or write both."
-        )
-    first, second = first or side == 1, second or side == 2
-    if not (first or second or said):
-        return row
-    for field in _SCORES:
-        if (points(rest[field]) or 0) <= 0 and rest[field] != "0":
+        bare, sides = unmarked(cell), _sides(cell)
+        if FORFEIT_MARK.search(cell) and (bare or not one_sided) and not (bare and sides):
+            both = fold(bare) in BOTH or sides == _BOTH_SIDES
+            blamed |= _BOTH_SIDES if both else _EITHER_SIDE
+            rest[field] = "" if both else bare
+        elif sides and (field == "score" or cell != "-1"):
+            turned = is_forfeit(cell) and listed_team(row, "own_team") == 2
+            blamed |= {3 - side for side in sides} if turned else sides
             rest[field] = ""
-    winner, *awarded = (None, None, None) if first and second else result_of(rest)
-    if not (first or second):
+    if not blamed:
+        return row
+    rest |= {f: "" for f in _SCORES if (points(rest[f]) or 0) <= 0 and rest[f] != "0"}
+    winner, *awarded = Result() if blamed >= _BOTH_SIDES else result_of(rest)
+    if blamed == _EITHER_SIDE:
         if not winner:
             raise BadCellError(
                 "it is a forfeit, but not whose. Write FF as that team's score, or give the winner."
             )
-        first, second = winner == 2, winner == 1
-    elif winner and (winner == 1) == first and not any(awarded):
+        blamed = {3 - winner}
+    elif winner and winner in blamed and not any(awarded):
         raise BadCellError("the winner is the team that forfeited. Correct one.")
-    cells = dict.fromkeys((*_SCORES, "score", "winner"), "")
-    for n, gave_up, score in zip((1, 2), (first, second), awarded, strict=True):
-        cells |= {f"forfeited{n}": "yes" if gave_up else "", f"awarded{n}": str(score or "")}
+    cells = dict.fromkeys(_RESULT, "")
+    for n, score in enumerate(awarded, 1):
+        cells |= {f"forfeited{n}": "yes" if n in blamed else "", f"awarded{n}": str(score or "")}
     return row.but(**cells)

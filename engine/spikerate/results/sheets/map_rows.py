@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import count, takewhile
 from statistics import median_high
 
-from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import BadCellError
 from spikerate.results.scores import MOST_MAPS_WON
 from spikerate.results.sheets.fields import PER_PLAYER, join_list
 from spikerate.results.sheets.rows import (
+    Findings,
     Result,
     Row,
     identities,
@@ -49,11 +49,11 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], Hashable]) -> list[list[Ro
 
 
 def in_turns(rows: list[Row], member: Callable[[Row], Hashable]) -> list[list[Row]]:
-    """Each member's first row, then each one's second: no one has two rows in one map."""
+    """Each team's `member` has its first row in the first map, and its second in the next."""
     seen = Counter[Hashable]()
 
     def turn(row: Row) -> int:
-        seen[who := member(row)] += 1
+        seen[who := (identities(row)[listed_team(row, "own_team") == 2], member(row))] += 1
         return seen[who]
 
     return grouped(rows, turn)
@@ -125,7 +125,7 @@ def _listed_maps(row: Row) -> list[Row]:
     return maps if stated.score2 is None or stated[1:] == won else []
 
 
-def from_members(rows: list[Row], problems: list[Problem], skipped: list[Row]) -> list[Row]:
+def from_members(rows: list[Row], findings: Findings) -> list[Row]:
     """Each row speaks for a team, or for one of its players."""
     gathered = []
     for group in grouped(rows, meeting):
@@ -136,33 +136,21 @@ def from_members(rows: list[Row], problems: list[Problem], skipped: list[Row]) -
         gathered += turns
     maps, usual = [], median_high([len(members) for members in gathered] or [0])
     for members in gathered:
-        if len(members) == 1 < usual and whole_result(members[0]) != Result():
-            message = "no other row is of this map. Check its teams, date and map for a typo."
-            problems.append(Problem(where(members), message, skipped=usual > 2))
-            if usual > 2:  # a team's row is a whole result, and a lone player's is a stray
-                skipped.append(members[0])
-                continue
-        try:
-            maps.append(_joined(members, problems))
-        except BadCellError as error:
-            problems.append(Problem(where(members), str(error)))
-            skipped.append(members[0])
+        with findings.reading(members):
+            if len(members) == 1 < usual and whole_result(members[0]) != Result():
+                message = "no other row is of this map. Check its teams, date and map for a typo."
+                if usual > 2:  # a team's row is a whole result, and a lone player's is a stray
+                    raise BadCellError(message)
+                findings.note(members, message)
+            maps.append(_joined(members, findings))
     return sorted(maps, key=lambda row: row.line)
 
 
-def where(rows: list[Row]) -> str:
-    first, last = min(row.line for row in rows), max(row.line for row in rows)
-    if len(rows) < 3:
-        return f"Row {first}" if first == last else f"Rows {first} and {last}"
-    return f"Rows {first} to {last}"
+def _member(row: Row) -> str:
+    return fold(row["player"]) or row["agent"] or row["seat"]
 
 
-def _member(row: Row) -> Hashable:
-    who = fold(row["player"]) or row["agent"] or row["seat"]
-    return identities(row)[listed_team(row, "own_team") == 2], who
-
-
-def _joined(members: list[Row], problems: list[Problem]) -> Row:
+def _joined(members: list[Row], findings: Findings) -> Row:
     joined, first = members[0].but(), identities(members[0])[0]
     results, squads = set(), (list[Row](), list[Row]())
     for row in members:
@@ -180,7 +168,7 @@ def _joined(members: list[Row], problems: list[Problem]) -> Row:
     joined |= Result(*(next(iter(values), None) for values in stated)).cells()
     if max(map(len, squads)) > _MOST_OF_A_TEAM:
         message = "the players are left out, because no own_team column says whose each one is."
-        problems.append(Problem(where(members), message, skipped=False))
+        findings.note(members, message)
         return joined
     for team, squad in enumerate(squads, 1):
         for column, field in PER_PLAYER.items():

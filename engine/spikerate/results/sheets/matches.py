@@ -81,10 +81,14 @@ def _goes_on(sitting: list[Row], row: Row) -> bool:
     return gap <= _BETWEEN_MAPS and not replayed and not _is_decided(sitting)
 
 
+def _winners(rows: list[Row]) -> list[str]:
+    results = ((row, (result_or_none(row) or Result()).winner) for row in rows)
+    return [identities(row)[winner - 1] for row, winner in results if winner]
+
+
 def _is_decided(sitting: list[Row]) -> bool:
     length = fold(sitting[0]["best_of"]).removeprefix("bo").strip()
-    results = ((row, (result_or_none(row) or Result()).winner) for row in sitting)
-    wins = Counter(identities(row)[winner - 1] for row, winner in results if winner)
+    wins = Counter(_winners(sitting))
     return 2 * max(wins.values(), default=0) > (int(length) if length.isdecimal() else 5)
 
 
@@ -112,8 +116,7 @@ def _turn(row: Row) -> tuple[str, int]:
 
 def _ends_with_its_winner(match: list[Row]) -> int:
     """1 if only the last row's map went to the winner of the match, and -1 if only the first's."""
-    results = ((row, (result_or_none(row) or Result()).winner) for row in match)
-    winners = [identities(row)[winner - 1] for row, winner in results if winner]
+    winners = _winners(match)
     if not winners or 2 * winners.count(best := max(winners, key=winners.count)) == len(winners):
         return 0
     return (winners[-1] == best) - (winners[0] == best)

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import BadCellError, whole_number
 from spikerate.results import scores
 from spikerate.results.records import SIDES
-from spikerate.results.sheets.map_rows import grouped, in_turns, meeting, where
+from spikerate.results.sheets.map_rows import grouped, in_turns, meeting
 from spikerate.results.sheets.rows import (
+    Findings,
     Result,
     Row,
     identities,
@@ -31,31 +31,24 @@ def by_map(rows: list[Row]) -> list[list[Row]]:
     return grouped(rows, lambda row: meeting(row.but(time=row["time"][:10])))
 
 
-def from_rounds(rows: list[Row], problems: list[Problem], skipped: list[Row]) -> list[Row]:
+def from_rounds(rows: list[Row], findings: Findings) -> list[Row]:
     """A map starts again where a round's number comes round again."""
     maps = []
     for group in by_map(rows):
-        for played in in_turns(group, _member):
-            try:
+        for played in in_turns(group, lambda row: (fold(row["player"]), row["round"] or row.line)):
+            with findings.reading(played):
                 maps.append((played, *_played(played)))
-            except BadCellError as error:
-                problems.append(Problem(where(played), str(error)))
-                skipped.append(played[0])
     # Teams keep a side for a half, which shows whose side the sheet gives.
     whose = max((0, 1), key=lambda each: sum(bool(_sides(rounds, each)) for *_, rounds in maps))
     joined = []
     for played, result, rounds in maps:
         sides = _sides(rounds, whose)
         if not sides and any(each.attackers[whose] for each in rounds):
-            message = "the sides do not change at half time alone, so they are left out."
-            problems.append(Problem(where(played), message, skipped=False))
+            findings.note(
+                played, "the sides do not change at half time alone, so they are left out."
+            )
         joined.append(played[0].but(**result.cells(), **sides))
     return sorted(joined, key=lambda row: row.line)
-
-
-def _member(row: Row) -> tuple[object, ...]:
-    own = identities(row)[listed_team(row, "own_team") == 2]
-    return own, fold(row["player"]), row["round"] or row.line
 
 
 def _played(rows: list[Row]) -> tuple[Result, list[_Round]]:

@@ -1,14 +1,18 @@
 """A sheet's rows by field, and what their cells say about teams and results."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
 from typing import NamedTuple
 
+from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, flag, number, whole_number
 from spikerate.common.tables.columns import simplified
 from spikerate.common.tables.outcomes import DRAWN, LOST, QUOTES, UNPLAYED, WON, score_line
 from spikerate.common.tables.table import Table
+from spikerate.results.records import Unread
 
 VERSUS = re.compile(r"(?i)(.+?) (?:vs\.?|versus) ()(.+)")
 _PAIRS = (
@@ -62,6 +66,32 @@ class Result(NamedTuple):
         score1, score2 = ("" if score is None else str(score) for score in self[1:])
         winner = "" if self.winner is None else f"\0{self.winner}"
         return {"score": "", "score1": score1, "score2": score2, "winner": winner}
+
+
+class Findings:
+    """The problems of a sheet, and its rows that gave no result."""
+
+    def __init__(self) -> None:
+        self.problems, self.unread = list[Problem](), list[Unread]()
+
+    def note(self, rows: list[Row], message: str, *, skipped: bool = False) -> None:
+        first, last = min(row.line for row in rows), max(row.line for row in rows)
+        several = f"Rows {first} {'and' if len(rows) == 2 else 'to'} {last}"
+        self.problems.append(Problem(several if rows[1:] else f"Row {first}", message, skipped))
+
+    def pass_over(self, row: Row, *, blank: bool = False) -> None:
+        day = datetime.fromisoformat(row["time"]).toordinal() if row["time"] else None
+        teams = row["team1"], row["team2"]
+        self.unread.append(Unread(f"Row {row.line}", *teams, day, row["map"], blank))
+
+    @contextmanager
+    def reading(self, rows: list[Row]) -> Iterator[None]:
+        """A bad cell leaves out these rows, which are of one map."""
+        try:
+            yield
+        except BadCellError as error:
+            self.note(rows, str(error), skipped=True)
+            self.pass_over(rows[0])
 
 
 def rows_of(table: Table, columns: Mapping[str, str], team: str | None) -> list[Row]:

@@ -2,10 +2,10 @@
 
 import hashlib
 import itertools
+from collections import Counter, defaultdict
 from datetime import datetime
 from typing import Any
 
-from spikerate.common.errors import Problem
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, BadCellError, number, split_names, whole_number
 from spikerate.results import scores
@@ -17,14 +17,12 @@ from spikerate.results.records import (
     SIDES,
     BoxScore,
     MapResult,
-    Reading,
     Series,
-    Unread,
     VetoStep,
 )
 from spikerate.results.sheets.fields import PER_PLAYER
 from spikerate.results.sheets.forfeits import forfeit_of
-from spikerate.results.sheets.rows import Result, Row, is_scrim, listed_team, result_of
+from spikerate.results.sheets.rows import Findings, Result, Row, is_scrim, listed_team, result_of
 from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
@@ -45,27 +43,20 @@ _NEVER_NAMES = (
     "veto",
 )
 
+_Key = tuple[object, ...]
 
-def read_maps(rows: list[Row]) -> Reading:
-    dated = any(row["time"] for row in rows)
-    grouper, problems, unread = _Grouper(), [], []
+
+def read_maps(rows: list[Row], findings: Findings) -> list[Series]:
+    dated, read = any(row["time"] for row in rows), []
     for row in rows:
-        notes: list[str] = []
-        try:
-            grouper.add(series := _series(row, dated, notes), row)
-        except BadCellError as error:
-            problems.append(Problem(f"Row {row.line}", str(error)))
-            unread.append(unread_row(row))
-        else:
-            problems += [Problem(f"Row {row.line}", note, skipped=False) for note in notes]
+        with findings.reading([row]):
+            notes: list[str] = []
+            read.append((series := _series(row, dated, notes), row))
+            for note in notes:
+                findings.note([row], note)
             if not series.maps:
-                unread.append(unread_row(row)._replace(blank=True))
-    return Reading(grouper.series(), list(dict.fromkeys(problems)), unread)
-
-
-def unread_row(row: Row) -> Unread:
-    day = datetime.fromisoformat(row["time"]).toordinal() if row["time"] else None
-    return Unread(f"Row {row.line}", row["team1"], row["team2"], day, row["map"])
+                findings.pass_over(row, blank=True)
+    return _joined(read)
 
 
 def _series(row: Row, dated: bool, notes: list[str]) -> Series:
@@ -177,51 +168,39 @@ def _veto(cell: str, notes: list[str]) -> tuple[VetoStep, ...]:
     return tuple(steps)
 
 
-class _Grouper:
+def _joined(read: list[tuple[Series, Row]]) -> list[Series]:
     """Joins rows into series: by `series_id`, else by the teams, time, event and stage."""
-
-    def __init__(self) -> None:
-        self._first: dict[tuple[object, ...], Series] = {}
-        self._maps: dict[tuple[object, ...], list[MapResult]] = {}
-        self._runs: dict[tuple[object, ...], int] = {}
-        self._previous: tuple[object, ...] = ()
-        self._single_maps: set[tuple[object, ...]] = set()
-
-    def add(self, row: Series, cells: Row) -> None:
-        teams = _identities(row.team1, row.team2, row.team1_id, row.team2_id)
-        key: tuple[object, ...] = (row.series_id, *sorted(teams))
-        key += tuple(filter(None, (row.kind, cells["rematch"])))
-        if not row.series_id:
-            key += (row.played_at, row.event and fold(row.event), row.stage and fold(row.stage))
-            if row.played_at is None:
+    firsts, maps = dict[_Key, Series](), defaultdict[_Key, list[MapResult]](list)
+    runs, previous, single_maps = Counter[_Key](), _Key(), set[_Key]()
+    for one, row in read:
+        teams = _identities(one.team1, one.team2, one.team1_id, one.team2_id)
+        key: _Key = (one.series_id, *sorted(teams), *filter(None, (one.kind, row["rematch"])))
+        if not one.series_id:
+            key += (one.played_at, one.event and fold(one.event), one.stage and fold(one.stage))
+            if one.played_at is None:
                 # Without dates, only neighbouring rows can be told to be one series.
-                self._runs[key] = self._runs.get(key, 0) + (key != self._previous)
-                self._previous, key = key, (*key, self._runs[key])
+                runs[key] += key != previous
+                previous, key = key, (*key, runs[key])
             digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
-            row = row._replace(series_id=MADE_UP + digest)
-        first = self._first.setdefault(key, row)
-        if row.played_at and not close(row.played_at, first.played_at, RESUMED):
-            key += (row.played_at.date(),)  # the id has been used again, for a later meeting
-            first = self._first.setdefault(key, row)
-        if cells["map"] and not cells["series_id"] and not row.maps:
-            self._single_maps.add(key)
-        if _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams:
-            row = row.swapped()
-        if row.played_at and first.played_at and row.played_at < first.played_at:
-            self._first[key] = first._replace(played_at=row.played_at)
-        self._maps.setdefault(key, []).extend(row.maps)
-
-    def series(self) -> list[Series]:
-        """An unplayed map that has a time of its own still belongs to that day's meeting."""
-        found = [first._replace(maps=tuple(self._maps[key])) for key, first in self._first.items()]
-        met, kept = {_day(series) for series in found if series.maps}, []
-        for key, series in zip(self._first, found, strict=True):
-            if series.maps or key not in self._single_maps or _day(series) not in met:
-                kept.append(series)
-                met.add(_day(series))
-        return kept
+            one = one._replace(series_id=MADE_UP + digest)
+        if one.played_at and not close(one.played_at, firsts.get(key, one).played_at, RESUMED):
+            key += (one.played_at.date(),)  # the id has been used again, for a later meeting
+        first = firsts.setdefault(key, one)
+        if row["map"] and not row["series_id"] and not one.maps:
+            single_maps.add(key)
+        if one.played_at and first.played_at and one.played_at < first.played_at:
+            firsts[key] = first._replace(played_at=one.played_at)
+        turned = _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams
+        maps[key] += (one.swapped() if turned else one).maps
+    # An unplayed map that has a time of its own still belongs to that day's meeting.
+    met, kept = {_day(first) for key, first in firsts.items() if maps[key]}, []
+    for key, first in firsts.items():
+        if maps[key] or key not in single_maps or _day(first) not in met:
+            kept.append(first._replace(maps=tuple(maps[key])))
+            met.add(_day(first))
+    return kept
 
 
-def _day(series: Series) -> tuple[object, ...]:
+def _day(series: Series) -> _Key:
     teams = sorted((fold(series.team1), fold(series.team2)))
     return *teams, series.kind, series.played_at and series.played_at.date()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spikerate.common.errors import ChoiceError, Problem
+from spikerate.common.errors import ChoiceError
 from spikerate.common.names import choose_one
 from spikerate.common.tables.table import Tab, Table
 from spikerate.results.identity.same_match import has_time
@@ -15,8 +15,8 @@ from spikerate.results.sheets.layout import laid_out
 from spikerate.results.sheets.map_rows import from_members, from_series
 from spikerate.results.sheets.matches import in_playing_order, in_sittings
 from spikerate.results.sheets.rounds import from_rounds
-from spikerate.results.sheets.rows import Row
-from spikerate.results.sheets.series_rows import read_maps, unread_row
+from spikerate.results.sheets.rows import Findings
+from spikerate.results.sheets.series_rows import read_maps
 from spikerate.results.sheets.shapes import SHAPES, is_of_series, likely_shapes
 
 _ONLY_IN = {
@@ -39,10 +39,10 @@ class Sheet(NamedTuple):
 def read_sheet(table: Table, choices: Choices) -> Sheet:
     """Every shape is first brought to one row per map. A `ChoiceError` says what is left open."""
     columns, rows = laid_out(table, choices.columns, choices.team, choices.date_order)
-    problems, skipped = list[Problem](), list[Row]()
+    findings = Findings()
     if "forfeit" not in {*columns, *choices.columns}:
         columns |= from_remarks(table, rows, columns)
-    rows = set_apart(rows, columns, problems, skipped)
+    rows = set_apart(rows, columns, findings)
     if choices.scrims:
         rows = [row.but(kind=SCRIM) for row in rows]
     if choices.shape:
@@ -57,23 +57,22 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
     if shape == "player" and not {"player", "agent"} & set(columns):
         rows = [row.but(seat=str(row.line)) for row in rows]
     if shape == "round":
-        rows = from_rounds(rows, problems, skipped)
+        rows = from_rounds(rows, findings)
     elif shape in ("team", "player"):
         if shape == "team":
             rows = [row.but(**dict.fromkeys(PER_PLAYER.values(), "")) for row in rows]
-        rows = from_members(rows, problems, skipped)
+        rows = from_members(rows, findings)
     if shape == "series" or (shape in ("team", "player") and is_of_series(rows)):
         rows = from_series(rows)
-    reading = read_maps(in_playing_order(in_sittings(rows)))
-    unread = [*map(unread_row, skipped), *reading.unread]
-    idle = _idle(reading.series)
+    series = read_maps(in_playing_order(in_sittings(rows)), findings)
+    idle = _idle(series)
     used = {
         field: header
         for field, header in columns.items()
         if shape in _ONLY_IN.get(field, SHAPES) and field not in idle and any(table.cells(header))
     }
     return Sheet(
-        Reading(reading.series, problems + reading.problems, unread),
+        Reading(series, list(dict.fromkeys(findings.problems)), findings.unread),
         shape,
         dict(sorted(used.items(), key=lambda pair: table.headers.index(pair[1]))),
         [h for h in table.headers if h not in used.values() and not _is_padding(table, h)],
