@@ -5,6 +5,7 @@ import io
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -66,8 +67,8 @@ class Table:
     sheet: str | None = None
     tabs: Mapping[str, "Table | str"] = field(default_factory=dict)
     tabs_chosen: bool = False
-    parts: Sequence[tuple[int, "Table"]] = ()
-    """Of a table made of several tabs: each one, after the position of its first row."""
+    parts: Sequence["Table"] = ()
+    """The tabs of a table that was made of several, from the top."""
     _encoded: dict[str, tuple[Ints, Any]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -87,9 +88,10 @@ class Table:
 
     def where(self, position: int) -> str:
         """A row as its file numbers it."""
-        for start, part in reversed(self.parts):
-            if position >= start:
-                return f"{part.sheet}, row {part.first_row + position - start}"
+        for part in self.parts:
+            if position < len(part):
+                return f"{part.sheet}, row {part.first_row + position}"
+            position -= len(part)
         return f"Row {self.first_row + position}"
 
     def encoded(self, header: str) -> tuple[Ints, Any]:
@@ -152,10 +154,9 @@ def read_table(
     else:
         content, encoding = as_utf8(upload._replace(content=content))
         if (records := json_file.records_in(name, content, limits)) is not None:
-            table = _from_records(name, flatten(records), limits)
+            table = Table(_from_records(name, flatten(records), limits), 1, encoding=encoding)
         else:
-            table = replace(_from_text(name, content, known, limits), guarded=True)
-        table = replace(table, encoding=encoding)
+            table = replace(_from_text(name, content, known, limits), encoding=encoding)
     return _checked(name, table, limits)
 
 
@@ -180,25 +181,21 @@ def _from_workbook(upload: Upload, known: set[str], limits: Limits) -> Table:
         elif not any(cell.strip() for row in rows for cell in row):
             tabs[sheet] = "empty"
         else:
-            name = f"The tab {sheet!r} of {upload.name}"
+            fit = _header(_top(filter(None, rows)), known)[1]
             try:
-                table = _from_tab(name, rows, known, limits)
+                table = _from_tab(f"The tab {sheet!r} of {upload.name}", rows, known, limits)
             except SpikerateError as error:
-                if upload.sheets or _fit(rows, known)[0] > 1:
+                if upload.sheets or fit[0] > 1:
                     raise
                 tabs[sheet], refusal = "past a limit, and no header was recognised", error
                 continue
             limits.check_rows(upload.name, count := count + len(table))
             tabs[sheet] = table = replace(table, sheet=sheet)
-            fits[sheet] = table, (len(table) > 0, *_fit(rows, known))
+            fits[sheet] = table, (len(table) > 0, *fit)
     if not fits:
         raise refusal or SpikerateError(f"{upload.name} is empty. It needs a header and a row.")
     best = max(fits.values(), key=lambda pair: pair[1])[0]
     return replace(best, tabs=tabs, tabs_chosen=bool(upload.sheets))
-
-
-def _fit(rows: list[list[str]], known: set[str]) -> tuple[int, int]:
-    return _header(list(itertools.islice(filter(None, rows), _ROWS_ABOVE_HEADER)), known)[1]
 
 
 def _from_tab(name: str, rows: list[list[str]], known: set[str], limits: Limits) -> Table:
@@ -206,13 +203,14 @@ def _from_tab(name: str, rows: list[list[str]], known: set[str], limits: Limits)
     above = next(position for position, row in enumerate(rows) if row)
     runs = ((filled, list(run)) for filled, run in itertools.groupby(rows[above:], bool))
     rows = [row for filled, run in runs for row in run[: None if filled else _MOST_EMPTY_ROWS]]
-    header = _header(rows[:_ROWS_ABOVE_HEADER], known)[0]
+    header = _header(_top(rows), known)[0]
     rows[header] = rows[header] + [""] * (max(map(len, rows)) - len(rows[header]))
-    table = _from_rows(name, iter(rows), known, limits, header)
-    return _checked(name, replace(table, first_row=table.first_row + above), limits)
+    return _checked(
+        name, Table(_columns(name, iter(rows), header, limits), above + header + 2), limits
+    )
 
 
-def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
+def _from_records(name: str, records: Sequence[Any], limits: Limits) -> dict[str, Any]:
     """From objects, or from lists of which the first is the header."""
     rows: Iterable[Any] = records
     if all(isinstance(record, dict) for record in records):
@@ -220,15 +218,11 @@ def _from_records(name: str, records: Sequence[Any], limits: Limits) -> Table:
         rows = itertools.chain([keys], ([record.get(key) for key in keys] for record in records))
     elif not all(isinstance(record, list) for record in records):
         raise SpikerateError(f"{name} must be a list of objects, one for each row.")
-    texts = ([packed.cell_text(cell) for cell in row] for row in rows)
-    return Table(_from_rows(name, texts, set(), limits, header=0).columns, 1)
+    return _columns(name, ([packed.cell_text(cell) for cell in row] for row in rows), 0, limits)
 
 
-_Peeked = tuple[list[list[str]], Iterator[list[str]]]
-
-
-def _peek(rows: Iterator[list[str]]) -> _Peeked:
-    return list(itertools.islice(rows, _ROWS_ABOVE_HEADER)), rows
+def _top(rows: Iterable[list[str]]) -> list[list[str]]:
+    return list(itertools.islice(rows, _ROWS_ABOVE_HEADER))
 
 
 def _header(top: list[list[str]], known: set[str]) -> tuple[int, tuple[int, int]]:
@@ -249,7 +243,7 @@ def _header(top: list[list[str]], known: set[str]) -> tuple[int, tuple[int, int]
 
 
 def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Table:
-    limits.check_rows(name, max(content.count(b"\n"), 0) - _ROWS_ABOVE_HEADER)
+    limits.check_rows(name, content.count(b"\n") - _ROWS_ABOVE_HEADER)
 
     def rows(delimiter: str, text: bytes = content) -> Iterator[list[str]]:
         lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
@@ -262,13 +256,14 @@ def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Ta
             ) from None
 
     sample = content[:120_000].decode(errors="ignore").encode()
-    tops = {delimiter: _peek(rows(delimiter, sample))[0] for delimiter in _DELIMITERS}
+    tops = {delimiter: _top(rows(delimiter, sample)) for delimiter in _DELIMITERS}
     delimiter = max(tops, key=lambda each: _header(tops[each], known)[1])
-    top = tops[delimiter]
+    top, columns = tops[delimiter], None
     header = _header(top, known)[0]
-    if top and f'{delimiter} "'.encode() not in content[:1_000_000]:
+    a_line_each = not any("\n" in cell for row in top[: header + 1] for cell in row)
+    if top and a_line_each and f'{delimiter} "'.encode() not in content[:1_000_000]:
         headers = _unique(name, top[header])
-        try:
+        with suppress(pa.ArrowInvalid):  # ragged rows, which the slower reader accepts
             parsed = pyarrow.csv.read_csv(
                 packed.arrow_copy(content),
                 pyarrow.csv.ReadOptions(column_names=headers, skip_rows=header + 1),
@@ -281,32 +276,19 @@ def _from_text(name: str, content: bytes, known: set[str], limits: Limits) -> Ta
                     check_utf8=False, column_types=dict.fromkeys(headers, pa.string())
                 ),
             )
-        except pa.ArrowInvalid:
-            pass  # ragged rows, which the slower reader below accepts
-        else:
-            if not any("\n" in cell for row in top[: header + 1] for cell in row):
-                return Table(
-                    dict(zip(headers, parsed.columns, strict=True)),
-                    header + 2,
-                    separator=delimiter,
-                )
-    return Table(
-        _from_rows(name, rows(delimiter), known, limits, header).columns,
-        header + 2,
-        separator=delimiter,
-    )
+            columns = dict(zip(headers, parsed.columns, strict=True))
+    columns = columns or _columns(name, rows(delimiter), header, limits)
+    return Table(columns, header + 2, guarded=True, separator=delimiter)
 
 
-def _from_rows(
-    name: str, rows: Iterator[list[str]], known: set[str], limits: Limits, header: int | None = None
-) -> Table:
-    top, rest = _peek(rows)
+def _columns(name: str, rows: Iterator[list[str]], header: int, limits: Limits) -> dict[str, Any]:
+    """The cells below the row at the position `header`."""
+    top = _top(rows)
     if not any(cell.strip() for row in top for cell in row):
         raise SpikerateError(f"{name} is empty. It needs a header and at least one row.")
-    header = _header(top, known)[0] if header is None else header
     headers = _unique(name, top[header])
     chunks: list[list[Any]] = [[] for _ in headers]
-    body, count, size = itertools.chain(top[header + 1 :], rest), 0, 0
+    body, count, size = itertools.chain(top[header + 1 :], rows), 0, 0
     while batch := list(itertools.islice(body, 1 + 500_000 // max(len(headers), 25))):
         for offset, row in enumerate(batch):
             if any(cell.strip() for cell in row[len(headers) :]):
@@ -319,8 +301,7 @@ def _from_rows(
             cells = [row[position] if position < len(row) else "" for row in batch]
             column.append(pa.array(cells, pa.string()))
             limits.check_size(name, size := size + column[-1].nbytes, share=3)
-    columns = (pa.chunked_array(column, pa.string()) for column in chunks)
-    return Table(dict(zip(headers, columns, strict=True)), header + 2)
+    return {h: pa.chunked_array(own, pa.string()) for h, own in zip(headers, chunks, strict=True)}
 
 
 def _unique(name: str, headers: Sequence[str]) -> list[str]:

@@ -44,14 +44,18 @@ def joined(table: Table, choices: Choices | None) -> Table:
     for name in _copies(parts, plan):
         tabs[name] = "the same games as in another tab"
         del parts[name]
+    stack = list(parts.values())
+    whole = pa.concat_tables([pa.table(tab.columns) for tab in stack], promote_options="default")
+    columns = {header: pc.fill_null(whole[header], "") for header in whole.column_names}
+    names = pa.chunked_array([pa.repeat(name, len(tab)) for name, tab in parts.items()])
     if plan and "game" in plan.columns:
-        parts = _with_own_ids(parts, plan)
+        if _repeat_ids(stack, plan):
+            ids = columns[header := plan.columns["game"][0]]
+            named = pc.binary_join_element_wise(names, ids, " ")
+            columns[header] = pc.if_else(pc.equal(ids, ""), "", named)
     elif len(parts) > 1 and _is_one_game(own[best]):
-        parts = {
-            name: replace(tab, columns=tab.columns | {_GAME: _repeated(name, tab)})
-            for name, tab in parts.items()
-        }
-    return replace(_stacked(list(parts.values())), sheet=best, tabs=tabs)
+        columns[_GAME] = names
+    return Table(columns, stack[0].first_row, sheet=best, tabs=tabs, parts=stack)
 
 
 def _plan(table: Table, choices: Choices | None) -> Plan | None:
@@ -112,26 +116,14 @@ def _copies(parts: dict[str, Table], plan: Plan | None) -> list[str]:
     return copies
 
 
-def _with_own_ids(parts: dict[str, Table], plan: Plan) -> dict[str, Table]:
+def _repeat_ids(parts: list[Table], plan: Plan) -> bool:
     """Each tab may count its games from 1, unless it holds just one side of them."""
     header = plan.columns["game"][0]
-    ids = [set(tab.cells(header)) - {""} for tab in parts.values() if header in tab.headers]
-    sides = plan.headers("team") or plan.headers("player")
-    one_sided = all(
-        len(set(tab.cells(side)) - {""}) == 1
-        for tab in parts.values()
-        for side in set(sides) & set(tab.headers)
-    )
-    if one_sided or len(ids) < len(parts) or sum(map(len, ids)) == len(set().union(*ids)):
-        return parts
-    named = {}
-    for name, tab in parts.items():
-        column = tab.columns[header]
-        own = pc.binary_join_element_wise(name, column, " ")
-        named[name] = replace(
-            tab, columns=tab.columns | {header: pc.if_else(pc.equal(column, ""), "", own)}
-        )
-    return named
+    ids = [set(tab.cells(header)) - {""} for tab in parts if header in tab.headers]
+    sides = set(plan.headers("team") or plan.headers("player"))
+    counts = {len(set(tab.cells(side)) - {""}) for tab in parts for side in sides & {*tab.headers}}
+    repeated = len(ids) == len(parts) and sum(map(len, ids)) > len(set().union(*ids))
+    return repeated and any(count != 1 for count in counts)
 
 
 def _is_one_game(table: Table) -> bool:
@@ -139,14 +131,3 @@ def _is_one_game(table: Table) -> bool:
     named = match_columns(table.headers, FIELDS)
     players = list(filter(None, table.cells(named["player"]))) if "player" in named else []
     return not {"game", "date"} & set(named) and 1 < len(players) == len(set(players))
-
-
-def _repeated(cell: str, table: Table) -> object:
-    return pa.chunked_array([pa.repeat(cell, len(table))])
-
-
-def _stacked(parts: list[Table]) -> Table:
-    whole = pa.concat_tables([pa.table(tab.columns) for tab in parts], promote_options="default")
-    starts = [sum(map(len, parts[:at])) for at in range(len(parts))]
-    columns = {header: pc.fill_null(whole[header], "") for header in whole.column_names}
-    return Table(columns, parts[0].first_row, parts=list(zip(starts, parts, strict=True)))
