@@ -4,10 +4,14 @@ import random
 import shlex
 from datetime import date, timedelta
 
+import pytest
+
 from spikerate import SpikerateError
 from spikerate.common.tables.columns import parse_repeated_choices
 from spikerate.common.tables.upload import Upload
 from spikerate.games import read_games
+from spikerate.games.log_file import games_table
+from spikerate.games.logs.sample import Sample
 
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo"]
 SIZES = {"duel": (2, 1), "doubles": (2, 2), "field": (4, 1)}
@@ -156,3 +160,31 @@ def test_known_games_in_any_shape_come_back_or_are_asked_about():
     assert [seed for seed, own in fates.items() if own == "misread"] == []
     assert list(fates.values()).count("read") > 65
     assert list(fates.values()).count("refused") < 3
+
+
+def sample_of(**columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    text = "\n".join(map(",".join, rows))
+    return Sample(games_table(Upload("log.csv", text.encode())), {})
+
+
+def test_names_are_told_from_values():
+    assert sample_of(x=["G2", "100 Thieves", "G2"], y="123").texts == ["x"]
+    for cells in (["13", "9"], ["W", "L"], ["2026-01-02"] * 2, ["13-9"] * 2):
+        assert sample_of(x=cells, y="12").texts == []
+
+
+@pytest.mark.parametrize(
+    ("games", "places", "is_order"),
+    [("aaabb", ["1st", "2nd", "DNF", "2", "1"], True), ("aabb", "3519", False)],
+)
+def test_a_finishing_order_starts_at_one_and_fits_its_game(games, places, is_order):
+    sample = sample_of(game=games, place=places)
+    assert sample.is_order(sample.key("game"), "place") is is_order
+
+
+def test_headers_that_recur_as_names_are_a_game():
+    rows = "Voles,otters,2,1\nHares,Voles,0,3\notters,Hares,1,2"
+    with pytest.raises(SpikerateError, match="Put a header"):
+        read(f"Otters,Voles,3,0\n{rows}")
+    assert len(read(f"Team,Rival,Goals,Conceded\n{rows}")) == 3

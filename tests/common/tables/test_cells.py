@@ -72,17 +72,10 @@ def test_a_time_in_its_own_column():
 
 
 def test_columns_are_held_against_their_cells():
-    assert checks.holds_names(["G2", "100 Thieves", "G2"])
-    for cells in (["13", "9"], ["W", "L"], ["2026-01-02"], ["13-9"], [f"n{i}" for i in range(50)]):
-        assert not checks.holds_names(cells)
     assert checks.share_names(["a", "b"], ["B", "c"])
     assert not checks.share_names(["a", "b"], ["x", "y"])
-    assert checks.is_finishing_order(["1st", "2nd", "DNF", "2", "1"], "aaabb")
-    assert not checks.is_finishing_order(["3", "5", "1", "9"], "aabb")
     assert checks.one_per_game(["x", "", "y"], "aab")
     assert not checks.one_per_game("xyz", "aab")
-    assert checks.is_like_its_cells("Otters", ["Voles", "otters"])
-    assert not checks.is_like_its_cells("Team", ["Voles", "Otters"])
     assert checks.runs_newest_first([3, 3, float("nan"), 2])
     assert not checks.runs_newest_first([1, 3, 2, 4])
 

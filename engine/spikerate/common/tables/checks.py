@@ -1,7 +1,7 @@
 """Whether the cells of a column bear out what its header proposes."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
@@ -11,13 +11,11 @@ from spikerate.common.arrays import Floats
 from spikerate.common.errors import ChoiceError, SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import DATE_ORDERS, MISSING, number, read_dates, time_of_day
-from spikerate.common.tables.outcomes import DRAWN, LOST, WON, points, score_line
+from spikerate.common.tables.outcomes import points
 from spikerate.common.tables.table import Table
 
 DECIMAL_MARKS = ("point", "comma")
 _LARGEST_SCORE = 99
-_ROWS_TO_RECUR = 40
-_RESULT_WORDS = WON | LOST | DRAWN
 
 
 def filled(cells: Iterable[str]) -> list[str]:
@@ -35,32 +33,10 @@ def holds_small_numbers(cells: Iterable[str]) -> bool:
     return mostly(cells, lambda cell: (n := points(cell)) is not None and abs(n) <= _LARGEST_SCORE)
 
 
-def holds_names(*columns: Sequence[str]) -> bool:
-    """Together: not small numbers, results, dates or times, and in a long file they recur."""
-    cells = [cell for column in columns for cell in filled(column)]
-    if not cells or holds_small_numbers(cells) or holds_dates(cells) or holds_times(cells):
-        return False
-    if mostly(cells, lambda cell: score_line(cell) or cell.lower() in _RESULT_WORDS, 0.8):
-        return False
-    return len(cells) < _ROWS_TO_RECUR * len(columns) or len(set(map(fold, cells))) < len(cells)
-
-
 def share_names(first: Iterable[str], second: Iterable[str]) -> bool:
     """Whether two columns draw on one set, as home and away do, and player and team do not."""
     one, other = ({fold(cell) for cell in filled(cells)} for cells in (first, second))
     return len(one & other) >= max(1, 0.25 * min(len(one), len(other)))
-
-
-def is_finishing_order(cells: Iterable[str], games: Iterable[Hashable]) -> bool:
-    """Whether most games have a first place, and none beyond their number of rows."""
-    places: defaultdict[Hashable, list[float | None]] = defaultdict(list)
-    for cell, game in zip(cells, games, strict=True):
-        places[game].append(place(cell))
-    ordered = 0
-    for own in places.values():
-        known = [at for at in own if at is not None]
-        ordered += bool(known) and 1 <= min(known) < 2 and max(known) <= len(own)
-    return ordered >= max(1, 0.8 * len(places))
 
 
 def place(cell: str) -> float | None:
@@ -88,14 +64,6 @@ def one_per_game(cells: Iterable[Hashable], games: Iterable[Hashable]) -> bool:
     pairs = {(game, cell) for cell, game in zip(cells, games, strict=True) if cell != ""}
     values = Counter(game for game, _ in pairs)
     return sum(count > 1 for count in values.values()) <= 0.1 * len(values)
-
-
-def is_like_its_cells(header: str, cells: Sequence[str]) -> bool:
-    """Whether a header looks like one more cell, as in a file that has no header row."""
-    if holds_dates([header]):
-        return holds_dates(cells)
-    repeats = sum(fold(cell) == fold(header) for cell in cells)
-    return repeats > 0 or (score_line(header) is not None and mostly(cells, score_line))
 
 
 def runs_newest_first(times: Floats | Sequence[float]) -> bool:

@@ -35,7 +35,7 @@ def match_columns(
             raise SpikerateError(f"There is no field {field!r}. Choose from {', '.join(fields)}.")
         if header and header not in headers and simplified(header) not in by_spelling:
             raise SpikerateError(
-                f"The file has no column {header!r} for {field}. It has: {_some(headers)}."
+                f"The file has no column {header!r} for {field}. It has: {some_headers(headers)}."
             )
         matched[field] = header if header in ("", *headers) else by_spelling[simplified(header)]
     for exact in (True, False):
@@ -52,7 +52,7 @@ def missing_column(field: str, headers: Sequence[str], alternative: str = "") ->
     wanted = f"{field} (or {alternative})" if alternative else field
     own_team = ", or give --team NAME" if field == "team1" else ""
     return ChoiceError(
-        f"No column for {wanted} was found among: {_some(headers)}.",
+        f"No column for {wanted} was found among: {some_headers(headers)}.",
         f"Name it with --column {field}=HEADER{own_team}.",
     )
 
@@ -75,5 +75,14 @@ def parse_repeated_choices(choices: Iterable[str]) -> dict[str, list[str]]:
     return chosen
 
 
-def _some(headers: Sequence[str]) -> str:
-    return ", ".join(header[:40] for header in headers[:30]) + (", …" if len(headers) > 30 else "")
+def as_options(choices: Iterable[tuple[str, str]]) -> str:
+    """Fields and their headers, as they are given on the command line."""
+    pairs = (f"{field}={header}" for field, header in choices)
+    return " ".join(
+        f"--column {p}" if re.fullmatch(r"[\w=.-]+", p) else f'--column "{p}"' for p in pairs
+    )
+
+
+def some_headers(headers: Sequence[str], most: int = 30) -> str:
+    more = f" and {len(headers) - most} more" if len(headers) > most else ""
+    return ", ".join(header[:40] for header in headers[:most]) + more

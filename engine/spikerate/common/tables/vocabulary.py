@@ -4,7 +4,7 @@ They only propose a reading, which `checks` holds against the cells.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from spikerate.common.names import fold
 
@@ -67,6 +67,10 @@ def words(header: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", spaced)
 
 
+def mentions(header: str, any_of: Iterable[str]) -> bool:
+    return not set(any_of).isdisjoint(words(header))
+
+
 def two_sides(headers: Sequence[str]) -> tuple[Sides, Sides]:
     """The columns of each side's players and of its score, where sides are told apart by a name."""
     for markers in (*NAMED_SIDES, *COUNTED_SIDES):
@@ -74,11 +78,8 @@ def two_sides(headers: Sequence[str]) -> tuple[Sides, Sides]:
         if all(players):
             others = (marked(headers, other)[1] for other in COUNTED_SIDES)
             return players, next((each for each in (scores, *others) if all(each)), ((), ()))
-    split = {header: words(header) for header in headers}
-    own = {h: w for h, w in split.items() if not OPPONENT_WORDS & set(w)}
-    theirs = {
-        h: [x for x in w if x not in OPPONENT_WORDS] for h, w in split.items() if h not in own
-    }
+    own = {h: words(h) for h in headers if not mentions(h, OPPONENT_WORDS)}
+    theirs = {h: [w for w in words(h) if w not in OPPONENT_WORDS] for h in headers if h not in own}
     players = _players(own)[:1], _players(theirs)[:1]
     return (players, (_scores(own), _scores(theirs))) if all(players) else (((), ()), ((), ()))
 

@@ -4,18 +4,17 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from spikerate.common.arrays import Ints
 from spikerate.common.tables import checks, vocabulary
 from spikerate.common.tables.cells import flag
 from spikerate.common.tables.outcomes import outcome, points
-from spikerate.common.tables.vocabulary import OPPONENT_WORDS, SCORE_WORDS, words
+from spikerate.common.tables.vocabulary import OPPONENT_WORDS, SCORE_WORDS, mentions, words
 from spikerate.games.logs import headers, values
-from spikerate.games.logs.sample import Sample
+from spikerate.games.logs.sample import Sample, parts, sizes
 from spikerate.games.logs.shapes import Columns
 
 _MOST_NUMBERS = 12
+_HOST = vocabulary.NAMED_SIDES[0][0]
 _NO_SCORES = {
     "id", "no", "num", "number", "round", "week", "year", "elo", "rating", "seed", "odds", "age",
 }  # fmt: skip
@@ -51,10 +50,6 @@ def proposals(sample: Sample) -> Iterator[Proposal]:
         yield from _two_sides(sample, sample.texts[:1], sample.texts[1:], sure=False)
 
 
-def sizes(key: Ints) -> Ints:
-    return np.bincount(values.numbered(key))
-
-
 def _row_per_game(sample: Sample, pool: list[str]) -> Iterator[Proposal]:
     half, order = len(pool) // 2, sample.table.headers
     if len(pool) == 2:
@@ -84,33 +79,32 @@ def _two_sides(
 ) -> Iterator[Proposal]:
     """A proposal for each column, or pair of them, that could say who won."""
     sides = {"player1": tuple(one), "player2": tuple(other)}
-    free = [header for header in sample.free if header not in (*one, *other)]
-    called = all(vocabulary.two_sides([*one, *other])[0]) or any(map(_is_host, (*one, *other)))
+    both = [*one, *other]
+    free = [header for header in sample.free if header not in both]
+    called = all(vocabulary.two_sides(both)[0]) or any(mentions(h, _HOST) for h in both)
     found = list(_score_pairs(sample, one, other, free))
-    naming = [h for h in free if sample.overlap(h, [*one, *other]) > 0.85]
+    naming = [h for h in free if sample.overlap(h, both) > 0.85]
     naming = [h for h in naming if max(sample.overlap(h, one), sample.overlap(h, other)) < 1]
     for header in free:
         worded = sample.mostly(header, lambda c: flag(c) is None and outcome(c) is not None, 0.8)
-        lines = sample.mostly(header, values.scores) and not sample.mostly(
-            header, values.clock, 0.95
-        )
-        if worded or lines:
+        lines = sample.mostly(header, values.scores)
+        if worded or (lines and not sample.mostly(header, values.clock, 0.95)):
             found.append(({"winner": (header,)}, True))
     for header in naming:
         # A column that names one of the two may as well hold the loser, or who won the toss.
-        won, lost = (bool(own & set(words(header))) for own in vocabulary.WINNER_LOSER)
+        won, lost = (mentions(header, own) for own in vocabulary.WINNER_LOSER)
         alone = not found
         if not lost:
             found.append(({"winner": (header,)}, won))
         if lost or (alone and not won):
             found.append(({"loser": (header,)}, lost))
     used = {header for columns, _ in found for own in columns.values() for header in own}
-    for header in (h for h in free if h not in used and _may_score(h)):
+    for header in (h for h in free if h not in used and not mentions(h, _NO_SCORES)):
         short = all(len(cell) == 1 for cell in sample.filled(header))
         if sample.is_marks(header) and not sample.is_sorted(header) and (short or not found):
             found.append(({"winner": (header,)}, False))
     for columns, certain in found:
-        if "score1" in columns and _is_host(other[0]):
+        if "score1" in columns and mentions(other[0], _HOST):
             turned = {"score1": columns["score2"], "score2": columns["score1"]}
             columns = turned | {"player1": tuple(other), "player2": tuple(one)}
         yield Proposal("duels", sides | dict(columns), sure and certain)
@@ -119,21 +113,17 @@ def _two_sides(
             yield Proposal("winner-loser", {"winner": tuple(winner), "loser": tuple(loser)}, False)
 
 
-def _is_host(header: str) -> bool:
-    return bool(vocabulary.NAMED_SIDES[0][0] & set(words(header)))
-
-
-def _may_score(header: str) -> bool:
-    return not _NO_SCORES & set(words(header))
+def _may_score(sample: Sample, among: Sequence[str]) -> list[str]:
+    own = (h for h in sample.numbers if h in among and not mentions(h, _NO_SCORES))
+    return [header for header in own if not sample.counts_rows(header)]
 
 
 def _score_pairs(
     sample: Sample, one: Sequence[str], other: Sequence[str], free: list[str]
 ) -> Iterator[tuple[Columns, bool]]:
     """And whether their places in the row say which side each belongs to."""
-    own = [h for h in sample.numbers if h in free and not sample.is_sorted(h)]
-    own = [h for h in own if not sample.counts_rows(h) and _may_score(h)][:_MOST_NUMBERS]
-    if len(called := [h for h in own if set(SCORE_WORDS) & set(words(h))]) == 2:
+    own = [h for h in _may_score(sample, free) if not sample.is_sorted(h)][:_MOST_NUMBERS]
+    if len(called := [h for h in own if mentions(h, SCORE_WORDS)]) == 2:
         own = called
     at = sample.table.headers.index
     a, b = at(one[-1]), at(other[-1])
@@ -149,13 +139,12 @@ def _row_per_player(sample: Sample) -> Iterator[Proposal]:
     people = [h for h in sample.texts if h not in pooled and sample.overlap(h, pooled) < 0.1]
     named = [h for h in sample.named.get("player", ()) if h not in pooled]
     for player in sample.chosen.get("player") or named or people:
-        who = sample.key(player)
-        if len(sample) > 12 and who.max() + 1 > 0.9 * len(sample):
+        if len(sample) > 12 and sample.key(player).max() + 1 > 0.9 * len(sample):
             continue
-        for key in _game_columns(sample, player, who):
+        for key in _game_columns(sample, player):
             game = sample.runs(*key)
             # Beside two sides, a row is a player's only if a game's rows are all of the same two.
-            teams = [h for h in pooled if _two_teams(sample, h, game)]
+            teams = [h for h in pooled if (parts(game, sample.key(h)) == 2).mean() > 0.9]
             if pooled and (len(teams) < 2 or not (sizes(game) > 2).any()):
                 continue
             columns = {"player": (player,), "team": tuple(teams[:1])}
@@ -165,11 +154,7 @@ def _row_per_player(sample: Sample) -> Iterator[Proposal]:
                 yield Proposal("row-per-player", columns | dict(result))
 
 
-def _two_teams(sample: Sample, header: str, game: Ints) -> bool:
-    return bool((parts(game, sample.key(header)) == 2).mean() > 0.9)
-
-
-def _game_columns(sample: Sample, player: str, who: Ints) -> list[tuple[str, ...]]:
+def _game_columns(sample: Sample, player: str) -> list[tuple[str, ...]]:
     """Those that hold runs of rows in which no player recurs, and which have one date."""
     if chosen := sample.chosen.get("game"):
         return [chosen]
@@ -182,7 +167,7 @@ def _game_columns(sample: Sample, player: str, who: Ints) -> list[tuple[str, ...
         if (
             key
             and (sizes(game) > 1).mean() > 0.85
-            and values.within(game, who).max() + 1 > 0.97 * len(sample)
+            and sample.distinct(game, player) > 0.97
             and checks.one_per_game(sample.key(*date).tolist(), game.tolist())
             and not any((game == sample.runs(*other)).all() for other in found)
         ):
@@ -192,24 +177,20 @@ def _game_columns(sample: Sample, player: str, who: Ints) -> list[tuple[str, ...
 
 def _results(sample: Sample, game: Ints, taken: Sequence[str]) -> list[Columns]:
     """The columns that could decide a game. A finishing order that a score bears out is alone."""
-    if any(sample.chosen.get(field) for field in ("rank", "result", "score")):
+    if sample.has_chosen("rank", "result", "score"):
         return [{}]
     own = [h for h in sample.free if h not in taken and not sample.counts_rows(h)]
-    own = [h for h in own if (parts(game, sample.key(h)) > 1).mean() > 0.6]
+    own = [h for h in own if sample.varies(game, h)]
     results = [h for h in own if sample.mostly(h, outcome, 0.95)]
-    ranks = [h for h in own if h not in results and is_order(sample, h, game)]
-    scores = [
-        h for h in own if h in sample.numbers and h not in (*results, *ranks) and _may_score(h)
-    ]
-    called = [h for h in scores if set(SCORE_WORDS) & set(words(h))]
-    called = [h for h in called if not OPPONENT_WORDS & set(words(h))]
+    ranks = [h for h in own if h not in results and sample.is_order(game, h)]
+    scores = _may_score(sample, [h for h in own if h not in (*results, *ranks)])
+    called = [h for h in scores if mentions(h, SCORE_WORDS) and not mentions(h, OPPONENT_WORDS)]
     scores = (called or scores)[:_MOST_NUMBERS]
     found = [(f, h) for f, each in (("rank", ranks), ("result", results)) for h in each]
     for field, header in found:
         order = sample.values(header, field)
         for score in scores if len(sample) > 5 else ():
-            agreement = sample.agreement(order, sample.values(score), game)
-            if agreement == 1:
+            if sample.agreement(order, sample.values(score), game) == 1:
                 return [{field: (header,), "score": (score,)}]
             if field == "rank" and sample.agreement(order, -sample.values(score), game) == 1:
                 return [{field: (header,)}]
@@ -219,13 +200,3 @@ def _results(sample: Sample, game: Ints, taken: Sequence[str]) -> list[Columns]:
     found += [] if worded else [("score", header) for header in scores]
     found = found or [("result", h) for h in own if sample.is_marks(h) and h not in sample.numbers]
     return [{field: (header,)} for field, header in found]
-
-
-def parts(game: Ints, key: Ints) -> Ints:
-    """How many different keys each game has."""
-    return sizes(game[np.unique(values.within(game, key), return_index=True)[1]])
-
-
-def is_order(sample: Sample, header: str, game: Ints) -> bool:
-    places = [f"{place:g}" for place in sample.values(header, "rank")]
-    return checks.is_finishing_order(places, game.tolist())

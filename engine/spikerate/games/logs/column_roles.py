@@ -1,15 +1,15 @@
 """The shape of a log and the job of each column. Headers propose, and the cells must agree."""
 
 import itertools
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from spikerate.common.errors import ChoiceError, SpikerateError
-from spikerate.common.tables.checks import holds_dates, is_like_its_cells
-from spikerate.common.tables.columns import match_columns
+from spikerate.common.names import fold
+from spikerate.common.tables.checks import holds_dates
+from spikerate.common.tables.columns import as_options, match_columns
 from spikerate.common.tables.table import Table
 from spikerate.games.logs import cell_plans, doubts, header_plans
 from spikerate.games.logs.headers import FIELDS
@@ -136,12 +136,9 @@ def _by_cells(sample: Sample) -> tuple[list[Plan], bool]:
 
 def _games(sample: Sample, plan: Plan, *, strict: bool = False) -> Hashable:
     """Who beat whom in the first rows by this reading, or None if it makes little of them."""
-    columns = {"game": plan.columns.get("date", ())} if plan.shape == "row-per-player" else {}
-    columns |= {**plan.columns, "date": ()}
+    undated = _with_game(plan).but(date=()).settled()
     try:
-        games = games_from(
-            sample.table, Plan(plan.shape, columns).settled(), Conventions("dmy", "point")
-        )
+        games = games_from(sample.table, undated, Conventions("dmy", "point"))
     except ChoiceError as error:
         return str(error) if "--results" in str(error) else None
     except SpikerateError:
@@ -155,9 +152,8 @@ def _games(sample: Sample, plan: Plan, *, strict: bool = False) -> Hashable:
 
 
 def _has_no_header(sample: Sample, plan: Plan) -> bool:
-    names = plan.headers("player", "player1", "player2") or plan.headers("winner", "loser")
-    cells = [cell for header in names for cell in sample[header]]
-    return holds_dates(plan.headers("date")) or all(is_like_its_cells(h, cells) for h in names)
+    names = {fold(cell) for header in plan.sides() for cell in sample[header]}
+    return holds_dates(plan.headers("date")) or names >= set(map(fold, plan.sides()))
 
 
 def _difference(plans: Sequence[Plan]) -> str:
@@ -179,11 +175,10 @@ def _difference(plans: Sequence[Plan]) -> str:
     return ""
 
 
+def _with_game(plan: Plan) -> Plan:
+    return plan.but(game=plan.key()) if plan.shape == "row-per-player" else plan
+
+
 def _options(plan: Plan) -> str:
-    columns = {f: own for f, own in plan.columns.items() if f not in ("date", "time", "flag")}
-    if plan.shape == "row-per-player" and "game" not in columns:
-        columns["game"] = plan.columns["date"]
-    pairs = (f"{field}={header}" for field, own in columns.items() for header in own or [""])
-    return " ".join(
-        f"--column {p}" if re.fullmatch(r"[\w=.-]+", p) else f'--column "{p}"' for p in pairs
-    )
+    own = {f: h for f, h in _with_game(plan).columns.items() if f not in ("date", "time", "flag")}
+    return as_options((field, header) for field in own for header in own[field] or [""])

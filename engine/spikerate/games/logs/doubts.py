@@ -8,13 +8,12 @@ import numpy as np
 
 from spikerate.common.arrays import Ints
 from spikerate.common.tables import checks, vocabulary
-from spikerate.common.tables.columns import simplified
 from spikerate.common.tables.outcomes import DRAWN
-from spikerate.common.tables.vocabulary import OPPONENT_WORDS, PERSON_WORDS, words
+from spikerate.common.tables.vocabulary import OPPONENT_WORDS, PERSON_WORDS, mentions, words
 from spikerate.common.words import listed
 from spikerate.games.logs import headers, values
-from spikerate.games.logs.cell_plans import is_order, parts, sizes
-from spikerate.games.logs.sample import Sample
+from spikerate.games.logs.headers import NOT_PLAYERS
+from spikerate.games.logs.sample import Sample, parts, sizes
 from spikerate.games.logs.shapes import Plan
 
 _NO_NAMES = {"for", "against", "scored", "conceded", "home", "away", "us", "them", *OPPONENT_WORDS}
@@ -34,26 +33,25 @@ def completed(sample: Sample, plan: Plan) -> list[Plan]:
         turned = sample.table.headers.index(one[0]) > sample.table.headers.index(other[0])
         by_line = "score1" not in plan.columns and sample.mostly(header, values.scores)
         if turned and by_line and "player1" not in sample.chosen and "white" not in words(one[0]):
-            return [_with(plan, player1=other, player2=one), plan]
+            return [plan.but(player1=other, player2=one), plan]
         if "team1" not in sample.chosen and (teams := _team_names(sample, plan, header)):
-            plan = _with(plan, team1=(teams[turned],), team2=(teams[not turned],))
+            plan = plan.but(team1=(teams[turned],), team2=(teams[not turned],))
     return [plan] if "game" in sample.chosen else _with_repeats(sample, plan)
 
 
 def doubt(sample: Sample, plan: Plan) -> str | None:
     """Why the cells do not bear a reading out. What the user chose is not doubted."""
-    chosen = {header for own in sample.chosen.values() for header in own}
     if plan.shape == "column-per-player":
-        return None if chosen & set(plan.headers("rank", "score")) else _not_names(sample, plan)
-    sides = _sides(plan)
+        return _not_names(sample, plan)
     if plan.shape == "row-per-player":
         return _not_games(sample, plan)
-    if chosen >= set(sides):
+    sides = plan.sides()
+    if sample.taken >= set(sides):
         return None
     shown = listed(repr(header[:40]) for header in sides[:4])
     if plan.shape == "column-per-seat" and len(plan.headers("rank", "score")) % len(sides):
         return f"Only some of {shown} have a result. For two teams, name player1 and player2."
-    called_people = all({"id", *PERSON_WORDS} & set(words(header)) for header in sides)
+    called_people = all(mentions(header, {"id", *PERSON_WORDS}) for header in sides)
     cells = [cell for header in sides for cell in sample.filled(header)]
     if checks.holds_small_numbers(cells) and not called_people:
         level = sample.overlap(sides[0], sides[1:]) > 0
@@ -68,7 +66,7 @@ def doubt(sample: Sample, plan: Plan) -> str | None:
     if len(sample.table.headers) == len(plan.headers()):
         return None
     for pool in sample.pools:
-        others = [h for h in pool if h not in plan.headers() and not _has_a_job(h)]
+        others = [h for h in pool if h not in plan.headers() and not mentions(h, NOT_PLAYERS)]
         if sides[-1] in pool and sides[0] not in pool and others:
             return f"{sides[-1][:40]!r} holds the names of {others[0][:40]!r}, not of {sides[0][:40]!r}."
         if others and set(pool) & set(sides):
@@ -80,30 +78,13 @@ def doubt(sample: Sample, plan: Plan) -> str | None:
 
 def _team_names(sample: Sample, plan: Plan, winner: str) -> tuple[str, ...]:
     """The columns that name the two line-ups, where the winner is given by such a name."""
-    if sample.overlap(winner, _sides(plan)) < 0.5 and winner in sample.texts:
+    if sample.overlap(winner, plan.sides()) < 0.5 and winner in sample.texts:
         unused = [header for header in sample.texts if header not in plan.headers()]
         for one, other in itertools.combinations(unused, 2):
             shared = checks.share_names(sample[one], sample[other])
             if shared and sample.overlap(winner, (one, other)) > 0.85:
                 return one, other
     return ()
-
-
-def _opponents(sample: Sample) -> list[str]:
-    called = [h for h in sample.free if simplified(h) in vocabulary.OPPONENT]
-    return [header for header in called if header in sample.texts]
-
-
-def _has_a_job(header: str) -> bool:
-    return bool(headers.NOT_PLAYERS & set(words(header)))
-
-
-def _sides(plan: Plan) -> list[str]:
-    return plan.headers("player1", "player2", "player") or plan.headers("winner", "loser")
-
-
-def _with(plan: Plan, **columns: tuple[str, ...]) -> Plan:
-    return Plan(plan.shape, {**plan.columns, **columns})
 
 
 def _without_odd_columns(sample: Sample, plan: Plan) -> list[Plan]:
@@ -118,18 +99,22 @@ def _without_odd_columns(sample: Sample, plan: Plan) -> list[Plan]:
         usual = [
             h for h in own if 2 * sum(sample.alike_in_size((h, o)) for o in own[:9]) > len(own[:9])
         ]
-    return [_with(plan, score=tuple(usual)), plan] if 1 < len(usual) < len(own) else [plan]
+    return [plan.but(score=tuple(usual)), plan] if 1 < len(usual) < len(own) else [plan]
 
 
 def _not_names(sample: Sample, plan: Plan) -> str | None:
     """Bare headers are players only where nothing else in the file could be."""
     own = plan.headers("rank", "score")
-    if opponents := _opponents(sample):
+    if sample.taken & set(own):
+        return None
+    if opponents := sample.opponents:
         return f"{opponents[0][:40]!r} names one side of each game, but no column names the other."
     unnamed = any(set(words(headers.owner(header))) <= _NO_NAMES for header in own)
     if not unnamed and all(headers.owner(header) != header for header in own):
         return None
-    texts = [h for h in sample.texts if not _has_a_job(h) and len(set(sample.filled(h))) > 1]
+    texts = [
+        h for h in sample.texts if not mentions(h, NOT_PLAYERS) and len(set(sample.filled(h))) > 1
+    ]
     unlike = texts or any(map(sample.is_sorted, own)) or not sample.alike_in_size(own)
     if not unnamed and ("rank" in plan.columns or not unlike):
         return None
@@ -137,10 +122,9 @@ def _not_names(sample: Sample, plan: Plan) -> str | None:
 
 
 def _not_games(sample: Sample, plan: Plan) -> str | None:
-    [player, *_] = plan.columns["player"]
-    key = plan.headers("game") or plan.headers("date")
+    key, player = plan.key(), plan.columns["player"][0]
     game, who = sample.key(*key), sample.key(player)
-    repeats = values.within(game, who).max(initial=0) + 1 < 0.9 * len(sample)
+    repeats = sample.distinct(game, player) < 0.9
     if not sample.chosen.get("game"):
         if "game" not in plan.columns and repeats:
             return "Players recur within a date, and no header names the game."
@@ -157,7 +141,7 @@ def _not_games(sample: Sample, plan: Plan) -> str | None:
         unnamed = (player,) != sample.named.get("player") and len(sample) > 3
         if unnamed and (np.diff(values.within(dated, who)) == 0).mean() > 0.3:
             return f"{player[:40]!r} repeats within a game, as a team does and a player does not."
-        for header in (h for h in _opponents(sample) if h not in key):
+        for header in (h for h in sample.opponents if h not in key):
             own = sample[(plan.headers("team") or [player])[0]]
             sides = {*zip(dated.tolist(), own, strict=True)}
             met = [side in sides for side in zip(dated.tolist(), sample[header], strict=True)]
@@ -168,7 +152,7 @@ def _not_games(sample: Sample, plan: Plan) -> str | None:
         if not sample.mostly(rank, values.value_of("rank"), 0.4):
             return f"{rank[:40]!r} holds no finishing order."
         standing = len(sample) > 3 * (who.max() + 1) and (parts(who, sample.key(rank)) == 1).all()
-        if standing and not is_order(sample, rank, sample.runs(*key)):
+        if standing and not sample.is_order(sample.runs(*key), rank):
             return f"Each player always has the same {rank[:40]!r}, so it is no finishing order."
     return None
 
@@ -177,26 +161,23 @@ def _with_games(sample: Sample, plan: Plan) -> Plan:
     """A round may have several tables, and a number may start again in each season."""
     if "game" in sample.chosen:
         return plan
-    key = plan.headers("game") or plan.headers("date")
-    who = sample.key(*plan.columns["player"])
+    key, player = plan.key(), plan.columns["player"][0]
     dated = sample.key(*key, *plan.headers("date"))
-    recur = values.within(dated, who).max(initial=0) + 1 < 0.9 * len(sample)
-    [player, *_] = plan.columns["player"]
-    for header in _opponents(sample) if "game" not in plan.columns else ():
+    recur = sample.distinct(dated, player) < 0.9
+    for header in sample.opponents if "game" not in plan.columns else ():
         rows = {*zip(dated.tolist(), sample[player], sample[header], strict=True)}
         if sum((day, other, own) in rows for day, own, other in rows) > 0.8 * len(rows):
-            return _with(plan, game=(*key, player, header))
+            return plan.but(game=(*key, player, header))
     for header in (*_unused(sample, plan), *plan.headers("time")):
         split = sample.key(*key, header)
         if split.max(initial=0) <= dated.max(initial=0) or (sizes(split) > 1).mean() < 0.9:
             continue
-        if values.within(split, who).max() + 1 < 0.97 * len(sample):
+        if sample.distinct(split, player) < 0.97 or not sample.varies(split, _result(plan)):
             continue
-        ranked = any(is_order(sample, rank, split) for rank in plan.headers("rank"))
-        varies = (parts(split, sample.key(_result(plan))) > 1).mean() > 0.6
+        ranked = any(sample.is_order(split, rank) for rank in plan.headers("rank"))
         together = sample.runs(*key, header).max() == split.max()
-        if varies and (ranked or (recur and together) or _TABLE_WORDS & set(words(header))):
-            return _with(plan, game=(*key, header))
+        if ranked or (recur and together) or mentions(header, _TABLE_WORDS):
+            return plan.but(game=(*key, header))
     return plan
 
 
@@ -204,7 +185,7 @@ def _with_teams(sample: Sample, plan: Plan) -> list[Plan]:
     """A column that parts each game evenly holds teams if each part has one result."""
     if "team" in plan.columns or "team" in sample.chosen:
         return [plan]
-    key = plan.headers("game") or plan.headers("date")
+    key = plan.key()
     game = sample.runs(*key, *plan.headers("date"))
     for header in _unused(sample, plan):
         team = values.within(game, sample.key(header))
@@ -213,10 +194,10 @@ def _with_teams(sample: Sample, plan: Plan) -> list[Plan]:
         if not len(even) or even.mean() < 0.8:
             continue
         if (parts(team, sample.key(_result(plan))) == 1).mean() > 0.95:
-            return [_with(plan, team=(header,))]
+            return [plan.but(team=(header,))]
         if not plan.headers("rank", "result"):
-            tables = _with(plan, game=(*key, header), team=())
-            return [_with(plan, team=(header,)), _with(plan, team=()), tables]
+            tables = plan.but(game=(*key, header), team=())
+            return [plan.but(team=(header,)), plan.but(team=()), tables]
     return [plan]
 
 
@@ -230,7 +211,7 @@ def _unused(sample: Sample, plan: Plan) -> list[str]:
 
 def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
     """A game may have a row from each side, or one for each of its rounds."""
-    sides = _sides(plan)
+    sides = plan.sides()
     one, other = sample[sides[0]], sample[sides[-1]]
     pair = values.numbered(
         np.array(["\0".join(sorted(p)) for p in zip(one, other, strict=True)], object)
@@ -241,22 +222,20 @@ def _with_repeats(sample: Sample, plan: Plan) -> list[Plan]:
         result = sample.key(*sides, *plan.headers("winner", "loser", "score1", "score2"))
         if (parts(game, pair) == 1).all() and not _is_title(sample, ids):
             if _mirrored(sample, plan, game) and sizes(game).max() == 2 and _by_side(plan):
-                return [_with(plan, game=(*ids, *sides))]
-            per_game = any({"game", "map"} & set(words(header)) for header in ids)
+                return [plan.but(game=(*ids, *sides))]
+            per_game = any(mentions(header, ("game", "map")) for header in ids)
             if (parts(game, result) == 1).all() and (dated or per_game):
                 unused = [h for h in _unused(sample, plan) if h not in ids]
                 differing = [h for h in unused if (parts(game, sample.key(h)) > 1).any()]
                 if per_game:
-                    return [_with(plan, game=ids)]
-                if not any({"map", "set", "leg", "frame"} & set(words(h)) for h in differing):
-                    return [_with(plan, game=ids), _with(plan, game=())]
+                    return [plan.but(game=ids)]
+                if not any(mentions(h, ("map", "set", "leg", "frame")) for h in differing):
+                    return [plan.but(game=ids), plan.but(game=())]
     if _by_side(plan) and _mirrored(sample, plan, sample.key(*plan.headers("date"))):
-        merged = _with(plan, game=(*plan.headers("date"), *sides))
-        return (
-            [merged] if OPPONENT_WORDS & set(words(sides[-1])) else [merged, _with(plan, game=())]
-        )
+        merged = plan.but(game=(*plan.headers("date"), *sides))
+        return [merged] if mentions(sides[-1], OPPONENT_WORDS) else [merged, plan.but(game=())]
     if ids and any(a == b and a in DRAWN for a, b in zip(one, other, strict=True)):
-        return [_with(plan, game=ids)]
+        return [plan.but(game=ids)]
     return [plan]
 
 
@@ -267,14 +246,14 @@ def _is_title(sample: Sample, ids: tuple[str, ...]) -> bool:
 def _by_side(plan: Plan) -> bool:
     """Whether the first column could be whoever wrote the row, and not the host or the winner."""
     return plan.shape == "duels" and not any(
-        all(vocabulary.marked(_sides(plan), markers)[0])
+        all(vocabulary.marked(plan.sides(), markers)[0])
         for markers in (*vocabulary.NAMED_SIDES[:4], *vocabulary.COUNTED_SIDES)
     )
 
 
 def _mirrored(sample: Sample, plan: Plan, key: Ints) -> bool:
     """Whether nearly every opponent who has rows of their own has one for the same game."""
-    sides = _sides(plan)
+    sides = plan.sides()
     results = zip(
         *(sample[h] for h in plan.headers("score1", "score2", "winner", "loser")), strict=True
     )

@@ -7,16 +7,22 @@ from spikerate.common.tables.cells import flag, name_separator
 from spikerate.common.tables.checks import share_names
 from spikerate.common.tables.columns import simplified
 from spikerate.common.tables.outcomes import outcome
-from spikerate.common.tables.vocabulary import RANK_WORDS, SCORE_WORDS, WINNER_LOSER, words
+from spikerate.common.tables.vocabulary import (
+    RANK_WORDS,
+    SCORE_WORDS,
+    WINNER_LOSER,
+    mentions,
+    words,
+)
 from spikerate.games.logs import headers, values
 from spikerate.games.logs.sample import Sample
 from spikerate.games.logs.shapes import Columns
 
 
 def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
-    chosen, named, free, common = sample.chosen, sample.named, sample.free, sample.common
+    chosen, named, free = sample.chosen, sample.named, sample.free
     if any(len(chosen.get(field, ())) > 1 for field in ("player", "rank", "score")):
-        yield "column-per-seat" if chosen.get("player") else "column-per-player", common
+        yield "column-per-seat" if chosen.get("player") else "column-per-player", {}
         return
 
     long = _row_per_player(sample)
@@ -32,41 +38,32 @@ def proposals(sample: Sample) -> Iterator[tuple[str, Columns]]:
         results = {"rank": headers.numbered(free, RANK_WORDS)}
         results["score"] = headers.numbered(free, SCORE_WORDS)
         if any(results.values()):
-            yield "column-per-seat", {**common, **results, "player": seats}
+            yield "column-per-seat", {**results, "player": seats}
         players = (), ()  # nothing says who of them played together
-    if all(players) or any(chosen.get(f) for f in ("player1", "player2", "team1", "team2")):
+    if all(players) or sample.has_chosen("player1", "player2", "team1", "team2"):
         duel = {"player1": players[0], "player2": players[1]}
         duel |= {f"score{n}": scores[n - 1] or named.get(f"score{n}", ()) for n in (1, 2)}
-        if not all({**duel, **chosen}[field] for field in ("score1", "score2")):
-            lines = [h for h in named.get("score", ()) if sample.mostly(h, values.scores)]
-            won = [h for h in free if WINNER_LOSER[0] & set(words(h)) and sample.mostly(h, outcome)]
-            duel["winner"] = (
-                named.get("winner")
-                or named.get("result")
-                or tuple(lines + won)[:1]
-                or _sets(sample)
-            )
-        else:
-            duel["winner"] = named.get("winner", ())
-        yield "duels", common | duel
+        scored = all({**duel, **chosen}[field] for field in ("score1", "score2"))
+        duel["winner"] = named.get("winner") or (() if scored else _verdict(sample))
+        yield "duels", duel
 
     players, scores = vocabulary.marked(free, WINNER_LOSER)
     people = [[h for h in side if not sample.mostly(h, _yes_or_no)] for side in players]
     if not all(people):
         people = _winner_and_loser(sample)
-    if all(people) or chosen.get("loser") or chosen.get("winner"):
+    if all(people) or sample.has_chosen("loser", "winner"):
         sides = {"winner": tuple(people[0]), "loser": tuple(people[1])}
         if all(scores):
             sides |= {"score1": scores[0], "score2": scores[1]}
-        yield "winner-loser", common | sides | {"draw": named.get("draw", ())}
+        yield "winner-loser", sides | {"draw": named.get("draw", ())}
     if len(places := headers.places(free)) > 1:
-        yield "column-per-seat", {**common, "player": places}
+        yield "column-per-seat", {"player": places}
     if "player" not in named and (own := _column_per_player(sample)):
-        yield "column-per-player", {**common, **own}
+        yield "column-per-player", own
     if not grouped:
         yield "row-per-player", long
-    if chosen.get("score1") or chosen.get("score2"):
-        yield "duels", common
+    if sample.has_chosen("score1", "score2"):
+        yield "duels", {}
 
 
 def _against(sample: Sample) -> vocabulary.Sides:
@@ -79,15 +76,20 @@ def _against(sample: Sample) -> vocabulary.Sides:
     return (), ()
 
 
-def _sets(sample: Sample) -> tuple[str, ...]:
-    own = headers.numbered(sample.free, ("set", "game", "leg"))
-    return own if own and sample.mostly(own[0], values.scores) else ()
+def _verdict(sample: Sample) -> tuple[str, ...]:
+    """A result, both scores in a cell, a column such as `home_won`, or else one for each set."""
+    lines = [h for h in sample.named.get("score", ()) if sample.mostly(h, values.scores)]
+    won = [h for h in sample.free if mentions(h, WINNER_LOSER[0]) and sample.mostly(h, outcome)]
+    if found := (*sample.named.get("result", ()), *lines, *won):
+        return found[:1]
+    sets = headers.numbered(sample.free, ("set", "game", "leg"))
+    return sets if sets and sample.mostly(sets[0], values.scores) else ()
 
 
 def _winner_and_loser(sample: Sample) -> list[list[str]]:
     """Two headers that differ only in that, such as `map_winner` and `map_loser`."""
     won, lost = (
-        {tuple(w for w in words(h) if w not in own): h for h in sample.free if own & set(words(h))}
+        {tuple(w for w in words(h) if w not in own): h for h in sample.free if mentions(h, own)}
         for own in WINNER_LOSER
     )
     pairs = ([[won[rest]], [lost[rest]]] for rest in won if rest in lost)
@@ -105,7 +107,7 @@ def _row_per_player(sample: Sample) -> Columns:
         columns["player"] = line_ups[:1] or columns.pop("team", ())
     results = (*columns.pop("result", ()), *named.get("winner", ()))
     outcomes = [h for h in results if sample.mostly(h, outcome, share=0.9)]
-    if chosen.get("rank") or chosen.get("result") or chosen.get("score"):
+    if sample.has_chosen("rank", "result", "score"):
         return columns
     for header in named.get("rank", ()):
         if sample.mostly(header, values.value_of("rank"), share=0.4) and not (
@@ -117,7 +119,7 @@ def _row_per_player(sample: Sample) -> Columns:
     if outcomes:
         return columns | {"result": (outcomes[0],)}
     if "score" not in named and "rank" not in chosen and "rank" not in columns:
-        timed = (h for h in sample.free if {"time", "result"} & set(words(h)))
+        timed = (h for h in sample.free if mentions(h, ("time", "result")))
         columns["rank"] = tuple([h for h in timed if sample.mostly(h, values.seconds)][:1])
         columns["result"] = tuple(h for h in results if sample.is_marks(h))[:1]
     return columns
@@ -132,7 +134,7 @@ def _contradicts(sample: Sample, rank: str, result: str, columns: Columns) -> bo
 def _column_per_player(sample: Sample) -> Columns:
     numeric = [header for header in sample.free if sample.mostly(header, values.value_of("rank"))]
     for field, kinds in (("rank", RANK_WORDS), ("score", SCORE_WORDS)):
-        own = [h for h in sample.free if set(kinds) & set(words(h)) and headers.owner(h) != h]
+        own = [h for h in sample.free if mentions(h, kinds) and headers.owner(h) != h]
         own = [h for h in own if _could_be_a_name(headers.owner(h))]
         if len(set(own) & set(numeric)) > 1 and not sample.pools:
             return {field: tuple(own)}
@@ -151,5 +153,4 @@ def _yes_or_no(cell: str) -> bool:
 
 
 def _could_be_a_name(header: str) -> bool:
-    own = words(header)
-    return any(map(str.isalpha, own)) and not headers.NOT_PLAYERS & set(own)
+    return any(map(str.isalpha, words(header))) and not mentions(header, headers.NOT_PLAYERS)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.tables import checks
@@ -13,7 +14,7 @@ from spikerate.common.tables.cells import MISSING, name_separator, split_names
 from spikerate.common.tables.columns import match_columns, simplified
 from spikerate.common.tables.outcomes import DRAWN, FORFEIT_MARK, outcome, points
 from spikerate.common.tables.table import Table
-from spikerate.common.tables.vocabulary import DATE_WORDS, REMARKS, words
+from spikerate.common.tables.vocabulary import DATE_WORDS, OPPONENT, REMARKS, mentions, words
 from spikerate.games.logs import headers, values
 from spikerate.games.logs.shapes import Columns
 
@@ -34,8 +35,8 @@ class Sample:
         self.whole, self.chosen = table, chosen
         self.table = replace(table, columns={h: own[:_ROWS] for h, own in table.columns.items()})
         self._cells: dict[str, list[str]] = {}
-        taken = {header for own in chosen.values() for header in own}
-        self.free = [header for header in table.headers if header not in taken]
+        self.taken = {header for own in chosen.values() for header in own}
+        self.free = [header for header in table.headers if header not in self.taken]
         found = match_columns(self.free, headers.FIELDS, dict.fromkeys(chosen, ""))
         self.named: dict[str, tuple[str, ...]] = {f: (header,) for f, header in found.items()}
         self.common = {"flag": self.named.get("flag", ())}
@@ -52,6 +53,9 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    def has_chosen(self, *fields: str) -> bool:
+        return any(map(self.chosen.get, fields))
 
     def filled(self, header: str) -> list[str]:
         """Enough cells to judge by, from further down if the first rows are empty."""
@@ -85,6 +89,19 @@ class Sample:
         """How often two results order neighbouring rows of a game alike, where neither ties."""
         signs = np.sign(np.diff(one) * np.diff(other))[np.diff(game) == 0]
         return float((signs > 0).sum() / max((np.abs(signs) == 1).sum(), 1))
+
+    def distinct(self, game: Ints, header: str) -> float:
+        """The share of rows whose cell is new to its game, as a player's name is."""
+        return float(values.within(game, self.key(header)).max(initial=0) + 1) / len(self)
+
+    def varies(self, game: Ints, header: str) -> bool:
+        """Within most games, as a result does."""
+        return bool((parts(game, self.key(header)) > 1).mean() > 0.6)
+
+    def is_order(self, game: Ints, header: str) -> bool:
+        """Whether most games have a first place, and none beyond their number of rows."""
+        places = pd.Series(self.values(header, "rank")).groupby(game)
+        return bool(((places.min() // 1 == 1) & (places.max() <= places.size())).mean() >= 0.8)
 
     def counts_rows(self, header: str) -> bool:
         steps = np.diff(self.values(header))
@@ -126,6 +143,10 @@ class Sample:
         """The columns that may hold names."""
         found = (h for h in self.free if h not in self.numbers and self._holds_words(h))
         return list(itertools.islice(found, _COLUMNS_OF_NAMES))
+
+    @cached_property
+    def opponents(self) -> list[str]:
+        return [header for header in self.texts if simplified(header) in OPPONENT]
 
     def names(self, header: str) -> set[str]:
         cells = set(self[header]) - MISSING - DRAWN
@@ -176,8 +197,8 @@ class Sample:
         named = self.named.get("date", ())
         if named and simplified(named[0]) in ("date", "gamedate"):
             return named
-        free = [header for header in self.free if not _BIRTH_WORDS & set(words(header))]
-        hinted = [h for h in free if "date" in simplified(h) or DATE_WORDS & set(words(h))]
+        free = [header for header in self.free if not mentions(header, _BIRTH_WORDS)]
+        hinted = [h for h in free if "date" in simplified(h) or mentions(h, DATE_WORDS)]
         hinted.sort(key=lambda header: "date" not in words(header))
         for header in (*named, *hinted, *free):
             # A bare number is a date only under a header that says so: a time may be in milliseconds.
@@ -196,12 +217,10 @@ class Sample:
                 own, beside = set(words(header)), abs(order.index(header) - order.index(date)) == 1
                 if (beside or own & _CLOCK_WORDS) and not own & _LENGTH_WORDS:
                     timed = self.mostly(header, lambda c: not points(c) and values.clock(c), 0.9)
-                    if timed and ("player" not in self.named or not self._differs_in_games(header)):
+                    of_runners = timed and "player" in self.named
+                    if timed and not (of_runners and self.runs(header).max() > 0.7 * len(self)):
                         return (header,)
         return ()
-
-    def _differs_in_games(self, header: str) -> bool:
-        return bool(self.runs(header).max() > 0.7 * len(self))
 
     def _forfeit(self) -> tuple[str, ...]:
         """A column of that name, or else one of remarks or scores that tells of a forfeit."""
@@ -213,3 +232,12 @@ class Sample:
             and FORFEIT_MARK.search("\n".join(self.whole.encoded(header)[1][:50_000].to_pylist()))
         )
         return self.named.get("forfeit") or tuple(itertools.islice(told, 1))
+
+
+def sizes(key: Ints) -> Ints:
+    return np.bincount(values.numbered(key))
+
+
+def parts(game: Ints, key: Ints) -> Ints:
+    """How many different keys each game has."""
+    return sizes(game[np.unique(values.within(game, key), return_index=True)[1]])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from spikerate.common.tables.columns import some_headers
 from spikerate.common.tables.table import Tab, tab_sentences
 from spikerate.common.words import counted
 
@@ -20,17 +21,11 @@ class Shape(NamedTuple):
 
 
 _ANY = ("date", "time", "forfeit", "flag")
-_TWO_SIDES = (
-    "player1",
-    "player2",
-    "score1",
-    "score2",
-    "winner",
-    "loser",
-    "team1",
-    "team2",
-    "game",
-    *_ANY,
+_DUELS = Shape(
+    "a row per duel",
+    ("player1", "player2", "score1", "score2", "winner", "loser", "team1", "team2", "game", *_ANY),
+    (("player1",), ("player2",), ("score1", "winner", "loser"), ("score2", "winner", "loser")),
+    "date,player1,player2,score1,score2\n2025-03-01,Ann,Bo,3,1\n2025-03-08,Bo,Cy,2,2\n",
 )
 SHAPES = {
     "row-per-player": Shape(
@@ -40,17 +35,10 @@ SHAPES = {
         "game,date,player,rank\n1,2025-03-01,Ann,1\n1,2025-03-01,Bo,2\n1,2025-03-01,Cy,3\n"
         "2,2025-03-08,Cy,1\n2,2025-03-08,Ann,2\n",
     ),
-    "duels": Shape(
-        "a row per duel",
-        _TWO_SIDES,
-        (("player1",), ("player2",), ("score1", "winner", "loser"), ("score2", "winner", "loser")),
-        "date,player1,player2,score1,score2\n2025-03-01,Ann,Bo,3,1\n2025-03-08,Bo,Cy,2,2\n",
-    ),
-    "teams": Shape(
-        "a row per team game",
-        _TWO_SIDES,
-        (("player1",), ("player2",), ("score1", "winner", "loser"), ("score2", "winner", "loser")),
-        "date,team1_player1,team1_player2,team2_player1,team2_player2,score1,score2\n"
+    "duels": _DUELS,
+    "teams": _DUELS._replace(
+        label="a row per team game",
+        template="date,team1_player1,team1_player2,team2_player1,team2_player2,score1,score2\n"
         "2025-03-01,Ann,Bo,Cy,Dee,10,7\n2025-03-08,Ann,Cy,Bo,Dee,4,10\n",
     ),
     "winner-loser": Shape(
@@ -97,8 +85,19 @@ class Plan(NamedTuple):
         """Those of some fields, or of all."""
         return [h for field in fields or self.columns for h in self.columns.get(field, ())]
 
+    def sides(self) -> list[str]:
+        """The headers of those who played."""
+        return self.headers("player", "player1", "player2") or self.headers("winner", "loser")
+
+    def key(self) -> tuple[str, ...]:
+        """With a row per player, the headers that tell its games apart."""
+        return tuple(self.headers("game") or self.headers("date"))
+
+    def but(self, **columns: tuple[str, ...]) -> "Plan":
+        return Plan(self.shape, {**self.columns, **columns})
+
     def described(self) -> str:
-        return "; ".join(f"{field} = {_some(own)}" for field, own in self.columns.items())
+        return "; ".join(f"{field} = {some_headers(own)}" for field, own in self.columns.items())
 
 
 class Conventions(NamedTuple):
@@ -135,7 +134,7 @@ class Reading(NamedTuple):
             f"Read {counted(games, 'game')} from {SHAPES[self.shape].label}, "
             f"with {counted(players, 'player')}.",
             *tab_sentences(self.sheets),
-            f"Columns used: {used}. Unused: {_some(self.unused) or 'none'}.",
+            f"Columns used: {used}. Unused: {some_headers(self.unused) or 'none'}.",
             f"{_ORDERS[self.order]} {wins}",
             *self.notes,
         ]
@@ -152,8 +151,3 @@ _WINS = {
     "rank": "A low rank wins.",
     "named": "The file says who won.",
 }
-
-
-def _some(headers: tuple[str, ...], most: int = 30) -> str:
-    more = f" and {len(headers) - most} more" if len(headers) > most else ""
-    return ", ".join(header[:40] for header in headers[:most]) + more

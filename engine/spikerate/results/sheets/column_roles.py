@@ -11,13 +11,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.tables.checks import mostly
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.vocabulary import words
-from spikerate.results.sheets.proposal import (
-    RESULT,
-    VETOED,
-    Proposal,
-    is_kind,
-    question,
-)
+from spikerate.results.sheets.proposal import RESULT, VETOED, Proposal, is_kind
 from spikerate.results.sheets.result_columns import find_result
 from spikerate.results.sheets.team_columns import find_teams
 
@@ -43,32 +37,21 @@ def columns_of(table: Table, chosen: Mapping[str, str], team: str) -> dict[str, 
 
 
 def find_date(roles: Proposal) -> None:
-    doubtful = roles.guessed("date") and not roles.guessed("date", "date")
-    with roles.doubting(["date"] if doubtful else [], ["date"]):
-        if roles.open("date") and (dates := roles.spare("date")):
-            dates = [h for h in dates if "date" in words(h)] or dates
-            if dates[1:]:
-                raise question("the date", [{"date": header} for header in dates])
-            roles.columns["date"] = dates[0]
+    if roles.lacks("date", "date"):
+        dates = roles.spare("date")
+        roles.settle("date", [h for h in dates if "date" in words(h)] or dates, "the date")
     if "date" not in roles.columns:
         roles.columns.pop("time", None)
     elif roles.open("time"):  # unlike its start, the length of a match is seldom a round number
         times = [h for h in roles.spare("time") if mostly(roles.cells[h], _ROUND_TIME.search, 0.9)]
-        if len(times) == 1:
-            roles.columns["time"] = times[0]
+        roles.settle("time", times)
 
 
 def find_details(roles: Proposal) -> None:
-    columns = roles.columns
-    with roles.doubting(
-        ["map"] if roles.guessed("map") and not roles.guessed("map", "map") else [], ["map"]
-    ):
-        maps = [header for header in roles.spare("map") if VETOED.isdisjoint(words(header))]
-        if roles.open("map", "map1_score") and len(maps) == 1:
-            columns["map"] = maps[0]
-    kinds = [h for h in roles.spare("name") if mostly(roles.cells[h], is_kind)]
-    if roles.open("kind") and len(kinds) == 1:
-        columns["kind"] = kinds[0]
+    if roles.lacks("map", "map") and roles.open("map1_score"):
+        roles.settle("map", roles.spare("map", but=VETOED))
+    if roles.open("kind"):
+        roles.settle("kind", [h for h in roles.spare("name") if mostly(roles.cells[h], is_kind)])
     if roles.open("player", "round"):
         _find_player(roles)
 
@@ -86,5 +69,5 @@ def _find_player(roles: Proposal) -> None:
 
     if len(maps) <= 10 * len(set(maps)):
         for field, found in (("player", roles.spare("name")), ("agent", roles.spare("agent"))):
-            if roles.open(field) and len(found := list(filter(tells_apart, found))) == 1:
-                roles.columns[field] = found[0]
+            if roles.open(field):
+                roles.settle(field, list(filter(tells_apart, found)))

@@ -1,16 +1,16 @@
 """The columns that a sheet's headers propose, and the question to ask where cells leave doubt."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import combinations
 
 from spikerate.common.errors import ChoiceError
 from spikerate.common.names import fold
 from spikerate.common.tables import vocabulary
 from spikerate.common.tables.cells import flag
 from spikerate.common.tables.checks import filled
-from spikerate.common.tables.columns import match_columns, simplified
+from spikerate.common.tables.columns import as_options, match_columns, simplified
 from spikerate.common.tables.table import Table
-from spikerate.common.tables.vocabulary import words
+from spikerate.common.tables.vocabulary import mentions
 from spikerate.results.sheets.fields import FIELDS
 from spikerate.results.sheets.kinds import Kind, kind_of
 from spikerate.results.sheets.rows import is_scrim
@@ -30,14 +30,8 @@ _NEVER: dict[str, tuple[Kind, ...]] = {
 }
 """What a column cannot hold if it is that field, whatever its header says."""
 RESULT = ("score", "score1", "score2", "winner")
-THEIRS = {
-    *vocabulary.NAMED_SIDES[-1][1],
-    *vocabulary.OPPONENT_WORDS,
-    "against",
-    "lost",
-    "rl",
-    "ra",
-}
+_AGAINST = {"against", "lost", "rl", "ra"}
+THEIRS = vocabulary.NAMED_SIDES[-1][1] | vocabulary.OPPONENT_WORDS | _AGAINST
 VETOED = {"ban", "bans", "banned", "veto"}
 Pair = tuple[str, str]
 
@@ -46,7 +40,7 @@ class OpenColumnsError(ChoiceError):
     """Each of the `answers` is a choice of columns that settles it. The likeliest is first."""
 
     def __init__(self, cause: str, answers: Sequence[Mapping[str, str]], also: str = "") -> None:
-        offered = filter(None, (also, *map(_options, answers)))
+        offered = filter(None, (also, *(as_options(answer.items()) for answer in answers)))
         super().__init__(cause, f"Settle it with {' or with '.join(offered)}.")
         self.answers = answers
 
@@ -66,10 +60,8 @@ class Proposal:
             for field, header in match_columns(self.headers, FIELDS, chosen).items()
             if field in chosen or self.kinds[header] not in _NEVER.get(field, ())
         }
-        if self.guessed("kind"):
-            header = self.columns["kind"]
-            if not _tells_scrims(header, set(table.cells(header))):
-                del self.columns["kind"]
+        if self.guessed("kind") and not _tells_scrims(table, self.columns["kind"]):
+            del self.columns["kind"]
 
     def guessed(self, field: str, *kinds: Kind) -> bool:
         """Whether only its header gave the field a column, and one of these `kinds` if any."""
@@ -86,26 +78,34 @@ class Proposal:
     def open(self, *fields: str) -> bool:
         return not any(field in self.columns or field in self.chosen for field in fields)
 
-    def spare(self, *kinds: Kind) -> list[str]:
-        free = (header for header in self.headers if header not in self.columns.values())
+    def spare(self, *kinds: Kind, but: Iterable[str] = ()) -> list[str]:
+        """The columns of these kinds that have no field, `but` for those headed by such a word."""
+        free = (h for h in self.headers if h not in self.columns.values() and not mentions(h, but))
         return [h for h in free if not kinds or self.kinds[h] in kinds][:MOST_COMPARED]
+
+    def pairs(self, among: Collection[str], including: Iterable[str] = ()) -> list[Pair]:
+        """Each in the order of the file."""
+        pairs = combinations((header for header in self.headers if header in among), 2)
+        return [pair for pair in pairs if set(including) <= set(pair)]
 
     def headed(self, *names: str) -> str | None:
         return next((h for h in self.spare() if simplified(h) in map(simplified, names)), None)
 
-    @contextmanager
-    def doubting(self, fields: Sequence[str], instead: Sequence[str]) -> Iterator[None]:
-        """The fields give up their columns, and get them back unless one found `instead` is new."""
-        held = {field: self.columns.pop(field) for field in fields}
-        before = set(self.columns)
-        yield
-        if (set(self.columns) - before).isdisjoint(instead):
-            self.columns |= {f: h for f, h in held.items() if h not in self.columns.values()}
+    def settle(self, field: str, found: Sequence[str], what: str = "") -> None:
+        """The field goes to the one column `found`. Of several, the user is asked for `what`."""
+        if len(found) == 1:
+            self.columns[field] = found[0]
+        elif found and what:
+            raise question(what, [{field: header} for header in found])
+
+    def lacks(self, field: str, kind: Kind) -> bool:
+        """Whether it is open, or only its header speaks for a column of another kind."""
+        return field not in self.chosen and not self.guessed(field, kind)
 
 
 def names_opponents(header: str) -> bool:
     """Whether the sheet speaks for the team that is not in this column."""
-    return not (THEIRS | {"vs", "versus"}).isdisjoint(words(header))
+    return mentions(header, THEIRS | {"vs", "versus"})
 
 
 def as_fields(field: str, pair: Pair) -> dict[str, str]:
@@ -120,21 +120,12 @@ def all_flags(cells: Sequence[str]) -> bool:
     return all(flag(cell) is not None for cell in filled(cells))
 
 
-def _tells_scrims(header: str, cells: set[str]) -> bool:
+def _tells_scrims(table: Table, header: str) -> bool:
     """A column headed Type may as well hold the stage, or how a round ended."""
-    given = filled(cells - {header})
+    given = filled(set(table.cells(header)) - {header})
     if all_flags(given):
         return not given or "scrim" in simplified(header)
-    worded = [cell for cell in given if flag(cell) is None]
-    return any(is_scrim(cell) or fold(cell).startswith("official") for cell in worded)
-
-
-def _options(reading: Mapping[str, str]) -> str:
-    pairs = (f"{field}={header}" for field, header in reading.items())
-    return " ".join(
-        f"--column {pair}" if pair.replace("=", "_").isidentifier() else f'--column "{pair}"'
-        for pair in pairs
-    )
+    return any(is_scrim(cell) or fold(cell).startswith("official") for cell in given)
 
 
 def question(what: str, readings: Sequence[Mapping[str, str]]) -> OpenColumnsError:

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
-from itertools import combinations
 
 from spikerate.common.tables import vocabulary
 from spikerate.common.tables.cells import number
 from spikerate.common.tables.checks import filled
-from spikerate.common.tables.vocabulary import words
+from spikerate.common.tables.vocabulary import mentions, words
 from spikerate.results.sheets.kinds import scale_of, scale_of_cells
 from spikerate.results.sheets.proposal import (
     RESULT,
@@ -45,10 +43,8 @@ def find_result(roles: Proposal) -> None:
         doubtful.append("score")  # one of two, perhaps under the same header
         if columns.get("score2") == f"{columns['score']} 2" and roles.guessed("score2"):
             doubtful.append("score2")
-    with roles.doubting(list(dict.fromkeys(doubtful)), RESULT[:3]):
-        whole = "score" in columns or {"score1", "score2"} <= set(columns)
-        if roles.open("map1_score") and not whole:
-            _find_scores(roles)
+    held = {field: columns.pop(field) for field in dict.fromkeys(doubtful)}
+    columns |= _scores(roles) or held
     _find_listed_maps(roles)
     _follow_columns(roles)
     scored = not {"score", "score2", "map1_score"}.isdisjoint(columns)
@@ -56,9 +52,8 @@ def find_result(roles: Proposal) -> None:
         del columns["winner"]
     if roles.open(*RESULT) and not scored:
         verdicts = roles.spare("verdict")
-        if len(verdicts) == 1:
-            columns["winner"] = verdicts[0]
-        elif naming := verdicts or [h for h in roles.spare("name") if _names_a_side(roles, h)]:
+        roles.settle("winner", verdicts, "the winner")
+        if not verdicts and (naming := _naming_a_side(roles)):
             raise question("the winner", [{"winner": header} for header in naming])
 
 
@@ -75,34 +70,32 @@ def _follow_columns(roles: Proposal) -> None:
         roles.columns |= as_fields("team", (second, first))
 
 
-def _find_scores(roles: Proposal) -> None:
+def _scores(roles: Proposal) -> dict[str, str]:
+    """The columns that complete the score. Rounds go before maps, and named pairs before others."""
     given = {f: roles.columns[f] for f in ("score1", "score2") if f in roles.columns}
-    if "" in (roles.chosen.get("score1"), roles.chosen.get("score2")):
-        return
-    counts = [header for header in roles.spare("count") if _NO_SCORE.isdisjoint(words(header))]
-    pool = [header for header in roles.headers if header in counts or header in given.values()]
+    whole = "score" in roles.columns or len(given) == 2 or not roles.open("map1_score")
+    if whole or "" in (roles.chosen.get("score1"), roles.chosen.get("score2")):
+        return {}
+    counts = {*roles.spare("count", but=_NO_SCORE), *given.values()}
     ranked: dict[tuple[bool, bool], list[dict[str, str]]] = {}
-    for pair in (p for p in combinations(pool, 2) if set(given.values()) <= set(p)):
+    for pair in roles.pairs(counts, given.values()):
         sides = [_side_of(roles, header) for header in pair]
         named = set(sides) == {1, 2} or pair[1] == f"{pair[0]} 2"
         played = [both for both in _numbers(roles, pair) if both]
         if scale := scale_of(played, 0.5 if named else 0.75):
             for field, header in given.items():
                 sides = [int(field[-1]) if h == header else None for h in pair]
-            ways = _ways_round(roles, pair, sides, of_maps=scale == "maps")
-            ranked.setdefault((scale == "rounds", named), []).extend(
-                as_fields("score", way) for way in ways
-            )
+            for way in _ways_round(roles, pair, sides, of_maps=scale == "maps"):
+                ranked.setdefault((scale == "rounds", named), []).append(as_fields("score", way))
     lines = [] if given or not roles.open("score") else roles.spare("score")
     scales = {header: scale_of_cells(roles.cells[header]) for header in lines}
     for header, scale in scales.items():
         if scale == "maps" or (scale and list(scales.values()).count(scale) == 1):
             ranked.setdefault((scale == "rounds", scale == "maps"), []).append({"score": header})
-    found = next((ranked[rank] for rank in sorted(ranked, reverse=True) if ranked[rank]), [])
-    if len(found) == 1:
-        roles.columns |= found[0]
-    elif found and "winner" not in roles.columns:
+    found = ranked[max(ranked)] if ranked else []
+    if found[1:] and "winner" not in roles.columns:
         raise question("the scores, with team 1's first", found)
+    return found[0] if len(found) == 1 else {}
 
 
 def _numbers(roles: Proposal, pair: Pair) -> list[tuple[float, float] | None]:
@@ -115,13 +108,11 @@ def _side_of(roles: Proposal, header: str) -> int | None:
     """The team whose own header this one echoes, as Tore Heim does Heim."""
     teams = [roles.columns.get(field, "") for field in ("team1", "team2")]
     one, other = ({word[:4] for word in words(each)} for each in teams)
-    own = words(header)
-    stems = {word[:4] for word in own}
+    stems = {word[:4] for word in words(header)}
     first, second = bool(stems & one - other), bool(stems & other - one)
     if not teams[0] or names_opponents(teams[1]):
-        first = first or not _OURS.isdisjoint(own)
-        second = second or not THEIRS.isdisjoint(own)
-        first = first and not second  # such as Opponent rounds won
+        second = second or mentions(header, THEIRS)
+        first = (first or mentions(header, _OURS)) and not second  # such as Opponent rounds won
     return None if first == second else 1 if first else 2
 
 
@@ -145,9 +136,8 @@ def _ways_round(
         return [ways[2 in leaders]] if len(leaders) == 1 and not of_maps else []
     if sides[0] != sides[1]:
         return [ways[sides[0] == 2 or sides[1] == 1]]
-    for header in roles.spare("verdict"):
-        if (share := agreement(header)) in (0, 1) and len(roles.spare("verdict")) == 1:
-            return [ways[not share]]
+    if len(verdicts := roles.spare("verdict")) == 1 and (share := agreement(verdicts[0])) in (0, 1):
+        return [ways[not share]]
     if not {"team1", "team2"} <= set(roles.columns):
         return [pair] if "teams" in roles.columns else ways
     teams = [roles.headers.index(roles.columns[field]) for field in ("team1", "team2")]
@@ -155,7 +145,7 @@ def _ways_round(
     first, second = map(roles.headers.index, way)
     in_step = abs(first - second) == 1 or abs(first - teams[0]) == abs(second - teams[1])
     # A column that names one of the two teams is far likelier the winner than the loser.
-    losers = (agreement(h) == (way != pair) for h in roles.spare("name") if _names_a_side(roles, h))
+    losers = (agreement(h) == (way != pair) for h in _naming_a_side(roles))
     return [way] if in_step and not any(losers) else ways
 
 
@@ -168,8 +158,9 @@ def _winners(roles: Proposal, header: str) -> list[int | None]:
     return [listed_team(_with_teams(Row(0, zip(fields, r, strict=True))), "it") for r in rows]
 
 
-def _names_a_side(roles: Proposal, header: str) -> bool:
-    return sum(map(bool, _winners(roles, header))) > 0.8 * len(filled(roles.cells[header]))
+def _naming_a_side(roles: Proposal) -> list[str]:
+    named = {header: sum(map(bool, _winners(roles, header))) for header in roles.spare("name")}
+    return [h for h, count in named.items() if count > 0.8 * len(filled(roles.cells[h]))]
 
 
 def _find_listed_maps(roles: Proposal) -> None:
@@ -194,9 +185,7 @@ def _find_paired_maps(roles: Proposal) -> None:
         return
     if scale_of([both for pair in pairs for both in _numbers(roles, pair) if both]) == "rounds":
         winner = roles.columns.pop("winner", None)  # of the series, and not of its first map
-        ways = _ways_round(
-            roles, pairs[0], list(map(partial(_side_of, roles), pairs[0])), of_maps=False
-        )
+        ways = _ways_round(roles, pairs[0], [_side_of(roles, h) for h in pairs[0]], of_maps=False)
         roles.columns |= {"winner": winner} if winner else {}
         if len(ways) == 1:
             _list_maps(roles, [pair if ways[0] == pairs[0] else pair[::-1] for pair in pairs])
@@ -205,7 +194,7 @@ def _find_paired_maps(roles: Proposal) -> None:
 def _list_maps(roles: Proposal, scores: Sequence[tuple[str, ...]]) -> None:
     if roles.guessed("map"):
         del roles.columns["map"]
-    names = [header for header in roles.spare("map") if VETOED.isdisjoint(words(header))]
+    names = roles.spare("map", but=VETOED)
     for n, headers in enumerate(scores, 1):
         roles.columns |= zip((f"map{n}_score", f"map{n}_against"), headers, strict=False)
     if len(names) == sum(roles.kinds[headers[0]] != "empty" for headers in scores):

@@ -1,12 +1,10 @@
 """Which columns of a sheet name the teams."""
 
-from itertools import combinations
-
 from spikerate.common.names import fold
 from spikerate.common.tables import vocabulary
 from spikerate.common.tables.checks import filled, mostly, share_names
 from spikerate.common.tables.columns import missing_column
-from spikerate.common.tables.vocabulary import words
+from spikerate.common.tables.vocabulary import mentions, words
 from spikerate.common.words import listed
 from spikerate.results.identity.pro_scene import TAGS
 from spikerate.results.sheets.proposal import (
@@ -67,20 +65,18 @@ def _find_rivals(roles: Proposal) -> None:
     if "" in (roles.chosen.get("team1"), roles.chosen.get("team2")):
         return
     loose = {roles.columns[f]: f for f in ("map", "event", "stage") if roles.guessed(f, "name")}
-    names = [h for h in (*roles.spare("name"), *loose) if _NO_TEAM.isdisjoint(words(h))]
-    pool = [h for h in roles.headers if h in names or h in given.values()]
+    names = [h for h in (*roles.spare("name"), *loose) if not mentions(h, _NO_TEAM)]
+    pool = {*names, *given.values()}
     if len(given) == 2:
         one_team = _is_one_name(roles, given["team1"])
         if one_team or not all(map(roles.guessed, given)) or _are_rivals(roles, *given.values()):
             return
         text = [h for h in roles.headers if roles.kinds[h] == "name"][:MOST_COMPARED]
-        near = (
-            p for p in combinations(text, 2) if set(p) <= set(pool) or set(p) & set(given.values())
-        )
+        near = (p for p in roles.pairs(text) if set(p) <= pool or set(p) & set(given.values()))
         if pairs := [pair for pair in near if _are_rivals(roles, *pair)]:
             raise question("the teams", [given, *(as_fields("team", pair) for pair in pairs)])
         return
-    pairs = [p for p in combinations(pool, 2) if set(given.values()) <= set(p)]
+    pairs = roles.pairs(pool, given.values())
     found = [p for p in pairs if _are_rivals(roles, *p)] or [p for p in pairs if _are_twins(*p)]
     if not found and (won := roles.columns.get("winner")) and not given:
         found = [(won, header) for header in names if _are_rivals(roles, won, header)]
@@ -123,9 +119,8 @@ def _find_opponent(roles: Proposal, team: str) -> None:
         del roles.columns["team1"]
     found = [
         header
-        for header in roles.spare("name")
-        if _NO_TEAM.isdisjoint(words(header))
-        and fold(team) not in map(fold, roles.cells[header])
+        for header in roles.spare("name", but=_NO_TEAM)
+        if fold(team) not in map(fold, roles.cells[header])
         and not mostly(roles.cells[header], is_kind)
     ]
     if found and roles.open("team2"):
@@ -146,4 +141,4 @@ def _are_twins(one: str, other: str) -> bool:
 
 
 def _is_team(cell: str) -> bool:
-    return cell.upper() in TAGS or cell in TAGS.values() or not _OF_TEAMS.isdisjoint(words(cell))
+    return cell.upper() in TAGS or cell in TAGS.values() or mentions(cell, _OF_TEAMS)
