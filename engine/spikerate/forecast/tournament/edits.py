@@ -54,17 +54,13 @@ def fitted(forecaster: Forecaster, tournament: Tournament) -> tuple[Tournament, 
     While the list of teams is the wrong length, only the entries of missing teams are left out.
     """
     results, odds = tournament.results, Odds(forecaster, tournament)
-    kept = [i for i, result in enumerate(results) if _are_listed(odds, result[:2])]
-    listed = replace(tournament, results=tuple(results[i] for i in kept))
-    try:
-        bracket = listed.bracket()
-    except SpikerateError:
-        wrong = set()
-    else:
-        wrong = set(misfits(bracket, Odds(forecaster, listed).entries))
-    staying = {i for position, i in enumerate(kept) if position not in wrong}
-    lost = [result for i, result in enumerate(results) if i not in staying]
-    return replace(tournament, results=tuple(results[i] for i in sorted(staying))), lost
+    kept = {i: result for i, result in enumerate(results) if _are_listed(odds, result[:2])}
+    listed, positions = replace(tournament, results=tuple(kept.values())), list(kept)
+    with suppress(SpikerateError):
+        for wrong in misfits(listed.bracket(), Odds(forecaster, listed).entries):
+            del kept[positions[wrong]]
+    lost = [result for i, result in enumerate(results) if i not in kept]
+    return replace(tournament, results=tuple(kept.values())), lost
 
 
 def with_picks_fitted(forecaster: Forecaster, old: Tournament, new: Tournament) -> Tournament:

@@ -14,7 +14,7 @@ from spikerate.common.words import counted
 from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Result, Tournament
 from spikerate.forecast.tournament.held_results import LAST_MATCH
 from spikerate.forecast.tournament.placement import misfits
-from spikerate.forecast.tournament.seats import seated, traced
+from spikerate.forecast.tournament.seats import seated
 from spikerate.forecast.tournament.state import Entry
 from spikerate.results.events.catalogue import Event
 from spikerate.results.events.phases import Meeting, Phase, teams_of
@@ -96,7 +96,7 @@ def recognise(
         return _league(title, phase, later, None)
     decided = bool(part) and all(meeting.winner for meeting in part) and phase.kind != "swiss"
     if decided and (over or LAST_MATCH.fullmatch(part[-1].round)):
-        return _written(title, part)
+        return _traced(title, part)
     raise SpikerateError(
         f"The format of {title}, with {teams} so far, cannot be worked out from its series. "
         f"Choose a format, and the results will be filled in: {', '.join(FORMATS)}."
@@ -168,10 +168,16 @@ def _preset(name: str, meetings: Sequence[Meeting], chosen: str | None, over: bo
     return None
 
 
-def _written(name: str, meetings: Sequence[Meeting]) -> Plan:
-    teams, matches = traced([_result(meeting) for meeting in meetings])
-    for match, meeting in zip(matches, meetings, strict=True):
-        match |= {"round": meeting.round or "Bracket", "best_of": _length([meeting])}
+def _traced(name: str, meetings: Sequence[Meeting]) -> Plan:
+    """A finished knockout as a written bracket: each team comes from its last match."""
+    teams = tuple(dict.fromkeys(team for meeting in meetings for team in sorted(meeting.teams)))
+    came_from, matches = {team: str(position) for position, team in enumerate(teams, 1)}, []
+    for number, meeting in enumerate(meetings, 1):
+        sides, round_ = sorted(came_from[t] for t in meeting.teams), meeting.round or "Bracket"
+        matches.append({"teams": sides, "round": round_, "best_of": _length([meeting])})
+        came_from |= {
+            t: f"W{number}" if t == meeting.winner else f"L{number}" for t in meeting.teams
+        }
     stage = {"type": "bracket", "matches": matches}
     note = (
         "No preset fits, so the bracket is traced from the series and taken to have had no draws."

@@ -6,7 +6,7 @@ The series are `Result`s in playing order, with fixtures last.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.file import Result
@@ -89,14 +89,3 @@ def _undrawn(bracket: Bracket) -> list[Pairing]:
     for match in reversed(source.values()):
         visit(match)
     return list(order)
-
-
-def traced(series: Sequence[Result]) -> tuple[tuple[str, ...], list[dict[str, Any]]]:
-    """A finished knockout as a written bracket: each team comes from its last match."""
-    teams = tuple(dict.fromkeys(team for meeting in series for team in sorted(meeting[:2])))
-    came_from = {team: str(position) for position, team in enumerate(teams, 1)}
-    matches = []
-    for number, meeting in enumerate(series, 1):
-        matches.append({"teams": sorted(came_from[team] for team in meeting[:2])})
-        came_from |= {meeting.winner: f"W{number}", meeting.loser: f"L{number}"}
-    return teams, matches
