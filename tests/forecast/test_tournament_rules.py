@@ -170,7 +170,7 @@ def test_tiebreakers_match_splitting_the_table_by_hand(random, rules):
             split += [[t for t in group if sums[t] == s] for s in sorted(set(sums.values()))]
         groups = split
     expected = {t: sum(map(len, groups[:i])) for i, group in enumerate(groups) for t in group}
-    found = ahead_of(5, [Game(*g[:2], *np.array(g[2:])[:, None]) for g in games], rules)
+    found = ahead_of(range(5), [Game(g[:2], g[2:]) for g in games], rules)
     assert dict(enumerate(found[:, 0])) == expected
 
 

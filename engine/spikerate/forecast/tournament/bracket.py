@@ -58,11 +58,14 @@ class Bracket:
     """`qualified` are the slots that leave the last stage, and `champion` the one that wins it.
 
     `finalists` are the slots that enter the last stage, where there is an earlier one.
+    `paired` are the slots that meet each other, and `in_tables` the matches that a table counts.
     """
 
     teams: int
     steps: list[Pairing | Draw | Standings] = field(default_factory=list)
     matches: list[Pairing] = field(default_factory=list)
+    paired: set[frozenset[int]] = field(default_factory=set)
+    in_tables: set[Pairing] = field(default_factory=set)
     slots: int = 0
     champion: int = 0
     qualified: Sequence[int] = ()
@@ -97,6 +100,7 @@ class Bracket:
         winner, loser = self._new(2)
         self.matches.append(Pairing(section, round_, best_of, (one, other), winner, loser))
         self.steps.append(self.matches[-1])
+        self.paired.add(frozenset((one, other)))
         return winner, loser
 
     def round(
@@ -120,6 +124,7 @@ class Bracket:
         members, places = set(pot), self._new(len(pot))
         own = tuple(match for match in matches if members.intersection(match.sides))
         self.steps.append(Standings(name, tuple(pot), own, tuple(tiebreakers), places))
+        self.in_tables.update(own)
         return list(places)
 
     def _new(self, count: int) -> tuple[int, ...]:

@@ -101,8 +101,7 @@ class _Search:
         dated: dict[int, int],
     ) -> None:
         self.series, self.entries, self.bracket, self.dated = series, entries, state.bracket, dated
-        in_tables = {match for table in self.bracket.tables for match in table.matches}
-        matches = state.matches_of(entries)
+        matches, in_tables = state.matches_of(entries), self.bracket.in_tables
         self.in_league = {number for number, match in matches.items() if match in in_tables}
         # A bracket gives the order of a team's matches. In a league, only the file can.
         starts = {match.section: match.winner for match in reversed(self.bracket.matches)}
@@ -124,14 +123,13 @@ class _Search:
         return next((found for found, rows in runs if self._is_this(found, rows)), {})
 
     def _beginnings(self) -> Iterator[Sequence[int]]:
-        openers = {frozenset(match.sides) for match in self.bracket.matches}
         events = defaultdict(list)
         for row, played in enumerate(self.series):
             events[played.event].append(row)
         for rows in dict.fromkeys([*map(tuple, events.values()), tuple(range(len(self.series)))]):
             for start, row in enumerate(rows):
                 pair = frozenset(self.series[row].entry[:2])
-                if _OUTSIDER not in pair and pair in openers:
+                if _OUTSIDER not in pair and pair in self.bracket.paired:
                     yield rows[start:]
 
     def _follow(self, rows: Sequence[int]) -> dict[int, int]:

@@ -8,13 +8,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from itertools import takewhile
 
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.state import Entry, State
-from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of, counts
+from spikerate.forecast.tournament.tiebreaks import Game, ahead_of, counts
 
 _MOST_STEPS = 600_000
 """The search gives up after looking at this many steps. A real event needs a few hundred."""
@@ -75,7 +74,6 @@ class _Attempt:
 
 
 def _fitted(bracket: Bracket, entries: Sequence[Entry]) -> State | None:
-    in_tables = {match for table in bracket.tables for match in table.matches}
     start = _Attempt({team: team for team in range(bracket.teams)}, _meetings(entries))
     stack: list[Iterator[_Attempt]] = [iter([start])]
     for _ in range(_MOST_STEPS // len(bracket.steps) + 2 * bracket.teams):
@@ -83,7 +81,7 @@ def _fitted(bracket: Bracket, entries: Sequence[Entry]) -> State | None:
             stack.pop()
         if not stack or attempt is None:
             break
-        if not _follow(bracket, attempt, in_tables):
+        if not _follow(bracket, attempt):
             continue
         if not attempt.waiting:
             loose = _loose(bracket, attempt.entries)
@@ -131,23 +129,22 @@ def _meetings(entries: Sequence[Entry]) -> dict[Pair, tuple[tuple[int, Entry], .
     return {pair: tuple(meetings) for pair, meetings in found.items()}
 
 
-def _follow(bracket: Bracket, attempt: _Attempt, in_tables: set[Pairing]) -> bool:
+def _follow(bracket: Bracket, attempt: _Attempt) -> bool:
     """Fill in whatever leaves no choice. False if some result can then no longer be reached."""
     known, held_up = attempt.known, set[int]()
-    paired = {frozenset(match.sides) for match in bracket.matches}
     for step in bracket.steps:
         if not isinstance(step, Pairing):
-            _place(step, attempt, paired)
+            _place(step, attempt, bracket.paired)
         elif step not in attempt.entries and all(side in known for side in step.sides):
             pair = frozenset(known[side] for side in step.sides)
             if meetings := attempt.waiting.pop(pair, ()):
                 attempt.entries[step] = entry = meetings[0][1]
                 attempt.waiting |= {pair: meetings[1:]} if meetings[1:] else {}
-                if entry.played and not entry.leads[0] and step not in in_tables:
+                if entry.played and not entry.leads[0] and step not in bracket.in_tables:
                     return False
                 if entry.played:
                     known[step.winner], known[step.loser] = entry[:2]
-            elif step not in in_tables:
+            elif step not in bracket.in_tables:
                 held_up |= pair
     return not any(pair & held_up for pair in attempt.waiting)
 
@@ -162,7 +159,7 @@ def _place(step: Draw | Standings, attempt: _Attempt, paired: set[Pair]) -> None
         rank = dict.fromkeys(teams, 0)
     elif all(match.winner in known for match in step.matches):
         if step.places[0] not in attempt.ranks:
-            attempt.ranks[step.places[0]] = dict(zip(teams, _ranks(step, attempt), strict=True))
+            attempt.ranks[step.places[0]] = _ranks(step, teams, attempt)
         rank = attempt.ranks[step.places[0]]
     else:
         return
@@ -177,24 +174,18 @@ def _place(step: Draw | Standings, attempt: _Attempt, paired: set[Pair]) -> None
             attempt.pots |= dict.fromkeys(free, left)
 
 
-def _ranks(table: Standings, attempt: _Attempt) -> list[int]:
+def _ranks(table: Standings, teams: list[int], attempt: _Attempt) -> dict[int, int]:
     """By the tie-breakers as far as the scores that they need were given."""
     results = [attempt.entries[match] for match in table.matches]
-    row = {attempt.known[slot]: number for number, slot in enumerate(table.pot)}
-    games = [
-        Game(
-            row.get(r.winner, OUTSIDE), row.get(r.loser, OUTSIDE), *np.array(r.leads)[:, None]
-        )._replace(both_lost=r.both_lost)
-        for r in results
-    ]
-    rules = []
-    for rule in table.tiebreakers:
-        if counts(rule) != "series" and not all(
+
+    def is_given(rule: str) -> bool:
+        return counts(rule) == "series" or all(
             r.forfeit or getattr(r, counts(rule)) for r in results
-        ):
-            break
-        rules.append(rule)
-    return list(ahead_of(len(row), games, rules)[:, 0].tolist())
+        )
+
+    games = (Game(result[:2], result.leads, result.both_lost) for result in results)
+    ahead = ahead_of(teams, games, list(takewhile(is_given, table.tiebreakers)))
+    return dict(zip(teams, ahead[:, 0].tolist(), strict=True))
 
 
 def _choices(bracket: Bracket, attempt: _Attempt) -> Iterator[_Attempt]:
@@ -242,11 +233,10 @@ def _loose(bracket: Bracket, entries: dict[Pairing, Entry]) -> tuple[tuple[Pairi
         free = match not in entries or entries[match].anywhere
         if free and drawn.keys() >= set(match.sides) and not tied & {match.winner, match.loser}:
             groups[tuple(drawn[side] for side in match.sides)].append(match)
-    meet = {frozenset(match.sides) for match in bracket.matches}
     return tuple(
         tuple(group)
         for group in groups.values()
         if len(group) > 1
         and any(match in entries for match in group)
-        and frozenset(match.winner for match in group) not in meet
+        and frozenset(match.winner for match in group) not in bracket.paired
     )

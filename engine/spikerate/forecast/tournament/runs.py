@@ -10,7 +10,7 @@ from spikerate.forecast.match.round_scores import score_distribution
 from spikerate.forecast.match.series import chance_on_equal_maps
 from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.state import State
-from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of
+from spikerate.forecast.tournament.tiebreaks import Game, ahead_of
 from spikerate.results.scores import HALF, ROUNDS_TO_WIN
 
 Slots = dict[int, Ints]
@@ -32,8 +32,7 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
     slots: Slots = {slot: np.broadcast_to(np.int8(team), runs) for slot, team in known.items()}
     flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
     offset = np.arange(runs) % strengths.shape[1] * len(strengths)
-    in_tables = {match for table in bracket.tables for match in table.matches}
-    shuffled, leads = {group[-1]: group for group in state.loose}, dict[Pairing, Ints]()
+    shuffled, games = {group[-1]: group for group in state.loose}, dict[Pairing, Game]()
     halves = bracket.halves.matches if bracket.halves and state.layouts else ()
     layout = (
         np.random.default_rng([seed, len(bracket.steps)]).integers(len(state.layouts), size=runs)
@@ -50,16 +49,23 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
         elif isinstance(step, Draw):
             _draw(step, state, slots, rng)
         elif isinstance(step, Standings):
-            _rank(step, state, slots, leads, rng)
+            own = (games[match] for match in step.matches)
+            merit = ahead_of(step.pot, own, step.tiebreakers, runs) + rng.random(
+                (len(step.pot), runs)
+            )
+            slots.update(_handed_out(step, state, np.array([slots[s] for s in step.pot]), merit))
         elif step.winner in known:
-            sign = 1 if known[step.winner] == known[step.sides[0]] else -1
-            leads[step] = sign * np.array(state.entries[step].leads)[:, None]
+            entry, way = (
+                state.entries[step],
+                1 if known[step.winner] == known[step.sides[0]] else -1,
+            )
+            games[step] = Game(step.sides[::way], entry.leads, entry.both_lost)
         else:
             one, other = (slots[side] for side in step.sides)
             on_a_map = logistic(flat[offset + one] - flat[offset + other])
-            if step in in_tables:
-                leads[step] = _scores(on_a_map, step.best_of, rng)
-                won = leads[step][0] >= 0
+            if step in bracket.in_tables:
+                games[step] = Game(step.sides, leads := _scores(on_a_map, step.best_of, rng))
+                won = leads[0] >= 0
             else:
                 won = rng.random(runs, np.float32) < chance_on_equal_maps(on_a_map, step.best_of)
             swap = won * (one - other)  # `np.where` is slow when its condition is random
@@ -97,25 +103,6 @@ def _margins() -> Ints:
     below = score_distribution(np.linspace(0, 1, _GRID)).cumsum(axis=1)[:, :-1]
     position = (below[:, None] < ((np.arange(_GRID) + 0.5) / _GRID)[:, None]).sum(axis=2)
     return np.asarray(np.array(wins + wins[::-1], np.int8)[position].ravel())
-
-
-def _rank(
-    table: Standings,
-    state: State,
-    slots: Slots,
-    leads: dict[Pairing, Ints],
-    rng: np.random.Generator,
-) -> None:
-    row, runs = {slot: number for number, slot in enumerate(table.pot)}, len(slots[0])
-    void = {match for match, entry in state.entries.items() if entry.both_lost}
-    games = [
-        Game(row.get(m.sides[0], OUTSIDE), row.get(m.sides[1], OUTSIDE), *leads[m])._replace(
-            both_lost=m in void
-        )
-        for m in table.matches
-    ]
-    merit = ahead_of(len(row), games, table.tiebreakers, runs) + rng.random((len(row), runs))
-    slots.update(_handed_out(table, state, np.array([slots[slot] for slot in table.pot]), merit))
 
 
 def _handed_out(step: Draw | Standings, state: State, pot: Ints, merit: Floats) -> Slots:

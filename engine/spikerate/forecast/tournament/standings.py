@@ -1,19 +1,21 @@
 """The tables of a real event, in the order that its tie-breakers give."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 
-from spikerate.forecast.tournament.tiebreaks import OUTSIDE, Game, ahead_of
-from spikerate.results.events.phases import Group, Meeting, Phase
+from spikerate.forecast.tournament.tiebreaks import Game, ahead_of
+from spikerate.results.events.phases import Meeting, Phase
 
 LEVEL = "level"
 """In place of a tie-breaker, where none separates two teams."""
 
-_COUNTS = ["played", "wins", "draws", "losses", "maps_won", "maps_lost", "to_play"]
-_COLUMNS = ["phase", "group", "place", "team", *_COUNTS, "map_diff", "round_diff"]
+_COUNTS = ["played", "wins", "draws", "losses", "maps_won", "maps_lost", "to_play", "map_diff"]
+_COLUMNS = ["phase", "group", "place", "team", *_COUNTS, "round_diff", "tiebreak", "latest"]
+
+_Records = dict[str, Counter[str]]
 
 
 def standings(phases: Iterable[Phase], tiebreakers: Sequence[str]) -> pd.DataFrame:
@@ -25,24 +27,29 @@ def standings(phases: Iterable[Phase], tiebreakers: Sequence[str]) -> pd.DataFra
     rows = []
     for phase in phases:
         for group in phase.groups:
-            own = _bracket(phase) if phase.kind == "bracket" else _table(phase, group, tiebreakers)
-            rows += [{"phase": phase.name, "group": group.name} | row for row in own]
-    table = pd.DataFrame(rows, columns=[*_COLUMNS, "tiebreak", "latest"])
-    return table.astype({"place": "Int64", "round_diff": "Int64"})
+            records = _records(group.teams, phase.meetings)
+            in_table = phase.kind != "bracket"
+            for row in (
+                _table(records, phase, tiebreakers) if in_table else _bracket(records, phase)
+            ):
+                unscored = {"round_diff": None if row["played"] else 0}
+                rows.append({"phase": phase.name, "group": group.name} | unscored | row)
+    return pd.DataFrame(rows, columns=_COLUMNS).astype({"place": "Int64", "round_diff": "Int64"})
 
 
-def _table(phase: Phase, group: Group, tiebreakers: Sequence[str]) -> Iterator[dict[str, object]]:
-    records = _records(group.teams, phase.meetings)
-    games = list(_games(group.teams, phase.meetings))
+def _table(
+    records: _Records, phase: Phase, tiebreakers: Sequence[str]
+) -> Iterator[dict[str, object]]:
+    games = [_game(meeting) for meeting in phase.meetings if meeting.played]
     # Of two teams with as many wins, the one that needed fewer series has the better record.
     merits = {team: [2 * r["wins"] + r["draws"], -r["played"]] for team, r in records.items()}
     for used in range(1, len(tiebreakers) + 1):
         if len(set(map(tuple, merits.values()))) < len(merits):
-            ahead = ahead_of(len(merits), games, tiebreakers[:used])[:, 0]
+            ahead = ahead_of(list(merits), games, tiebreakers[:used])[:, 0]
             for merit, count in zip(merits.values(), ahead.tolist(), strict=True):
                 merit.append(count)
     order = sorted(sorted(merits, key=str.casefold), key=merits.__getitem__, reverse=True)
-    rules = [None, None, *tiebreakers]
+    rules, places = [None, None, *tiebreakers], dict[tuple[int, ...], int]()
     above = {
         team: next(
             (rules[n] for n, merit in enumerate(merits[team]) if merit != merits[below][n]),
@@ -50,15 +57,12 @@ def _table(phase: Phase, group: Group, tiebreakers: Sequence[str]) -> Iterator[d
         )
         for team, below in pairwise(order)
     }
-    place = 1
-    for number, team in enumerate(order):
-        if number and merits[team] != merits[order[number - 1]]:
-            place = number + 1
-        yield _row(team, records[team]) | {"place": place, "tiebreak": above.get(team)}
+    for number, team in enumerate(order, 1):
+        place = places.setdefault(tuple(merits[team]), number)
+        yield {"team": team, **records[team], "place": place, "tiebreak": above.get(team)}
 
 
-def _bracket(phase: Phase) -> Iterator[dict[str, object]]:
-    records = _records(phase.groups[0].teams, phase.meetings)
+def _bracket(records: _Records, phase: Phase) -> Iterator[dict[str, object]]:
     last = {team: (n, m) for n, m in enumerate(phase.meetings) if m.played for team in m.teams}
 
     def lasted(team: str) -> tuple[bool, int]:
@@ -69,7 +73,7 @@ def _bracket(phase: Phase) -> Iterator[dict[str, object]]:
 
     for team in sorted(records, key=lasted):
         latest = _told(team, last[team][1]) if team in last else None
-        yield _row(team, records[team]) | {"latest": latest}
+        yield {"team": team, **records[team], "latest": latest}
 
 
 def _told(team: str, meeting: Meeting) -> str:
@@ -80,18 +84,9 @@ def _told(team: str, meeting: Meeting) -> str:
     return f"{told}, {meeting.round}" if meeting.round else told
 
 
-def _row(team: str, record: dict[str, int]) -> dict[str, object]:
-    unknown = record["played"] and not record["scored"]
-    return {
-        "team": team,
-        **{key: record[key] for key in _COUNTS},
-        "map_diff": record["maps_won"] - record["maps_lost"],
-        "round_diff": None if unknown else record["round_diff"],
-    }
-
-
-def _records(teams: Sequence[str], meetings: Sequence[Meeting]) -> dict[str, dict[str, int]]:
-    records = {team: dict.fromkeys([*_COUNTS, "round_diff", "scored"], 0) for team in teams}
+def _records(teams: Sequence[str], meetings: Sequence[Meeting]) -> _Records:
+    """A team has a `round_diff` only once one of its series has round scores."""
+    records = {team: Counter(dict.fromkeys(_COUNTS, 0)) for team in teams}
     for meeting in meetings:
         for side, team in enumerate(meeting.teams):
             if (record := records.get(team)) is None:
@@ -101,20 +96,13 @@ def _records(teams: Sequence[str], meetings: Sequence[Meeting]) -> dict[str, dic
                 won, lost = meeting.maps[side], meeting.maps[1 - side]
                 otherwise = "losses" if team in meeting.losers else "draws"
                 record["wins" if team == meeting.winner else otherwise] += 1
-                record["maps_won"] += won
-                record["maps_lost"] += lost
+                record.update(maps_won=won, maps_lost=lost, map_diff=won - lost)
             if meeting.rounds:
                 record["round_diff"] += meeting.rounds[side] - meeting.rounds[1 - side]
-                record["scored"] += 1
     return records
 
 
-def _games(teams: Sequence[str], meetings: Sequence[Meeting]) -> Iterator[Game]:
-    rows = {team: row for row, team in enumerate(teams)}
-    for meeting in meetings:
-        one, other = (rows.get(team, OUTSIDE) for team in meeting.teams)
-        if meeting.maps and (one, other) != (OUTSIDE, OUTSIDE):
-            maps, rounds = (a - b for a, b in (meeting.maps, meeting.rounds or (0, 0)))
-            series = (meeting.team2 in meeting.losers) - (meeting.team1 in meeting.losers)
-            leads = np.array([[series], [maps], [rounds]], np.int32)
-            yield Game(one, other, *leads)._replace(both_lost=len(meeting.losers) == 2)
+def _game(meeting: Meeting) -> Game:
+    maps, rounds = (a - b for a, b in (meeting.maps or (0, 0), meeting.rounds or (0, 0)))
+    series = (meeting.team2 in meeting.losers) - (meeting.team1 in meeting.losers)
+    return Game(meeting.teams, (series, maps, rounds), both_lost=len(meeting.losers) == 2)

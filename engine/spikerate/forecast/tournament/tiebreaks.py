@@ -1,6 +1,6 @@
 """The order of a table, for real results and for many simulated runs at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +11,19 @@ from spikerate.common.names import choose_one
 VCT = ("head-to-head", "head-to-head-maps", "head-to-head-rounds", "maps", "rounds")
 """Every tie-breaker, in the order of the VCT leagues."""
 
-OUTSIDE = -1
+_LEADS = ("series", "maps", "rounds")
+_OUTSIDE = -1
 
 
 class Game(NamedTuple):
-    """A series between two rows of a table, one of which may be `OUTSIDE` it.
+    """A series between two teams, either of which may be outside the table.
 
-    The others are the first team's leads in each run. `series` is 1 for a win, 0 for a draw and -1.
+    `leads` are the first team's in series, maps and rounds: one number each, or one for each run.
+    The lead in series is 1 for a win, 0 for a draw and -1.
     """
 
-    one: int
-    other: int
-    series: Ints
-    maps: Ints
-    rounds: Ints
+    sides: Sequence[Hashable]
+    leads: Sequence[int] | Ints
     both_lost: bool = False
 
 
@@ -41,32 +40,36 @@ def chosen_tiebreakers(typed: str | Iterable[str] | None) -> tuple[str, ...]:
 
 
 def counts(tiebreaker: str) -> str:
-    """The field of a `Game` that it adds up."""
+    """Which of the leads of a `Game` it adds up."""
     return tiebreaker.removeprefix("head-to-head").strip("-") or "series"
 
 
-def ahead_of(teams: int, games: Sequence[Game], tiebreakers: Sequence[str], runs: int = 1) -> Ints:
+def ahead_of(
+    teams: Sequence[Hashable], games: Iterable[Game], tiebreakers: Sequence[str], runs: int = 1
+) -> Ints:
     """How many teams each is ahead of, with shape (teams, runs). Teams that are level have the same.
 
     Series won come first, a draw counting as half. A head-to-head rule counts only the games among
     the teams that all earlier rules left level.
     """
-    points = np.zeros((teams + 1, runs), np.int32)  # the last row collects what is OUTSIDE
-    for game in games:
+    row = {team: number for number, team in enumerate(teams)}
+    own = [([row.get(t, _OUTSIDE) for t in g.sides], g) for g in games if row.keys() & g.sides]
+    points = np.zeros((len(row) + 1, runs), np.int32)  # the last row collects what is outside
+    for (one, other), game in own:
         if not game.both_lost:
-            points[game.one] += 1 + game.series
-            points[game.other] += 1 - game.series
+            points[one] += 1 + game.leads[0]
+            points[other] += 1 - game.leads[0]
     rank = _beaten(points[:-1])
     for rule in tiebreakers:
-        gain = np.zeros_like(points)
-        for game in games:
-            lead = getattr(game, counts(rule))
+        gain, counted = np.zeros_like(points), _LEADS.index(counts(rule))
+        for (one, other), game in own:
+            lead = game.leads[counted]
             if rule.startswith("head-to-head"):
-                if OUTSIDE in (game.one, game.other):
+                if _OUTSIDE in (one, other):
                     continue
-                lead = lead * (rank[game.one] == rank[game.other])
-            gain[game.one] += lead
-            gain[game.other] -= lead
+                lead = lead * (rank[one] == rank[other])
+            gain[one] += lead
+            gain[other] -= lead
         rank = _beaten(rank * (2 * np.abs(gain).max() + 1) + gain[:-1])
     return rank
 

@@ -23,8 +23,7 @@ def show(odds: Odds) -> None:
 def _brackets(odds: Odds) -> None:
     """A wide bracket keeps its size and scrolls sideways on a phone. A league has none."""
     bracket = odds.state.bracket
-    in_tables = {match for table in bracket.tables for match in table.matches}
-    sections = dict.fromkeys(match.section for match in bracket.matches if match not in in_tables)
+    sections = dict.fromkeys(m.section for m in bracket.matches if m not in bracket.in_tables)
     if not sections:
         return
     with st.container(horizontal=True):
