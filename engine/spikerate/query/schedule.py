@@ -68,11 +68,7 @@ class Match:
 
     @property
     def winner(self) -> str | None:
-        if self.forfeit:
-            return next((t for t in (self.team1, self.team2) if t not in self.forfeit), None)
-        if not self.score or self.score[0] == self.score[1]:
-            return None
-        return self.team1 if self.score[0] > self.score[1] else self.team2
+        return Meeting(self.team1, self.team2, maps=self.score, forfeit=self.forfeit).winner
 
     @property
     def called(self) -> bool | None:
@@ -193,7 +189,6 @@ def schedule(
     panel, time = contents.panel, now()
     upcoming, awaiting = to_come(contents, layers, scenario)
     played = panel.series[panel.official]
-    unplayed = {f: _of_forfeit(f, panel) for f in contents.forfeits if f.row is None}
     days = [day for day in (panel.last_day, *(m.date.date() for m in awaiting if m.date)) if day]
     quiet = bool(days) and time.date() - max(days) > _OFF_SEASON
     off_season = quiet and not (upcoming or event or team)
@@ -201,30 +196,25 @@ def schedule(
     last_event = None
     if off_season and len(played) and pd.notna(played["event"].iloc[-1]):
         event = last_event = played["event"].iloc[-1]
+    key = fold_title(find_event(contents, event)) if event else None
+    name = fold(find_team(contents, team)) if team else None
     if event:
-        key = fold_title(find_event(contents, event))
         played = played[played["event"].map(fold_title, na_action="ignore") == key]
-        unplayed = {f: m for f, m in unplayed.items() if fold_title(m.event or "") == key}
-        if not off_season:
-            upcoming, awaiting = (
-                [m for m in each if fold_title(m.event or "") == key]
-                for each in (upcoming, awaiting)
-            )
-    if team:
-        name = find_team(contents, team)
-        number = panel.team_lookup.get(fold(name))
-        played = played[(played["team1"] == number) | (played["team2"] == number)]
-        unplayed = {f: m for f, m in unplayed.items() if name in (m.team1, m.team2)}
-        upcoming, awaiting = (
-            [m for m in each if fold(name) in (fold(m.team1), fold(m.team2))]
-            for each in (upcoming, awaiting)
-        )
+    if name is not None:
+        played = played[played[["team1", "team2"]].isin([panel.team_lookup.get(name)]).any(axis=1)]
+
+    def wanted(match: Match) -> bool:
+        in_event = key in (None, fold_title(match.event or ""))
+        return in_event and name in (None, fold(match.team1), fold(match.team2))
+
+    awaiting = [match for match in awaiting if off_season or wanted(match)]
     latest = played if event else played.iloc[-_LATEST:]
     first = latest.index[0] if len(latest) < len(played) else -1
-    placed = [(f.place, match) for f, match in unplayed.items() if f.place > first]
+    unplayed = ((f.place, _of_forfeit(f, panel)) for f in contents.forfeits if f.row is None)
+    placed = [(place, match) for place, match in unplayed if place > first and wanted(match)]
     placed += zip(latest.index, results(contents, latest, layers), strict=True)
     recent = [match for _, match in sorted(placed, key=lambda each: each[0])][::-1]
-    return Schedule(list(upcoming), awaiting, recent, off_season, last_event)
+    return Schedule(list(filter(wanted, upcoming)), awaiting, recent, off_season, last_event)
 
 
 def to_come(
