@@ -6,6 +6,7 @@ from typing import Any
 
 import jax
 import numpy as np
+from jax.flatten_util import ravel_pytree
 from numpyro import handlers
 from numpyro.infer.util import constrain_fn, potential_energy
 
@@ -79,13 +80,7 @@ def _compiled(model: str, layout: Layout, report: Callable[[int], None]) -> nuts
 
     with nuts.TRACING:
         shapes = jax.eval_shape(latent)
-    ends = np.cumsum([site.size for site in shapes.values()])
-
-    def sites(position: jax.Array) -> dict[str, jax.Array]:
-        return {
-            name: position[end - site.size : end].reshape(site.shape)
-            for (name, site), end in zip(shapes.items(), ends, strict=True)
-        }
+    flat, sites = ravel_pytree({name: np.zeros(s.shape, s.dtype) for name, s in shapes.items()})
 
     def potential(position: jax.Array, train: Floats) -> jax.Array:
         energy: jax.Array = potential_energy(article, (model, layout, train), {}, sites(position))
@@ -95,7 +90,7 @@ def _compiled(model: str, layout: Layout, report: Callable[[int], None]) -> nuts
         values = constrain_fn(article, (model, layout, train), {}, sites(position), True)
         return {name: values[name] for name in _KEPT if name in values}
 
-    return nuts.sampler(potential, collect, int(ends[-1]), everything, SCHEDULE, report)
+    return nuts.sampler(potential, collect, flat.size, everything, SCHEDULE, report)
 
 
 def _baselines(maps: Maps) -> dict[str, Floats]:
