@@ -13,11 +13,10 @@ from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
-from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
 from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.protocols import FOLDS, GAP_ENDS, PROTOCOLS, Figures
+from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures, gap
 from spikerate.games.comparison.verdicts import verdicts
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import cautions, too_large
@@ -48,13 +47,10 @@ class Comparison:
         }
         for metric in _COMPARED_ON.get(protocol, ()):
             best = found[min(rows, key=lambda name: rows[name][metric])]
-            scored = np.flatnonzero(best["_pairs"])
             for name, figures in found.items():
-                extra = (figures[f"_{metric}"] - best[f"_{metric}"])[scored]
-                gap = bootstrap(extra, scored, counts=best["_pairs"][scored])
-                rows[name] |= {
-                    f"{metric}_gap{end}": v for end, v in zip(GAP_ENDS, gap, strict=True)
-                }
+                rows[name] |= gap(
+                    metric, figures[f"_{metric}"] - best[f"_{metric}"], best["_pairs"]
+                )
         return pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows))
 
     def calls(self, system: str) -> Calls:

@@ -23,7 +23,6 @@ from spikerate.games.systems import SYSTEMS
 Figures = dict[str, Any]
 
 FOLDS, SHUFFLES = 10, 100
-GAP_ENDS = ("", "_low", "_high")
 _TRAINING_SHARE = 0.7
 _MOST_TUNED_PAIRS = 100_000
 _PRIORS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
@@ -55,13 +54,18 @@ def options(entrant: Entrant, games: Games) -> Figures:
     trials = {option: [option] for option in usable} | ({"both": usable} if usable[1:] else {})
     plain = _later(_tuned_early(entrant, games), games)
     count, loss = plain.misranked()[0], plain.losses()[0]
-    scored, figures = np.flatnonzero(count), {"log_loss": per_pair(loss, count)}
+    figures = {"log_loss": per_pair(loss, count)}
     for name, on in trials.items():
         tuned = _tuned_early(entrant.using(dict.fromkeys(on, 1.0)), games)
-        extra = _later(tuned, games).losses()[0] - loss
-        gap = bootstrap(extra[scored], scored, counts=count[scored] * 1.0)
-        figures |= {f"{name}_gap{end}": v for end, v in zip(GAP_ENDS, gap, strict=True)}
+        figures |= gap(name, _later(tuned, games).losses()[0] - loss, count)
     return figures
+
+
+def gap(name: str, extra: Floats, count: Ints) -> Figures:
+    """The mean per pair of each game's `extra`, and its 90% interval. `count` are the games' pairs."""
+    scored = np.flatnonzero(count)
+    mean, low, high = bootstrap(extra[scored], scored, counts=count[scored] * 1.0)
+    return {f"{name}_gap": mean, f"{name}_gap_low": low, f"{name}_gap_high": high}
 
 
 def _tuned_early(entrant: Entrant, games: Games) -> Entrant:
