@@ -1,1 +1,1 @@
-"""A static site: its records, its pages, and the folder that holds them."""
+"""A static site: what it shows, its pages, and the folder that holds them."""

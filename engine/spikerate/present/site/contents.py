@@ -10,16 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from spikerate.common.dates import now
 from spikerate.common.errors import SpikerateError
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
 from spikerate.evaluate.history import histories
 from spikerate.evaluate.ledger import CHANCES, grade
-from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.match.prediction import every_pairing
 from spikerate.forecast.ratings.leaderboard import default_since
 from spikerate.forecast.ratings.players import side_ratings
-from spikerate.ingest.refresh import credits
 from spikerate.model.layers import Layers
 from spikerate.present.answer import Section
 from spikerate.present.answers import events as event_answers
@@ -27,9 +23,10 @@ from spikerate.present.answers import matches as listed
 from spikerate.present.answers import rankings
 from spikerate.present.answers import team as team_answers
 from spikerate.present.answers.odds import of_event
+from spikerate.present.answers.track_record import for_fans
+from spikerate.present.site import figures
 from spikerate.present.site.folder import Published, check_folder, write_site
-from spikerate.present.site.pages import pages
-from spikerate.present.site.records import LENGTHS, EventPage, Picker, Site, TeamPage
+from spikerate.present.site.pages import Page, files
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
 from spikerate.query.events import all_events
@@ -51,7 +48,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
             f"{dataset.name!r} holds no official results, and scrims are never published. "
             "Import official matches, or choose another dataset."
         )
-    panel, forecaster = dataset.known(None), model.forecaster
+    panel = dataset.known(None)
     since = default_since(panel)
     table = model.leaderboard(since)
     active = table[table["active"]].sort_values("active_rank")
@@ -59,39 +56,35 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
 
     progress("Replaying the results", 0.1)
     matches, events = schedule.schedule(dataset, layers), all_events(dataset)
-    teams = list(_team_pages(model, ranked, since, matches.upcoming))
+    teams = dict(_team_pages(model, ranked, since, matches.upcoming))
     progress("Drawing up the events", 0.5)
-    reports = list(_events(model))
+    reports = dict(_event_pages(model))
     progress("Forecasting every match-up", 0.7)
-    picker = _picker(forecaster, ranked)
+    busiest = model.forecaster.panel.standing["recent_maps"][ranked.index].nlargest(MOST_IN_PICKER)
+    picker = figures.picker(model.forecaster, ranked[ranked.index.isin(busiest.index)])
 
     notes = [
         f"{what} {shown:,} of the {count:,} {noun}."
         for what, shown, count, noun in (
             ("The site has the best", len(ranked), len(active), "active teams"),
-            ("Head to head has the busiest", len(picker.teams), len(ranked), "ranked teams"),
+            ("Head to head has the busiest", len(busiest), len(ranked), "ranked teams"),
             ("The site has the latest", len(reports), len(events), "events"),
         )
         if shown < count
     ]
-    site = Site(
-        title=(title or "").strip() or _title(dataset),
-        made=now(),
-        model=model,
-        credits=credits(dataset.sources),
-        rankings=rankings.answer(model, active, since, MOST_TEAMS),
-        top=rankings.top(ranked),
-        active=len(active),
-        teams=teams,
-        matches=listed.answer(matches, UTC),
-        events=reports,
-        all_events=len(events),
-        ledger=grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits),
-        backtest=_backtest(panel, layers),
-        picker=picker,
-    )
+    ledger = grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits)
+    listing = [values["report"] for _, values in reports.values()]
+    main: dict[str, Page] = {
+        "Matches": ("matches", {"told": listed.answer(matches, UTC), "top": rankings.top(ranked)}),
+        "Head to head": ("head_to_head", {"picker": picker, "active": len(active)}),
+        "Rankings": ("answer", {"told": rankings.answer(model, active, since, MOST_TEAMS)}),
+        "Events": ("events", {"reports": listing, "count": len(events)}),
+        "Track record": ("answer", {"told": for_fans(_backtest(panel, layers), ledger)}),
+    }
     progress("Writing the pages", 0.9)
-    return replace(write_site(folder, dict(pages(site))), notes=tuple(notes))
+    title = (title or "").strip() or _title(dataset)
+    texts = dict(files(model, title, main, teams, reports, picker["teams"]))
+    return replace(write_site(folder, texts), notes=tuple(notes))
 
 
 def _title(dataset: Contents) -> str:
@@ -105,7 +98,7 @@ def _title(dataset: Contents) -> str:
 
 def _team_pages(
     model: Model, ranked: pd.DataFrame, since: date | None, upcoming: list[schedule.Match]
-) -> Iterator[TeamPage]:
+) -> Iterator[tuple[str, Page]]:
     dataset, forecaster, layers = model.contents, model.forecaster, model.layers
     panel, numbers = dataset.panel, ranked.index.to_numpy()
     history = histories(panel, forecaster.layers)
@@ -126,28 +119,29 @@ def _team_pages(
     fives = forecaster.squads(numbers).players
     for team, standing, five in zip(numbers, ranked.to_dict("records"), fives, strict=True):
         name = panel.teams[team]
-        yield TeamPage(
-            name=name,
-            standing=standing,
-            lead=team_answers.lead(standing, len(forecaster.active)),
-            cards=team_answers.cards(standing, panel, since),
-            players=[panel.players[player] for player in five if player != NONE],
-            history=history[history["team"] == team],
-            maps=team_answers.sides(maps.loc[maps["team"] == name, ["map", "mean", "maps"]], "map"),
-            upcoming=[match for match in upcoming if name in (match.team1, match.team2)],
-            results=results[team],
-        )
+        values = {
+            "standing": standing,
+            "lead": team_answers.lead(standing, len(forecaster.active)),
+            "cards": team_answers.cards(standing, panel, since),
+            "players": [panel.players[player] for player in five if player != NONE],
+            "trend": figures.trend(history[history["team"] == team], standing, dated=panel.dated),
+            "maps": team_answers.sides(maps[maps["team"] == name][["map", "mean", "maps"]], "map"),
+            "upcoming": [match for match in upcoming if name in (match.team1, match.team2)],
+            "results": results[team],
+        }
+        yield name, ("team", values)
 
 
-def _events(model: Model) -> Iterator[EventPage]:
+def _event_pages(model: Model) -> Iterator[tuple[str, Page]]:
     """Those with matches to come, then the others from the latest."""
     events = sorted(all_events(model.contents).values(), key=lambda event: not event.fixtures)
     for event in events[:MOST_EVENTS]:
         report = model.event(event.name)
         tables = [*event_answers.standings(report), *event_answers.upsets(report)]
         current, before = _odds(model, event)
-        figures, lists = event_answers.figures(report), event_answers.results(report, UTC)
-        yield EventPage(event.name, report, figures, [*current, *tables, *before], lists)
+        cards, lists = event_answers.figures(report), event_answers.results(report, UTC)
+        parts = {"cards": cards, "sections": [*current, *tables, *before], "lists": lists}
+        yield event.name, ("event", {"report": report, **parts})
 
 
 def _odds(model: Model, event: Event) -> tuple[list[Section], list[Section]]:
@@ -160,17 +154,6 @@ def _odds(model: Model, event: Event) -> tuple[list[Section], list[Section]]:
             odds = model.on(event.days[0]).odds(event=event.name)
             return [], of_event(odds, "Odds before it began")[:1]
     return [], []
-
-
-def _picker(forecaster: Forecaster, ranked: pd.DataFrame) -> Picker:
-    panel = forecaster.panel
-    busiest = panel.standing["recent_maps"][ranked.index].nlargest(MOST_IN_PICKER).index
-    teams = ranked[ranked.index.isin(busiest)]
-    return Picker(
-        teams["team"].tolist(),
-        [panel.map_names[number] for number in panel.map_pool],
-        every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, panel.map_pool),
-    )
 
 
 def _backtest(panel: Panel, layers: Layers) -> Backtest | None:

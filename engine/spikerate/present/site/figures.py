@@ -1,12 +1,15 @@
 """The numbers behind a site's charts and its picker."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from spikerate.common.words import written
-from spikerate.present.site.records import LENGTHS, Site, TeamPage
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match.prediction import every_pairing
+from spikerate.present.site.pages import LENGTHS, team_page
 
 _MOST_POINTS = 120
 
@@ -19,9 +22,9 @@ class Trend(NamedTuple):
     first: str
 
 
-def trend(team: TeamPage, *, dated: bool) -> Trend | None:
-    """The team's rating after each of its latest series. The line ends on today's rating."""
-    history, today = team.history.tail(_MOST_POINTS), team.standing
+def trend(history: pd.DataFrame, today: Mapping[Hashable, Any], *, dated: bool) -> Trend | None:
+    """A team's rating after each of its latest series. The line ends on today's rating."""
+    history = history.tail(_MOST_POINTS)
     if len(history) < 2:
         return None
     x = np.linspace(0, 100, len(history) + 1)
@@ -35,15 +38,16 @@ def trend(team: TeamPage, *, dated: bool) -> Trend | None:
     return Trend(" ".join(points("chance")), " ".join(band), first)
 
 
-def picker_data(site: Site, pages: Mapping[str, str]) -> dict[str, Any]:
+def picker(forecaster: Forecaster, teams: pd.DataFrame) -> dict[str, Any]:
     """Chances are whole percentages, rounded here so that the script only looks them up."""
-    picker, standings = site.picker, {team.name: team.standing for team in site.teams}
+    panel = forecaster.panel
+    chances = every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, panel.map_pool)
     return {
-        "teams": picker.teams,
-        "pages": [pages[name] for name in picker.teams],
-        "ranks": [int(standings[name]["active_rank"]) for name in picker.teams],
-        "thin": [bool(standings[name]["thin"]) for name in picker.teams],
+        "teams": teams["team"].tolist(),
+        "pages": [team_page(name) for name in teams["team"]],
+        "ranks": teams["active_rank"].astype(int).tolist(),
+        "thin": teams["thin"].tolist(),
         "lengths": LENGTHS,
-        "maps": picker.maps,
-        "chances": np.rint(100 * picker.chances).astype(int).ravel().tolist(),
+        "maps": [panel.map_names[number] for number in panel.map_pool],
+        "chances": np.rint(100 * chances).astype(int).ravel().tolist(),
     }

@@ -2,21 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+from spikerate.common.dates import now
 from spikerate.common.names import core, fold, fold_title
 from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings import leaderboard
-from spikerate.present.answers import matches, track_record
+from spikerate.ingest.refresh import credits
+from spikerate.present.answers import matches
 from spikerate.present.html import TEMPLATES, asset
-from spikerate.present.site import figures
-from spikerate.present.site.records import LENGTHS, Site
 from spikerate.present.text import copies
+from spikerate.query.model import Model
 
+Page = tuple[str, dict[str, Any]]
+"""The name of a template, and the values that fill it."""
+
+LENGTHS = (1, 3, 5)
 MENU = {
     "index.html": "Matches",
     "head-to-head.html": "Head to head",
@@ -35,6 +40,10 @@ def file_name(name: str) -> str:
     return f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}.html"
 
 
+def team_page(name: str) -> str:
+    return f"teams/{file_name(name)}"
+
+
 def _crest(name: str) -> tuple[str, int]:
     """Initials and a hue, in place of a logo."""
     parts = [word for word in re.findall(r"[^\W_]+", name) if core(word)] or [name]
@@ -44,9 +53,17 @@ def _crest(name: str) -> tuple[str, int]:
     return initials.upper(), int.from_bytes(hashlib.sha256(name.encode()).digest()[:2]) % 360
 
 
-def pages(site: Site) -> Iterator[tuple[str, str]]:
-    teams = {team.name: f"teams/{file_name(team.name)}" for team in site.teams}
-    events = {fold_title(each.name): f"events/{file_name(each.name)}" for each in site.events}
+def files(
+    model: Model,
+    title: str,
+    main: Mapping[str, Page],
+    teams: Mapping[str, Page],
+    events: Mapping[str, Page],
+    in_picker: Collection[str],
+) -> Iterator[tuple[str, str]]:
+    """`main` are the pages of the `MENU` by their labels, and the others are by their subjects."""
+    team_files = {name: team_page(name) for name in teams}
+    event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
     assets = {
         "spikerate.css": asset("answer.css") + asset("matches.css") + asset("site/spikerate.css"),
         "spikerate.js": asset("site/spikerate.js") + asset("copy.js"),
@@ -54,42 +71,38 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
 
     def compare(team1: str, team2: str | None = None, best_of: int | None = None) -> str | None:
         chosen = {"team1": team1} | ({"team2": team2} if team2 else {})
-        if not set(chosen.values()) <= set(site.picker.teams):
+        if not set(chosen.values()) <= set(in_picker):
             return None
         length = {"best_of": str(best_of)} if best_of in LENGTHS else {}
         return f"head-to-head.html#{urlencode(chosen | length)}"
 
     shared = {
-        "site": site,
+        "site_title": title,
+        "made": now(),
+        "model": model,
+        "credits": credits(model.contents.sources),
         "menu": MENU,
         "section_of": partial(matches.section, zone=UTC),
         "board": leaderboard,
         "copies": copies,
-        "event_page": lambda name: events.get(fold_title(name)),
+        "event_page": lambda name: event_files.get(fold_title(name)),
         "compare": compare,
-        "pool_note": pool_note(site.model.contents.panel.pool_day),
+        "pool_note": pool_note(model.contents.panel.pool_day),
         "crest_of": _crest,
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
     }
 
-    def page(name: str, template: str, **own: Any) -> tuple[str, str]:
-        own.setdefault("section", MENU.get(name))
-        found = TEMPLATES.get_template(f"site/{template}.html")
-        root = "../" * name.count("/")
-        own["team_link"] = lambda team: root + teams[team] if team in teams else None
-        return name, found.render(shared | own, root=root)
+    def rendered(name: str, section: str, page: Page) -> tuple[str, str]:
+        (template, values), root = page, "../" * name.count("/")
+        return name, TEMPLATES.get_template(f"site/{template}.html").render(
+            shared | values,
+            root=root,
+            section=section,
+            team_link=lambda team: root + team_files[team] if team in team_files else None,
+        )
 
-    yield page("index.html", "matches")
-    data = figures.picker_data(site, teams)
-    yield page("head-to-head.html", "head_to_head", data=data, lengths=LENGTHS)
-    yield page("rankings.html", "answer", told=site.rankings)
-    yield page("events/index.html", "events")
-    record = track_record.for_fans(site.backtest, site.ledger)
-    yield page("track-record.html", "answer", told=record)
-    for team in site.teams:
-        trend = figures.trend(team, dated=site.model.contents.panel.dated)
-        yield page(teams[team.name], "team", section="Rankings", team=team, trend=trend)
-    for event in site.events:
-        yield page(events[fold_title(event.name)], "event", section="Events", event=event)
+    yield from (rendered(name, label, main[label]) for name, label in MENU.items())
+    yield from (rendered(team_files[name], "Rankings", page) for name, page in teams.items())
+    yield from (rendered(event_files[fold_title(name)], "Events", events[name]) for name in events)
     yield from assets.items()
