@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.options import Asked, asking
+from spikerate.cli.options import Asked, Occasion, asking
 from spikerate.cli.output import print_json, say_encoding, show, warn_of
 from spikerate.common.errors import SpikerateError
 
@@ -16,29 +16,30 @@ if TYPE_CHECKING:
     from spikerate.query.model import Model
 
 
+class _SoFar(NamedTuple):
+    """How a match stands, as `Model.predict` takes it."""
+
+    won: Annotated[str | None, Option(metavar="1-0", help="Maps so far, A's first.")] = None
+    round_score: Annotated[str | None, Option(metavar="7-5", help="On this map.")] = None
+    attacking: Annotated[str | None, Option(metavar="TEAM", help="In the next round.")] = None
+    rounds: Annotated[str | None, Option(metavar="1121", help="Who won the last rounds.")] = None
+
+
 @asking()
 def predict(
     asked: Asked,
+    so_far: _SoFar,
+    occasion: Occasion,
     team1: Annotated[str | None, Argument(metavar="A", help="Chances are this team's.")] = None,
     team2: Annotated[str | None, Argument(metavar="B")] = None,
-    map_name: Annotated[str | None, Option("--map", metavar="M", help="One map.")] = None,
-    maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
-    first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
     file: Annotated[Path | None, Option(metavar="F", help="Matches, one a line.")] = None,
-    best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
-    won: Annotated[str | None, Option(metavar="1-0", help="Maps so far, A's first.")] = None,
-    round_score: Annotated[str | None, Option(metavar="7-5", help="On this map.")] = None,
-    attacking: Annotated[str | None, Option(metavar="TEAM", help="In the next round.")] = None,
-    rounds: Annotated[str | None, Option(metavar="1121", help="Who won the last rounds.")] = None,
 ) -> None:
     """Forecast a map, a series, or a list of matches."""
     from spikerate.common.tables.encoding import as_text
     from spikerate.common.tables.upload import TEXT, Upload
     from spikerate.present.answers.match import answer
 
-    if file and not any(
-        (team1, map_name, maps, first_pick, best_of, won, round_score, attacking, rounds)
-    ):
+    if file and not any((team1, *occasion, *so_far)):
         with open_model(asked) as model:
             text, encoding = as_text(Upload.of(file, TEXT, asked.encoding))
             found = model.predict_list(text)
@@ -46,18 +47,7 @@ def predict(
     if file or team1 is None or team2 is None:
         raise SpikerateError("Name two teams, or give --file alone.")
     with open_model(asked) as model:
-        prediction = model.predict(
-            team1,
-            team2,
-            map_name=map_name,
-            maps=maps,
-            first_pick=first_pick,
-            best_of=best_of,
-            won=won,
-            round_score=round_score,
-            attacking=attacking,
-            rounds=rounds,
-        )
+        prediction = model.predict(team1, team2, **occasion._asdict(), **so_far._asdict())
     keys, line = basis(model)
     if asked.json:
         return print_json(prediction.as_json() | keys)

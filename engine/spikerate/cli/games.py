@@ -1,11 +1,11 @@
 """`games rate` and `games compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option, Typer
 
-from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown, Sheets
+from spikerate.cli.options import Columns, DateOrder, Encoding, Json, Markdown, Sheets, asking
 from spikerate.cli.output import print_json, progress_bar, say, say_encoding, show, warn, warn_of
 from spikerate.present.answer import Answer, Section
 
@@ -14,25 +14,34 @@ if TYPE_CHECKING:
 
 app = Typer(help="Rating systems for any game.", rich_markup_mode=None, no_args_is_help=True)
 
-GamesFile = Annotated[Path, Argument(help="A log of games, with a row per game or per player.")]
-LowWins = Annotated[bool, Option("--low-wins", help="A low score wins, as in golf.")]
-Decimal = Annotated[
-    str | None,
-    Option(metavar="point|comma", help="The decimal mark, if the numbers leave it open."),
-]
-Results = Annotated[
-    str,
-    Option(
-        metavar="WON,LOST,DRAWN",
-        help="The file's own words for the first side's result.",
-        show_default=False,
-    ),
-]
+
+class _Reading(NamedTuple):
+    """How to read a log of games."""
+
+    column: Columns = None
+    date_order: DateOrder = None
+    encoding: Encoding = None
+    sheet: Sheets = None
+    low_wins: Annotated[bool, Option("--low-wins", help="A low score wins, as in golf.")] = False
+    decimal: Annotated[
+        str | None,
+        Option(metavar="point|comma", help="The decimal mark, if the numbers leave it open."),
+    ] = None
+    results: Annotated[
+        str,
+        Option(
+            metavar="WON,LOST,DRAWN",
+            help="The file's own words for the first side's result.",
+            show_default=False,
+        ),
+    ] = ""
 
 
 @app.command()
+@asking()
 def rate(
-    file: GamesFile,
+    reading: _Reading,
+    file: Annotated[Path, Argument(help="A log of games, with a row per game or per player.")],
     system: Annotated[str, Option(metavar="NAME", help="Such as elo, trueskill or pl-ilsr.")],
     tau: Annotated[float | None, Option(help="How fast skills may change.")] = None,
     prior: Annotated[float | None, Option(help="Virtual wins and losses of a global fit.")] = None,
@@ -44,13 +53,6 @@ def rate(
         bool, Option("--first-side", help="Learn an advantage for the side listed first.")
     ] = False,
     out: Annotated[Path | None, Option(metavar="F.csv", help="Write every rating.")] = None,
-    column: Columns = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
-    sheet: Sheets = None,
-    low_wins: LowWins = False,
-    decimal: Decimal = None,
-    results: Results = "",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:
@@ -67,7 +69,7 @@ def rate(
     except ValueError:
         raise SpikerateError("--set takes NAME=NUMBER, such as beta=6.") from None
     unrated = Ratings.of(system, None, **{"tau": tau, "prior": prior} | options | others)
-    games = _read(file, column, date_order, encoding, sheet, low_wins, decimal, results)
+    games = _read(file, reading)
     require(games, unrated.settings)
     ratings = unrated.add_games(games)
     warnings, table = [*cautions(games, ratings.system), *ratings.warnings], ratings.table()
@@ -90,7 +92,9 @@ _PLAYERS_SHOWN = 1000
 
 
 @app.command()
+@asking()
 def compare(
+    reading: _Reading,
     file: Annotated[Path, Argument(help="A file of games, or `ladder` for the simulated one.")],
     systems: Annotated[str | None, Option(metavar="LIST", help="Default: all.")] = None,
     protocol: Annotated[
@@ -101,13 +105,6 @@ def compare(
             "Default: all.",
         ),
     ] = None,
-    column: Columns = None,
-    date_order: DateOrder = None,
-    encoding: Encoding = None,
-    sheet: Sheets = None,
-    low_wins: LowWins = False,
-    decimal: Decimal = None,
-    results: Results = "",
     json: Json = False,
     markdown: Markdown = False,
 ) -> None:
@@ -118,11 +115,7 @@ def compare(
 
     if simulated := str(file) == "ladder" and not file.exists():
         warn("These games are simulated.")
-    games = (
-        simulate_ladder()
-        if simulated
-        else _read(file, column, date_order, encoding, sheet, low_wins, decimal, results)
-    )
+    games = simulate_ladder() if simulated else _read(file, reading)
     with progress_bar() as progress:
         found = comparing.compare(games, systems, protocol, progress)
     if json:
@@ -131,30 +124,20 @@ def compare(
     return show(lab.comparison(found))
 
 
-def _read(
-    file: Path,
-    column: list[str] | None,
-    date_order: str | None,
-    encoding: str | None,
-    sheets: list[str] | None,
-    low_wins: bool,
-    decimal: str | None,
-    results: str,
-) -> "Games":
+def _read(file: Path, reading: _Reading) -> "Games":
     from spikerate.common.tables.cells import split_names
     from spikerate.common.tables.columns import parse_repeated_choices
     from spikerate.games import read_games
 
-    chosen = parse_repeated_choices(column or [])
     games = read_games(
         file,
-        chosen,
-        date_order=date_order,
-        encoding=encoding,
-        sheets=sheets,
-        low_wins=low_wins,
-        decimal=decimal,
-        results=split_names(results, ","),
+        parse_repeated_choices(reading.column or []),
+        date_order=reading.date_order,
+        encoding=reading.encoding,
+        sheets=reading.sheet,
+        low_wins=reading.low_wins,
+        decimal=reading.decimal,
+        results=split_names(reading.results, ","),
     )
     warn_of(games.problems)
     return games

@@ -73,23 +73,43 @@ class Asked(NamedTuple):
     markdown: Markdown = False
 
 
+class Occasion(NamedTuple):
+    """What two teams play, as `Model.predict` takes it."""
+
+    map_name: Annotated[str | None, Option("--map", metavar="M", help="One map.")] = None
+    maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None
+    first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None
+    best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None
+
+
 Command = Callable[..., None]
 
 
 def asking(*, without: str = "") -> Callable[[Command], Command]:
-    """Give a command those options, which it then gets as one `Asked`, its first argument."""
-    shared = {
-        name: option.replace(kind=Parameter.KEYWORD_ONLY)
-        for name, option in signature(Asked).parameters.items()
-        if name not in without.split()
-    }
+    """Give a command the options of each named tuple that it takes, and hand it those tuples.
+
+    Its help lists the command's own options first, and those of its first tuple last.
+    """
 
     def decorate(command: Command) -> Command:
+        taken = signature(command).parameters
+        tuples = {key: p.annotation for key, p in taken.items() if hasattr(p.annotation, "_fields")}
+        shared = {
+            name: option.replace(kind=Parameter.KEYWORD_ONLY)
+            for kind in reversed(tuples.values())
+            for name, option in signature(kind).parameters.items()
+            if name not in without.split()
+        }
+
         @wraps(command)
         def gathering(**given: Any) -> None:
-            command(Asked(**{name: given.pop(name) for name in shared}), **given)
+            for key, kind in tuples.items():
+                given[key] = kind(
+                    **{name: given.pop(name) for name in kind._fields if name in shared}
+                )
+            command(**given)
 
-        _, *own = signature(command).parameters.values()
+        own = [parameter for key, parameter in taken.items() if key not in tuples]
         whole = signature(command).replace(parameters=[*own, *shared.values()])
         gathering.__signature__ = whole  # type: ignore[attr-defined]
         gathering.__annotations__ = {name: p.annotation for name, p in whole.parameters.items()}

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
-from spikerate.cli.options import Asked, asking
+from spikerate.cli.options import Asked, Occasion, asking
 from spikerate.cli.output import print_json, say, warn
 from spikerate.common.words import counted
 
@@ -14,13 +14,10 @@ from spikerate.common.words import counted
 @asking(without="markdown")
 def card(
     asked: Asked,
+    occasion: Occasion,
     team1: Annotated[str, Argument(metavar="A", help="The team on the left.")],
     team2: Annotated[str, Argument(metavar="B")],
     out: Annotated[Path, Option(metavar="F.png", help="The image to write.")],
-    map_name: Annotated[str | None, Option("--map", metavar="M", help="One map.")] = None,
-    maps: Annotated[str | None, Option(metavar="M1,M2,M3", help="A finished veto.")] = None,
-    first_pick: Annotated[str | None, Option(metavar="TEAM", help="Who picked M1.")] = None,
-    best_of: Annotated[int | None, Option(metavar="N", help="A series. Default: 3.")] = None,
 ) -> None:
     """Make an image of one forecast, to share."""
     from spikerate.common.files import ending_in, save
@@ -28,9 +25,7 @@ def card(
 
     out = ending_in(out, "A card is an image", ".png")
     with open_model(asked) as model:
-        prediction = model.predict(
-            team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
-        )
+        prediction = model.predict(team1, team2, **occasion._asdict())
     made = draw_card(prediction, model.source)
     save(out, made.png)
     for note in made.notes:

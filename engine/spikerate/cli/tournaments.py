@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -12,24 +12,29 @@ from spikerate.cli.output import print_json, say, show
 from spikerate.common.errors import SpikerateError
 
 
+class _Rules(NamedTuple):
+    """How an event is played, as `Model.odds` takes it."""
+
+    format: Annotated[
+        str | None, Option(metavar="PRESET", help="The event's format. Default: worked out.")
+    ] = None
+    playoffs: Annotated[
+        int | None, Option(metavar="N", help="How many teams of a league reach its playoffs.")
+    ] = None
+    tiebreakers: Annotated[
+        str | None,
+        Option(metavar="LIST", help="A league's tie-breakers, in order. Default: VCT's."),
+    ] = None
+
+
 @asking()
 def simulate(
     asked: Asked,
+    rules: _Rules,
     file: Annotated[Path | None, Argument(help="A tournament in TOML.")] = None,
     event: Annotated[
         str | None,
         Option("--event", metavar="NAME", help="An event of the dataset, in place of a file."),
-    ] = None,
-    preset: Annotated[
-        str | None,
-        Option("--format", metavar="PRESET", help="The event's format. Default: worked out."),
-    ] = None,
-    playoffs: Annotated[
-        int | None, Option(metavar="N", help="How many teams of a league reach its playoffs.")
-    ] = None,
-    tiebreakers: Annotated[
-        str | None,
-        Option(metavar="LIST", help="A league's tie-breakers, in order. Default: VCT's."),
     ] = None,
     by_day: Annotated[
         bool, Option("--by-day", help="Follow the chances through the event.")
@@ -55,15 +60,7 @@ def simulate(
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
     worth = parse_points(points or [])
     with open_model(asked) as model:
-        odds = model.odds(
-            file,
-            event=event,
-            format=preset,
-            playoffs=playoffs,
-            tiebreakers=tiebreakers,
-            runs=runs,
-            seed=seed,
-        )
+        odds = model.odds(file, event=event, runs=runs, seed=seed, **rules._asdict())
         picks = Pickem.of(odds, worth) if pickem or worth else None
         document = answers.document(odds) | (picks.as_json() if picks else {})
         if by_day and event is None:
@@ -71,9 +68,7 @@ def simulate(
                 "Only an event has odds by day. Give --event, or leave --by-day out."
             )
         if by_day and event:
-            days = model.odds_by_day(
-                event, format=preset, playoffs=playoffs, tiebreakers=tiebreakers
-            )
+            days = model.odds_by_day(event, **rules._asdict())
             document["by_day"] = days.to_dict("records")
     keys, line = basis(model)
     if asked.json:
