@@ -13,7 +13,7 @@ from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.present.answers import team as answers
-from spikerate.present.charts.team import rating_history
+from spikerate.present.charts.ratings import rating_history
 from spikerate.query.schedule import next_match
 
 
@@ -28,7 +28,7 @@ def show() -> None:
     with picker:
         team = int(ratings.index.to_numpy()[ratings["active"].argmax()])
         if not selection.TEAM.get():  # start on Head to head's first team, as `/team?team1=X` asks
-            team = controls.named_team(selection.TEAM1, panel, team)
+            team = selection.TEAM1.read_as(panel.find_team, team)
         team = controls.team("Team", selection.TEAM, panel, team)
     name = panel.teams[team]
 

@@ -16,6 +16,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.dashboard.widgets.text import plain
 
 Value = TypeVar("Value")
+Used = TypeVar("Used")
 Query = dict[str, list[str]]
 
 _FIELDS: "dict[str, Field[Any]]" = {}
@@ -60,6 +61,14 @@ class Field(Generic[Value]):
         except SpikerateError as error:
             self.refuse(str(error))
             return None
+
+    def read_as(self, use: Callable[[Value], Used], default: Used) -> Used:
+        """What `use` makes of the value. `default` stands in for none, or for one that it refuses."""
+        try:
+            return use(value) if (value := self.get()) else default
+        except SpikerateError as error:
+            self.refuse(str(error))
+            return default
 
     def set(self, value: Value | None) -> None:
         """Write the visitor's choice, as one entry in the browser's history. None clears it."""

@@ -1,11 +1,10 @@
-"""What every front end draws: a lead sentence, then sections of tables, charts and notes."""
+"""What every front end draws: a lead sentence, then sections of cards, tables and notes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from spikerate.present.charts.frame import Chart
     from spikerate.present.table import Table
 
 
@@ -46,12 +45,11 @@ class Card(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    """`text` comes before the cards and tables, and `notes` after. Only the dashboard draws `charts`."""
+    """`text` comes before the cards and tables, and `notes` after."""
 
     title: str = ""
     text: str = ""
     tables: "Sequence[Table]" = ()
-    charts: "Sequence[Chart]" = ()
     notes: Sequence[str] = ()
     cards: Sequence[Card] = ()
 

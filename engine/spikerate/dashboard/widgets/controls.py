@@ -104,7 +104,7 @@ def text_area(label: str, field: Field[str], default: str) -> str:
 
 
 def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
-    number = named_team(field, panel, default)
+    number = field.read_as(panel.find_team, default)
     field.pin(shown := panel.teams[number])
     labels = team_options(panel, [number])
     state = showing(field.key, shown, lambda new: field.set(panel.teams[labels[new]]), labels)
@@ -112,23 +112,12 @@ def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
     return number
 
 
-def named_team(field: Field[str], panel: Panel, default: int) -> int:
-    """The team that the address names by a name, former name or tag."""
-    if not (typed := field.get()):
-        return default
-    try:
-        return panel.find_team(typed)
-    except SpikerateError as error:
-        field.refuse(str(error))
-        return default
-
-
 def match_up(
     panel: Panel, forecaster: Forecaster, at_first: tuple[int, int] | None = None
 ) -> tuple[int, int]:
     """Two teams. Unless told which `at_first`, they start as the best two that are active."""
     first, second = at_first or _top_match_up(forecaster)
-    opponent = named_team(selection.TEAM2, panel, NONE)
+    opponent = selection.TEAM2.read_as(panel.find_team, NONE)
     team1 = team("Team", selection.TEAM1, panel, first if opponent != first else second)
     return team1, team("Opponent", selection.TEAM2, panel, second if team1 != second else first)
 
@@ -190,13 +179,7 @@ def as_of(panel: Panel, width: Width = 180) -> date | None:
 def since(forecaster: Forecaster, width: int) -> date | None:
     """The day from which movement is measured, if the results have a past."""
     field, default = selection.SINCE, default_since(forecaster.panel)
-    day = field.get()
-    try:
-        day = checked_since(day, forecaster) if day else default
-    except SpikerateError as error:
-        field.refuse(str(error))
-        day = default
-    if day:
+    if day := field.read_as(lambda typed: typed and checked_since(typed, forecaster), default):
         hint = "Compare with the rankings as they were known on this day."
         ends = since_range(forecaster)
         date_box("Movement since", field, day, ends, value="today", width=width, help=hint)

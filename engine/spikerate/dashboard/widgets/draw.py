@@ -1,7 +1,7 @@
 """The pieces that pages are made of. Each takes users' text as it is and keeps it plain."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,6 +24,9 @@ _TYPES = {"csv": "text/csv", "html": "text/html", "png": "image/png", "toml": "a
 _CHANCES = ("chance", "whole", "rough")
 _SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
 
+bar = macros("forecast.html")
+"""Bars in plain HTML. A changed Plotly chart costs the browser about 40 ms, and these next to none."""
+
 
 def lead(sentence: str | Lead, *names: str, at: DeltaGenerator | None = None) -> None:
     """The page's answer. Each `{}` in the sentence is filled with a name, in bold."""
@@ -42,6 +45,11 @@ def error(fault: Exception | str) -> None:
 def cards(*figures: Card) -> None:
     """Side by side at any width."""
     st.html(macros().cards(figures))
+
+
+def bars(title: str, lines: Iterable[Sequence[str]], note: str = "", *teams: str) -> None:
+    """Each line is a label, a `bar` and a tooltip. `teams` head the bars' two ends."""
+    st.html(bar.rows(title, lines, note, teams))
 
 
 def chart(drawn: Chart, key: str, source: str | None = None, *, width: int | None = None) -> None:
@@ -71,8 +79,6 @@ def section(part: Section, *, most_rows: int = 12) -> None:
         note(part.text)
     if part.cards:
         cards(*part.cards)
-    for drawn in part.charts:
-        chart(drawn, _file_name(drawn.title))
     for each in part.tables:
         table(each, most_rows=most_rows)
     for text in filter(None, part.notes):

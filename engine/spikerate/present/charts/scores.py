@@ -65,11 +65,8 @@ def layer_gains(title: str, table: pd.DataFrame) -> Chart:
 
 def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
     """A rising line is a rival falling further behind."""
-    days, totals, hover = (
-        [f"{day:%Y-%m-%d}" for day in gaps.index],
-        gaps.round(2),
-        "%{x}: %{y:+.1f}",
-    )
+    days, totals = [f"{day:%Y-%m-%d}" for day in gaps.index], gaps.round(2)
+    hover = "%{x}: %{y:+.1f}"
     traces = [
         line(labels[model], MODEL_COLOURS[model], days, totals[model], hovertemplate=hover)
         for model in gaps.columns

@@ -17,7 +17,7 @@ from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
 from spikerate.forecast.live.rounds import is_over
 from spikerate.forecast.match.prediction import Live, Prediction
 from spikerate.present.answers.match import swing
-from spikerate.present.charts.live import match_so_far
+from spikerate.present.charts.match import match_so_far
 
 _match = kept(2)(LiveMatch)
 _UNKNOWN = "Not known"
@@ -34,11 +34,7 @@ def match_of(
 
 
 def moments(best_of: int) -> list[Moment]:
-    try:
-        return [moment.checked(best_of) for moment in selection.LIVE.get() or []]
-    except SpikerateError as error:
-        selection.LIVE.refuse(str(error))
-        return []
+    return selection.LIVE.read_as(lambda entered: [each.checked(best_of) for each in entered], [])
 
 
 def show(match: LiveMatch, entered: list[Moment]) -> None:

@@ -9,7 +9,7 @@ from spikerate.common.arrays import Floats
 from spikerate.common.names import fold
 from spikerate.common.words import counted, written
 from spikerate.dashboard import address, selection, view
-from spikerate.dashboard.widgets import bars, draw
+from spikerate.dashboard.widgets import draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.live.moment import Moment
@@ -25,7 +25,7 @@ from spikerate.results.panel import Panel
 
 def scoreboard(prediction: Prediction, context: str = "") -> None:
     """`context` says which match this is, if it is a real one."""
-    st.html(bars.scoreboard(prediction, context, answers.edge, answers.how_sure(prediction)))
+    st.html(draw.bar.scoreboard(prediction, context, answers.edge, answers.how_sure(prediction)))
 
 
 def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
@@ -76,26 +76,26 @@ def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
         second = bool(row["mean"] < 0)
         low, high = sorted((-100 if second else 100) * row[end] for end in ("low", "high"))
         tooltip = f"For {teams[second]}. We are 90% sure that it is {low:+.0f} to {high:+.0f}."
-        bar = bars.pull(row["mean"] / reach, f"+{100 * abs(row['mean']):.1f}")
+        bar = draw.bar.pull(row["mean"] / reach, f"+{100 * abs(row['mean']):.1f}")
         lines.append((labels.get(row["reason"], row["reason"]), bar, tooltip))
     note = "Both teams start at 50%, and each line adds to one team's chance: +5 takes it to 55%."
     if "Players" in named:
         note += " Teamwork is whatever the players and the region do not explain, such as coaching."
     if BACK_FROM_ABROAD.reason in named:
         note += " Teams that have played abroad do better for some weeks afterwards."
-    bars.rows("Where the edge comes from", lines, note, teams)
+    draw.bars("Where the edge comes from", lines, note, *teams)
 
 
 def map_by_map(forecaster: Forecaster, teams: tuple[int, int], pool: list[int]) -> None:
     one, two = (forecaster.panel.teams[team] for team in teams)
     lines = [
-        (row["map"], bars.both_sides(row["mean"]), _range_for(one, row["low"], row["high"]))
+        (row["map"], draw.bar.both_sides(row["mean"]), _range_for(one, row["low"], row["high"]))
         for row in by_map(forecaster, *teams, pool).to_dict("records")
     ]
     note = "The chance of winning each map on its own, before we know who picked it."
     if not forecaster.rates_maps:
         note = "Switch the map layer on to tell the maps apart."
-    bars.rows("Map by map", lines, note, (one, two))
+    draw.bars("Map by map", lines, note, one, two)
 
 
 def method(
@@ -132,10 +132,10 @@ def scores(prediction: Prediction, map_draws: Floats, where: str) -> None:
 def _series_scores(prediction: Prediction) -> None:
     rows, lines = answers.series_scores(prediction, 0).rows, []
     for row in rows.to_dict("records"):
-        bar = bars.filled(row["p"] / rows["p"].max(), row["shown"], second=row["second"])
+        bar = draw.bar.filled(row["p"] / rows["p"].max(), row["shown"], second=row["second"])
         tooltip = _range_for(row["score"], row["low"] or 0, row["high"] or 0)
         lines.append((row["score"], bar, tooltip))
-    bars.rows("Series score", lines)
+    draw.bars("Series score", lines)
 
 
 def _range_for(subject: str, low: float, high: float) -> str:

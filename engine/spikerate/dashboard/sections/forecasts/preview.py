@@ -62,11 +62,7 @@ def _day(label: str, field: Field[date | None], panel: Panel, help: str) -> date
 
 def _patches(panel: Panel) -> list[str]:
     field = selection.PATCHES
-    try:
-        chosen = list(Period.of(panel, patches=field.get()).patches)
-    except SpikerateError as error:
-        field.refuse(str(error))
-        chosen = []
+    chosen = list(field.read_as(lambda typed: Period.of(panel, patches=typed), Period()).patches)
     if known := patches_of(panel):
         state = showing(field.key, chosen, lambda new: field.set(new or None))
         st.multiselect("Patches", known[::-1], placeholder="Any", width=340, **state)

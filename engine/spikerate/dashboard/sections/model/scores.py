@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.scoring.metrics import Calls
-from spikerate.dashboard.widgets import bars, draw
+from spikerate.dashboard.widgets import draw
 from spikerate.evaluate.backtest import Backtest, Target
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.present.answers import track_record
@@ -28,13 +28,13 @@ def came_true(calls: Calls) -> None:
     lines = [
         (
             f"Given {row['band']}",
-            bars.filled(row["observed"], f"{row['observed']:.1%} of {row['n']:,}"),
+            draw.bar.filled(row["observed"], f"{row['observed']:.1%} of {row['n']:,}"),
             f"Allowing for luck: {row['interval']}.",
         )
         for row in track_record.calibration(calls).rows.to_dict("records")
     ]
     with right:
-        bars.rows("How often the favourite won", lines, f"{track_record.HONEST} {DIAGRAM}")
+        draw.bars("How often the favourite won", lines, f"{track_record.HONEST} {DIAGRAM}")
 
 
 def diagrams(drawn: dict[str, tuple[str, Calls, str]]) -> None:
