@@ -30,6 +30,17 @@ class Choices(NamedTuple):
     looked_like: Sequence[str] = ()
     scrims: bool | None = None
 
+    def within(self, table: Table) -> "Choices":
+        """Without the columns that this table lacks."""
+        present = {"", *map(simplified, table.headers)}
+        return self._replace(
+            columns={f: h for f, h in self.columns.items() if simplified(h) in present}
+        )
+
+    def dates(self, table: Table) -> list[str]:
+        header = match_columns(table.headers, FIELDS, self.columns).get("date")
+        return table.cells(header) if header else []
+
     def over(self, remembered: Mapping[str, Any], table: Table) -> "Choices":
         """These choices, then those `remembered` (from `_asdict`) that suit this table.
 
@@ -37,11 +48,12 @@ class Choices(NamedTuple):
         """
         if not _same_sheet(remembered.get("headers") or table.headers, table.headers):
             remembered = {}
-        present = {simplified(header) for header in table.headers} | {""}
-        free = present - {simplified(header) for header in self.columns.values() if header}
-        kept = {f: h for f, h in remembered.get("columns", {}).items() if simplified(h) in free}
-        columns, team = {**kept, **self.columns}, self.team or remembered.get("team")
-        order = self.date_order or _fitting(remembered.get("date_order"), table, columns)
+        taken = {simplified(header) for header in self.columns.values() if header}
+        kept = Choices(remembered.get("columns", {})).within(table).columns
+        columns = {f: h for f, h in kept.items() if simplified(h) not in taken} | {**self.columns}
+        team, order = self.team or remembered.get("team"), self.date_order
+        if not order and (last := remembered.get("date_order")):
+            order = last if _fits(last, Choices(columns).dates(table)) else None
         shape, looks = self.shape or remembered.get("shape"), []
         if shape:
             with suppress(ChoiceError):  # reading the sheet reports it
@@ -59,13 +71,8 @@ def _same_sheet(before: Sequence[str], headers: Sequence[str]) -> bool:
     return len(old & new) >= 0.75 * min(len(old), len(new))
 
 
-def _fitting(order: str | None, table: Table, columns: Mapping[str, str]) -> str | None:
-    """The order, unless more than the odd date is impossible in it."""
-    header = match_columns(table.headers, FIELDS, columns).get("date")
-    if not order or not header:
-        return order
-    cells = set(table.cells(header))
+def _fits(order: str, cells: list[str]) -> bool:
+    """Unless more than the odd date is impossible in that order."""
     with suppress(ChoiceError):
-        if len(read_dates(cells, order)) < 0.8 * len(read_dates(cells)):
-            return None
-    return order
+        return len(read_dates(cells, order)) >= 0.8 * len(read_dates(cells))
+    return True

@@ -6,7 +6,7 @@ from contextlib import suppress
 from spikerate.common.errors import ChoiceError, Problem, SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import date_order, flag
-from spikerate.common.tables.columns import are_alike, match_columns, simplified
+from spikerate.common.tables.columns import are_alike, match_columns
 from spikerate.common.tables.table import Tab, Table
 from spikerate.common.words import counted
 from spikerate.results.records import MapResult, Reading, Series, Unread
@@ -29,30 +29,37 @@ def read_tabs(table: Table, choices: Choices) -> Sheet:
         sheet = _read(table, choices)
         return sheet._replace(tabs=[Tab(name, _held(sheet.reading)) for name in table.tabs])
     tables = {name: own for name, own in table.tabs.items() if isinstance(own, Table)}
-    choices = choices._replace(date_order=choices.date_order or _shared_order(table, choices))
+    if not choices.date_order:  # one week's dates may leave open what the season's settle
+        dates = [cell for own in tables.values() for cell in choices.within(own).dates(own)]
+        with suppress(ChoiceError):  # each tab settles its own, or asks
+            choices = choices._replace(date_order=date_order(dates))
     sheets, others, refusal = dict[str, Sheet](), dict[str, Sheet](), None
     for name, own in tables.items():
         best, alike = name == table.sheet, are_alike(own.headers, table.headers)
-        suited = choices if best else _suited(choices, own, table)
+        suited = (
+            choices
+            if best
+            else choices.within(own)._replace(shape=choices.shape if alike else None)
+        )
         if choices.scrims is None and is_scrim(name) and not flag(name):
             suited = suited._replace(scrims=True)
+        # A tab of results is listed with its problems even if no row of it can be used.
+        wanted = table.tabs_chosen or (len(own) > 0 and _pairs_teams(own))
         try:
             sheet = _read(own, suited)
         except SpikerateError as error:
-            if table.tabs_chosen or (len(own) and (best or alike or _pairs_teams(own))):
-                if not best or table.tabs_chosen or _pairs_teams(own):
-                    raise _in_tab(name, error) from None
+            if wanted or (len(own) and alike and not best):
+                raise _in_tab(name, error) from None
+            if len(own) and best:
                 refusal = _in_tab(name, error)
             continue
-        # A tab of results is listed with its problems even if no row of it can be used.
-        if table.tabs_chosen or _holds_matches(sheet) or (len(own) and _pairs_teams(own)):
+        if wanted or _holds_matches(sheet):
             sheets[name] = sheet
         elif best or alike:
             others[name] = sheet
-    if not any(series.maps for sheet in sheets.values() for series in sheet.reading.series):
+    if not any(map(_has_results, sheets.values())):
         sheets |= others
-    played = any(series.maps for sheet in sheets.values() for series in sheet.reading.series)
-    if not sheets or (refusal and not played):
+    if not sheets or (refusal and not any(map(_has_results, sheets.values()))):
         raise refusal or SpikerateError("No tab has any rows. Add results below a header.")
     tabs = [
         Tab(name, _held(sheets[name].reading))
@@ -85,35 +92,18 @@ def _read(table: Table, choices: Choices) -> Sheet:
     )
 
 
-def _shared_order(table: Table, choices: Choices) -> str | None:
-    """One week's dates may leave open what the season's settle."""
-    cells = []
-    for own in table.tabs.values():
-        if isinstance(own, Table):
-            chosen = _suited(choices, own, table).columns
-            if header := match_columns(own.headers, FIELDS, chosen).get("date"):
-                cells += own.cells(header)
-    with suppress(ChoiceError):  # each tab settles its own, or asks
-        return date_order(cells)
-    return None
-
-
-def _suited(choices: Choices, own: Table, best: Table) -> Choices:
-    """Those that were made for the best tab, as far as they can hold for another."""
-    present = {"", *map(simplified, own.headers)}
-    columns = {f: h for f, h in choices.columns.items() if simplified(h) in present}
-    shape = choices.shape if are_alike(own.headers, best.headers) else None
-    return choices._replace(columns=columns, shape=shape)
-
-
 def _pairs_teams(table: Table) -> bool:
     named = match_columns(table.headers, FIELDS).keys()
     return "team2" in named and bool(named & {"date", *_RESULT})
 
 
+def _has_results(sheet: Sheet) -> bool:
+    return any(series.maps for series in sheet.reading.series)
+
+
 def _holds_matches(sheet: Sheet) -> bool:
     """Standings and rosters name teams too, but never two in a row, nor a day or a match."""
-    if any(series.maps for series in sheet.reading.series):
+    if _has_results(sheet):
         return bool(sheet.columns.keys() & {"team2", "teams", "date", "series_id"})
     return bool(sheet.reading.series and sheet.columns.keys() & {"team2", "teams"})
 
