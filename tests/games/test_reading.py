@@ -101,3 +101,17 @@ def test_the_library_needs_neither_the_dashboard_nor_jax():
     code = "import sys, spikerate.games, spikerate; spikerate.compare; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"streamlit", "jax", "numpyro"} & set(loaded)
+
+
+@pytest.mark.parametrize("minus_one", ["-1", "-1.0", "−1"])
+@pytest.mark.parametrize(
+    "log",
+    [
+        "game,player,score\n1,a,{}\n1,b,2\n2,a,{}\n2,b,4\n",
+        "player1,player2,score1,score2\na,b,{},2\na,b,{},4\n",
+    ],
+)
+def test_minus_one_is_a_forfeit_unless_other_scores_are_below_zero(tmp_path, log, minus_one):
+    for other, count in (("-3", 2), ("3", 1)):
+        (file := tmp_path / "log.csv").write_text(log.format(minus_one, other), encoding="utf-8")
+        assert listed(read_games(file)) == [["b", "a"]] * count

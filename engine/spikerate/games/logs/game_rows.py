@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.tables.cells import MISSING, flag
-from spikerate.common.tables.outcomes import DRAWN, forfeits, is_forfeit
+from spikerate.common.tables.outcomes import DRAWN, forfeits
 from spikerate.games.assembly import first_alike
 from spikerate.games.logs import headers, values
 from spikerate.games.logs.seats import FORFEITED, Log, Seats, unreadable
@@ -20,10 +20,10 @@ def two_sides(log: Log) -> Seats:
     columns = log.columns
     named = "player1" not in columns
     sides = [columns[field] for field in (("winner", "loser") if named else ("player1", "player2"))]
-    player, names, column = log.names([*sides[0], *sides[1]])
+    player, names, column = log.names(own := [*sides[0], *sides[1]])
     side = (column >= len(sides[0])).astype(np.int32)
     level = _nameless_draws(log, player, names) if named else None
-    seated, usable = _seated(log, player, names, [*sides[0], *sides[1]])
+    seated, usable = _seated(log, player, names, own)
     decided = "loser" in columns or "winner" in columns
 
     score = value = None
@@ -49,7 +49,7 @@ def two_sides(log: Log) -> Seats:
             score, wins = lines if score is None else score, log.wins("score")
     assert value is not None
     if "game" in columns:
-        _merge_repeats(log, player[0], player[side.argmax()], value, usable, [*sides[0], *sides[1]])
+        _merge_repeats(log, player[0], player[side.argmax()], value, usable, own)
 
     game, seat = np.nonzero(seated.T)
     team = side[seat]
@@ -136,14 +136,8 @@ def _nameless_draws(log: Log, player: Ints, names: Any) -> Bools | None:
 
 
 def _leave_out_forfeits(log: Log, usable: Bools) -> None:
-    """A -1 is a score like any other where there are others below zero."""
     taken = [log.table.encoded(log.columns[f"score{n}"][0]) for n in (1, 2)]
-    below = {
-        cell
-        for _, cells in taken
-        for cell in cells.filter(pc.match_substring_regex(cells, r"^[-−]\d")).to_pylist()
-    }
-    scores = below if not all(map(is_forfeit, below)) else set()
+    scores = values.scores_below_zero(*(cells for _, cells in taken))
     for codes, cells in taken:
         given_up = values.where(codes, cells, lambda c: c not in scores and any(forfeits(c, "0")))
         log.report_where(given_up & usable, FORFEITED, codes, cells)

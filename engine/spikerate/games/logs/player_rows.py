@@ -121,9 +121,9 @@ def _totals(log: Log, game: Ints, player: Ints, names: Any) -> Bools:
 
 
 def _forfeits(game: Ints, codes: Ints, cells: Any) -> Bools:
-    """In a field of over two, a disqualified player is merely last. A -1 may be a score."""
-    signed = any(c.startswith("-") and c[1:2].isdigit() and c != "-1" for c in cells.to_pylist())
-    marked = values.where(codes, cells, lambda c: is_forfeit(c) and not (signed and c == "-1"))
+    """In a field of over two, a disqualified player is merely last."""
+    scores = values.scores_below_zero(cells)
+    marked = values.where(codes, cells, lambda cell: is_forfeit(cell) and cell not in scores)
     return np.asarray(marked & (np.bincount(game)[game] == 2))
 
 

@@ -14,7 +14,15 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import MISSING, read_dates, time_of_day
 from spikerate.common.tables.checks import place
-from spikerate.common.tables.outcomes import LOST, WON, is_bye, outcome, points, score_line
+from spikerate.common.tables.outcomes import (
+    LOST,
+    WON,
+    is_bye,
+    is_forfeit,
+    outcome,
+    points,
+    score_line,
+)
 
 LAST = 1e18
 """The value of those who did not finish."""
@@ -91,6 +99,13 @@ def filled_down(codes: Ints, cells: Any) -> Ints:
     if (written[1:] == written[:-1]).any():
         return codes
     return np.asarray(written[np.cumsum(~empty) - 1])
+
+
+def scores_below_zero(*columns: Any) -> set[str]:
+    """A -1 marks a forfeit, unless there are other scores below zero."""
+    below = (cells.filter(pc.match_substring_regex(cells, r"^[-−]\d")) for cells in columns)
+    found = {cell for cells in below for cell in cells.to_pylist()}
+    return set() if all(map(is_forfeit, found)) else found
 
 
 def byes(names: Any) -> Bools:
