@@ -215,3 +215,8 @@ def test_rows_of_players_that_give_only_their_own_teams_score_are_one_map():
     ]
     sheet = read("date,player,team,score\n" + "".join(rows))
     assert (sheet.shape, maps(sheet)) == ("player", [("Owls", 13, 9)] * 2)
+
+
+def test_a_dash_for_both_ids_does_not_make_two_teams_one():
+    sheet = read(f"date,team1,team2,score1,score2,team1_id,team2_id\n{DAY},Ants,Bees,13,5,-,-\n")
+    assert (maps(sheet), sheet.reading.problems) == ([("Ants", 13, 5)], [])

@@ -64,10 +64,10 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
     for field in ("team1", "team2"):
         if fold(row[field]) in ("", "tbd"):
             raise BadCellError(f"{field} is {row[field] or 'empty'}. Fill in the team's name.")
+    row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in _NO_NAME}
     first, second = _identities(row["team1"], row["team2"], row["team1_id"], row["team2_id"])
     if first == second:
         raise BadCellError(f"{row['team1']} is listed against itself. Correct one of the teams.")
-    row |= {field: "" for field in _NEVER_NAMES if row[field].lower() in _NO_NAME}
     if (dated or row["date"].lower() not in MISSING) and not row["time"]:
         what = f"{row['date']!r} is not a date" if row["date"] else "the date is empty"
         raise BadCellError(f"{what}. Write it as YYYY-MM-DD.")
