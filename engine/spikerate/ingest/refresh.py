@@ -35,14 +35,9 @@ class Source(NamedTuple):
     credit: str
 
 
-def _read_reference(progress: Progress, file: Path | None = None) -> Delivery:
-    series = reference.read_reference(progress, file)
-    return Delivery([s for s in series if s.maps], [s for s in series if not s.maps])
-
-
 SOURCES = {
     "snapshot": Source(snapshot.read_snapshot, snapshot.CREDIT),
-    "reference": Source(_read_reference, reference.CREDIT),
+    "reference": Source(reference.read_reference, reference.CREDIT),
     "feed": Source(feed.read_feed, feed.CREDIT),
     home.DEMO: Source(lambda progress: Delivery(league.simulate_league()), league.CREDIT),
 }
@@ -93,7 +88,7 @@ def refresh(
     names = [name for name in SOURCES if name != home.DEMO] if source == "auto" else [source]
     readers = {name: SOURCES[name].read for name in names}
     if file:
-        readers = {"reference": lambda progress: _read_reference(progress, file)}
+        readers = {"reference": lambda progress: reference.read_reference(progress, file)}
     patience = FIRST_START_SECONDS if early and not path.exists() else math.inf
     if patience < math.inf:
         note_check(dataset, [], list(readers))
@@ -162,7 +157,7 @@ def _ask(
                     yield list(done.values())
         finally:
             for errand in errands.values():  # after Ctrl+C, no download is waited for
-                errand.cancelled = True
+                errand.cancelled.set()
 
 
 def _store(

@@ -23,7 +23,8 @@ def test_everything_is_read_whoever_the_side_belongs_to(league, tmp_path, whose_
         )
 
     found = read_reference(file=build(tmp_path / "r.duckdb", league[:20], whose_side))
-    assert list(map(essence, found)) == list(map(essence, league[:20]))
+    assert found.fixtures == []
+    assert list(map(essence, found.results)) == list(map(essence, league[:20]))
 
 
 def test_unplayed_matches_are_fixtures(league, tmp_path):
@@ -35,8 +36,8 @@ def test_unplayed_matches_are_fixtures(league, tmp_path):
         UPDATE matches SET listing_status = 'Cancelled' WHERE match_id = 'dropped'"""
     played = league[0]._replace(patch="4.10")
     found = read_reference(file=build(tmp_path / "r.duckdb", [played, *coming], after=after))
-    assert found[0].patch == "4.10"
-    assert [(*s[:4], s.best_of, s.maps) for s in found[1:]] == [
+    assert [series.patch for series in found.results] == ["4.10"]
+    assert [(*s[:4], s.best_of, s.maps) for s in found.fixtures] == [
         (key, datetime(2026, 9, 24, hour), played.team1, played.team2, played.best_of, ())
         for key, hour in (("tentative", 0), ("set", 9))
     ]

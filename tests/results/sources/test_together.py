@@ -46,7 +46,7 @@ def deliveries(shared, snapshot, reference_file):
         whole = json.loads(gzip.decompress((shared / f"feed-2026-08-17/{name}.gz").read_bytes()))
         rows = [row for row in whole["rows"] if row.get("id", row.get("m")) in wanted]
         files[name] = json.dumps(whole | {"rows": rows}).encode()
-    *results, fixture = read_reference(file=reference_file)
+    results, [fixture], *_ = read_reference(file=reference_file)
     return {
         "snapshot": Delivery(snapshot),
         "feed": Delivery(publisher.read_series(files)),

@@ -1,16 +1,21 @@
-"""What every request shares: the HTTP client, what a stall is, and a server's wish for a pause."""
+"""What every request shares: the HTTP client, what a stall is, and how to try again."""
 
 import re
 import ssl
+import time
+from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from threading import Event
+from typing import Any
 
 import httpx
 import truststore
 from socksio import SOCKSError
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
@@ -34,7 +39,7 @@ class Errand:
     answered: bool = False
     unfinished: bool = False
     failure: str | None = None
-    cancelled: bool = False
+    cancelled: Event = field(default_factory=Event)
 
 
 ERRAND: ContextVar[Errand] = ContextVar("errand")
@@ -57,15 +62,43 @@ def client() -> httpx.Client:
         ) from error
 
 
+def retrying(
+    attempts: int,
+    back_off: float,
+    worth_it: Callable[[BaseException], bool],
+    sleep: Callable[[float], Any] = time.sleep,
+) -> Retrying:
+    """The pause doubles each time, and is at least as long as the server asks."""
+
+    def pause(state: RetryCallState) -> float:
+        asked = pause_asked(state.outcome.exception() if state.outcome else None)
+        return max(asked, back_off * 2.0 ** (state.attempt_number - 1))
+
+    stop, retry = stop_after_attempt(attempts), retry_if_exception(worth_it)
+    return Retrying(sleep, stop, pause, retry, reraise=True)
+
+
+def status_of(error: BaseException) -> int:
+    """0 if the server gave no answer."""
+    return error.response.status_code if isinstance(error, httpx.HTTPStatusError) else 0
+
+
+def is_passing(error: BaseException) -> bool:
+    status = status_of(error)
+    return status == 429 or status >= 500 or isinstance(error, httpx.TransportError)
+
+
 def cause_of(error: BaseException) -> str:
-    if isinstance(error, httpx.HTTPStatusError):
-        return f"HTTP {error.response.status_code}"
+    if status := status_of(error):
+        return f"HTTP {status}"
     return str(error).partition("\n")[0] or type(error).__name__
 
 
-def retry_after(headers: httpx.Headers) -> float:
-    """Seconds to wait. The header holds either a number or a date."""
-    value = headers.get("Retry-After", "").strip()
+def pause_asked(error: BaseException | None) -> float:
+    """Seconds to wait. `Retry-After` holds either a number or a date."""
+    if not isinstance(error, httpx.HTTPStatusError):
+        return 0
+    value = error.response.headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
         return float(value)
     try:

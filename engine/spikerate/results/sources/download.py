@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
 from spikerate.common.files import write_atomically
 from spikerate.common.words import counted
 from spikerate.results.sources import connection
-from spikerate.results.sources.connection import ERRAND, Errand, retry_after
+from spikerate.results.sources.connection import ERRAND, Errand, pause_asked, status_of
 
 BACK_OFF = 0.4
 
@@ -60,7 +59,8 @@ class _Request:
     moved_at: float = 0.0
 
     def check(self) -> None:
-        if self.errand.cancelled or time.monotonic() - self.moved_at > connection.STALL_SECONDS:
+        stalled = time.monotonic() - self.moved_at > connection.STALL_SECONDS
+        if stalled or self.errand.cancelled.is_set():
             raise httpx.ReadTimeout("it stalled, and timed out")
 
 
@@ -117,42 +117,23 @@ def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes | Una
 
 def _download(request: _Request) -> _Copy:
     url, errand = request.url, request.errand
-
-    def pause(state: RetryCallState) -> float:
-        asked = _asked(state.outcome.exception() if state.outcome else None)
-        return max(asked, BACK_OFF * 2.0 ** (state.attempt_number - 1))
-
-    def sleep(seconds: float) -> None:
-        end = time.monotonic() + seconds
-        while not errand.cancelled and (left := end - time.monotonic()) > 0:
-            time.sleep(min(left, 0.1))
-
-    if errand.failure:
-        raise UnavailableError(errand.failure)
     with contextlib.suppress(OSError, ValueError):
         rest = float(_kept(_name(url, "pause")).read_bytes()) - time.time()
         if 0 < rest <= _LONGEST_PAUSE:
-            errand.failure = _paused(url, rest)
-            raise UnavailableError(errand.failure)
-    retrying = Retrying(
-        retry=retry_if_exception(_is_passing),
-        wait=pause,
-        stop=lambda state: (
-            state.attempt_number == _ATTEMPTS or state.idle_for + pause(state) >= _LONGEST_WAIT
-        ),
-        sleep=sleep,
-        reraise=True,
-    )
+            errand.failure = errand.failure or _paused(url, rest)
+    if errand.failure:
+        raise UnavailableError(errand.failure)
+    retrying = connection.retrying(_ATTEMPTS, BACK_OFF, _is_worth_repeating, errand.cancelled.wait)
     try:
         return retrying(_watched, request)
     except connection.FAULTS as error:
         failure = f"Could not download {url} ({connection.cause_of(error)})."
-        errand.unfinished |= _is_passing(error) or isinstance(error, httpx.TimeoutException)
-        if (asked := min(_asked(error), _LONGEST_PAUSE)) > 0:
+        errand.unfinished |= connection.is_passing(error)
+        if (asked := min(pause_asked(error), _LONGEST_PAUSE)) > 0:
             _keep(_name(url, "pause"), str(time.time() + asked).encode())
             errand.failure = _paused(url, asked)
-        elif isinstance(error, httpx.HTTPStatusError) and error.response.status_code != 429:
-            kind = MissingError if error.response.status_code in (404, 410) else RefusedError
+        elif (status := status_of(error)) not in (0, 429):
+            kind = MissingError if status in (404, 410) else RefusedError
             raise kind(f"{failure} Try again later.") from error
         else:
             errand.failure = f"{failure} Check the connection and try again."
@@ -170,7 +151,7 @@ def _watched(request: _Request) -> _Copy:
         except Exception as error:
             answer.set_exception(error)
 
-    if not request.errand.cancelled:
+    if not request.errand.cancelled.is_set():
         threading.Thread(target=ask, daemon=True).start()
     while not wait([answer], timeout=0.1).done:
         request.check()
@@ -203,15 +184,10 @@ def _get(request: _Request) -> _Copy:
     return _Copy(bytes(content), usable)
 
 
-def _is_passing(error: BaseException) -> bool:
-    """Whether a failed request is worth repeating. A server that hangs is not waited for twice."""
-    if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code == 429 or error.response.is_server_error
-    return isinstance(error, httpx.TransportError) and not isinstance(error, httpx.TimeoutException)
-
-
-def _asked(error: BaseException | None) -> float:
-    return retry_after(error.response.headers) if isinstance(error, httpx.HTTPStatusError) else 0
+def _is_worth_repeating(error: BaseException) -> bool:
+    """A server that hangs is not waited for twice."""
+    slow = isinstance(error, httpx.TimeoutException) or pause_asked(error) >= _LONGEST_WAIT
+    return connection.is_passing(error) and not slow
 
 
 def _paused(url: str, seconds: float) -> str:

@@ -20,6 +20,7 @@ from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 from spikerate.results.sources import conventions
+from spikerate.results.sources.delivery import Delivery
 from spikerate.results.sources.download import fetch
 
 CREDIT = "Results from VLR.gg, by way of VCT Reference (vct-reference.com). Not for use in betting."
@@ -44,8 +45,8 @@ _ALSO_READ = {
 _STEP = re.compile(r"(?:(.+?) (ban|pick)s? (\S+)|(\S+) remains)", re.IGNORECASE)
 
 
-def read_reference(progress: Progress = silent, file: Path | None = None) -> list[Series]:
-    """The results, then the fixtures, which have no maps. From `file`, else downloaded.
+def read_reference(progress: Progress = silent, file: Path | None = None) -> Delivery:
+    """From `file`, else downloaded.
 
     Raises `UnavailableError` if the database is not as described.
     """
@@ -60,7 +61,7 @@ def read_reference(progress: Progress = silent, file: Path | None = None) -> lis
         progress("Checking the reference database", 0.9)
         tables = _tables(file)
     try:
-        return _series(tables) + _fixtures(tables)
+        return Delivery(_series(tables), _fixtures(tables))
     except (KeyError, TypeError, ValueError) as error:
         raise _refusal(f"a value is not of the expected kind ({error!r})") from error
 

@@ -4,13 +4,12 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import httpx
 from protego import Protego
 
 from spikerate.common import home
-from spikerate.common.errors import UnavailableError
+from spikerate.common.errors import SpikerateError, UnavailableError
 from spikerate.results.sources import connection
 from spikerate.results.sources.vlr.markup import PAGE, PageError
 
@@ -27,12 +26,6 @@ _CHALLENGE = re.compile(rb"<title>\s*(Just a moment|Attention Required)", re.IGN
 
 class MissingPageError(PageError):
     """The site says that there is no such page."""
-
-
-class _Answer(NamedTuple):
-    status: int
-    headers: httpx.Headers
-    content: bytes
 
 
 @contextmanager
@@ -80,66 +73,58 @@ class Site:
             )
 
     def get(self, path: str) -> bytes:
+        retrying = connection.retrying(_ATTEMPTS, INTERVAL, _is_worth_repeating)
         for _ in range(_REDIRECTS):
             if not self._robots.can_fetch(ORIGIN + path, _ROBOT):
                 raise PageError(f"robots.txt does not allow {path}.")
-            answer = self._persist(self._origin + path)
-            if answer.status == 200:
-                return answer.content
-            if answer.status in (404, 410):
-                raise MissingPageError(f"The site has no page at {path} (HTTP {answer.status}).")
-            if answer.status // 100 != 3 or "Location" not in answer.headers:
-                raise PageError(f"The site answered {path} with HTTP {answer.status}.")
-            path = self._redirected(path, answer.headers["Location"])
+            try:
+                return retrying(self._request, self._origin + path)
+            except connection.FAULTS as error:
+                if not (isinstance(error, httpx.HTTPStatusError) and error.response.next_request):
+                    raise self._failure(path, error) from None
+                path = self._redirected(path, str(error.response.next_request.url))
         raise PageError(f"The site keeps redirecting {path}.")
 
-    def _redirected(self, path: str, location: str) -> str:
+    def _redirected(self, path: str, target: str) -> str:
         root = str(httpx.URL(f"{self._origin}/"))
-        target = str(httpx.URL(self._origin + path).join(location))
         if not target.startswith(root):
             raise PageError(f"{path} redirects to another site, which is never followed.")
         return f"/{target.removeprefix(root)}"
 
-    def _persist(self, url: str) -> _Answer:
-        """Repeat a request through passing faults, waiting longer each time."""
-        wait, cause = 0.0, ""
-        for attempt in range(1, _ATTEMPTS + 1):
-            asked = 0.0
-            try:
-                answer = self._request(url, wait)
-            except connection.FAULTS as error:
-                cause = connection.cause_of(error)
-            else:
-                _stop_if_refused(answer)
-                if answer.status != 429 and answer.status < 500:
-                    return answer
-                cause, asked = f"HTTP {answer.status}", connection.retry_after(answer.headers)
-            if asked > _LONGEST_WAIT:
-                raise UnavailableError(
-                    f"The site asks for a pause of {asked / 60:,.0f} minutes. Try again after that."
-                )
-            wait = max(asked, INTERVAL * 2 ** (attempt - 1))
-        raise UnavailableError(f"Could not fetch {url} ({cause}). Try again later.")
+    def _failure(self, path: str, error: Exception) -> SpikerateError:
+        status, cause = connection.status_of(error), connection.cause_of(error)
+        if status in (404, 410):
+            return MissingPageError(f"The site has no page at {path} ({cause}).")
+        if status and not connection.is_passing(error):
+            return PageError(f"The site answered {path} with {cause}.")
+        if (asked := connection.pause_asked(error)) > _LONGEST_WAIT:
+            return UnavailableError(
+                f"The site asks for a pause of {asked / 60:,.0f} minutes. Try again after that."
+            )
+        return UnavailableError(f"Could not fetch {self._origin}{path} ({cause}). Try again later.")
 
-    def _request(self, url: str, wait: float) -> _Answer:
-        time.sleep(max(self._last + max(wait, INTERVAL, self._delay) - time.monotonic(), 0))
+    def _request(self, url: str) -> bytes:
+        time.sleep(max(self._last + max(INTERVAL, self._delay) - time.monotonic(), 0))
+        content = bytearray()
         try:
             with self._client.stream("GET", url) as response:
-                content = bytearray()
                 for chunk in response.iter_bytes():
                     content += chunk
                     if len(content) > PAGE.megabytes * 1e6:
                         raise PageError(f"The page holds more than {PAGE.megabytes} MB.")
-                return _Answer(response.status_code, response.headers, bytes(content))
         finally:
             self._last = time.monotonic()
+        challenged = "cf-mitigated" in response.headers or _CHALLENGE.search(content)
+        if response.status_code in (401, 403) or challenged:
+            how = f"HTTP {response.status_code}{', with a browser check' if challenged else ''}"
+            raise UnavailableError(
+                f"The site refused the crawler ({how}), so it stopped. "
+                "Ask VLR.gg about your access before trying again."
+            )
+        if response.status_code != 200:
+            raise httpx.HTTPStatusError("No page", request=response.request, response=response)
+        return bytes(content)
 
 
-def _stop_if_refused(answer: _Answer) -> None:
-    challenged = "cf-mitigated" in answer.headers or _CHALLENGE.search(answer.content)
-    if answer.status in (401, 403) or challenged:
-        how = f"HTTP {answer.status}{', with a browser check' if challenged else ''}"
-        raise UnavailableError(
-            f"The site refused the crawler ({how}), so it stopped. "
-            "Ask VLR.gg about your access before trying again."
-        )
+def _is_worth_repeating(error: BaseException) -> bool:
+    return connection.is_passing(error) and connection.pause_asked(error) <= _LONGEST_WAIT
