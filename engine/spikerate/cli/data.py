@@ -217,10 +217,8 @@ def report_import(done: "Imported", *, dry_run: bool, json: bool) -> None:
     _report_corrections(done, dry_run)
     if done.odd_dates:
         say("If the odd dates are right, add --keep-odd-dates.")
-    if done.forfeits:
-        say(f"{counted(done.forfeits, 'forfeit')} will count in the standings, and in no rating.")
-    if done.fixtures:
-        say(f"The file lists {counted(done.fixtures, 'fixture')} still to be played.")
+    for note in done.notes:
+        say(note)
     return say(
         f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'map')} to {done.dataset!r}. "
         f"Skipped {done.skipped:,}, of which {done.repeated:,} were there already."

@@ -27,13 +27,14 @@ def scrape(
     json: Json = False,
 ) -> None:
     """Add results and fixtures from VLR.gg's match pages."""
+    from spikerate.ingest.imports import Answers
     from spikerate.ingest.scrape import add_pages
 
-    told = answers(update, apply, rematches)
+    told = Answers(**answers(update, apply, rematches))
     given = [pages for pages in (saved, event) if pages is not None]
     if len(given) != 1:
         raise SpikerateError("Give one source of pages: either --saved DIR or --event ID.")
-    told |= {"have_permission": have_permission, "dry_run": dry_run}
+    options = {"have_permission": have_permission, "dry_run": dry_run}
     with progress_bar() as progress:
-        done = add_pages(given[0], dataset, progress=progress, **told)
+        done = add_pages(given[0], dataset, told, progress=progress, **options)
     report_import(done, dry_run=dry_run, json=json)

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from spikerate.common import home
 from spikerate.common.dates import today
@@ -34,9 +33,26 @@ from spikerate.results.store import changes, database, history, patches, results
 
 _SAMPLE = 200
 _MOST_ASKED = 20
+_Key = TypeVar("_Key")
 
 Which = bool | Collection[int]
 """All, none, or some of a list that a dry run gives, by their numbers from 1."""
+
+
+class Answers(NamedTuple):
+    """What the user says to a dry run's questions. None leaves a question open.
+
+    `update` says which corrections to apply, and `rematches` which doubts are other matches than the
+    stored ones. `pro_names` says which short names are the pro teams that they are offered as.
+    """
+
+    update: Which = False
+    rematches: Which | None = None
+    pro_names: Which | None = None
+    keep_odd_dates: bool = False
+
+
+NO_ANSWERS = Answers()
 
 
 class Imported(NamedTuple):
@@ -105,6 +121,16 @@ class Imported(NamedTuple):
     maps: int = 0
     first_results: Sequence[str] = ()
 
+    @property
+    def notes(self) -> list[str]:
+        """What the file holds besides maps."""
+        forfeits, fixtures = counted(self.forfeits, "forfeit"), counted(self.fixtures, "fixture")
+        said = {
+            f"{forfeits} will count in the standings, and in no rating.": self.forfeits,
+            f"The file lists {fixtures} still to be played.": self.fixtures,
+        }
+        return [note for note, count in said.items() if count]
+
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "sample"} | {
             "problems": [str(problem) for problem in self.problems],
@@ -129,21 +155,16 @@ class _Past(NamedTuple):
 def add_reading(
     reading: Reading,
     dataset: str,
+    answers: Answers = NO_ANSWERS,
     *,
     label: str = "results",
     copy_of: str | None = None,
     merges: Sequence[tuple[str, str]] = (),
-    update: Which = False,
-    rematches: Which | None = None,
-    pro_names: Which | None = None,
-    keep_odd_dates: bool = False,
     choices: Mapping[str, Any] | None = None,
     dry_run: bool = False,
 ) -> Imported:
     """Store what is new under a change named `label`, then any `merges` of names, all or nothing.
 
-    `update` says which corrections to apply, and `rematches` which doubts are other matches than the
-    stored ones. `pro_names` says which short names are the pro teams that they are offered as.
     `choices` say how the file was read, and are kept for the next one.
     """
     path = destination(dataset, copy_of)
@@ -151,7 +172,7 @@ def add_reading(
     if copy_of and not base:
         reading = reading._replace(problems=[_not_copied(dataset, copy_of), *reading.problems])
     copied = [_unbatched(series) for series in stored_series(base.path)] if base else []
-    work_out = partial(_worked_out, reading, dataset, update, rematches, pro_names, keep_odd_dates)
+    work_out = partial(_worked_out, reading, dataset, answers)
     if dry_run:
         if not path.exists():
             return work_out(_Past(copied, 1, changes.merges(base.changes if base else ())))[0]
@@ -163,7 +184,7 @@ def add_reading(
         if base:
             _start_as_copy(connection, base, copied)
         done, brought, terms, outcome = work_out(_past(connection, label))
-        if done.doubts and rematches is None:
+        if done.doubts and answers.rematches is None:
             raise _question(done.doubts)
         if done.changed:
             kind: changes.Kind = "update" if done.updated else "import"
@@ -247,29 +268,24 @@ def _question(doubts: Sequence[Doubt]) -> ChoiceError:
     )
 
 
-def _answers(which: Which, count: int, noun: str) -> list[bool]:
+def _answered(which: Which, questions: Sequence[_Key], noun: str) -> dict[_Key, bool]:
     if isinstance(which, bool):
-        return [which] * count
+        return dict.fromkeys(questions, which)
     chosen = set(which)
-    if unknown := chosen.difference(range(1, count + 1)):
+    if unknown := chosen.difference(range(1, len(questions) + 1)):
         raise SpikerateError(
-            f"There is no {noun} {min(unknown)!r}: the file has {counted(count, noun)}. "
+            f"There is no {noun} {min(unknown)!r}: the file has {counted(len(questions), noun)}. "
             "Nothing was imported. A dry run lists them."
         )
-    return [number in chosen for number in range(1, count + 1)]
+    return {question: number in chosen for number, question in enumerate(questions, 1)}
 
 
 def _worked_out(
-    reading: Reading,
-    dataset: str,
-    update: Which,
-    rematches: Which | None,
-    pro_names: Which | None,
-    keep_odd_dates: bool,
-    past: _Past,
+    reading: Reading, dataset: str, answers: Answers, past: _Past
 ) -> tuple[Imported, list[Series], Terms, list[Series]]:
     """The report, the series that were taken in and on what terms, and all series afterwards."""
     stored, merges = past.series, past.merges
+    update, rematches, pro_names, keep_odd_dates = answers
     late = dating.future(reading.series, today())
     incoming = _without(reading.series, late)
     strays = [] if keep_odd_dates else dating.strays(incoming, stored, merges)
@@ -285,22 +301,20 @@ def _worked_out(
     )
     offered, names, confirmed = offers(incoming, stored, merges, past.names), dict(past.names), []
     if pro_names is not None:
-        agreed = _answers(pro_names, len(offered), "short name")
-        confirmed = list(compress(offered, agreed))
-        names |= {fold(name): name for name, _ in offered}
-        names |= {fold(name): team for name, team in confirmed}
+        agreed = _answered(pro_names, offered, "short name")
+        confirmed = [pair for pair in offered if agreed[pair]]
+        names |= {fold(name): team if agreed[name, team] else name for name, team in offered}
         offered = []
     terms = Terms(past.namesakes, [*reading.unread, *as_unread(late + strays)], names=names)
     done = add(terms=terms)
     # The answers about rematches decide what corrections there are.
-    if rematches is not None and (answers := _answers(rematches, len(done.doubts), "question")):
-        positions = (doubt.position for doubt in done.doubts)
-        terms = terms._replace(rematches=dict(zip(positions, answers, strict=True)))
+    positions = [doubt.position for doubt in done.doubts]
+    if rematches is not None and (said := _answered(rematches, positions, "question")):
+        terms = terms._replace(rematches=said)
         done = add(terms=terms)
     if update and not isinstance(update, bool):
-        answers = _answers(update, len(done.corrections), "correction")
-        keys = (correction.key for correction in done.corrections)
-        terms = terms._replace(applied=dict(zip(keys, answers, strict=True)))
+        keys = [correction.key for correction in done.corrections]
+        terms = terms._replace(applied=_answered(update, keys, "correction"))
         done = add(terms=terms)
     problems += done.problems
     waiting = sum(each.new is not None and not each.applied for each in done.corrections)

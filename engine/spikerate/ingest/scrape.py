@@ -5,7 +5,7 @@ from pathlib import Path
 from spikerate.common import home
 from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress, silent
-from spikerate.ingest.imports import Imported, Which, add_reading, destination
+from spikerate.ingest.imports import NO_ANSWERS, Answers, Imported, add_reading, destination
 from spikerate.results.records import Reading
 from spikerate.results.sources.vlr.crawl import crawl_event
 from spikerate.results.sources.vlr.saved import read_folder
@@ -14,10 +14,9 @@ from spikerate.results.sources.vlr.saved import read_folder
 def add_pages(
     pages: Path | int,
     dataset: str = home.REAL,
+    answers: Answers = NO_ANSWERS,
     *,
     have_permission: bool = False,
-    update: Which = False,
-    rematches: Which | None = None,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Imported:
@@ -37,13 +36,7 @@ def add_pages(
     found = crawl_event(pages, progress) if isinstance(pages, int) else read_folder(pages, progress)
     done = Imported(dataset, added=0, skipped=0, repeated=0, problems=[])
     if records := found.records:
-        done = add_reading(
-            Reading(records, []),
-            dataset,
-            label="VLR.gg pages",
-            update=update,
-            rematches=rematches,
-            dry_run=dry_run,
-        )
+        reading = Reading(records, [])
+        done = add_reading(reading, dataset, answers, label="VLR.gg pages", dry_run=dry_run)
     skipped = done.skipped + found.refused_maps
     return done._replace(skipped=skipped, problems=found.problems + done.problems)

@@ -9,9 +9,10 @@ from spikerate.common.names import fold
 from spikerate.common.tables.spreadsheet import save_table
 from spikerate.common.tables.table import read_table
 from spikerate.common.tables.upload import RESULTS, Upload, tab_choice
+from spikerate.ingest import imports
 from spikerate.ingest.destination import dataset_for, is_another_league
 from spikerate.ingest.first_use import open_contents
-from spikerate.ingest.imports import Imported, Which, add_reading, last_choices, stored_series
+from spikerate.ingest.imports import Answers, Imported, Which, add_reading, last_choices
 from spikerate.query.contents import Contents
 from spikerate.results.build import settled
 from spikerate.results.identity.aliases import Merges, merged_names
@@ -73,12 +74,9 @@ def import_results(
     done = add_reading(
         sheet.reading,
         name,
+        Answers(update, rematches, pro_names, keep_odd_dates),
         label=upload.name,
         copy_of=copy_of,
-        update=update,
-        rematches=rematches,
-        pro_names=pro_names,
-        keep_odd_dates=keep_odd_dates,
         choices=choices._asdict(),
         dry_run=dry_run,
     )
@@ -96,7 +94,7 @@ def import_results(
 
 def export_results(dataset: Contents, file: Path) -> int:
     """Write a dataset's results and fixtures in the import format, and return the number of maps."""
-    stored, merges = stored_series(dataset.path), changes.merges(dataset.changes)
+    stored, merges = imports.stored_series(dataset.path), changes.merges(dataset.changes)
     results = settled(stored, merges)
     save_table(fields.to_table([*results, *_fixtures(stored, results, merges)]), file)
     return sum(not played.forfeit for series in results for played in series.maps)

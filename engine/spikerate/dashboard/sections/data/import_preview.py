@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -19,7 +19,7 @@ from spikerate.dashboard.widgets import actions, draw, uploads
 from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.ingest.destination import is_another_league
-from spikerate.ingest.imports import Imported, add_reading
+from spikerate.ingest.imports import NO_ANSWERS, Answers, Imported, add_reading
 from spikerate.ingest.understood import understood
 from spikerate.results.edits.corrections import Correction
 from spikerate.results.records import Reading
@@ -42,7 +42,16 @@ class Pending(NamedTuple):
     choices: Choices
     name: str
     base: str | None
-    pro_names: list[int] | None = None
+
+    def add(self, answers: Answers, **options: Any) -> Imported:
+        options |= {"label": self.upload.name, "choices": self.choices._asdict()}
+        return add_reading(self.reading, self.name, answers, copy_of=self.base, **options)
+
+    def preview(self, seen: int, answers: Answers) -> Imported:
+        """One is kept for each stage of the questions."""
+        stage = answers.keep_odd_dates, answers.pro_names is None, answers.rematches is None
+        run = partial(self.add, answers, dry_run=True)
+        return uploads.remembered(f"results_preview_{stage}", (seen, self.base), run)
 
 
 def show(pending: Pending) -> None:
@@ -61,22 +70,20 @@ def show(pending: Pending) -> None:
     found = uploads.remembered("results_told", seen, lambda: understood(pending.reading.series))
     st.markdown("\n- ".join([f"**{found}**", *map(plain, found.first_results)]))
     figures = st.container()
-    preview, keep = _with_odd_dates(pending, seen)
+    preview, answers = _with_odd_dates(pending, seen)
     if preview is None:
         return
-    if preview.pro_names:
-        pending = pending._replace(pro_names=_ask_about_pros(preview, seen))
-        if pending.pro_names is None:
-            st.button("Import", f"confirm_{seen}", type="primary", disabled=True)
-            return
-        seen = hash((seen, "pro_names", *pending.pro_names))
-        preview = _preview(pending, seen, keep)
-    if (rematches := _ask_about_doubts(preview, seen)) is None:
+    if preview.pro_names and (pros := _ask_about_pros(preview, seen)) is not None:
+        answers, seen = answers._replace(pro_names=pros), hash((seen, "pro_names", *pros))
+        preview = pending.preview(seen, answers)
+    in_doubt = preview.doubts and not preview.pro_names
+    if in_doubt and (rematches := _ask_about_doubts(preview, seen)) is not None:
+        answers = answers._replace(rematches=rematches)
+        seen = hash((seen, answers.keep_odd_dates, *rematches))
+        preview = pending.preview(seen, answers)
+    if preview.pro_names or (in_doubt and answers.rematches is None):
         st.button("Import", f"confirm_{seen}", type="primary", disabled=True)
         return
-    if preview.doubts:
-        seen = hash((seen, keep, *rematches))
-        preview = _preview(pending, seen, keep, rematches)
     held_back = sum(each.new is not None for each in preview.corrections)
     with figures:
         draw.cards(
@@ -90,11 +97,8 @@ def show(pending: Pending) -> None:
     if preview.sample:
         draw.note("The maps to add:" if preview.added <= 200 else "The first of the maps to add:")
         results.table(list(preview.sample), "Maps to add", most_rows=6)
-    if preview.forfeits:
-        forfeits = counted(preview.forfeits, "forfeit")
-        draw.note(f"{forfeits} will count in the standings, and in no rating.")
-    if preview.fixtures:
-        draw.note(f"The file lists {counted(preview.fixtures, 'fixture')} still to be played.")
+    for note in preview.notes:
+        draw.note(note)
     merges = _ask_about_names(preview, stored, seen)
 
     corrections = len(update or ())
@@ -108,18 +112,7 @@ def show(pending: Pending) -> None:
     label = "Import" if update is None else label
     if st.button(label, f"confirm_{seen}", type="primary", disabled=update is None):
         with st.spinner("Importing"):
-            done = add_reading(
-                pending.reading,
-                name,
-                label=pending.upload.name,
-                copy_of=pending.base,
-                merges=merges,
-                update=update or False,
-                rematches=rematches,
-                pro_names=pending.pro_names,
-                keep_odd_dates=keep,
-                choices=pending.choices._asdict(),
-            )
+            done = pending.add(answers._replace(update=update or False), merges=merges)
         st.session_state[IMPORTS] = st.session_state.get(IMPORTS, 0) + 1
         uploads.forget()
         selection.DATASET.set(name)
@@ -138,40 +131,23 @@ def _of_strangers(pending: Pending, stored: Dataset, seen: int) -> bool:
     return uploads.remembered("results_strangers", seen, ask)
 
 
-def _preview(
-    pending: Pending, seen: int, keep: bool, rematches: list[int] | None = None
-) -> Imported:
-    run = partial(
-        add_reading,
-        pending.reading,
-        pending.name,
-        label=pending.upload.name,
-        pro_names=pending.pro_names,
-    )
-    return uploads.remembered(
-        f"results_preview_{keep}_{rematches is None}_{pending.pro_names is None}",
-        (seen, pending.base),
-        lambda: run(copy_of=pending.base, rematches=rematches, keep_odd_dates=keep, dry_run=True),
-    )
-
-
-def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, bool]:
+def _with_odd_dates(pending: Pending, seen: int) -> tuple[Imported | None, Answers]:
     """The preview, and whether the visitor keeps the dates that lie years from the rest."""
-    preview = partial(_preview, pending, seen)
+    keeping = Answers(keep_odd_dates=True)
     try:
-        usual = preview(keep=False)
+        usual = pending.preview(seen, NO_ANSWERS)
     except SpikerateError:  # if nothing but its dates is wrong, the visitor can still keep them
         usual = None
-    odd = usual.odd_dates if usual else preview(keep=True).added
+    odd = usual.odd_dates if usual else pending.preview(seen, keeping).added
     if not odd:
-        return usual, False
+        return usual, NO_ANSWERS
     st.warning(
         f"The file has {counted(odd, 'map')} dated years from the rest. A mistyped year is the "
         "usual cause, so such rows are skipped unless you keep them.",
         icon=":material/event_busy:",
     )
     keep = st.checkbox("These dates are right: keep them", key=f"odd_dates_{seen}")
-    return preview(keep=True) if keep else usual, keep
+    return (pending.preview(seen, keeping), keeping) if keep else (usual, NO_ANSWERS)
 
 
 def _ask_about_pros(preview: Imported, seen: int) -> list[int] | None:
@@ -184,8 +160,6 @@ def _ask_about_pros(preview: Imported, seen: int) -> list[int] | None:
 
 def _ask_about_doubts(preview: Imported, seen: int) -> list[int] | None:
     """The numbers of the rematches. None until the visitor has answered."""
-    if not preview.doubts:
-        return []
     st.markdown(f"**{counted(len(preview.doubts), 'result')} may be stored already.**")
     pairs = {number: doubt.sides() for number, doubt in enumerate(preview.doubts, 1)}
     draw.old_and_new(list(pairs.values()), "Stored", "In the file")
