@@ -46,17 +46,22 @@ def read_feed(progress: Progress = silent) -> Delivery:
     """Only the results are needed. Any other file that fails is left out, and named."""
     progress("Downloading the feed", 0)
     folder, files = _find()
-    problems, gone = [], set()
+    problems, stopped = [], {}
     for number, name in enumerate(_EXTRAS, 1):
         progress("Downloading the feed", number / (len(_EXTRAS) + 1))
         try:
-            files[name] = fetch(pins.ORIGIN, f"{folder}/{name}")
+            content = fetch(pins.ORIGIN, f"{folder}/{name}")
+            if name in _LISTS:
+                _, dated, stale = _LISTS[name]
+                if (day := dated(content)) and today() - day > stale:
+                    stopped[name] = f" (last on {written(day)})"
+            files[name] = content
         except MissingError:
-            gone.add(name)
+            stopped[name] = ""
         except UnavailableError as error:
             problems.append(str(error))
-    if stopped := _stopped(files, gone, problems):
-        problems.insert(0, f"It has stopped publishing {listed(stopped)}.")
+    if lists := [what + stopped[name] for name, (what, *_) in _LISTS.items() if name in stopped]:
+        problems.insert(0, f"It has stopped publishing {listed(lists)}.")
     upcoming, fixtures = files.pop(schedule.FILE, None), None
     series, files = _series(files, problems)
     if early := {each.series_id for each in odd_dates.future(series, today())}:
@@ -66,23 +71,6 @@ def read_feed(progress: Progress = silent) -> Delivery:
         fixtures = schedule.read_schedule(upcoming, series, now())
     problem = " ".join(dict.fromkeys(problems)) or None
     return Delivery(series, fixtures, problem, publisher.read_patch_notes(files))
-
-
-def _stopped(files: dict[str, bytes], gone: set[str], problems: list[str]) -> list[str]:
-    """The lists that are gone or abandoned. A malformed one is taken out of `files`."""
-    stopped = []
-    for name, (subject, dated, stale) in _LISTS.items():
-        try:
-            day = dated(files[name]) if name in files else None
-        except UnavailableError as error:
-            problems.append(str(error))
-            del files[name]
-            continue
-        if name in gone:
-            stopped.append(subject)
-        elif day and today() - day > stale:
-            stopped.append(f"{subject} (last on {written(day)})")
-    return stopped
 
 
 def _find() -> tuple[str, dict[str, bytes]]:
