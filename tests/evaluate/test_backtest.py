@@ -90,4 +90,4 @@ def test_the_ablation_matches_separate_backtests(small):
     )
     assert table["gain"]["region"] == pytest.approx(flat - regional)
     assert table["target"]["map"] == "played"
-    assert set(DEFAULT) <= set(table.index)
+    assert set(DEFAULT) - set(table.index) == {"tier"}  # the league has one

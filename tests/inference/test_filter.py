@@ -63,7 +63,9 @@ def test_narrowing_the_pool_keeps_all_that_still_fits(league, monkeypatch):
     """The league has fewer shared effects than are left slots, so nothing may change."""
     design = design_of(panel_of(league), ("region", "time", "map"))
     wide = run_filter(design, settings_with())
-    monkeypatch.setattr("spikerate.inference.filter.MANY_EFFECTS", len(design.keys) // 2)
+    monkeypatch.setattr("spikerate.model.design.MANY_EFFECTS", len(design.keys) // 2)
+    design = design_of(panel_of(league), design.layers)
+    assert design.crowded_from < design.time[-1]
     monkeypatch.setattr("spikerate.inference.filter._CROWDED_SLOTS", len(wide.correlated) + 1)
     narrow = run_filter(design, settings_with())
     assert narrow.steps == pytest.approx(wide.steps, abs=1e-6)
@@ -74,7 +76,8 @@ def test_results_that_make_a_circuit_large_change_no_earlier_forecast(league, mo
     layers, results = ("region", "time", "map"), [series for series in league if series.maps]
     early, whole = (design_of(panel_of(part), layers) for part in (results[:40], results))
     wide = run_filter(whole, settings_with())
-    monkeypatch.setattr("spikerate.inference.filter.MANY_EFFECTS", len(early.keys))
+    monkeypatch.setattr("spikerate.model.design.MANY_EFFECTS", len(early.keys))
+    early, whole = (design_of(panel_of(part), layers) for part in (results[:40], results))
     monkeypatch.setattr("spikerate.inference.filter._CROWDED_SLOTS", 8)
     before, after = (run_filter(design, settings_with()) for design in (early, whole))
     assert len(after.correlated) == 8 < len(before.correlated)

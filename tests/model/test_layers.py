@@ -115,5 +115,5 @@ def test_side_learns_a_maps_bias_and_a_teams_lean():
 
 def test_a_layer_without_its_data_is_off_with_the_reason():
     off = switched_off(weekly(played("A", "B")), tuple(LAYERS))
-    assert set(off) == {"region", "players", "form", "side", "agents", "patch"}
+    assert set(off) == {"region", "tier", "players", "form", "side", "agents", "patch"}
     assert "line-ups" in off["players"]

@@ -75,7 +75,9 @@ def _ratings(stretch: Stretch) -> dict[str, Floats]:
         idle = panel.years[row] - panel.years[series[latest]]
         field = squads.take(latest)
         field = field._replace(
-            since_change=field.since_change + idle, since_abroad=field.since_abroad + idle
+            since_change=field.since_change + idle,
+            since_abroad=field.since_abroad + idle,
+            now=field.now + idle,
         )
         sums = sums.then(strength(field, layers).mean())
     nothing = Rows.of(np.zeros(0, int), Sums.empty(0), WIN, np.zeros(0), np.zeros(0))

@@ -74,6 +74,10 @@ class Forecaster:
         return gives(self.layers, Feature.REGION_RATINGS)
 
     @property
+    def rates_tiers(self) -> bool:
+        return gives(self.layers, Feature.TIER_RATINGS)
+
+    @property
     def rates_maps(self) -> bool:
         return gives(self.layers, Feature.MAP_RATINGS)
 

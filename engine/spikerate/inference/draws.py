@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.model.effects import Sums
+from spikerate.model.effects import MANY_EFFECTS, Sums
 from spikerate.model.layers import Layers
 from spikerate.model.settings import SCALE_SPREAD, Settings, prior_of
 
@@ -24,9 +24,6 @@ SVI_SETTLED = 0.05
 _DRAWS = 4000
 _PRIOR_DRAWS = 20_000
 _DRAWS_OF_MANY_EFFECTS = 1000
-
-MANY_EFFECTS = 8000
-"""From here on, results count as a large circuit."""
 
 
 class Filtered(NamedTuple):

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.inference import kalman
-from spikerate.inference.draws import MANY_EFFECTS, Filtered
+from spikerate.inference.draws import Filtered
 from spikerate.model.design import Design
 from spikerate.model.settings import Prior, Settings
 
@@ -19,7 +19,7 @@ SLOTS = 512
 """How many effects keep their correlations: room for a pro season's regions, teams and players."""
 
 _CROWDED_SLOTS = 64
-"""The slots that are left once there are `MANY_EFFECTS`.
+"""The slots that are left once the top tier has `MANY_EFFECTS`.
 
 In a large circuit most teams lose their slots before they play again. A few slots still hold what
 all matches share, such as the regions, and take a fraction of the time.
@@ -76,6 +76,7 @@ def run_filter(
             _unsigned(clock.track), _unsigned(clock.era(design.time)), clock.to_come(settings)
         ),
         design.observed,
+        design.foremost,
         _flat(design.shared),
         _unsigned(design.starts),
         _flat(design.local),
@@ -150,10 +151,10 @@ def _stages(design: Design, slots: int) -> Iterator[tuple[int, int]]:
     """
     end = crowded = len(design.time)
     if slots > _CROWDED_SLOTS:
-        if len(design.keys) > MANY_EFFECTS:
-            crowded = int(np.searchsorted(design.time, np.sort(design.born)[MANY_EFFECTS], "right"))
-        first_uses = np.flatnonzero(~pd.Index(design.shared.indices).duplicated())
-        arrivals = np.searchsorted(design.shared.indptr, first_uses, "right") - 1
+        crowded = int(np.searchsorted(design.time, design.crowded_from, "right"))
+        step = np.repeat(np.arange(end), np.diff(design.shared.indptr))
+        admitted = design.foremost[step]
+        arrivals = step[admitted][~pd.Index(design.shared.indices[admitted]).duplicated()]
         for size in range(_GROWTH, slots, _GROWTH):
             yield size, int(arrivals[size:].min(initial=crowded))
     yield slots, crowded

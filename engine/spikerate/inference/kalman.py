@@ -1,8 +1,8 @@
 """The quick filter's inner loop: assumed-density filtering over a pool of correlated effects.
 
-The most recently used effects each hold a slot, and slots keep their full covariance. Every other
-effect keeps a variance only. So a league gets the exact Kalman recursion, and a circuit of thousands
-of teams still costs the same per match.
+The effects that the top tier used most recently each hold a slot, and slots keep their full
+covariance. Every other effect keeps a variance only. So a league gets the exact Kalman recursion, and
+a circuit of thousands of teams still costs the same per match.
 
 The covariance of the slots is `scale * (cov - pending.T @ pending) * scale`. Fading touches only
 `scale`, and updates queue in `pending` until one matrix product applies them all. That product
@@ -78,6 +78,7 @@ def sweep(
     time: Floats,
     jumps: Jumps,
     observed: Bools,
+    foremost: Bools,
     shared: Sparse,
     starts: Ints,
     local: Sparse,
@@ -103,13 +104,14 @@ def sweep(
     overlaps = np.zeros(len(pending))
     while step < len(time) and queued < len(pending):
         first, last = shared.starts[step], shared.starts[step + 1]
+        pooled = slots > 0 and foremost[step]
         if slots:
             for term in range(first, last):
                 if slot[shared.effect[term]] >= 0:
-                    used[slot[shared.effect[term]]] = step
+                    used[slot[shared.effect[term]]], pooled = step, True
             # A question evicts nothing, or it would change the answer to the next one.
             for term in range(first, last):
-                if observed[step] and slot[shared.effect[term]] < 0:
+                if foremost[step] and slot[shared.effect[term]] < 0:
                     _admit(shared.effect[term], step, queued, state, pool)
 
         local_first, local_last = local.starts[starts[step]], local.starts[starts[step + 1]]
@@ -138,7 +140,7 @@ def sweep(
             shared_mean += weight * mean[effect]
             if slot[effect] < 0:
                 shared_var += weight**2 * variance[effect]
-        if slots:
+        if pooled:
             cross_cov[:], overlaps[:] = 0.0, 0.0
             for term in range(first, last):
                 s = slot[shared.effect[term]]
@@ -194,7 +196,7 @@ def sweep(
                     cross_var = shared.weight[term] * variance[effect]
                     mean[effect] += correction * cross_var
                     variance[effect] -= information * cross_var**2
-            if slots:
+            if pooled:
                 root = math.sqrt(information)
                 for s in range(slots):
                     pending[queued, s] = root * cross_cov[s]

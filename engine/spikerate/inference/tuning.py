@@ -64,9 +64,16 @@ def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
 def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
     """All settings. Those named in `zeroed` are held at zero, which removes what they control.
 
-    The user's own priors are held too, and the rest are tuned around them.
+    The user's own priors are held too, and the rest are tuned around them. With tiers, the top
+    tier's results alone set what all tiers share, and the lower tiers' own scales are tuned last.
     """
     held = dict(past.priors) | dict.fromkeys(zeroed, 0.0)
+    if "tier" in layers:
+        others = tuple(name for name in layers if name != "tier")
+        of_the_top = tuned_hierarchy(past.of_tier(past.top_tier), others, zeroed)
+        if len(past.tiers_played) == 1:
+            return of_the_top
+        held = {name: of_the_top[name] for name in tunable(others)} | held
     fixed = settings_with(held)
     knobs = {name: knob for name, knob in tunable(layers).items() if name not in held}
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.model import observations
 from spikerate.model.clock import Clock
-from spikerate.model.effects import Sums
+from spikerate.model.effects import MANY_EFFECTS, Sums
 from spikerate.model.layers import Layers, in_use
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.rows import Steps
@@ -22,6 +22,9 @@ class Design(NamedTuple):
 
     `asked_steps` and `asked_rows` locate the questions, in the order they were given. A step
     follows the results of the first `after[i]` series.
+
+    The `foremost` steps are the observations of the top tier, whose effects keep their correlations.
+    `crowded_from` is the time at which those pass `MANY_EFFECTS`.
     """
 
     layers: Layers
@@ -32,6 +35,8 @@ class Design(NamedTuple):
     after: Ints
     clock: Clock
     observed: Bools
+    foremost: Bools
+    crowded_from: float
     shared: csr_array
     starts: Ints
     local: csr_array
@@ -72,19 +77,21 @@ def design_of(
 
     shared, local = steps.shared, steps.rows.local
     keys = np.union1d(pd.unique(shared.key), pd.unique(local.key))
-    born = np.full(len(keys), np.inf)
+    born, promoted = np.full((2, len(keys)), np.inf)
+    top = panel.at_the_top[steps.series[order]] | ("tier" not in layers)
 
-    def matrix(sums: Sums, places: Ints, times: Floats) -> csr_array:
-        """Also notes when each effect is first used."""
+    def matrix(sums: Sums, places: Ints, step: Ints) -> csr_array:
+        """Also notes when each effect is first used, and first used in the top tier."""
         rows = places.astype(np.int32)[sums.row]
         columns = pd.Index(keys).get_indexer(pd.Index(sums.key, copy=False)).astype(np.int32)
-        np.minimum.at(born, columns, times[rows])
+        np.minimum.at(born, columns, time[step][rows])
+        np.minimum.at(promoted, columns, np.where(top, time, np.inf)[step][rows])
         built = csr_array((sums.weight, (rows, columns)), (sums.count, len(keys)))
         built.eliminate_zeros()  # two teams of one region say nothing about it
         return built
 
-    of_steps = matrix(shared, place, time)
-    of_rows = matrix(local, row_place, time[row_step[row_order]])
+    of_steps = matrix(shared, place, np.arange(len(time)))
+    of_rows = matrix(local, row_place, row_step[row_order])
     clocks = (layer.clock(panel, keys) for layer in in_use(layers) if layer.clock)
     return Design(
         layers=layers,
@@ -95,6 +102,8 @@ def design_of(
         after=after[order],
         clock=next(clocks, Clock.steady(len(keys))),
         observed=observed[order],
+        foremost=observed[order] & top,
+        crowded_from=float(np.sort(promoted)[MANY_EFFECTS:].min(initial=np.inf)),
         shared=of_steps,
         starts=np.searchsorted(row_step[row_order], np.arange(len(order) + 1)),
         local=of_rows,

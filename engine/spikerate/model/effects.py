@@ -15,11 +15,14 @@ from spikerate.common.scoring.search import Knob
 
 ZERO = Knob(0.0, 0)
 
+MANY_EFFECTS = 8000
+"""From here on, results count as a large circuit."""
+
 
 class Kind(NamedTuple):
     """A kind of effect, and the prior that all effects of that kind share.
 
-    An effect starts at `Normal(0, sd)` when it is first seen, or at `Normal(newcomer, sd)` if it
+    An effect starts at `Normal(mean, sd)` when it is first seen, and `newcomer` higher if it
     arrives late. With the time layer it is an Ornstein-Uhlenbeck process: it drifts by `drift` per
     square root of a year, and fades toward zero at the rate `fade` per year.
 
@@ -28,7 +31,8 @@ class Kind(NamedTuple):
     number
         Stored draws hold it, so it never changes and is never reused.
     per
-        What there is one effect for: a `team`, `region`, `player` or `agent`, a `map`, or one of each.
+        What there is one effect for: a `team`, `region`, `tier`, `player` or `agent`, a `map`, or
+        one of each.
     reason
         The heading under which it explains a forecast.
     months_per_knot
@@ -44,6 +48,7 @@ class Kind(NamedTuple):
     fade: Knob = Knob(0.5, 0)
     newcomer: Knob = ZERO
     months_per_knot: int = 7
+    mean: float = 0.0
 
     @property
     def knobs(self) -> dict[str, Knob]:
@@ -52,7 +57,7 @@ class Kind(NamedTuple):
         return {f"{self.name}.{field}": getattr(self, field) for field in fields}
 
     def key(self, owner: ArrayLike = 0, map_number: ArrayLike = 0) -> Ints:
-        """`owner` is the number of a team, region, player or agent, as the kind requires."""
+        """`owner` is the number of a team, region, tier, player or agent, as the kind requires."""
         owners, maps = np.asarray(owner, dtype=np.int64), np.asarray(map_number, dtype=np.int64)
         return np.asarray(self.number << 48 | owners << 24 | maps)
 

@@ -33,10 +33,15 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
     # Strength before the map is known, for both teams of each series.
     squads, t = Squads.entering(panel, foreseen=False), effect.moment.repeat(2)
     strength = effect("team", teams)(t, squads.team)
+    tier = squads.tier * ("tier" in layers)
+    if "tier" in layers:
+        strength += _tiers(panel, layers, effect, squads)
     if "region" in layers:
         strength += effect("region", len(panel.regions))(t, squads.region)
         if "time" in layers:
-            strength += effect.constant("back_from_abroad") * np.exp(-squads.since_abroad / 0.1)
+            strength += effect.constant("back_from_abroad", tier) * np.exp(
+                -squads.since_abroad / 0.1
+            )
     if "players" in layers:
         named = (squads.players != NONE).sum(axis=1)
         skill = effect("player", len(panel.players), fixed="form" in layers)
@@ -44,7 +49,7 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
         strength += five.sum(axis=1) / np.maximum(named, 1)
         strength += effect("unknown_five", teams)(t, np.where(named, NONE, squads.team))
         if "time" in layers:
-            strength += effect.constant("new_line_up") * np.exp(-squads.since_change / 0.5)
+            strength += effect.constant("new_line_up", tier) * np.exp(-squads.since_change / 0.5)
         if "form" in layers:
             _box_scores(panel, settings, squads.players, five)
 
@@ -94,6 +99,41 @@ def hierarchy(panel: Panel, layers: Layers, settings: Settings, scale_spread: fl
     share, winner = outcomes(maps)[rest], dist.Bernoulli(logits=gap[rest])
     won = share * winner.log_prob(1) + (1 - share) * winner.log_prob(0)  # a draw is half of each
     numpyro.factor("won", weight[rest] * won)
+
+
+def _tiers(panel: Panel, layers: Layers, effect: "_Effects", squads: Squads) -> Any:
+    """What tiers add for both teams of each series. The shares are worked out series by series."""
+    memories = (1.25, 3.0) if "time" in layers else (np.inf, np.inf)
+    one, ranks, t = np.eye(len(panel.tiers)), panel.tier_ranks, effect.moment.repeat(2)
+    careers: dict[tuple[int, int], tuple[Floats, Floats, float, int]] = {}
+
+    def advanced(who: tuple[int, int], tier: int, now: float, first: Floats) -> tuple[Floats, ...]:
+        """The shares of the tiers in someone's past, and of the tiers' starts."""
+        past, start, then, was = careers.get(who, (first, one[tier], now, tier))
+        left = np.exp((then - now) / memories[who[0]])
+        start = left * start + (1 - left) * one[tier] * (tier != was)
+        careers[who] = left * past + (1 - left) * one[tier], start, now, tier
+        return careers[who][:2]
+
+    team, five, start = np.zeros((3, len(t), len(ranks)))
+    for row, (number, tier, now) in enumerate(
+        zip(squads.team, squads.tier, squads.now, strict=True)
+    ):
+        team[row], start[row] = advanced((0, number), tier, now, one[tier])
+        named = squads.players[row] if "players" in layers else [NONE]
+        own = [team[row] if p == NONE else advanced((1, p), tier, now, team[row])[0] for p in named]
+        five[row] = np.mean(own, axis=0)
+
+    below = np.arange(len(ranks)) > 0
+    levels = effect.constant("tier_step", mean=-1.0) * (ranks - 1)
+    levels += effect.constant("tier", np.arange(len(ranks))) * below
+    added = (team + five) / 2 @ levels
+    for name, tiers in (("second_tier_team", below & (ranks <= 2)), ("lower_tier_team", ranks > 2)):
+        share = team @ tiers
+        added += share * effect(name, len(panel.teams))(t, np.where(share > 0, squads.team, NONE))
+    if "time" in layers:
+        added += start @ effect.constant("tier_start", np.arange(len(ranks)))
+    return added
 
 
 def _rounds(name: str, settings: Settings, gap: jax.Array, wins: Floats, weight: Floats) -> None:
@@ -146,9 +186,12 @@ class _Effects:
         self.settings, self.spread, self.drifts = settings, spread, "time" in layers
         self.changes = patch_changes(panel) if "patch" in layers else []
 
-    def constant(self, name: str) -> Any:
-        shock = numpyro.sample(f"{name}.shock", dist.Normal())
-        return numpyro.deterministic(name, self._scale(f"{name}.sd") * shock)
+    def constant(self, name: str, tier: Ints | int = 0, mean: float = 0.0) -> Any:
+        """An effect that never drifts. With more than one tier, each has its own."""
+        shape = (int(np.max(tier)) + 1,) if np.any(tier) else ()
+        shock = numpyro.sample(f"{name}.shock", dist.Normal().expand(shape))
+        value = numpyro.deterministic(name, mean + self._scale(f"{name}.sd") * shock)
+        return value[tier] if shape else value
 
     def __call__(self, name: str, *shape: int, fixed: bool = False) -> Any:
         """A function that takes moments and owners, and gives 0 where an owner is NONE."""

@@ -89,9 +89,9 @@ class Prior(NamedTuple):
 
 def prior_of(keys: Ints, newcomer: Bools, settings: Settings, layers: Layers) -> Prior:
     settings, declared = settings_with(settings), kinds()
-    table = np.zeros((4, max(declared) + 1))
+    table = np.zeros((5, max(declared) + 1))
     for number, kind in declared.items():
-        table[:, number] = [settings[name] for name in kind.knobs]
-    sd, drift, fade, late = table.take(kind_of(keys), axis=1)
+        table[:, number] = [*(settings[name] for name in kind.knobs), kind.mean]
+    sd, drift, fade, late, mean = table.take(kind_of(keys), axis=1)
     drift = drift * ("time" in layers)
-    return Prior(late * newcomer, sd, drift, fade * (drift > 0))
+    return Prior(mean + late * newcomer, sd, drift, fade * (drift > 0))

@@ -8,6 +8,7 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Ints
 from spikerate.common.names import Register, spellings
 from spikerate.results import scores
+from spikerate.results.events.tiers import event_tiers, teams_tiers
 from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.teams import both, identify
@@ -82,13 +83,15 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     series = stored[_OF_A_SERIES].astype({"patch_inferred": bool})
     series[["team1", "team2"]] = pairs = numbers.reshape(-1, 2)
     series[["region1", "region2"]] = carried.to_numpy(dtype=int).reshape(-1, 2)
+    scrim = (series["kind"] == SCRIM).to_numpy()
+    series["tier"] = event_tiers(stored).where(~scrim)
+    series[["tier1", "tier2"]], tiers = teams_tiers(series)
 
     played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])
     # Numbered together and by series, so that a later result never renumbers an earlier map.
     named = pd.concat([played[["series", "map_name"]], steps[["series", "map_name"]]])
     named = named.reset_index(drop=True).sort_values("series", kind="stable")
     numbers = _numbered(map_names, named["map_name"])[np.argsort(named.index)]
-    scrim = (series["kind"] == SCRIM).to_numpy()
     weight = np.where(scrim, scrim_weight, 1.0)
     maps = _maps(played, pairs, numbers[: len(played)], scrim[played["series"]])
     maps["weight"] = weight[played["series"]]
@@ -119,6 +122,7 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
         players=players.names(),
         team_lookup=lookup,
         dated=bool(series["played_at"].notna().all()),
+        tiers=tiers,
     )
     # A publisher may yet bring a match between two teams that a user has merged.
     return panel.select((pairs[:, 0] != pairs[:, 1]) & (weight > 0))

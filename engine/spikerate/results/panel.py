@@ -11,7 +11,8 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.dates import today
-from spikerate.common.names import find, fold
+from spikerate.common.names import choose_one, find, fold
+from spikerate.results.events.tiers import TOP, rank_of, tier_called
 from spikerate.results.identity.unnamed import is_unnamed
 from spikerate.results.records import SCRIM, PatchNote
 
@@ -36,14 +37,15 @@ _YEAR = np.timedelta64(31_557_600, "s")
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Results in playing order. Teams, maps, regions and players are positions in the name tuples.
+    """Results in playing order. Teams, maps, regions, players and tiers are positions in their names.
 
     Attributes
     ----------
     series
         `series_id, played_at, event, stage, patch, patch_inferred, kind, source, team1,
-        team2, region1, region2, best_of, wins1, wins2`.
-        Regions are those known when the series began.
+        team2, region1, region2, tier, tier1, tier2, best_of, wins1, wins2`.
+        Regions are those known when the series began. `tier` is the name of the event's, if it has
+        one, and `tier1` and `tier2` are the numbers of the teams'.
     maps
         `series` (a row of `series`), `team1, team2, map, won` (by team 1), `drawn`, `picker` (+1
         for team 1, -1 for team 2, else 0), then `score1, score2, attack1, defence1, attack2,
@@ -75,6 +77,7 @@ class Panel:
     entrants: tuple[tuple[int, int], ...] = ()
     patches: tuple[PatchNote, ...] = ()
     priors: tuple[tuple[str, float], ...] = ()
+    tiers: tuple[str, ...] = (TOP,)
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -84,7 +87,7 @@ class Panel:
         return isinstance(other, Panel) and self._identity() == other._identity()
 
     def _identity(self) -> tuple[object, ...]:
-        names = self.teams, self.map_names, self.regions, self.players
+        names = self.teams, self.map_names, self.regions, self.players, self.tiers
         return self.fingerprint, names, self.entrants
 
     def before(self, day: date | None) -> "Panel":
@@ -195,7 +198,7 @@ class Panel:
 
     @cached_property
     def entries(self) -> pd.DataFrame:
-        """Each series twice, once for each team: `series, team, region, maps, wins`."""
+        """Each series twice, once for each team: `series, team, region, tier, maps, wins`."""
 
         def both(column: str) -> Ints:
             return self.series[[f"{column}1", f"{column}2"]].to_numpy().ravel()
@@ -205,6 +208,7 @@ class Panel:
                 "series": np.repeat(np.arange(len(self.series)), 2),
                 "team": both("team"),
                 "region": both("region"),
+                "tier": both("tier"),
                 "maps": np.bincount(self.maps["series"], minlength=len(self.series)).repeat(2),
                 "wins": both("wins"),
             }
@@ -212,13 +216,14 @@ class Panel:
 
     @cached_property
     def standing(self) -> pd.DataFrame:
-        """One row per team: `maps, wins, region, last_played, recent_maps, named, active`."""
+        """One row per team: `maps, wins, region, tier, last_played, recent_maps, named, active`."""
         entries = self.entries
         recent = self.years >= self.years.max(initial=-np.inf) - ACTIVE_DAYS / 365.25
         by_team = entries.assign(recent_maps=entries["maps"] * recent.repeat(2)).groupby("team")
         totals = by_team[["maps", "wins", "recent_maps"]].sum()
         table = totals.reindex(range(len(self.teams)), fill_value=0)
         table["region"] = by_team["region"].last().reindex(table.index, fill_value=NONE)
+        table["tier"] = by_team["tier"].last().reindex(table.index, fill_value=self.top_tier)
         latest = by_team["series"].last()
         table["last_played"] = self.series["played_at"].iloc[latest].set_axis(latest.index)
         table["named"] = np.array([not is_unnamed(team) for team in self.teams], dtype=bool)
@@ -228,6 +233,34 @@ class Panel:
             if region != NONE:
                 table.loc[team, "region"] = region
         return table
+
+    @cached_property
+    def tier_ranks(self) -> Ints:
+        return np.array([rank_of(name) for name in self.tiers])
+
+    @cached_property
+    def tiers_played(self) -> tuple[int, ...]:
+        """The tiers that these results hold, from the top down."""
+        seen = np.unique(self.series[["tier1", "tier2"]]).tolist()
+        return tuple(sorted(seen, key=self.tier_ranks.__getitem__)) or (0,)
+
+    @property
+    def top_tier(self) -> int:
+        return self.tiers_played[0]
+
+    def in_tier(self, tier: int) -> Bools:
+        """Which series were between two teams of that tier, in none of another's events."""
+        event = self.series["tier"].fillna(self.tiers[tier]) == self.tiers[tier]
+        return np.asarray(event & self.series[["tier1", "tier2"]].eq(tier).all(axis=1))
+
+    def of_tier(self, tier: int) -> "Panel":
+        return self.select(self.in_tier(tier))
+
+    @cached_property
+    def at_the_top(self) -> Bools:
+        """Which series had a team from the highest tier that had been seen by then."""
+        best = self.tier_ranks[self.series[["tier1", "tier2"]].to_numpy()].min(axis=1)
+        return np.asarray(best == np.minimum.accumulate(best))
 
     @cached_property
     def official(self) -> Bools:
@@ -289,6 +322,11 @@ class Panel:
     def find_map(self, typed: str) -> int:
         lookup = {fold(name): number for number, name in enumerate(self.map_names)}
         return find(typed, "map", self.map_names, lookup)
+
+    def find_tier(self, typed: str) -> int:
+        lookup = {fold(self.tiers[tier]): tier for tier in self.tiers_played}
+        names = [self.tiers[tier] for tier in self.tiers_played]
+        return lookup[fold(choose_one(tier_called(typed), "tier", names))]
 
     def region_name(self, region: int) -> str | None:
         return None if region == NONE else self.regions[region]

@@ -84,6 +84,7 @@ class Series(NamedTuple):
     One with no maps is a fixture, and its `batch` is the latest import that listed it. `kind` is
     `SCRIM`, or None for an official match. `source` is `SHEET` where a user typed the names.
     `patch_inferred` marks a patch that was worked out from the event's dates, and not given.
+    `tier` is the event's where it is given. `results.events.tiers` tells the others by name.
     """
 
     series_id: str
@@ -102,6 +103,7 @@ class Series(NamedTuple):
     source: str | None = None
     batch: int | None = None
     patch_inferred: bool = False
+    tier: str | None = None
     maps: tuple[MapResult, ...] = ()
     veto: tuple[VetoStep, ...] = ()
 

@@ -16,8 +16,8 @@ from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.ratings.rankings import active_ranks
 from spikerate.forecast.rosters.scenario import Roster, Scenario
+from spikerate.model.effects import Sums
 from spikerate.model.layers.players import NEW_LINE_UP
-from spikerate.model.layers.record import lift
 from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.sources.rosters import Listed
@@ -110,7 +110,7 @@ def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:
 
 def signing_lift(forecaster: Forecaster) -> float:
     """What a line-up that has just taken in a player gains, whoever that is."""
-    fresh = lift(NEW_LINE_UP, np.zeros(1), 1, forecaster.layers)
+    fresh = Sums.of(NEW_LINE_UP.key([0]))
     return float(forecaster.draws.of(fresh).mean()) if forecaster.drifts else 0.0
 
 

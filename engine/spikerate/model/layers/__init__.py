@@ -15,6 +15,7 @@ from spikerate.model.layers import (
     rounds,
     side,
     teams,
+    tier,
     time,
 )
 from spikerate.model.layers.record import Columns, Layer
@@ -24,7 +25,7 @@ from spikerate.results.panel import Panel
 
 LAYERS: dict[str, Layer] = {
     module.LAYER.name: module.LAYER
-    for module in (region, time, rounds, players, form, maps, side, agents, patch)
+    for module in (region, tier, time, rounds, players, form, maps, side, agents, patch)
 }
 
 DEFAULT: Layers = tuple(name for name, layer in LAYERS.items() if layer.default)

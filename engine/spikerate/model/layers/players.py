@@ -44,7 +44,9 @@ def _mean_skill(players: Ints) -> Sums:
 def _strength(squads: Squads, layers: Layers) -> Sums:
     unknown = Sums.of(UNKNOWN_FIVE.key(squads.team), where=squads.players[:, 0] == NONE)
     return (
-        _mean_skill(squads.players) + lift(NEW_LINE_UP, squads.since_change, 0.5, layers) + unknown
+        _mean_skill(squads.players)
+        + lift(NEW_LINE_UP, squads, squads.since_change, 0.5, layers)
+        + unknown
     )
 
 

@@ -29,6 +29,7 @@ class Feature(Enum):
 
     PLAYER_RATINGS = auto()
     REGION_RATINGS = auto()
+    TIER_RATINGS = auto()
     MAP_RATINGS = auto()
     SIDE_RATINGS = auto()
     AGENT_RATINGS = auto()
@@ -143,7 +144,9 @@ class Layer(NamedTuple):
         return owned | dict(self.settings)
 
 
-def lift(kind: Kind, years_since: Floats, years_it_lasts: float, layers: Layers) -> Sums:
-    """An effect that all teams share, and that wears off after some event. It needs dates."""
+def lift(
+    kind: Kind, squads: Squads, years_since: Floats, years_it_lasts: float, layers: Layers
+) -> Sums:
+    """An effect that a tier's teams share, and that wears off after some event. It needs dates."""
     share = np.exp(-years_since / years_it_lasts) * ("time" in layers)
-    return Sums.of(kind.key(np.zeros(len(share))), share, where=share > 0.01)
+    return Sums.of(kind.key(squads.tier * ("tier" in layers)), share, where=share > 0.01)

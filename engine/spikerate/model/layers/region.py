@@ -22,7 +22,7 @@ BACK_FROM_ABROAD = Kind(
 
 def _strength(squads: Squads, layers: Layers) -> Sums:
     mean = Sums.of(REGION.key(squads.region), where=squads.region != NONE)
-    return mean + lift(BACK_FROM_ABROAD, squads.since_abroad, 0.1, layers)
+    return mean + lift(BACK_FROM_ABROAD, squads, squads.since_abroad, 0.1, layers)
 
 
 def _has_two_regions(panel: Panel) -> bool:

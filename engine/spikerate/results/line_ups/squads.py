@@ -25,6 +25,8 @@ class Squads(NamedTuple):
     since_change, since_abroad
         Years since a new player joined the line-up, and since the team last met another region.
         Infinite if that has never happened.
+    known, now
+        How many of the panel's series say who has played where, and the time in years.
     """
 
     team: Ints
@@ -33,23 +35,28 @@ class Squads(NamedTuple):
     seen_in: Ints
     since_change: Floats
     since_abroad: Floats
+    tier: Ints
+    known: Ints
+    now: Floats
+    panel: Panel
 
     @classmethod
     def latest(cls, panel: Panel, teams: ArrayLike, now: float) -> "Squads":
         team = np.atleast_1d(np.asarray(teams, dtype=int))
-        region, end = panel.standing["region"].to_numpy()[team], len(panel.series)
-        return _history(panel).squads(team, region, end, end, now)
+        homes, end = panel.standing[["region", "tier"]].to_numpy()[team], len(panel.series)
+        return _squads(panel, team, homes, end, end, now)
 
     @classmethod
     def entering(cls, panel: Panel, *, foreseen: bool) -> "Squads":
         """One per row of `panel.entries`: as `foreseen` when its day began, or as it lined up."""
-        team, region, series = panel.entries[["team", "region", "series"]].to_numpy(int).T
-        earlier = panel.turns[series]
+        team, series = panel.entries[["team", "series"]].to_numpy(int).T
+        earlier, homes = panel.turns[series], panel.entries[["region", "tier"]]
         if not foreseen:
-            return _history(panel).squads(team, region, series + 1, earlier, panel.years[series])
-        last_known = panel.entries.groupby("team")["region"].shift(fill_value=NONE)
-        region = last_known.groupby([team, earlier]).transform("first").to_numpy()
-        return _history(panel).squads(team, region, earlier, earlier, panel.mornings[series])
+            return _squads(panel, team, homes.to_numpy(), series + 1, earlier, panel.years[series])
+        # The tier of a team's first event is known before it plays, and its region is not.
+        last_known = homes.groupby(team).shift().fillna({"region": NONE, "tier": homes["tier"]})
+        homes = last_known.groupby([team, earlier]).transform("first")
+        return _squads(panel, team, homes.to_numpy(int), earlier, earlier, panel.mornings[series])
 
     @classmethod
     def expected(cls, panel: Panel, *, announced: bool) -> "Squads":
@@ -72,7 +79,7 @@ class Squads(NamedTuple):
         return self._replace(players=players, since_change=since_change)
 
     def take(self, positions: Ints | slice) -> "Squads":
-        return Squads._make(column[positions] for column in self)
+        return Squads._make([*(column[positions] for column in self[:-1]), self.panel])
 
 
 def _starters(panel: Panel) -> tuple[Ints, Ints]:
@@ -100,24 +107,32 @@ class _History(NamedTuple):
     trips: Ints
     trip_at: Floats
 
-    def squads(
-        self, team: Ints, region: Ints, named: Ints | int, earlier: Ints | int, now: Floats | float
-    ) -> Squads:
-        """From the line-ups of the first `named` series and the results of the first `earlier`."""
-        line_up = self._last(self.line_ups, team, named)
-        trip = self._last(self.trips, team, earlier)
-        return Squads(
-            team=team,
-            region=region,
-            players=self.fives[line_up],
-            seen_in=np.where(line_up < 0, NONE, self.line_ups[line_up] % self.width),
-            since_change=now - self.changed_at[line_up],
-            since_abroad=now - self.trip_at[trip],
-        )
-
-    def _last(self, events: Ints, team: Ints, before: Ints | int) -> Ints:
+    def last(self, events: Ints, team: Ints, before: Ints | int) -> Ints:
         found = np.searchsorted(events, team * self.width + before) - 1
         return np.where(events[found] // self.width == team, found, -1)
+
+
+def _squads(
+    panel: Panel, team: Ints, homes: Ints, named: Ints | int, earlier: Ints | int, now: ArrayLike
+) -> Squads:
+    """From the line-ups of the first `named` series and the results of the first `earlier`.
+
+    `homes` has each team's region and tier.
+    """
+    past, now = _history(panel), np.broadcast_to(np.asarray(now, float), team.shape)
+    line_up, trip = past.last(past.line_ups, team, named), past.last(past.trips, team, earlier)
+    return Squads(
+        team=team,
+        region=homes[:, 0],
+        players=past.fives[line_up],
+        seen_in=np.where(line_up < 0, NONE, past.line_ups[line_up] % past.width),
+        since_change=now - past.changed_at[line_up],
+        since_abroad=now - past.trip_at[trip],
+        tier=homes[:, 1],
+        known=np.broadcast_to(named, team.shape),
+        now=now,
+        panel=panel,
+    )
 
 
 @kept(4)

@@ -77,4 +77,5 @@ MIGRATIONS: tuple[str, ...] = (
     );
     """,
     "ALTER TABLE maps ADD COLUMN forfeit BOOLEAN DEFAULT false;",
+    "ALTER TABLE series ADD COLUMN tier TEXT; ALTER TABLE fixtures ADD COLUMN tier TEXT;",
 )
