@@ -5,6 +5,7 @@ import streamlit as st
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import rankings
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS, chosen_tier, tier_names
 from spikerate.present.answers import rankings as answers
 
 EVERYWHERE = "All regions"
@@ -19,12 +20,22 @@ def show() -> None:
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         region = EVERYWHERE
+        picker = st.container(width=_WIDTH) if len(everything.tiers_played) > 1 else answer
         if everything.regions:
             region = controls.choice(
                 "Region", selection.REGION, [region, *sorted(everything.regions)]
             )
         model = current.model(controls.as_of(everything, _WIDTH))
         forecaster = model.forecaster
+        tier, *lower = tier_names(forecaster)
+        if lower:
+            with picker:
+                tier = controls.choice(
+                    "Tier",
+                    selection.TIER,
+                    [tier, *lower, ALL_TIERS],
+                    resolve=lambda typed: chosen_tier(forecaster, typed),
+                )
         since = controls.since(forecaster, _WIDTH)
         inactive = controls.toggle(
             "Inactive teams",
@@ -32,8 +43,8 @@ def show() -> None:
             help="Also list the teams that have not played in the last 200 days of results.",
         )
 
-    teams = model.leaderboard()
-    teams = teams if inactive else teams[teams["active"]]
+    teams = model.leaderboard(None, tier)
+    teams = teams if inactive or not teams["active"].any() else teams[teams["active"]]
     if region != EVERYWHERE:
         teams = teams[teams["region"] == region]
     if teams.empty:
@@ -48,9 +59,9 @@ def show() -> None:
     name, tab = controls.tabs(selection.TAB, ["Teams", "Players", "Attack and defence"])
     with tab:
         if name == "Teams":
-            rankings.teams(model, teams, since)
+            rankings.teams(model, teams, since, tier)
         elif name == "Players":
-            rankings.players(forecaster, None if region == EVERYWHERE else region)
+            rankings.players(forecaster, None if region == EVERYWHERE else region, tier)
         else:
             rankings.sides(forecaster, teams)
     current.say_basis(forecaster)

@@ -1,4 +1,4 @@
-"""Which region is strongest, and on how much evidence?"""
+"""Which region is strongest, how far apart are the tiers, and on how much evidence?"""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import regions
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.forecast.ratings.rankings import region_ratings
+from spikerate.forecast.ratings.rankings import region_ratings, tier_ratings
 from spikerate.present.answers import regions as answers
 from spikerate.present.charts.ratings import CHANCE
 
@@ -36,18 +36,21 @@ def show() -> None:
             )
 
     compared = region_ratings(forecaster, layer_only=measure != TYPICAL)
-    if len(compared.names) < 2:
-        with answer:
-            draw.lead(
-                "These results have fewer than two active regions, so there is none to compare."
-            )
-        draw.note("Import a file with the columns region1 and region2 to fill this page.")
-        return
-
+    panel = current.dataset.panel
     with answer:
         draw.lead(answers.lead(compared))
-        st.markdown(plain(compared.verdict))
-    draw.cards(*answers.cards(compared))
-    draw.note(f"{MEASURES[measure]} The model is 90% sure that it lies in the range beneath.")
-    regions.show(compared, current.dataset.panel, f"Each region: {measure.lower()}", CHANCE)
-    current.say_basis(forecaster)
+    if len(compared.names) < 2:
+        draw.note("Import a file with the columns region1 and region2 to compare them.")
+    else:
+        answer.markdown(plain(compared.verdict))
+        draw.cards(*answers.cards(compared))
+        draw.note(f"{MEASURES[measure]} The model is 90% sure that it lies in the range beneath.")
+        regions.show(compared, panel, f"Each region: {measure.lower()}", CHANCE)
+    if tiers := tier_ratings(forecaster):
+        st.subheader("Tiers", anchor=False)
+        st.markdown(plain(f"{answers.lead(tiers)} {tiers.verdict}"))
+        draw.cards(*answers.cards(tiers))
+        draw.note(answers.about_tiers(tiers))
+        regions.show(tiers, panel, "Each tier: average team", CHANCE)
+    if tiers or len(compared.names) > 1:
+        current.say_basis(forecaster)

@@ -10,7 +10,7 @@ from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.history import histories
 from spikerate.forecast.match.veto import pool_note
-from spikerate.forecast.ratings.leaderboard import SCALE
+from spikerate.forecast.ratings.leaderboard import scale
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.present.answers import team as answers
 from spikerate.present.charts.ratings import rating_history
@@ -38,7 +38,7 @@ def show() -> None:
             draw.lead("{} had not played by then.", name)
             return
         now = ratings.loc[team].to_dict()
-        draw.lead(answers.lead(now, len(forecaster.active)))
+        draw.lead(answers.lead(now, forecaster))
     with st.container():  # one slot however much it holds, so that the chart below is kept
         draw.cards(*answers.cards(now, panel))
         match.warn_of_thin_records(panel, team)
@@ -57,7 +57,7 @@ def show() -> None:
         path = pd.concat([history, pd.DataFrame([today | {"new_players": False}])])
     if now["maps"]:
         draw.chart(rating_history(name, path, dated=panel.dated), "history")
-        draw.note(f"{SCALE} The line shows it as it was known just after each series.")
+        draw.note(f"{scale(forecaster)} The line shows it as it was known just after each series.")
 
     parts = ["Line-up", "Maps and sides", "Veto habits", "Recent results"]
     if panel.box_scores.empty:  # open on a tab that has something to show

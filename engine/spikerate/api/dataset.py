@@ -228,20 +228,25 @@ class Dataset(Contents):
         method: str | None = None,
         rosters: RosterChoice = None,
         since: Day = None,
+        tier: str | None = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """Every team, best first by `mean`, which is in map logits above the average active team.
+        """The teams of one `tier`, by default the top one, or of `"all"`, best first by `mean`.
 
-        `chance` is the same rating as a chance of winning a map against that team. `rank` counts
-        every team, and `active_rank` only the active ones, as the dashboard does. Movement is from
+        `mean` is in map logits above the top tier's average active team, and `chance` is the same
+        rating as a chance of winning a map against that team. `rank` counts
+        every team listed, and `active_rank` only the active ones, as the dashboard does. Movement is from
         the ratings as known on the day `since`. `forecast.ratings.leaderboard` describes the other columns.
         """
-        return self.model(layers, as_of, method, rosters, progress).ratings(since=since)
+        return self.model(layers, as_of, method, rosters, progress).ratings(since=since, tier=tier)
 
     def regions(
         self, *, layers: LayerChoice = None, as_of: Day = None, method: str | None = None
     ) -> Regions:
-        """Each region's typical team and the gaps between regions, with a `verdict` in words."""
+        """Each region's typical team and the gaps between regions, with a `verdict` in words.
+
+        Its `tiers` compare the tiers in the same way, and are None if the results hold only one.
+        """
         return self.model(layers, as_of, method).regions()
 
     def players(

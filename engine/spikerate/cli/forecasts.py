@@ -1,4 +1,4 @@
-"""`predict`, `ratings` and `fit`."""
+"""`predict`, `ratings`, `regions` and `fit`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -77,6 +77,9 @@ def ratings(
     since: Annotated[
         str | None, Option(metavar="DATE", help="Show movement from the ratings of this day.")
     ] = None,
+    tier: Annotated[
+        str | None, Option(metavar="T", help="A tier, or all. Default: the top one.")
+    ] = None,
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
@@ -85,7 +88,7 @@ def ratings(
 
     day = parse_day(since)
     with open_model(asked) as model:
-        table = model.ratings(since=day)
+        table = model.ratings(since=day, tier=tier)
     keys, line = basis(model)
     if asked.json:
         return print_json(keys | {"since": day, "teams": table.to_dict("records")})
@@ -94,6 +97,20 @@ def ratings(
     if asked.rosters:
         told = replace(told, sections=[*told.sections, effects(model.roster_changes())])
     return show(told, line)
+
+
+@asking(without="rosters encoding")
+def regions(asked: Asked) -> None:
+    """Compare the regions, and the tiers if there are several."""
+    from spikerate.present.answers.regions import answer
+
+    with open_model(asked) as model:
+        found = model.regions()
+    keys, line = basis(model)
+    if asked.json:
+        tiers = found.tiers.as_json() if found.tiers else {"tiers": [], "tier_gaps": []}
+        return print_json(keys | found.as_json() | tiers)
+    return show(answer(found), line)
 
 
 @asking(without="method rosters encoding")

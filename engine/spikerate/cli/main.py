@@ -56,6 +56,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "events": events.events,
     "event": events.event,
     "ratings": forecasts.ratings,
+    "regions": forecasts.regions,
     "players": players.players,
     "agents": players.agents,
     "simulate": tournaments.simulate,

@@ -86,6 +86,7 @@ TIEBREAKERS = Field(
 # Team, Rankings and Regions.
 TEAM = Field("team", "team", _TEXT)
 REGION = Field("region", "region", _TEXT)
+TIER = Field("tier", "tier", _TEXT, travels=False, reset_by=(DATASET,))
 INACTIVE = Field("inactive", "switch for inactive teams", _SWITCH)
 SIDES_MAP = Field("on", "map", _TEXT)
 MEASURE = Field("measure", "measure", _TEXT)

@@ -21,6 +21,7 @@ from spikerate.results.line_ups.squads import Squads
 from spikerate.results.panel import ACTIVE_DAYS, Panel
 
 _CHECKPOINTS = 24
+_VERSION = 2
 
 
 @kept(4)
@@ -53,7 +54,7 @@ def histories(panel: Panel, layers: Layers) -> pd.DataFrame:
 
 
 def _remembered(stretch: Stretch) -> dict[str, Floats]:
-    key = disk.key_of(model_key(stretch.layers), stretch.known.fingerprint, stretch.first)
+    key = disk.key_of(model_key(stretch.layers), stretch.known.fingerprint, stretch.first, _VERSION)
     return disk.remember("history", key, lambda: _ratings(stretch))
 
 
@@ -65,13 +66,14 @@ def _ratings(stretch: Stretch) -> dict[str, Floats]:
     series, squads = panel.entries["series"].to_numpy(), Squads.entering(panel, foreseen=False)
     own, asked = series[2 * first :], strength(squads.take(slice(2 * first, None)), layers)
     sums, count = asked.then(asked), len(own)
-    # Ratings are measured from the average active team, which moves slowly enough to be sampled.
+    # Ratings are measured from the top tier's average team, which moves slowly enough to sample.
     checkpoints = np.unique(np.linspace(first, len(panel.series) - 1, _CHECKPOINTS).astype(int))
     for row in checkpoints:
         recent = np.flatnonzero(
             (series <= row) & (panel.years[series] >= panel.years[row] - ACTIVE_DAYS / 365.25)
         )[::-1]
         latest = recent[np.unique(squads.team[recent], return_index=True)[1]]
+        latest = latest[panel.highest(squads.tier[latest])]
         idle = panel.years[row] - panel.years[series[latest]]
         field = squads.take(latest)
         field = field._replace(

@@ -17,9 +17,10 @@ from spikerate.model.effects import Sums
 from spikerate.model.layers import Feature, Layers, gives
 from spikerate.model.layers.record import Matchups
 from spikerate.model.strengths import map_effect, map_gap, strength
+from spikerate.results.groups import groups
 from spikerate.results.line_ups.compositions import Compositions
 from spikerate.results.line_ups.squads import Squads
-from spikerate.results.panel import Panel
+from spikerate.results.panel import NONE, Panel
 
 _OLD_DAYS = 30
 _BUSIEST = 64
@@ -102,11 +103,24 @@ class Forecaster:
     def active(self) -> Ints:
         return np.flatnonzero(self.panel.standing["active"])
 
+    @cached_property
+    def top_teams(self) -> Ints:
+        """The active teams of the top tier, or of the highest that is still played."""
+        return self.active[self.panel.highest(self.tiers_of(self.active))]
+
+    @property
+    def top_tier(self) -> int:
+        held = self.tiers_of(self.top_teams)
+        return next((t for t in self.panel.tiers_played if t in held), self.panel.top_tier)
+
+    def tiers_of(self, teams: ArrayLike) -> Ints:
+        return np.asarray(self.panel.standing["tier"].to_numpy()[np.asarray(teams, int)])
+
     @property
     def busiest(self) -> Ints:
-        """The active teams that play most. A lone one is joined by its unnamed opponent."""
+        """The top teams that play most. A lone one is joined by its unnamed opponent."""
         standing = self.panel.standing
-        standing = standing[standing["named"]] if len(self.active) > 1 else standing
+        standing = standing.iloc[self.top_teams] if len(self.active) > 1 else standing
         recent = standing["recent_maps"].nlargest(_BUSIEST)
         return recent.index[recent > 0].to_numpy()
 
@@ -133,16 +147,31 @@ class Forecaster:
 
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
-        return self.draws.of(strength(self.squads(teams), self.layers))
+        return self.draws.of(strength(self.squads(teams), self.layers)) + self.levels(teams)
+
+    def never_met(self, teams: ArrayLike) -> bool:
+        """Whether these teams come from groups that no chain of results joins."""
+        found = groups(self.panel)
+        return found.sd > 0 and len(set(found.of_team[np.asarray(teams, int)]) - {NONE}) > 1
+
+    def levels(self, teams: ArrayLike) -> Floats:
+        """Draws of the level of each team's group. One yet to play joins the first that has."""
+        found = groups(self.panel)
+        own = found.of_team[np.atleast_1d(np.asarray(teams, int))]
+        own = np.where(own == NONE, next(iter(own[own != NONE]), found.main), own)
+        levels = np.zeros((len(own), self.draws.count), np.float32)
+        for group in set(own.tolist()) - {found.main} if found.sd else ():
+            levels[own == group] = found.sd * self.draws.unrelated(group)
+        return levels
 
     @cached_property
     def average(self) -> Floats:
-        """Draws of the mean strength of the active teams, from which ratings are measured."""
-        teams = self.active
+        """Draws of the mean strength of the top teams, from which ratings are measured."""
+        teams = self.top_teams
         if len(teams) == 1:  # it has met only unnamed opponents, who are then the measure
             teams = np.setdiff1d(self.busiest, teams) if len(self.busiest) > 1 else teams
         sums = strength(self.squads(teams), self.layers)
-        return np.asarray(self.draws.of(sums.mean())[0])
+        return np.asarray(self.draws.of(sums.mean())[0] + self.levels(teams).mean(axis=0))
 
     def ratings(self, teams: ArrayLike) -> Floats:
         return self.strengths(teams) - self.average

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,6 +129,12 @@ class Draws:
                 values[sums.row[term]] += sums.weight[term] * effect
         return values
 
+    def unrelated(self, seed: int) -> Floats:
+        """Draws of a standard normal that no result informs. They are its quantiles, shuffled."""
+        rng, sizes = np.random.default_rng([seed, 1]), _normal_sizes((self.count + 1) // 2)
+        half = rng.permutation(sizes) * rng.choice([-1, 1], len(sizes))
+        return _both_ways(half)[: self.count] if self.noisy else np.zeros(self.count)
+
     def aged(self, years: float) -> "Draws":
         """The same posterior after that long without a result, which is exact and needs no fit."""
         prior = prior_of(self.keys, np.zeros(len(self.keys), bool), self.settings, self.layers)
@@ -178,6 +185,12 @@ def draws_from_filter(state: Filtered, settings: Settings, layers: Layers, now: 
 def _own_noise(key: int, count: int) -> Floats:
     """The first half of that many standard normal draws."""
     return np.random.default_rng(key + 1).standard_normal((count + 1) // 2, np.float32)
+
+
+@lru_cache(maxsize=2)
+def _normal_sizes(count: int) -> Floats:
+    """That many evenly spaced quantiles of the upper half of a standard normal."""
+    return np.array([NormalDist().inv_cdf(0.5 + (n + 0.5) / count / 2) for n in range(count)])
 
 
 @lru_cache(maxsize=1)

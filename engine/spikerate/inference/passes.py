@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats
@@ -10,6 +12,7 @@ from spikerate.common.cache.memory import kept
 from spikerate.inference.draws import Filtered
 from spikerate.model.layers import Layers
 from spikerate.model.settings import MODEL_VERSION, Settings, model_key
+from spikerate.results.groups import groups
 from spikerate.results.panel import Panel
 
 if TYPE_CHECKING:  # SciPy and Numba are slow to import
@@ -23,6 +26,7 @@ def filtered(
     """The filter after `known`, which is the panel up to some day. Nothing later reaches it.
 
     With `announced`, each series is forecast from the five who started its first map.
+    The answer for a series between groups that had never met includes the doubt about their levels.
     """
     fixed = tuple(sorted(settings.items()))
 
@@ -33,7 +37,10 @@ def filtered(
         return run_filter(design, settings, series=len(known.series), saved=saved)._asdict()
 
     key = disk.key_of(model_key(layers), known.fingerprint, fixed, announced)
-    return Filtered(**disk.remember("filter", key, compute))
+    state = Filtered(**disk.remember("filter", key, compute))
+    doubt = np.outer([0, 1], groups(panel).doubt[: len(known.series)])
+    rows = state.rows + doubt[:, known.maps["series"]]
+    return state._replace(steps=state.steps + doubt, rows=rows)
 
 
 @kept(2)

@@ -23,9 +23,14 @@ from spikerate.forecast.match.prediction import Prediction, predict_match
 from spikerate.forecast.match.preview import Preview, preview_match
 from spikerate.forecast.match.veto import alternating
 from spikerate.forecast.ratings.agents import agent_table, period_of
-from spikerate.forecast.ratings.leaderboard import checked_since, leaderboard
+from spikerate.forecast.ratings.leaderboard import (
+    ALL_TIERS,
+    checked_since,
+    chosen_tier,
+    leaderboard,
+)
 from spikerate.forecast.ratings.player_board import player_board
-from spikerate.forecast.ratings.rankings import Regions, region_ratings
+from spikerate.forecast.ratings.rankings import Regions, region_ratings, tier_ratings
 from spikerate.forecast.rosters.scenario import Scenario
 from spikerate.forecast.rosters.transfers import changes
 from spikerate.forecast.tournament.edits import as_known
@@ -190,16 +195,22 @@ class Model:
     ) -> EventReport:
         return event_report(self.contents, name, self.layers, tiebreakers)
 
-    def leaderboard(self, since: date | None = None) -> pd.DataFrame:
-        """`ratings` indexed by each team's number, with the highest `chance` first."""
-        earlier = self.on(checked_since(since, self.actual)).actual if since else None
-        return leaderboard(self.forecaster, earlier)
+    def leaderboard(self, since: date | None = None, tier: str | None = None) -> pd.DataFrame:
+        """`ratings` indexed by each team's number, with the highest `chance` first.
 
-    def ratings(self, *, since: Day = None) -> pd.DataFrame:
-        return self.leaderboard(parse_day(since)).sort_values("rank", ignore_index=True)
+        With no `tier` it holds every tier, each ranked apart, from the top one down.
+        """
+        earlier = self.on(checked_since(since, self.actual)).actual if since else None
+        tier = None if tier is None else chosen_tier(self.forecaster, tier)
+        table = leaderboard(self.forecaster, earlier, tier == ALL_TIERS)
+        return table if tier in (None, ALL_TIERS) else table[table["tier"] == tier]
+
+    def ratings(self, *, since: Day = None, tier: str | None = None) -> pd.DataFrame:
+        table = self.leaderboard(parse_day(since), chosen_tier(self.forecaster, tier))
+        return table.sort_values("rank", ignore_index=True)
 
     def regions(self) -> Regions:
-        return region_ratings(self.forecaster)
+        return region_ratings(self.forecaster)._replace(tiers=tier_ratings(self.forecaster))
 
     def players(self, *, role: str | None = None, team: str | None = None) -> pd.DataFrame:
         return player_board(self.forecaster, role, team).reset_index(drop=True)

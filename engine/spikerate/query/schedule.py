@@ -25,6 +25,7 @@ from spikerate.query.upcoming import is_coming, predict_fixtures
 from spikerate.results.events.catalogue import find_event as find_among
 from spikerate.results.events.forfeits import Forfeit
 from spikerate.results.events.phases import Meeting
+from spikerate.results.groups import groups
 from spikerate.results.identity.same_match import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
@@ -39,7 +40,8 @@ class Match:
 
     `models` holds team 1's chance by `bayes`, `elo` and `win_rate`. Its `basis` is today's
     `forecast`, an entry `frozen` in the ledger, or the `backtest`. With no basis it is empty,
-    as it is for a series that the teams in `forfeit` gave up.
+    as it is for a series that the teams in `forfeit` gave up. `never_met` says that no chain of
+    results joined the two teams beforehand.
     """
 
     date: datetime | None
@@ -54,6 +56,7 @@ class Match:
     frozen_at: datetime | None = None
     score: tuple[int, int] | None = None
     forfeit: tuple[str, ...] = ()
+    never_met: bool = False
 
     @property
     def scoreline(self) -> str | None:
@@ -121,6 +124,9 @@ class Schedule:
             else:
                 favourite, other = teams if p >= 0.5 else teams[::-1]
                 said = f"Next up, {favourite} has a {sides(p)[p < 0.5]} chance of beating {other}."
+                said += (
+                    " Their groups have never met, so that is a guess." if first.never_met else ""
+                )
             count = len(self.upcoming)
             return f"{said} {count:,} matches are scheduled." if count > 1 else said
         said = "No match is scheduled"
@@ -315,6 +321,7 @@ def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[
         replayed = _walk_forward(panel, first, layers)
     graded = grade(contents.entries, panel, contents.fixtures, contents.forfeits).graded
     frozen = {entry["series"]: entry for entry in graded.to_dict("records")}
+    doubt = groups(panel).doubt
     in_part = {forfeit.row: forfeit for forfeit in contents.forfeits}
     for number, row in zip(rows.index, rows.to_dict("records"), strict=True):
         when = row["played_at"].to_pydatetime() if panel.dated else None
@@ -329,6 +336,7 @@ def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[
             best_of=row["best_of"],
             models={},
             score=(row["wins1"], row["wins2"]),
+            never_met=bool(doubt[number]),
         )
         if number in in_part:
             match = _of_forfeit(in_part[number], panel)

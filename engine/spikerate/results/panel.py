@@ -248,6 +248,11 @@ class Panel:
     def top_tier(self) -> int:
         return self.tiers_played[0]
 
+    def highest(self, tiers: Ints) -> Bools:
+        """Which teams, of these tiers, are in the highest that holds two. If none does, all are."""
+        held = (tiers == tier for tier in self.tiers_played)
+        return next((own for own in held if own.sum() > 1), np.ones(len(tiers), bool))
+
     def in_tier(self, tier: int) -> Bools:
         """Which series were between two teams of that tier, in none of another's events."""
         event = self.series["tier"].fillna(self.tiers[tier]) == self.tiers[tier]

@@ -209,8 +209,9 @@ _top_match_up = kept(2)(top_match_up)
 
 
 def team_options(panel: Panel, chosen: Collection[int] = ()) -> dict[str, int]:
-    """Active teams first. A search matches only an option's text, so a second line, which the style
-    hides, has the team's other spellings. Those `chosen` show outside the list, and have none."""
+    """Active teams first, by tier. A search matches only an option's text, so a second line, which
+    the style hides, has the team's other spellings. Those `chosen` show outside the list, and have
+    none."""
     return {
         panel.teams[team] if team in chosen else text: team
         for text, team in _searchable(panel).items()
@@ -220,7 +221,11 @@ def team_options(panel: Panel, chosen: Collection[int] = ()) -> dict[str, int]:
 @kept(4)
 def _searchable(panel: Panel) -> dict[str, int]:
     active, labels = panel.standing["active"].to_numpy(), {}
-    for team in sorted(range(len(active)), key=lambda i: (not active[i], fold(panel.teams[i]))):
+    tiers = panel.standing["tier"].map({t: n for n, t in enumerate(panel.tiers_played)}).tolist()
+    order = sorted(
+        range(len(active)), key=lambda i: (not active[i], tiers[i], fold(panel.teams[i]))
+    )
+    for team in order:
         name = panel.teams[team]
         tags = [tag for tag, owner in pro_scene.TAGS.items() if owner == name]
         plainly = [] if name.casefold() == fold(name) else [fold(name).title()]

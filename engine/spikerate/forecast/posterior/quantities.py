@@ -8,7 +8,7 @@ import numpy as np
 from spikerate.common.arrays import Floats
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.players import current_players, player_draws, side_draws
-from spikerate.forecast.ratings.rankings import region_ratings
+from spikerate.forecast.ratings.rankings import region_ratings, tier_ratings
 from spikerate.model.effects import Sums
 from spikerate.model.layers import in_use
 
@@ -33,6 +33,9 @@ def shown(forecaster: Forecaster) -> dict[str, Quantity]:
         regions = region_ratings(forecaster, layer_only=name == "region_mean")
         order = np.argsort(regions.names)
         found[name] = Quantity({"region": [regions.names[n] for n in order]}, regions.draws[order])
+    if tiers := tier_ratings(forecaster):
+        order = np.argsort(tiers.names)
+        found["tier_rating"] = Quantity({"tier": sorted(tiers.names)}, tiers.draws[order])
     if forecaster.rates_players:
         players = current_players(forecaster)
         names = [panel.players[n] for n in players]

@@ -10,13 +10,16 @@ import pandas as pd
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
+from spikerate.common.names import fold
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.rankings import active_ranks, rank_range, team_ratings
+from spikerate.results.events.tiers import tier_called
 from spikerate.results.panel import ACTIVE_DAYS, Panel
 
 FEW_MAPS = 15
 """A record of fewer maps than this is thin."""
 
+ALL_TIERS = "All tiers"
 SCALE = "A rating is the team's chance of winning a map against an average active team."
 THIN = f"The team has played fewer than {FEW_MAPS} maps, so its rating is a rough guess."
 
@@ -25,23 +28,30 @@ _FORM = 5
 
 
 @kept(4)
-def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd.DataFrame:
+def leaderboard(
+    forecaster: Forecaster, earlier: Forecaster | None = None, together: bool = False
+) -> pd.DataFrame:
     """`team_ratings` of every team, highest `chance` first, with what a table of standings adds.
 
+    Each tier is ranked apart, from the top one down, unless all are ranked `together`.
     `active_rank`, with its `_low` and `_high`, counts the active teams, and the others have none.
     `wins, losses, draws` count official series in the last year of results, and `last_five` spells
     the latest ones, oldest first, as in `WWLDW`. `thin` marks a team that has played few maps.
 
     `chance_change` and `rank_change` are the gains since `earlier`, whose rank was `rank_before`.
-    They are missing without `earlier`, and for a team that was not active at both times.
+    They are missing without `earlier`, and for a team that was not active in its tier at both times.
     `chance_change` holds the field fixed, so that weak newcomers do not lift everyone else's rating.
     """
-    table = (
-        team_ratings(forecaster).sort_index().sort_values("chance", ascending=False, kind="stable")
-    )
-    now = active_ranks(forecaster)
-    then = now[:0] if earlier is None else active_ranks(earlier)
-    low, high = rank_range(forecaster.ratings(forecaster.active))
+    table = team_ratings(forecaster, together=together).sort_index()
+    table = table.sort_values("chance", ascending=False, kind="stable")
+    if not together:
+        place = {name: n for n, name in enumerate(tier_names(forecaster))}
+        table = table.sort_values("tier", key=lambda tiers: tiers.map(place), kind="stable")
+    now = active_ranks(forecaster, together=together)
+    then = now[:0] if earlier is None else active_ranks(earlier, together=together)
+    then = then[then["ladder"] == now["ladder"].reindex(then.index)]
+    before = np.nan if earlier is None else _rebased(earlier, forecaster).reindex(then.index)
+    low, high = rank_range(forecaster.ratings(forecaster.active), now["ladder"].to_numpy())
     spread = pd.DataFrame({"low": low, "high": high}, forecaster.active, dtype="Int64")
     return table.assign(
         active_rank=now["rank"],
@@ -51,12 +61,44 @@ def leaderboard(forecaster: Forecaster, earlier: Forecaster | None = None) -> pd
         thin=table["maps"] < FEW_MAPS,
         rank_before=then["rank"],
         rank_change=then["rank"] - now["rank"],
-        chance_change=np.nan if earlier is None else now["chance"] - _rebased(earlier, forecaster),
+        chance_change=now["chance"] - before,
     )
 
 
+def tier_names(forecaster: Forecaster) -> list[str]:
+    """The tiers that can be listed, with the one that ratings are measured from first."""
+    panel, held = (
+        forecaster.panel,
+        set(forecaster.panel.standing.query("maps > 0 and named")["tier"]),
+    )
+    tiers = [forecaster.top_tier, *(tier for tier in panel.tiers_played if tier in held)]
+    return [panel.tiers[tier] for tier in dict.fromkeys(tiers)]
+
+
+def chosen_tier(forecaster: Forecaster, typed: str | None) -> str:
+    """One of `tier_names`, by default the first, or `ALL_TIERS`."""
+    names = tier_names(forecaster)
+    if typed is None:
+        return names[0]
+    if fold(typed) in (fold("all"), fold(ALL_TIERS)):
+        return ALL_TIERS
+    known = {fold(name): name for name in names}
+    if found := known.get(fold(tier_called(typed))):
+        return found
+    raise SpikerateError(
+        f"No team is in the tier {typed!r}. Choose from {', '.join(names)}, or all."
+    )
+
+
+def scale(forecaster: Forecaster) -> str:
+    """What a rating is."""
+    if len(names := tier_names(forecaster)) == 1:
+        return SCALE
+    return f"{SCALE.removesuffix('.')} of {names[0]}."
+
+
 def _rebased(earlier: Forecaster, later: Forecaster) -> "pd.Series[float]":
-    """Earlier ratings as chances, shifted until the teams active at both times average the same.
+    """Earlier ratings as chances, shifted until the top teams of both times average the same.
 
     They first fade for as long as the later ones have since their last result. Otherwise, after an
     idle spell, every weak team would be a riser.
@@ -69,7 +111,8 @@ def _rebased(earlier: Forecaster, later: Forecaster) -> "pd.Series[float]":
         faded = earlier.draws.aged(idle / 365.25)
         earlier = replace(earlier, draws=faded, day=earlier.day + timedelta(days=idle))
     ratings = earlier.ratings(teams)
-    shift = later.ratings(teams).mean() - ratings.mean()
+    top = later.panel.highest(later.tiers_of(teams))
+    shift = later.ratings(teams[top]).mean() - ratings[top].mean()
     return pd.Series(logistic(ratings + shift).mean(axis=1, dtype=float), teams)
 
 
@@ -136,12 +179,18 @@ def movement(rank_change: float | None, *, new: bool = False) -> str:
     return f"{'▲' if rank_change > 0 else '▼'}{abs(rank_change):.0f}" if rank_change else "–"
 
 
-def who_is_ranked(panel: Panel) -> str:
-    """Which teams a rank counts, and which series a record does."""
-    active = int(panel.standing["active"].sum())
+def active_in(panel: Panel, tier: str | None) -> int:
+    """How many teams are active in that tier, or in all."""
+    tiers = panel.standing["tier"][panel.standing["active"]]
+    return int((tiers == panel.tiers.index(tier)).sum()) if tier else len(tiers)
+
+
+def who_is_ranked(panel: Panel, tier: str | None = None) -> str:
+    """Which teams a rank in that tier counts, and which series a record does."""
+    active, where = active_in(panel, tier), f" of {tier}" if tier else ""
     if not panel.dated:
-        return f"Ranks count all {active:,} teams, and records count all their series."
+        return f"Ranks count all {active:,} teams{where}, and records count all their series."
     return (
-        f"Ranks count the {active:,} active teams, which are those that played in the last "
+        f"Ranks count the {active:,} active teams{where}, which are those that played in the last "
         f"{ACTIVE_DAYS} days of results. Records count series in the last 12 months of results."
     )

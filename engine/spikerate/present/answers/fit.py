@@ -26,6 +26,7 @@ _KINDS = {
     "rating": "Team ratings",
     "region_rating": "Regions' average teams",
     "region_mean": "Region means",
+    "tier_rating": "Tiers' average teams",
     "skill": "Players' skills",
     "map_chance": "Teams on each map",
     "attack_share": "Teams on attack",

@@ -23,6 +23,7 @@ _COLUMNS: Columns = {
     "best_of": Column("Best of", "%d"),
     "outcome": "Call",
     "basis": "From",
+    "note": "Note",
     "event": "Event",
     "stage": "Stage",
 }
@@ -49,6 +50,7 @@ def match_list(
             "best_of": None if match.score else match.best_of,
             "outcome": match.outcome or None,
             "basis": match.basis if match.score else None,
+            "note": "Groups never met" if match.never_met else None,
             where: getattr(match, where),
         }
         for match in matches

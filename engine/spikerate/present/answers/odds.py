@@ -53,6 +53,14 @@ def of_event(odds: Odds, title: str) -> list[Section]:
 
 
 def lead(odds: Odds) -> Lead:
+    said = _standing(odds)
+    if not (odds.forecaster.never_met(odds.teams) and odds.state.playable()):
+        return said
+    guess = " Some of these teams come from groups that have never met, so that is a guess."
+    return Lead(said.sentence + guess, *said.names)
+
+
+def _standing(odds: Odds) -> Lead:
     (rows, column, _), bracket = goal_of(odds), odds.state.bracket
     name, p, first = odds.tournament.name, rows[column], rows["team"].iloc[0]
     field = f"these {len(rows)} teams"

@@ -19,7 +19,8 @@ def answer(
     model: Model, teams: pd.DataFrame, since: date | None = None, most: int | None = None
 ) -> Answer:
     """The standings, in the order given. With `since`, the leaderboard must be from that day."""
-    listed, notes = teams[:most], [SCALE, board.who_is_ranked(model.forecaster.panel)]
+    listed, forecaster = teams[:most], model.forecaster
+    notes = [board.scale(forecaster), board.who_is_ranked(forecaster.panel, _tier(model, teams))]
     if len(listed) < len(teams):
         notes.append(f"The best {len(listed):,} are listed.")
     if since:
@@ -45,9 +46,24 @@ def top(teams: pd.DataFrame) -> Table:
 def lead(model: Model, teams: pd.DataFrame, *, regional: bool = False) -> Lead:
     best = _best(teams)
     when = f"As known on {written(model.as_of)}, " if model.as_of else ""
-    where = " in its region" if regional else ""
-    said = f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average team."
-    return Lead(said, best["team"], f"{best['chance']:.0%}")
+    where, rating = " in its region" if regional else "", f"{best['chance']:.0%}"
+    said = f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average"
+    if len(tiers := board.tier_names(model.forecaster)) == 1:
+        return Lead(f"{said} team.", best["team"], rating)
+    if _tier(model, teams) in (None, tiers[0]):
+        return Lead(f"{said} {{}} team.", best["team"], rating, tiers[0])
+    said = said.replace(", and", " of {}, and" if regional else " in {}, and")
+    return Lead(f"{said} {{}} team.", best["team"], best["tier"], rating, tiers[0])
+
+
+def _tier(model: Model, teams: pd.DataFrame) -> str | None:
+    """The one that these teams are ranked in, unless the results hold no other."""
+    several = len(board.tier_names(model.forecaster)) > 1
+    return str(teams["tier"].iloc[0]) if several and teams["tier"].nunique() == 1 else None
+
+
+def _mixed(teams: pd.DataFrame) -> "pd.Series[str] | None":
+    return teams["tier"] if teams["tier"].nunique() > 1 else None
 
 
 def doubt(teams: pd.DataFrame, *, regional: bool = False) -> str:
@@ -81,6 +97,7 @@ def figures(teams: pd.DataFrame) -> Table:
     rows = teams.assign(
         interval=ranges(teams["chance_low"], teams["chance_high"], ".0%"),
         ranks=ranges(teams["active_rank_low"], teams["active_rank_high"], "d"),
+        tier=_mixed(teams),
         draws=teams["draws"] if teams["draws"].any() else None,
         status=teams["active"].map({True: "Active", False: "Inactive"}) if inactive else None,
     )
@@ -97,6 +114,7 @@ def figures(teams: pd.DataFrame) -> Table:
         "draws": Column("Drawn", "%d"),
         "last_five": "Last five",
         "region": "Region",
+        "tier": "Tier",
         "maps": Column("Maps", "%d"),
         "last_played": Column("Last played", "date"),
         "status": "Status",
@@ -113,6 +131,7 @@ def _standings(teams: pd.DataFrame, since: date | None) -> Table:
     moves = [board.movement(team["rank_change"], new=team["active"]) for team in each]
     rows = teams.assign(
         move=moves if since else None,
+        tier=_mixed(teams),
         interval=ranges(teams["chance_low"], teams["chance_high"], ".0%"),
         record=[board.record(team["wins"], team["losses"], team["draws"]) for team in each],
         thin=teams["maps"].map(lambda n: f"only {counted(n, 'map')}").where(singled_out(teams)),
@@ -124,6 +143,7 @@ def _standings(teams: pd.DataFrame, since: date | None) -> Table:
         "move": Column("Move", help="Places gained or lost.", style="move"),
         "team": Column("Team", style="team"),
         "region": Column("Region", style="aside"),
+        "tier": Column("Tier", style="aside"),
         "chance": RATING._replace(style="strong"),
         "interval": INTERVAL._replace(help=spread, style="spread wide"),
         "record": Column("Record", help="Series won and lost, with any draws between."),

@@ -1,30 +1,55 @@
-"""A comparison of regions, ours or the study's."""
+"""A comparison of regions, ours or the study's, or of tiers."""
 
-from spikerate.common.words import chance
+from spikerate.common.words import chance, listed
 from spikerate.forecast.ratings.rankings import Regions
-from spikerate.present.answer import Card, Lead
+from spikerate.present.answer import Answer, Card, Lead, Section
 from spikerate.present.answers.rankings import RATING
-from spikerate.present.charts.ratings import Scale
+from spikerate.present.charts.ratings import CHANCE, Scale
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 
 _CARDS = 4
 
 
+def answer(regions: Regions) -> Answer:
+    sections = []
+    if len(regions.names) > 1:
+        sections.append(Section(text=regions.verdict, tables=tables(regions, CHANCE)))
+    if tiers := regions.tiers:
+        text = f"{lead(tiers)} {tiers.verdict}"
+        sections.append(Section("Tiers", text, tables(tiers, CHANCE), [about_tiers(tiers)]))
+    return Answer(lead(regions), sections)
+
+
+def about_tiers(tiers: Regions) -> str:
+    said = (
+        "A tier's rating is the chance that its typical team wins a map against the top tier's "
+        "average. Gaps are learned from the teams and players that cross. Regions are compared "
+        "within the top tier."
+    )
+    idle = tiers.table["tier"][~tiers.table["active"]].tolist()
+    return f"{said} No team is active in {listed(idle)}, so the last ones count." if idle else said
+
+
 def lead(regions: Regions) -> Lead:
+    if len(regions.names) < 2:
+        return Lead(
+            "These results have fewer than two active regions, so there is none to compare."
+        )
     closest = regions.gaps.iloc[0]
-    said = "{} looks the strongest region, with a {} chance of really being ahead of {}."
+    said = f"{{}} looks the strongest {regions.noun}, with a {{}} chance of really being ahead of {{}}."
     return Lead(said, closest["first"], chance(closest["p_stronger"], 0), closest["second"])
 
 
 def cards(regions: Regions) -> list[Card]:
     best = regions.table.head(_CARDS)
     spans = ranges(best["chance_low"], best["chance_high"], ".0%")
-    rows = zip(best["region"], best["chance"], spans, strict=True)
+    rows = zip(best[regions.noun], best["chance"], spans, strict=True)
     return [Card(name, f"{rating:.0%}", str(span)) for name, rating, span in rows]
 
 
 def tables(regions: Regions, scale: Scale) -> list[Table]:
-    """The gap between each two regions, and each one's rating."""
+    """The gap between each two, and each one's rating."""
+    noun = regions.noun.capitalize()
     gaps, rated = scale.of(regions.gaps), scale.of(regions.table)
     pattern, gap, rating = "+.2f", Column("Gap", "%+.2f"), Column("Skill", "%+.2f")
     if scale.column:
@@ -36,22 +61,24 @@ def tables(regions: Regions, scale: Scale) -> list[Table]:
         record=gaps["won"].astype(str) + "–" + (gaps["maps"] - gaps["won"]).astype(str),
     )
     between: Columns = {
-        "first": "Region A",
-        "second": "Region B",
+        "first": f"{noun} A",
+        "second": f"{noun} B",
         "mean": gap,
         "interval": INTERVAL,
         "clear": Column("Larger than noise", help="The interval leaves out an even game."),
         "p_stronger": Column("A is stronger", "chance", "The chance that A really is."),
         "article": Column("In the article", "percent", "Its chance that A is stronger."),
+        "teams": Column("Teams in both", "%d", "Those that have played in both tiers."),
+        "players": Column("Players in both", "%d", "Those who have played in both tiers."),
         "maps": Column("Maps between them", "%d", "The direct evidence that the gap rests on."),
         "record": "A's map record",
     }
     each: Columns = {
-        "region": "Region",
+        regions.noun: noun,
         "mean": rating,
         "article": Column("Article", "%+.2f"),
         "interval": INTERVAL,
-        "maps": Column("Maps against other regions", "%d"),
+        "maps": Column(f"Maps against other {regions.noun}s", "%d"),
     }
     rated = rated.assign(interval=ranges(rated["low"], rated["high"], pattern))
-    return [Table(gaps, between, "Region gaps"), Table(rated, each, "Region ratings")]
+    return [Table(gaps, between, f"{noun} gaps"), Table(rated, each, f"{noun} ratings")]

@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from spikerate.common.words import counted, written
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.habits import HABITS, habit_table
 from spikerate.forecast.match.prediction import results_of
-from spikerate.forecast.ratings.leaderboard import movement, record
+from spikerate.forecast.ratings.leaderboard import active_in, movement, record, tier_names
 from spikerate.present.answer import Card, Lead, Section
 from spikerate.present.answers.match import with_scores
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
@@ -39,8 +40,15 @@ _RESULTS: Columns = {
 }
 
 
-def lead(row: Row, among: int) -> Lead:
-    rating = f"{row['chance']:.0%}"
+def lead(row: Row, forecaster: Forecaster) -> Lead:
+    rating, tiers = f"{row['chance']:.0%}", tier_names(forecaster)
+    among = active_in(forecaster.panel, row["tier"])
+    if len(tiers) > 1:
+        place = "inactive"
+        if row["active"]:
+            place = f"number {row['active_rank']} of {counted(among, 'active team')}"
+        said = "{} is {} in {}, and has a {} chance of winning a map against an average {} team."
+        return Lead(said, row["team"], place, row["tier"], rating, tiers[0])
     if not row["active"]:
         said = (
             "{} is {}, so it has no rank. Against an average active team it would win {} of maps."

@@ -107,9 +107,9 @@ def region_gaps(regions: Regions, scale: Scale) -> Chart:
     gaps, joint = scale.of(regions.gaps), " v " if scale.column else " − "
     kinds = {True: "Larger than noise", False: "Could be luck"}
     gaps = gaps.assign(pair=gaps["first"] + joint + gaps["second"], kind=gaps["clear"].map(kinds))
-    what = "The first region's chance of a map" if scale.column else "Gap"
+    what = f"The first {regions.noun}'s chance of a map" if scale.column else "Gap"
     return intervals(
-        "Gaps between regions",
+        f"Gaps between {regions.noun}s",
         gaps,
         "pair",
         scale.axis | {"title": f"{what}, 90% interval"},

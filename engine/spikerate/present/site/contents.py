@@ -14,7 +14,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.evaluate.backtest import Backtest, backtest, default_start
 from spikerate.evaluate.history import histories
 from spikerate.evaluate.ledger import CHANCES, grade
-from spikerate.forecast.ratings.leaderboard import default_since
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS, default_since
 from spikerate.forecast.ratings.players import side_ratings
 from spikerate.model.layers import Layers
 from spikerate.present.answer import Section
@@ -51,7 +51,7 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     panel = dataset.known(None)
     since = default_since(panel)
     table = model.leaderboard(since)
-    active = table[table["active"]].sort_values("active_rank")
+    active = table[table["active"]]
     ranked = active.head(MOST_TEAMS)
 
     progress("Replaying the results", 0.1)
@@ -60,7 +60,11 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     progress("Drawing up the events", 0.5)
     reports = dict(_event_pages(model))
     progress("Forecasting every match-up", 0.7)
-    busiest = model.forecaster.panel.standing["recent_maps"][ranked.index].nlargest(MOST_IN_PICKER)
+    standing = model.forecaster.panel.standing.loc[ranked.index]
+    standing = standing.assign(top=standing["tier"] == model.forecaster.top_tier).astype(
+        {"top": int}
+    )
+    busiest = standing.nlargest(MOST_IN_PICKER, ["top", "recent_maps"])
     picker = figures.picker(model.forecaster, ranked[ranked.index.isin(busiest.index)])
 
     notes = [
@@ -74,16 +78,24 @@ def publish(model: Model, folder: Path, title: str | None) -> Published:
     ]
     ledger = grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits)
     listing = [values["report"] for _, values in reports.values()]
+    tiers = {str(tier): own for tier, own in active.groupby("tier", sort=False)}
+    top = next(iter(tiers.values()))
+    if len(tiers) > 1:
+        tiers[ALL_TIERS] = model.leaderboard(since, ALL_TIERS).query("active")
+    standings: dict[str, Page] = {
+        tier: ("answer", {"told": rankings.answer(model, own, since, MOST_TEAMS), "tier": tier})
+        for tier, own in tiers.items()
+    }
     main: dict[str, Page] = {
-        "Matches": ("matches", {"told": listed.answer(matches, UTC), "top": rankings.top(ranked)}),
+        "Matches": ("matches", {"told": listed.answer(matches, UTC), "top": rankings.top(top)}),
         "Head to head": ("head_to_head", {"picker": picker, "active": len(active)}),
-        "Rankings": ("answer", {"told": rankings.answer(model, active, since, MOST_TEAMS)}),
+        "Rankings": next(iter(standings.values())),
         "Events": ("events", {"reports": listing, "count": len(events)}),
         "Track record": ("answer", {"told": for_fans(_backtest(panel, layers), ledger)}),
     }
     progress("Writing the pages", 0.9)
     title = (title or "").strip() or _title(dataset)
-    texts = dict(files(model, title, main, teams, reports, picker["teams"]))
+    texts = dict(files(model, title, main, standings, teams, reports, picker["teams"]))
     return replace(write_site(folder, texts), notes=tuple(notes))
 
 
@@ -121,7 +133,7 @@ def _team_pages(
         name = panel.teams[team]
         values = {
             "standing": standing,
-            "lead": team_answers.lead(standing, len(forecaster.active)),
+            "lead": team_answers.lead(standing, forecaster),
             "cards": team_answers.cards(standing, panel, since),
             "players": [panel.players[player] for player in five if player != NONE],
             "trend": figures.trend(history[history["team"] == team], standing, dated=panel.dated),

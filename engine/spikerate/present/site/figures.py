@@ -9,7 +9,10 @@ import pandas as pd
 from spikerate.common.words import written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import every_pairing
+from spikerate.forecast.ratings.leaderboard import tier_names
 from spikerate.present.site.pages import LENGTHS, team_page
+from spikerate.results.groups import NEVER_MET, groups
+from spikerate.results.panel import NONE
 
 _MOST_POINTS = 120
 
@@ -42,10 +45,15 @@ def picker(forecaster: Forecaster, teams: pd.DataFrame) -> dict[str, Any]:
     """Chances are whole percentages, rounded here so that the script only looks them up."""
     panel = forecaster.panel
     chances = every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, panel.map_pool)
+    found, ranks = groups(panel), teams["active_rank"]
+    if len(tier_names(forecaster)) > 1:
+        ranks = ranks.astype(str) + " in " + teams["tier"]
     return {
         "teams": teams["team"].tolist(),
         "pages": [team_page(name) for name in teams["team"]],
-        "ranks": teams["active_rank"].astype(int).tolist(),
+        "ranks": ranks.tolist(),
+        "groups": (found.of_team[teams.index] if found.sd else np.full(len(teams), NONE)).tolist(),
+        "never_met": NEVER_MET,
         "thin": teams["thin"].tolist(),
         "lengths": LENGTHS,
         "maps": [panel.map_names[number] for number in panel.map_pool],

@@ -57,11 +57,17 @@ def files(
     model: Model,
     title: str,
     main: Mapping[str, Page],
+    tiers: Mapping[str, Page],
     teams: Mapping[str, Page],
     events: Mapping[str, Page],
     in_picker: Collection[str],
 ) -> Iterator[tuple[str, str]]:
-    """`main` are the pages of the `MENU` by their labels, and the others are by their subjects."""
+    """`main` are the pages of the `MENU` by their labels, and the others are by their subjects.
+
+    The first of the rankings of `tiers` is the menu's.
+    """
+    top, *lower = tiers
+    tier_files = {top: "rankings.html"} | {name: f"rankings-{file_name(name)}" for name in lower}
     team_files = {name: team_page(name) for name in teams}
     event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
     assets = {
@@ -82,6 +88,7 @@ def files(
         "model": model,
         "credits": credits(model.contents.sources),
         "menu": MENU,
+        "tier_pages": tier_files if lower else {},
         "section_of": partial(matches.section, zone=UTC),
         "board": leaderboard,
         "copies": copies,
@@ -103,6 +110,7 @@ def files(
         )
 
     yield from (rendered(name, label, main[label]) for name, label in MENU.items())
+    yield from (rendered(tier_files[name], "Rankings", tiers[name]) for name in lower)
     yield from (rendered(team_files[name], "Rankings", page) for name, page in teams.items())
     yield from (rendered(event_files[fold_title(name)], "Events", events[name]) for name in events)
     yield from assets.items()

@@ -11,6 +11,7 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.forecast.ratings.players import player_ratings, side_ratings
 from spikerate.present.answers import rankings as answers
@@ -31,15 +32,15 @@ def ends(table: pd.DataFrame, panel: Panel, scale: charts.Scale) -> None:
     draw.side_by_side({f"end_{number}": chart for number, chart in enumerate(drawn)})
 
 
-def teams(model: Model, listed: pd.DataFrame, since: date | None) -> None:
-    """The teams that are `listed`, which are some rows of the model's leaderboard."""
+def teams(model: Model, listed: pd.DataFrame, since: date | None, tier: str) -> None:
+    """The teams that are `listed`, which are some rows of the model's leaderboard of that tier."""
     panel = model.forecaster.panel
     columns = st.columns([3, 1], gap="medium") if since else [st.container()]
     sheet = columns[0].container(gap="xxsmall")
     places, footer = [sheet.empty(), columns[-1].empty()], st.empty()
 
     def standings(day: date | None) -> tuple[pd.DataFrame, Table]:
-        rows = model.leaderboard(day).loc[listed.index]
+        rows = model.leaderboard(day, tier).loc[listed.index]
         told = answers.answer(model, rows, day, _MOST_ROWS)
         table = told.sections[0].tables[0]
         places[0].html(draw.linked().table(table, _AT_FIRST, "standings"))
@@ -79,10 +80,14 @@ def _marked_ends(listed: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     return listed
 
 
-def players(forecaster: Forecaster, region: str | None) -> None:
+def players(forecaster: Forecaster, region: str | None, tier: str) -> None:
     if not forecaster.rates_players:
         return draw.note("Player ratings need the players layer, and results with line-ups.")
     table = player_ratings(forecaster)
+    if tier != ALL_TIERS:
+        panel = forecaster.panel
+        own = np.compress(panel.standing["tier"] == panel.tiers.index(tier), panel.teams)
+        table = table[table["team"].isin(own)]
     if region:
         table = table[table["region"] == region]
     if table.empty:

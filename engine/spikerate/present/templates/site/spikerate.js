@@ -17,7 +17,7 @@ for (const buttons of document.querySelectorAll(".copy")) buttons.hidden = false
 if (byId("chances")) picker(JSON.parse(byId("chances").textContent));
 
 // Head to head. The address holds the choice, and every chance was worked out when publishing.
-function picker({ teams, pages, ranks, thin, lengths, maps, chances }) {
+function picker({ teams, pages, ranks, thin, groups, never_met, lengths, maps, chances }) {
   const occasions = [
     ...lengths.map((n) => ({ key: "best_of", value: `${n}`, said: `in a best of ${n}` })),
     ...maps.map((name) => ({ key: "map", value: name, said: `on ${name}` })),
@@ -71,6 +71,7 @@ function picker({ teams, pages, ranks, thin, lengths, maps, chances }) {
     const warnings = unknown.map((name) => `This site has no forecast for ${name}, so it shows another.`);
     const unproven = [a, b].filter((n) => thin[n]).map((n) => teams[n]).join(" and ");
     if (unproven) warnings.push(`We have seen few maps of ${unproven}, so this is a rough guess.`);
+    if (groups[a] !== groups[b] && Math.min(groups[a], groups[b]) >= 0) warnings.push(never_met);
     byId("warning").textContent = warnings.join(" ");
     byId("warning").hidden = !warnings.length;
     for (const [key, team, own] of [["team1", a, p], ["team2", b, 100 - p]]) {
