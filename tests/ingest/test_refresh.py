@@ -92,6 +92,7 @@ def test_a_real_week_is_frozen_and_then_graded(shared, site, clock, cli):
     assert (first["last_played"], first["fixtures"], first["frozen"]) == ("2026-08-17", 14, 14)
     assert [(each["name"], each["reached"], each["added"]) for each in first["sources"]] == [
         ("snapshot", False, 0), ("reference", False, 0), ("feed", True, first["maps"]),
+        ("archive", False, 0),
     ]  # fmt: skip
     frozen = spikerate.load().entries
     assert {"QT DIG∞", "2Game Esports"} < {entry.team2 for entry in frozen}
@@ -179,7 +180,7 @@ def test_a_total_outage_is_an_error_even_with_the_snapshot_cached(site, cli, mon
 def test_each_source_gives_the_day_of_its_newest_result(site, clock, cli):
     publish(site, RESULTS, results(1, 9, 3))
     ran = cli("refresh", "--json")
-    assert [each["newest"] for each in ran.json["sources"]] == [None, None, "2026-08-09"]
+    assert [each["newest"] for each in ran.json["sources"]] == [None, None, "2026-08-09", None]
     assert "newest result is from 9 Aug 2026, 8 days ago" in ran.err
     clock.shift(timedelta(days=2))
     page = opened("data")
@@ -253,7 +254,7 @@ def test_a_first_dashboard_opens_early_and_a_slow_source_follows(
     assert spikerate.load().info()["series"] == 8
     assert f"Added {spikerate.load().info()['maps']} new maps" in work[0].result()
     added = [each.added for each in checks.last_check("vct").sources]
-    assert added == [0, spikerate.load().info()["maps"] - 3, 3]
+    assert added == [0, spikerate.load().info()["maps"] - 3, 3, 0]
     assert not any("Still downloading" in each.value for each in page.run().info)
 
 

@@ -68,7 +68,7 @@ def _facts(data: "Dataset") -> dict[str, Any]:
 
 def refresh(
     source: Annotated[
-        str, Option(metavar="NAME", help="auto, feed, reference, snapshot or demo.")
+        str, Option(metavar="NAME", help="auto, archive, feed, reference, snapshot or demo.")
     ] = "auto",
     file: Annotated[
         Path | None, Option(metavar="F", help="A copy of the reference database.")

@@ -3,9 +3,11 @@
 import logging
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,9 +21,9 @@ from spikerate.ingest.source_status import Report, last_check, named, note_check
 from spikerate.jobs.runner import Job
 from spikerate.query.upcoming import freeze
 from spikerate.results.records import Series
-from spikerate.results.sources import feed, league, reference, snapshot
+from spikerate.results.sources import archive, feed, league, reference, snapshot
 from spikerate.results.sources.connection import ERRAND, Errand
-from spikerate.results.sources.delivery import Delivery, taken_in
+from spikerate.results.sources.delivery import UNMIRRORED, Delivery, taken_in
 from spikerate.results.store import database, history, patches, results
 
 FIRST_START_SECONDS = 12.0
@@ -39,9 +41,10 @@ SOURCES = {
     "snapshot": Source(snapshot.read_snapshot, snapshot.CREDIT),
     "reference": Source(reference.read_reference, reference.CREDIT),
     "feed": Source(feed.read_feed, feed.CREDIT),
+    "archive": Source(archive.read_archive, archive.CREDIT),
     home.DEMO: Source(lambda progress: Delivery(league.simulate_league()), league.CREDIT),
 }
-"""`auto` merges the real ones in this order, the most often renewed last."""
+"""`auto` merges the real ones in this order."""
 
 
 class Refreshed(NamedTuple):
@@ -57,6 +60,7 @@ class _Answer(NamedTuple):
     report: Report
     delivery: Delivery | None
     unfinished: bool
+    partial: bool = False
 
 
 def refresh(
@@ -95,23 +99,29 @@ def refresh(
 
     reports: list[Report] = []
     states: list[list[Series]] = []
-    unfinished = list(readers)
-    with closing(_ask(readers, span(progress, 0, 0.8), patience)) as batches:
+    unfinished, added = list(readers), Counter[str]()
+    with closing(_rounds(readers, span(progress, 0, 0.8), patience)) as batches:
         for answers in batches:
             told = [answer.report for answer in answers]
-            if len(reports) + len(told) == len(readers):
+            if len(reports) + sum(not answer.partial for answer in answers) == len(readers):
                 progress("Storing the results", 0.8)
             if any(answer.delivery for answer in answers):
                 told, before, after = _store(dataset, answers)
                 states = [states[0] if states else before, after]
-            reports = sorted(reports + told, key=lambda report: list(readers).index(report.name))
-            ended = {answer.report.name for answer in answers if not answer.unfinished}
-            unfinished = [name for name in unfinished if name not in ended]
+            for report, answer in zip(told, answers, strict=True):
+                added[report.name] += report.added
+                if not answer.partial:
+                    reports.append(report._replace(added=added[report.name]))
+                    if not answer.unfinished:
+                        unfinished.remove(report.name)
+            reports.sort(key=lambda report: list(readers).index(report.name))
             note_check(dataset, reports, unfinished)
     progress("Forecasting the fixtures", 0.9)
     frozen = freeze(dataset) if path.exists() else 0
     news = _news(*states) if states else None
     failed = [report for report in reports if report.failed]
+    if source == "archive" and reports[0].problem == UNMIRRORED:
+        raise UnavailableError("The mirror has no copy of the archive. Check SPIKERATE_MIRROR.")
     if failed and not news and not any(report.reached for report in reports):
         raise UnavailableError(_outage(failed))
     sentences = [f"{news or 'Nothing new'}."]
@@ -120,6 +130,24 @@ def refresh(
     if failed:
         sentences.insert(0, f"Could not reach {named(report.name for report in failed)}.")
     return Refreshed(dataset, " ".join(sentences), reports, frozen)
+
+
+def _rounds(
+    readers: Mapping[str, _Read], progress: Progress, patience: float
+) -> Generator[list[_Answer], None, None]:
+    """Where someone is waiting, the archive's older seasons come after everything else."""
+    if patience == math.inf or "archive" not in readers:
+        yield from _ask(readers, progress, patience)
+        return
+    latest = {**readers, "archive": partial(archive.read_archive, seasons=archive.SEASONS[-1:])}
+    more = False
+    with closing(_ask(latest, span(progress, 0, 0.7), patience)) as batches:
+        for answers in batches:
+            begun = [a.report.name == "archive" and a.delivery is not None for a in answers]
+            more = more or any(begun)
+            yield [a._replace(partial=each) for a, each in zip(answers, begun, strict=True)]
+    if more:
+        yield from _ask({"archive": readers["archive"]}, span(progress, 0.7, 1), math.inf)
 
 
 def _ask(
@@ -138,7 +166,7 @@ def _ask(
             got = readers[name](lambda step, fraction: steps.update({name: (step, fraction)}))
         except UnavailableError as error:
             return _Answer(Report(name, False, problem=str(error)), None, errand.unfinished)
-        reached = errand.answered or name != "snapshot"  # only pinned files go unasked
+        reached = errand.answered or name not in ("snapshot", "archive")  # pinned files go unasked
         days = (each.played_at.date() for each in got.results if each.played_at)
         report = Report(name, reached, problem=got.problem, newest=max(days, default=None))
         return _Answer(report, got, errand.unfinished)
@@ -172,18 +200,18 @@ def _store(
                 f"{dataset!r} has no dates, so dated results cannot join it. Leave out --dataset."
             )
         fresh = base = history.read_base(connection)
-        for report, delivery, _ in answers:
+        for report, delivery, *_ in answers:
             before, listed = _maps(fresh), 0
             if delivery and report.name == home.DEMO:
                 fresh = delivery.results
             elif delivery:
                 fresh, listed = taken_in(fresh, delivery, report.name, now())
             reports.append(report._replace(added=max(_maps(fresh) - before, 0), fixtures=listed))
-        notes = (note for _, delivery, _ in answers if delivery for note in delivery.patches)
+        notes = (note for _, delivery, *_ in answers if delivery for note in delivery.patches)
         if not patches.add_patches(connection, notes) and fresh == base:
             raise database.UnchangedError
         merged = history.write_base(connection, fresh)
-        for report, delivery, _ in answers:
+        for report, delivery, *_ in answers:
             if delivery:
                 database.note_source(connection, report.name)
     return reports, stored, merged

@@ -15,6 +15,7 @@ from spikerate.common.files import write_atomically
 from spikerate.common.words import counted, listed, with_age
 from spikerate.jobs.runner import Job
 from spikerate.query.contents import read_contents
+from spikerate.results.sources.delivery import UNMIRRORED
 
 EVERY = timedelta(hours=3)
 SOON = timedelta(minutes=5)
@@ -36,12 +37,20 @@ class Report(NamedTuple):
     newest: date | None = None
 
     @property
+    def troubled(self) -> bool:
+        """A mirror need not hold the archive, so its lack there is no trouble."""
+        return self.problem not in (None, UNMIRRORED)
+
+    @property
     def failed(self) -> bool:
-        return bool(self.problem) and not self.reached and not self.newest
+        """Whether newer results may have been missed. The snapshot never has any."""
+        return self.troubled and not self.reached and not (self.newest and self.name == "snapshot")
 
     @property
     def outcome(self) -> str:
-        if self.failed:
+        if self.problem == UNMIRRORED:
+            return f"Not read. {self.problem}"
+        if self.failed and not self.newest:
             return f"Not reached. {self.problem}"
         how = "Reached" if self.reached else "Not asked, as its files are already here"
         if self.problem and not self.reached:

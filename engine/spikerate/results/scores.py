@@ -22,6 +22,12 @@ def is_possible(score1: float, score2: float, scrim: bool = False) -> bool:
     return lead == 2 if high > ROUNDS_TO_WIN else high == ROUNDS_TO_WIN and lead >= 2
 
 
+def map_winners(score1: int, score2: int) -> list[int]:
+    """Who won each map of a series that is known only by its score. The winner takes the last."""
+    last = 1 + (score2 > score1)
+    return [last, 3 - last] * min(score1, score2) + [last] * abs(score1 - score2)
+
+
 def sides_add_up(score: int, other: int, attack: int, defence: int) -> bool:
     """Whether a team's rounds by side make its score, overtime aside."""
     return attack + defence == (HALF if min(score, other) >= HALF else score)

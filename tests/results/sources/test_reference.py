@@ -90,6 +90,6 @@ def test_auto_merges_the_reference_and_the_snapshot(shared, league, tmp_path, cl
         monkeypatch.setenv("SPIKERATE_MIRROR", url)
         monkeypatch.delenv("SPIKERATE_OFFLINE")
         added = [each["added"] for each in cli("refresh", "--json").json["sources"]]
-        assert added == [5026, sum(len(series.maps) for series in league[:5]), 0]
+        assert added == [5026, sum(len(series.maps) for series in league[:5]), 0, 0]
         assert "not a DuckDB file" in cli("refresh").err
     assert spikerate.load().info()["series"] == 5 + 1987

@@ -61,7 +61,7 @@ def say_outcome(job: Job) -> None:
     status = job.status()
     if status and status.state != "running":
         check = last_check(job.dataset) if job.task == "refresh" else None
-        done = st.warning if check and any(each.problem for each in check.sources) else st.success
+        done = st.warning if check and any(each.troubled for each in check.sources) else st.success
         {"done": done, "cancelled": st.info}.get(status.state, st.error)(plain(status.step))
 
 
@@ -73,11 +73,11 @@ def say_sources(dataset: str) -> None:
     with st.container(border=True, gap="xsmall", key="sources"):
         st.markdown(f"**Last checked {when}**")
         for each in check.sources:
-            mark = ":orange[:material/warning:]" if each.problem else ":gray[:material/check:]"
+            mark = ":orange[:material/warning:]" if each.troubled else ":gray[:material/check:]"
             # A problem can name the host's folders and mirror, which are not for its visitors.
             told = (
                 each._replace(problem="Its host can see what went wrong.")
-                if each.problem and not view.may_write()
+                if each.troubled and not view.may_write()
                 else each
             )
             st.markdown(f"{mark} **{each.name.capitalize()}**: {plain(told.outcome)}")

@@ -7,7 +7,7 @@ from statistics import median_high
 
 from spikerate.common.names import fold
 from spikerate.common.tables.cells import BadCellError
-from spikerate.results.scores import MOST_MAPS_WON
+from spikerate.results.scores import MOST_MAPS_WON, map_winners
 from spikerate.results.sheets.fields import PER_PLAYER, join_list
 from spikerate.results.sheets.rows import (
     Findings,
@@ -102,12 +102,11 @@ def from_series(rows: list[Row]) -> list[Row]:
         if listed := _listed_maps(row):
             maps += listed
             continue
-        winner, score1, score2 = result_or_none(row) or Result()
+        _, score1, score2 = result_or_none(row) or Result()
         if score1 is None or score2 is None or max(score1, score2) > MOST_MAPS_WON:
             maps.append(row)
             continue
-        last = winner or 1
-        order = [last, 3 - last] * min(score1, score2) + [last] * abs(score1 - score2)
+        order = map_winners(score1, score2)
         shared = row if len(order) == 1 else row.but(map="", picked_by="")
         maps += [shared.but(**Result(each).cells()) for each in order]
     return maps

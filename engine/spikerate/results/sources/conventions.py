@@ -1,5 +1,6 @@
 """Rules that hold for every source of results."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -7,8 +8,16 @@ from zoneinfo import ZoneInfo
 from spikerate.common.dates import in_utc
 from spikerate.common.names import fold
 from spikerate.results import scores
-from spikerate.results.identity.aliases import TEAM_ALIASES
+from spikerate.results.identity import pro_scene
+from spikerate.results.identity.aliases import TEAM_ALIASES, current_name
 from spikerate.results.records import MapResult, VetoStep
+
+_FOUNDING_REGIONS = {
+    team: region
+    for region, teams in {**pro_scene.LEAGUES_2023, "China": pro_scene.CHINA_AT_LOCK_IN}.items()
+    for team in teams
+}
+_LOCK_IN = 1188
 
 
 def from_new_york(moment: datetime) -> datetime:
@@ -19,6 +28,16 @@ def from_new_york(moment: datetime) -> datetime:
 def publisher_id(team: str, given: str | None) -> str | None:
     """VLR.gg gives a successor team a new id. Where the names are known to be one team, they decide."""
     return None if fold(team) in TEAM_ALIASES else given
+
+
+def region_at(event_id: int, team: str, region: str | None) -> str | None:
+    """The event's region. An international one has none, and the panel carries each team's last."""
+    return _FOUNDING_REGIONS.get(current_name(team)) if event_id == _LOCK_IN else region
+
+
+def patch_name(given: str | None) -> str | None:
+    """VLR.gg's `Patch 12.0` is 12.00 in the patch notes."""
+    return re.sub(r"\.0$", ".00", (given or "").removeprefix("Patch ")) or None
 
 
 def picker(veto: Iterable[VetoStep], map_name: str) -> int | None:

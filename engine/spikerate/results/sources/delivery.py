@@ -9,6 +9,8 @@ from spikerate.results.identity import copies
 from spikerate.results.identity.same_match import POSTPONED, SITTING, Teams, has_time
 from spikerate.results.records import PatchNote, Series
 
+UNMIRRORED = "The mirror has no copy of it."
+
 
 class Delivery(NamedTuple):
     """`fixtures` is None if the publisher said nothing of them. `problem` names what is missing."""
@@ -44,6 +46,8 @@ def taken_in(
         timed = has_time(coming[old].played_at) and not has_time(listed[again].played_at)
         if timed or _has_begun(coming[old], listed[again], now):
             listed[again] = coming[old]
+        elif not listed[again].best_of:
+            listed[again] = listed[again]._replace(best_of=coming[old].best_of)
     coming = [fixture for old, fixture in enumerate(coming) if old not in twice] + listed
     coming.sort(key=lambda fixture: (_start(fixture), fixture.series_id))
     return results + coming, sum(_start(fixture) > now for fixture in listed)

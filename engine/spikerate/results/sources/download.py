@@ -69,13 +69,15 @@ def fetch(
     path: str,
     *,
     sha256: str | None = None,
+    pinned: bool = False,
     limit: int = 50_000_000,
     arrived: Callable[[float], None] | None = None,
 ) -> bytes:
     """The file at `origin/path`, or at `path` in the mirror when one is set.
 
-    A file with a checksum is checked against it and downloaded once. Any other is downloaded
-    again only if the server says that it has changed. `arrived` is told what share has come.
+    A file with a checksum is checked against it. It is downloaded once, as is one whose address
+    is `pinned` to a commit. Any other is downloaded again only if the server says that it has
+    changed. `arrived` is told what share has come.
     """
     base, errand = home.mirror() or origin, ERRAND.get(Errand())
     if not base.startswith(("http://", "https://")):
@@ -86,9 +88,11 @@ def fetch(
     with contextlib.suppress(OSError):
         if sha256 and _digest(content := _kept(sha256).read_bytes()) == sha256:
             return content
+    old = None if sha256 else _last_copy(url)
+    if old and pinned:
+        return old.content
     if home.offline():
         raise UnavailableError("SPIKERATE_OFFLINE is set, so nothing is downloaded. Unset it.")
-    old = None if sha256 else _last_copy(url)
     copy = _download(_Request(url, old, limit, errand, arrived))
     _checked(copy.content, sha256, url)
     errand.answered = True

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 
-from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import current_name
 from spikerate.results.records import BoxScore, MapResult, PatchNote, Series, VetoStep
 from spikerate.results.sources import conventions, player_names
@@ -17,13 +16,6 @@ FILES = (
     *(given.PATCH_NOTES, given.EVENTS),
 )
 """Only the first is required."""
-
-_FOUNDING_REGIONS = {
-    team: region
-    for region, teams in {**pro_scene.LEAGUES_2023, "China": pro_scene.CHINA_AT_LOCK_IN}.items()
-    for team in teams
-}
-_LOCK_IN = 1188
 
 
 def read_series(files: Mapping[str, bytes], earlier_results: bytes | None = None) -> list[Series]:
@@ -107,10 +99,8 @@ def _start(row: PublishedMatch) -> datetime | None:
 
 
 def _region(team: str, event_id: int, event: given.Event) -> str | None:
-    """At an international event a team has no region of its own: the panel carries the last one."""
-    if event_id == _LOCK_IN:
-        return _FOUNDING_REGIONS.get(current_name(team))
-    return None if event.region == "International" else event.region
+    region = None if event.region == "International" else event.region
+    return conventions.region_at(event_id, team, region)
 
 
 def _veto(steps: Sequence[given.Step], row: PublishedMatch) -> tuple[VetoStep, ...]:

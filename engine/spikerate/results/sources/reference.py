@@ -195,7 +195,7 @@ def _record(match: _Row, when: datetime, names: list[str]) -> Series:
         team1_id=conventions.publisher_id(names[0], match["team0_id"]),
         team2_id=conventions.publisher_id(names[1], match["team1_id"]),
         best_of=int(length[1]) if length else None,
-        patch=str(match.get("patch") or "").removeprefix("Patch ") or None,
+        patch=conventions.patch_name(str(match.get("patch") or "")),
     )
 
 
