@@ -139,7 +139,8 @@ def _rounds(
     if patience == math.inf or "archive" not in readers:
         yield from _ask(readers, progress, patience)
         return
-    latest = {**readers, "archive": partial(archive.read_archive, seasons=archive.SEASONS[-1:])}
+    latest = dict(readers)
+    latest["archive"] = partial(archive.read_archive, seasons=archive.SEASONS[-1:])
     more = False
     with closing(_ask(latest, span(progress, 0, 0.7), patience)) as batches:
         for answers in batches:

@@ -1,7 +1,6 @@
 """The archive: one publisher's past seasons, pinned by commit, and its live calendar."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from spikerate.common import home
 from spikerate.common.errors import UnavailableError
@@ -10,9 +9,8 @@ from spikerate.common.words import listed
 from spikerate.results.records import Series
 from spikerate.results.sources import archive_calendar, archive_seasons
 from spikerate.results.sources.archive_seasons import SEASONS as SEASONS
-from spikerate.results.sources.connection import ERRAND, Errand
 from spikerate.results.sources.delivery import UNMIRRORED, Delivery
-from spikerate.results.sources.download import MissingError
+from spikerate.results.sources.download import MissingError, side_by_side
 
 CREDIT = "Results and fixtures from VLR.gg, as collected in Adamchen566/VCT-matches-to-iCal (MIT)."
 
@@ -33,7 +31,7 @@ def read_archive(progress: Progress = silent, seasons: Sequence[int] = SEASONS) 
     except UnavailableError as error:
         read = [error] * len(seasons)
     else:
-        with ThreadPoolExecutor(3, initializer=ERRAND.set, initargs=[ERRAND.get(Errand())]) as pool:
+        with side_by_side() as pool:
             for got in pool.map(season, seasons):
                 read.append(got)
                 progress("Downloading the archive", len(read) / (len(seasons) + 1))

@@ -115,8 +115,13 @@ def fetch_all(origin: str, checksums: Mapping[str, str]) -> Iterator[bytes | Una
         except UnavailableError as error:
             return error
 
-    with ThreadPoolExecutor(4, initializer=ERRAND.set, initargs=(ERRAND.get(Errand()),)) as pool:
+    with side_by_side() as pool:
         yield from pool.map(one, checksums)
+
+
+def side_by_side() -> ThreadPoolExecutor:
+    """Threads whose downloads all belong to this thread's errand."""
+    return ThreadPoolExecutor(4, initializer=ERRAND.set, initargs=(ERRAND.get(Errand()),))
 
 
 def _download(request: _Request) -> _Copy:
