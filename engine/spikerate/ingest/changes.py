@@ -13,6 +13,7 @@ from spikerate.results.build import roll_call
 from spikerate.results.edits import additions, odd_dates
 from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import described
+from spikerate.results.events.tiers import series_by_tier
 from spikerate.results.identity.same_match import Teams
 from spikerate.results.identity.split_series import rejoined
 from spikerate.results.records import Series
@@ -79,6 +80,7 @@ def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
             raise SpikerateError(
                 f"Nothing changed: {described(old)} is the same as before, or is no longer stored."
             )
+        series_by_tier(outcome)  # refuses too many
         kind: changes.Kind = "edit" if new else "deletion"
         return history.record(connection, kind, described(old), brought, outcome, terms=Terms())
 

@@ -24,6 +24,7 @@ from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import Correction
 from spikerate.results.edits.hand_edits import Edits
 from spikerate.results.edits.unread_rows import as_unread
+from spikerate.results.events.tiers import series_by_tier
 from spikerate.results.identity.aliases import Merges
 from spikerate.results.identity.doubts import Doubt
 from spikerate.results.identity.lookalikes import lookalikes
@@ -92,6 +93,8 @@ class Imported(NamedTuple):
         Short names in scrims that are still open, each beside the pro team that it may stand for.
     series, teams, maps, first_results
         How many the file holds, whether stored already or not, and its first results as sentences.
+    tiers
+        How many of the file's series and fixtures each tier has, whether given or told by the event.
     """
 
     dataset: str
@@ -120,12 +123,15 @@ class Imported(NamedTuple):
     teams: int = 0
     maps: int = 0
     first_results: Sequence[str] = ()
+    tiers: Mapping[str, int] = {}
 
     @property
     def notes(self) -> list[str]:
         """What the file holds besides maps."""
         forfeits, fixtures = counted(self.forfeits, "forfeit"), counted(self.fixtures, "fixture")
+        tiers = ", ".join(f"{tier[:40]} ({n:,} series)" for tier, n in self.tiers.items())
         said = {
+            f"Tiers, from the top down: {tiers}.": len(self.tiers),
             f"{forfeits} will count in the standings, and in no rating.": self.forfeits,
             f"The file lists {fixtures} still to be played.": self.fixtures,
         }
@@ -296,6 +302,7 @@ def _worked_out(
         *dating.listed(strays, "it lies years from the rest. Correct the date, or keep odd dates."),
     ]
     _check(stored, incoming, problems, dataset)
+    tiers = series_by_tier(incoming)
     add = partial(
         additions.add, stored, incoming, past.batch, merges, update=bool(update), edits=past.edits
     )
@@ -316,6 +323,7 @@ def _worked_out(
         keys = [correction.key for correction in done.corrections]
         terms = terms._replace(applied=_answered(update, keys, "correction"))
         done = add(terms=terms)
+    series_by_tier(done.series)  # refuses too many
     problems += done.problems
     waiting = sum(each.new is not None and not each.applied for each in done.corrections)
     alike, joined = _names(stored, done, merges) if done.added or done.fixtures else ([], [])
@@ -327,6 +335,7 @@ def _worked_out(
         added=sum(not played.forfeit for played in maps),
         forfeits=sum(played.forfeit for played in maps),
         pro_names=offered,
+        tiers=tiers,
         skipped=done.repeated + waiting + sum(problem.skipped for problem in problems),
         repeated=done.repeated,
         problems=problems,

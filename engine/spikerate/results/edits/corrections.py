@@ -8,7 +8,7 @@ from spikerate.results.identity.same_match import has_time, same_occasion
 from spikerate.results.records import SCRIM, SIDES, Series
 from spikerate.results.scores import is_possible
 
-_HEADINGS = ("event", "stage", "region1", "region2", "best_of", "patch", "kind", "veto")
+_HEADINGS = ("event", "stage", "tier", "region1", "region2", "best_of", "patch", "kind", "veto")
 
 
 class Correction(NamedTuple):

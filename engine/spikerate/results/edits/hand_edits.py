@@ -34,6 +34,9 @@ def edited(
     outdated = {state: -1 for state in range(len(states)) if state not in became.values()}
     now = repeats(states, stored, outdated, free)
     maps = {i for state, i in now.items() if state not in outdated}
+    if any(row.series.tier for row in rows):  # a tier is the whole series', whose maps are repeated
+        moved = {new[0].series_id for old, *new in edits if new and new[0].tier != old.tier}
+        maps |= {i for i, row in enumerate(stored) if row.series.series_id in moved}
     earlier = [state for state, later in became.items() if later is None or later in now]
     stale: dict[int, int | None] = {}
     for position, state in repeats(rows, states, dict.fromkeys(held, -1), earlier).items():

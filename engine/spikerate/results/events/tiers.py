@@ -1,16 +1,26 @@
 """Which tier an event belongs to, and so which tier each team plays in."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Ints
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.results.identity.pro_scene import LEAGUES_BEGAN
+from spikerate.results.records import SCRIM, Series
 
 TOP, SECOND, OPEN, GAME_CHANGERS = "Tier 1", "Tier 2", "Open", "Game Changers"
 OLD_CIRCUIT = "VCT 2021-22"
+
+EVERY_TIER = "all"
+"""Stands for the whole circuit where a tier is asked for."""
+
+MOST_TIERS = 20
+"""The model keeps a share of every team's and player's past for each tier."""
 
 _OTHER_NAMES = {
     fold(word): tier
@@ -19,22 +29,37 @@ _OTHER_NAMES = {
         SECOND: ("Challengers", "Ascension", "VCL"),
         OPEN: (OPEN, "open qualifier"),
         GAME_CHANGERS: (GAME_CHANGERS, "GC"),
+        OLD_CIRCUIT: (OLD_CIRCUIT,),
     }.items()
     for word in words
 }
-_NUMBERED = re.compile(r"(?:t|tier)?\W*(\d{1,2})(?:\.0)?", re.I)
+_NUMBERED = re.compile(r"(?:(?:t|tier)\W*)?(\d{1,2})(?:\.0)?", re.I)
 
-# An event takes the first tier whose words its name holds.
+_RANKED = re.compile(
+    r"(?:tier\W*(?=\d)|\b(?:d|div|division|level)?(?=\d(?!\d)))(\d\d?)(?:st|nd|rd|th)?\b", re.I
+)
+_LETTERED = re.compile(r"(?:tier\W*([sa-e])|([sa-e])\W*tier)", re.I)
+
+_TOUR = r"(\bVCT\b|champions tour)"
+_SECOND = (
+    rf"\bVCL\b|({_TOUR}|valorant).*(challengers|ascension)(?! cup)|challengers league"
+    r"|^(challengers|ascension)\W*($|\d|.*(split|stage|americas|emea|pacific|china))"
+)
+_TOP = rf"{_TOUR}|valorant (champions|masters)\b(?! league| cup)|lock//in|esports world cup"
+
+# An event takes the first tier whose words its name holds. Any league may have a Challengers Cup or
+# an open qualifier, so only the pro circuit's count. Teams of any tier meet in the off-season.
 _NAMED = (
-    (GAME_CHANGERS, r"game ?changers|\bGC\b"),
-    (OPEN, r"open (qualifiers?|playoffs)"),
-    (SECOND, r"challengers|ascension|\bVCL\b"),
-    (TOP, r"\bVCT\b|champions tour|valorant (champions|masters)|lock//in|esports world cup"),
+    (GAME_CHANGERS, rf"game ?changers|({_TOUR}|valorant).*\bGC\b|^GC \d"),
+    (None, r"off\W*season|partner series|colleg|universit|school|campus"),
+    (OPEN, rf"^(?=.*({_SECOND}|{_TOP})).*open (qualifier|playoff)|valorant premier\b(?! league)"),
+    (SECOND, _SECOND),
+    (TOP, _TOP),
 )
 # Before the leagues there was one circuit, from qualifiers that anyone could enter up to Champions.
 _NAMED_BEFORE_THE_LEAGUES = (
-    _NAMED[0],
-    (OLD_CIRCUIT, "|".join(words for _, words in _NAMED[1:])),
+    *_NAMED[:2],
+    (OLD_CIRCUIT, f"{_SECOND}|{_TOP}"),
     (OLD_CIRCUIT, r"oceania tour|strike arabia|conquerors championship|skyesports champions"),
 )
 
@@ -49,11 +74,34 @@ def tier_called(typed: str) -> str:
     return _OTHER_NAMES.get(fold(typed), " ".join(typed.split()))
 
 
+def stated_rank(tier: str) -> int | None:
+    """The place that a tier's name gives it, as `Division 2` and `A-Tier` do."""
+    if tier in (OPEN, GAME_CHANGERS, OLD_CIRCUIT):
+        return 3
+    if letter := _LETTERED.fullmatch(tier):
+        return "sabcde".index((letter[1] or letter[2]).lower()) + 1
+    return int(number[1]) if (number := _RANKED.search(tier)) else None
+
+
 def rank_of(tier: str) -> int:
     """How high a tier is expected to stand before any team has crossed, with 1 for the top."""
-    if number := re.search(r"\b[1-9]\b", tier):
-        return int(number[0])
-    return 3 if tier in (OPEN, GAME_CHANGERS, OLD_CIRCUIT) else 2
+    return 2 if (rank := stated_rank(tier)) is None else rank
+
+
+def series_by_tier(found: Iterable[Series]) -> dict[str, int]:
+    """How many official series each tier has, from the top down. Too many tiers are refused."""
+    rows = [(s.tier, s.event, s.played_at) for s in found if s.kind != SCRIM]
+    if not rows:
+        return {}
+    table = pd.DataFrame(rows, columns=["tier", "event", "played_at"])
+    counts = Counter(event_tiers(table.astype({"played_at": "datetime64[us]"})).dropna())
+    if len(counts) > MOST_TIERS:
+        raise SpikerateError(
+            f"That would make {len(counts):,} tiers, such as {next(reversed(counts))[:40]!r}, and a "
+            f"dataset can hold {MOST_TIERS}. A tier is a whole level of play, such as 1, 2 or Open. "
+            "Use fewer, or leave a sheet's tiers out with --column tier= (left empty)."
+        )
+    return {tier: counts[tier] for tier in sorted(counts, key=rank_of)}
 
 
 def event_tiers(series: pd.DataFrame) -> pd.Series:

@@ -36,6 +36,7 @@ _PER_MAP: dict[str, tuple[str, ...]] = {
     "date": vocabulary.DATE,
     "event": ("tournament", "event name", "competition", "league"),
     "stage": ("phase",),
+    "tier": ("event tier", "tournament tier", "league tier", "division", "div", "level"),
     "kind": ("scrim", "is scrim", "type", "match type", "game type", "match kind", "category"),
     "map": ("map name",),
     "team1": (*_TEAMS["team1"], "team", "home", "us", "t1", "team name"),

@@ -14,7 +14,7 @@ _BETWEEN_MAPS = timedelta(hours=2, minutes=30)
 """The longest from the start of one map to that of the next."""
 
 _TEAMS = ("team1", "team2", "teams")
-_OF_A_MATCH = ("date", "time", "series_id", "kind", "event", "stage", "best_of")
+_OF_A_MATCH = ("date", "time", "series_id", "kind", "event", "stage", "tier", "best_of")
 
 
 def fill_continued(rows: list[Row]) -> None:

@@ -23,6 +23,7 @@ from spikerate.results.records import (
 from spikerate.results.sheets.fields import PER_PLAYER
 from spikerate.results.sheets.forfeits import forfeit_of
 from spikerate.results.sheets.rows import Findings, Result, Row, is_scrim, listed_team, result_of
+from spikerate.results.sheets.tier_column import tier_in
 from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
@@ -85,6 +86,7 @@ def _series(row: Row, dated: bool, notes: list[str]) -> Series:
         maps=() if unplayed else (forfeit or _map(row, result, veto, notes),),
         veto=veto,
         source=SHEET,
+        tier=tier_in(row),
         **optional,
     )
 
@@ -186,6 +188,8 @@ def _joined(read: list[tuple[Series, Row]]) -> list[Series]:
         if one.played_at and not close(one.played_at, firsts.get(key, one).played_at, RESUMED):
             key += (one.played_at.date(),)  # the id has been used again, for a later meeting
         first = firsts.setdefault(key, one)
+        if one.tier and not first.tier:
+            firsts[key] = first = first._replace(tier=one.tier)
         if row["map"] and not row["series_id"] and not one.maps:
             single_maps.add(key)
         if one.played_at and first.played_at and one.played_at < first.played_at:

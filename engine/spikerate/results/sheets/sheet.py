@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spikerate.common.errors import ChoiceError
+from spikerate.common.errors import ChoiceError, Problem
 from spikerate.common.names import choose_one
+from spikerate.common.tables.columns import as_options
 from spikerate.common.tables.table import Tab, Table
 from spikerate.results.identity.same_match import has_time
 from spikerate.results.records import SCRIM, SIDES, Reading, Series
@@ -18,6 +19,7 @@ from spikerate.results.sheets.rounds import from_rounds
 from spikerate.results.sheets.rows import Findings
 from spikerate.results.sheets.series_rows import read_maps
 from spikerate.results.sheets.shapes import SHAPES, is_of_series, likely_shapes
+from spikerate.results.sheets.tier_column import why_not_tiers
 
 _ONLY_IN = {
     **dict.fromkeys(PER_PLAYER.values(), ("player",)),
@@ -40,6 +42,12 @@ def read_sheet(table: Table, choices: Choices) -> Sheet:
     """Every shape is first brought to one row per map. A `ChoiceError` says what is left open."""
     columns, rows = laid_out(table, choices.columns, choices.team, choices.date_order)
     findings = Findings()
+    header = None if "tier" in choices.columns else columns.get("tier")
+    if header and (why := why_not_tiers(rows, header, table.headers)):
+        fix = f"If it does hold the events' tiers, give {as_options([('tier', columns.pop('tier'))])}."
+        note = f"it is not read as tiers, since {why}. {fix}"
+        findings.problems.append(Problem(f"Column {header[:40]!r}", note, skipped=False))
+        rows = [row.but(tier="") for row in rows]
     if "forfeit" not in {*columns, *choices.columns}:
         columns |= from_remarks(table, rows, columns)
     rows = set_apart(rows, columns, findings)

@@ -143,7 +143,9 @@ def _joined(readings: dict[str, Reading]) -> Reading:
             turned = series if fold(series.team1) == fold(known.team1) else series.swapped()
             if _repeats(turned, known):
                 if series.maps:
-                    kept[other] = known._replace(kind=known.kind or series.kind)
+                    kept[other] = known._replace(
+                        kind=known.kind or series.kind, tier=known.tier or series.tier
+                    )
                     message = f"{series.team1} against {series.team2} is in {listed[other][0]} too"
                     problems.append(Problem(name, f"{message}, and counts once.", skipped=False))
                 break

@@ -18,6 +18,7 @@ from spikerate.ingest.changes import edit_result, merge_teams
 from spikerate.present.table import Table
 from spikerate.query.schedule import newcomers
 from spikerate.results.edits.corrections import described, with_score, with_teams
+from spikerate.results.events.tiers import tier_called
 from spikerate.results.identity.same_match import real_id
 from spikerate.results.records import Series
 
@@ -137,6 +138,8 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
                 )
                 when = datetime.combine(day, when.time())
             name = st.text_input("Map", played.map_name or "", key=f"map_{key}", width=130)
+            hint = "The series', such as 1, 2 or Open. Without one, the event's name tells."
+            tier = st.text_input("Tier", old.tier or "", key=f"tier_{key}", width=130, help=hint)
             if played.score1 is None:
                 winners = ("Neither" if played.forfeit else "A draw", "Team 1", "Team 2")
                 chosen = st.selectbox("Winner", winners, winner, key=f"winner_{key}", width=130)
@@ -156,8 +159,10 @@ def _edit(dataset: Dataset, label: str, old: Series) -> None:
             if save:
                 if played.map_name and not name.strip():
                     raise SpikerateError("The map's name is empty. Type the right one.")
+                if old.tier and not tier.strip():
+                    raise SpikerateError("The tier is empty. Type the right one.")
                 result = played._replace(map_name=name.strip() or None, winner=winner)
-                new = old._replace(played_at=when, maps=(result,))
+                new = old._replace(played_at=when, tier=tier_called(tier) or None, maps=(result,))
                 new = with_score(with_teams(new, *names), *scores)
             change = edit_result(dataset.name, old, new)
         except SpikerateError as error:
