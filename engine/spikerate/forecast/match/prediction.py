@@ -239,5 +239,6 @@ def results_of(
             "won": np.where(first, series["wins1"], series["wins2"]),
             "lost": np.where(first, series["wins2"], series["wins1"]),
             "maps": [", ".join(filter(None, scores[row])) for row in rows],
+            "scrim": ~panel.official[rows],
         }
     )

@@ -138,7 +138,6 @@ def meetings(results: pd.DataFrame, team: str) -> Section:
     """`results` are `results_of` the team against one opponent."""
     if results.empty:
         return Section(text="They have not met in these results.")
-    won, lost = (results["won"] > results["lost"]).sum(), (results["won"] < results["lost"]).sum()
     columns: Columns = {
         "played_at": Column("Date", "date"),
         "score": "Score",
@@ -146,12 +145,27 @@ def meetings(results: pd.DataFrame, team: str) -> Section:
         "event": "Event",
     }
     return Section(
-        text=f"{team} has won {won} and lost {lost}. Scores are from its side.",
+        text=tally(results, team),
         tables=[Table(with_scores(results), columns, "Past meetings")],
     )
+
+
+def tally(results: pd.DataFrame, team: str) -> str:
+    """Who won the meetings, with scrims counted apart."""
+    said = []
+    for scrim, met in results.groupby("scrim"):
+        margin = met["won"] - met["lost"]
+        drawn = f", with {(margin == 0).sum()} drawn" if (margin == 0).any() else ""
+        kind = "In scrims, " if scrim else "In official matches, " if results["scrim"].any() else ""
+        said.append(
+            f"{kind}{team} has won {(margin > 0).sum()} and lost {(margin < 0).sum()}{drawn}."
+        )
+    return " ".join([*said, "Scores are from its side."])
 
 
 def with_scores(results: pd.DataFrame) -> pd.DataFrame:
     """Add the series score, and drop what these results do not have."""
     score = results["won"].astype(str) + "–" + results["lost"].astype(str)
+    if "scrim" in results:
+        score = score.mask(results["scrim"], score + " (scrim)")
     return results.assign(score=score).dropna(axis=1, how="all")
