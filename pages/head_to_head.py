@@ -9,7 +9,7 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.controls import SERIES
 from spikerate.forecast.match.prediction import map_chances, predict_match, results_of
 from spikerate.forecast.match.reasons import reasons
-from spikerate.forecast.match.veto import pool_note
+from spikerate.forecast.match.veto import day_of_pool, pool_note
 from spikerate.present.answers import match as answers
 from spikerate.results.panel import NONE
 
@@ -40,17 +40,16 @@ def show() -> None:
     maps = [] if occasion in SERIES else [everything.find_map(occasion)]
     prediction = predict_match(forecaster, *teams, maps, SERIES.get(occasion, 1))
     outlook, pickers = None, None
-    pool = list(dict.fromkeys([*forecaster.panel.map_pool, *maps]))
+    forecaster, in_pool = veto.chosen_pool(forecaster)
+    pool = list(dict.fromkeys([*in_pool, *maps]))
     if occasion in SERIES:
         final = occasion == "Grand final"
-        outlook = veto.enter(forecaster, teams, SERIES[occasion], double_ban=final)
+        outlook = veto.enter(forecaster, teams, in_pool, SERIES[occasion], double_ban=final)
     else:
         veto.say_unused("Choose a series to go on with it.")
-    if outlook:
-        forecaster, pool = outlook.forecaster, list(outlook.veto.pool)
-        if outlook.veto.taken:
-            prediction = outlook.prediction()
-            maps, pickers = list(outlook.likeliest), outlook.veto.pickers
+    if outlook and outlook.veto.taken:
+        prediction = outlook.prediction()
+        maps, pickers = list(outlook.likeliest), outlook.veto.pickers
 
     entered, in_play = live.moments(prediction.best_of), None
     watching = selection.TAB.get() == "Live"
@@ -87,7 +86,7 @@ def show() -> None:
         elif name == "Line-ups":
             line_up.both(forecaster, teams)
         elif name == "Preview":
-            preview.show(forecaster, prediction)
+            preview.show(forecaster, prediction, in_pool, outlook)
         elif name == "Scores":
             known = bool(prediction.maps or (outlook and outlook.veto.picks))
             on, where = [NONE], "on any one map"
@@ -104,6 +103,7 @@ def show() -> None:
             veto.outlook(outlook)
         else:
             draw.note("Choose a series, on results that name enough maps, to see its veto.")
-        if not outlook and name in ("Why", "Method") and forecaster.panel.pool_day:
-            draw.note(pool_note(forecaster.panel.pool_day))  # else the veto's box says so
+        day = day_of_pool(forecaster.panel, in_pool)
+        if day and not outlook and name in ("Why", "Method"):
+            draw.note(pool_note(day))  # else the veto's box says so
     current.say_basis(forecaster)

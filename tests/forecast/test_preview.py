@@ -69,6 +69,61 @@ def test_every_count_is_that_of_the_records(small, league, seed):
         assert row.maps == len(own)
 
 
+def test_scrims_are_counted_as_they_would_be_alone_and_change_no_official_count(league):
+    league = [s._replace(kind=SCRIM) if i % 3 == 0 else s for i, s in enumerate(league[:150])]
+    parts = {
+        "mixed": league,
+        "official": [s for s in league if s.kind != SCRIM],
+        "practice": [s._replace(kind=league[1].kind) for s in league if s.kind == SCRIM],
+    }
+    found, teams = {}, (league[-3].team1, league[-3].team2)
+    for name, series in parts.items():
+        add_reading(Reading(series, []), name)
+        found[name] = spikerate.load(name).preview(*teams, since="2000-01-01")
+    mixed = found["mixed"]
+    for name, prefix in (("official", ""), ("practice", "scrim_")):
+        for table, keys, columns in [
+            ("teams", ["team"], ["series_won", "series_lost", "maps_won", "maps_lost"]),
+            ("maps", ["team", "map"], ["won", "lost", "attack_won", "defence_played"]),
+            ("vetoes", ["team", "map"], ["vetoes", "first_bans", "bans", "picks"]),
+        ]:
+            ours = getattr(mixed, table)
+            ours = ours.assign(**{column: ours[prefix + column] for column in columns})
+            alone = nonzero(getattr(found[name], table), keys, columns)
+            assert nonzero(ours, keys, columns) == alone != {}
+        for table in ("form", "meetings", "compositions"):
+            ours, alone = getattr(mixed, table), getattr(found[name], table)
+            ours = ours[ours["scrim"] == bool(prefix)]
+            columns = alone.columns.intersection(["team", "won", "lost", "maps", "agents"])
+            assert ours[columns].to_numpy().tolist() == alone[columns].to_numpy().tolist()
+    for row in mixed.line_ups.itertuples():
+        own = [
+            s.kind == SCRIM
+            for s in league
+            for m in s.maps
+            for b in m.box_scores
+            if b.player == row.player
+        ]
+        assert (row.maps, row.scrim_maps) == (own.count(False), own.count(True))
+
+
+def test_a_new_years_scrims_are_marked_and_hide_neither_the_season_nor_its_pool(cli):
+    official = [played(i, MapResult(1, "Lotus", 13, 4)) for i in range(5)]
+    scrims = [played(400 + i, MapResult(2, "Bind", 9, 15), kind=SCRIM) for i in range(6)]
+    found = stored(official + scrims).preview("A", "B")
+    assert list(found.maps["map"][found.maps["in_pool"]]) == ["Lotus"] * 2
+    for said in (
+        preview_page(found),
+        cli("preview", "A", "B", "--dataset", "own", "--markdown").out,
+    ):
+        assert "A is 5–0 in series and 5–0 in maps in official matches, and 0–6 in series" in said
+        assert (
+            "In official matches, A has won 5 and lost 0. In scrims, A has won 0 and lost 6."
+            in said
+        )
+        assert (said.count("L 0–1 (scrim)"), said.count("W 1–0 (scrim)")) == (5 + 6, 5)
+
+
 def test_nrg_in_2026(vct):
     found = vct.preview("NRG", "G2")
     assert found.period.since == date(2026, 1, 1)
@@ -102,8 +157,8 @@ def test_patches_dates_draws_and_scrims():
     assert list(found.teams["maps_won"]) == [3, 0]
     assert "known patch: 2 series" in found.notes[0]
     whole = data.preview("B", "A")
-    assert whole.maps[["won", "lost", "drawn"]].to_numpy().tolist() == [[0, 5, 1], [5, 0, 1]]
-    assert whole.notes == ("The records include 1 scrim.",)
+    records = whole.maps[["won", "lost", "drawn", "scrim_drawn"]]
+    assert records.to_numpy().tolist() == [[0, 5, 0, 1], [5, 0, 0, 1]]
     assert len(data.preview("A", "B", until="2024-01-02").meetings) == 2
     assert len(data.preview("A", "B", until="2024-01-04", as_of="2024-01-03").meetings) == 2
     assert "Neither team played" in preview_page(data.preview("A", "B", since="2030-01-01"))

@@ -16,7 +16,7 @@ from spikerate.forecast.match.veto import Veto, VetoOutlook
 )  # fmt: skip
 def test_the_order_of_each_veto(best_of, double_ban, expected):
     turns = Veto(tuple(range(7)), best_of, 0, double_ban).turns
-    assert " ".join("AB"[turn.side] + turn.verb[0] for turn in turns) == expected
+    assert " ".join("AB"[turn.side] + turn.action[0] for turn in turns) == expected
 
 
 def test_the_outlook_against_brute_force(small):
@@ -39,7 +39,7 @@ def test_the_outlook_against_brute_force(small):
         chance = np.prod([t[order[i]] / t[list(order[i:])].sum() for i, t in enumerate(tastes)])
         chances[order[2:]] += chance
         expected += chance * value(Veto(start.pool, 3, 1, taken=order[:4]))
-    advice = outlook.advice()
+    advice = outlook.advice
     assert outlook.endings == pytest.approx(dict(chances))
     assert (outlook.prediction().bayes.p, advice.usual) == pytest.approx((expected, expected))
     assert advice.both_best == pytest.approx(minimax(start))

@@ -299,12 +299,18 @@ class Panel:
 
     @cached_property
     def _pool(self) -> pd.DataFrame:
-        steps = self.vetoes[self.vetoes["series"] >= len(self.series) - _RECENT_SERIES]
+        """Scrims and lower tiers may be played on other maps, so they count only for want of others."""
+        counted = np.zeros(len(self.series), dtype=bool)
+        counted[self.maps["series"][self.maps["map"] != NONE]] = True
+        counted[self.vetoes["series"]] = True
+        for preferred in (self.official, self.at_the_top):
+            counted = counted & preferred if (counted & preferred).any() else counted
+        steps = self.vetoes[self.vetoes["series"].isin(np.flatnonzero(counted)[-_RECENT_SERIES:])]
         sizes = steps.groupby("series")["map"].nunique()
         if len(full := sizes.index[sizes >= POOL_SIZE]):
             return steps[steps["series"].eq(full[-1])].drop_duplicates("map")
-        named = self.maps.loc[self.maps["map"] != NONE, ["series", "map"]]
-        return named.drop_duplicates("map", keep="last").tail(POOL_SIZE)
+        named = self.maps[counted[self.maps["series"]] & (self.maps["map"] != NONE)]
+        return named[["series", "map"]].drop_duplicates("map", keep="last").tail(POOL_SIZE)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -14,6 +14,7 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.address import Field
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match.pool import known_maps
 from spikerate.forecast.ratings.leaderboard import checked_since, default_since, since_range
 from spikerate.forecast.ratings.rankings import top_match_up
 from spikerate.results.identity import pro_scene
@@ -143,13 +144,6 @@ def known_map(forecaster: Forecaster, typed: str) -> str:
         when = f"before {written(forecaster.as_of)}" if forecaster.as_of else "in these results"
         raise SpikerateError(f"{name} was not played {when}.")
     return name
-
-
-@kept(4)
-def known_maps(panel: Panel) -> list[str]:
-    """Those played or vetoed. A panel cut at a date still has names for the maps that came later."""
-    numbers = {*panel.maps["map"].unique(), *panel.vetoes["map"].unique()} - {NONE}
-    return sorted(panel.map_names[number] for number in numbers)
 
 
 def date_box(

@@ -1,7 +1,8 @@
 """Which maps each team tends to ban and pick, from its recent vetoes.
 
 A team's taste for a map is how often it chose it, over how often chance alone would have. Old vetoes
-fade, and a short record leans on the league's. The constants were chosen on vetoes before 2025.
+fade, and a short record leans on the league's. Each habit tells of the others too: a team
+seldom picks what it likes to ban. The constants were chosen on vetoes before 2025.
 """
 
 from typing import NamedTuple
@@ -18,6 +19,9 @@ HABITS = ("First ban", "Later ban", "Pick")
 
 _TEAM_MEMORY, _LEAGUE_MEMORY = 0.75, 0.97
 _TEAM_DOUBT, _LEAGUE_DOUBT = 0.4, 1.0
+# A row has the powers of the three ratios that make one habit's taste: a conditional logit, fitted
+# to the vetoes of 2023. First bans are more settled than their ratio says, and the rest less.
+_POWERS = np.array([[1.38, 0.25, -0.12], [0.23, 0.55, -0.16], [-0.26, -0.38, 0.65]])
 
 
 class Choices(NamedTuple):
@@ -49,7 +53,8 @@ class Habits(NamedTuple):
         usual = (league[..., 0] + _LEAGUE_DOUBT) / (league[..., 1] + _LEAGUE_DOUBT)
         found = np.searchsorted(self.team_keys, teams * self.width + earlier) - 1
         own = self.team_tallies[np.where(self.team_keys[found] // self.width == teams, found, -1)]
-        return np.asarray((own[..., 0] + _TEAM_DOUBT * usual) / (own[..., 1] + _TEAM_DOUBT))
+        ratios = (own[..., 0] + _TEAM_DOUBT * usual) / (own[..., 1] + _TEAM_DOUBT)
+        return np.asarray(np.exp(_POWERS @ np.log(ratios)))
 
 
 @kept(4)

@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
 from spikerate.common.words import written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.habits import FIRST_BAN, LATER_BAN, PICK, habits_of
 from spikerate.forecast.match.prediction import Prediction, map_chances, predict_match, with_draws
 from spikerate.forecast.match.series import score_chances
+from spikerate.results.panel import Panel
 
 LARGEST_POOL = 9
 _BATCH = 12_000
 _MOST_CHANCES = 300_000
+_SLIGHT = 0.02
 
 Maps = tuple[int, ...]
 
@@ -29,6 +32,11 @@ def pool_note(day: date | None) -> str:
     return f"The map pool is that of {written(day)}." if day else ""
 
 
+def day_of_pool(panel: Panel, pool: Sequence[int]) -> date | None:
+    """A pool of the user's own has none."""
+    return panel.pool_day if set(pool) == set(panel.map_pool) else None
+
+
 class Turn(NamedTuple):
     """`side` is 0 for team 1 and 1 for team 2."""
 
@@ -36,8 +44,8 @@ class Turn(NamedTuple):
     habit: int
 
     @property
-    def verb(self) -> str:
-        return "picks" if self.habit == PICK else "bans"
+    def action(self) -> str:
+        return "pick" if self.habit == PICK else "ban"
 
 
 class Choice(NamedTuple):
@@ -71,10 +79,11 @@ class Veto:
     taken: Maps = ()
 
     def __post_init__(self) -> None:
-        if not self.best_of <= len(set(self.pool)) == len(self.pool) <= LARGEST_POOL:
+        least = max(self.best_of, 2)
+        if not least <= len(set(self.pool)) == len(self.pool) <= LARGEST_POOL:
             raise SpikerateError(
-                f"A best of {self.best_of} needs a pool of {self.best_of} to {LARGEST_POOL} "
-                "different maps. Edit the pool."
+                f"A best of {self.best_of} needs a pool of {least} to {LARGEST_POOL} "
+                f"different maps, and this one has {len(set(self.pool))}. Give another pool."
             )
         if len(self.pool) - len(self.left) != len(self.taken) or not self.left:
             raise SpikerateError("A veto takes each map of the pool once, and leaves the decider.")
@@ -108,6 +117,21 @@ class Veto:
     def then(self, number: int) -> "Veto":
         return replace(self, taken=(*self.taken, number))
 
+    def then_named(self, name: str, names: Sequence[str]) -> "Veto":
+        """`names` are those of all maps, by number."""
+        number = {fold(names[number]): number for number in self.pool}.get(fold(name))
+        if number is None:
+            reason = "is not in the map pool"
+        elif number in self.taken:
+            reason = "was taken already"
+        elif len(self.left) == 1:
+            reason = "is the decider"
+        else:
+            return self.then(number)
+        raise SpikerateError(
+            f"Step {len(self.taken) + 1} of the veto cannot be used: {name} {reason}."
+        )
+
     @cached_property
     def ways(self) -> tuple[list[Choice], Ints]:
         """The turns to come, and the maps to be played in each state that they may end in."""
@@ -137,6 +161,26 @@ def endings(veto: Veto, tastes: Floats) -> dict[Maps, float]:
     return dict(zip(map(tuple, lists.tolist()), chances.tolist(), strict=True))
 
 
+def likeliest_line(veto: Veto, tastes: Floats) -> Maps:
+    """The maps in the order of the likeliest whole veto, with the decider last."""
+    choices, lists = veto.ways
+    chances, best = np.ones(len(lists)), list[Ints]()
+    for choice in reversed(choices):
+        options = chances[choice.after] * choice.by_habit(tastes)
+        chances = options.max(axis=1)
+        best.insert(0, options.argmax(axis=1))
+    return _followed(veto, best)
+
+
+def _followed(veto: Veto, options: Sequence[Ints]) -> Maps:
+    """The whole veto, given the option to take in each state of each turn to come."""
+    (choices, lists), line, state = veto.ways, list(veto.taken), 0
+    for choice, option in zip(choices, options, strict=True):
+        line.append(int(choice.left[state, option[state]]))
+        state = choice.after[state, option[state]]
+    return *line, int(lists[state, -1])
+
+
 class Advice(NamedTuple):
     """Team 1's chance under four ways of finishing the veto, and the steps when both play best.
 
@@ -148,13 +192,35 @@ class Advice(NamedTuple):
     both_best: float
     line: Maps
 
+    @property
+    def gains(self) -> tuple[float, float]:
+        """What its best play adds to each side's chance."""
+        return self.one_best[0] - self.usual, self.usual - self.one_best[1]
+
+    @property
+    def matters(self) -> bool:
+        return max(self.gains) >= _SLIGHT
+
 
 @dataclass(frozen=True, eq=False)
 class VetoOutlook:
+    """How the two teams' habits are likely to finish a veto, and how they would best."""
+
     forecaster: Forecaster
     team1: int
     team2: int
     veto: Veto
+
+    def __repr__(self) -> str:
+        return "<Veto of {} v {}>".format(*self.teams)
+
+    @property
+    def teams(self) -> list[str]:
+        return [self.forecaster.panel.teams[team] for team in (self.team1, self.team2)]
+
+    @property
+    def pool_day(self) -> date | None:
+        return day_of_pool(self.forecaster.panel, self.veto.pool)
 
     @cached_property
     def tastes(self) -> Floats:
@@ -168,6 +234,28 @@ class VetoOutlook:
     @property
     def likeliest(self) -> Maps:
         return max(self.endings, key=self.endings.__getitem__)
+
+    def steps(self, line: Maps) -> pd.DataFrame:
+        """A whole veto: `step, team, action, map, p, others`.
+
+        `p` is the chance of a step by habit, given those before it, and 1 if it is taken already.
+        `others` has the chance of each other map in its place, likeliest first.
+        """
+        names, rows = self.forecaster.panel.map_names, list[tuple[Any, ...]]()
+        for place, turn in enumerate(self.veto.turns):
+            left = [line[place]] if place < len(self.veto.taken) else list(line[place:])
+            liking = self.tastes[turn][left]
+            (name, p), *others = zip(
+                [names[number] for number in left], (liking / liking.sum()).tolist(), strict=True
+            )
+            others.sort(key=lambda other: -other[1])
+            rows.append((place + 1, self.teams[turn.side], turn.action, name, p, dict(others)))
+        rows.append((len(line), None, "decider", names[line[-1]], 1.0, {}))
+        return pd.DataFrame(rows, columns=["step", "team", "action", "map", "p", "others"])
+
+    @cached_property
+    def likeliest_steps(self) -> pd.DataFrame:
+        return self.steps(likeliest_line(self.veto, self.tastes))
 
     @cached_property
     def _summed(self) -> tuple[dict[tuple[int, int], Floats], Floats]:
@@ -204,18 +292,29 @@ class VetoOutlook:
         return with_draws(predict_match(*match, best_of=self.veto.best_of), self._summed[0])
 
     def likely_maps(self) -> pd.DataFrame:
-        """Each map's chance of being `picked_by_1`, `picked_by_2`, the `decider`, or `any` of them."""
-        roles = {1: "picked_by_1", -1: "picked_by_2", 0: "decider"}
-        table = {role: np.zeros(max(self.veto.pool) + 1) for role in roles.values()}
-        for maps, picker in zip(self.veto.ways[1].T, self.veto.pickers, strict=True):
-            np.add.at(table[roles[picker]], maps, list(self.endings.values()))
-        rows = pd.DataFrame(table).loc[list(self.veto.pool)]
-        names = [self.forecaster.panel.map_names[number] for number in rows.index]
-        return rows.assign(any=rows.sum(axis=1), map=names).sort_values("any", ascending=False)
+        """Each map's chance of being `banned_by_1` or 2, `picked_by_1` or 2, or the `decider`.
 
+        `any` is its chance of being in the series.
+        """
+        roles = ["banned_by_1", "banned_by_2", "picked_by_1", "picked_by_2", "decider"]
+        table, veto = np.zeros((len(roles), max(self.veto.pool) + 1)), self.veto
+        role = [turn.side + 2 * (turn.habit == PICK) for turn in veto.turns]
+        table[role[: len(veto.taken)], list(veto.taken)] = 1
+        choices, lists = veto.ways
+        chances: np.ndarray = np.ones(1)
+        for choice, row in zip(choices, role[len(veto.taken) :], strict=True):
+            onward = chances[:, None] * choice.by_habit(self.tastes)
+            np.add.at(table[row], choice.left, onward)
+            chances = np.bincount(choice.after.ravel(), onward.ravel())
+        np.add.at(table[-1], lists[:, -1], chances)
+        rows = pd.DataFrame(table.T, columns=roles).loc[list(veto.pool)]
+        rows.insert(0, "map", [self.forecaster.panel.map_names[number] for number in rows.index])
+        return rows.assign(any=rows[roles[2:]].sum(axis=1)).sort_values("any", ascending=False)
+
+    @cached_property
     def advice(self) -> Advice:
         """By exact search of every way to finish."""
-        choices, lists = self.veto.ways
+        choices = self.veto.ways[0]
         # In each state: when neither side plays its best, when the first does, the second, and both.
         values, best = np.tile(self._summed[1], (4, 1)), list[Ints]()
         for choice in reversed(choices):
@@ -224,12 +323,30 @@ class VetoOutlook:
             playing, sign = [1 + side, 3], 1 - 2 * side
             values[playing] = sign * (sign * options[playing]).max(axis=2)
             best.insert(0, (sign * options[3]).argmax(axis=1))
-        line, state = list(self.veto.taken), 0
-        for choice, option in zip(choices, best, strict=True):
-            line.append(int(choice.left[state, option[state]]))
-            state = choice.after[state, option[state]]
         usual, first, second, both = values[:, 0].tolist()
-        return Advice(usual, (first, second), both, (*line, int(lists[state, -1])))
+        return Advice(usual, (first, second), both, _followed(self.veto, best))
+
+    def as_json(self) -> dict[str, Any]:
+        """The keys of `spikerate veto --json`."""
+        advice, veto = self.advice, self.veto
+        return {
+            "team1": self.teams[0],
+            "team2": self.teams[1],
+            "best_of": veto.best_of,
+            "opens": self.teams[veto.opener],
+            "pool": [self.forecaster.panel.map_names[number] for number in veto.pool],
+            "pool_day": self.pool_day,
+            "likeliest": self.likeliest_steps.to_dict("records"),
+            "maps": self.likely_maps().to_dict("records"),
+            "by_habit": advice.usual,
+            "best_play": {
+                "matters": advice.matters,
+                "team1": advice.one_best[0],
+                "team2": advice.one_best[1],
+                "both": advice.both_best,
+                "steps": self.steps(advice.line).to_dict("records"),
+            },
+        }
 
 
 def alternating(maps: Sequence[int], first: int) -> list[int]:

@@ -10,6 +10,8 @@ from spikerate.forecast.match.preview import Preview
 from spikerate.forecast.match.veto import pool_note
 from spikerate.model.layers import Feature, gives
 from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.answers import veto
+from spikerate.present.answers.match import tally
 from spikerate.present.table import Column, Table
 
 Row = Mapping[Hashable, Any]
@@ -17,7 +19,7 @@ Cells = Mapping[str, Callable[[Row], str]]
 
 _MOST_MEETINGS = 10
 _FEWEST_TO_EXPLAIN = 3
-_PROSE = {"Agents", "Maps played", "Event", "Opponent", "Player"}
+_PROSE = {"Agents", "Maps played", "Event", "Opponent", "Player", "Scrims"}
 
 
 def answer(preview: Preview) -> Answer:
@@ -29,8 +31,16 @@ def answer(preview: Preview) -> Answer:
         match.team1,
         f"{match.bayes.p:.0%}",
     )
-    makers = (_form, _line_ups, _meetings, _records, _match_ups, _compositions, _vetoes)
-    made = (make(preview) for make in makers)
+    made = [
+        _form(preview),
+        *_line_ups(preview),
+        _meetings(preview),
+        *_records(preview),
+        _match_ups(preview),
+        *_compositions(preview),
+        *_vetoes(preview),
+        *_outlook(preview),
+    ]
     shown = [part for part in made if not part.tables or any(t.cells for t in part.tables)]
     return Answer(lead, [Section(text=_scope(preview)), *shown])
 
@@ -60,6 +70,13 @@ def _pair(title: str, text: str, preview: Preview, frame: pd.DataFrame, cells: C
     return Section(title, text, tables)
 
 
+def _in_scrims(frame: pd.DataFrame, *counts: str) -> pd.DataFrame:
+    """With the scrims' figures in place of the official ones, where any of `counts` is above 0."""
+    scrims = {name.removeprefix("scrim_"): frame[name] for name in frame.filter(regex="^scrim_")}
+    frame = frame.assign(**scrims)
+    return frame[frame[list(counts)].sum(axis=1) > 0]
+
+
 def _shown(key: str, pattern: str = "") -> Callable[[Row], str]:
     return lambda row: "" if pd.isna(row[key]) else format(row[key], pattern)
 
@@ -67,6 +84,10 @@ def _shown(key: str, pattern: str = "") -> Callable[[Row], str]:
 def _record(row: Row, prefix: str = "") -> str:
     won, lost, drawn = (row.get(prefix + key, 0) for key in ("won", "lost", "drawn"))
     return f"{won}–{lost}" + (f" ({drawn} drawn)" if drawn else "")
+
+
+def _played(row: Row, prefix: str = "") -> bool:
+    return any(row[prefix + key] for key in ("won", "lost", "drawn"))
 
 
 def _map(row: Row) -> str:
@@ -83,12 +104,18 @@ def _day(row: Row) -> str:
 
 def _result(row: Row) -> str:
     letter = "W" if row["won"] > row["lost"] else "L" if row["won"] < row["lost"] else "D"
-    return f"{letter} {_record(row)}"
+    return f"{letter} {_record(row)}{' (scrim)' if row['scrim'] else ''}"
 
 
 def _form(preview: Preview) -> Section:
+    def total(row: Row, prefix: str) -> str:
+        series, maps = (_record(row, f"{prefix}{unit}_") for unit in ("series", "maps"))
+        return f"{series} in series and {maps} in maps"
+
     totals = (
-        f"{row['team']} is {_record(row, 'series_')} in series and {_record(row, 'maps_')} in maps."
+        f"{row['team']} is {total(row, '')} in official matches, and {total(row, 'scrim_')} in scrims."
+        if _played(row, "scrim_series_")
+        else f"{row['team']} is {total(row, '')}."
         for row in preview.teams.to_dict("records")
     )
     cells = {"Date": _day, "Opponent": _shown("opponent"), "Result": _result}
@@ -96,7 +123,7 @@ def _form(preview: Preview) -> Section:
     return _pair("Recent form", " ".join(totals), preview, preview.form, cells)
 
 
-def _line_ups(preview: Preview) -> Section:
+def _line_ups(preview: Preview) -> list[Section]:
     cells = {
         "Player": _shown("player"),
         "Maps": _shown("maps"),
@@ -108,40 +135,54 @@ def _line_ups(preview: Preview) -> Section:
         "The five that the forecast assumes, with their average combat score, kills per death and "
         "most played agents, for any team."
     )
-    return _pair("Line-ups", text, preview, preview.line_ups, cells)
+    scrims = _in_scrims(preview.line_ups, "maps")
+    return [
+        _pair("Line-ups", text, preview, preview.line_ups, cells),
+        _pair("Line-ups in scrims", "The same players, in scrims alone.", preview, scrims, cells),
+    ]
 
 
 def _meetings(preview: Preview) -> Section:
     met, team = preview.meetings, preview.prediction.team1
     if met.empty:
         return Section("Past meetings", "They did not meet in this range.")
-    won, lost = (met["won"] > met["lost"]).sum(), (met["won"] < met["lost"]).sum()
-    text = f"{team} has won {won} and lost {lost} in this range. Scores are from its side."
-    if len(met) > _MOST_MEETINGS:
-        text += f" These are the last {_MOST_MEETINGS}."
+    text, latest = tally(met, team), met.groupby("scrim").head(_MOST_MEETINGS)
+    if len(latest) < len(met):
+        text += (
+            f" These are the last {_MOST_MEETINGS}{' of each kind' if met['scrim'].any() else ''}."
+        )
     cells = {"Date": _day, "Result": _result, "Maps played": _shown("maps")}
-    table = _table("Past meetings", met.head(_MOST_MEETINGS), {**cells, "Event": _shown("event")})
+    latest = latest.sort_values("scrim", kind="stable")
+    table = _table("Past meetings", latest, {**cells, "Event": _shown("event")})
     return Section("Past meetings", text, [table])
 
 
-def _records(preview: Preview) -> Section:
+def _records(preview: Preview) -> list[Section]:
     def side(name: str) -> Callable[[Row], str]:
         return lambda row: (
             f"{row[f'{name}_rate']:.0%} of {row[f'{name}_played']}" if row[f"{name}_played"] else ""
         )
 
+    scrims = _in_scrims(preview.maps, "won", "lost", "drawn")
+    sides = {"Attack": side("attack"), "Defence": side("defence")}
     cells = {
         "Map": _map,
-        "Record": _record,
+        "Record" if scrims.empty else "Official": _record,
+        "Scrims": lambda row: _record(row, "scrim_") if _played(row, "scrim_") else "",
         "Model": _shown("model", ".0%"),
-        "Attack": side("attack"),
-        "Defence": side("defence"),
+        **sides,
     }
     text = (
         "Model is the chance of taking the map from an average team. Attack and defence are the "
-        f"rounds really won, without overtime.{_starred(preview.maps)} {_why_shrunk(preview)}"
+        f"rounds really won{'' if scrims.empty else ' in official matches'}, without overtime."
+        f"{_starred(preview.maps)} {_why_shrunk(preview)}"
     )
-    return _pair("Records by map", text, preview, preview.maps, cells)
+    halves = _in_scrims(preview.maps, "attack_played", "defence_played")
+    about = f"The rounds won on each side, in scrims alone.{_starred(halves)}"
+    return [
+        _pair("Records by map", text, preview, preview.maps, cells),
+        _pair("Sides in scrims", about, preview, halves, {"Map": _map, "Scrims": _record, **sides}),
+    ]
 
 
 def _why_shrunk(preview: Preview) -> str:
@@ -189,22 +230,25 @@ def _match_ups(preview: Preview) -> Section:
     )
 
 
-def _compositions(preview: Preview) -> Section:
-    fives = preview.compositions
-    fives = fives.assign(of=fives.groupby(["team", "map"])["played"].transform("sum"))
-    usual = preview.maps[["team", "map", "in_pool"]].merge(fives.drop_duplicates(["team", "map"]))
+def _compositions(preview: Preview) -> list[Section]:
     cells = {
         "Map": _map,
         "Agents": _shown("agents"),
         "Used": lambda row: f"{row['played']} of {row['of']}",
         "Record": _record,
     }
-    text = f"Each team's most used five on each map, and its record with them.{_starred(usual)}"
-    return _pair("Usual compositions", text, preview, usual, cells)
+    made = []
+    for scrim, title in ((False, "Usual compositions"), (True, "Compositions in scrims")):
+        fives = preview.compositions[preview.compositions["scrim"] == scrim]
+        fives = fives.assign(of=fives.groupby(["team", "map"])["played"].transform("sum"))
+        fives = fives.drop_duplicates(["team", "map"])
+        usual = preview.maps[["team", "map", "in_pool"]].merge(fives)
+        text = f"Each team's most used five on each map, and its record with them.{_starred(usual)}"
+        made.append(_pair(title, text, preview, usual, cells))
+    return made
 
 
-def _vetoes(preview: Preview) -> Section:
-    named = preview.vetoes[preview.vetoes["vetoes"] > 0]
+def _vetoes(preview: Preview) -> list[Section]:
     cells = {
         "Map": _map,
         "Vetoes": _shown("vetoes"),
@@ -212,12 +256,32 @@ def _vetoes(preview: Preview) -> Section:
         "Banned": _shown("bans"),
         "First ban": _shown("first_bans"),
     }
-    habits = (
-        _habit(team, named[named["team"] == team].to_dict("records"))
-        for team in preview.teams["team"]
-    )
-    text = "".join(habits) + "Vetoes counts those in which the map was on offer." + _starred(named)
-    return _pair("Veto tendencies", text, preview, named, cells)
+    made = []
+    for title, named in (
+        ("Veto tendencies", preview.vetoes[preview.vetoes["vetoes"] > 0]),
+        ("Vetoes in scrims", _in_scrims(preview.vetoes, "vetoes")),
+    ):
+        habits = (
+            _habit(team, named[named["team"] == team].to_dict("records"))
+            for team in preview.teams["team"]
+        )
+        text = (
+            f"{''.join(habits)}Vetoes counts those in which the map was on offer.{_starred(named)}"
+        )
+        made.append(_pair(title, text, preview, named, cells))
+    return made
+
+
+def _outlook(preview: Preview) -> list[Section]:
+    """Left out where no veto is on record, since there are then no habits to go by."""
+    if not preview.outlook or preview.outlook.forecaster.panel.vetoes.empty:
+        return []
+    parts = veto.leading(preview.outlook)
+    said = [str(veto.lead(preview.outlook))]
+    for part in parts:
+        said += [part.text, *(part.notes[:1] if preview.outlook.advice.matters else ())]
+    tables = [table for part in parts for table in part.tables]
+    return [Section("Veto outlook", " ".join(filter(None, said)), tables)]
 
 
 def _habit(team: str, rows: Sequence[Row]) -> str:

@@ -14,6 +14,7 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import Prediction
 from spikerate.forecast.match.preview import preview_match
+from spikerate.forecast.match.veto import Maps, VetoOutlook
 from spikerate.present.answers.preview import answer
 from spikerate.present.html import macros, preview_page
 from spikerate.query.basis import basis_of
@@ -23,7 +24,9 @@ from spikerate.results.period import Period, patches_of
 _KINDS = ("preview", "preview second")
 
 
-def show(forecaster: Forecaster, prediction: Prediction) -> None:
+def show(
+    forecaster: Forecaster, prediction: Prediction, pool: Maps, outlook: VetoOutlook | None
+) -> None:
     panel = forecaster.panel
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
@@ -35,7 +38,7 @@ def show(forecaster: Forecaster, prediction: Prediction) -> None:
     except SpikerateError as error:
         st.warning(plain(f"{error} Showing this season."), icon=":material/warning:")
         period = Period()
-    preview = preview_match(forecaster, prediction, period)
+    preview = preview_match(forecaster, prediction, period, pool, outlook)
     basis = basis_of(view.current().dataset, forecaster).line, view.source_line()
     with row:
         page = partial(preview_page, preview, *basis)
