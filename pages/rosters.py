@@ -38,6 +38,6 @@ def show() -> None:
             draw.error(error)
     if len(table):
         with effects:
-            rosters.effects(table)
-            line_up.explain_changes(after)
+            rosters.effects(model, table)
+            line_up.explain_changes(actual)
     current.say_basis(after)

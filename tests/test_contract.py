@@ -51,6 +51,7 @@ SIGNATURES = {
     "Dataset.ratings": "*, layers=None, as_of=None, method=None, rosters=None, since=None, tier=None, progress=silent",
     "Dataset.roster_changes": "rosters, *, layers=None, as_of=None",
     "Dataset.simulate": f"{TOURNAMENT}, encoding=None, {ASKING}",
+    "Dataset.transfer_check": "*, layers=None, as_of=None",
     "Dataset.with_priors": "priors",
     "games.Ratings.add_game": "teams, ranks=None, *, scores=None, first=None",
     "games.Ratings.add_games": "games",
@@ -80,6 +81,7 @@ SIGNATURES = {
     "Model.ratings": "*, since=None, tier=None",
     "Model.regions": "",
     "Model.roster_changes": "",
+    "Model.transfer_check": "",
 }
 CLASSES = {"Dataset": spikerate.Dataset, "Model": Model, "games.Ratings": spikerate.games.Ratings}
 

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.forecast.rosters.transfers import five_of
+from spikerate.present.answers.rosters import checked
 from visiting import chances_of, followed, lead_of, opened
 
 NEW = "Harbour Five"
@@ -85,3 +86,23 @@ def test_the_published_rosters_are_dated_wherever_they_are_used(vct, shared, cli
         assert any(dated in each.value for each in opened("rosters", part="Published").markdown)
         with pytest.warns(UserWarning, match=dated):
             vct.predict("FNATIC", "NRG", rosters="published")
+
+
+def test_the_check_on_real_transfers_is_the_same_everywhere(small, text, write, cli):
+    check = small.transfer_check()
+    command = "ratings", "--rosters", write("rosters.toml", text), "--dataset", "small"
+    assert cli(*command, "--json").json["transfer_check"] == check._asdict()
+    assert checked(check) in " ".join(cli(*command).out.split())
+    page = opened("rosters", rosters=text)
+    assert any(
+        checked(check) in each.value.replace("\\", "") for each in (*page.markdown, *page.caption)
+    )
+
+
+def test_the_page_sets_a_caller_and_confirms_a_change(text):
+    test = opened("rosters", rosters=text, team=NEW)
+    assert "an open seat" in test.warning[0].value
+    test.selectbox(key="five_caller").select("a rookie").run()
+    test.checkbox(key="five_confirmed").check().run()
+    [roster] = parse_scenario("".join(test.query_params["rosters"])).rosters
+    assert (roster.caller, roster.confirmed) == ("a rookie", True)

@@ -1,16 +1,26 @@
 """Scenarios: transfers, new teams and their file."""
 
+from dataclasses import replace
+from datetime import date
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spikerate import SpikerateError
+from spikerate.common.logits import logistic
+from spikerate.evaluate.real_transfers import slope_of
 from spikerate.forecast.match.prediction import predict_match
+from spikerate.forecast.match.reasons import reasons
 from spikerate.forecast.ratings.players import player_draws
 from spikerate.forecast.ratings.rankings import team_ratings
+from spikerate.forecast.rosters.callers import callers_among, calling_cost
+from spikerate.forecast.rosters.cautions import withheld
 from spikerate.forecast.rosters.scenario import Roster, Scenario, parse_scenario
-from spikerate.forecast.rosters.transfers import changes, under
+from spikerate.forecast.rosters.transfers import changes, newer, signing_lift, under
+from spikerate.query import scenarios
+from spikerate.results.sources.rosters import Listed
 
 
 def five(forecaster, team):
@@ -71,9 +81,120 @@ def test_a_new_team_is_ranked_and_its_unknown_names_are_reported(small):
         ('[teams.Gen.G]\nplayers = ["a"]', "holds a dot"),
         ('[teams.A]\nplayers = ["a"]\nregion = "Atlantis"', "Unknown region"),
         ("[teams.A]\nplayers = [[1]]", "by name"),
+        ('[teams.A]\nplayers = ["a"]\ncaller = "b"', "not among its players"),
+        ('[teams.A]\nplayers = ["a"]\ntiers = { b = "Tier 2" }', "not among its players"),
+        ('[teams.A]\nplayers = ["a"]\ntiers = { a = 2 }', "Give the tiers"),
         ('[team.A]\nplayers = ["a"]', "unknown key 'team'"),
     ],
 )
 def test_a_bad_scenario_is_refused(small, text, message):
     with pytest.raises(SpikerateError, match=message):
         under(small.forecaster(), parse_scenario(text))
+
+
+@pytest.fixture
+def listed(vct, shared, monkeypatch):
+    """The real results, with the published rosters within reach."""
+    monkeypatch.setenv("SPIKERATE_MIRROR", str(shared / "mirror"))
+    scenarios._listed_if_available.cache_clear()
+    yield vct
+    scenarios._listed_if_available.cache_clear()
+
+
+def change_of(before, roster, captains=()):
+    table = changes(before, under(before, Scenario((roster,)), captains))
+    return table.set_index("team").loc[roster.team]
+
+
+@pytest.mark.parametrize("with_captains", [True, False])
+@pytest.mark.parametrize("instead", [(), ("An Invented Name",)])
+def test_fnatic_gains_nothing_by_losing_boaster_to_no_one(listed, instead, with_captains):
+    before = listed.forecaster()
+    captains = scenarios.captains(before) if with_captains else ()
+    rest = ("Alfajer", "Cloud", "crashies", "kaajak")
+    row = change_of(before, Roster("FNATIC", (*rest, *instead)), captains)
+    assert row["chance_change"] < (-0.005 if with_captains else 0.001)
+    assert row["rank"] >= row["rank_before"]
+    assert "no known controller" in row["caution"]
+    assert ("no known caller" in row["caution"]) == with_captains
+
+
+@pytest.mark.parametrize("team", ["FNATIC", "Paper Rex", "Harbour Five"])
+def test_the_five_best_duelists_are_not_the_best_team(listed, team):
+    before = listed.forecaster()
+    duelists = tuple(listed.players().query("role == 'Duelist'")["player"][:5])
+    row = change_of(before, Roster(team, duelists))
+    assert row["rank"] > 3
+    assert "too many duelists" in row["caution"]
+    after = under(before, Scenario((Roster(team, duelists),)))
+    number, other = after.panel.find_team(team), after.panel.find_team("G2 Esports")
+    assert (
+        after.strengths(number).std() > 1.2 * replace(after, allowances={}).strengths(number).std()
+    )
+    chances = predict_match(after, number, other, best_of=1).draws
+    told = reasons(after, number, other, [-1], chances)
+    assert told["mean"].sum() == pytest.approx(chances.mean() - 0.5, abs=0.005)
+
+
+def test_no_day_before_the_list_knows_its_captains(listed):
+    assert ("FNATIC", "Boaster") in scenarios.captains(listed.forecaster())
+    assert scenarios.captains(listed.forecaster(as_of="2026-08-21")) == ()
+
+
+def test_widening_lifts_no_weak_team():
+    ceiling = np.random.default_rng(0).normal(-1, 0.2, 4000)
+    rated = ceiling + 1 + withheld(ceiling + 1, ceiling, 2, seed=0)
+    assert logistic(rated).mean() <= logistic(ceiling).mean() + 1e-6
+    assert rated.std() > 2 * ceiling.std()
+
+
+def test_only_a_change_that_a_team_chose_earns_the_lift(listed):
+    before = listed.forecaster()
+    team, players = before.panel.find_team("FNATIC"), ("Boaster", "Alfajer", "Cloud", "crashies")
+    out, into = (before.panel.players.index(name) for name in ("kaajak", "aspas"))
+    gap = np.diff(player_draws(before, np.array([out, into])).mean(axis=1))[0]
+    made_up = Roster("FNATIC", (*players, "aspas"))
+    assert change_of(before, made_up)["mean"] == pytest.approx(gap, abs=1e-5)
+    real = newer(before, [Listed("FNATIC", made_up.players, {"aspas": date(2026, 10, 1)})])
+    [kept] = parse_scenario(real.as_toml()).rosters
+    lift = signing_lift(before) * (1 - np.exp(-2 * before.squads(team).since_change[0]))
+    assert change_of(before, kept)["mean"] == pytest.approx(gap + lift, abs=1e-3)
+    assert lift > 0.01
+    assert not real.setting("FNATIC", [*players, "Derke"]).of("FNATIC").confirmed
+
+
+def test_a_caller_is_measured_against_callers(small):
+    before, teams = small.forecaster("players"), small.panel.teams
+    fives = before.squads(before.active).players
+    skill = player_draws(before, fives.ravel()).mean(axis=1).reshape(fives.shape)
+    names = [
+        [before.panel.players[p] for p in row]
+        for row in np.take_along_axis(fives, skill.argsort(), 1)
+    ]
+    captains = tuple((teams[t], row[0]) for t, row in zip(before.active, names, strict=True))
+    cost, skill = calling_cost(before, callers_among(before, captains)), np.sort(skill)
+    below = skill[:, 1:].mean(axis=1) - skill[:, 0]
+    assert cost == pytest.approx(below.sum() / (len(below) + 5), abs=1e-5)
+    for seat, paid in ((0, 0), (4, cost)):
+        signed = names[1][seat]
+        roster = Roster(captains[0][0], (signed, *names[0][1:]), caller=signed)
+        row = change_of(before, roster, captains)
+        assert row["mean"] == pytest.approx(skill[1, seat] - skill[0, 0] - paid, abs=1e-5)
+
+
+def test_a_file_keeps_its_caller_and_tiers():
+    roster = Roster("A", ("x", "y.z"), "EMEA", "x", (("y.z", "Tier 2"),), confirmed=True)
+    scenario = Scenario((roster,))
+    assert parse_scenario(scenario.as_toml()) == scenario
+    assert scenario.setting("B", ["X", "y.z"]).of("A") == Roster("A", (), "EMEA")
+
+
+@pytest.mark.parametrize("truth", [0, 1])
+def test_the_check_recovers_how_much_of_a_change_came_true(truth):
+    rng = np.random.default_rng(1)
+    gap, change = rng.normal(0, 0.4, (2, 3000))
+    won = rng.binomial(3, logistic(gap + truth * change))
+    check = slope_of(gap, change, np.column_stack([won, 3 - won]))
+    assert check.slope == pytest.approx(truth, abs=0.15)
+    assert check.high - check.low == pytest.approx(0.19, abs=0.04)
+    assert slope_of(gap[:5], change[:5], np.ones((5, 2))).slope is None

@@ -6,9 +6,8 @@ import pytest
 import time_machine
 
 import spikerate
-from spikerate.forecast.ratings.players import player_draws
-from spikerate.forecast.rosters.scenario import Scenario
-from spikerate.forecast.rosters.transfers import five_of, newer, signing_lift
+from spikerate.forecast.rosters.scenario import Roster, Scenario
+from spikerate.forecast.rosters.transfers import five_of, newer
 from spikerate.results.sources.rosters import Listed
 
 
@@ -16,23 +15,6 @@ from spikerate.results.sources.rosters import Listed
 def moved(small):
     """A new team takes two players from team 0 and adds a rookie."""
     return Scenario().setting("Harbour Five", [*five_of(small.forecaster(), 0)[:2], "a rookie"])
-
-
-@pytest.mark.parametrize("named", [[], ["a rookie"]])
-def test_only_a_named_player_brings_the_lift_of_a_new_line_up(small, named):
-    before = small.forecaster()
-    team = int(before.active[before.squads(before.active).since_change.argmax()])
-    scenario = Scenario().setting(small.panel.teams[team], [*five_of(before, team)[:4], *named])
-    after = small.forecaster(rosters=scenario)
-    was, now = (
-        player_draws(after, f.squads(team).players[0]).mean(axis=1) for f in (before, after)
-    )
-    extra = small.roster_changes(scenario)["mean"].item() - (now.sum() - was.sum())
-    assert signing_lift(before) != pytest.approx(0, abs=1e-3)
-    if named:
-        assert 0.5 < extra / signing_lift(before) < 1.001
-    else:
-        assert extra == pytest.approx(0, abs=1e-5)
 
 
 def test_a_moved_player_is_listed_with_the_new_team(small, moved):
@@ -78,6 +60,6 @@ def test_a_published_roster_is_offered_only_after_a_later_move(small):
     actual, name = small.forecaster(), small.panel.teams[0]
     five, later = (*five_of(actual, 0)[:4], "a rookie"), small.panel.last_day + timedelta(1)
     offered = newer(actual, [Listed(name, five, {"a rookie": later})])
-    assert offered == Scenario().setting(name, five)
+    assert offered == Scenario((Roster(name, five, confirmed=True),))
     assert not newer(actual, [Listed(name, five, {"a rookie": date(2000, 1, 1)})])
     assert not newer(actual, [Listed(name, (*five, "a sixth"), {"a rookie": later})])

@@ -16,6 +16,7 @@ from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest
 from spikerate.evaluate.ledger import Ledger, grade
+from spikerate.evaluate.real_transfers import TransferCheck
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.moment import TypedScore
 from spikerate.forecast.match.match_list import Fixtures
@@ -272,6 +273,10 @@ class Dataset(Contents):
     ) -> pd.DataFrame:
         """`team, joined, left, rating, rank, rank_before`, and the change as `mean, low, high`."""
         return self.model(layers, as_of, rosters=rosters).roster_changes()
+
+    def transfer_check(self, *, layers: LayerChoice = None, as_of: Day = None) -> TransferCheck:
+        """How far the values of real changes came true: `series`, and a `slope, low, high`."""
+        return self.model(layers, as_of).transfer_check()
 
     def agents(
         self,

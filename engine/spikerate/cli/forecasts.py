@@ -90,12 +90,15 @@ def ratings(
     with open_model(asked) as model:
         table = model.ratings(since=day, tier=tier)
     keys, line = basis(model)
+    if asked.rosters:
+        keys["transfer_check"] = model.transfer_check()._asdict()
     if asked.json:
         return print_json(keys | {"since": day, "teams": table.to_dict("records")})
     teams = table.sort_values(["active_rank", "chance"], ascending=[True, False])
     told = rankings.answer(model, teams, day)
     if asked.rosters:
-        told = replace(told, sections=[*told.sections, effects(model.roster_changes())])
+        values = effects(model.roster_changes(), model.transfer_check())
+        told = replace(told, sections=[*told.sections, values])
     return show(told, line)
 
 

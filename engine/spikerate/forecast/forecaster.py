@@ -50,7 +50,9 @@ class Forecaster:
 
     `day` is the one that forecasts are for, which results with no dates lack.
     `fives` are the line-ups that a scenario sets, and `notes` say which of its names are unknown.
-    `open_seats` are the players in them who stand for a seat that no one has been named to.
+    `confirmed` are the teams that really chose theirs. `allowances` are draws of what such a five
+    is worth beyond the sum of its effects, and `cautions` say why one is credited with no gain.
+    `published` says that the results are a publisher's, whose teams have published rosters.
     """
 
     panel: Panel
@@ -60,7 +62,10 @@ class Forecaster:
     day: date | None = None
     fives: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    open_seats: tuple[int, ...] = ()
+    confirmed: tuple[int, ...] = ()
+    allowances: Mapping[int, Floats] = field(default_factory=dict)
+    cautions: Mapping[int, str] = field(default_factory=dict)
+    published: bool = False
 
     @property
     def layers(self) -> Layers:
@@ -126,7 +131,7 @@ class Forecaster:
 
     def squads(self, teams: ArrayLike) -> Squads:
         last = Squads.latest(self.panel, teams, self.panel.now(self.day))
-        return last.fielding(self.fives, self.open_seats)
+        return last.fielding(self.fives, self.confirmed)
 
     def knowing(self, map_names: Sequence[str]) -> "Forecaster":
         """With any of these maps that no one has played added. Their effects are the prior's."""
@@ -147,7 +152,17 @@ class Forecaster:
 
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""
-        return self.draws.of(strength(self.squads(teams), self.layers)) + self.levels(teams)
+        effects = self.draws.of(strength(self.squads(teams), self.layers))
+        return effects + self.levels(teams) + self.allowed(teams)
+
+    def allowed(self, teams: ArrayLike) -> Floats:
+        """Draws of each team's allowance, which is zero unless a scenario sets its five."""
+        numbers = np.atleast_1d(teams).tolist()
+        found = np.zeros((len(numbers), self.draws.count), dtype=np.float32)
+        for row, team in enumerate(numbers):
+            if team in self.fives:
+                found[row] = self.allowances.get(team, 0)
+        return found
 
     def never_met(self, teams: ArrayLike) -> bool:
         """Whether these teams come from groups that no chain of results joins."""
@@ -171,7 +186,8 @@ class Forecaster:
         if len(teams) == 1:  # it has met only unnamed opponents, who are then the measure
             teams = np.setdiff1d(self.busiest, teams) if len(self.busiest) > 1 else teams
         sums = strength(self.squads(teams), self.layers)
-        return np.asarray(self.draws.of(sums.mean())[0] + self.levels(teams).mean(axis=0))
+        added = self.levels(teams) + self.allowed(teams)
+        return np.asarray(self.draws.of(sums.mean())[0] + added.mean(axis=0))
 
     def ratings(self, teams: ArrayLike) -> Floats:
         return self.strengths(teams) - self.average

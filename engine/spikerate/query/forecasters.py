@@ -26,7 +26,7 @@ def forecaster_of(
     keys = (fit_key(panel, layers, each) for each in ([method] if method else FITTED))
     stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
     day, draws = panel.forecast_day(as_of), next(filter(None, stored), None)
-    return _forecaster(contents.panel, panel, layers, as_of, day, draws)
+    return _forecaster(contents.panel, panel, layers, as_of, day, draws, contents.published)
 
 
 def fitted(
@@ -61,6 +61,7 @@ def _forecaster(
     as_of: date | None,
     day: date | None,
     stored: Draws | None,
+    published: bool,
 ) -> Forecaster:
     past, now = tuning_past(everything, day), panel.now(day)
     if stored is None:
@@ -71,4 +72,4 @@ def _forecaster(
         draws = stored.aged(now - panel.now())
     draws = replace(draws, founding=now <= panel.mornings[0] + FOUNDING_YEARS)
     elo = passes.elo_strengths(panel, tuning.tuned_elo(past), day.year if day else None)
-    return Forecaster(panel, as_of, draws, elo, day)
+    return Forecaster(panel, as_of, draws, elo, day, published=published)

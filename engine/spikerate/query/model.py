@@ -15,6 +15,7 @@ from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.common.words import counted
+from spikerate.evaluate.real_transfers import TransferCheck, transfer_check
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.chance import LiveMatch
 from spikerate.forecast.live.moment import TypedScore, parse_moment
@@ -217,6 +218,9 @@ class Model:
 
     def roster_changes(self) -> pd.DataFrame:
         return changes(self.actual, self.forecaster).reset_index(drop=True)
+
+    def transfer_check(self) -> TransferCheck:
+        return transfer_check(self.actual.panel, self.actual.layers)
 
     def agents(self, *, map_name: str | None = None, patch: str | None = None) -> pd.DataFrame:
         panel = self.contents.known(self.as_of)

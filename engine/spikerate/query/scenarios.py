@@ -1,6 +1,7 @@
 """A scenario from whatever a caller gives as `rosters`."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,14 @@ from cachetools.func import ttl_cache
 
 from spikerate.common.cache.memory import kept
 from spikerate.common.dates import today
+from spikerate.common.errors import UnavailableError
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.rosters.callers import Captains
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario, scenario_from
 from spikerate.forecast.rosters.transfers import newer, under
-from spikerate.results.sources.rosters import STALE, age_of, last_move, read_rosters
+from spikerate.results.sources.rosters import STALE, Listed, age_of, last_move, read_rosters
 
 RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Scenario | None
 
@@ -25,7 +28,25 @@ published_rosters = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
 
 def applied(actual: Forecaster, scenario: Scenario) -> Forecaster:
     """An empty scenario stays out of the cache, where it would keep an old forecaster alive."""
-    return _under(actual, scenario) if scenario else actual
+    return _under(actual, scenario, captains(actual)) if scenario else actual
+
+
+def captains(actual: Forecaster) -> Captains:
+    """The published captains. The list does not say since when, so no earlier day may use it."""
+    listed = _listed_if_available() if actual.published else []
+    day = last_move(listed)
+    if day is None or day >= (actual.as_of or date.max):
+        return ()
+    return tuple((team.team, team.captain) for team in listed if team.captain)
+
+
+@ttl_cache(maxsize=1, ttl=600)
+def _listed_if_available() -> list[Listed]:
+    """A failure is remembered too, so that each change of a line-up does not wait for it."""
+    try:
+        return published_rosters()
+    except UnavailableError:
+        return []
 
 
 def read_scenario(

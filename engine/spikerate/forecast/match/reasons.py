@@ -9,6 +9,7 @@ from spikerate.common.arrays import Floats
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.model.effects import Kind
 from spikerate.model.layers import kinds
+from spikerate.model.layers.players import PLAYER
 from spikerate.model.strengths import strength
 
 
@@ -32,6 +33,9 @@ def reasons(
         headings.setdefault(kind.reason, []).append(kind)
     sums = {name: gap.only(*own) for name, own in headings.items()}
     logits = {name: forecaster.draws.of(own)[0] for name, own in sums.items() if len(own.key)}
+    if forecaster.fives:
+        ours, theirs = forecaster.allowed([team1, team2])
+        logits[PLAYER.reason] = logits[PLAYER.reason] + ours - theirs
     # What both teams share, such as a region, cancels and is no reason.
     logits = {name: own for name, own in logits.items() if not np.allclose(own, 0, atol=1e-5)}
     stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws

@@ -1,6 +1,6 @@
 """A forecaster under a scenario, and who gains and loses by it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -8,17 +8,23 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process
 
+from spikerate.common.arrays import Floats
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.names import find, fold, named
 from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
+from spikerate.forecast.ratings.players import player_draws
 from spikerate.forecast.ratings.rankings import active_ranks
+from spikerate.forecast.rosters.callers import Captains, callers_among, calling_cost
+from spikerate.forecast.rosters.cautions import NO_CALLER, OPEN, caution, odd_roles, withheld
 from spikerate.forecast.rosters.scenario import Roster, Scenario
 from spikerate.model.effects import Sums
 from spikerate.model.layers.players import NEW_LINE_UP
-from spikerate.results.line_ups.squads import FIVE
+from spikerate.model.layers.tier import PLAYERS_SHARE, level, pasts
+from spikerate.results.line_ups.roles import role_shares
+from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE, Panel
 from spikerate.results.sources.rosters import Listed
 
@@ -27,7 +33,7 @@ _ALIKE = 80
 _MOST_SPELT_OUT = 2
 
 
-def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
+def under(forecaster: Forecaster, scenario: Scenario, captains: Captains = ()) -> Forecaster:
     """A player who joins one team leaves any other, and an unknown newcomer takes each open seat."""
     if not scenario:
         return forecaster
@@ -54,7 +60,7 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
     last = widened.squads(np.arange(len(panel.teams))).players
     fives: dict[int, list[int]] = {}
     signed: dict[int, int] = {}
-    entrants = []
+    entrants, named_callers, origins, confirmed = [], {}, {}, []
     for roster in scenario.rosters:
         if (team := panel.find_team(roster.team)) in fives:
             raise SpikerateError(f"{panel.teams[team]} has two rosters. Keep one.")
@@ -67,6 +73,16 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
                 raise SpikerateError(f"{players[player]} is listed twice, for {where}. Keep one.")
             signed[player] = team
         entrants.append((team, _region(panel, roster)))
+        seated = dict(zip(map(fold, roster.players), fives[team], strict=True))
+        if roster.caller:
+            named_callers[team] = seated[fold(roster.caller)]
+        for name, tier in roster.tiers:
+            if forecaster.rates_tiers:
+                origins[seated[fold(name)]] = panel.find_tier(tier)
+            else:
+                notes.append(f"The tier of {name} is not used, because tiers are not rated here.")
+        if roster.confirmed and not set(fives[team]) <= set(last[team].tolist()):
+            confirmed.append(team)
 
     moved = list(signed)
     for team in np.flatnonzero(np.isin(last, moved).any(axis=1)).tolist():
@@ -76,8 +92,69 @@ def under(forecaster: Forecaster, scenario: Scenario) -> Forecaster:
         for t, five in fives.items()
     }
     panel = replace(panel, players=tuple(players), entrants=tuple(entrants))
-    seats = tuple(player for player, name in enumerate(players) if name == OPEN_SEAT)
-    return replace(widened, panel=panel, fives=full, notes=tuple(notes), open_seats=seats)
+    after = replace(widened, panel=panel, fives=full, confirmed=tuple(confirmed))
+    after = replace(after, allowances=_from_tiers(after, origins), notes=tuple(notes))
+    return _judged(forecaster, after, callers_among(forecaster, captains), named_callers)
+
+
+def _from_tiers(after: Forecaster, origins: Mapping[int, int]) -> dict[int, Floats]:
+    """The model takes a player with no results to be of their team's tier. This corrects that."""
+    panel, found = after.panel, dict[int, Floats]()
+    for team, five in after.fives.items():
+        unseen = [p for p in five if p in origins and p not in panel.box_scores["player"].array]
+        if unseen:
+            assumed = pasts(after.squads(team), after.layers)[0]
+            shares = np.eye(len(panel.tiers))[[origins[p] for p in unseen]].sum(0, keepdims=True)
+            moved = level(panel, shares) - level(panel, len(unseen) * assumed)
+            found[team] = after.draws.of(moved * (PLAYERS_SHARE / FIVE))[0]
+    return found
+
+
+def _judged(
+    before: Forecaster, after: Forecaster, published: frozenset[int], chosen: Mapping[int, int]
+) -> Forecaster:
+    """With what each new five's calling and roles are worth. `chosen` has the callers it names."""
+    panel, shares = after.panel, role_shares(before.panel)
+    last = Squads.latest(panel, np.arange(len(panel.teams)), 0).players
+    # Whoever is named has called before, unless they have no results or someone else led their five.
+    led = last[np.isin(last, list(published)).any(axis=1)]
+    callers = published | {p for p in chosen.values() if p in last and p not in led}
+    cost, allowances, cautions = calling_cost(before, callers), dict(after.allowances), {}
+    for team, five in after.fives.items():
+        was, now = set(last[team].tolist()) - {NONE}, set(five)
+        joined = [panel.players[player] for player in now - was]
+        if not joined or (set(joined) == {OPEN_SEAT} and was <= now):
+            continue
+        # A five whose caller is not known is taken to keep them while most of it stays.
+        had_one = was & callers or (callers and len(now & was) <= FIVE // 2)
+        learning = bool(had_one) and not now & callers
+        odd = [OPEN] if OPEN_SEAT in joined else []
+        odd += [NO_CALLER] if learning and team not in chosen else []
+        usual = odd_roles(shares, list(was)) if was else []
+        odd += [each for each in odd_roles(shares, five) if each not in usual]
+        added = allowances.get(team, np.zeros(after.draws.count))
+        if odd:
+            ratings = after.strengths(team)[0] - before.average
+            ceiling = _ceiling(before, after, team, stars_count=len(odd) == 1)
+            added = added + withheld(ratings, ceiling - before.average, len(odd), team)
+            cautions[team] = caution(panel.teams[team], odd)
+        allowances[team] = added - (cost if learning else 0)
+    return replace(after, allowances=allowances, cautions=cautions)
+
+
+def _ceiling(before: Forecaster, after: Forecaster, team: int, *, stars_count: bool) -> Floats:
+    """Draws of the most that an odd five may be worth: what the team's last five was.
+
+    It is the team with average players in the new seats if it had no five, or if that is less and
+    not `stars_count`.
+    """
+    old = replace(after, fives={})
+    was, last = old.squads(team).players[0], old.strengths(team)[0]
+    joined = np.setdiff1d(after.fives[team], was)
+    ordinary = after.strengths(team)[0] - player_draws(before, joined).sum(axis=0)
+    if was[0] == NONE or (not stars_count and ordinary.mean() < last.mean()):
+        return np.asarray(ordinary)
+    return np.asarray(last)
 
 
 def five_of(forecaster: Forecaster, team: int) -> list[str]:
@@ -94,7 +171,7 @@ def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:
     forecaster's day or later was not known then. Both are left out.
     """
     panel, scenario = forecaster.panel, Scenario()
-    for name, starters, moved_on in listed:
+    for name, starters, moved_on, _ in listed:
         team = panel.team_lookup.get(fold(name))
         if team is None or team not in forecaster.active or not 0 < len(starters) <= FIVE:
             continue
@@ -104,12 +181,12 @@ def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:
             continue
         differ = set(map(fold, starters)) ^ set(map(fold, five_of(forecaster, team)))
         if any(day > seen and fold(handle) in differ for handle, day in moved_on.items()):
-            scenario = scenario.setting(panel.teams[team], starters)
+            scenario = scenario.holding(Roster(panel.teams[team], starters, confirmed=True))
     return scenario
 
 
 def signing_lift(forecaster: Forecaster) -> float:
-    """What a line-up that has just taken in a player gains, whoever that is."""
+    """What a confirmed line-up that has just taken in a player gains, whoever that is."""
     fresh = Sums.of(NEW_LINE_UP.key([0]))
     return float(forecaster.draws.of(fresh).mean()) if forecaster.drifts else 0.0
 
@@ -133,6 +210,7 @@ def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
     `joined` and `left` list players. `rating` and `rank` are the new ones. `mean, low, high` are
     the change in strength, which like `rank_before` a new team does not have. `chance` and
     `chance_change`, with its `_low` and `_high`, are the rating and the change as chances of a map.
+    `caution` says why a five is credited with no gain, and is otherwise empty.
     """
     teams = np.array([team for team in after.fives if team in after.active], dtype=int)
     old, names = replace(after, fives={}), after.panel.players
@@ -151,6 +229,7 @@ def changes(before: Forecaster, after: Forecaster) -> pd.DataFrame:
         **Interval.of(change)._asdict(),
         "chance": logistic(ratings).mean(axis=1, dtype=float),
         **Interval.of(logistic(ratings) - logistic(ratings - change)).named("chance_change"),
+        "caution": [after.cautions.get(team, "") for team in teams],
     }
     return pd.DataFrame(table, index=teams).sort_values("mean", ascending=False)
 
@@ -168,11 +247,14 @@ def _listed(players: list[str]) -> str:
 
 def summary(table: pd.DataFrame) -> str:
     """A table of `changes` in a few words."""
+    odd = table.loc[table["caution"] != "", "team"].tolist()
+    whose = " or ".join(odd) if len(odd) <= _MOST_SPELT_OUT else f"{len(odd)} teams"
+    doubt = f". No gain is credited to {whose}, as such fives have not played" if odd else ""
     if len(table) > _MOST_SPELT_OUT:
-        return f"{len(table)} teams change"
+        return f"{len(table)} teams change{doubt}"
     said = (
         f"{row['team']} has {row['in'] or 'its last line-up'}"
         + (f" in place of {row['out']}" if row["out"] else "")
         for row in in_and_out(table).to_dict("records")
     )
-    return "; ".join(said) or "no team changes"
+    return ("; ".join(said) or "no team changes") + doubt

@@ -3,13 +3,14 @@
 import pandas as pd
 
 from spikerate.common.words import gain
+from spikerate.evaluate.real_transfers import FEWEST_SERIES, TransferCheck
 from spikerate.forecast.rosters.transfers import in_and_out
 from spikerate.present.answer import Lead, Section
 from spikerate.present.answers.rankings import RATING
 from spikerate.present.table import Column, Columns, Table, ranges
 
 _NOTICEABLE = 0.001
-_MOVES: Columns = {"in": Column("In", width=250), "out": Column("Out", width=210)}
+_MOVES: Columns = {"in": Column("In", width=200), "out": Column("Out", width=160)}
 _EFFECTS: Columns = {
     "team": Column("Team", width=150),
     "chance_change": Column("Change", "gain"),
@@ -17,7 +18,7 @@ _EFFECTS: Columns = {
     "rank_before": Column("Was", "%d", "Its rank with the last known line-ups."),
     **_MOVES,
     "chance": RATING,
-    "interval": Column("90% interval", help="Of the change.", width=120),
+    "interval": Column("90% interval", help="Of the change.", width=140),
 }
 
 
@@ -40,14 +41,27 @@ def lead(changes: pd.DataFrame) -> Lead:
     return Lead("Move players between teams, or add a new team, to see who gains and loses.")
 
 
-def effects(changes: pd.DataFrame) -> Section:
+def effects(changes: pd.DataFrame, check: TransferCheck) -> Section:
     rows = in_and_out(changes.sort_values("chance_change", ascending=False))
     rows["interval"] = ranges(rows["chance_change_low"], rows["chance_change_high"], "gain")
-    note = (
-        "A team keeps what its players do not explain, such as coaching. Roles are not weighed, "
-        "so five duelists are rated as five good players."
+    cautions = [text for text in rows["caution"] if text]
+    table = Table(rows, _EFFECTS, "Roster changes")
+    return Section(text=checked(check), tables=[table], notes=cautions)
+
+
+def checked(check: TransferCheck) -> str:
+    """How far such values can be trusted."""
+    if check.slope is None:
+        return (
+            f"These values are unchecked: that takes {FEWEST_SERIES} dated series with a changed "
+            f"line-up, and the results have {check.series}."
+        )
+    return (
+        f"The check on real transfers: over {check.series:,} series with a changed line-up, each "
+        f"point of predicted change came true as {check.slope:.1f} (90% interval {check.low:.1f} "
+        f"to {check.high:.1f}), where 1 is exact and 0 is worthless. Teams chose those changes, "
+        "so a made-up one is less sure."
     )
-    return Section(tables=[Table(rows, _EFFECTS, "Roster changes")], notes=[note])
 
 
 def moves(changes: pd.DataFrame, name: str) -> Table:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats
+from spikerate.common.cache.memory import kept
 from spikerate.common.names import fold
 from spikerate.results.panel import NONE, Panel
 
@@ -70,8 +71,14 @@ def agent_roles(panel: Panel, known: Mapping[str, str] = KNOWN_ROLES) -> dict[st
 
 def player_roles(panel: Panel) -> "pd.Series[str]":
     """By player: the role of at least half of their recent maps, else Flex. It needs agents."""
-    shares = _role_shares(panel.box_scores, agent_roles(panel))
+    shares = role_shares(panel)
     return shares.idxmax(axis=1).where(shares.max(axis=1) >= 0.5, FLEX)
+
+
+@kept(2)
+def role_shares(panel: Panel) -> pd.DataFrame:
+    """By player: the share of each role among their recent maps."""
+    return _role_shares(panel.box_scores, agent_roles(panel))
 
 
 def _role_shares(lines: pd.DataFrame, roles: Mapping[str, str]) -> pd.DataFrame:

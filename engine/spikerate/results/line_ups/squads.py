@@ -64,16 +64,18 @@ class Squads(NamedTuple):
         squads = cls.entering(panel, foreseen=True)
         return squads._with(*_starters(panel)) if announced else squads
 
-    def fielding(self, fives: Mapping[int, Sequence[int]], open_seats: Sequence[int]) -> "Squads":
-        """With these teams' line-ups. One has just changed if anyone new is not in `open_seats`."""
+    def fielding(self, fives: Mapping[int, Sequence[int]], confirmed: Sequence[int]) -> "Squads":
+        """With these teams' line-ups. Only those of `confirmed` teams count as having changed."""
         rows = np.flatnonzero(np.isin(self.team, list(fives)))
         named = np.array([fives[team] for team in self.team[rows]], dtype=int)
-        return self._with(rows, named.reshape(-1, FIVE), open_seats)
+        found = self._with(rows, named.reshape(-1, FIVE))
+        real = np.isin(self.team, confirmed)
+        return found._replace(since_change=np.where(real, found.since_change, self.since_change))
 
-    def _with(self, rows: Ints, fives: Ints, open_seats: Sequence[int] = ()) -> "Squads":
+    def _with(self, rows: Ints, fives: Ints) -> "Squads":
         players, since_change = self.players.copy(), self.since_change.copy()
         joined = (fives[:, :, None] != players[rows, None]).all(axis=2)
-        joined &= ~np.isin(fives, [NONE, *open_seats])
+        joined &= fives != NONE
         since_change[rows[joined.any(axis=1) & (players[rows, 0] != NONE)]] = 0
         players[rows] = fives
         return self._replace(players=players, since_change=since_change)

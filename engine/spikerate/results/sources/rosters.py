@@ -1,4 +1,4 @@
-"""The rosters that Liquipedia lists, as the first publisher collected them. Only handles are read."""
+"""The rosters that Liquipedia lists, as the first publisher collected them. No real name is read."""
 
 import json
 from collections.abc import Iterable
@@ -18,11 +18,12 @@ STALE = timedelta(days=60)
 
 
 class Listed(NamedTuple):
-    """A team's starters, and the last day on which each handle joined or left it."""
+    """A team's starters, the last day on which each handle joined or left it, and its captain."""
 
     team: str
     starters: tuple[str, ...]
     moved_on: dict[str, date]
+    captain: str | None = None
 
 
 def read_rosters() -> list[Listed]:
@@ -67,4 +68,5 @@ def _listed(team: str, entry: dict[str, Any]) -> Listed:
     for handle, day in moves:
         with suppress(ValueError):  # a day that is not known is written 2026-??-??
             moved_on[handle] = max(date.fromisoformat(day or ""), moved_on.get(handle, date.min))
-    return Listed(team, tuple(player["id"].strip() for player in starters), moved_on)
+    captain = next((player["id"].strip() for player in starters if player.get("captain")), None)
+    return Listed(team, tuple(player["id"].strip() for player in starters), moved_on, captain)

@@ -1,5 +1,7 @@
 """A team's five, and the box that changes it in the visitor's scenario."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -12,9 +14,12 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.players import player_ratings
+from spikerate.forecast.rosters.callers import callers_among, calling_cost
+from spikerate.forecast.rosters.scenario import Roster, Scenario
 from spikerate.forecast.rosters.transfers import five_of, signing_lift
 from spikerate.present.answers.players import rated
 from spikerate.query.model import Model
+from spikerate.query.scenarios import captains
 from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import NONE, Panel
 
@@ -48,20 +53,27 @@ def show(model: Model, team: int) -> None:
                 f"{gain(change['chance_change_low'])} to {gain(change['chance_change_high'])}). "
                 "Other pages use this line-up too."
             )
-        explain_changes(forecaster)
+        explain_changes(model.actual)
 
 
-def explain_changes(forecaster: Forecaster) -> None:
-    """Why a change can be more than the gap between two players, or a loss can be a gain."""
-    said = (
-        "An open seat is rated as a typical newcomer, so a team can gain by losing a player who "
-        "rates below that. Calling is not measured, so in-game leaders are likely rated too low."
-    )
-    if abs(lift := signing_lift(forecaster)) >= 0.005:
-        most = gain(float(logistic(np.array(lift))) - 0.5)
+def explain_changes(actual: Forecaster) -> None:
+    """Why a change can differ from the gap between two players."""
+
+    def points(logits: float) -> str:
+        return gain(float(logistic(np.array(logits))) - 0.5)
+
+    said = "A team keeps what its players do not explain, such as coaching."
+    if callers := callers_among(actual, captains(actual)):
         said += (
-            f" A team that names a new player also gets up to {most}, which is how new "
-            "line-ups have done in their first months. An open seat alone does not bring that."
+            " Callers are measured against callers: a five that has to make a new one gets "
+            f"{points(-calling_cost(actual, callers))}. Captains are from Liquipedia (CC BY-SA 3.0)."
+        )
+    else:
+        said += " No published captains apply here, so only the callers that you name are known."
+    if abs(lift := signing_lift(actual)) >= 0.005:
+        said += (
+            f" Only a confirmed change gets up to {points(lift)}, which is how the line-ups that "
+            "teams chose have done in their first months."
         )
     draw.note(said)
 
@@ -98,6 +110,54 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
         placeholder="Choose a player, or type a rookie's name",
         **controls.showing(key, five, keep),
     )
+    if (roster := scenario.of(name)).players:
+        _details(actual, scenario, roster, key)
+    if team in forecaster.cautions:
+        st.warning(plain(forecaster.cautions[team]), icon=":material/warning:")
+
+
+def _details(actual: Forecaster, scenario: Scenario, roster: Roster, key: str) -> None:
+    """Who calls, which tier each unknown player comes from, and whether the change is real."""
+    panel, tiers = actual.panel, dict(roster.tiers)
+
+    def keep(changed: Roster) -> None:
+        what_if.keep(scenario.holding(changed), panel)
+
+    def keep_caller(caller: str | None) -> None:
+        keep(roster._replace(caller=caller))
+
+    def keep_tier(player: str, tier: str | None) -> None:
+        pairs = (tiers | {player: tier or ""}).items()
+        keep(roster._replace(tiers=tuple(pair for pair in pairs if pair[1])))
+
+    def keep_confirmed(confirmed: bool) -> None:
+        keep(roster._replace(confirmed=confirmed))
+
+    known = set(map(fold, _everyone(panel)))
+    rookies = [name for name in roster.players if actual.rates_tiers and fold(name) not in known]
+    caller = next((p for p in roster.players if fold(p) == fold(roster.caller or "")), None)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Caller",
+            roster.players,
+            index=None,
+            placeholder="As published",
+            **controls.showing(f"{key}_caller", caller, keep_caller),
+        )
+        for seat, player in enumerate(rookies):
+            tier = panel.tiers[panel.find_tier(tiers[player])] if player in tiers else None
+            st.selectbox(
+                plain(f"{player} comes from"),
+                [panel.tiers[each] for each in panel.tiers_played],
+                index=None,
+                placeholder="This team's tier",
+                **controls.showing(f"{key}_tier{seat}", tier, partial(keep_tier, player)),
+            )
+        st.checkbox(
+            "Confirmed by the team",
+            help="Only a change that a team really made gets the lift of a new line-up.",
+            **controls.showing(f"{key}_confirmed", roster.confirmed, keep_confirmed),
+        )
 
 
 @kept(2)

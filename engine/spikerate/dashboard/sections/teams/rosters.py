@@ -71,7 +71,7 @@ def published(model: Model) -> None:
         draw.table(answers.moves(changes, "Published rosters"))
         merged = scenario = what_if.chosen(actual)
         for roster in offered.rosters:
-            merged = merged.setting(roster.team, roster.players)
+            merged = merged.holding(roster)
         st.button(
             f"Use {counted(len(offered.rosters), 'published roster')}",
             "take_published",
@@ -105,10 +105,12 @@ def file(actual: Forecaster) -> None:
         )
 
 
-def effects(changes: pd.DataFrame) -> None:
+def effects(model: Model, changes: pd.DataFrame) -> None:
     known = measuring(changes, "chance_change").dropna(subset="mean")
     if len(known := known.sort_values("mean", ascending=False)):
         axis = GAIN | {"title": "Change in rating, with its 90% interval"}
         draw.chart(intervals("Who gains and who loses", known, "team", axis), "roster_changes")
-    draw.section(answers.effects(changes), most_rows=25)
+    with st.spinner("Checking the values of real transfers"):
+        check = model.transfer_check()
+    draw.section(answers.effects(changes, check), most_rows=25)
     draw.note(SCALE)
