@@ -78,7 +78,7 @@ def in_every_order(*copies):
         for order in permutations(copies)
     }
     ((outcome,),) = outcomes
-    return outcome
+    return outcome._replace(copies=())
 
 
 @pytest.mark.parametrize("harm", HARM)

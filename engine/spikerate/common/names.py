@@ -67,17 +67,23 @@ class Register:
         self._by_name[key] = number
         return number
 
-    def former(self, name: str) -> int:
+    def former(self, name: str, given_id: str | None = None) -> int:
         """The number of an earlier owner of this name, whom no later sighting of it is joined to."""
         if fold(name) not in self._former:
             self._former[fold(name)] = len(self._names)
             self._names.append(name)
             self._ids.append(None)
-        return self._former[fold(name)]
+        number = self._former[fold(name)]
+        self._ids[number] = self._ids[number] or given_id or None
+        return number
 
-    def release(self, name: str) -> None:
-        """Whoever is next seen under this name is someone new, unless their id is known."""
-        self._by_name.pop(fold(self._aliases.get(fold(name), name)), None)
+    def hand_over(self, name: str, number: int | None) -> None:
+        """Who is next seen under this name, unless an id says otherwise. None is someone new."""
+        key = fold(self._aliases.get(fold(name), name))
+        if number is None:
+            self._by_name.pop(key, None)
+        else:
+            self._by_name[key] = number
 
     def holder(self, name: str) -> int | None:
         """Whoever was last seen under this name."""
@@ -138,10 +144,11 @@ def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int])
 def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> list[str]:
     """The options named in a comma list or a sequence, each once, in the order given."""
     words = [fold(str(word)) for word in (typed.split(",") if isinstance(typed, str) else typed)]
+    spelt = spellings(options)
     for word in words:
-        if word and word not in options:
+        if word and word not in spelt:
             raise SpikerateError(f"Unknown {what} {word!r}. Choose from {', '.join(options)}.")
-    return [word for word in dict.fromkeys(words) if word]
+    return [spelt[word] for word in dict.fromkeys(words) if word]
 
 
 def choose_one(typed: str, what: str, options: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from spikerate.results import scores
 from spikerate.results.events.tiers import event_tiers, teams_tiers
 from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import Merges
+from spikerate.results.identity.players import identify_players
 from spikerate.results.identity.teams import both, identify
 from spikerate.results.panel import NONE, SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, SHEET, SIDES, BoxScore, MapResult, Series
@@ -75,7 +76,8 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     tables = without_forfeits(tables)
     stored = tables.series.assign(played_at=pd.to_datetime(tables.series["played_at"]))
     stored = stored.sort_values("played_at", kind="stable", ignore_index=True)
-    regions, players = Register(spellings(pro_scene.REGIONS)), Register()
+    stored["tier"] = event_tiers(stored).where(stored["kind"] != SCRIM)
+    regions = Register(spellings(pro_scene.REGIONS))
     map_names = Register(spellings(pro_scene.MAPS))
     given = pd.Series(_numbered(regions, both(stored, "region{}")))
     numbers, teams, lookup = identify(stored, given.to_numpy(), regions.names(), merges)
@@ -84,7 +86,7 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
     series[["team1", "team2"]] = pairs = numbers.reshape(-1, 2)
     series[["region1", "region2"]] = carried.to_numpy(dtype=int).reshape(-1, 2)
     scrim = (series["kind"] == SCRIM).to_numpy()
-    series["tier"] = event_tiers(stored).where(~scrim)
+    series["tier"] = stored["tier"]
     series[["tier1", "tier2"]], tiers = teams_tiers(series)
 
     played, steps, lines = (_in_playing_order(table, series) for table in tables[1:4])
@@ -99,10 +101,11 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
         team=_team_of(steps, pairs), map=numbers[len(played) :]
     )
     first_map = maps["series"].searchsorted(lines["series"])
+    player_numbers, players = identify_players(lines, series, regions.names())
     box_scores = lines[["series", "agent"]].assign(
         map=first_map + lines["number"].to_numpy(dtype=int) - 1,
         team=_team_of(lines, pairs),
-        player=_numbered(players, lines["player"], lines["player_id"]),
+        player=player_numbers,
         **{figure: lines[figure].astype(float) for figure in _FIGURES},
     )
 
@@ -119,7 +122,7 @@ def build_panel(tables: Tables, merges: Merges = (), scrim_weight: float = SCRIM
         teams=teams,
         map_names=map_names.names(),
         regions=regions.names(),
-        players=players.names(),
+        players=players,
         team_lookup=lookup,
         dated=bool(series["played_at"].notna().all()),
         tiers=tiers,
@@ -147,13 +150,9 @@ def _maps(played: pd.DataFrame, pairs: Ints, map_numbers: Ints, scrim: Bools) ->
     ).join(rounds)
 
 
-def _numbered(register: Register, names: pd.Series, ids: pd.Series | None = None) -> Ints:
-    """With ids every sighting counts, since a name can pass from one to another and back."""
-    if ids is None or ids.isna().all():
-        codes, unique = pd.factorize(names)
-        return np.array([*map(register.number, unique), NONE], dtype=int)[codes]
-    sightings = zip(names.fillna("").tolist(), ids.fillna("").tolist(), strict=True)
-    return np.array([register.number(name, given) if name else NONE for name, given in sightings])
+def _numbered(register: Register, names: pd.Series) -> Ints:
+    codes, unique = pd.factorize(names)
+    return np.array([*map(register.number, unique), NONE], dtype=int)[codes]
 
 
 def _in_playing_order(table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:

@@ -85,6 +85,8 @@ class Series(NamedTuple):
     `SCRIM`, or None for an official match. `source` is `SHEET` where a user typed the names.
     `patch_inferred` marks a patch that was worked out from the event's dates, and not given.
     `tier` is the event's where it is given. `results.events.tiers` tells the others by name.
+    `copies` are the publishers' own, where it was put together from several. Only a dataset's base
+    keeps them.
     """
 
     series_id: str
@@ -106,10 +108,16 @@ class Series(NamedTuple):
     tier: str | None = None
     maps: tuple[MapResult, ...] = ()
     veto: tuple[VetoStep, ...] = ()
+    copies: tuple["Series", ...] = ()
 
     @property
     def typed(self) -> bool:
         return self.source == SHEET
+
+    @property
+    def score_only(self) -> bool:
+        """Whether it tells how many maps each team won, and nothing of any map."""
+        return not any(m.map_name or m.score1 is not None or m.forfeit for m in self.maps)
 
     def swapped(self) -> "Series":
         """The same series with the teams listed the other way round."""

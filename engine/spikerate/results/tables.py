@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from spikerate.results.records import BoxScore, MapResult, Series, VetoStep
 
-_SERIES_FIELDS = Series._fields[:-2]
+_SERIES_FIELDS = Series._fields[: Series._fields.index("maps")]
 _MAP_FIELDS = MapResult._fields[:-1]
 
 
@@ -63,7 +63,7 @@ def to_records(tables: Tables) -> list[Series]:
     maps = _by_owner(tables.maps, ["series_id"], MapResult, of_maps)
     vetoes = _by_owner(tables.vetoes, ["series_id"], VetoStep)
     return [
-        Series._make([*row, maps.get(row[:1], ()), vetoes.get(row[:1], ())])
+        Series._make([*row, maps.get(row[:1], ()), vetoes.get(row[:1], ()), ()])
         for row in _rows(tables.series)
     ] + fixtures_in(tables)
 

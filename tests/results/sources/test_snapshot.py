@@ -126,4 +126,4 @@ def test_champions_2022_joins_todays_teams(vct, shared, cli):
     file = shared / "samples" / "champions-2022.csv"
     assert cli("import", file, "--dataset", "vct", "--json").json["added"] == 86
     new = set(spikerate.load().panel.teams) - set(vct.panel.teams)
-    assert new == {"OpTic Gaming", "XSET", "XERXIA Esports"}
+    assert new == {"OpTic Gaming", "XSET", "XERXIA Esports", "FunPlus Phoenix (EMEA, 2022)"}

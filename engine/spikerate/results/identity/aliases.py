@@ -15,7 +15,11 @@ TEAM_ALIASES = {
     for name in (current, *former)
 }
 _GIVEN_UP = {fold(name): day for name, day in pro_scene.GIVEN_UP.items()}
-_TAKEN_OVER = {fold(TEAM_ALIASES[name]) for name in _GIVEN_UP}
+TAKEN_OVER = {
+    **dict.fromkeys(map(fold, pro_scene.REFOUNDED), pro_scene.LEAGUES_BEGAN),
+    **{fold(TEAM_ALIASES[name]): day for name, day in _GIVEN_UP.items()},
+}
+"""Folded names of pro teams that meant another team until that day."""
 
 
 def current_name(team: str, when: datetime | None = None) -> str:
@@ -23,11 +27,6 @@ def current_name(team: str, when: datetime | None = None) -> str:
     if when and when >= _GIVEN_UP.get(fold(team), datetime.max):
         return team
     return TEAM_ALIASES.get(fold(team), team)
-
-
-def is_successor(team: str) -> bool:
-    """Whether a pro team took this name in place of one that it gave up."""
-    return fold(team) in _TAKEN_OVER
 
 
 def other_names(team: str) -> tuple[str, ...]:

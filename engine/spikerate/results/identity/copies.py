@@ -1,13 +1,14 @@
 """Combining publishers' copies of a series, so that nothing counts twice and nothing is lost.
 
-The outcome does not depend on which copy came first. For each part of a series the richer copy
-wins, and between equally rich ones a fixed order of the publishers decides. A stored series lists
-in its `source` every publisher whose copy was sound, joined by `+`.
+Each publisher's copy is kept, and the series is put together afresh from all of them, so it cannot
+depend on which came first. For each part the richer copy wins, and between equally rich ones a fixed
+order of the publishers decides. Its `source` lists those whose copy was sound, joined by `+`.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
+from functools import reduce
 from typing import Any, TypeVar
 
 from spikerate.common.names import fold
@@ -20,13 +21,13 @@ _Record = TypeVar("_Record", Series, MapResult)
 _TEAM_SIZE = 5
 _LABELS = ("team1", "team2", "event", "stage", "region1", "region2")
 
-_FOR_FACTS = ("", "snapshot", "feed", "reference")
+_FOR_FACTS = ("", "snapshot", "feed", "archive", "reference")
 """Who is believed about scores and details, least first. The snapshot never takes a correction."""
 
-_FOR_LINE_UPS = ("", "feed", "snapshot", "reference")
+_FOR_LINE_UPS = ("", "feed", "snapshot", "archive", "reference")
 """The feed's names are worked out from figures, where most of the snapshot's are given."""
 
-_FOR_NAMES = ("reference", "", "snapshot", "feed")
+_FOR_NAMES = ("archive", "reference", "", "snapshot", "feed")
 """Who names teams and events. Only its spelling ties together the results of one that has no ids."""
 
 
@@ -36,23 +37,61 @@ def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
     A publisher may correct its own copy, but never with a poorer one. A fixture gives way to any
     later copy, and never replaces a result.
     """
-    merged = {series.series_id: series for series in stored}
+    held: dict[str, list[Series]] = defaultdict(list)
+    for series in stored:
+        held[series.series_id.rstrip("+")].append(series)
     for series in fresh:
-        old = merged.get(series.series_id)
-        if old is None or not old.maps:
-            merged[series.series_id] = series
-        elif not series.maps or series == old:
-            continue
-        elif (turned := _is_turned(series, old)) is not None:
-            merged[series.series_id] = _joined(old, series, turned)
-        else:
-            # Someone's own series happened to have this id: it moves aside.
-            moved = free_id(old.series_id, merged)
-            merged[moved] = old._replace(series_id=moved)
-            merged[series.series_id] = series
+        key = series.series_id.rstrip("+")
+        copies = [c for each in held[key] if each.maps for c in each.copies or [_as(key, each)]]
+        if not copies:
+            held[key] = [series]
+        elif series.maps and series not in copies:
+            held[key] = _combined(key, _with(copies, series))
     return sorted(
-        merged.values(), key=lambda s: (s.played_at or datetime.max, len(s.series_id), s.series_id)
+        (series for each in held.values() for series in each),
+        key=lambda s: (s.played_at or datetime.max, len(s.series_id), s.series_id),
     )
+
+
+def _as(key: str, series: Series) -> Series:
+    return series._replace(series_id=key)
+
+
+def _with(copies: Sequence[Series], new: Series) -> list[Series]:
+    """The copies once `new` has revised its publisher's last. A series score is a copy of its own."""
+    others = []
+    for old in copies:
+        publishers = _publishers(old)
+        own = new.source in publishers or new.source == old.source
+        if not own or old.score_only != new.score_only or _is_turned(new, old) is None:
+            others.append(old)
+        elif publishers[1:]:  # stored without its copies, it stands in for those yet to come again
+            others.append(old._replace(source="+".join(p for p in publishers if p != new.source)))
+        elif new.score_only:
+            continue
+        else:
+            # A publisher with ids need not rename a team, and an unknown one is not trusted to.
+            renames = new.source in ("snapshot", "feed")
+            new = _joined([new, old], [new, old] if renames else [old, new])
+    return [*others, new]
+
+
+def _combined(key: str, copies: Sequence[Series]) -> list[Series]:
+    """One series, unless the id has been used for several. The most trusted then keeps it."""
+    matches: list[list[Series]] = []
+    for copy in sorted(copies, key=_standing, reverse=True):
+        same = (m for m in matches if any(_is_turned(copy, other) is not None for other in m))
+        if match := next(same, None):
+            match.append(copy)
+        else:
+            matches.append([copy])
+    whole = (_joined(m, m)._replace(copies=tuple(m)) if m[1:] else m[0] for m in matches)
+    return [_as(key + "+" * n, series) for n, series in enumerate(whole)]
+
+
+def _standing(copy: Series) -> tuple[bool, int, str, datetime]:
+    when = copy.played_at or datetime.min
+    return not copy.score_only, _rank(copy, _FOR_FACTS), copy.source or "", when
 
 
 def free_id(key: str, taken: Container[str]) -> str:
@@ -83,35 +122,41 @@ def _is_turned(series: Series, old: Series) -> bool | None:
     return turned > straight if max(straight, turned) == 2 or same_days else None
 
 
-def _joined(old: Series, new: Series, turned: bool) -> Series:
-    """Two copies of a result as one. Of equal candidates, `max` takes the first."""
-    old_rank, new_rank = ((_is_sound(s), _rank(s, _FOR_NAMES)) for s in (old, new))
-    # A publisher with ids need not rename a team, and an unknown one is not trusted to.
-    renames = new_rank > old_rank or (new_rank == old_rank and new.source in ("snapshot", "feed"))
-    if turned:
-        old, new = (old.swapped(), new) if renames else (old, new.swapped())
-    copies = sorted((new, old), key=lambda s: (_is_sound(s), _rank(s, _FOR_FACTS)), reverse=True)
-    best, other = sorted(copies, key=_result_worth, reverse=True)
-    named = filled(new, old) if renames else filled(old, new)
-    ids = ((new.team1_id, old.team1_id), (new.team2_id, old.team2_id))
-    if any(one and another and one != another for one, another in ids):
-        named = best  # Other ids are other teams, and not other spellings.
+def _joined(copies: Sequence[Series], namers: Sequence[Series]) -> Series:
+    """Copies of a result as one. They come twice, as preferred for facts and, if tied, for names."""
+    namers = sorted(namers, key=lambda s: (_is_sound(s), _rank(s, _FOR_NAMES)), reverse=True)
+    copies, namers = (
+        [s.swapped() if _is_turned(s, namers[0]) else s for s in each]
+        for each in (sorted(copies, key=_is_sound, reverse=True), namers)
+    )
+    richest = sorted(copies, key=_result_worth, reverse=True)
+    whole = reduce(filled, richest)
+    # Other ids are other teams, and not other spellings.
+    namers = [
+        s
+        for s in namers
+        if s.team1_id in (None, whole.team1_id) and s.team2_id in (None, whole.team2_id)
+    ]
+    named = reduce(filled, namers or richest)
     patched = max(copies, key=lambda s: (s.patch is not None, not s.patch_inferred))
-    believed = [s.source for s in copies if s.source and _is_sound(s) == _is_sound(best)]
-    publishers = {name for source in believed for name in source.split("+")}
-    return filled(best, other)._replace(
+    believed = {p for s in copies if _is_sound(s) == _is_sound(copies[0]) for p in _publishers(s)}
+    return whole._replace(
         **{field: getattr(named, field) for field in _LABELS},
         played_at=max((s.played_at for s in copies), key=lambda t: (bool(t), has_time(t))),
         patch=patched.patch,
         patch_inferred=patched.patch_inferred,
-        source="+".join(sorted(publishers)) or None,
-        maps=tuple(_map_of(played, other, new, old) for played in best.maps),
+        source="+".join(sorted(believed)) or None,
+        maps=_maps_of(richest),
         veto=max((s.veto for s in copies), key=_veto_worth),
     )
 
 
+def _publishers(series: Series) -> list[str]:
+    return series.source.split("+") if series.source else []
+
+
 def _rank(series: Series, order: Sequence[str]) -> int:
-    return max(order.index(n if n in order else "") for n in (series.source or "").split("+"))
+    return max(order.index(n if n in order else "") for n in _publishers(series) or [""])
 
 
 def _is_sound(series: Series) -> bool:
@@ -138,15 +183,31 @@ def _result_worth(series: Series) -> tuple[int, ...]:
     return _is_sound(series), len(series.maps), scored, named
 
 
-def _map_of(played: MapResult, other: Series, *copies: Series) -> MapResult:
-    """The map with what the `other` of the two copies adds."""
+def _maps_of(richest: Sequence[Series]) -> tuple[MapResult, ...]:
+    """The best copy's maps. A series score stands in for those that no copy has brought yet."""
+    best = next((s for s in richest if not s.score_only), richest[0])
+    maps = tuple(_map_of(played, best, richest) for played in best.maps)
+    score = next((s for s in richest if s.score_only and _is_sound(s)), best)
+    told, won = (Counter(played.winner for played in s.maps) for s in (best, score))
+    if not told <= won:
+        return maps if _is_sound(best) else score.maps
+    last = score.maps[-1].winner
+    rest = sorted(map(MapResult, (won - told).elements()), key=lambda m: m.winner == last)
+    return (*maps, *rest) if won[last] > told[last] else (*rest, *maps)
+
+
+def _map_of(played: MapResult, best: Series, copies: Sequence[Series]) -> MapResult:
+    """One of the `best` copy's maps, with what the others add."""
     name = fold(played.map_name or "")
-    twin = next((m for m in other.maps if name and fold(m.map_name or "") == name), played)
-    offers = [
-        ((twin if s is other else played).box_scores, _rank(s, _FOR_LINE_UPS)) for s in copies
-    ]
+    twins = [(played, best)]
+    for other in copies:
+        if name and other is not best:
+            twins += [(m, other) for m in other.maps if fold(m.map_name or "") == name][:1]
+    offers = ((twin.box_scores, _rank(s, _FOR_LINE_UPS)) for twin, s in twins)
     lines, _ = max(offers, key=lambda offer: _line_up_worth(*offer))
-    return revised(twin, played)._replace(box_scores=lines, batch=None)
+    for twin, _ in twins[1:]:
+        played = revised(twin, played)
+    return played._replace(box_scores=lines, batch=None)
 
 
 def _line_up_worth(lines: Sequence[BoxScore], trust: int) -> tuple[int, ...]:
@@ -156,7 +217,8 @@ def _line_up_worth(lines: Sequence[BoxScore], trust: int) -> tuple[int, ...]:
     sound = len(set(players)) == len(players) and max(sizes, default=0) <= _TEAM_SIZE
     scored = sum(line.acs is not None for line in lines)
     facts = sum(len(line) - line.count(None) for line in lines)
-    return bool(lines), sound, len(players), scored, trust, facts
+    known = sum(bool(line.player_id) for line in lines)
+    return bool(lines), sound, len(players), scored, known, trust, facts
 
 
 def _veto_worth(veto: Sequence[VetoStep]) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 from spikerate.results.edits.corrections import described
-from spikerate.results.identity.same_map import Matches, Row, years_apart
+from spikerate.results.identity.same_map import Matches, Row, same_series_score, years_apart
 from spikerate.results.identity.same_match import has_time, real_id, same_heading, same_id
 from spikerate.results.records import SCRIM, Series
 
@@ -111,7 +111,7 @@ def trust(
                 sure = (_same_start(row, old) and i not in spared) or (
                     repeated
                     and same_heading(row.series, old.series)
-                    and (_unmistakable(row, old) or (many and bool(last)))
+                    and (_unmistakable(row, old) or _fills_in(row, old) or (many and bool(last)))
                 )
             if not sure:
                 result.doubtful.add(position)
@@ -131,6 +131,13 @@ def _unmistakable(row: Row, old: Row) -> bool:
     placed = row.day or (real_id(row.series) and real_id(old.series))
     told = placed and row.map and old.map and row.score and old.score
     return bool(told) and row.series.kind == old.series.kind
+
+
+def _fills_in(row: Row, old: Row) -> bool:
+    """Whether one is of a series score, and the other of the maps that make it on that day."""
+    official = bool(row.day) and row.day == old.day and row.series.kind != SCRIM
+    whole = len(row.series.maps) == len(old.series.maps) > 1 and same_series_score(row, old)
+    return official and whole and row.series.score_only != old.series.score_only
 
 
 def _same_start(row: Row, old: Row) -> bool:

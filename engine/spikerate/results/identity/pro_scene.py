@@ -18,6 +18,7 @@ FORMER_NAMES: dict[str, tuple[str, ...]] = {
     "LEVIATÁN": ("Leviatán Esports",),
     "FURIA": ("FURIA Esports",),
     "BLEED": ("Bleed Esports",),
+    "Nongshim RedForce": ("Sin Prisa Gaming",),
 }
 """Other names of one team. They join results, so only unmistakable ones belong here."""
 
@@ -25,11 +26,23 @@ GIVEN_UP: dict[str, datetime] = {
     **dict.fromkeys(["Giants Gaming", "Giants"], datetime(2024, 2, 1)),
     **dict.fromkeys(["Talon Esports", "Talon"], datetime(2026, 1, 1)),
     "ULF Esports": datetime(2026, 5, 1),
+    "Sin Prisa Gaming": datetime(2024, 12, 1),
 }
 """After these days, a former name means someone else."""
 
 LEAGUES_BEGAN = datetime(2023, 1, 1)
-"""A team that takes over another's place in a league is not the one that had its name before this."""
+
+REFOUNDED = ("G2 Esports", "FunPlus Phoenix")
+"""Before the leagues, these were the names of other teams, on another continent."""
+
+PLACES = {
+    "Americas": r"america|brazil|latam",
+    "EMEA": r"emea|europe|turkey|türkiye|\bCIS\b|arabia|\bMENA\b",
+    "Pacific": r"pacific|asia|\bSEA\b|\bAPAC\b|japan|korea|indonesia|philippines|malaysia|thailand"
+    r"|vietnam|hong kong|oceania|conquerors|skyesports",
+    "China": r"china",
+}
+"""Words in the name of an event before the leagues, under the league that now covers the place."""
 
 TAGS: dict[str, str] = {
     "100T": "100 Thieves", "2G": "2Game Esports", "AG": "All Gamers", "APK": "Apeks",

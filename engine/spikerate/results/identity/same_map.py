@@ -99,7 +99,7 @@ def _day_of_year(row: Row) -> Hashable:
     return when and (when.month, when.day)
 
 
-def _same_series_score(row: Row, held: Row) -> bool:
+def same_series_score(row: Row, held: Row) -> bool:
     mine, theirs = (
         sorted((0, 1, -1)[m.winner] * (1 if r.listed == r.teams else -1) for m in r.series.maps)
         for r in (row, held)
@@ -120,7 +120,7 @@ _OVERTURNED = _Rule(lambda r: [r.teams], 0, _overturned)
 _RENUMBERED = _Rule(lambda r: [(r.teams, _result(r))])
 _RENAMED = _Rule(_from_each_side)
 _OTHER_YEAR = _Rule(lambda r: [(r.teams, _result(r), _day_of_year(r))], None, years_apart)
-_OTHER_DAY = _Rule(lambda r: [(r.teams, _result(r))], None, _same_series_score)
+_OTHER_DAY = _Rule(lambda r: [(r.teams, _result(r))], None, same_series_score)
 
 
 class Matches(NamedTuple):

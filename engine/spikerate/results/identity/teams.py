@@ -5,14 +5,15 @@ from functools import cache
 
 import pandas as pd
 
-from spikerate.common.arrays import Ints
-from spikerate.common.names import Register, fold
+from spikerate.common.arrays import Bools, Ints
+from spikerate.common.names import Register, fold, spellings
+from spikerate.results.events.tiers import GAME_CHANGERS, OPEN, SECOND
 from spikerate.results.identity import pro_scene
 from spikerate.results.identity.aliases import (
+    TAKEN_OVER,
     TEAM_ALIASES,
     Merges,
     current_name,
-    is_successor,
     merged_names,
     other_names,
 )
@@ -31,7 +32,7 @@ def identify(
 ) -> tuple[Ints, tuple[str, ...], dict[str, int]]:
     """The numbers of both teams of each series, each number's name, and the lookup of typed names.
 
-    `stored` is in playing order, and `regions` interleaved.
+    `stored` is in playing order with each event's tier, and `regions` interleaved.
     A name, and so its tag, means the team that last played under it. An earlier namesake is
     labelled with its region and years, as in `G2 Esports (EMEA, 2021-2022)`.
     """
@@ -42,9 +43,11 @@ def identify(
             "region": regions,
             "time": stored["played_at"].to_numpy().repeat(2),
             "typed": (stored["source"] == SHEET).to_numpy().repeat(2),
+            "lower": stored["tier"].isin([SECOND, OPEN, GAME_CHANGERS]).to_numpy().repeat(2),
         }
     )
     written, sides["name"] = sides["name"], _current_names(sides)
+    sides["name"] = as_published(sides["name"], sides["typed"].to_numpy())
     if (unnamed := written == UNNAMED).any():  # one that two teams shared would link their ratings
         sides.loc[unnamed, "id"] = [fold(written[side ^ 1]) for side in sides.index[unnamed]]
     sides["earlier"] = _before_succession(written, sides)
@@ -71,6 +74,13 @@ def identify(
     return sides["team"].to_numpy(dtype=int), names, tags | lookup
 
 
+def as_published(names: pd.Series, typed: Bools) -> pd.Series:
+    """The names, with a publisher's capitals and accents in place of those that a user `typed`."""
+    spelt = spellings(names[~typed].unique())
+    respelt = {name: spelt.get(fold(name), name) for name in names[typed].unique()}
+    return names.where(~typed, names.map(respelt)) if spelt and respelt else names
+
+
 def _current_names(sides: pd.DataFrame) -> pd.Series:
     """Pro renames apply to publishers' rows, and to a user's only if that pro team is here too."""
     names = sides["name"]
@@ -82,11 +92,14 @@ def _current_names(sides: pd.DataFrame) -> pd.Series:
 
 
 def _before_succession(written: pd.Series, sides: pd.DataFrame) -> pd.Series:
-    """Rows under a name that a pro team of these results only took over later."""
-    published = map(fold, sides.loc[~sides["typed"], "name"].unique())
-    taken = set(filter(is_successor, published))
-    under = written.isin([name for name in written.unique() if fold(name) in taken])
-    return under & (sides["time"] < pro_scene.LEAGUES_BEGAN)
+    """Rows under a name that a pro team of these results only took over later.
+
+    Publishers rename a league's team backwards, so in the leagues' time only a lower tier tells.
+    """
+    taken = TAKEN_OVER.keys() & map(fold, sides.loc[~sides["typed"], "name"].unique())
+    days = {name: TAKEN_OVER[fold(name)] for name in written.unique() if fold(name) in taken}
+    before = sides["time"] < pd.to_datetime(written.map(days))
+    return before & (sides["lower"] | (sides["time"] < pro_scene.LEAGUES_BEGAN))
 
 
 def _numbers(register: Register, sides: pd.DataFrame) -> list[int]:
@@ -98,8 +111,8 @@ def _numbers(register: Register, sides: pd.DataFrame) -> list[int]:
         # A publisher that gives no ids may bring a namesake before one that does.
         placed = homes and not (given or typed or region == NONE)
         if placed and homes.get(register.holder(name), region) != region:
-            register.release(name)
-        numbers.append(register.former(name) if earlier else register.number(name, given))
+            register.hand_over(name, None)
+        numbers.append((register.former if earlier else register.number)(name, given))
         if given and not typed and region != NONE:
             homes[numbers[-1]] = region
     return numbers

@@ -101,9 +101,12 @@ def read_input(connection: Connection, number: int) -> tuple[list[Series], Terms
             rematches={int(position): answer for position, answer in terms.rematches.items()},
         )
     fields = dict(zip(_RECORDS, names, strict=True))
-    nested = {"maps": MapResult, "box_scores": BoxScore, "veto": VetoStep}
+    same_lines = tuple(fields[BoxScore]) == BoxScore._fields
+    nested = {"maps": MapResult, "box_scores": BoxScore, "veto": VetoStep, "copies": Series}
 
     def record(kind: Any, row: list[Any]) -> Any:
+        if kind is BoxScore and same_lines:  # nearly all of the records
+            return BoxScore._make(row)
         values = dict(zip(fields[kind], row, strict=True))
         for name in nested.keys() & values.keys():
             values[name] = tuple(record(nested[name], each) for each in values[name])

@@ -25,10 +25,12 @@ def read_base(connection: Connection) -> list[Series]:
 
 def write_base(connection: Connection, base: list[Series]) -> list[Series]:
     """Put these beneath the changes, and return the results that follow."""
-    if changes.read_changes(connection) or changes.has_inputs(connection):
-        _keep_inputs(connection)
+    made = changes.read_changes(connection)
+    if made or changes.has_inputs(connection) or any(series.copies for series in base):
+        if made:
+            _keep_inputs(connection)
         changes.write_input(connection, BASE, base)
-        base = _replayed(connection, changes.read_changes(connection))
+        base = _replayed(connection, made, base)
     results.write_series(connection, base)
     return base
 
@@ -74,8 +76,11 @@ def read_names(connection: Connection) -> Names:
     return terms.names if terms else {}
 
 
-def _replayed(connection: Connection, made: Sequence[Change]) -> list[Series]:
-    series, edits = changes.read_input(connection, BASE)[0], []
+def _replayed(
+    connection: Connection, made: Sequence[Change], base: list[Series] | None = None
+) -> list[Series]:
+    base = read_base(connection) if base is None else base
+    series, edits = [each._replace(copies=()) for each in base], []
     for position, change in enumerate(made, 1):
         brought, terms = changes.read_input(connection, change.number)
         merges = changes.merges(made[:position])
