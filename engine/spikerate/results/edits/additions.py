@@ -294,13 +294,17 @@ class _Book:
                 continue
             self.repeated += 1
             # A publisher's map takes a user's corrections, but none of their other details.
-            if old.series.typed or not series.typed:
+            if old.series.typed or not series.typed or old.series.score_only:
                 accepted.append((row, i))
         if not accepted and not new:
             return
         home = self._home(first, held, accepted, rematch=not self.apart.isdisjoint(rows))
         for row, i in accepted:
             self._revise(row, i, home)
+        # The maps that fill in a series score bring their order, which the score could only guess.
+        filling = [i for _, i in accepted if i in home.maps and self.rows[i].series.score_only]
+        if not series.score_only:
+            home.maps |= dict(zip(sorted(filling), [home.maps[i] for i in filling], strict=True))
         turned = self.teams.of(home.header)[0] != first.listed[0]
         for played in new:
             home.maps[self._next] = played.swapped() if turned else played
