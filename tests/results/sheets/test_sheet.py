@@ -220,3 +220,25 @@ def test_rows_of_players_that_give_only_their_own_teams_score_are_one_map():
 def test_a_dash_for_both_ids_does_not_make_two_teams_one():
     sheet = read(f"date,team1,team2,score1,score2,team1_id,team2_id\n{DAY},Ants,Bees,13,5,-,-\n")
     assert (maps(sheet), sheet.reading.problems) == ([("Ants", 13, 5)], [])
+
+
+@pytest.mark.parametrize(
+    "headers", ["Attack won,Defence won,Players,Agents", "ATK,DEF,Line-up,Comp", "Our attack,Our def,Our lineup,Our comp"]
+)  # fmt: skip
+def test_a_teams_own_log_gives_its_sides_players_and_agents(headers):
+    five = '"ana, bo, cy, dee, eli","Omen, Sova, Jett, Viper, Killjoy"'
+    results = [
+        "Bind,16,8,9,7",
+        "Lotus,13,2,10,3",
+        "Haven,14,12,4,8",
+        "Split,13,9,7,6",
+        "Pearl,13,5,2,2",
+    ]
+    rows = "".join(f"{DAY},scrim,Herons,{result},{five}\n" for result in results)
+    sheet = read(f"Date,Type,Opponent,Map,Rounds won,Rounds lost,{headers}\n{rows}", team="Us")
+    played = [m for s in sheet.reading.series for m in s.maps]
+    sides = [(m.attack1, m.defence1, m.attack2, m.defence2) for m in played]
+    assert sides == [(9, 7, 5, 3), (10, 3, 0, 2), (4, 8, 4, 8), (None,) * 4, (None,) * 4]
+    assert {(b.team, b.player, b.agent) for m in played for b in m.box_scores[:1]} == {
+        (1, "ana", "Omen")
+    }

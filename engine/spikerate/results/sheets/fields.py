@@ -60,13 +60,15 @@ _PER_MAP: dict[str, tuple[str, ...]] = {
     **_for_both("region{}", "region {}", "{} region"),
     "picked_by": ("picker", "map pick", "pick"),
     **dict.fromkeys(SIDES, ()),
-    **{"defence1": ("defense1",), "defence2": ("defense2",)},
+    **_for_both("attack{}", "{} attack", "{} atk"),
+    **_for_both("defence{}", "defense{}", "{} defence", "{} defense", "{} def"),
     **_for_both("team{}_id", "team {} id"),
     "best_of": ("format",),
     "patch": (),
     "veto": (),
-    **_for_both("players{}", "players {}", "{} players"),
+    **_for_both("players{}", "players {}", "{} players", "{} lineup"),
     **{f"{column}{team}": () for column in list(PER_PLAYER)[1:] for team in (1, 2)},
+    **_for_both("agents{}", "{} agents", "{} comp"),
 }
 FIELDS = _PER_MAP | {
     "teams": ("match", "matchup", "match name", "fixture", "game"),
@@ -82,6 +84,15 @@ FIELDS = _PER_MAP | {
     "attacker": ("attacking team", "attackers", "attacking"),
 }
 """The fields of a map, then those that only sheets of other shapes have."""
+
+_WON = ("", " won", " rounds", " rounds won", " wins")
+OF_OWN_LOG = {
+    "attack1": [side + won for side in ("attack", "atk") for won in _WON],
+    "defence1": [side + won for side in ("defence", "defense", "def") for won in _WON],
+    "players1": ["players", "lineup", "roster"],
+    "agents1": ["agents", "comp", "composition"],
+}
+"""Headers that name no team, and so speak for team 1 where team 2 is headed as the opponent."""
 
 USUAL = ("date", "map", "team1", "team2", "score1", "score2", "score", "winner")
 

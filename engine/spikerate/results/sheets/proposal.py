@@ -6,12 +6,13 @@ from itertools import combinations
 from spikerate.common.errors import ChoiceError
 from spikerate.common.names import fold
 from spikerate.common.tables import vocabulary
-from spikerate.common.tables.cells import flag
+from spikerate.common.tables.cells import flag, name_separator, split_names
 from spikerate.common.tables.checks import filled
 from spikerate.common.tables.columns import as_options, match_columns, simplified
 from spikerate.common.tables.table import Table
 from spikerate.common.tables.vocabulary import mentions
-from spikerate.results.sheets.fields import FIELDS
+from spikerate.results.line_ups.squads import FIVE
+from spikerate.results.sheets.fields import FIELDS, OF_OWN_LOG
 from spikerate.results.sheets.kinds import Kind, kind_of
 from spikerate.results.sheets.rows import is_scrim
 
@@ -62,6 +63,23 @@ class Proposal:
         }
         if self.guessed("kind") and not _tells_scrims(table, self.columns["kind"]):
             del self.columns["kind"]
+        if names_opponents(self.columns.get("team2", "")):
+            self._add_own_columns()
+
+    def _add_own_columns(self) -> None:
+        """Rounds by side are counts. Lists of five tell a line-up from one player or agent a row."""
+        for field, header in match_columns(self.headers, OF_OWN_LOG).items():
+            if field in ("players1", "agents1"):
+                mark = name_separator(self.cells[header])
+                sizes = [len(split_names(cell, mark)) for cell in filled(self.cells[header])]
+                fits = 2 * sizes.count(FIVE) > len(sizes)
+            else:
+                fits = self.kinds[header] == "count"
+            held = [other for other, own in self.columns.items() if own == header]
+            loose = all(other in ("player", "agent") and self.guessed(other) for other in held)
+            if fits and loose and self.open(field):
+                self.columns = {f: h for f, h in self.columns.items() if h != header}
+                self.columns[field] = header
 
     def guessed(self, field: str, *kinds: Kind) -> bool:
         """Whether only its header gave the field a column, and one of these `kinds` if any."""

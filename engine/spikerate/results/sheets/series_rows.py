@@ -116,9 +116,33 @@ def _map(row: Row, result: Result, veto: tuple[VetoStep, ...], notes: list[str])
     lines = (*_box_scores(row, 1, notes), *_box_scores(row, 2, notes))
     played = MapResult(winner, name or None, score1, score2, picked_by, box_scores=lines)
     if any(row[field] for field in SIDES):
-        played = conventions.with_sides(played, [_optional_count(row[f], f, notes) for f in SIDES])
-        if played.attack1 is None:
-            notes.append("the rounds by side do not make the score, so they are left out.")
+        played = _with_sides(played, [_optional_count(row[f], f, notes) for f in SIDES], notes)
+    return played
+
+
+def _with_sides(played: MapResult, sides: list[int | None], notes: list[str]) -> MapResult:
+    """Team 2's rounds follow from team 1's where it is clear which half was played out."""
+    attack, defence, *theirs = sides
+    ways = {tuple(theirs)}
+    if (
+        attack is not None
+        and defence is not None
+        and theirs == [None, None]
+        and played.score2 is not None
+    ):
+        half = scores.HALF
+        won = half if min(played.score1 or 0, played.score2) >= half else played.score2
+        ways = {
+            (on_attack, won - on_attack)
+            for on_attack in (half - defence, won - (half - attack))
+            if 0 <= on_attack <= half - defence and 0 <= won - on_attack <= half - attack
+        }
+    if len(ways) > 1:
+        notes.append("the rounds by side are left out, for want of attack2 and defence2.")
+        return played
+    played = conventions.with_sides(played, [attack, defence, *next(iter(ways), theirs)])
+    if played.attack1 is None:
+        notes.append("the rounds by side do not make the score, so they are left out.")
     return played
 
 
