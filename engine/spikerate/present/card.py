@@ -17,6 +17,7 @@ WIDTH, HEIGHT = 1200, 675
 _FINE = 2
 """Shapes have no smoothing, so all is drawn this many times larger and then reduced."""
 
+_NEVER_MET = "These teams come from groups that have never met, so this is a guess."
 _LEFT, _RIGHT, _MIDDLE = 64, WIDTH - 64, WIDTH // 2
 _NAME_WIDTH = 480
 _SMALLEST, _SMALLEST_ON_ONE_LINE, _LONGEST_TEXT = 18, 40, 200
@@ -72,8 +73,9 @@ def draw_card(prediction: Prediction, source: str) -> Card:
     sheet.bar(start, split - 3, _SIDES[0])
     sheet.bar(split + 3, end, _SIDES[1])
     day = f" for {written(prediction.forecast_for)}," if prediction.forecast_for else ""
-    lines = [f"Forecast{day} from {source}", *filter(None, [prediction.ageing])]
-    for line, y in zip(lines, (610, 644) if prediction.ageing else (626,), strict=True):
+    caution = _NEVER_MET if prediction.never_met else prediction.ageing
+    lines = [f"Forecast{day} from {source}", *filter(None, [caution])]
+    for line, y in zip(lines, (610, 644) if caution else (626,), strict=True):
         sheet.text(line, _MIDDLE, y, 24, "m", _MUTED, _REGULAR)
     return Card(prediction, sheet.png(), tuple(sheet.words), missing_letters(prediction))
 

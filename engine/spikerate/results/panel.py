@@ -11,7 +11,7 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.dates import today
-from spikerate.common.names import choose_one, find, fold
+from spikerate.common.names import find, fold
 from spikerate.results.events.tiers import TOP, rank_of, tier_called
 from spikerate.results.identity.unnamed import is_unnamed
 from spikerate.results.records import SCRIM, PatchNote
@@ -336,8 +336,7 @@ class Panel:
 
     def find_tier(self, typed: str) -> int:
         lookup = {fold(self.tiers[tier]): tier for tier in self.tiers_played}
-        names = [self.tiers[tier] for tier in self.tiers_played]
-        return lookup[fold(choose_one(tier_called(typed), "tier", names))]
+        return find(tier_called(typed), "tier", self.tiers, lookup)
 
     def region_name(self, region: int) -> str | None:
         return None if region == NONE else self.regions[region]

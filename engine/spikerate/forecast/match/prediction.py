@@ -60,6 +60,7 @@ class Prediction:
 
     `scores` are the hierarchy's chances of each series score, such as `(2, 1)`. It is the forecast
     for the day `forecast_for`, and `ageing` is a sentence if old results have widened it.
+    `never_met` says that no chain of results joins the two teams.
     """
 
     team1: str
@@ -77,6 +78,7 @@ class Prediction:
     live: Live | None = None
     forecast_for: date | None = None
     ageing: str | None = None
+    never_met: bool = False
 
     @property
     def occasion(self) -> str:
@@ -104,6 +106,7 @@ class Prediction:
             "best_of": self.best_of,
             "as_of": self.as_of and self.as_of.isoformat(),
             "forecast_for": self.forecast_for and self.forecast_for.isoformat(),
+            "never_met": self.never_met,
             "layers": list(self.layers),
             "scores": {f"{won}-{lost}": each.p for (won, lost), each in self.scores.items()},
             "models": {
@@ -162,6 +165,7 @@ def predict_match(
         as_of=forecaster.as_of,
         forecast_for=forecaster.day,
         ageing=forecaster.ageing,
+        never_met=forecaster.never_met([team1, team2]),
         layers=forecaster.layers,
         method=forecaster.draws.method,
         elo=Chance(float(series(logistic(forecaster.elo[team1] - forecaster.elo[team2])))),

@@ -8,6 +8,7 @@ from spikerate.common.words import chance, counted, sides
 from spikerate.forecast.match.prediction import Live, Prediction
 from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.table import Column, Columns, Range, Table
+from spikerate.results.groups import NEVER_MET
 
 _EDGES = ((1, "Winner"), (0.8, "Strong favourite"), (0.65, "Favourite"), (0.53, "Slight favourite"))
 
@@ -16,7 +17,7 @@ def answer(prediction: Prediction) -> Answer:
     sections = [Section(prediction.title, _stakes(prediction), [models(prediction)])]
     if prediction.best_of > 1:
         sections.append(Section(tables=[series_scores(prediction)]))
-    return Answer(lead(prediction), sections)
+    return Answer(lead(prediction), sections, [NEVER_MET] if prediction.never_met else [])
 
 
 def lead(prediction: Prediction) -> Lead:
@@ -51,7 +52,8 @@ def how_sure(prediction: Prediction) -> str:
     least, most = (chance(min(max(end, 1e-9), 1 - 1e-9), 0) for end in (low, high))
     reach = least if least == most else f"between {least} and {most}"
     either = ", so either team could be the real favourite" if low < 0.45 else ""
-    return f"We are 90% sure that the true chance for {team} is {reach}{either}."
+    said = f"We are 90% sure that the true chance for {team} is {reach}{either}."
+    return f"{said} {NEVER_MET}" if prediction.never_met else said
 
 
 def models(prediction: Prediction) -> Table:
@@ -116,6 +118,7 @@ def of_list(predictions: Sequence[Prediction]) -> Answer:
             "interval": Range(each.bayes.low, each.bayes.high, ".0%"),
             "elo": each.elo.p,
             "win_rate": each.win_rate.p,
+            "note": "Groups never met" if each.never_met else "",
         }
         for each in predictions
     ]
@@ -128,6 +131,8 @@ def of_list(predictions: Sequence[Prediction]) -> Answer:
         "elo": Column("By Elo", "percent"),
         "win_rate": Column("By win rate", "percent"),
     }
+    if any(each.never_met for each in predictions):
+        columns = {**columns, "note": "Note"}
     return Answer(
         Lead(sentence, closest.team1, closest.team2) if len(predictions) > 1 else lead(closest),
         [Section(tables=[Table(pd.DataFrame(rows, columns=list(columns)), columns, "Forecasts")])],

@@ -13,6 +13,7 @@ from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.answers import veto
 from spikerate.present.answers.match import tally
 from spikerate.present.table import Column, Table
+from spikerate.results.groups import NEVER_MET
 
 Row = Mapping[Hashable, Any]
 Cells = Mapping[str, Callable[[Row], str]]
@@ -47,6 +48,7 @@ def answer(preview: Preview) -> Answer:
 
 def _scope(preview: Preview) -> str:
     said = f"Records count results {preview.period}. The model's figures rest on all results."
+    said = f"{NEVER_MET} {said}" if preview.prediction.never_met else said
     return " ".join(filter(None, [said, pool_note(preview.pool_day), *preview.notes]))
 
 
