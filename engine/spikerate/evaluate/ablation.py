@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from spikerate.common.progress import Progress, silent
-from spikerate.evaluate.backtest import Backtest, Target, split, verdict
+from spikerate.evaluate.backtest import Backtest, Target, split, tier_named, verdict
 from spikerate.evaluate.rivals import hierarchy
 from spikerate.model.layers import LAYERS, Layers, usable
 from spikerate.results.panel import Panel
@@ -35,14 +35,19 @@ def removed_singly(panel: Panel, layers: Layers) -> list[Contrast]:
 
 
 def ablation(
-    panel: Panel, start: date, contrasts: list[Contrast], progress: Progress = silent
+    panel: Panel,
+    start: date,
+    contrasts: list[Contrast],
+    progress: Progress = silent,
+    tier: str | None = None,
 ) -> pd.DataFrame:
     """One row per contrast. `gain` is the log loss that the layer saves, with its 90% interval.
 
     Every layer set is tuned on its own. A layer that concerns the map is scored on single
-    maps once they are known; before the veto it could not help.
+    maps once they are known; before the veto it could not help. The series of the `tier` are
+    scored, by default the top one.
     """
-    past, scored = split(panel, start)
+    past, scored = split(panel, start, tier_named(panel, tier))
     sets = list(dict.fromkeys(s for each in contrasts for s in (each.without, each.having)))
     forecasts = {}
     for done, layers in enumerate(sets):

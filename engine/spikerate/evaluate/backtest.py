@@ -10,15 +10,17 @@ import pandas as pd
 
 from spikerate.common.arrays import Bools
 from spikerate.common.errors import Problem, SpikerateError
-from spikerate.common.names import choose
+from spikerate.common.names import choose, fold
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.bootstrap import Estimate, bootstrap
 from spikerate.common.scoring.calibration import calibration_slope
 from spikerate.common.scoring.metrics import Calls, biggest_upsets, given_to_winner
 from spikerate.common.words import counted
+from spikerate.evaluate.between_tiers import by_pair, origins
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
 from spikerate.model.layers import Feature, Layers, can_give
+from spikerate.results.events.tiers import EVERY_TIER, tier_called
 from spikerate.results.panel import Panel
 
 ModelChoice = str | Iterable[str] | Mapping[str, OwnModel] | None
@@ -80,7 +82,8 @@ class Against(NamedTuple):
 class Backtest:
     """Each model's forecasts, by row of the panel. Only the series marked `scored` count.
 
-    If `announced`, the models that rate players were told who started each series.
+    If `announced`, the models that rate players were told who started each series. `tier` names
+    the one that is scored, or is `all`. It is None where the results hold only one.
     """
 
     panel: Panel
@@ -89,6 +92,7 @@ class Backtest:
     scored: Bools
     against: Against | None = None
     announced: bool = False
+    tier: str | None = None
 
     @property
     def years(self) -> list[int]:
@@ -99,6 +103,7 @@ class Backtest:
         *,
         year: int | None = None,
         cross_regional: bool = False,
+        between_tiers: bool = False,
         rows: Sequence[int] | None = None,
     ) -> "Backtest":
         series, keep = self.panel.series, self.scored.copy()
@@ -108,7 +113,13 @@ class Backtest:
             keep &= series["played_at"].dt.year.to_numpy() == year
         if cross_regional:
             keep &= self.panel.cross_regional
+        if between_tiers:
+            keep &= np.not_equal(*origins(self.panel).T)
         return replace(self, scored=keep)
+
+    def between_tiers(self, target: Target = "series") -> pd.DataFrame:
+        """What the hierarchy gave teams against those from a lower tier, and what they won."""
+        return by_pair(self.panel, self.only(between_tiers=True).calls(OURS, target))
 
     def calls(self, model: str, target: Target = "series") -> Calls:
         """Only what had a winner is scored. The maps that were won in a drawn series count."""
@@ -171,13 +182,18 @@ class Backtest:
             columns={"log_loss": "series_log_loss", "slope": "calibration_slope"}
         )
         board.insert(2, "map_log_loss", [self.calls(m, "map").losses.mean() for m in board.index])
-        return {
+        found: dict[str, Any] = {
             "from": self.start.isoformat(),
             "announced": self.announced,
             "series": int(self.scored.sum()),
             "maps": len(self.calls(board.index[0], "map").p),
             "models": board.to_dict("index"),
-        } | ({"against": self.against.as_json()} if self.against else {})
+        }
+        if self.tier:
+            found["tier"] = self.tier
+        if self.tier and OURS in self.forecasts:
+            found["between_tiers"] = self.between_tiers().to_dict("records")
+        return found | ({"against": self.against.as_json()} if self.against else {})
 
     def table(self) -> pd.DataFrame:
         """One row per series and model, as `backtest --out` writes them. `won` is 1 if team 1 did."""
@@ -214,9 +230,14 @@ def backtest(
     progress: Progress = silent,
     *,
     announced: bool = False,
+    tier: str | None = None,
 ) -> Backtest:
-    """Forecast every series from `start` on, each as it would have been when its day began."""
-    past, scored = split(panel, start)
+    """Forecast every series from `start` on, each as it would have been when its day began.
+
+    Those of the `tier` are scored, by default the top one, and the rivals are tuned on it.
+    """
+    tier = tier_named(panel, tier)
+    past, scored = split(panel, start, tier)
     if announced and not can_give(past, Feature.PLAYER_RATINGS):
         raise SpikerateError(
             f"The results before {start} have no line-ups, so no model rates players and the "
@@ -235,12 +256,37 @@ def backtest(
     forecasts = {}
     for done, name in enumerate(names):
         progress(f"Forecasting with {MODELS[name].label}", done / len(names))
-        forecasts[name] = MODELS[name].forecast(panel, len(past.series), layers, announced)
+        forecasts[name] = MODELS[name].forecast(panel, len(past.series), layers, announced, tier)
     forecasts |= {name: own_forecasts(name, model, panel, scored) for name, model in own.items()}
-    return Backtest(panel, start, forecasts, scored, announced=announced)
+    return Backtest(panel, start, forecasts, scored, announced=announced, tier=tier)
 
 
-def split(panel: Panel, start: date) -> tuple[Panel, Bools]:
+def tier_named(panel: Panel, typed: str | None, rows: Sequence[int] = ()) -> str | None:
+    """The tier to score, or `all`. None where the results hold only one.
+
+    By default it is the highest that holds all of these `rows`, which with none is the top.
+    """
+    if typed is None:
+        holding = (n for n in panel.tiers_played if panel.in_tier(n)[list(rows)].all())
+        tier = next((panel.tiers[n] for n in holding if panel.in_tier(n).any()), EVERY_TIER)
+    else:
+        names = [*(panel.tiers[n] for n in panel.tiers_played), EVERY_TIER]
+        tier = next((name for name in names if fold(name) == fold(tier_called(typed))), "")
+        if not tier:
+            raise SpikerateError(f"There is no tier {typed!r}. Choose from {', '.join(names)}.")
+    return tier if len(panel.tiers_played) > 1 else None
+
+
+def _series_of(panel: Panel, tier: str | None) -> Bools:
+    if tier in (None, EVERY_TIER):
+        return np.ones(len(panel.series), bool)
+    found = panel.in_tier(panel.tiers.index(tier))
+    if not found.any():
+        raise SpikerateError(f"No series was between two teams of {tier}. Score another tier.")
+    return found
+
+
+def split(panel: Panel, start: date, tier: str | None) -> tuple[Panel, Bools]:
     """The results before the test, and which series are left to score."""
     _need_dates(panel)
     past = panel.before(start)
@@ -249,20 +295,27 @@ def split(panel: Panel, start: date) -> tuple[Panel, Bools]:
             f"Nothing was played from {start} on: the results end on {panel.last_day}. "
             "Start the test earlier."
         )
-    return past, np.arange(len(panel.series)) >= len(past.series)
+    rows = _series_of(panel, tier)
+    if not rows[len(past.series) :].any():
+        raise SpikerateError(
+            f"Nothing was played in {tier} from {start} on: its results end on "
+            f"{panel.day_of(np.flatnonzero(rows)[-1])}. Start the test earlier, or score another tier."
+        )
+    return past, rows & (np.arange(len(rows)) >= len(past.series))
 
 
-def default_start(panel: Panel) -> date:
-    """The first new year that leaves a third to two thirds of the series to learn from.
+def default_start(panel: Panel, tier: str | None = None) -> date:
+    """The first new year that leaves a third to two thirds of the tier's series to learn from.
 
     Failing that, the day by which two fifths had been played.
     """
     _need_dates(panel)
-    played = panel.series["played_at"]
+    rows = np.flatnonzero(_series_of(panel, tier_named(panel, tier)))
+    played = panel.series["played_at"].iloc[rows]
     for year in played.dt.year.unique():
         if 1 / 3 <= (played.dt.year < year).mean() <= 2 / 3:
             return date(year, 1, 1)
-    return panel.day_of(len(played) * 2 // 5) or date.min
+    return (len(rows) and panel.day_of(rows[len(rows) * 2 // 5])) or date.min
 
 
 def _need_dates(panel: Panel) -> None:

@@ -15,6 +15,7 @@ from spikerate.common.tables.table import Table, read_table
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate.backtest import Against, Backtest
 from spikerate.evaluate.rivals import OURS
+from spikerate.results.events.tiers import EVERY_TIER
 from spikerate.results.identity.same_match import Listing, Meetings
 from spikerate.results.panel import Panel
 from spikerate.results.sheets.fields import FIELDS as RESULT_FIELDS
@@ -58,6 +59,7 @@ def against(
     dates = read_dates((row.get("date", "") for row in rows.values()), date_order)
     scale, finder, ours = _scale(rows), _Finder(test.panel), test.calls(OURS)
     position = {series: i for i, series in enumerate(ours.series.tolist())}
+    tier = "" if test.tier in (None, EVERY_TIER) else f" and are of {test.tier}"
     chances, problems = dict[int, float](), list[Problem]()
     for line, row in rows.items():
         try:
@@ -65,7 +67,7 @@ def against(
             series, turned = finder.find(row, dates.get(row.get("date", "")))
             if series not in position:
                 raise BadCellError(
-                    f"this series is not among those scored, which start on {test.start}."
+                    f"this series is not among those scored, which start on {test.start}{tier}."
                 )
             chances[position[series]] = 1 - p if turned else p
         except BadCellError as error:

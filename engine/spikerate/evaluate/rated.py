@@ -8,20 +8,24 @@ from spikerate.common.arrays import Floats
 from spikerate.evaluate.as_games import duels, winners_first
 from spikerate.games.systems import SYSTEMS, Settings
 from spikerate.inference.renewals import Stretch
-from spikerate.inference.tuning import Losses, tuned, winner_losses
+from spikerate.inference.tuning import Losses, judged_on, tuned, winner_losses
 from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE, Panel
 
 
-def map_chances(name: str, stretch: Stretch, *, announced: bool = False) -> Floats:
+def map_chances(
+    name: str, stretch: Stretch, tier: str | None = None, *, announced: bool = False
+) -> Floats:
     """Team 1's chance on each map. Once there are line-ups players are rated, and until then teams."""
     past, by_player = stretch.past, bool(stretch.layers)
 
     def objective() -> Losses:
-        forecast, on_winners = _forecaster(name, past, by_player), winner_losses(past)
+        forecast, on_winners = _forecaster(name, past, by_player), winner_losses(past, tier)
         return lambda settings: on_winners(forecast(settings))
 
-    settings = tuned(past, (name, by_player), SYSTEMS[name].knobs, objective)
+    settings = tuned(
+        past, (name, by_player, *judged_on(past, tier)), SYSTEMS[name].knobs, objective
+    )
     return _forecaster(name, stretch.known, by_player, announced)(settings)
 
 

@@ -15,6 +15,7 @@ from spikerate.forecast.match.series import chance_by_format
 from spikerate.inference import passes, tuning
 from spikerate.inference.renewals import Stretch, stretches
 from spikerate.model.layers import Layers
+from spikerate.results.events.tiers import EVERY_TIER
 from spikerate.results.panel import Panel
 
 
@@ -33,11 +34,14 @@ class Forecasts(NamedTuple):
 
 
 class Entrant(NamedTuple):
-    """`forecast` takes all results, the first row to forecast, the chosen layers, and whether
-    the five who start each series are announced. Tuning is the same either way."""
+    """`forecast` takes all results, the first row to forecast, the chosen layers, whether the
+    five who start each series are announced, and the tier that is scored, or None for the top.
+
+    A rival learns from every tier and is tuned on that one. Announcing changes no tuning.
+    """
 
     label: str
-    forecast: Callable[[Panel, int, Layers, bool], Forecasts]
+    forecast: Callable[[Panel, int, Layers, bool, str | None], Forecasts]
 
 
 def hierarchy(
@@ -47,10 +51,11 @@ def hierarchy(
     announced: bool = False,
     *,
     zeroed: tuple[str, ...] = (),
+    tier: str | None = EVERY_TIER,
 ) -> Forecasts:
     def forecast(stretch: Stretch) -> Forecasts:
         past, known, on, _ = stretch
-        settings = tuning.tuned_hierarchy(past, on, zeroed)
+        settings = tuning.tuned_hierarchy(past, on, zeroed, tier)
         state = passes.filtered(panel, known, on, settings, announced=announced and "players" in on)
         p = logistic(likely_gaps(*state.steps))
         return Forecasts(
@@ -87,39 +92,61 @@ def from_maps(panel: Panel, p_played: Floats) -> Forecasts:
     return Forecasts(chance_by_format(p_map, panel.series["best_of"].to_numpy()), p_map, p_played)
 
 
-def _coin(panel: Panel, first: int, layers: Layers, announced: bool) -> Forecasts:
+def _ours(panel: Panel, first: int, layers: Layers, announced: bool, tier: str | None) -> Forecasts:
+    """The forecasts that users get, whichever tier is scored."""
+    return hierarchy(panel, first, layers, announced)
+
+
+def _coin(panel: Panel, first: int, layers: Layers, announced: bool, tier: str | None) -> Forecasts:
     return from_maps(panel, np.full(len(panel.maps), 0.5))
 
 
-def _win_rate(panel: Panel, first: int, layers: Layers, announced: bool) -> Forecasts:
+def _win_rate(
+    panel: Panel, first: int, layers: Layers, announced: bool, tier: str | None
+) -> Forecasts:
     return from_maps(panel, win_rate.forecasts(Maps.of(panel)))
 
 
 def _elo(
-    panel: Panel, first: int, layers: Layers, announced: bool, *, tune: bool, margin: bool
+    panel: Panel,
+    first: int,
+    layers: Layers,
+    announced: bool,
+    tier: str | None,
+    *,
+    tune: bool,
+    margin: bool,
 ) -> Forecasts:
     def forecast(stretch: Stretch) -> Forecasts:
-        settings = tuning.tuned_elo(stretch.past, margin=margin) if tune else elo.PLAIN_48
+        settings = tuning.tuned_elo(stretch.past, tier, margin=margin) if tune else elo.PLAIN_48
         gaps = elo.run_elo(Maps.of(stretch.known), settings, margin=margin).gaps
         return from_maps(stretch.known, logistic(gaps))
 
     return _walk(panel, first, (), forecast)
 
 
-def _article(panel: Panel, first: int, layers: Layers, announced: bool) -> Forecasts:
+def _article(
+    panel: Panel, first: int, layers: Layers, announced: bool, tier: str | None
+) -> Forecasts:
     """The 2023 study's structure, a plain random walk per team, with our filter and tuning."""
     panel = replace(panel, priors=()) if panel.priors else panel
     not_in_it = ("team.fade", "team.newcomer", "region.drift", "team_map.drift", "pick.sd")
     return hierarchy(
-        panel, first, ("region", "time", "map"), zeroed=(*not_in_it, "back_from_abroad.sd")
+        panel,
+        first,
+        ("region", "time", "map"),
+        zeroed=(*not_in_it, "back_from_abroad.sd"),
+        tier=tier,
     )
 
 
-def _rated(panel: Panel, first: int, layers: Layers, announced: bool, *, system: str) -> Forecasts:
+def _rated(
+    panel: Panel, first: int, layers: Layers, announced: bool, tier: str | None, *, system: str
+) -> Forecasts:
     from spikerate.evaluate.rated import map_chances  # Numba is slow to import
 
     def forecast(stretch: Stretch) -> Forecasts:
-        return from_maps(stretch.known, map_chances(system, stretch, announced=announced))
+        return from_maps(stretch.known, map_chances(system, stretch, tier, announced=announced))
 
     return _walk(panel, first, ("players",), forecast)
 
@@ -127,7 +154,7 @@ def _rated(panel: Panel, first: int, layers: Layers, announced: bool, *, system:
 OURS = "bayes"
 
 MODELS: dict[str, Entrant] = {
-    OURS: Entrant("spikerate", hierarchy),
+    OURS: Entrant("spikerate", _ours),
     "elo": Entrant("Elo, tuned", partial(_elo, tune=True, margin=False)),
     "margin_elo": Entrant("Margin Elo, tuned", partial(_elo, tune=True, margin=True)),
     "article": Entrant("2023 article's model", _article),

@@ -10,7 +10,7 @@ import numpy as np
 
 from spikerate.baselines import elo
 from spikerate.baselines.maps import Maps
-from spikerate.common.arrays import Floats
+from spikerate.common.arrays import Bools, Floats
 from spikerate.common.cache import disk
 from spikerate.common.logits import expected_logistic, logistic
 from spikerate.common.scoring.metrics import binomial_losses, log_losses
@@ -18,6 +18,7 @@ from spikerate.common.scoring.search import Knob, search
 from spikerate.model.layers import Layers, in_use
 from spikerate.model.layers.rounds import ROUNDS
 from spikerate.model.settings import MODEL_VERSION, Settings, model_key, settings_with, tunable
+from spikerate.results.events.tiers import EVERY_TIER
 from spikerate.results.panel import Panel
 
 _INDEPENDENT_SHARE = 0.25
@@ -44,28 +45,50 @@ def tuned(
     return {name: float(value) for name, value in found.items()}
 
 
-def winner_losses(past: Panel) -> Callable[[Floats], Floats]:
-    """From team 1's chance on each map to the weighted log losses of those that had a winner."""
+def _judged(past: Panel, tier: str | None) -> Bools:
+    """The maps whose forecasts judge the settings. A model still learns from the others.
+
+    They are those of the `tier`, or of the top one if it is None or has yet to play.
+    """
+    keep = np.ones(len(past.series), bool)
+    if tier != EVERY_TIER and len(past.tiers_played) > 1:
+        named = (number for number in past.tiers_played if past.tiers[number] == tier)
+        choices = (*map(past.in_tier, (*named, past.top_tier)), keep)
+        keep = next(each for each in choices if each.any())
+    return keep[past.maps["series"].to_numpy()]
+
+
+def judged_on(past: Panel, tier: str | None) -> tuple[str, ...]:
+    """What a tier adds to the key of tuned settings. With one tier, that is nothing."""
+    return (tier or past.tiers[past.top_tier],) if len(past.tiers_played) > 1 else ()
+
+
+def winner_losses(past: Panel, tier: str | None) -> Callable[[Floats], Floats]:
+    """From team 1's chance on each map to the weighted log losses of the tier's decided maps."""
     won, weight, drawn = (past.maps[column].to_numpy() for column in ("won", "weight", "drawn"))
-    return lambda p: (weight * log_losses(p, won))[~drawn]
+    keep = _judged(past, tier) & ~drawn
+    return lambda p: (weight * log_losses(p, won))[keep]
 
 
-def tuned_elo(past: Panel, *, margin: bool = False) -> Settings:
+def tuned_elo(past: Panel, tier: str | None = None, *, margin: bool = False) -> Settings:
     def objective() -> Losses:
         maps = Maps.of(past)
-        on_winners = winner_losses(past)
+        on_winners = winner_losses(past, tier)
         return lambda settings: on_winners(
             logistic(elo.run_elo(maps, settings, margin=margin).gaps)
         )
 
-    return tuned(past, ("elo", margin), elo.KNOBS, objective)
+    return tuned(past, ("elo", margin, *judged_on(past, tier)), elo.KNOBS, objective)
 
 
-def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -> Settings:
+def tuned_hierarchy(
+    past: Panel, layers: Layers, zeroed: tuple[str, ...] = (), tier: str | None = EVERY_TIER
+) -> Settings:
     """All settings. Those named in `zeroed` are held at zero, which removes what they control.
 
     The user's own priors are held too, and the rest are tuned around them. With tiers, the top
     tier's results alone set what all tiers share, and the lower tiers' own scales are tuned last.
+    A rival that knows nothing of tiers names the `tier` whose forecasts judge its settings.
     """
     held = dict(past.priors) | dict.fromkeys(zeroed, 0.0)
     if "tier" in layers:
@@ -81,10 +104,10 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
         from spikerate.inference.filter import run_filter
         from spikerate.model.design import design_of  # SciPy and Numba are slow to import
 
-        design, of_winners = design_of(past, layers), winner_losses(past)
+        design, of_winners = design_of(past, layers), winner_losses(past, tier)
         rounds = past.maps[["score1", "score2"]].to_numpy().T
         reads_scores = any(ROUNDS in layer.likelihoods for layer in in_use(layers))
-        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores)
+        scored = np.flatnonzero(~np.isnan(rounds[0]) & reads_scores & _judged(past, tier))
         counted = past.maps["weight"].to_numpy()[scored]
 
         def losses(chosen: dict[str, float]) -> Floats:
@@ -99,5 +122,6 @@ def tuned_hierarchy(past: Panel, layers: Layers, zeroed: tuple[str, ...] = ()) -
 
         return losses
 
+    model = model_key(layers), fixed, *(() if tier == EVERY_TIER else judged_on(past, tier))
     # Pages wait for this at every new layer set, and the last few steps change no forecast.
-    return {**fixed, **tuned(past, (model_key(layers), fixed), knobs, objective, tolerance=0.2)}
+    return {**fixed, **tuned(past, model, knobs, objective, tolerance=0.2)}

@@ -175,9 +175,11 @@ def named_event(contents: Contents, typed: str | None) -> Event:
     return events[find_event(typed or "", list(events))]
 
 
-def backtest_start(contents: Contents, event: Event | None, start: date | None = None) -> date:
+def backtest_start(
+    contents: Contents, event: Event | None, start: date | None = None, tier: str | None = None
+) -> date:
     """The day given, else the default one, or the event's first if that is earlier."""
-    default = default_start(contents.known(None))
+    default = default_start(contents.known(None), tier)
     if event is None:
         return start or default
     if not (event.days and event.rows):

@@ -353,4 +353,4 @@ def results(contents: Contents, rows: pd.DataFrame, layers: Layers) -> Iterator[
 
 @kept(4)
 def _walk_forward(panel: Panel, first: int, layers: Layers) -> dict[str, Forecasts]:
-    return {name: MODELS[name].forecast(panel, first, layers, False) for name in CHANCES}
+    return {name: MODELS[name].forecast(panel, first, layers, False, None) for name in CHANCES}

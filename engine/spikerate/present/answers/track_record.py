@@ -15,6 +15,7 @@ from spikerate.present.answer import Answer, Lead, Section
 from spikerate.present.answers.match import with_scores
 from spikerate.present.answers.scores import ACCURACY, ECE, FINER, LOG_LOSS, SLOPE
 from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.results.events.tiers import EVERY_TIER
 
 HONEST = "A team given 70% should win 7 times in 10, and lose the other 3."
 FROZEN = (
@@ -50,10 +51,12 @@ def backtest(test: Backtest, event: str | None = None) -> Answer:
     """The whole backtest, of series. `event` names the one that it was narrowed to."""
     scope = f"of {event}" if event else f"since {written(test.start)}"
     sections = [rivals(test, test.scoreboard())]
-    lead = Lead(f"{counted(int(test.scored.sum()), 'series')} {scope}.")
+    lead = Lead(f"{counted(int(test.scored.sum()), 'series')} {_with_tier(test, scope)}.")
     if OURS in test.forecasts:
         lead = headline(test, scope)
         sections += [Section(tables=[calibration(test.calls(OURS))], notes=[HONEST]), upsets(test)]
+        if test.tier:
+            sections.insert(2, between_tiers(test))
     if test.against:
         sections.append(Section("Against the file", test.against.summary, [against(test.against)]))
     return Answer(lead, sections, [ANNOUNCED] if test.announced else [])
@@ -90,7 +93,7 @@ def for_fans(test: Backtest | None, record: Ledger) -> Answer:
 def headline(test: Backtest, scope: str, target: Target = "series") -> Lead:
     """`scope` says which were scored, such as `in 2025`."""
     calls, noun = test.calls(OURS, target), "series" if target == "series" else "map"
-    found, scope = calls.scores, scope.replace("{}", "{ }")
+    found, scope = calls.scores, _with_tier(test, scope).replace("{}", "{ }")
     if test.announced:
         scope += " with the announced five"
     if not found.called:
@@ -101,6 +104,40 @@ def headline(test: Backtest, scope: str, target: Target = "series") -> Lead:
         f"{found.right:,} of {counted(found.called, noun)}",
         f"{found.accuracy:.0%}",
     )
+
+
+def _with_tier(test: Backtest, scope: str) -> str:
+    if test.tier is None or scope.startswith("of "):
+        return scope
+    return f"across all tiers {scope}" if test.tier == EVERY_TIER else f"in {test.tier} {scope}"
+
+
+def between_tiers(test: Backtest, target: Target = "series") -> Section:
+    """Whether the chances held where teams came from different tiers."""
+    calls, rows = test.only(between_tiers=True).calls(OURS, target), test.between_tiers(target)
+    if rows.empty:
+        return Section("Between tiers", "No scored series was between teams from different tiers.")
+    given, won = (rows[share] @ rows["n"] / len(calls.p) for share in ("forecast", "observed"))
+    said = (
+        f"In {counted(len(calls.p), 'series' if target == 'series' else 'map')}, the team from the "
+        f"higher tier was given {given:.0%} on average and won {won:.0%}."
+    )
+    columns: Columns = {
+        "higher": Column("Team from", style="name"),
+        "lower": "Against one from",
+        "forecast": Column("Was given", "percent"),
+        "observed": Column("It won", "percent"),
+        "interval": Column("Allowing for luck", style="wide"),
+        "n": Column("Forecasts", "%,d"),
+        "log_loss": LOG_LOSS,
+    }
+    pairs = rows.assign(interval=ranges(rows["low"], rows["high"], ".0%"))
+    tables = [
+        Table(pairs, columns, "Between tiers"),
+        calibration(calls, "Calibration between tiers"),
+    ]
+    note = "A team is from the tier that holds most of its recent past."
+    return Section("Between tiers", said, tables, notes=[note])
 
 
 def calibration(calls: Calls, name: str = "Calibration") -> Table:
