@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from spikerate.common.dates import Day, parse_day
+from spikerate.common.errors import SpikerateError
 from spikerate.common.files import ending_in, save
 from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent
 from spikerate.common.tables.upload import RESULTS, Upload
 from spikerate.evaluate import market
-from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest
+from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest, tier_named
 from spikerate.evaluate.ledger import Ledger, grade
 from spikerate.evaluate.real_transfers import TransferCheck
 from spikerate.forecast.forecaster import Forecaster
@@ -404,20 +405,25 @@ class Dataset(Contents):
         encoding: str | None = None,
         event: str | None = None,
         announced: bool = False,
+        tier: str | None = None,
     ) -> Backtest:
         """Walk-forward forecasts from `start` on, by models tuned on what came before it.
 
         `against` is a file of anyone's chances or decimal odds, to be scored on the same series.
         `columns`, `date_order` and `encoding` say how to read it. With an `event`, only its series
         are scored. With `announced`, models that rate players are told who started map 1.
+        The series of a `tier` are scored, or of `all`. By default it is the event's, or the top one.
         """
         theirs = market.read(Upload.of(against, RESULTS, encoding), columns) if against else None
         only = None if event is None else named_event(self, event)
-        day = backtest_start(self, only, parse_day(start))
+        tier = tier_named(self.panel, tier, only.rows if only else ())
+        day = backtest_start(self, only, parse_day(start), tier)
         test = backtest(
-            self.panel, day, parse_layers(layers), models, progress, announced=announced
+            self.panel, day, parse_layers(layers), models, progress, announced=announced, tier=tier
         )
         test = test.only(rows=only.rows) if only else test
+        if only and not test.scored.any():
+            raise SpikerateError(f"{only.name} has no series of {tier}. Leave out the tier.")
         if theirs is None:
             return test
         return replace(test, against=market.against(test, theirs, columns, date_order))

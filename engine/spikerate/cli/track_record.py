@@ -20,6 +20,9 @@ def backtest(
     ] = None,
     models: Annotated[str | None, Option(metavar="LIST", help="Default: all of them.")] = None,
     event: Annotated[str | None, Option(metavar="NAME", help="Score only this event.")] = None,
+    tier: Annotated[
+        str | None, Option(metavar="T", help="Score this tier, or all. Default: the top one.")
+    ] = None,
     announced: Annotated[
         bool, Option("--announced", help="Forecast from the five who started map 1.")
     ] = False,
@@ -50,6 +53,7 @@ def backtest(
             encoding=asked.encoding,
             event=event,
             announced=announced,
+            tier=tier,
         )
     if out:
         save_table(test.table(), out)
