@@ -7,7 +7,7 @@ import re
 from benchmarks.harness import ROOT, Speed, line, markdown, scratch_home
 
 QUICK = ("forecast", "carry_over", "games", "undo", "pages", "inference")
-SLOW = ("load", "clone")
+SLOW = ("circuit", "load", "clone")
 PAGE = ROOT / "docs" / "measurements.md"
 
 
