@@ -36,7 +36,7 @@ def say_awaited(dataset: str) -> None:
     if waiting := _awaited(job):
         with st.container(key="downloading", gap="xsmall"):
             st.info(
-                f"**Still downloading {named(waiting)}.** The latest results may be missing until "
+                f"**Still downloading {named(waiting)}.** Some results may be missing until "
                 "then. This page will update by itself.",
                 icon=":material/downloading:",
             )
