@@ -107,9 +107,11 @@ MATCHES = Field("matches", "list of matches", _TEXT)
 
 # Calibration, Layers and Rating systems.
 SCORED_EVENT = Field("scored_event", "event", _TEXT, reset_by=(DATASET,))
-PERIOD = Field("period", "period", _TEXT, reset_by=(SCORED_EVENT,))
+SCORED_TIER = Field("scored_tier", "tier", _TEXT, reset_by=(DATASET,))
+PERIOD = Field("period", "period", _TEXT, reset_by=(SCORED_EVENT, SCORED_TIER))
 SCORE = Field("score", "kind of score", _TEXT)
 CROSS_REGIONAL = Field("cross_regional", "switch for cross-regional matches", _SWITCH)
+BETWEEN_TIERS = Field("between_tiers", "switch for matches between tiers", _SWITCH)
 ANNOUNCED = Field("announced", "switch for the announced five", _SWITCH, reset_by=(DATASET,))
 WAY = Field("way", "way to compare layers", _TEXT)
 GAMES = Field("games", "choice of games", _TEXT)
