@@ -8,6 +8,7 @@ import pytest
 from scipy.special import expit
 
 import spikerate
+from spikerate.common.dates import now
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import predict_match
 from spikerate.inference.draws import draws_from_filter
@@ -97,6 +98,14 @@ def test_a_match_between_groups_has_one_chance_and_says_so_everywhere(apart, cli
     assert cli("predict", "A0", "B0", *then, "--json").json["never_met"]
     page = opened("head_to_head", dataset="apart", team1="A0", team2="B0", as_of=str(day))
     assert any("never met" in html.proto.body for html in page.get("html"))
+
+
+def test_a_fixture_between_groups_says_so():
+    series, _ = leagues(np.random.default_rng(1), 1)
+    coming = [Series(two, now() + timedelta(days=2), "A0", two) for two in ("B0", "A1")]
+    add_reading(Reading(series + coming, []), "apart")
+    upcoming = spikerate.load("apart").matches().upcoming
+    assert {match.team2: match.never_met for match in upcoming} == {"B0": True, "A1": False}
 
 
 def test_a_newcomer_joins_its_opponents_group(apart):

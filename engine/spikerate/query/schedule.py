@@ -308,6 +308,7 @@ def _forecast(
             best_of=said.best_of,
             models={"bayes": said.bayes, "elo": said.elo, "win_rate": said.win_rate},
             basis="forecast",
+            never_met=said.never_met,
         )
         for fixture, said in predict_fixtures(contents, coming, layers, scenario)
     ]

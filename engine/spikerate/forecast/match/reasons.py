@@ -36,6 +36,7 @@ def reasons(
     if forecaster.fives:
         ours, theirs = forecaster.allowed([team1, team2])
         logits[PLAYER.reason] = logits[PLAYER.reason] + ours - theirs
+    logits["Never met"] = np.subtract(*forecaster.levels([team1, team2]))
     # What both teams share, such as a region, cancels and is no reason.
     logits = {name: own for name, own in logits.items() if not np.allclose(own, 0, atol=1e-5)}
     stride = -(-forecaster.draws.count // len(chances))  # an open veto uses only some of the draws
