@@ -116,8 +116,9 @@ class Series(NamedTuple):
 
     @property
     def score_only(self) -> bool:
-        """Whether it tells how many maps each team won, and nothing of any map."""
-        return not any(m.map_name or m.score1 is not None or m.forfeit for m in self.maps)
+        """Whether it tells only the match's score: in maps or, for a single map, in rounds."""
+        scored = len(self.maps) > 1 and any(m.score1 is not None for m in self.maps)
+        return not scored and not any(m.map_name or m.forfeit for m in self.maps)
 
     def swapped(self) -> "Series":
         """The same series with the teams listed the other way round."""

@@ -1,6 +1,8 @@
 """The article's own figures, to show beside the rerun."""
 
-MAPS = 502
+MAPS, TEAMS = 502, 30
+HIDDEN = {"chronological": 106, "cross_regional": 86}
+"""The maps in each holdout."""
 
 SCORES: dict[str, dict[str, dict[str, float]]] = {
     "chronological": {

@@ -44,7 +44,7 @@ class Study:
             return (
                 f"The rerun has {size}; the article had {published.MAPS}. Champions 2022 is not "
                 "in these results, and it supplied many of the article's cross-regional maps, "
-                "so that holdout differs most. Import it to close the gap."
+                "so that holdout differs most. A refresh brings it from the archive."
             )
         return f"The rerun has {size}; the article had {published.MAPS}."
 
@@ -155,10 +155,12 @@ class Study:
             }
 
         regions = self.regions()
+        article = {"maps": published.MAPS, "teams": published.TEAMS, "n": published.HIDDEN}
         return {
             "maps": len(self.protocol.core.maps),
             "teams": len(self.protocol.teams),
             "note": self.note,
+            "article": article if self.protocol.is_2023 else None,
             **holdouts(past_only=False),
             "past_only": holdouts(past_only=True),
             "regions": regions.table.to_dict("records"),

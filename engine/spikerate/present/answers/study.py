@@ -8,6 +8,7 @@ from spikerate.present.answers.fit import CHECKS
 from spikerate.present.answers.scores import ACCURACY, ECE, FINER, LOG_LOSS
 from spikerate.present.charts.ratings import SKILL
 from spikerate.present.table import Column, Columns, Table, ranges
+from spikerate.study import published
 from spikerate.study.protocol import HOLDOUTS, MODELS
 from spikerate.study.report import Study
 
@@ -20,14 +21,14 @@ _SCORES: Columns = {
     "past_only": Column("Past only", "%.4f", _PAST_ONLY),
     "interval": Column("Gap to Elo, 95%", help="Below zero is better than Elo."),
     "accuracy": ACCURACY._replace(help=f"How often the favourite won. {_HALF_RIGHT}"),
+    "article_accuracy": Column("Article's right", "percent", "The share that the article prints."),
     "ece": ECE,
+    "article_ece": Column("Article's ECE", "%.3f", "The ECE that the article prints."),
 }
 _DETAILS: Columns = {
     **FINER,
     "confident_calls": Column("Calls ≥ 70%", "%d", "Forecasts that gave a team 70% or more."),
     "confident_right": Column("Of those, right", "percent"),
-    "article_accuracy": Column("Article's called right", "percent"),
-    "article_ece": Column("Article's ECE", "%.3f"),
 }
 
 
@@ -63,7 +64,10 @@ def holdout(study: Study, name: str, *, past_only: bool = False, detail: bool = 
     if not past_only:
         rows["past_only"] = [study.calls(name, m, past_only=True).scores.log_loss for m in MODELS]
     table = Table(rows, _SCORES | (_DETAILS if detail else {}), f"Study {name}")
-    return Section(f"{HOLDOUTS[name]}, {counted(rows['n'].iloc[0], 'map')}", tables=[table])
+    title = f"{HOLDOUTS[name]}, {counted(rows['n'].iloc[0], 'map')}"
+    if "article_log_loss" in rows:
+        title += f" (the article's had {published.HIDDEN[name]})"
+    return Section(title, tables=[table])
 
 
 def scales(study: Study) -> Table:

@@ -6,7 +6,7 @@ order of the publishers decides. Its `source` lists those whose copy was sound, 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import reduce
 from typing import Any, TypeVar
@@ -47,10 +47,32 @@ def update(stored: Iterable[Series], fresh: Iterable[Series]) -> list[Series]:
             held[key] = [series]
         elif series.maps and series not in copies:
             held[key] = _combined(key, _with(copies, series))
-    return sorted(
+    merged = sorted(
         (series for each in held.values() for series in each),
         key=lambda s: (s.played_at or datetime.max, len(s.series_id), s.series_id),
     )
+    ids = _ids_of_hidden_names(merged)
+    return [_placed(s, ids) if s.maps and s.score_only and not s.copies[1:] else s for s in merged]
+
+
+def _ids_of_hidden_names(merged: Sequence[Series]) -> dict[str, str]:
+    """Names that a publisher gives a team only in series which another publisher names."""
+    shown = {name for s in merged if not s.score_only for name in (s.team1, s.team2)}
+    sides = (
+        side
+        for series in merged
+        for copy in series.copies
+        for side in ((copy.team1, copy.team1_id), (copy.team2, copy.team2_id))
+    )
+    return {name: given for name, given in sides if given and name not in shown}
+
+
+def _placed(score: Series, ids: Mapping[str, str]) -> Series:
+    """A calendar has no ids, and may call a team by a name that no other result shows."""
+    (own,) = score.copies or [score]
+    one, two = own.team1_id or ids.get(own.team1), own.team2_id or ids.get(own.team2)
+    placed = own._replace(team1_id=one, team2_id=two)
+    return _as(score.series_id, own if placed == own else placed._replace(copies=(own,)))
 
 
 def _as(key: str, series: Series) -> Series:
@@ -172,15 +194,15 @@ def _is_sound(series: Series) -> bool:
         and all(
             scores.is_possible(m.score1, m.score2) and m.winner == 1 + (m.score2 > m.score1)
             for m in series.maps
-            if m.score1 is not None and m.score2 is not None
+            if m.score1 is not None and m.score2 is not None and not m.forfeit
         )
     )
 
 
 def _result_worth(series: Series) -> tuple[int, ...]:
-    scored = sum(played.score1 is not None for played in series.maps)
-    named = sum(bool(played.map_name) for played in series.maps)
-    return _is_sound(series), len(series.maps), scored, named
+    played = [m for m in series.maps if not m.forfeit]
+    scored, named = sum(m.score1 is not None for m in played), sum(bool(m.map_name) for m in played)
+    return bool(played), _is_sound(series), len(played), scored, named, len(series.maps)
 
 
 def _maps_of(richest: Sequence[Series]) -> tuple[MapResult, ...]:
@@ -189,6 +211,8 @@ def _maps_of(richest: Sequence[Series]) -> tuple[MapResult, ...]:
     maps = tuple(_map_of(played, best, richest) for played in best.maps)
     score = next((s for s in richest if s.score_only and _is_sound(s)), best)
     told, won = (Counter(played.winner for played in s.maps) for s in (best, score))
+    if any(played.forfeit for played in maps):  # the score counts maps that were only awarded
+        return maps
     if not told <= won:
         return maps if _is_sound(best) else score.maps
     last = score.maps[-1].winner
