@@ -1,5 +1,6 @@
 """How good have the forecasts been?"""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,16 +9,17 @@ from spikerate.common.words import written
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.model import finer_forecasts, scores, track_record
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.evaluate.backtest import ANNOUNCED, Target
+from spikerate.evaluate.backtest import ANNOUNCED, Target, tier_named
 from spikerate.evaluate.rivals import LABELS, OURS
 from spikerate.model.layers import Feature, can_give
-from spikerate.present.answers.track_record import headline, upsets
+from spikerate.present.answers.track_record import between_tiers, headline, upsets
 from spikerate.present.charts.frame import MODEL_COLOURS
 from spikerate.query.events import all_events, backtest_start
 from spikerate.results.events.catalogue import find_event
 
 RECORDS = ["Backtest", "Frozen forecasts", "Against others"]
 CHECKS = ["Rivals", "Stated chances", "Scores", "Vetoes", "Upsets"]
+BETWEEN = "Between tiers"
 EVERY_EVENT = "Every event"
 WALK_FORWARD = "Each series is forecast before its veto, from the results of earlier days."
 TARGETS: dict[str, Target] = {"Series": "series", "Maps": "map", "Maps once known": "played"}
@@ -30,11 +32,13 @@ def show_backtest(current: view.View) -> None:
         among = partial(find_event, names=list(events))
         options = [EVERY_EVENT, *events]
         event = events.get(controls.choice("Event", selection.SCORED_EVENT, options, resolve=among))
-        start = backtest_start(current.dataset, event)
-        rates_players = can_give(current.dataset.panel.before(start), Feature.PLAYER_RATINGS)
+        panel = current.dataset.panel
+        tier = tier_named(panel, None, event.rows) if event else scores.scored_tier(panel)
+        start = backtest_start(current.dataset, event, tier=tier)
+        rates_players = can_give(panel.before(start), Feature.PLAYER_RATINGS)
         announced = rates_players and bool(selection.ANNOUNCED.get())
         with answer:
-            test = current.backtest(start, announced=announced)
+            test = current.backtest(start, announced=announced, tier=tier)
         test = test.only(rows=event.rows) if event else test
         whole = f"All since {written(test.start)}"
         period = controls.choice("Period", selection.PERIOD, [whole, *map(str, test.years)])
@@ -45,11 +49,14 @@ def show_backtest(current: view.View) -> None:
             help="Series and maps are forecast before the veto. The last option tells the models "
             "which map is played and who picked it.",
         )
+    with st.container(horizontal=True, gap="medium"):
         abroad = controls.toggle("Cross-regional only", selection.CROSS_REGIONAL)
+        crossing = bool(tier) and controls.toggle("Between tiers only", selection.BETWEEN_TIERS)
         if rates_players:
             controls.toggle("Announced five", selection.ANNOUNCED, help=ANNOUNCED)
 
     test = test.only(year=None if period == whole else int(period), cross_regional=abroad)
+    test = test.only(between_tiers=crossing)
     target = TARGETS[chosen]
     board = test.scoreboard(target)
     if not board["n"].iloc[0]:
@@ -58,13 +65,14 @@ def show_backtest(current: view.View) -> None:
 
     when = f"since {written(test.start)}" if period == whole else f"in {period}"
     scope = f"of {event.name}" if event else when
+    scope += ", with teams from different tiers" if crossing else ""
     with answer:
         draw.lead(headline(test, f"between regions {scope}" if abroad else scope, target))
         scores.came_true(test.calls(OURS, target))
     if announced:
         draw.note(ANNOUNCED)
 
-    name, tab = controls.tabs(selection.TAB, CHECKS)
+    name, tab = controls.tabs(selection.TAB, [*CHECKS, BETWEEN] if tier else CHECKS)
     with tab:
         if name == "Rivals":
             scores.against_rivals(test, target, board)
@@ -76,6 +84,8 @@ def show_backtest(current: view.View) -> None:
                 for m in models
             }
             scores.diagrams(drawn)
+        elif name == BETWEEN:
+            draw.section(replace(between_tiers(test, target), title=""))
         elif name == "Scores":
             finer_forecasts.scores(test)
         elif name == "Vetoes":
@@ -93,11 +103,12 @@ def show() -> None:
         draw.note("Import a file with a date column to fill this page.")
         return
 
-    record, tab = controls.tabs(selection.TAB, RECORDS, inner=CHECKS)
+    record, tab = controls.tabs(selection.TAB, RECORDS, inner=[*CHECKS, BETWEEN])
     with tab:
         if record == "Frozen forecasts":
             track_record.frozen(current.dataset.ledger())
         elif record == "Against others":
-            track_record.against(current.backtest)
+            tier = scores.scored_tier(current.dataset.panel)
+            track_record.against(partial(current.backtest, tier=tier))
         else:
             show_backtest(current)

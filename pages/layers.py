@@ -6,6 +6,7 @@ import streamlit as st
 from spikerate.common.scoring.metrics import LOG_LOSS
 from spikerate.common.words import listed, written
 from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections.model.scores import scored_tier
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
@@ -38,9 +39,11 @@ def show() -> None:
         return
 
     if panel.dated:
-        start = default_start(panel)
+        with st.container(width=280):
+            tier = scored_tier(panel)
+        start = default_start(panel, tier)
         with draw.progress_bar() as progress:
-            table = ablation(panel, start, contrasts, progress)
+            table = ablation(panel, start, contrasts, progress, tier)
         helping = table[table["verdict"] == "helps"].sort_values("gain", ascending=False)["layer"]
         with answer:
             if helping.empty:

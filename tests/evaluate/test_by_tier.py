@@ -13,6 +13,7 @@ from spikerate.inference import tuning
 from spikerate.ingest.imports import add_reading
 from spikerate.results.build import panel_of
 from spikerate.results.records import MapResult, Reading, Series
+from visiting import lead_of, opened
 
 START = date(2025, 1, 1)
 
@@ -98,3 +99,11 @@ def test_the_command_and_an_event_choose_the_tier(cli):
     assert data.backtest(event="Tier 2 cup", models="coin").tier == "Tier 2"
     with pytest.raises(SpikerateError, match="no series of Tier 1"):
         data.backtest(event="Tier 2 cup", models="coin", tier="1")
+
+
+def test_the_page_scores_the_chosen_tier():
+    add_reading(Reading(two_tiers(), []), "two")
+    shown = {"dataset": "two", "layers": "none", "part": "Between tiers"}
+    assert "84 series</b> in Tier 1" in lead_of(opened("calibration", **shown))
+    page = opened("calibration", **shown, scored_tier="2", between_tiers="true")
+    assert "28 series</b> in Tier 2" in lead_of(page)

@@ -40,10 +40,12 @@ class View(NamedTuple):
         with st.spinner("Rating the teams"):
             return self.dataset.forecaster(self.layers, as_of)
 
-    def backtest(self, start: date | None = None, *, announced: bool = False) -> Backtest:
+    def backtest(
+        self, start: date | None = None, *, announced: bool = False, tier: str | None = None
+    ) -> Backtest:
         with st.spinner("Forecasting every past series"):
-            start = start or default_start(self.dataset.panel)
-            return _backtest(self.dataset, self.layers, start, announced)
+            start = start or default_start(self.dataset.panel, tier)
+            return _backtest(self.dataset, self.layers, start, announced, tier)
 
     def say_basis(self, forecaster: Forecaster) -> None:
         """Every page of the hierarchy's numbers says what made them."""
@@ -117,5 +119,7 @@ def may_write() -> bool:
 
 
 @kept(4)
-def _backtest(dataset: Dataset, layers: Layers, start: date, announced: bool) -> Backtest:
-    return dataset.backtest(start, layers=layers, announced=announced)
+def _backtest(
+    dataset: Dataset, layers: Layers, start: date, announced: bool, tier: str | None
+) -> Backtest:
+    return dataset.backtest(start, layers=layers, announced=announced, tier=tier)

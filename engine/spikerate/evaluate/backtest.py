@@ -20,7 +20,7 @@ from spikerate.evaluate.between_tiers import by_pair, origins
 from spikerate.evaluate.own import OwnModel, own_forecasts
 from spikerate.evaluate.rivals import MODELS, OURS, Forecasts
 from spikerate.model.layers import Feature, Layers, can_give
-from spikerate.results.events.tiers import EVERY_TIER, tier_called
+from spikerate.results.events.tiers import EVERY_TIER
 from spikerate.results.panel import Panel
 
 ModelChoice = str | Iterable[str] | Mapping[str, OwnModel] | None
@@ -270,10 +270,7 @@ def tier_named(panel: Panel, typed: str | None, rows: Sequence[int] = ()) -> str
         holding = (n for n in panel.tiers_played if panel.in_tier(n)[list(rows)].all())
         tier = next((panel.tiers[n] for n in holding if panel.in_tier(n).any()), EVERY_TIER)
     else:
-        names = [*(panel.tiers[n] for n in panel.tiers_played), EVERY_TIER]
-        tier = next((name for name in names if fold(name) == fold(tier_called(typed))), "")
-        if not tier:
-            raise SpikerateError(f"There is no tier {typed!r}. Choose from {', '.join(names)}.")
+        tier = EVERY_TIER if fold(typed) == EVERY_TIER else panel.tiers[panel.find_tier(typed)]
     return tier if len(panel.tiers_played) > 1 else None
 
 

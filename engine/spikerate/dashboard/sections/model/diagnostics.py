@@ -50,16 +50,16 @@ def chains(forecaster: Forecaster) -> None:
 
 @kept(1)
 def _followed(forecaster: Forecaster) -> dict[str, tuple[Floats, Floats]]:
-    """The chains and checks of each scale, active team and region, from the highest R-hat."""
+    """The chains and checks of each scale, active team, region and tier, from the highest R-hat."""
     draws, panel = forecaster.draws, forecaster.panel
     found = {
         name: (values, draws.trace.mixing[name]) for name, values in draws.trace.scales.items()
     }
     sampled = shown(replace(forecaster, draws=replace(draws, noisy=False)))
     active = {panel.teams[team] for team in forecaster.active}
-    for kind, axis in (("rating", "team"), ("region_rating", "region")):
+    for kind, axis in (("rating", "team"), ("region_rating", "region"), ("tier_rating", "tier")):
         for n, name in enumerate(sampled[kind].labels[axis] if kind in sampled else ()):
-            if axis == "region" or name in active:
+            if axis != "team" or name in active:
                 values = sampled[kind].draws[n].reshape(draws.chains, -1)
                 found[f"{name} ({axis} rating)"] = values, draws.trace.mixing[kind][:, n]
     return dict(sorted(found.items(), key=lambda item: -np.nan_to_num(item[1][1][0])))

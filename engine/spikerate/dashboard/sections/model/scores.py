@@ -6,17 +6,37 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.common.scoring.metrics import Calls
-from spikerate.dashboard.widgets import draw
-from spikerate.evaluate.backtest import Backtest, Target
+from spikerate.dashboard import selection
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.evaluate.backtest import Backtest, Target, tier_named
 from spikerate.evaluate.rivals import LABELS, OURS
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS
 from spikerate.present.answers import track_record
 from spikerate.present.charts import scores as charts
 from spikerate.present.charts.frame import MODEL_COLOURS
+from spikerate.results.events.tiers import EVERY_TIER
+from spikerate.results.panel import Panel
 
 DIAGRAM = (
     "On the diagram's dotted line, chances come true exactly as often as stated. Larger dots hold "
     "more forecasts, and the line through each is the 90% range that luck allows."
 )
+
+
+def scored_tier(panel: Panel) -> str | None:
+    """The visitor's choice of the tier to score. With one tier, there is nothing to choose."""
+    if len(panel.tiers_played) == 1:
+        return None
+    names = [panel.tiers[tier] for tier in panel.tiers_played if panel.in_tier(tier).any()]
+    labels = {name: name for name in names} | {EVERY_TIER: ALL_TIERS}
+    chosen = controls.choice(
+        "Tier",
+        selection.SCORED_TIER,
+        list(labels.values()),
+        resolve=lambda typed: labels.get(tier_named(panel, typed) or "", ALL_TIERS),
+        help="Whose series are scored. Every model still learns from all tiers.",
+    )
+    return chosen if chosen in names else EVERY_TIER
 
 
 def came_true(calls: Calls) -> None:
