@@ -21,7 +21,9 @@ MENU = {
         ("rankings", "Rankings", "rankings"),
         ("team", "Team", "team"),
         ("players", "Players", "players"),
+        ("player", "Player", "player"),
         ("rosters", "Rosters", "rosters"),
+        ("candidates", "Candidates", "candidates"),
         ("regions", "Regions", "regions"),
     ),
     "The model": (

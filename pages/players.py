@@ -21,8 +21,7 @@ def show() -> None:
         forecaster = model.forecaster
         if not forecaster.rates_players:
             with answer:
-                draw.lead("Player ratings need the players layer, and results with line-ups.")
-                draw.note("A sheet gives line-ups in the columns players1 and players2.")
+                players.say_unrated()
             return
         table = model.players()
         roles = [role for role in ROLES if role in set(table["role"])]

@@ -47,6 +47,7 @@ TABS = {
     "rankings": "Teams|Players|Attack and defence",
     "team": "Line-up|Maps and sides|Veto habits|Recent results",
     "players": "By role|History|Agents",
+    "player": "Events|Teams|Agents",
     "rosters": "Transfers|New team|Published|File",
     "calibration": "Backtest|Rivals|Stated chances|Scores|Vetoes|Upsets|Frozen forecasts|"
     "Against others",

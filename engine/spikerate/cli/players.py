@@ -1,8 +1,8 @@
-"""`players` and `agents`."""
+"""`players`, `player`, `candidates` and `agents`."""
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_dataset, open_model
 from spikerate.cli.options import Asked, asking
@@ -38,6 +38,41 @@ def players(
         return print_json(keys | {"players": table.to_dict("records")})
     lead = answers.lead(table, in_role=role is not None, in_team=team is not None)
     return show(Answer(lead, [answers.ranked(table.sort_values(["role", "rank"]))]), ADDS, line)
+
+
+@asking()
+def player(asked: Asked, name: Annotated[str, Argument(metavar="PLAYER")]) -> None:
+    """Give one player's rating, events, teams and agents."""
+    from spikerate.present.answers.player import answer
+
+    with open_model(asked) as model:
+        report = model.player(name)
+    keys, line = basis(model)
+    if asked.json:
+        summary, *tables = report
+        parts = zip(report._fields[1:], tables, strict=True)
+        return print_json(keys | {"player": summary} | {k: v.to_dict("records") for k, v in parts})
+    return show(answer(report, tiers=len(model.actual.panel.tiers_played) > 1), line)
+
+
+@asking()
+def candidates(
+    asked: Asked,
+    team: Annotated[str, Argument(metavar="TEAM")],
+    names: Annotated[list[str], Argument(metavar="CANDIDATE...")],
+    leaves: Annotated[
+        str | None, Option(metavar="PLAYER", help="Who makes way, unless a seat is open.")
+    ] = None,
+) -> None:
+    """Compare candidates for one seat in a team."""
+    from spikerate.present.answers.candidates import answer
+
+    with open_model(asked) as model:
+        rows = model.candidates(team, leaves, names)
+    keys, line = basis(model)
+    if asked.json:
+        return print_json(keys | {"candidates": rows.to_dict("records")})
+    return show(answer(rows, what_if=bool(model.scenario)), line)
 
 
 @asking(without="method rosters encoding")

@@ -89,7 +89,8 @@ def table(shown: Table, *, most_rows: int = 12) -> None:
     """A sortable table, with the buttons that download and copy it."""
     specs, values = shown.specs, shown.values
     shares = {field: values[field] * 100 for field, spec in specs.items() if spec.format in _SHARES}
-    cells: Any = values.assign(**shares)
+    players = (field for field, spec in specs.items() if spec.style == "player")
+    cells: Any = values.assign(**shares, **{f: values[f].map(player_links()) for f in players})
     if chances := [field for field, spec in specs.items() if spec.format in _CHANCES]:
         cells = cells.style.format(specs[chances[0]].write, chances, na_rep="")
     if shown.heading:
@@ -107,9 +108,22 @@ def table(shown: Table, *, most_rows: int = 12) -> None:
 
 
 def linked() -> Any:
-    """The macros of `answer.html`, with teams' names as links to their pages."""
+    """The macros of `answer.html`, with teams' and players' names as links to their pages."""
+    return macros(team_link=_links("team", selection.TEAM.key), player_link=player_links())
+
+
+def player_links() -> Callable[[str], str]:
+    return _links("player", selection.PLAYER.key)
+
+
+def _links(page: str, key: str) -> Callable[[str], str]:
     kept = address.travelling()
-    return macros(team_link=lambda name: address.link("team", kept | {selection.TEAM.key: [name]}))
+    return lambda name: address.link(page, kept | {key: [name]})
+
+
+def links(addresses: Mapping[str, str]) -> None:
+    """A row of links, by their texts."""
+    st.html(macros().links(addresses))
 
 
 def sheet(shown: Table, kind: str) -> None:
@@ -164,6 +178,9 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _configured(spec: Column) -> Any:
+    if spec.style == "player":
+        name = f"[?&]{selection.PLAYER.key}=([^&]*)"
+        return st.column_config.LinkColumn(spec.label, width=spec.width, display_text=name)
     if spec.format is None:
         return st.column_config.TextColumn(spec.label, help=spec.help, width=spec.width)
     if spec.format == "date":

@@ -9,50 +9,89 @@ from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.ratings.rankings import as_gains
 from spikerate.model.effects import Sums
+from spikerate.model.layers import Feature, Layers, gives
 from spikerate.model.layers.players import PLAYER
 from spikerate.model.layers.side import SIDE_BIAS
-from spikerate.results.line_ups.squads import FIVE
+from spikerate.model.layers.tier import PLAYERS_SHARE, level, pasts
+from spikerate.results.line_ups.squads import FIVE, Squads
 from spikerate.results.panel import NONE
 
+_LINE_UP_YEARS = 1
 
-def current_players(forecaster: Forecaster) -> Ints:
-    """Those in the last known line-up of an active team."""
-    players = np.unique(forecaster.squads(forecaster.active).players)
+
+def current_players(forecaster: Forecaster, tier: int | None = None) -> Ints:
+    """Those in the last known line-up of an active team, of that tier or of any."""
+    teams = forecaster.active
+    if tier is not None:
+        teams = teams[forecaster.panel.standing["tier"].to_numpy()[teams] == tier]
+    players = np.unique(forecaster.squads(teams).players)
     return np.asarray(players[players != NONE])
 
 
+def worth(squads: Squads, players: Ints, layers: Layers) -> Sums:
+    """What each player brings to the squad beside them: skill, and their share of a tier's level."""
+    skill = Sums.of(PLAYER.key(players), 1 / FIVE)
+    if not gives(layers, Feature.TIER_RATINGS):
+        return skill
+    shares = pasts(squads._replace(players=players[:, None]), layers)[1][:, 0]
+    return skill + level(squads.panel, shares) * (PLAYERS_SHARE / FIVE)
+
+
 def player_draws(forecaster: Forecaster, players: Ints) -> Floats:
-    """What each adds to a team's rating, over the average current player."""
-    return np.asarray(forecaster.draws.of(_skills(players)) - _average_player(forecaster))
+    """What each adds to a team's rating, over the average current player of the top tier."""
+    return np.asarray(
+        forecaster.draws.of(_worth_now(forecaster, players)) - _average_player(forecaster)
+    )
 
 
-def _skills(players: Ints) -> Sums:
-    return Sums.of(PLAYER.key(players), 1 / FIVE)
+def _worth_now(forecaster: Forecaster, players: Ints) -> Sums:
+    """The team matters only to a player with no past, whom only a scenario can have signed."""
+    signed = _signed(forecaster)
+    squads = forecaster.squads([signed.get(player, 0) for player in players])
+    return worth(squads, players, forecaster.layers)
+
+
+def _signed(forecaster: Forecaster) -> dict[int, int]:
+    return {player: team for team, five in forecaster.fives.items() for player in five}
 
 
 @kept(1)
 def _average_player(forecaster: Forecaster) -> Floats:
-    return forecaster.draws.of(_skills(current_players(forecaster)).mean())
+    players = current_players(forecaster, listed_tier(forecaster))
+    return forecaster.draws.of(_worth_now(forecaster, players).mean())
+
+
+def listed_tier(forecaster: Forecaster) -> int | None:
+    """The highest tier that has current players. None, for all of them, if tiers are not rated."""
+    tiers = forecaster.panel.tiers_played if forecaster.rates_tiers else ()
+    return next((tier for tier in tiers if len(current_players(forecaster, tier))), None)
 
 
 def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
-    """Best first and indexed by number, and by default the current players.
+    """Best first and indexed by number, and by default the top tier's current players.
 
-    Each has the team that a scenario gives them, or else the one they were last seen in.
+    Each has the team and tier that a scenario gives them, or else those they were last seen in.
     `mean` is in map logits, and `adds` is what that adds to an average team's chance of a map.
     """
     panel = forecaster.panel
-    players = current_players(forecaster) if players is None else players
+    players = current_players(forecaster, listed_tier(forecaster)) if players is None else players
     players = players[np.isin(players, panel.box_scores["player"])]  # a rookie has no record
     lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
     last = lines[["team", "series"]].last().reindex(players)
-    signed = {player: team for team, five in forecaster.fives.items() for player in five}
+    signed = _signed(forecaster)
     teams = np.array([signed.get(p, t) for p, t in zip(players, last["team"], strict=True)], int)
     regions = panel.standing["region"].to_numpy()[teams]
+    seen_in = panel.entries.set_index(["team", "series"])["tier"][pd.MultiIndex.from_frame(last)]
+    seated = (forecaster.squads(teams).players == players[:, None]).any(axis=1)
+    # A player goes up or down with their team, unless its last known line-up is long out of date.
+    lately = panel.years[last["series"].to_numpy(int)] > panel.now() - _LINE_UP_YEARS
+    seated &= lately | np.isin(players, list(signed))
+    tiers = np.where(seated, panel.standing["tier"][teams], seen_in)
     table = {
         "player": [panel.players[player] for player in players],
         "team": [panel.teams[team] for team in teams],
         "region": [panel.region_name(region) for region in regions],
+        "tier": [panel.tiers[tier] for tier in tiers],
         **Interval.of(draws := player_draws(forecaster, players))._asdict(),
         **as_gains(draws),
         "maps": lines.size().reindex(players).to_numpy(),

@@ -3,14 +3,16 @@
 import pandas as pd
 
 from spikerate.common.words import gain
+from spikerate.forecast.ratings.leaderboard import record
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.present.answer import Lead, Section
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.results.line_ups.roles import RECENT_MAPS
 
 _ADDS = Column("Adds", "gain", ADDS)
-_MAPS = Column("Maps", "%d", width=55)
-_FIGURES: Columns = {
+MAPS = Column("Maps", "%d", width=55)
+RECORD = Column("Record", help="Maps won and lost, without scrims.")
+FIGURES: Columns = {
     "acs": Column("ACS", "%.0f", "Average combat score.", 50),
     "over_agent": Column("v agent", "%+.0f", "ACS, less what that agent had usually scored.", 65),
     "kd": Column("K/D", "%.2f", "Kills per death.", 50),
@@ -18,18 +20,18 @@ _FIGURES: Columns = {
 }
 # The widths add up to what a laptop has beside the sidebar.
 _RANKED: Columns = {
-    "player": Column("Player", width=100),
+    "player": Column("Player", width=100, style="player"),
     "adds": _ADDS._replace(width=60),
     "team": Column("Team", width=152),
     "role": Column("Role", width=80),
     "rank": Column("In role", "%d", "The player's rank within the role.", 60),
     "interval": INTERVAL._replace(width=115),
-    "maps": _MAPS,
-    **_FIGURES,
+    "maps": MAPS,
+    **FIGURES,
     "agents": Column("Agents", help="The most played, with the maps on each.", width=215),
 }
 _RATED: Columns = {
-    "player": "Player",
+    "player": Column("Player", style="player"),
     "adds": _ADDS,
     "interval": INTERVAL,
     "team": "Team",
@@ -72,8 +74,12 @@ def rated(players: pd.DataFrame, name: str) -> Table:
     return _with_interval(players, _RATED, name)
 
 
+def with_record(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(record=list(map(record, rows["wins"], rows["losses"])))
+
+
 def history(spells: pd.DataFrame) -> Table:
-    columns: Columns = {"event": "Event", "team": "Team", "maps": _MAPS, **_FIGURES}
+    columns: Columns = {"event": "Event", "team": "Team", "maps": MAPS, **FIGURES}
     columns["last_played"] = Column("Last map", "date")
     return Table(spells.dropna(axis=1, how="all"), columns, "Player history")
 

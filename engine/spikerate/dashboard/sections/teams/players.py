@@ -5,7 +5,7 @@ import streamlit as st
 
 from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.forecast.ratings.player_board import player_history
+from spikerate.forecast.ratings.player_board import NEEDS_PLAYERS, player_history
 from spikerate.present.answers import players as answers
 from spikerate.present.charts import ratings as charts
 from spikerate.present.charts.basic import intervals
@@ -13,6 +13,11 @@ from spikerate.present.charts.frame import region_colours
 from spikerate.results.panel import Panel
 
 _CHARTED, _MOST_AGENTS = 8, 3
+
+
+def say_unrated() -> None:
+    draw.lead(NEEDS_PLAYERS)
+    draw.note("A sheet gives line-ups in the columns players1 and players2.")
 
 
 def ranked(table: pd.DataFrame, panel: Panel) -> None:
@@ -32,3 +37,4 @@ def ranked(table: pd.DataFrame, panel: Panel) -> None:
 def history(table: pd.DataFrame, panel: Panel) -> None:
     name = controls.choice("Player", selection.PLAYER, list(dict.fromkeys(table["player"])))
     draw.table(answers.history(player_history(panel, name)))
+    draw.links({f"The page of {name}": draw.player_links()(name)})

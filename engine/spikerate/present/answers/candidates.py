@@ -1,0 +1,50 @@
+"""Candidates for one seat, side by side. `rows` are a model's `candidates`."""
+
+import pandas as pd
+
+from spikerate.common.words import gain
+from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.answers.players import FIGURES, RECORD, with_record
+from spikerate.present.table import Column, Columns, Table, ranges
+
+_COLUMNS: Columns = {
+    "player": Column("Candidate", style="player"),
+    "chance_change": Column("Change", "gain", "In the team's chance of a map.", style="strong"),
+    "interval": Column("90% interval", help="Of the change."),
+    "rank": Column("New rank", "%d"),
+    "role": "Role",
+    "tier": "Tier",
+    "team": Column("From", help="The team that the player was last seen in."),
+    "record": RECORD,
+    "acs": FIGURES["acs"],
+    "cautions": Column("Cautions", style="prose"),
+}
+
+
+def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
+    best = rows.iloc[0]
+    team, leaves = best["joins"], best["replaces"]
+    seat = ("In {}'s open seat", team) if leaves is None else ("In place of {} at {}", leaves, team)
+    if pd.isna(best["chance_change"]):
+        said, figure = "does most, and would make it number {}", f"{best['rank']:.0f}"
+    elif best["chance_change"] > 0:
+        said, figure = "adds most to the chance of a map: {}", gain(best["chance_change"])
+    else:
+        said, figure = "costs least, but is no gain: {}", gain(best["chance_change"])
+    if len(rows) == 1 and pd.notna(best["chance_change"]):
+        said = "changes the chance of a map by {}"
+    lead = Lead(f"{seat[0]}, {{}} {said}.", *seat[1:], best["player"], figure)
+
+    notes = []
+    if pd.notna(best["rank_before"]):
+        notes.append(f"{team} is number {best['rank_before']:.0f} with its last known line-up.")
+    if what_if:
+        notes.append("Each change is from that line-up, so it includes the what-if rosters.")
+    if not (rows["chance_change_low"] > 0).any() and (rows["chance_change"] > 0).any():
+        notes.append("No gain is larger than noise, since every interval reaches below zero.")
+    shown = with_record(rows).assign(
+        interval=ranges(rows["chance_change_low"], rows["chance_change_high"], "gain"),
+        cautions=[" ".join(each) or None for each in rows["cautions"]],
+    )
+    table = Table(shown.dropna(axis=1, how="all"), _COLUMNS, "Candidates")
+    return Answer(lead, [Section(tables=[table], notes=[" ".join(notes)])])

@@ -1,0 +1,80 @@
+"""One player: their rating, events, teams and agents."""
+
+import pandas as pd
+
+from spikerate.common.words import counted, gain, written
+from spikerate.forecast.ratings.leaderboard import record
+from spikerate.forecast.ratings.player_board import ADDS, CALLING
+from spikerate.present.answer import Answer, Card, Lead, Section
+from spikerate.present.answers.players import FIGURES, MAPS, RECORD, with_record
+from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
+from spikerate.query.player import PlayerReport
+from spikerate.results.line_ups.roles import RECENT_MAPS
+
+_PLAYED: Columns = {"maps": MAPS, "record": RECORD, **FIGURES}
+_EVENTS: Columns = {
+    "event": Column("Event", width=260),
+    "adds": Column("Adds", "gain", "The rating just after the player's last series there.", 60),
+    "interval": INTERVAL,
+    "team": "Team",
+    "tier": "Tier",
+    "last_played": Column("Last map", "date"),
+    **_PLAYED,
+}
+_TEAMS: Columns = {
+    "team": Column("Team", style="team"),
+    "tier": Column("Tier", help="The team's tier when the player last played for it."),
+    "first_played": Column("From", "date"),
+    "last_played": Column("To", "date"),
+    **_PLAYED,
+}
+_AGENTS: Columns = {"agent": "Agent", "role": "Role", **_PLAYED}
+
+
+def answer(report: PlayerReport, *, tiers: bool) -> Answer:
+    """The first section holds the cards. `tiers` says whether the results have several."""
+
+    def section(title: str, rows: pd.DataFrame, columns: Columns) -> Section:
+        rows = with_record(rows).dropna(axis=1, how="all")
+        rows = rows if tiers else rows.drop(columns="tier", errors="ignore")
+        if rows.empty:
+            return Section(title, "These results name none of this player's agents.")
+        return Section(title, tables=[Table(rows, columns, f"Player {title.lower()}")])
+
+    events = report.events
+    events = events.assign(interval=ranges(events["adds_low"], events["adds_high"], "gain"))
+    sections = [
+        Section(cards=_cards(report, tiers)),
+        section("Events", events, _EVENTS),
+        section("Teams", report.teams, _TEAMS),
+        section("Agents", report.agents, _AGENTS),
+    ]
+    return Answer(_lead(report), sections, [ADDS, CALLING])
+
+
+def _lead(report: PlayerReport) -> Lead:
+    row = report.summary
+    names = row["player"], row["team"], gain(row["adds"])
+    adds = "{} to an average team's chance of a map."
+    if row["current"]:
+        return Lead(f"{{}} plays for {{}}, and adds {adds}", *names)
+    when = "" if pd.isna(row["last_played"]) else f" on {written(row['last_played'])}"
+    return Lead(f"{{}} last played for {{}}{when}, and would add {adds}", *names)
+
+
+def _cards(report: PlayerReport, tiers: bool) -> list[Card]:
+    row = report.summary
+    role = "" if pd.isna(row["role"]) else row["role"]
+    rank, among = "–", "In no active line-up"
+    if row["rank"]:
+        rank = f"#{row['rank']}"
+        among = f"Of {counted(row['among'], f'{role.lower()} player'.strip())}"
+        among += f" in {row['tier']}" if tiers else ""
+    likely = f"Likely from {gain(row['adds_low'])} to {gain(row['adds_high'])}"
+    cards = [
+        Card("Rating", gain(row["adds"]), likely, ADDS),
+        Card("Rank", rank, among),
+        Card("Record", record(row["wins"], row["losses"]), "Official maps won and lost"),
+    ]
+    recent = f"In the last {counted(min(row['maps'], RECENT_MAPS), 'map')}"
+    return [*cards, Card("Role", role, recent)] if role else cards

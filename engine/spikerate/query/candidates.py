@@ -1,0 +1,75 @@
+"""Several candidates for one seat, each tried as a transfer."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold, named
+from spikerate.common.words import counted, written
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.leaderboard import FEW_MAPS
+from spikerate.forecast.ratings.player_board import NEEDS_PLAYERS, find_player, profiles
+from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.transfers import changes, five_of
+from spikerate.query.scenarios import applied
+from spikerate.results.line_ups.squads import FIVE
+from spikerate.results.panel import ACTIVE_DAYS
+
+MOST_CANDIDATES = 12
+
+_EFFECT = ["chance_change", "chance_change_low", "chance_change_high", "chance"]
+
+
+def candidates(
+    actual: Forecaster, scenario: Scenario, team: str, leaves: str | None, names: Sequence[str]
+) -> pd.DataFrame:
+    """The `profiles` of players who might replace the one who `leaves`, biggest gain first.
+
+    Each has the team's row of `changes` with them in it, on top of the scenario, and `cautions`.
+    No one need leave a team that has an open seat.
+    """
+    if not actual.rates_players:
+        raise SpikerateError(NEEDS_PLAYERS)
+    now, panel = applied(actual, scenario), actual.panel
+    number = now.panel.find_team(team)
+    team, five = now.panel.teams[number], five_of(now, number)
+    if not five and number not in now.fives:
+        raise SpikerateError(f"No line-up is known for {team}. Give it one in a roster file.")
+    if leaves is not None:
+        leaves = _seated(leaves, team, five)
+    elif len(five) == FIVE:
+        raise SpikerateError(f"{team} has no open seat. Say who leaves: {', '.join(five)}.")
+    players = list(dict.fromkeys(find_player(panel, name) for name in names))
+    if not 0 < len(players) <= MOST_CANDIDATES:
+        raise SpikerateError(f"Name from 1 to {MOST_CANDIDATES} candidates.")
+    staying = [name for name in five if name != leaves]
+    # A roster file may know the team by a tag or a former name.
+    listed = (r.team for r in scenario.rosters if now.panel.find_team(r.team) == number)
+    listed_as, rows = next(listed, team), []
+    for row in profiles(now, players).to_dict("records"):
+        if row["player"] in five:
+            raise SpikerateError(f"{row['player']} already plays for {team}. Name someone else.")
+        after = applied(actual, scenario.setting(listed_as, [*staying, row["player"]]))
+        effect = changes(actual, after).loc[number].to_dict()
+        cautions = [*filter(None, [effect.get("caution")]), *_doubts(row, actual)]
+        kept = {key: effect[key] for key in (*_EFFECT, "rank", "rank_before")}
+        rows.append(row | {"joins": team, "replaces": leaves} | kept | {"cautions": cautions})
+    return pd.DataFrame(rows).sort_values("chance", ascending=False, ignore_index=True)
+
+
+def _seated(typed: str, team: str, five: list[str]) -> str:
+    if (seat := named(typed, {fold(name): seat for seat, name in enumerate(five)})) is None:
+        raise SpikerateError(f"{typed!r} is not in {team}'s line-up: {', '.join(five) or 'empty'}.")
+    return five[seat]
+
+
+def _doubts(player: dict[Hashable, Any], actual: Forecaster) -> list[str]:
+    """Why the player's own record may say little."""
+    said, last = [], actual.panel.last_day
+    if player["maps"] < FEW_MAPS:
+        said.append(f"Has played only {counted(player['maps'], 'map')}.")
+    if last and (last - player["last_played"].date()).days > ACTIVE_DAYS:
+        said.append(f"Has not played since {written(player['last_played'])}.")
+    return said

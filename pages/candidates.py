@@ -1,0 +1,68 @@
+"""Which of these players would do most for this team, in this seat?"""
+
+import streamlit as st
+
+from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard.sections.teams import players
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.ratings.player_board import everyone, find_player
+from spikerate.forecast.ratings.rankings import top_match_up
+from spikerate.forecast.rosters.transfers import five_of
+from spikerate.present.answers import candidates as answers
+from spikerate.present.charts.basic import GAIN, intervals, measuring
+from spikerate.query.candidates import MOST_CANDIDATES
+from spikerate.results.line_ups.squads import FIVE
+
+NO_ONE = "No one: fill an open seat"
+
+
+@shell.page
+def show() -> None:
+    current = view.current()
+    top = st.container()
+    with st.container(horizontal=True):
+        team_box, seat_box = st.container(), st.container()
+        model = current.model(controls.as_of(current.dataset.panel, 140))
+    forecaster, panel = model.forecaster, model.actual.panel
+    if not forecaster.rates_players:
+        with top:
+            return players.say_unrated()
+    field = selection.CANDIDATES
+    asked = field.read_as(lambda names: [find_player(panel, name) for name in names], [])
+    asked = [panel.players[player] for player in dict.fromkeys(asked)]
+    with team_box:
+        first, second = top_match_up(forecaster)
+        default = second if set(asked) & set(five_of(forecaster, first)) else first
+        team = controls.team("Team", selection.TEAM, forecaster.panel, default)
+    name, five = forecaster.panel.teams[team], five_of(forecaster, team)
+    if not five and team not in forecaster.fives:
+        return draw.lead("No line-up is known for {}. Give it one on Rosters.", name, at=top)
+    with seat_box:
+        seats = five if len(five) == FIVE else [NO_ONE, *five]
+        seat = controls.choice("Who leaves", selection.LEAVES, seats, seats[0])
+    chosen = [each for each in asked if each not in five][:MOST_CANDIDATES]
+    st.multiselect(
+        "Candidates",
+        [each for each in everyone(panel) if each not in five],
+        max_selections=MOST_CANDIDATES,
+        wrap=True,
+        placeholder="Type a player's name, from any tier",
+        **controls.showing(field.key, chosen, lambda names: field.set(names or None)),
+    )
+    if own := [each for each in asked if each in five]:
+        draw.note(f"Left out, since they already play for {name}: {', '.join(own)}.")
+    if not chosen:
+        draw.lead("Choose candidates, to see what each would do for {}.", name, at=top)
+        return current.say_basis(forecaster)
+
+    leaves = None if seat == NO_ONE else seat
+    with st.spinner("Trying each candidate"):
+        rows = model.candidates(name, leaves, chosen)
+    answer = answers.answer(rows, what_if=bool(model.scenario))
+    draw.lead(answer.lead or "", at=top)
+    draw.sheet(answer.sections[0].tables[0], "candidates")
+    draw.note(" ".join(answer.sections[0].notes))
+    if len(known := measuring(rows, "chance_change").dropna(subset="mean")):
+        axis = GAIN | {"title": "Change in rating, with its 90% interval"}
+        draw.chart(intervals(f"Candidates for {name}", known, "player", axis), "candidates_chart")
+    return current.say_basis(forecaster)
