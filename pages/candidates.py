@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from spikerate.common.names import spellings
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import players
 from spikerate.dashboard.widgets import controls, draw
-from spikerate.forecast.ratings.player_board import everyone, find_player
+from spikerate.forecast.ratings.player_board import everyone
 from spikerate.forecast.ratings.rankings import top_match_up
 from spikerate.forecast.rosters.transfers import five_of
 from spikerate.present.answers import candidates as answers
@@ -22,14 +23,16 @@ def show() -> None:
     top = st.container()
     with st.container(horizontal=True):
         team_box, seat_box = st.container(), st.container()
-        model = current.model(controls.as_of(current.dataset.panel, 140))
+        model = current.model(controls.as_of(current.dataset.panel))
     forecaster, panel = model.forecaster, model.actual.panel
     if not forecaster.rates_players:
         with top:
             return players.say_unrated()
     field = selection.CANDIDATES
-    asked = field.read_as(lambda names: [find_player(panel, name) for name in names], [])
-    asked = [panel.players[player] for player in dict.fromkeys(asked)]
+    known = spellings(everyone(panel))
+    asked = [
+        known.get(key, name.strip()) for key, name in spellings(field.get() or []).items() if key
+    ]
     with team_box:
         first, second = top_match_up(forecaster)
         default = second if set(asked) & set(five_of(forecaster, first)) else first
@@ -43,10 +46,11 @@ def show() -> None:
     chosen = [each for each in asked if each not in five][:MOST_CANDIDATES]
     st.multiselect(
         "Candidates",
-        [each for each in everyone(panel) if each not in five],
+        list(dict.fromkeys([*chosen, *(each for each in known.values() if each not in five)])),
+        accept_new_options=True,
         max_selections=MOST_CANDIDATES,
         wrap=True,
-        placeholder="Type a player's name, from any tier",
+        placeholder="Choose a player of any tier, or type a rookie's name",
         **controls.showing(field.key, chosen, lambda names: field.set(names or None)),
     )
     if own := [each for each in asked if each in five]:

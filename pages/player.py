@@ -18,7 +18,7 @@ def show() -> None:
     top = st.container()
     with st.container(horizontal=True):
         picker = st.container()
-        model = current.model(controls.as_of(current.dataset.panel, 140))
+        model = current.model(controls.as_of(current.dataset.panel))
     forecaster, panel = model.forecaster, model.actual.panel
     if not forecaster.rates_players:
         with top:

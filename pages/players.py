@@ -1,10 +1,13 @@
 """Who is the best in each role?"""
 
+from functools import partial
+
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.teams import agents, players
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS, chosen_tier, tier_names
 from spikerate.forecast.ratings.player_board import ADDS
 from spikerate.present.answers import players as answers
 from spikerate.results.line_ups.roles import ROLES
@@ -23,7 +26,11 @@ def show() -> None:
             with answer:
                 players.say_unrated()
             return
-        table = model.players()
+        tier, *lower = tier_names(forecaster)
+        if lower:
+            tiers, resolve = [tier, *lower, ALL_TIERS], partial(chosen_tier, forecaster)
+            tier = controls.choice("Tier", selection.TIER, tiers, resolve=resolve)
+        table = model.players(tier=tier)
         roles = [role for role in ROLES if role in set(table["role"])]
         role = controls.choice("Role", selection.ROLE, [EVERY_ROLE, *roles])
         teams = sorted(set(table["team"]), key=str.casefold)

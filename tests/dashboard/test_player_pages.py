@@ -35,6 +35,6 @@ def test_a_player_is_replaced_from_their_own_page(small):
     assert gain(table["chance_change"].iloc[0]) in lead_of(test)
 
 
-@pytest.mark.parametrize(("page", "key"), [("player", "player"), ("candidates", "candidate")])
-def test_an_unknown_name_in_the_address_is_said(small, page, key):
-    assert "Unknown player" in warnings_of(opened(page, **{key: "no one at all"}))
+def test_an_unknown_name_in_the_address_is_said(small):
+    assert "Unknown player" in warnings_of(opened("player", player="no one at all"))
+    assert "<b>rookie</b>" in lead_of(opened("candidates", candidate="rookie"))

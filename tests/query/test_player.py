@@ -113,6 +113,12 @@ def test_each_candidate_is_worth_what_the_same_transfer_is(circuit, cli):
     assert "In place of **B0** at **B**" in cli(*command, "--markdown").out
 
 
+@pytest.mark.parametrize("names", [["moverr"], ["moverr", "D0"]])
+def test_a_name_that_is_not_in_the_results_is_a_newcomer_and_says_so(circuit, cli, names):
+    said = cli("candidates", "B", *names, "--leaves", "B0", "--dataset", "circuit").out
+    assert "counts as a newcomer" in said and "Did you mean mover?" in said
+
+
 def test_an_open_seat_of_a_new_team_needs_no_one_to_leave(circuit, cli, write):
     rosters = write("new.toml", '[teams.New]\nplayers = ["B0"]')
     ran = cli("candidates", "New", "A1", "D1", "--rosters", rosters, "--dataset", "circuit")
@@ -125,7 +131,6 @@ def test_an_open_seat_of_a_new_team_needs_no_one_to_leave(circuit, cli, write):
         ("A1", ["D0"], "not in B's line-up"),
         (None, ["D0"], "Say who leaves"),
         ("B0", ["B1"], "already plays for B"),
-        ("B0", ["nobody"], "Unknown player"),
         ("B0", [], "from 1 to 12"),
     ],
 )

@@ -16,6 +16,9 @@ def players(
     asked: Asked,
     role: Annotated[str | None, Option(metavar="R", help="Such as duelist or flex.")] = None,
     team: Annotated[str | None, Option(metavar="T", help="Only this team's players.")] = None,
+    tier: Annotated[
+        str | None, Option(metavar="T", help="A tier, or all. Default: the top one.")
+    ] = None,
     history: Annotated[str | None, Option(metavar="PLAYER", help="One player, by event.")] = None,
 ) -> None:
     """Rank the players within their roles."""
@@ -23,21 +26,23 @@ def players(
     from spikerate.present.answers import players as answers
 
     if history is not None:
-        if role or team or asked.rosters:
+        if role or team or tier or asked.rosters:
             raise SpikerateError(
-                "--history is for one player. Leave out --role, --team and --rosters."
+                "--history is for one player. Leave out --role, --team, --tier and --rosters."
             )
         spells = open_dataset(asked).player_history(history, as_of=asked.as_of)
         if asked.json:
             return print_json({"history": spells.to_dict("records")})
         return show(Answer(None, [Section(tables=[answers.history(spells)])]))
     with open_model(asked) as model:
-        table = model.players(role=role, team=team)
+        table = model.players(role=role, team=team, tier=tier)
     keys, line = basis(model)
     if asked.json:
         return print_json(keys | {"players": table.to_dict("records")})
     lead = answers.lead(table, in_role=role is not None, in_team=team is not None)
-    return show(Answer(lead, [answers.ranked(table.sort_values(["role", "rank"]))]), ADDS, line)
+    return show(
+        Answer(lead, [answers.ranked(table.sort_values(["role", "tier", "rank"]))]), ADDS, line
+    )
 
 
 @asking()

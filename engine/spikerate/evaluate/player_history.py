@@ -65,8 +65,7 @@ def _ratings(stretch: Stretch) -> dict[str, Floats]:
     for row in checkpoints:
         recent = panel.years[entries["series"]] >= panel.years[row] - ACTIVE_DAYS / 365.25
         active = entries[recent & (entries["series"] <= row)].drop_duplicates("team", keep="last")
-        rank = panel.tier_ranks[active["tier"]] * gives(layers, Feature.TIER_RATINGS)
-        field = squads.take(active.index.to_numpy()[rank == rank.min()])
+        field = squads.take(active.index.to_numpy()[panel.highest(active["tier"].to_numpy())])
         team, place = np.nonzero(field.players != NONE)
         field = field._replace(now=np.full(len(field.team), panel.years[row]))
         sums = sums.then(worth(field.take(team), field.players[team, place], layers).mean())

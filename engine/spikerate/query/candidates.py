@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from spikerate.common.errors import SpikerateError
@@ -10,7 +11,7 @@ from spikerate.common.names import fold, named
 from spikerate.common.words import counted, written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
-from spikerate.forecast.ratings.player_board import NEEDS_PLAYERS, find_player, profiles
+from spikerate.forecast.ratings.player_board import NEEDS_PLAYERS, everyone, profiles
 from spikerate.forecast.rosters.scenario import Scenario
 from spikerate.forecast.rosters.transfers import changes, five_of
 from spikerate.query.scenarios import applied
@@ -28,7 +29,7 @@ def candidates(
     """The `profiles` of players who might replace the one who `leaves`, biggest gain first.
 
     Each has the team's row of `changes` with them in it, on top of the scenario, and `cautions`.
-    No one need leave a team that has an open seat.
+    A name that the results do not hold is a newcomer. No one need leave a team that has an open seat.
     """
     if not actual.rates_players:
         raise SpikerateError(NEEDS_PLAYERS)
@@ -41,22 +42,27 @@ def candidates(
         leaves = _seated(leaves, team, five)
     elif len(five) == FIVE:
         raise SpikerateError(f"{team} has no open seat. Say who leaves: {', '.join(five)}.")
-    players = list(dict.fromkeys(find_player(panel, name) for name in names))
-    if not 0 < len(players) <= MOST_CANDIDATES:
+    known = {fold(name): player for name, player in everyone(panel).items()}
+    asked = {fold(name): name.strip() for name in names if fold(name)}
+    if not 0 < len(asked) <= MOST_CANDIDATES:
         raise SpikerateError(f"Name from 1 to {MOST_CANDIDATES} candidates.")
+    seen = profiles(now, np.array([known[key] for key in asked if key in known], dtype=int))
+    unseen = [{"player": name, "maps": 0} for key, name in asked.items() if key not in known]
     staying = [name for name in five if name != leaves]
     # A roster file may know the team by a tag or a former name.
     listed = (r.team for r in scenario.rosters if now.panel.find_team(r.team) == number)
     listed_as, rows = next(listed, team), []
-    for row in profiles(now, players).to_dict("records"):
-        if row["player"] in five:
+    for row in [*seen.to_dict("records"), *unseen]:
+        if fold(row["player"]) in map(fold, five):
             raise SpikerateError(f"{row['player']} already plays for {team}. Name someone else.")
         after = applied(actual, scenario.setting(listed_as, [*staying, row["player"]]))
         effect = changes(actual, after).loc[number].to_dict()
-        cautions = [*filter(None, [effect.get("caution")]), *_doubts(row, actual)]
+        notes = [note for note in after.notes if note not in now.notes]
+        cautions = [*filter(None, [effect.get("caution")]), *(notes or _doubts(row, actual))]
         kept = {key: effect[key] for key in (*_EFFECT, "rank", "rank_before")}
         rows.append(row | {"joins": team, "replaces": leaves} | kept | {"cautions": cautions})
-    return pd.DataFrame(rows).sort_values("chance", ascending=False, ignore_index=True)
+    table = pd.DataFrame(rows, columns=list(dict.fromkeys([*seen.columns, *rows[0]])))
+    return table.sort_values("chance", ascending=False, ignore_index=True)
 
 
 def _seated(typed: str, team: str, five: list[str]) -> str:
@@ -68,6 +74,8 @@ def _seated(typed: str, team: str, five: list[str]) -> str:
 def _doubts(player: dict[Hashable, Any], actual: Forecaster) -> list[str]:
     """Why the player's own record may say little."""
     said, last = [], actual.panel.last_day
+    if not player["maps"]:
+        return ["Had not played by then, and counts as a newcomer."]
     if player["maps"] < FEW_MAPS:
         said.append(f"Has played only {counted(player['maps'], 'map')}.")
     if last and (last - player["last_played"].date()).days > ACTIVE_DAYS:

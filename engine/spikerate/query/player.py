@@ -3,11 +3,13 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from spikerate.evaluate.player_history import player_histories
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import player_board as board
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS
 from spikerate.results.line_ups.roles import agent_roles
 
 
@@ -37,8 +39,9 @@ class PlayerReport(NamedTuple):
 def player_report(forecaster: Forecaster, actual: Forecaster, name: str) -> PlayerReport:
     """`forecaster` may be under a scenario, which changes nothing of the `actual` past."""
     panel, player = actual.panel, board.find_player(actual.panel, name)
-    summary = board.profiles(forecaster, [player]).to_dict("records")[0]
-    peers = board.player_board(forecaster, tier=summary["tier"] if forecaster.rates_tiers else None)
+    summary = board.profiles(forecaster, np.array([player])).to_dict("records")[0]
+    peers = board.player_board(forecaster, tier=ALL_TIERS)
+    peers = peers[peers["tier"] == summary["tier"]]
     summary |= {"current": player in peers.index, "rank": None, "among": None}
     if summary["current"]:
         roles = peers["role"].fillna("")

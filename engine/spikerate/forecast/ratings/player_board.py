@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from spikerate.common.arrays import Floats
+from spikerate.common.arrays import Floats, Ints
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one, find, fold
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.ratings.players import current_players, listed_tier, player_ratings
+from spikerate.forecast.ratings.leaderboard import ALL_TIERS, chosen_tier
+from spikerate.forecast.ratings.players import player_ratings
 from spikerate.results.line_ups.roles import RECENT_MAPS, ROLES, player_roles, usual_for_agent
 from spikerate.results.panel import NONE, Panel
 
@@ -30,18 +31,17 @@ def player_board(
     team: str | None = None,
     tier: str | None = None,
 ) -> pd.DataFrame:
-    """One tier's current players, best first and indexed by number. `rank` is within the role.
+    """One tier's current players, best first and indexed by number. `rank` is within role and tier.
 
-    The tier is by default the team's, or else the top one. If tiers are not rated, it is all.
+    The tier is by default the team's, or else the top one. It may be `all`.
     """
     panel = forecaster.panel
-    number = listed_tier(forecaster) if tier is None else panel.find_tier(tier)
-    if team is not None and tier is None and number is not None:
-        number = int(panel.standing["tier"][panel.find_team(team)])
-    table = profiles(forecaster, current_players(forecaster, number))
-    if number is not None:  # an old line-up can hold someone who has since moved to another tier
-        table = table[table["tier"] == panel.tiers[number]]
-    table.insert(0, "rank", table.groupby("role", dropna=False).cumcount() + 1)
+    table = profiles(forecaster)
+    if team is not None and tier is None:
+        tier = panel.tiers[forecaster.tiers_of([panel.find_team(team)])[0]]
+    if (tier := chosen_tier(forecaster, tier)) != ALL_TIERS:
+        table = table[table["tier"] == tier]
+    table.insert(0, "rank", table.groupby(["tier", "role"], dropna=False).cumcount() + 1)
     if role is not None:
         table = table[table["role"] == choose_one(role, "role", ROLES)]
     if team is not None:
@@ -49,11 +49,11 @@ def player_board(
     return table
 
 
-def profiles(forecaster: Forecaster, players: ArrayLike) -> pd.DataFrame:
+def profiles(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
     """`player_ratings`, with each one's role, recent figures, and all their `wins` and `losses`."""
     if not forecaster.rates_players:
         raise SpikerateError(NEEDS_PLAYERS)
-    panel, table = forecaster.panel, player_ratings(forecaster, np.asarray(players, dtype=int))
+    panel, table = forecaster.panel, player_ratings(forecaster, players)
     table.insert(2, "role", _roles(panel).reindex(table.index))
     lines = lines_of(panel, table.index)
     recent = figures(lines.groupby("player").tail(RECENT_MAPS), "player")

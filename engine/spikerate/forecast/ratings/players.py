@@ -19,12 +19,9 @@ from spikerate.results.panel import NONE
 _LINE_UP_YEARS = 1
 
 
-def current_players(forecaster: Forecaster, tier: int | None = None) -> Ints:
-    """Those in the last known line-up of an active team, of that tier or of any."""
-    teams = forecaster.active
-    if tier is not None:
-        teams = teams[forecaster.panel.standing["tier"].to_numpy()[teams] == tier]
-    players = np.unique(forecaster.squads(teams).players)
+def current_players(forecaster: Forecaster, teams: Ints | None = None) -> Ints:
+    """Those in the last known line-up of these teams, or of any active team."""
+    players = np.unique(forecaster.squads(forecaster.active if teams is None else teams).players)
     return np.asarray(players[players != NONE])
 
 
@@ -57,24 +54,22 @@ def _signed(forecaster: Forecaster) -> dict[int, int]:
 
 @kept(1)
 def _average_player(forecaster: Forecaster) -> Floats:
-    players = current_players(forecaster, listed_tier(forecaster))
+    players = current_players(forecaster, forecaster.top_teams)
+    players = players if len(players) else current_players(forecaster)
     return forecaster.draws.of(_worth_now(forecaster, players).mean())
 
 
-def listed_tier(forecaster: Forecaster) -> int | None:
-    """The highest tier that has current players. None, for all of them, if tiers are not rated."""
-    tiers = forecaster.panel.tiers_played if forecaster.rates_tiers else ()
-    return next((tier for tier in tiers if len(current_players(forecaster, tier))), None)
-
-
 def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.DataFrame:
-    """Best first and indexed by number, and by default the top tier's current players.
+    """Best first and indexed by number, and by default the current players.
+
+    Those leave out anyone whose team has changed tier in the long time since they were seen.
 
     Each has the team and tier that a scenario gives them, or else those they were last seen in.
     `mean` is in map logits, and `adds` is what that adds to an average team's chance of a map.
     """
     panel = forecaster.panel
-    players = current_players(forecaster, listed_tier(forecaster)) if players is None else players
+    current_only = players is None
+    players = current_players(forecaster) if players is None else players
     players = players[np.isin(players, panel.box_scores["player"])]  # a rookie has no record
     lines = panel.box_scores[panel.box_scores["player"].isin(players)].groupby("player")
     last = lines[["team", "series"]].last().reindex(players)
@@ -86,7 +81,7 @@ def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.Da
     # A player goes up or down with their team, unless its last known line-up is long out of date.
     lately = panel.years[last["series"].to_numpy(int)] > panel.now() - _LINE_UP_YEARS
     seated &= lately | np.isin(players, list(signed))
-    tiers = np.where(seated, panel.standing["tier"][teams], seen_in)
+    tiers = np.where(seated, forecaster.tiers_of(teams), seen_in)
     table = {
         "player": [panel.players[player] for player in players],
         "team": [panel.teams[team] for team in teams],
@@ -97,7 +92,9 @@ def player_ratings(forecaster: Forecaster, players: Ints | None = None) -> pd.Da
         "maps": lines.size().reindex(players).to_numpy(),
         "last_played": panel.series["played_at"].to_numpy()[last["series"].to_numpy(dtype=int)],
     }
-    return pd.DataFrame(table, index=players).sort_values("mean", ascending=False)
+    found = pd.DataFrame(table, index=players)
+    found = found[tiers == forecaster.tiers_of(teams)] if current_only else found
+    return found.sort_values("mean", ascending=False)
 
 
 def side_draws(forecaster: Forecaster, teams: Ints, maps: Ints) -> dict[str, Floats]:

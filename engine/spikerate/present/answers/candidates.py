@@ -35,7 +35,7 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
         said = "changes the chance of a map by {}"
     lead = Lead(f"{seat[0]}, {{}} {said}.", *seat[1:], best["player"], figure)
 
-    notes = []
+    notes = [f"{best['player']} comes with a caution."] if best["cautions"] else []
     if pd.notna(best["rank_before"]):
         notes.append(f"{team} is number {best['rank_before']:.0f} with its last known line-up.")
     if what_if:

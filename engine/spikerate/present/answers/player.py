@@ -9,7 +9,6 @@ from spikerate.present.answer import Answer, Card, Lead, Section
 from spikerate.present.answers.players import FIGURES, MAPS, RECORD, with_record
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.query.player import PlayerReport
-from spikerate.results.line_ups.roles import RECENT_MAPS
 
 _PLAYED: Columns = {"maps": MAPS, "record": RECORD, **FIGURES}
 _EVENTS: Columns = {
@@ -23,7 +22,7 @@ _EVENTS: Columns = {
 }
 _TEAMS: Columns = {
     "team": Column("Team", style="team"),
-    "tier": Column("Tier", help="The team's tier when the player last played for it."),
+    "tier": Column("Tier", help="The team's tier when the player last played{role} for it."),
     "first_played": Column("From", "date"),
     "last_played": Column("To", "date"),
     **_PLAYED,
@@ -56,10 +55,11 @@ def _lead(report: PlayerReport) -> Lead:
     row = report.summary
     names = row["player"], row["team"], gain(row["adds"])
     adds = "{} to an average team's chance of a map."
+    role = "" if pd.isna(row["role"]) else f" {row['role'].lower()}"
     if row["current"]:
-        return Lead(f"{{}} plays for {{}}, and adds {adds}", *names)
+        return Lead(f"{{}} plays{role} for {{}}, and adds {adds}", *names)
     when = "" if pd.isna(row["last_played"]) else f" on {written(row['last_played'])}"
-    return Lead(f"{{}} last played for {{}}{when}, and would add {adds}", *names)
+    return Lead(f"{{}} last played{role} for {{}}{when}, and would add {adds}", *names)
 
 
 def _cards(report: PlayerReport, tiers: bool) -> list[Card]:
@@ -71,10 +71,8 @@ def _cards(report: PlayerReport, tiers: bool) -> list[Card]:
         among = f"Of {counted(row['among'], f'{role.lower()} player'.strip())}"
         among += f" in {row['tier']}" if tiers else ""
     likely = f"Likely from {gain(row['adds_low'])} to {gain(row['adds_high'])}"
-    cards = [
+    return [
         Card("Rating", gain(row["adds"]), likely, ADDS),
         Card("Rank", rank, among),
         Card("Record", record(row["wins"], row["losses"]), "Official maps won and lost"),
     ]
-    recent = f"In the last {counted(min(row['maps'], RECENT_MAPS), 'map')}"
-    return [*cards, Card("Role", role, recent)] if role else cards

@@ -7,6 +7,7 @@ from spikerate.forecast.ratings.leaderboard import record
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.present.answer import Lead, Section
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
+from spikerate.results.events.tiers import TOP
 from spikerate.results.line_ups.roles import RECENT_MAPS
 
 _ADDS = Column("Adds", "gain", ADDS)
@@ -23,6 +24,7 @@ _RANKED: Columns = {
     "player": Column("Player", width=100, style="player"),
     "adds": _ADDS._replace(width=60),
     "team": Column("Team", width=152),
+    "tier": "Tier",
     "role": Column("Role", width=80),
     "rank": Column("In role", "%d", "The player's rank within the role.", 60),
     "interval": INTERVAL._replace(width=115),
@@ -51,9 +53,11 @@ _AGENTS: Columns = {
 def lead(players: pd.DataFrame, *, in_role: bool, in_team: bool) -> Lead:
     """Of a model's `players`, which may be those of one role or team."""
     if players.empty:
-        return Lead("No current player fits. Choose another role, team or date.")
+        return Lead("No current player fits. Choose another tier, role, team or date.")
     best = players.iloc[0]
     among = f"{best['role'].lower()} players" if in_role else "players"
+    if players["tier"].nunique() == 1 and best["tier"] != TOP and not in_team:
+        among += " of this tier"
     said = f"{{}} of {{}} rates highest among {'its' if in_team else 'current'} {among}, at {{}}."
     return Lead(said, best["player"], best["team"], gain(best["adds"]))
 
@@ -65,6 +69,7 @@ def ranked(players: pd.DataFrame, most_agents: int | None = None) -> Section:
     recent = (
         f"Roles, combat scores (ACS), K/D and agents are from a player's last {RECENT_MAPS} maps."
     )
+    players = players if players["tier"].nunique() > 1 else players.drop(columns="tier")
     table = _with_interval(players.assign(agents=agents), _RANKED, "Players")
     return Section(tables=[table], notes=[f"{recent} {CALLING}"])
 
@@ -75,7 +80,9 @@ def rated(players: pd.DataFrame, name: str) -> Table:
 
 
 def with_record(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.assign(record=list(map(record, rows["wins"], rows["losses"])))
+    played = rows[["wins", "losses"]].dropna().astype(int)
+    records = list(map(record, played["wins"], played["losses"]))
+    return rows.assign(record=pd.Series(records, played.index, dtype=object))
 
 
 def history(spells: pd.DataFrame) -> Table:
