@@ -59,9 +59,14 @@ def show() -> None:
         draw.lead("Choose candidates, to see what each would do for {}.", name, at=top)
         return current.say_basis(forecaster)
 
+    tier = None
+    if forecaster.rates_tiers and not set(chosen) <= everyone(panel).keys():
+        own = forecaster.tiers_of([team])[0]
+        tiers = [panel.tiers[each] for each in dict.fromkeys([own, *panel.tiers_played])]
+        tier = controls.choice("Tier of those with no results", selection.TIER, tiers, width=260)
     leaves = None if seat == NO_ONE else seat
     with st.spinner("Trying each candidate"):
-        rows = model.candidates(name, leaves, chosen)
+        rows = model.candidates(name, leaves, chosen, tier=tier)
     answer = answers.answer(rows, what_if=bool(model.scenario))
     draw.lead(answer.lead or "", at=top)
     draw.sheet(answer.sections[0].tables[0], "candidates")

@@ -105,6 +105,7 @@ def test_each_candidate_is_worth_what_the_same_transfer_is(circuit, cli):
         same = moved.set_index("team").loc["B"]
         for key in ("chance_change", "chance_change_low", "chance_change_high", "rank"):
             assert row[key] == pytest.approx(same[key])
+        assert not same["caution"] or same["caution"] in row["cautions"]
         assert f"Has played only {row['maps']} maps." in row["cautions"]
     command = "candidates", "B", "D0", "A1", "A0", "--leaves", "B0", "--dataset", "circuit"
     assert [each["player"] for each in cli(*command, "--json").json["candidates"]] == [
@@ -117,6 +118,11 @@ def test_each_candidate_is_worth_what_the_same_transfer_is(circuit, cli):
 def test_a_name_that_is_not_in_the_results_is_a_newcomer_and_says_so(circuit, cli, names):
     said = cli("candidates", "B", *names, "--leaves", "B0", "--dataset", "circuit").out
     assert "counts as a newcomer" in said and "Did you mean mover?" in said
+
+
+def test_a_newcomer_from_a_lower_tier_is_worth_less(circuit):
+    top, low = (circuit.candidates("B", "B0", "rookie", tier=tier).iloc[0] for tier in (None, "2"))
+    assert low["tier"] == "Tier 2" and low["chance"] < top["chance"]
 
 
 def test_an_open_seat_of_a_new_team_needs_no_one_to_leave(circuit, cli, write):

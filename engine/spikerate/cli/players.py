@@ -68,12 +68,15 @@ def candidates(
     leaves: Annotated[
         str | None, Option(metavar="PLAYER", help="Who makes way, unless a seat is open.")
     ] = None,
+    tier: Annotated[
+        str | None, Option(metavar="T", help="The tier of candidates who have no results.")
+    ] = None,
 ) -> None:
     """Compare candidates for one seat in a team."""
     from spikerate.present.answers.candidates import answer
 
     with open_model(asked) as model:
-        rows = model.candidates(team, leaves, names)
+        rows = model.candidates(team, leaves, names, tier=tier)
     keys, line = basis(model)
     if asked.json:
         return print_json(keys | {"candidates": rows.to_dict("records")})

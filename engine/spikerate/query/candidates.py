@@ -12,9 +12,10 @@ from spikerate.common.words import counted, written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.forecast.ratings.player_board import NEEDS_PLAYERS, everyone, profiles
-from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.rosters.callers import callers_among
+from spikerate.forecast.rosters.scenario import Roster, Scenario
 from spikerate.forecast.rosters.transfers import changes, five_of
-from spikerate.query.scenarios import applied
+from spikerate.query.scenarios import applied, captains
 from spikerate.results.line_ups.squads import FIVE
 from spikerate.results.panel import ACTIVE_DAYS
 
@@ -24,12 +25,18 @@ _EFFECT = ["chance_change", "chance_change_low", "chance_change_high", "chance"]
 
 
 def candidates(
-    actual: Forecaster, scenario: Scenario, team: str, leaves: str | None, names: Sequence[str]
+    actual: Forecaster,
+    scenario: Scenario,
+    team: str,
+    leaves: str | None,
+    names: Sequence[str],
+    tier: str | None = None,
 ) -> pd.DataFrame:
     """The `profiles` of players who might replace the one who `leaves`, biggest gain first.
 
     Each has the team's row of `changes` with them in it, on top of the scenario, and `cautions`.
-    A name that the results do not hold is a newcomer. No one need leave a team that has an open seat.
+    A name that the results do not hold is a newcomer from that `tier`, by default the team's.
+    No one need leave a team that has an open seat.
     """
     if not actual.rates_players:
         raise SpikerateError(NEEDS_PLAYERS)
@@ -47,18 +54,26 @@ def candidates(
     if not 0 < len(asked) <= MOST_CANDIDATES:
         raise SpikerateError(f"Name from 1 to {MOST_CANDIDATES} candidates.")
     seen = profiles(now, np.array([known[key] for key in asked if key in known], dtype=int))
-    unseen = [{"player": name, "maps": 0} for key, name in asked.items() if key not in known]
+    tier = None if tier is None else panel.tiers[panel.find_tier(tier)]
+    unseen = [
+        {"player": name, "maps": 0, "tier": tier} for key, name in asked.items() if key not in known
+    ]
     staying = [name for name in five if name != leaves]
     # A roster file may know the team by a tag or a former name.
-    listed = (r.team for r in scenario.rosters if now.panel.find_team(r.team) == number)
-    listed_as, rows = next(listed, team), []
+    listed = (each for each in scenario.rosters if now.panel.find_team(each.team) == number)
+    roster, rows = next(listed, Roster(team, ())), []
+    callers = callers_among(actual, captains(actual))
     for row in [*seen.to_dict("records"), *unseen]:
         if fold(row["player"]) in map(fold, five):
             raise SpikerateError(f"{row['player']} already plays for {team}. Name someone else.")
-        after = applied(actual, scenario.setting(listed_as, [*staying, row["player"]]))
+        tried = roster.of([*staying, row["player"]])
+        if tier and not row["maps"]:
+            tried = tried._replace(tiers=(*tried.tiers, (row["player"], tier)))
+        after = applied(actual, scenario.holding(tried))
+        row["caller"] = known.get(fold(row["player"])) in callers
         effect = changes(actual, after).loc[number].to_dict()
         notes = [note for note in after.notes if note not in now.notes]
-        cautions = [*filter(None, [effect.get("caution")]), *(notes or _doubts(row, actual))]
+        cautions = [*filter(None, [effect["caution"]]), *(notes or _doubts(row, actual))]
         kept = {key: effect[key] for key in (*_EFFECT, "rank", "rank_before")}
         rows.append(row | {"joins": team, "replaces": leaves} | kept | {"cautions": cautions})
     table = pd.DataFrame(rows, columns=list(dict.fromkeys([*seen.columns, *rows[0]])))

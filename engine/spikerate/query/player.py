@@ -10,6 +10,10 @@ from spikerate.evaluate.player_history import player_histories
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import player_board as board
 from spikerate.forecast.ratings.leaderboard import ALL_TIERS
+from spikerate.forecast.ratings.players import player_draws
+from spikerate.forecast.ratings.rankings import as_gains
+from spikerate.forecast.rosters.callers import callers_among, calling_cost
+from spikerate.query.scenarios import captains
 from spikerate.results.line_ups.roles import agent_roles
 
 
@@ -20,7 +24,8 @@ class PlayerReport(NamedTuple):
     ----------
     summary
         The player's row of `Dataset.players`, and whether they are `current`. If they are, `rank`
-        is their place `among` that many of their role and tier.
+        is their place `among` that many of their role and tier. A published captain has
+        `adds_as_caller`, the rating against an average caller.
     ratings
         `played_at, adds, adds_low, adds_high, team`, as known just after each of their series.
     events, teams
@@ -46,6 +51,9 @@ def player_report(forecaster: Forecaster, actual: Forecaster, name: str) -> Play
     if summary["current"]:
         roles = peers["role"].fillna("")
         summary |= {"rank": int(peers["rank"][player]), "among": int(sum(roles == roles[player]))}
+    callers = callers_among(actual, captains(actual))
+    as_caller = player_draws(forecaster, np.array([player])) + calling_cost(actual, callers)
+    summary["adds_as_caller"] = as_gains(as_caller)["adds"].item() if player in callers else None
     ratings = player_histories(panel, actual.layers)
     ratings = ratings[ratings["player"] == player].drop(columns="player").set_index("series")
     lines = board.lines_of(panel, [player])

@@ -20,8 +20,8 @@ ADDS = (
 )
 NEEDS_PLAYERS = "Player ratings need the players layer, and results with line-ups."
 CALLING = (
-    "Calling is not measured. Box scores count kills and damage, so in-game leaders are likely "
-    "rated too low, and what their calling is worth goes to the team."
+    "Box scores count kills and damage, so in-game leaders are likely rated too low here. Rosters "
+    "and Candidates measure a known caller against other callers."
 )
 
 

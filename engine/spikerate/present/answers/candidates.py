@@ -44,6 +44,7 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
         notes.append("No gain is larger than noise, since every interval reaches below zero.")
     shown = with_record(rows).assign(
         interval=ranges(rows["chance_change_low"], rows["chance_change_high"], "gain"),
+        role=rows["role"].mask(rows["caller"], rows["role"].fillna("").add(" caller").str.strip()),
         cautions=[" ".join(each) or None for each in rows["cautions"]],
     )
     table = Table(shown.dropna(axis=1, how="all"), _COLUMNS, "Candidates")

@@ -71,6 +71,8 @@ def _cards(report: PlayerReport, tiers: bool) -> list[Card]:
         among = f"Of {counted(row['among'], f'{role.lower()} player'.strip())}"
         among += f" in {row['tier']}" if tiers else ""
     likely = f"Likely from {gain(row['adds_low'])} to {gain(row['adds_high'])}"
+    if row["adds_as_caller"] is not None:
+        likely += f". {gain(row['adds_as_caller'])} against other callers"
     return [
         Card("Rating", gain(row["adds"]), likely, ADDS),
         Card("Rank", rank, among),

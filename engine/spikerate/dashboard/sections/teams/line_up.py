@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from spikerate.common.cache.memory import kept
 from spikerate.common.logits import logistic
 from spikerate.common.names import fold
 from spikerate.common.words import gain, written
-from spikerate.dashboard import view, what_if
+from spikerate.dashboard import address, selection, view, what_if
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.ratings.player_board import everyone
 from spikerate.forecast.ratings.players import player_ratings
 from spikerate.forecast.rosters.callers import callers_among, calling_cost
 from spikerate.forecast.rosters.scenario import Roster, Scenario
@@ -21,7 +21,7 @@ from spikerate.present.answers.players import rated
 from spikerate.query.model import Model
 from spikerate.query.scenarios import captains
 from spikerate.results.line_ups.squads import FIVE
-from spikerate.results.panel import NONE, Panel
+from spikerate.results.panel import NONE
 
 HOW = (
     "Remove a player, then choose another or type a rookie's name. Whoever joins leaves their old "
@@ -103,13 +103,16 @@ def edit(label: str, forecaster: Forecaster, team: int, key: str) -> None:
 
     st.multiselect(
         plain(label),
-        list(dict.fromkeys([*five, *_everyone(actual.panel)])),
+        list(dict.fromkeys([*five, *everyone(actual.panel)])),
         max_selections=FIVE,
         accept_new_options=True,
         wrap=True,
         placeholder="Choose a player, or type a rookie's name",
         **controls.showing(key, five, keep),
     )
+    page_of, seat = draw.player_links(), address.travelling({selection.TEAM: name})
+    pages = {player: page_of(player) for player in five if player in everyone(actual.panel)}
+    draw.links(pages | {"Compare candidates": address.link("candidates", seat)})
     if (roster := scenario.of(name)).players:
         _details(actual, scenario, roster, key)
     if team in forecaster.cautions:
@@ -133,7 +136,7 @@ def _details(actual: Forecaster, scenario: Scenario, roster: Roster, key: str) -
     def keep_confirmed(confirmed: bool) -> None:
         keep(roster._replace(confirmed=confirmed))
 
-    known = set(map(fold, _everyone(panel)))
+    known = set(map(fold, everyone(panel)))
     rookies = [name for name in roster.players if actual.rates_tiers and fold(name) not in known]
     caller = next((p for p in roster.players if fold(p) == fold(roster.caller or "")), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -158,9 +161,3 @@ def _details(actual: Forecaster, scenario: Scenario, roster: Roster, key: str) -
             help="Only a change that a team really made gets the lift of a new line-up.",
             **controls.showing(f"{key}_confirmed", roster.confirmed, keep_confirmed),
         )
-
-
-@kept(2)
-def _everyone(panel: Panel) -> list[str]:
-    players = set(panel.box_scores["player"].unique()) - {NONE}
-    return sorted((panel.players[player] for player in players), key=fold)
