@@ -40,6 +40,7 @@ from spikerate.query.events import (
 )
 from spikerate.query.forecasters import fitted
 from spikerate.query.model import LayerChoice, Model
+from spikerate.query.player import PlayerReport
 from spikerate.query.scenarios import RosterChoice, roster_notes
 from spikerate.query.schedule import Schedule
 
@@ -256,14 +257,53 @@ class Dataset(Contents):
         *,
         role: str | None = None,
         team: str | None = None,
+        tier: str | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
         method: str | None = None,
         rosters: RosterChoice = None,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """Current players, best first, each with a `role` and a `rank` within it."""
-        return self.model(layers, as_of, method, rosters, progress).players(role=role, team=team)
+        """A tier's current players, best first, each with a `role` and a `rank` within it.
+
+        The tier is by default that of the `team`, or else the top one.
+        """
+        model = self.model(layers, as_of, method, rosters, progress)
+        return model.players(role=role, team=team, tier=tier)
+
+    def player(
+        self,
+        name: str,
+        *,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> PlayerReport:
+        """Anyone who has played: a `summary`, `ratings` over time, `events`, `teams`, `agents`."""
+        return self.model(layers, as_of, method, rosters, progress).player(name)
+
+    def candidates(
+        self,
+        team: str,
+        leaves: str | None,
+        names: str | Sequence[str],
+        *,
+        tier: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """What each player named would do for the team in place of the one who `leaves`.
+
+        Best first, with the team's `chance_change`, its new `rank` and a list of `cautions`.
+        `leaves` may be None if the team has an open seat. `tier` is that of names with no results.
+        """
+        model = self.model(layers, as_of, method, rosters, progress)
+        return model.candidates(team, leaves, names, tier=tier)
 
     def player_history(self, player: str, *, as_of: Day = None) -> pd.DataFrame:
         """`event, team, last_played, maps, acs, over_agent, kd, agents`, from the latest."""

@@ -58,6 +58,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "ratings": forecasts.ratings,
     "regions": forecasts.regions,
     "players": players.players,
+    "player": players.player,
+    "candidates": players.candidates,
     "agents": players.agents,
     "simulate": tournaments.simulate,
     "fit": forecasts.fit,

@@ -95,8 +95,14 @@ MEASURE = Field("measure", "measure", _TEXT)
 PATCH = Field("patch", "patch", _TEXT, travels=False, reset_by=(DATASET, AS_OF))
 AGENTS_MAP = Field("agents_on", "map", _TEXT, travels=False, reset_by=(DATASET,))
 ROLE = Field("role", "role", _TEXT, travels=False, reset_by=(DATASET,))
-PLAYERS_TEAM = Field("plays_for", "team", _TEXT, travels=False, reset_by=(DATASET,))
-PLAYER = Field("player", "player", _TEXT, travels=False, reset_by=(DATASET, ROLE, PLAYERS_TEAM))
+PLAYERS_TEAM = Field("plays_for", "team", _TEXT, travels=False, reset_by=(DATASET, TIER))
+PLAYER = Field(
+    "player", "player", _TEXT, travels=False, reset_by=(DATASET, TIER, ROLE, PLAYERS_TEAM)
+)
+
+# Candidates, for a seat in the team.
+LEAVES = Field("leaves", "player who leaves", _TEXT, travels=False, reset_by=(DATASET, TEAM, AS_OF))
+CANDIDATES = Field("candidate", "list of candidates", _NAMES, travels=False, reset_by=(DATASET,))
 
 # Tournament. The address holds the tournament as its file.
 TOURNAMENT = Field("tournament", "tournament", _single(parse_tournament, Tournament.as_toml))

@@ -42,10 +42,12 @@ from spikerate.inference.draws import FITTED, METHODS
 from spikerate.jobs.stored_fits import Fit
 from spikerate.model.layers import DEFAULT, Feature, Layers, giving, parse_layers
 from spikerate.query.basis import Basis, basis_of, fit_behind, source_line
+from spikerate.query.candidates import candidates
 from spikerate.query.contents import Contents
 from spikerate.query.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.query.events import EventReport, event_report
 from spikerate.query.forecasters import fitted, forecaster_of
+from spikerate.query.player import PlayerReport, player_report
 from spikerate.query.scenarios import RosterChoice, applied, read_scenario
 from spikerate.query.schedule import Schedule, schedule
 from spikerate.results.period import Period
@@ -213,8 +215,19 @@ class Model:
     def regions(self) -> Regions:
         return region_ratings(self.forecaster)._replace(tiers=tier_ratings(self.forecaster))
 
-    def players(self, *, role: str | None = None, team: str | None = None) -> pd.DataFrame:
-        return player_board(self.forecaster, role, team).reset_index(drop=True)
+    def players(
+        self, *, role: str | None = None, team: str | None = None, tier: str | None = None
+    ) -> pd.DataFrame:
+        return player_board(self.forecaster, role, team, tier).reset_index(drop=True)
+
+    def player(self, name: str) -> PlayerReport:
+        return player_report(self.forecaster, self.actual, name)
+
+    def candidates(
+        self, team: str, leaves: str | None, names: str | Sequence[str], *, tier: str | None = None
+    ) -> pd.DataFrame:
+        named = [names] if isinstance(names, str) else names
+        return candidates(self.actual, self.scenario, team, leaves, named, tier)
 
     def roster_changes(self) -> pd.DataFrame:
         return changes(self.actual, self.forecaster).reset_index(drop=True)

@@ -42,9 +42,11 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
         notes.append("Each change is from that line-up, so it includes the what-if rosters.")
     if not (rows["chance_change_low"] > 0).any() and (rows["chance_change"] > 0).any():
         notes.append("No gain is larger than noise, since every interval reaches below zero.")
+    calling = rows["role"].map("{}, caller".format, na_action="ignore").astype(object)
+    calling = calling.fillna("Caller")
     shown = with_record(rows).assign(
         interval=ranges(rows["chance_change_low"], rows["chance_change_high"], "gain"),
-        role=rows["role"].mask(rows["caller"], rows["role"].fillna("").add(" caller").str.strip()),
+        role=rows["role"].astype(object).mask(rows["caller"], calling),
         cautions=[" ".join(each) or None for each in rows["cautions"]],
     )
     table = Table(shown.dropna(axis=1, how="all"), _COLUMNS, "Candidates")
