@@ -1,7 +1,7 @@
 """Scenarios: transfers, new teams and their file."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from spikerate import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.evaluate.real_transfers import slope_of
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import predict_match
 from spikerate.forecast.match.reasons import reasons
 from spikerate.forecast.ratings.players import player_draws
@@ -19,7 +20,12 @@ from spikerate.forecast.rosters.callers import callers_among, calling_cost
 from spikerate.forecast.rosters.cautions import withheld
 from spikerate.forecast.rosters.scenario import Roster, Scenario, parse_scenario
 from spikerate.forecast.rosters.transfers import changes, newer, signing_lift, under
+from spikerate.inference.draws import draws_from_filter
+from spikerate.inference.passes import filtered
+from spikerate.model.settings import settings_with
 from spikerate.query import scenarios
+from spikerate.results.build import panel_of
+from spikerate.results.records import BoxScore, MapResult, Series
 from spikerate.results.sources.rosters import Listed
 
 
@@ -198,3 +204,27 @@ def test_the_check_recovers_how_much_of_a_change_came_true(truth):
     assert check.slope == pytest.approx(truth, abs=0.15)
     assert check.high - check.low == pytest.approx(0.19, abs=0.04)
     assert slope_of(gap[:5], change[:5], np.ones((5, 2))).slope is None
+
+
+def test_a_player_brings_the_level_of_their_tier_whether_known_or_not():
+    def played(day, first, second, tier):
+        teams = enumerate((first, second), 1)
+        lines = tuple(BoxScore(side, f"{team}{n}") for side, team in teams for n in range(5))
+        maps = (MapResult(1, None, 13, 9, box_scores=lines),)
+        return Series(f"{day}", datetime(2024, 1, day), first, second, tier=tier, maps=maps)
+
+    pairs = ("A", "B", "1"), ("B", "A", "1"), ("C", "D", "2"), ("D", "C", "2")
+    panel = panel_of([played(day, *pair) for day, pair in enumerate(pairs, 1)])
+    layers, settings = ("tier", "players"), settings_with({})
+    draws = draws_from_filter(filtered(panel, panel, layers, settings), settings, layers, 0)
+    before, rest = Forecaster(panel, None, draws, np.zeros(4)), ("A0", "A1", "A2", "A3")
+
+    def value(name, *tiers):
+        return change_of(before, Roster("A", (*rest, name), tiers=tiers))["mean"]
+
+    # Nothing has crossed, so Tier 2 is one step of -1 down, and a player carries a tenth of that.
+    assert value("x", ("x", "Tier 2")) - value("x") == pytest.approx(-0.1, abs=0.005)
+    assert value("x", ("x", "Tier 1")) == pytest.approx(value("x"))
+    skills = player_draws(before, np.array([panel.players.index(p) for p in ("A4", "C0")]))
+    assert value("C0") - np.diff(skills.mean(axis=1))[0] == pytest.approx(-0.1, abs=0.005)
+    assert value("C0", ("C0", "Tier 1")) == value("C0")

@@ -48,8 +48,9 @@ def open_model(asked: Asked, *, official: bool = False) -> "Iterator[Model]":
             progress,
             asked.encoding,
         )
-        for note in model.forecaster.notes if asked.rosters else ():
-            warn(note)
+        if asked.rosters:
+            for note in (*model.forecaster.notes, *model.forecaster.cautions.values()):
+                warn(note)
         yield model
 
 

@@ -24,7 +24,7 @@ def odd_roles(shares: pd.DataFrame, five: Sequence[int]) -> list[str]:
     """What is odd about these players' roles. `shares` are `role_shares`."""
     if shares.empty:
         return []
-    seats = shares.reindex(five).sum()
+    seats = shares.reindex(list(five)).sum()
     lacking = ["no known controller"] if seats["Controller"] < _SOME_CONTROL else []
     return lacking + [f"too many {str(role).lower()}s" for role in seats.index[seats > _CROWDED]]
 
