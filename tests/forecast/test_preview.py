@@ -124,6 +124,16 @@ def test_a_new_years_scrims_are_marked_and_hide_neither_the_season_nor_its_pool(
         assert (said.count("L 0–1 (scrim)"), said.count("W 1–0 (scrim)")) == (5 + 6, 5)
 
 
+def test_a_pool_of_ones_own_sets_the_maps_and_the_veto(vct):
+    pool = ["Atlantis", "Bind", "Icebox", "Lotus", "Pearl"]
+    found = vct.preview("NRG", "G2", pool=pool, opens="G2")
+    assert list(found.match_ups["map"][found.match_ups["in_pool"]]) == pool
+    assert sorted(found.outlook.likeliest_steps["map"]) == pool
+    assert found.pool_day is None
+    assert "If G2 Esports vetoes first".lower() in preview_page(found).lower()
+    assert found.prediction.bayes == vct.predict("NRG", "G2").bayes
+
+
 def test_nrg_in_2026(vct):
     found = vct.preview("NRG", "G2")
     assert found.period.since == date(2026, 1, 1)

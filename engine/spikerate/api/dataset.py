@@ -23,6 +23,7 @@ from spikerate.forecast.live.moment import TypedScore
 from spikerate.forecast.match.match_list import Fixtures
 from spikerate.forecast.match.prediction import Prediction
 from spikerate.forecast.match.preview import Preview
+from spikerate.forecast.match.veto import VetoOutlook
 from spikerate.forecast.ratings.player_board import player_history
 from spikerate.forecast.ratings.rankings import Regions
 from spikerate.forecast.rosters.scenario import Scenario
@@ -190,6 +191,8 @@ class Dataset(Contents):
         until: Day = None,
         patches: str | Iterable[str] | None = None,
         best_of: int = 3,
+        pool: str | Sequence[str] | None = None,
+        opens: str | None = None,
         out: str | Path | None = None,
         layers: LayerChoice = None,
         as_of: Day = None,
@@ -199,18 +202,56 @@ class Dataset(Contents):
     ) -> Preview:
         """Both teams' records beside the model's estimates. By default they are this season's.
 
-        `out` is an HTML file to write, for printing.
+        `pool` and `opens` are as for `veto`. `out` is an HTML file to write, for printing.
         """
         from spikerate.present.html import preview_page  # Jinja is imported only when needed
 
         file = None if out is None else ending_in(out, "A preview is a web page", ".html", ".htm")
         model = self.model(layers, as_of, method, rosters, progress)
         found = model.preview(
-            team1, team2, since=since, until=until, patches=patches, best_of=best_of
+            team1,
+            team2,
+            since=since,
+            until=until,
+            patches=patches,
+            best_of=best_of,
+            pool=pool,
+            opens=opens,
         )
         if file:
             save(file, preview_page(found, model.basis.line, model.source).encode())
         return found
+
+    def veto(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        best_of: int | None = None,
+        pool: str | Sequence[str] | None = None,
+        opens: str | None = None,
+        steps: str | Sequence[str] | None = None,
+        grand_final: bool = False,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> VetoOutlook:
+        """The `likeliest_steps` of a veto, its `likely_maps()`, and `advice` on the best play.
+
+        The team that `opens` is the first unless told, and `steps` are the maps taken so far. In a
+        `grand_final`, which is a best of 5 unless told, the opener makes both of the first bans.
+        """
+        return self.model(layers, as_of, method, rosters, progress).veto(
+            team1,
+            team2,
+            best_of=best_of,
+            pool=pool,
+            opens=opens,
+            steps=steps,
+            grand_final=grand_final,
+        )
 
     def matches(
         self,

@@ -50,6 +50,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
     "predict": forecasts.predict,
     "preview": preview.preview,
+    "veto": preview.veto,
     "card": publish.card,
     "publish": publish.publish,
     "matches": matches.matches,

@@ -1,4 +1,4 @@
-"""`preview`."""
+"""`preview` and `veto`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,14 @@ from spikerate.cli.basis import basis, open_model, what_if
 from spikerate.cli.options import Asked, asking
 from spikerate.cli.output import print_json, say, show
 from spikerate.present.answer import Answer
+
+_Pool = Annotated[
+    str | None,
+    Option("--pool", metavar="LIST", help="The map pool. Default: that of the latest stage."),
+]
+_Opens = Annotated[
+    str | None, Option("--opens", metavar="TEAM", help="Who vetoes first. Default: A.")
+]
 
 
 @asking()
@@ -24,6 +32,8 @@ def preview(
         str | None, Option(metavar="LIST", help="Count only these, such as 12.00,12.05-12.08.")
     ] = None,
     best_of: Annotated[int, Option(metavar="N", help="The length of the series.")] = 3,
+    pool: _Pool = None,
+    opens: _Opens = None,
     out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
 ) -> None:
     """Show two teams side by side: form, line-ups, maps, sides, agents and vetoes."""
@@ -34,7 +44,14 @@ def preview(
     out = out and ending_in(out, "A preview is a web page", ".html", ".htm")
     with open_model(asked) as model:
         found = model.preview(
-            team1, team2, since=since, until=until, patches=patches, best_of=best_of
+            team1,
+            team2,
+            since=since,
+            until=until,
+            patches=patches,
+            best_of=best_of,
+            pool=pool,
+            opens=opens,
         )
     keys, line = basis(model)
     told = answer(found)
@@ -46,3 +63,37 @@ def preview(
     if out:
         return show(Answer(told.lead, told.sections[:1]), f"Wrote {out}.{what_if(model)[1]}")
     return show(told, line)
+
+
+@asking()
+def veto(
+    asked: Asked,
+    team1: Annotated[str, Argument(metavar="A", help="Chances are this team's.")],
+    team2: Annotated[str, Argument(metavar="B")],
+    best_of: Annotated[
+        int | None, Option(metavar="N", help="Default: 3, or 5 in a grand final.")
+    ] = None,
+    pool: _Pool = None,
+    opens: _Opens = None,
+    steps: Annotated[
+        str | None, Option(metavar="LIST", help="The maps banned or picked so far, in order.")
+    ] = None,
+    grand_final: Annotated[
+        bool, Option("--grand-final", help="The team that opens makes both of the first bans.")
+    ] = False,
+) -> None:
+    """Show the likeliest veto, step by step, and the best play."""
+    from spikerate.present.answers.veto import answer
+
+    with open_model(asked) as model:
+        found = model.veto(
+            team1,
+            team2,
+            best_of=best_of,
+            pool=pool,
+            opens=opens,
+            steps=steps,
+            grand_final=grand_final,
+        )
+    keys, line = basis(model)
+    return print_json(keys | found.as_json()) if asked.json else show(answer(found), line)

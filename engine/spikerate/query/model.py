@@ -20,9 +20,11 @@ from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.chance import LiveMatch
 from spikerate.forecast.live.moment import TypedScore, parse_moment
 from spikerate.forecast.match.match_list import Fixtures, forecast_fixtures
+from spikerate.forecast.match.pool import names_in, typed_pool, with_pool
 from spikerate.forecast.match.prediction import Prediction, predict_match
 from spikerate.forecast.match.preview import Preview, preview_match
-from spikerate.forecast.match.veto import alternating
+from spikerate.forecast.match.series import check_best_of
+from spikerate.forecast.match.veto import Veto, VetoOutlook, alternating
 from spikerate.forecast.ratings.agents import agent_table, period_of
 from spikerate.forecast.ratings.leaderboard import (
     ALL_TIERS,
@@ -186,9 +188,42 @@ class Model:
         until: Day = None,
         patches: str | Iterable[str] | None = None,
         best_of: int = 3,
+        pool: str | Sequence[str] | None = None,
+        opens: str | None = None,
     ) -> Preview:
         period = Period.of(self.contents.panel, since, until, patches)
-        return preview_match(self.forecaster, self.predict(team1, team2, best_of=best_of), period)
+        prediction = self.predict(team1, team2, best_of=best_of)
+        usual = self.forecaster.panel.map_pool
+        if pool is None and opens is None and len(usual) < max(best_of, 2):
+            return preview_match(self.forecaster, prediction, period, usual, None)
+        found = self.veto(team1, team2, best_of=best_of, pool=pool, opens=opens)
+        return preview_match(found.forecaster, prediction, period, found.veto.pool, found)
+
+    def veto(
+        self,
+        team1: str,
+        team2: str,
+        *,
+        best_of: int | None = None,
+        pool: str | Sequence[str] | None = None,
+        opens: str | None = None,
+        steps: str | Sequence[str] | None = None,
+        grand_final: bool = False,
+    ) -> VetoOutlook:
+        forecaster, maps = with_pool(self.forecaster, typed_pool(self.forecaster.panel, pool))
+        panel = forecaster.panel
+        teams = panel.find_team(team1), panel.find_team(team2)
+        if teams[0] == teams[1]:
+            raise SpikerateError(f"{team1} cannot play itself. Name two different teams.")
+        if (opener := teams[0] if opens is None else panel.find_team(opens)) not in teams:
+            raise SpikerateError(
+                f"{opens} is not playing. Name one of the two teams to veto first."
+            )
+        length = check_best_of((5 if grand_final else 3) if best_of is None else best_of)
+        veto = Veto(maps, length, teams.index(opener), grand_final)
+        for name in names_in(steps):
+            veto = veto.then_named(name, panel.map_names)
+        return VetoOutlook(forecaster, *teams, veto)
 
     def matches(self, *, event: str | None = None, team: str | None = None) -> Schedule:
         return schedule(self.contents, self.layers, event, team, self.scenario)

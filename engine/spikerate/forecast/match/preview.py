@@ -89,12 +89,11 @@ def preview_match(
     forecaster: Forecaster,
     prediction: Prediction,
     period: Period,
-    pool: Maps | None = None,
-    outlook: VetoOutlook | None = None,
+    pool: Maps,
+    outlook: VetoOutlook | None,
 ) -> Preview:
     """With nothing set in `period`, the records are this season's."""
     whole = forecaster.panel
-    pool = whole.map_pool if pool is None else pool
     teams = [whole.teams.index(name) for name in (prediction.team1, prediction.team2)]
     period = _season(whole, teams) if period == Period() else period
     theirs = whole.series[["team1", "team2"]].isin(teams).any(axis=1).to_numpy()
