@@ -200,3 +200,8 @@ def test_a_pro_continues_only_the_amateur_who_is_likely_to_be_them(handle, place
     panel = panel_of([*amateurs, pro])
     *before, after = panel.box_scores["player"]
     assert ([each == after for each in before], panel.players[after]) == (continued, handle)
+
+
+def test_among_sheets_a_spelling_with_capitals_wins():
+    rows = [played("2024-06-01", "joblife", "Cup"), played("2025-06-01", "Joblife", "Cup")]
+    assert panel_of(rows).teams[0] == "Joblife"

@@ -75,10 +75,15 @@ def identify(
 
 
 def as_published(names: pd.Series, typed: Bools) -> pd.Series:
-    """The names, with a publisher's capitals and accents in place of those that a user `typed`."""
-    spelt = spellings(names[~typed].unique())
-    respelt = {name: spelt.get(fold(name), name) for name in names[typed].unique()}
-    return names.where(~typed, names.map(respelt)) if spelt and respelt else names
+    """The names, with a publisher's capitals and accents in place of those that a user `typed`.
+
+    Failing that, a name in lower case takes the first typed spelling that has capitals.
+    """
+    own, spelt = names[typed].unique(), spellings(names[~typed].unique())
+    capitals = spellings(name for name in own[::-1] if not name.islower())
+    respelt = {name: capitals.get(fold(name), name) if name.islower() else name for name in own}
+    respelt = {name: spelt.get(fold(name), better) for name, better in respelt.items()}
+    return names.where(~typed, names.map(respelt)) if respelt else names
 
 
 def _current_names(sides: pd.DataFrame) -> pd.Series:
