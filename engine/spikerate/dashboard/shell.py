@@ -16,7 +16,7 @@ from spikerate.dashboard import access, address, menu, selection, view, what_if
 from spikerate.dashboard.widgets import controls, draw, job_status
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.jobs.runner import Job
-from spikerate.model.layers import LAYERS, Feature, Layers, switched_off
+from spikerate.model.layers import LAYERS, Layers, offered, switched_off
 from spikerate.present.html import asset
 from spikerate.results.panel import Panel
 
@@ -132,10 +132,8 @@ def _choose_layers(panel: Panel) -> Layers:
     st.subheader("Model layers", help=LAYER)
     chosen: list[str] = []
     with st.container(gap=None):
-        for name, layer in LAYERS.items():
-            reason = switched_off(panel, (*chosen, name)).get(name)
-            if reason and Feature.TIER_RATINGS in layer.gives:
-                continue  # most leagues have one tier, and nothing is missing from them
+        for name in offered(panel):
+            layer, reason = LAYERS[name], switched_off(panel, (*chosen, name)).get(name)
             if reason:
                 st.toggle(layer.label, key=f"off_{name}", help=layer.meaning, disabled=True)
                 st.caption(f"Off: {reason}.")

@@ -180,8 +180,9 @@ def region_ratings(forecaster: Forecaster, *, layer_only: bool = False) -> Regio
 
 @kept(2)
 def tier_ratings(forecaster: Forecaster) -> Regions | None:
-    """Each tier's average team, if there are several. One that is not `active` has its last teams.
+    """Each tier's average team, if there are several.
 
+    Tiers that are not `active` are left out, unless only one is. They then have their last teams.
     Teams of two tiers seldom meet, so each gap also counts the `teams` and `players` that crossed.
     """
     panel, entries, standing = forecaster.panel, forecaster.panel.entries, forecaster.panel.standing
@@ -189,6 +190,8 @@ def tier_ratings(forecaster: Forecaster) -> Regions | None:
     lately = years >= years.groupby(entries["tier"]).transform("max") - ACTIVE_DAYS / 365.25
     stayed = entries["tier"] == forecaster.tiers_of(entries["team"])
     counted = entries[lately & stayed & standing["named"].to_numpy()[entries["team"]]]
+    if len(playing := np.unique(forecaster.tiers_of(forecaster.active))) > 1:
+        counted = counted[counted["tier"].isin(playing)]
     members = {t: own.groupby("team")["maps"].sum() for t, own in counted.groupby("tier")}
     if len(members) < 2:
         return None
@@ -206,6 +209,6 @@ def tier_ratings(forecaster: Forecaster) -> Regions | None:
         seen = {name: set(played[who][played["tier"] == n]) for n, name in enumerate(panel.tiers)}
         pairs = zip(found.gaps["first"], found.gaps["second"], strict=True)
         crossed[f"{who}s"] = [len(seen[first] & seen[second]) for first, second in pairs]
-    active = [panel.tiers[tier] for tier in set(forecaster.tiers_of(forecaster.active))]
+    active = [panel.tiers[tier] for tier in playing]
     table = found.table.assign(active=found.table["tier"].isin(active))
     return found._replace(table=table, gaps=found.gaps.assign(**crossed))

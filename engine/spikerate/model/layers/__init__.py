@@ -71,6 +71,12 @@ def usable(panel: Panel, layers: Layers) -> Layers:
     return tuple(name for name in layers if name not in off)
 
 
+def offered(panel: Panel) -> Layers:
+    """The layers worth mentioning. Results of one tier lack nothing, so tiers are then left out."""
+    idle = switched_off(panel, giving(Feature.TIER_RATINGS))
+    return tuple(name for name in LAYERS if name not in idle)
+
+
 def giving(feature: Feature) -> Layers:
     return tuple(name for name, layer in LAYERS.items() if feature in layer.gives)
 

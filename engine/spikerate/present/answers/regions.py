@@ -8,6 +8,8 @@ from spikerate.present.charts.ratings import CHANCE, Scale
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 
 _CARDS = 4
+_SUREST = 0.999
+"""That every draw agrees is not certainty."""
 
 
 def answer(regions: Regions) -> Answer:
@@ -23,8 +25,8 @@ def answer(regions: Regions) -> Answer:
 def about_tiers(tiers: Regions) -> str:
     said = (
         "A tier's rating is the chance that its typical team wins a map against the top tier's "
-        "average. Gaps are learned from the teams and players that cross. Regions are compared "
-        "within the top tier."
+        "average. Teams that play more count for more. Gaps are learned from the teams and players "
+        "that cross. Regions are compared within the top tier."
     )
     idle = tiers.table["tier"][~tiers.table["active"]].tolist()
     return f"{said} No team is active in {listed(idle)}, so the last ones count." if idle else said
@@ -37,7 +39,9 @@ def lead(regions: Regions) -> Lead:
         )
     closest = regions.gaps.iloc[0]
     said = f"{{}} looks the strongest {regions.noun}, with a {{}} chance of really being ahead of {{}}."
-    return Lead(said, closest["first"], chance(closest["p_stronger"], 0), closest["second"])
+    return Lead(
+        said, closest["first"], chance(min(closest["p_stronger"], _SUREST), 0), closest["second"]
+    )
 
 
 def cards(regions: Regions) -> list[Card]:
