@@ -71,7 +71,7 @@ def show() -> None:
     draw.lead(answer.lead or "", at=top)
     draw.sheet(answer.sections[0].tables[0], "candidates")
     draw.note(" ".join(answer.sections[0].notes))
-    if len(known := measuring(rows, "chance_change").dropna(subset="mean")):
+    if len(drawn := measuring(rows, "chance_change").dropna(subset="mean")):
         axis = GAIN | {"title": "Change in rating, with its 90% interval"}
-        draw.chart(intervals(f"Candidates for {name}", known, "player", axis), "candidates_chart")
+        draw.chart(intervals(f"Candidates for {name}", drawn, "player", axis), "candidates_chart")
     return current.say_basis(forecaster)

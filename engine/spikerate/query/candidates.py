@@ -55,7 +55,7 @@ def candidates(
         raise SpikerateError(f"Name from 1 to {MOST_CANDIDATES} candidates.")
     seen = profiles(now, np.array([known[key] for key in asked if key in known], dtype=int))
     tier = None if tier is None else panel.tiers[panel.find_tier(tier)]
-    unseen = [
+    unseen: list[dict[Hashable, Any]] = [
         {"player": name, "maps": 0, "tier": tier} for key, name in asked.items() if key not in known
     ]
     staying = [name for name in five if name != leaves]

@@ -10,11 +10,11 @@ from spikerate.present.table import Column, Columns, Table, ranges
 _COLUMNS: Columns = {
     "player": Column("Candidate", style="player"),
     "chance_change": Column("Change", "gain", "In the team's chance of a map.", style="strong"),
-    "interval": Column("90% interval", help="Of the change."),
+    "interval": Column("90% interval", help="Of the change.", style="roomy"),
     "rank": Column("New rank", "%d"),
-    "role": "Role",
+    "role": Column("Role", style="roomy"),
     "tier": "Tier",
-    "team": Column("From", help="The team that the player was last seen in."),
+    "team": Column("From", help="The team that the player was last seen in.", style="roomy"),
     "record": RECORD,
     "acs": FIGURES["acs"],
     "cautions": Column("Cautions", style="prose"),
@@ -35,7 +35,7 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
         said = "changes the chance of a map by {}"
     lead = Lead(f"{seat[0]}, {{}} {said}.", *seat[1:], best["player"], figure)
 
-    notes = [f"{best['player']} comes with a caution."] if best["cautions"] else []
+    notes = []
     if pd.notna(best["rank_before"]):
         notes.append(f"{team} is number {best['rank_before']:.0f} with its last known line-up.")
     if what_if:
@@ -47,7 +47,7 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
     shown = with_record(rows).assign(
         interval=ranges(rows["chance_change_low"], rows["chance_change_high"], "gain"),
         role=rows["role"].astype(object).mask(rows["caller"], calling),
-        cautions=[" ".join(each) or None for each in rows["cautions"]],
+        cautions=rows["cautions"].map(lambda each: " ".join(each) or None),
     )
     table = Table(shown.dropna(axis=1, how="all"), _COLUMNS, "Candidates")
     return Answer(lead, [Section(tables=[table], notes=[" ".join(notes)])])
