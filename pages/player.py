@@ -1,6 +1,7 @@
 """How did this player get here, for which teams, and on which agents?"""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -52,7 +53,7 @@ def show() -> None:
     with tab:
         draw.section(replace(parts[titles.index(title)], title=""))
     team = report.summary["team"]
-    ways = [
+    ways: list[tuple[str, str, dict[address.Field[Any], Any]]] = [
         (f"Team page of {team}", "team", {selection.TEAM: team}),
         (f"Try {name} in another team", "candidates", {selection.CANDIDATES: [name]}),
     ]
