@@ -11,7 +11,7 @@ from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.ablation import ablation, added_in_turn, removed_singly
 from spikerate.evaluate.backtest import default_start
 from spikerate.forecast.match.prediction import predict_match
-from spikerate.model.layers import LAYERS, labelled, switched_off
+from spikerate.model.layers import LAYERS, labelled, offered, switched_off
 from spikerate.present.charts.match import chances_by
 from spikerate.present.charts.scores import layer_gains
 from spikerate.present.table import Column, Columns, Table, ranges
@@ -32,7 +32,7 @@ def show() -> None:
         help="Add every layer in turn to a flat model, or take each away from those switched on.",
     )
     contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
-    if off := switched_off(panel, tuple(LAYERS)).items():
+    if off := switched_off(panel, offered(panel)).items():
         draw.note(" ".join(f"The {labelled((name,))} layer is off: {why}." for name, why in off))
     if not contrasts:
         draw.lead("No layer is switched on, so there is nothing to compare.", at=answer)
@@ -106,4 +106,5 @@ def show() -> None:
     draw.note("Quick estimates, on all results.")
 
     st.header("What the layers are")
-    st.markdown("\n".join(f"- **{it.label}.** {it.meaning}" for it in LAYERS.values()))
+    described = (LAYERS[name] for name in offered(panel))
+    st.markdown("\n".join(f"- **{it.label}.** {it.meaning}" for it in described))

@@ -86,6 +86,7 @@ def test_one_tier_is_never_mentioned(small, cli):
     assert small.regions().tiers is None
     for command in ("ratings", "regions"):
         assert "tier" not in cli(command, "--dataset", "small").out.lower()
+    assert "tier" not in cli("ratings", "--dataset", "small", "--layers", "all").err
     page = opened("rankings", dataset="small")
     words = [each.label for each in (*page.toggle, *page.selectbox)]
     assert "tier" not in " ".join([*words, *page.caption.values, lead_of(page)]).lower()

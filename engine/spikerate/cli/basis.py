@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def open_dataset(asked: Asked, *, official: bool = False) -> "Dataset":
     from spikerate.api.load import load
     from spikerate.common.dates import parse_day
-    from spikerate.model.layers import parse_layers, switched_off
+    from spikerate.model.layers import offered, parse_layers, switched_off
     from spikerate.model.settings import knobs_of
 
     chosen, day = parse_layers(asked.layers), parse_day(asked.as_of)
@@ -28,7 +28,8 @@ def open_dataset(asked: Asked, *, official: bool = False) -> "Dataset":
         warn("These results are simulated. `spikerate refresh` fetches real ones.")
     if asked.layers is not None:
         for layer, reason in switched_off(dataset.panel.before(day), chosen).items():
-            warn(f"The {layer} layer is off: {reason}.")
+            if layer in offered(dataset.panel) or layer in asked.layers.lower():
+                warn(f"The {layer} layer is off: {reason}.")
     return dataset
 
 
