@@ -163,3 +163,16 @@ def test_the_plain_model_adds_up_the_same_strengths(layers):
     added = np.bincount(sums.row, sums.weight * values)
     expected = sites["rounds"]["fn"].logits[::3] / settings["rounds.slope"]
     assert added[::2] - added[1::2] == pytest.approx(np.asarray(expected), abs=0.02)
+
+
+def test_the_five_that_enters_a_tier_is_no_change_of_line_up():
+    rng, fives = np.random.default_rng(0), np.arange(20).reshape(4, 5)
+    played = [("2", [0, 1]), ("1", [2, 1]), ("1", [3, 1])]
+    series = [
+        Series(
+            str(n), datetime(2024, 1, 1 + n), "A", "B", tier=tier, maps=(_map(rng, 0, fives[who]),)
+        )
+        for n, (tier, who) in enumerate(played)
+    ]
+    since = Squads.entering(panel_of(series), foreseen=False).since_change
+    assert since[::2].tolist() == [np.inf, np.inf, 0]

@@ -151,9 +151,13 @@ def _history(panel: Panel) -> _History:
 
     own, previous = fives[:-1], np.roll(fives[:-1], 1, axis=0)
     joined = ((own[:, :, None] != previous[:, None]).all(axis=2) & (own != NONE)).any(axis=1)
-    first = np.diff(line_ups // width, prepend=-1) != 0
+    team, series = np.divmod(line_ups, width)
+    listed = panel.series["team2"].to_numpy()[series] == team
+    tier = panel.entries["tier"].to_numpy()[2 * series + listed]
+    # The five with which a team enters a tier is its first there, and no change.
+    first = (np.diff(team, prepend=-1) != 0) | (np.diff(tier, prepend=-1) != 0)
     era = np.maximum.accumulate(np.arange(len(own)) * (joined | first))
-    changed_at = np.where(first[era], -np.inf, panel.years[line_ups[era] % width])
+    changed_at = np.where(first[era], -np.inf, panel.years[series[era]])
 
     abroad = panel.entries[panel.cross_regional.repeat(2)]
     trips = np.sort((abroad["team"] * width + abroad["series"]).to_numpy())
