@@ -20,7 +20,8 @@ Cells = Mapping[str, Callable[[Row], str]]
 
 _MOST_MEETINGS = 10
 _FEWEST_TO_EXPLAIN = 3
-_PROSE = {"Agents", "Maps played", "Event", "Opponent", "Player", "Scrims"}
+_STYLES = dict.fromkeys(("Agents", "Maps played", "Event", "Opponent", "Scrims"), "prose")
+_STYLES["Player"] = "player prose"
 
 
 def answer(preview: Preview) -> Answer:
@@ -57,9 +58,7 @@ def _table(name: str, frame: pd.DataFrame, cells: Cells, heading: str = "") -> T
     rows = frame.to_dict("records")
     texts = {label: [cell(row) for row in rows] for label, cell in cells.items()}
     columns = {
-        label: Column(label, style="prose" if label in _PROSE else "")
-        for label in texts
-        if any(texts[label])
+        label: Column(label, style=_STYLES.get(label, "")) for label in texts if any(texts[label])
     }
     return Table(pd.DataFrame(texts), columns, name, heading)
 
