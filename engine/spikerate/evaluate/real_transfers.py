@@ -33,7 +33,7 @@ class TransferCheck(NamedTuple):
 
 @kept(4)
 def transfer_check(panel: Panel, layers: Layers) -> TransferCheck:
-    """Each series is forecast from earlier days twice: with the last fives, and those who played."""
+    """Each top-tier series is forecast twice: with the last fives, and with those who played."""
     if not panel.dated or "players" not in layers:
         return TransferCheck(0)
     last, played = (hierarchy(panel, 0, layers, announced).gaps for announced in (False, True))
@@ -44,6 +44,7 @@ def transfer_check(panel: Panel, layers: Layers) -> TransferCheck:
     joined = (now[:, :, None] != was[:, None]).all(axis=2).any(axis=1).reshape(-1, 2)
     known = (was != NONE).all(axis=1).reshape(-1, 2)
     changed = joined.any(axis=1) & known.all(axis=1) & np.isfinite(change)
+    changed &= panel.in_tier(panel.top_tier)
     return slope_of(last[0, changed], change[changed], wins[changed])
 
 
