@@ -59,7 +59,7 @@ def _likeliest(outlook: VetoOutlook) -> Section:
     to_come = [done <= place < len(steps) - 1 for place in range(len(steps))]
     rows = steps.assign(
         said=said(steps),
-        p=steps["p"].where(to_come),
+        p=steps["p"].where(pd.Series(to_come)),
         others=[
             ", ".join(f"{name} {chance(p, 0)}" for name, p in list(others.items())[:2])
             for others in steps["others"]
@@ -73,7 +73,7 @@ def _likeliest(outlook: VetoOutlook) -> Section:
     text = (
         f"If {outlook.teams[outlook.veto.opener]} vetoes first, by each team's recent habits. A "
         f"step's chance assumes the steps above it. The chance that {'the rest' if done else 'it all'} "
-        f"goes exactly so is {chance(steps['p'].prod())}."
+        f"goes exactly so is {chance(steps['p'].to_numpy().prod())}."
     )
     over = len(outlook.veto.left) == 1
     table = Table(rows, {"said": columns["said"]} if over else columns, "Likeliest veto")

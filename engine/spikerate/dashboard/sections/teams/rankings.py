@@ -11,6 +11,7 @@ from spikerate.dashboard import selection
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.match.pool import known_maps
 from spikerate.forecast.ratings.leaderboard import ALL_TIERS
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.forecast.ratings.players import player_ratings, side_ratings
@@ -106,7 +107,7 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
     name = controls.choice(
         "Map",
         selection.SIDES_MAP,
-        controls.known_maps(panel),
+        known_maps(panel),
         panel.map_names[panel.map_pool[0]],
         resolve=lambda typed: controls.known_map(forecaster, typed),
     )
