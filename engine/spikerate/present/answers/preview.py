@@ -73,7 +73,9 @@ def _pair(title: str, text: str, preview: Preview, frame: pd.DataFrame, cells: C
 
 def _in_scrims(frame: pd.DataFrame, *counts: str) -> pd.DataFrame:
     """With the scrims' figures in place of the official ones, where any of `counts` is above 0."""
-    scrims = {name.removeprefix("scrim_"): frame[name] for name in frame.filter(regex="^scrim_")}
+    scrims = {
+        name.removeprefix("scrim_"): frame[name] for name in frame.filter(regex="^scrim_").columns
+    }
     frame = frame.assign(**scrims)
     return frame[frame[list(counts)].sum(axis=1) > 0]
 
