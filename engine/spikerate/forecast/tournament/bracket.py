@@ -28,12 +28,14 @@ class Pairing(NamedTuple):
 class Draw(NamedTuple):
     """The teams in the slots of a `pot` go to the slots `places`, in a random order.
 
-    First then meets second, and third meets fourth, so rematches of `apart` are avoided.
+    First then meets second, and third meets fourth, so rematches of `apart` are avoided. A pot
+    that opponents have `chosen` from goes in order of rating instead, best first.
     """
 
     pot: tuple[int, ...]
     places: tuple[int, ...]
     apart: tuple[Pairing, ...] = ()
+    chosen: bool = False
 
 
 class Standings(NamedTuple):
@@ -59,6 +61,9 @@ class Bracket:
 
     `finalists` are the slots that enter the last stage, where there is an earlier one.
     `paired` are the slots that meet each other, and `in_tables` the matches that a table counts.
+    `ranking` has the slots in which teams finish, best first, with those of a shared place together.
+    `places` has each stage's places under folded names such as `groups a2`, and `entrants` the slots
+    that enter each stage.
     """
 
     teams: int
@@ -71,6 +76,9 @@ class Bracket:
     qualified: Sequence[int] = ()
     finalists: Sequence[int] = ()
     halves: Halves | None = None
+    ranking: list[list[int]] = field(default_factory=list)
+    places: dict[str, int] = field(default_factory=dict)
+    entrants: dict[str, list[int]] = field(default_factory=dict)
 
     @property
     def tables(self) -> list[Standings]:
@@ -111,10 +119,12 @@ class Bracket:
         played = [self.match(section, name, best_of, *pair) for pair in pairs]
         return [winner for winner, _ in played], [loser for _, loser in played]
 
-    def draw(self, pot: Sequence[int], apart: Sequence[Pairing] = ()) -> list[int]:
+    def draw(
+        self, pot: Sequence[int], apart: Sequence[Pairing] = (), *, chosen: bool = False
+    ) -> list[int]:
         if len(pot) < 2:
             return list(pot)
-        self.steps.append(Draw(tuple(pot), places := self._new(len(pot)), tuple(apart)))
+        self.steps.append(Draw(tuple(pot), places := self._new(len(pot)), tuple(apart), chosen))
         return list(places)
 
     def standings(

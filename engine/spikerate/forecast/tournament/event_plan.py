@@ -55,7 +55,7 @@ class Plan:
 
     def on(self, day: date | None) -> Tournament:
         """With the results and draws known when that `day` began."""
-        known = (_result(meeting) for meeting in self.meetings if _is_known(meeting, day))
+        known = (result_of(meeting) for meeting in self.meetings if is_known(meeting, day))
         results = tuple(result for result in known if result.played or not self.is_league)
         return replace(self.tournament, results=results)
 
@@ -70,7 +70,7 @@ def recognise(
     if playoffs is not None and preset not in (None, LEAGUE):
         raise SpikerateError("Only a league has playoff places. Leave them or the format out.")
     phases = event.phases
-    begun = [n for n, phase in enumerate(phases) if _is_known(phase.meetings[0], day)]
+    begun = [n for n, phase in enumerate(phases) if is_known(phase.meetings[0], day)]
     going = [n for n in begun if not all(meeting.played for meeting in phases[n].meetings)]
     as_league = preset == LEAGUE or playoffs is not None
     number = 0 if as_league else min(going, default=max(begun, default=0))
@@ -103,13 +103,13 @@ def recognise(
     )
 
 
-def _is_known(meeting: Meeting, day: date | None) -> bool:
+def is_known(meeting: Meeting, day: date | None) -> bool:
     """Nothing says when a fixture was announced, so only the present knows of it."""
     when = meeting.played_at
     return day is None or (meeting.played and when is not None and when.date() < day)
 
 
-def _result(meeting: Meeting) -> Result:
+def result_of(meeting: Meeting) -> Result:
     if meeting.maps is None:
         return Result(*meeting.teams, played=False, anywhere=True)
     way = -1 if meeting.winner == meeting.team2 else 1
@@ -132,7 +132,7 @@ def _length(meetings: Sequence[Meeting]) -> int:
 
 def _preset(name: str, meetings: Sequence[Meeting], chosen: str | None, over: bool) -> Plan | None:
     """The first preset that the series fit. One that was `chosen` may leave a few of them out."""
-    series = [_result(meeting) for meeting in meetings]
+    series = [result_of(meeting) for meeting in meetings]
     stages = " ".join(meeting.stage or "" for meeting in meetings).casefold()
     words = f"{name.casefold()} {stages}"
     for preset in [chosen] if chosen else _SIGNS:

@@ -28,11 +28,13 @@ MOST_TEAMS = 64
 _MOST_ROUNDS = 500
 
 _KEYS: dict[str, type] = {"name": str, "format": str, "best_of": int, "final_best_of": int}
-_LISTS: dict[str, type] = dict.fromkeys(["teams", "results", "pairings", "stages", "picks"], list)
-_STAGE_KEYS: dict[str, type] = {
+_LISTS: dict[str, type] = dict.fromkeys(
+    ["teams", "results", "pairings", "pots", "stages", "picks"], list
+)
+STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
-    **dict.fromkeys(["matches", "tables", "tiebreakers"], list),
+    **dict.fromkeys(["matches", "tables", "tiebreakers", "teams", "places"], list),
 }
 _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
 _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)
@@ -66,6 +68,7 @@ class Tournament:
     stages: tuple[Mapping[str, Any], ...] = ()
     points: tuple[tuple[str, float], ...] = ()
     picks: tuple[Pick, ...] = ()
+    pots: tuple[Any, ...] = ()
 
     def all_stages(self) -> list[Stage]:
         """The format's stages or the file's own, with the lengths of series filled in."""
@@ -88,7 +91,7 @@ class Tournament:
         stages = self.all_stages()
         for stage in stages:
             check_best_of(stage.best_of), check_best_of(stage.final_best_of or 1)
-        return build(stages, len(self.teams))
+        return build(stages, len(self.teams), self.pots)
 
     def as_toml(self) -> str:
         results: list[dict[str, Any]] = []
@@ -105,6 +108,7 @@ class Tournament:
             "best_of": self.best_of,
             "final_best_of": self.final_best_of,
             "teams": self.teams,
+            "pots": self.pots,
             "stages": self.stages,
             "pairings": pairings,
             "results": results,
@@ -122,7 +126,7 @@ def parse_tournament(text: str) -> Tournament:
     document = parse_toml(text, "The tournament file")
     top = checked(document, _KEYS | _LISTS | {"points": dict}, "The tournament file", ["teams"])
     stages = tuple(
-        checked(stage, _STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
+        checked(stage, STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
     named = re.sub(r"[\s_]+", "-", top.get("format", "").strip())
     return Tournament(
@@ -133,6 +137,7 @@ def parse_tournament(text: str) -> Tournament:
         results=_entries(top.get("pairings", []), top.get("results", [])),
         name=top.get("name", ""),
         stages=stages,
+        pots=tuple(top.get("pots", [])),
         points=tuple((name, checked_points(name, n)) for name, n in top.get("points", {}).items()),
         picks=tuple(
             Pick(**checked(pick, _PICK_KEYS, "A pick", ["round", "winner"]))

@@ -26,8 +26,13 @@ def work(bracket: Bracket) -> int:
     )
 
 
-def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
-    """The team in each slot in each run. Run r uses column `r % draws` of `strengths`."""
+def play(
+    state: State, strengths: Floats, runs: int, seed: int, ratings: Floats | None = None
+) -> Slots:
+    """The team in each slot in each run. Run r uses column `r % draws` of `strengths`.
+
+    Opponents are chosen by their `ratings` in each run, which are otherwise their mean strengths.
+    """
     known, bracket = state.known, state.bracket
     slots: Slots = {slot: np.broadcast_to(np.int8(team), runs) for slot, team in known.items()}
     flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
@@ -41,11 +46,17 @@ def play(state: State, strengths: Floats, runs: int, seed: int) -> Slots:
     )
     for number, step in enumerate(bracket.steps):
         rng = np.random.default_rng([seed, number])  # so that what-ifs share their luck
+        if not isinstance(step, Pairing) and known.keys() >= set(step.places):
+            continue
         if isinstance(step, Draw) and halves and step.places[0] in state.layouts[0].sources:
             pot = np.array([slots[slot] for slot in step.pot])
             for place in step.places:
                 rows = np.array([step.pot.index(each.sources[place]) for each in state.layouts])
                 slots[place] = pot[rows[layout], np.arange(runs)]
+        elif isinstance(step, Draw) and step.chosen:
+            pot = np.array([slots[slot] for slot in step.pot])
+            seen = strengths.mean(axis=1)[pot] if ratings is None else ratings[pot, np.arange(runs)]
+            slots.update(_handed_out(step, state, pot, logistic(seen)))
         elif isinstance(step, Draw):
             _draw(step, state, slots, rng)
         elif isinstance(step, Standings):

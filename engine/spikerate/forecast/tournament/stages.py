@@ -9,6 +9,13 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.forecast.match.series import LONGEST, check_best_of
 from spikerate.forecast.tournament.bracket import BYE, Bracket, Halves
+from spikerate.forecast.tournament.entrants import (
+    drawn_list,
+    enter,
+    name_places,
+    named_entrants,
+    ranking,
+)
 from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
 
 MOST_STAGES = 16
@@ -29,24 +36,36 @@ class Stage(NamedTuple):
     matches: Sequence[Any] = ()
     tables: Sequence[Any] = ()
     tiebreakers: Sequence[Any] = VCT
+    teams: Sequence[Any] = ()
+    places: Sequence[Any] = ()
 
 
-def build(stages: Sequence[Stage], teams: int) -> Bracket:
-    """Teams that are `waiting` for a later stage come first in the list, and top its seeding."""
+def build(stages: Sequence[Stage], teams: int, pots: Sequence[Sequence[int]] = ()) -> Bracket:
+    """Teams that are `waiting` for a later stage come first in the list, and top its seeding.
+
+    The teams at the positions of each of `pots`, counted from 1, first swap places by lot.
+    """
     if len(stages) > MOST_STAGES:
         raise SpikerateError(
             f"A tournament can have at most {MOST_STAGES} stages, not {len(stages)}. Remove some."
         )
-    bracket, waiting = Bracket(teams), list(range(sum(stage.waiting for stage in stages[1:])))
-    entrants = list(range(len(waiting), teams))
+    bracket, waits = Bracket(teams), sum(stage.waiting for stage in stages[1:])
+    listed = drawn_list(bracket, pots)
+    waiting, entrants = listed[:waits], listed[waits:]
     finishers: list[list[int]] = []
+    finished: list[list[list[int]]] = []
     for number, stage in enumerate(stages):
         kind = choose_one(stage.type, "stage type", [*KINDS, "league"])
         mates, first = _mates(bracket, stage, kind, finishers, entrants), len(bracket.matches)
-        if number:
+        title, seeded = stage.name or f"Stage {number + 1}", bool(number or stage.teams)
+        if stage.teams:
+            entrants = named_entrants(bracket, title, stage.teams)
+        elif number:
             entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
-            if "elimination" in kind:
-                entrants = _seeded(bracket, entrants, stage.draw or stage.halves)
+        enter(bracket, title, entrants)
+        if seeded and "elimination" in kind:
+            entrants = _seeded(bracket, entrants, stage.draw or stage.halves)
+        if number:
             bracket.finalists = entrants
         groups = stage.groups or (max(len(entrants) // 4, 1) if kind == "gsl" else 1)
         if len(entrants) < 2 * groups or len(entrants) % groups:
@@ -60,14 +79,16 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
             label = _group(group) if groups > 1 else ""
             numbered = f"Stage {number + 1}" if len(stages) > 1 and not label else ""
             name = f"{stage.name or numbered} {label}"
-            members = entrants[group::groups] if number else entrants[group * size :][:size]
+            members = entrants[group::groups] if seeded else entrants[group * size :][:size]
             part = (bracket, stage._replace(name=name.strip()), members)
             finishers += _league(*part) if kind == "league" else [KINDS[kind](*part)]
         if mates:
             bracket.halves = Halves(mates, tuple(bracket.matches[first : first + len(mates)]))
+        finished.append(finishers)
+        name_places(bracket, title, finishers)
         most = min(map(len, finishers))
         if kind == "swiss":
-            usual = most
+            usual = most // 2
         elif number < len(stages) - 1:
             usual = max(most // 2, 1)
         else:  # those who leave as winners: one, unless a written bracket has several finals
@@ -77,8 +98,9 @@ def build(stages: Sequence[Stage], teams: int) -> Bracket:
             raise SpikerateError(f"Stage {number + 1} can advance at most {most} teams a group.")
         entrants = [slots[place] for place in range(advance) for slots in finishers]
     # Where several finish level at the top, as unbeaten Swiss teams do, first place goes by lot.
-    level = len(entrants) // advance * (2 if kind == "swiss" and len(finishers[0]) > 1 else 1)
+    level = len(entrants) // advance * (2 if kind == "swiss" else 1)
     bracket.champion, bracket.qualified = bracket.draw(entrants[:level])[0], entrants
+    bracket.ranking = ranking(bracket, listed, finished)
     return bracket
 
 
@@ -172,7 +194,7 @@ def _swiss(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
     if len(teams) not in (8, 16):
         raise SpikerateError(f"A Swiss stage has 8 or 16 teams, not {len(teams)}. Change the list.")
     needed, through, before = len(teams) // 8 + 1, [], len(bracket.matches)
-    records = {(0, 0): list(teams)}
+    records, out = {(0, 0): list(teams)}, list[int]()
     while records:
         after: dict[tuple[int, int], list[int]] = defaultdict(list)
         earlier = bracket.matches[before:]
@@ -184,8 +206,9 @@ def _swiss(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
             after[won + 1, lost] += winners
             after[won, lost + 1] += losers
         through += [slot for (won, _), slots in after.items() if won == needed for slot in slots]
+        out[:0] = [slot for (_, lost), slots in after.items() if lost == needed for slot in slots]
         records = {record: slots for record, slots in after.items() if needed not in record}
-    return through
+    return through + out
 
 
 def _round_robin(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
@@ -247,7 +270,8 @@ def _written(
 def _listed(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
     """Matches written out. A side is a team's position, or `W` or `L` and an earlier match's.
 
-    Teams finish in order of the defeats on their path, and then of how long they lasted.
+    Teams finish as `places` lists them. Without it they do so in order of the defeats on their path,
+    and then of how long they lasted.
     """
     free = {str(position): slot for position, slot in enumerate(teams, 1)}
     order = dict.fromkeys(teams, (0, 0, 0))
@@ -260,6 +284,10 @@ def _listed(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
         order |= {winner: (defeats, defeats, -number), loser: (defeats + 1, defeats, -number)}
     if idle := [name for name in free if name.isdigit()]:
         raise SpikerateError(f"Team {idle[0]} has no match in the bracket. Give it one.")
+    if places := [str(place).upper() for place in stage.places]:
+        if sorted(places) != sorted(free):
+            raise SpikerateError(f"The bracket's places must list each of {', '.join(free)} once.")
+        return [free[place] for place in places]
     best = min(order[slot] for name, slot in free.items() if name.startswith("W"))
     # A team that had only one life is out on fewer defeats than the winner's path may hold.
     order |= {slot: (best[0] + 1, best[0], key[2]) for slot, key in order.items() if key < best}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spikerate.common.arrays import Ints
+from spikerate.common.arrays import Floats, Ints
 from spikerate.common.names import choose_one
 
 VCT = ("head-to-head", "head-to-head-maps", "head-to-head-rounds", "maps", "rounds")
@@ -59,7 +59,7 @@ def ahead_of(
         if not game.both_lost:
             points[one] += 1 + game.leads[0]
             points[other] += 1 - game.leads[0]
-    rank = _beaten(points[:-1])
+    rank = beaten(points[:-1])
     for rule in tiebreakers:
         gain, counted = np.zeros_like(points), _LEADS.index(counts(rule))
         for (one, other), game in own:
@@ -70,12 +70,13 @@ def ahead_of(
                 lead = lead * (rank[one] == rank[other])
             gain[one] += lead
             gain[other] -= lead
-        rank = _beaten(rank * (2 * np.abs(gain).max() + 1) + gain[:-1])
+        rank = beaten(rank * (2 * np.abs(gain).max() + 1) + gain[:-1])
     return rank
 
 
-def _beaten(merit: Ints) -> Ints:
-    beaten = np.zeros(merit.shape, np.int32)
+def beaten(merit: Ints | Floats) -> Ints:
+    """How many rows each is above, in each column."""
+    below = np.zeros(merit.shape, np.int32)
     for row in merit:
-        beaten += merit > row
-    return beaten
+        below += merit > row
+    return below

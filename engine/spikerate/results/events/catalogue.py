@@ -100,6 +100,12 @@ def find_event(typed: str, names: Sequence[str]) -> str:
     return names[find(typed.replace(":", " "), "event", names, lookup)]
 
 
+def same_title(one: str, other: str) -> bool:
+    """Whether two names of events differ only in case, order of words or which brand they bear."""
+    first, second = _words(one), _words(other)
+    return first ^ second <= _BRANDS and first.isdisjoint(_BRANDS) == second.isdisjoint(_BRANDS)
+
+
 def _words(name: str) -> set[str]:
     """The circuit was called Champions Tour until 2024, which is not the event called Champions."""
     title = fold_title(name).replace("champions tour", "vct")

@@ -1,0 +1,202 @@
+"""Each team's chance of each of a season's goals, from many runs of what is left of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.errors import SpikerateError
+from spikerate.common.logits import logistic
+from spikerate.common.words import listed
+from spikerate.forecast.forecaster import Forecaster
+from spikerate.forecast.season import entrants, points
+from spikerate.forecast.season.drift import Drift
+from spikerate.forecast.season.played import Played
+from spikerate.forecast.season.results import begun
+from spikerate.forecast.season.rules import Season, SeasonEvent
+from spikerate.forecast.season.teams import Teams
+from spikerate.forecast.tournament.event_plan import is_known
+from spikerate.forecast.tournament.runs import play, work
+from spikerate.forecast.tournament.state import State
+from spikerate.results.events.catalogue import Event, same_title
+from spikerate.results.events.phases import Meeting, teams_of
+
+RUNS, MOST_RUNS = 10_000, 100_000
+_MOST_WORK = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonOdds:
+    """A season on the forecaster's day. Of the dataset's `events`, it sees what was known then."""
+
+    forecaster: Forecaster
+    season: Season
+    events: tuple[Event, ...]
+    asked_runs: int = RUNS
+    seed: int = 0
+
+    @cached_property
+    def runs(self) -> int:
+        """How many are really made. A large season gets fewer than were asked for."""
+        if not 100 <= self.asked_runs <= MOST_RUNS or self.seed < 0:
+            raise SpikerateError(f"Choose 100 to {MOST_RUNS:,} runs, and a seed of 0 or more.")
+        return min(self.asked_runs, _MOST_WORK // sum(work(e.bracket) for e in self.season.events))
+
+    @cached_property
+    def meetings(self) -> list[tuple[Meeting, ...]]:
+        """The results and fixtures of each of the season's events."""
+        return [
+            tuple(m for m in meetings_in(event, self.events) if is_known(m, self.forecaster.as_of))
+            for event in self.season.events
+        ]
+
+    @cached_property
+    def teams(self) -> Teams:
+        return Teams.of(self.season, self.meetings, self.forecaster.panel)
+
+    @cached_property
+    def _rated(self) -> tuple[Forecaster, Ints]:
+        return self.teams.rated_by(self.forecaster)
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """Draws of each team's strength today."""
+        forecaster, teams = self._rated
+        return forecaster.strengths(teams)
+
+    def drift(self) -> Drift:
+        return Drift(*self._rated, self.runs)
+
+    @cached_property
+    def _outcome(self) -> tuple[list[Played], list[str]]:
+        drift, events, notes = self.drift(), list[Played](), list[str]()
+        ratings, runs = self.strengths.mean(axis=1), np.arange(self.runs)
+        for number, event in enumerate(self.season.events):
+            # Each step has its own luck, so that a what-if shares it with the season as it is.
+            lots, draws, shocks, matches = np.random.default_rng([self.seed, number]).spawn(4)
+            field = entrants.qualified(
+                event, events, self.teams, self.season.tiebreakers, self.runs, lots
+            )
+            seated, is_drawn = self._seated(event, field, self.meetings[number], notes)
+            if seated:
+                names = tuple(self.teams.names[team] for team in seated)
+                plan, state = begun(event, names, self.meetings[number], drawn=is_drawn)
+                seats = np.array([self.teams.number(name) for name in plan.tournament.teams])
+                field = np.broadcast_to(seats[:, None], field.shape)
+                notes += plan.notes
+            else:
+                plan, state = None, State(event.bracket, {n: n for n in range(len(field))})
+                field = entrants.drawn(event, field, self.teams, draws)
+            present = np.flatnonzero(np.bincount(field.ravel()))
+            strengths: Floats = np.zeros((len(field), 1))
+            seen = None
+            if any(match.winner not in state.known for match in state.bracket.matches):
+                rows = np.searchsorted(present, np.arange(len(ratings)))[field]
+                strengths, seen = drift.on(event.start, present, shocks)[rows, runs], ratings[field]
+            slots = play(state, strengths, self.runs, int(matches.integers(2**31)), seen)
+            events.append(Played(event, plan, state, field, slots, present))
+        return events, notes
+
+    def _seated(
+        self, event: SeasonEvent, field: Ints, meetings: Iterable[Meeting], notes: list[str]
+    ) -> tuple[list[int], bool]:
+        """The event's teams if they are known, and whether they stand as they were really drawn."""
+        teams, is_drawn = self.teams, False
+        if real := self._real_draw(event):
+            known = np.sort(field[~np.isin(field[:, 0], list(teams.unknown))], axis=0)
+            is_drawn = len(real) == len(known) and bool(np.all(known == np.sort(real)[:, None]))
+        if is_drawn:
+            order = iter(real)
+            field = np.array([[t if t in teams.unknown else next(order)] for t in field[:, 0]])
+        named = [teams.number(name) for name in teams_of(meetings)]
+        if not (named or is_drawn):
+            return [], False
+        seated, changed = entrants.as_named(event, field, named, teams)
+        notes += changed
+        return seated, is_drawn
+
+    def _real_draw(self, event: SeasonEvent) -> list[int]:
+        """The teams as the file says that they were drawn, if that had happened by the day."""
+        day = self.forecaster.as_of
+        if day and event.drawn and day < event.drawn:
+            return []
+        found = (self.teams.find(name, self.forecaster.panel) for name in event.draw)
+        return [team for team in found if team is not None]
+
+    @property
+    def played(self) -> list[Played]:
+        return self._outcome[0]
+
+    @cached_property
+    def reached(self) -> dict[str, Bools]:
+        """For each goal, whether each team reached it in each run."""
+        found = {}
+        for goal in self.season.goals:
+            found[goal.id] = np.zeros((len(self.teams.names), self.runs), bool)
+            for each in (each for each in self.played if each.event.id == goal.event):
+                for slot in goal.slots(each.state.bracket):
+                    found[goal.id][each.teams_in(slot), np.arange(self.runs)] = True
+        return found
+
+    @cached_property
+    def chances(self) -> pd.DataFrame:
+        """A column for each goal, and a row for each team of `table`."""
+        shares = {goal: reached.mean(axis=1) for goal, reached in self.reached.items()}
+        present = np.unique(np.concatenate([each.present for each in self.played]))
+        chances = pd.DataFrame(shares).iloc[present]
+        return chances.sort_values(list(shares)[::-1], ascending=False, kind="stable")
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Best first, and indexed by the season's numbers for its teams.
+
+        `team, region, unknown`, the `rating` and its `chance` of a map against an average team, and the
+        `wins, draws, losses, points` so far.
+        """
+        teams, ratings = self.teams, self.strengths - self.forecaster.average
+        record = np.zeros((3, len(teams.names)), int)
+        for meeting in (m for each in self.played if each.plan for m in each.plan.meetings):
+            for name in meeting.teams if meeting.played else ():
+                outcome = 0 if name == meeting.winner else 2 if name in meeting.losers else 1
+                record[outcome, teams.number(name)] += 1
+        table = {
+            "team": teams.names,
+            "region": [region or None for region in teams.regions],
+            "unknown": np.isin(np.arange(len(teams.names)), list(teams.unknown)),
+            "rating": ratings.mean(axis=1, dtype=float),
+            "chance": logistic(ratings).mean(axis=1, dtype=float),
+            **dict(zip(("wins", "draws", "losses"), record, strict=True)),
+            "points": points.earned(self.played, len(teams.names)),
+        }
+        return pd.DataFrame(table).loc[self.chances.index]
+
+    @cached_property
+    def assumptions(self) -> list[str]:
+        """The file's own, and then whatever had to be assumed to fit it to the results."""
+        forecaster, numbers = self._rated
+        new = self.table[
+            forecaster.panel.standing["maps"].to_numpy()[numbers[self.table.index]] == 0
+        ]
+        notes = [*self.season.assumptions, *self._outcome[1]]
+        if new["unknown"].any():
+            notes.append("Teams that have yet to qualify are rated as promoted teams have been.")
+        if names := new.loc[~new["unknown"], "team"].tolist():
+            notes.append(f"With no results, these are rated as newcomers: {listed(names)}.")
+        return notes
+
+
+def meetings_in(event: SeasonEvent, events: Iterable[Event]) -> list[Meeting]:
+    """Those of the event with its name. One with no name takes all that fall within its dates."""
+    if event.name:
+        return [m for each in events if same_title(event.name, each.name) for m in each.meetings]
+    found = [
+        meeting
+        for each in events
+        for meeting in each.meetings
+        if not (day := meeting.played_at and meeting.played_at.date())
+        or (event.start or day) <= day <= (event.end or day)
+    ]
+    return sorted(found, key=lambda meeting: (not meeting.played, meeting.row or 0))

@@ -1,0 +1,123 @@
+"""Fitting what has really happened in an event into its place in a season."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import counted
+from spikerate.forecast.season.rules import SeasonEvent
+from spikerate.forecast.tournament.bracket import Standings
+from spikerate.forecast.tournament.event_plan import Plan, result_of
+from spikerate.forecast.tournament.file import Tournament
+from spikerate.forecast.tournament.placement import misfits, settle
+from spikerate.forecast.tournament.state import Entry, State
+from spikerate.results.events.phases import Meeting
+
+
+class Begun(NamedTuple):
+    """An event whose teams are known: its `plan`, and the `state` that its meetings leave it in."""
+
+    plan: Plan
+    state: State
+
+
+@kept(128)
+def begun(
+    event: SeasonEvent, teams: tuple[str, ...], meetings: tuple[Meeting, ...], *, drawn: bool
+) -> Begun:
+    """`teams` are in the order of the event's sources, or of its real draw if it has been `drawn`.
+
+    Where results contradict the rules, the results are believed as far as the format allows.
+    """
+    own = [meeting for meeting in meetings if set(meeting.teams) <= set(teams)]
+    tried = []
+    for tournament, notes in _readings(event, teams, own, drawn):
+        try:
+            return Begun(*_settled(tournament, own, meetings, notes))
+        except SpikerateError:
+            tried.append((tournament, notes))
+    tournament, notes = tried[0]
+    unfit = set(misfits(tournament.bracket(), _entries(tournament, own)))
+    own = [meeting for number, meeting in enumerate(own) if number not in unfit]
+    return Begun(*_settled(tournament, own, meetings, notes))
+
+
+def _settled(
+    tournament: Tournament, own: list[Meeting], meetings: Sequence[Meeting], notes: list[str]
+) -> tuple[Plan, State]:
+    state = settle(tournament.bracket(), _entries(tournament, own), tournament.teams)
+    if left := [meeting for meeting in meetings if meeting not in own]:
+        notes = [
+            *notes,
+            f"The format of {tournament.name} has no place for {counted(len(left), 'series')}, "
+            f"starting with {' v '.join(left[0].teams)}. They are left out. Check the season's "
+            "rules, and that no earlier result is missing.",
+        ]
+    return Plan(tournament, tuple(own), tuple(notes)), state
+
+
+def _entries(tournament: Tournament, meetings: Sequence[Meeting]) -> list[Entry]:
+    position = tournament.teams.index
+    return [Entry(position(r.winner), position(r.loser), *r[2:]) for r in map(result_of, meetings)]
+
+
+def _readings(
+    event: SeasonEvent, teams: tuple[str, ...], meetings: Sequence[Meeting], drawn: bool
+) -> Iterator[tuple[Tournament, list[str]]]:
+    """The event as its rules have it, and then with less and less taken from them."""
+    tournament, notes = replace(event.tournament(teams), pots=()), list[str]()
+    tables = [table for table in tournament.bracket().tables if max(table.pot) < len(teams)]
+    pots = () if drawn else _pots(event)
+    if not tables:
+        yield replace(tournament, pots=pots), notes
+        notes = [f"{event.title} was not seeded as the season says, so its results set the draw."]
+        yield replace(tournament, pots=(list(range(1, len(teams) + 1)),)), notes
+        return
+    grouped, whole = _grouped(tables, teams, meetings)
+    if not whole and pots:
+        notes = [f"The groups of {event.title} are not all known, so one possible draw is assumed."]
+    yield (tournament := replace(tournament, teams=grouped)), notes
+    untied = tuple({**stage._asdict(), "tiebreakers": []} for stage in tournament.all_stages())
+    note = f"{event.title} did not break a tie as the season says, so its results do."
+    yield replace(tournament, stages=untied), [*notes, note]
+
+
+def _pots(event: SeasonEvent) -> tuple[list[int], ...]:
+    """The positions that the event's draws can exchange."""
+    sources = zip(event.seats, event.sources, strict=True)
+    drawn = [[seat + 1 for seat in seats] for seats, source in sources if source.draw]
+    linked = DisjointSet(range(1, event.seats[-1].stop + 1))
+    for first, *others in filter(None, (*drawn, *event.pots)):
+        for position in others:
+            linked.merge(first, position)
+    return tuple(sorted(pot) for pot in linked.subsets() if len(pot) > 1)
+
+
+def _grouped(
+    tables: Sequence[Standings], teams: tuple[str, ...], meetings: Sequence[Meeting]
+) -> tuple[tuple[str, ...], bool]:
+    """The teams, moved so that those who have met share a table, and whether that settles it."""
+    seats = {seat: number for number, table in enumerate(tables) for seat in table.pot}
+    home = {teams[seat]: number for seat, number in seats.items()}
+    room, met = [len(table.pot) for table in tables], DisjointSet(home)
+    for one, other in (meeting.teams for meeting in meetings if home.keys() >= set(meeting.teams)):
+        if met.subset_size(one) + met.subset_size(other) <= max(room):
+            met.merge(one, other)
+    moved: dict[str, int] = {}
+    for linked in sorted(met.subsets(), key=len, reverse=True):
+        free = [number for number, left in enumerate(room) if left >= len(linked)]
+        if not free:
+            return teams, False
+        table = max(free, key=[home[team] for team in linked].count)
+        room[table] -= len(linked)
+        moved |= dict.fromkeys(linked, table)
+    movers = [team for team in home if moved[team] != home[team]]
+    seated = list(teams)
+    for seat in (seat for seat, number in seats.items() if moved[teams[seat]] != number):
+        seated[seat] = next(team for team in movers if moved[team] == seats[seat])
+        movers.remove(seated[seat])
+    return tuple(seated), len(tables) in (1, met.n_subsets)
