@@ -14,7 +14,7 @@ from spikerate.common.words import chance, chances_between, gain, rounded, writt
 class Column(NamedTuple):
     """`format` is a printf pattern, `date`, `percent` for a share, `gain` for a change in one, or
     `chance` for a share that must not be rounded to none or all, and `rough` for the same in whole
-    percents. Text has none.
+    percents. `odds` is for `Odds` cells. Text has none.
 
     `whole` is a `chance` that adds up to 100%: down its column, or across the row if several
     columns have it. `style` tells HTML what a cell holds, in the words that `answer.html` lists.
@@ -36,7 +36,7 @@ class Column(NamedTuple):
         if pd.isna(value):
             return ""
         match self.format:
-            case None:
+            case None | "odds":
                 return str(value)
             case "date":
                 return written(value)
@@ -85,6 +85,37 @@ def ranges(low: "pd.Series[Any]", high: "pd.Series[Any]", pattern: str) -> list[
     return [Range(a, a if pd.isna(a) else b, pattern) for a, b in zip(low, high, strict=True)]
 
 
+@dataclass(frozen=True)
+class Odds:
+    """A cell with the chance of a goal, which HTML shades. It downloads as numbers.
+
+    Runs that all agree prove nothing, so it is never written as none or all: what is certain has a
+    `settled` word, such as Through. Beside it stands its `change`, or the cell as it was `before`.
+    """
+
+    chance: float
+    settled: str = ""
+    change: float | None = None
+    before: "Odds | None" = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.was, self.figure, self.move]))
+
+    @property
+    def figure(self) -> str:
+        return self.settled or chance(min(max(self.chance, 1e-9), 1 - 1e-9), 0)
+
+    @property
+    def move(self) -> str:
+        """In percentage points, such as `▲4`."""
+        points = 0 if pd.isna(self.change) else round(100 * self.change)
+        return f"{'▲' if points > 0 else '▼'}{abs(points)}" if points else ""
+
+    @property
+    def was(self) -> str:
+        return f"{self.before.figure} →" if self.before else ""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Those of `columns` that `rows` has. `name` names its download, and `heading` stands over it."""
@@ -105,9 +136,10 @@ class Table:
 
     @cached_property
     def values(self) -> pd.DataFrame:
-        """The columns that are shown, with ranges as text and the parts of a whole rounded."""
+        """The columns that are shown, with ranges and odds as text and a whole's parts rounded."""
         shown = self.rows[list(self.specs)]
-        shown = shown.assign(**{field: shown[field].map(str) for field in self._ranges})
+        odds = [field for field, spec in self.specs.items() if spec.format == "odds"]
+        shown = shown.assign(**{field: shown[field].map(str) for field in self._ranges + odds})
         wholes = [field for field, spec in self.specs.items() if spec.format == "whole"]
         if len(wholes) > 1:
             shown[wholes] = [rounded(row, 1) for row in shown[wholes].to_numpy().tolist()]
@@ -135,6 +167,15 @@ class Table:
             if field in self._ranges:
                 ends = ("low", "high")
                 columns += [cells.map(attrgetter(e)).rename(f"{spec.label} {e}") for e in ends]
+            elif spec.format == "odds":
+                parts = {
+                    f"{spec.label} before": [cell.before and cell.before.chance for cell in cells],
+                    spec.label: [cell.chance for cell in cells],
+                    f"{spec.label} change": [cell.change for cell in cells],
+                    f"{spec.label} settled": [cell.settled or None for cell in cells],
+                }
+                found = (pd.Series(part, name=name) for name, part in parts.items())
+                columns += [each for each in found if each.name == spec.label or each.count()]
             else:
                 columns.append(cells.rename(spec.label))
         return pd.concat(columns, axis=1)
