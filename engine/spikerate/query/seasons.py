@@ -1,18 +1,47 @@
 """Which season a question means, and its odds on a dataset's results."""
 
 from datetime import date, timedelta
+from pathlib import Path
 
 from spikerate.common.cache.memory import kept
 from spikerate.common.dates import today
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import fold
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.season.file import SHIPPED, shipped
+from spikerate.forecast.season.file import SHIPPED, parse_season, shipped
 from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
 from spikerate.forecast.season.rules import Season
 from spikerate.query.contents import Contents
 from spikerate.query.events import all_events
 
+SeasonChoice = str | Path | Season | None
+
 _OFF_SEASON = timedelta(days=150)
 """How long before its start a season is previewed."""
+
+
+def chosen_season(
+    contents: Contents, choice: SeasonChoice, as_of: date | None, encoding: str | None = None
+) -> Season:
+    """One that ships, by its name, or a file. With no choice, the dataset's usual one."""
+    if isinstance(choice, Season):
+        return choice
+    if choice is not None:
+        if fold(str(choice)) in map(fold, SHIPPED) or not (
+            Path(choice).suffix or Path(choice).is_file()
+        ):
+            return shipped(str(choice))
+        return parse_season(as_text(Upload.of(choice, TEXT, encoding))[0])
+    contents.known(as_of)
+    if (season := usual_season(contents, as_of)) is None:
+        when = f" on {as_of}" if as_of else ""
+        raise SpikerateError(
+            f"The dataset {contents.name!r} has no season{when}. Give a season file, or name one "
+            f"of {', '.join(SHIPPED)}."
+        )
+    return season
 
 
 def usual_season(contents: Contents, as_of: date | None) -> Season | None:
