@@ -162,16 +162,25 @@ def test_tiebreakers_match_splitting_the_table_by_hand(random, rules):
         mine = [g for g in games if team in g[:2] and set(g[:2]) <= set(among)]
         return sum(g[column] * (1 if g[0] == team else -1) for g in mine)
 
-    groups = [list(range(5))]
-    for rule in ["wins", *rules]:
-        column, split = 3 if "maps" in rule else 4 if "rounds" in rule else 2, []
-        for group in groups:
+    def split(group, steps):
+        for rule in steps:
+            column = 3 if "maps" in rule else 4 if "rounds" in rule else 2
             sums = {t: total(t, column, group if "head" in rule else range(5)) for t in group}
-            split += [[t for t in group if sums[t] == s] for s in sorted(set(sums.values()))]
-        groups = split
+            parts = [[t for t in group if sums[t] == s] for s in sorted(set(sums.values()))]
+            if len(parts) > 1:
+                return [level for part in parts for level in split(part, rules)]
+        return [group]
+
+    groups = split(list(range(5)), ["wins", *rules])
     expected = {t: sum(map(len, groups[:i])) for i, group in enumerate(groups) for t in group}
     found = ahead_of(range(5), [Game(g[:2], g[2:]) for g in games], rules)
     assert dict(enumerate(found[:, 0])) == expected
+
+
+def test_teams_that_a_step_leaves_level_start_the_steps_again():
+    # Each beats the next. Maps put 0 first, and then 1 has beaten 2, though 2 leads on rounds.
+    games = [Game((0, 1), (1, 3, 20)), Game((1, 2), (1, 2, 4)), Game((2, 0), (1, 1, 2))]
+    assert ahead_of(range(3), games, VCT)[:, 0].tolist() == [2, 1, 0]
 
 
 def test_a_simulated_tie_goes_by_maps_and_then_rounds():

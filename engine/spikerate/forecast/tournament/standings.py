@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from spikerate.forecast.tournament.tiebreaks import Game, ahead_of
+from spikerate.forecast.tournament.tiebreaks import Game, partings
 from spikerate.results.events.phases import Meeting, Phase
 
 LEVEL = "level"
@@ -43,13 +43,13 @@ def _table(
     games = [_game(meeting) for meeting in phase.meetings if meeting.played]
     # Of two teams with as many wins, the one that needed fewer series has the better record.
     merits = {team: [2 * r["wins"] + r["draws"], -r["played"]] for team, r in records.items()}
-    for used in range(1, len(tiebreakers) + 1):
-        if len(set(map(tuple, merits.values()))) < len(merits):
-            ahead = ahead_of(list(merits), games, tiebreakers[:used])[:, 0]
-            for merit, count in zip(merits.values(), ahead.tolist(), strict=True):
-                merit.append(count)
+    rules: list[str | None] = [None, None]
+    for rule, ahead in partings(list(merits), games, tiebreakers):
+        rules.append(rule)
+        for merit, count in zip(merits.values(), ahead[:, 0].tolist(), strict=True):
+            merit.append(count)
     order = sorted(sorted(merits, key=str.casefold), key=merits.__getitem__, reverse=True)
-    rules, places = [None, None, *tiebreakers], dict[tuple[int, ...], int]()
+    places = dict[tuple[int, ...], int]()
     above = {
         team: next(
             (rules[n] for n, merit in enumerate(merits[team]) if merit != merits[below][n]),

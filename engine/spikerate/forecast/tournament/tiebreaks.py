@@ -1,6 +1,6 @@
 """The order of a table, for real results and for many simulated runs at once."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +47,18 @@ def counts(tiebreaker: str) -> str:
 def ahead_of(
     teams: Sequence[Hashable], games: Iterable[Game], tiebreakers: Sequence[str], runs: int = 1
 ) -> Ints:
-    """How many teams each is ahead of, with shape (teams, runs). Teams that are level have the same.
+    """How many teams each is ahead of, with shape (teams, runs). Teams that are level have the same."""
+    *_, (_, rank) = partings(teams, games, tiebreakers, runs)
+    return rank
 
-    Series won come first, a draw counting as half. A head-to-head rule counts only the games among
-    the teams that all earlier rules left level.
+
+def partings(
+    teams: Sequence[Hashable], games: Iterable[Game], tiebreakers: Sequence[str], runs: int = 1
+) -> Iterator[tuple[str | None, Ints]]:
+    """`ahead_of` by series won, and again after each rule that parts some teams. It changes in place.
+
+    A draw counts as half a win. A head-to-head rule counts only the games among teams that are
+    level. Once a rule has parted some, those that are still level start again from the first rule.
     """
     row = {team: number for number, team in enumerate(teams)}
     own = [([row.get(t, _OUTSIDE) for t in g.sides], g) for g in games if row.keys() & g.sides]
@@ -60,18 +68,30 @@ def ahead_of(
             points[one] += 1 + game.leads[0]
             points[other] += 1 - game.leads[0]
     rank = beaten(points[:-1])
-    for rule in tiebreakers:
-        gain, counted = np.zeros_like(points), _LEADS.index(counts(rule))
+    yield None, rank
+
+    def parted(rule: str, among: Ints, before: Ints) -> Ints:
+        gain, counted = np.zeros((len(points), len(among)), np.int32), _LEADS.index(counts(rule))
         for (one, other), game in own:
             lead = game.leads[counted]
+            lead = lead.take(among) if isinstance(lead, np.ndarray) else lead
             if rule.startswith("head-to-head"):
                 if _OUTSIDE in (one, other):
                     continue
-                lead = lead * (rank[one] == rank[other])
+                lead = lead * (before[one] == before[other])
             gain[one] += lead
             gain[other] -= lead
-        rank = beaten(rank * (2 * np.abs(gain).max() + 1) + gain[:-1])
-    return rank
+        return beaten(before * (2 * np.abs(gain).max() + 1) + gain[:-1])
+
+    pairs, next_rule = len(row) * (len(row) - 1) // 2, np.zeros(runs, int)
+    while (waiting := (rank.sum(axis=0) < pairs) & (next_rule < len(tiebreakers))).any():
+        number = next_rule[waiting].min()
+        among = np.flatnonzero(waiting & (next_rule == number))
+        after = parted(tiebreakers[number], among, before := rank.take(among, axis=1))
+        moved = (after != before).any(axis=0)
+        rank[:, among], next_rule[among] = after, np.where(moved, 0, number + 1)
+        if moved.any():
+            yield tiebreakers[number], rank
 
 
 def beaten(merit: Ints | Floats) -> Ints:
