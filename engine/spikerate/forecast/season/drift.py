@@ -22,6 +22,7 @@ class Drift:
         self._columns = np.arange(runs) % forecaster.draws.count
         self._shocks = np.zeros((len(teams), runs), np.float32)
         self._variance = np.zeros(len(teams))
+        self._lasting = forecaster.levels(teams) + forecaster.allowed(teams)
 
     def on(self, day: date | None, rows: Ints, rng: np.random.Generator) -> Floats:
         """The strengths of the teams in these rows, by run. No team's day may go backwards."""
@@ -37,4 +38,5 @@ class Drift:
             self._shocks[rows] += np.sqrt(more, dtype=np.float32)[:, None] * luck
             self._variance[rows] += more
         faded = now.draws.of(replace(sums, weight=sums.weight * lasting))
-        return np.asarray(faded[:, self._columns] + self._shocks[rows])
+        faded += self._lasting[rows]
+        return np.asarray(faded.take(self._columns, axis=1) + self._shocks[rows])

@@ -8,11 +8,11 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import listed
 from spikerate.forecast.season.played import Played
-from spikerate.forecast.season.points import order_on_points, totals
+from spikerate.forecast.season.points import order_on_points
 from spikerate.forecast.season.rules import SeasonEvent, slot_of
 from spikerate.forecast.season.teams import Teams
 
-_REDRAWS = 400
+_REDRAWS = 100
 
 
 def qualified(
@@ -26,20 +26,13 @@ def qualified(
     """The team in each seat in each run, before any draw. Points pass over teams already seated."""
     held = {(each.event.id, each.event.region): each for each in earlier}
     seats: list[Ints] = []
-    merits: dict[str, tuple[Ints, Floats]] = {}
-    counted = earlier if any(source.points for source in event.sources) else ()
-    points = totals(counted, len(teams.names), runs)
+    merits = _merits(event, earlier, teams, tiebreakers, runs, rng)
     for source in event.sources:
         seats += [np.full(runs, teams.number(name)) for name in source.names]
         for region in source.regions if source.earlier else ():
             played = held[source.earlier, region]
             seats += [played.teams_in(slot_of(played.state.bracket, p)) for p in source.places]
         for region in source.regions if source.points else ():
-            if region not in merits:
-                among = np.unique(np.concatenate([each.present for each in earlier]))
-                among = among[[region in ("", teams.regions[team]) for team in among]]
-                rank = order_on_points(earlier, among, tiebreakers, points)
-                merits[region] = among, rank + rng.random(rank.shape)
             among, merit = merits[region]
             for _ in range(source.points):
                 for seated in seats:
@@ -56,18 +49,45 @@ def qualified(
     return field
 
 
+def _merits(
+    event: SeasonEvent,
+    earlier: Sequence[Played],
+    teams: Teams,
+    tiebreakers: Sequence[str],
+    runs: int,
+    rng: np.random.Generator,
+) -> dict[str, tuple[Ints, Floats]]:
+    """For each region that sends teams on points, its teams and their merit. Lots part equals."""
+    regions = dict.fromkeys(r for source in event.sources if source.points for r in source.regions)
+    if not regions:
+        return {}
+    present = np.unique(np.concatenate([each.present for each in earlier]))
+    groups = [present[[region in ("", teams.regions[t]) for t in present]] for region in regions]
+    ranks = order_on_points(earlier, groups, tiebreakers, len(teams.names))
+    return {
+        region: (among, rank + rng.random((len(among), runs)))
+        for region, among, rank in zip(regions, groups, ranks, strict=True)
+    }
+
+
 def drawn(event: SeasonEvent, field: Ints, teams: Teams, rng: np.random.Generator) -> Ints:
     """With each pot shuffled. One that is kept apart is drawn again wherever a region meets itself."""
     field, regions = field.copy(), np.unique(teams.regions, return_inverse=True)[1]
-    apart: list[Ints] = []
+    runs, apart = field.shape[1], list[Ints]()
     for source, seats in zip(event.sources, event.seats, strict=True):
-        pot, again = field[seats.start : seats.stop], np.arange(field.shape[1])
+        pot, again = field[seats.start : seats.stop], np.arange(runs)
         others = [each for each in apart if source.apart and len(each) == len(pot)]
         for _ in range(_REDRAWS if source.draw else 0):
-            pot[:, again] = rng.permuted(pot[:, again], axis=0)
-            homes = regions[pot[:, again]]
-            clashes = ((homes == each[:, again]).any(axis=0) for each in others)
-            if not len(again := again[sum(clashes, np.zeros(len(again), bool))]):
+            # The fewer runs are left, the more draws each gets at once.
+            tried = again.repeat(max(runs // (8 * len(again)), 1))
+            shuffled = rng.permuted(pot.take(tried, axis=1), axis=0)
+            homes, fits = regions.take(shuffled), np.ones(len(tried), bool)
+            for each in others:
+                fits &= (homes != each.take(tried, axis=1)).all(axis=0)
+            fits = fits.reshape(len(again), -1)
+            first = fits.argmax(axis=1) + np.arange(len(again)) * fits.shape[1]
+            pot[:, again] = shuffled.take(first, axis=1)
+            if not len(again := again[~fits.any(axis=1)]):
                 break
         if source.apart:
             apart.append(regions[pot])

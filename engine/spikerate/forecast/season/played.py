@@ -34,17 +34,27 @@ class Played(NamedTuple):
         """The team in that slot in each run."""
         if (seat := self.state.known.get(slot)) is not None:
             return np.asarray(self.field[seat])
-        return np.asarray(np.take_along_axis(self.field, self.slots[slot][None], axis=0)[0])
+        if self.plan:
+            return np.asarray(self.field[:, 0].take(self.slots[slot]))
+        return np.asarray(self.field[self.slots[slot], np.arange(self.runs)])
 
-    def award(self, worth: Iterable[tuple[int, float]], totals: Floats) -> None:
-        """Add to each team's total in each run, if being in each of these slots is worth that much."""
-        runs = np.arange(self.runs)
+    def awarded(self, worth: Iterable[tuple[int, float]], totals: Floats) -> Floats:
+        """Each team's total in each run, once being in each of these slots adds that much.
+
+        One column stands for every run for as long as they agree. `totals` may be changed.
+        """
+        settled, open_slots = np.zeros((len(self.field), 1), np.float32), []
         for slot, amount in worth:
-            if self.plan and slot in self.state.known:
-                totals[self.teams_in(slot)[0]] += amount
+            if (seat := self.state.known.get(slot)) is None:
+                open_slots.append((slot, np.float32(amount)))
             else:
-                np.add.at(
-                    totals.ravel(),
-                    self.teams_in(slot) * np.int32(self.runs) + runs,
-                    np.float32(amount),
-                )
+                settled[seat] += amount
+        if not open_slots and (self.plan or not settled.any()):
+            totals[self.field[:, 0]] += settled
+            return totals
+        by_seat, runs = settled.repeat(self.runs, axis=1), np.arange(self.runs)
+        for slot, amount in open_slots:
+            np.add.at(by_seat.ravel(), self.slots[slot] * np.int32(self.runs) + runs, amount)
+        totals = totals.repeat(self.runs, axis=1) if totals.shape[1] == 1 else totals
+        totals[self.field[:, 0] if self.plan else (self.field, runs)] += by_seat
+        return totals

@@ -29,43 +29,54 @@ def earned(events: Sequence[Played], teams: int) -> Floats:
     return points
 
 
-def totals(events: Sequence[Played], teams: int, runs: int) -> Floats:
-    """Each team's points after these events, with shape (teams, runs)."""
-    points = np.zeros((teams, runs), np.float32)
+def totals(events: Sequence[Played], teams: int) -> Floats:
+    """Each team's points after these events, by run. One column stands for runs that all agree."""
+    points: Floats = np.zeros((teams, 1), np.float32)
     for played in events:
-        played.award(awards(played.event, played.state.bracket), points)
+        points = played.awarded(awards(played.event, played.state.bracket), points)
     return points
 
 
 def order_on_points(
-    events: Sequence[Played], among: Ints, tiebreakers: Sequence[str], points: Floats
-) -> Ints:
-    """How many of the teams `among` each is ahead of, by run. Level teams have the same number."""
-    rank = beaten(points[among])
-    events = [each for each in events if np.isin(each.present, among).any()]
+    events: Sequence[Played], groups: Sequence[Ints], tiebreakers: Sequence[str], teams: int
+) -> list[Ints]:
+    """How many teams of its group each is ahead of, by run. Level teams have the same number.
+
+    One column stands for runs that all agree.
+    """
+    points = totals(events, teams)
+    ranks = [beaten(points[among]) for among in groups]
     for rule in tiebreakers:
-        gain = np.zeros(points.shape, np.float32)
+        gain: Floats = np.zeros((teams, 1), np.float32)
         for played in events:
             bracket = played.state.bracket
             if rule == WINS:
-                played.award([(match.winner, 1) for match in bracket.in_tables], gain)
-            elif rule == HEAD_TO_HEAD:
-                _among_equals(played, among, rank, gain)
+                gain = played.awarded([(match.winner, 1) for match in bracket.in_tables], gain)
             elif rule == played.event.id:
                 shared = enumerate(reversed(bracket.ranking), 1)
-                played.award([(slot, n) for n, slots in shared for slot in slots], gain)
-        own = gain[among]
-        rank = beaten(rank * (2 * np.abs(own).max() + 1) + own)
-    return rank
+                gain = played.awarded([(slot, n) for n, slots in shared for slot in slots], gain)
+        for number, (among, rank) in enumerate(zip(groups, ranks, strict=True)):
+            own = _among_equals(events, among, rank, teams) if rule == HEAD_TO_HEAD else gain[among]
+            ranks[number] = beaten(rank * (2 * np.abs(own).max(initial=0) + 1) + own)
+    return ranks
 
 
-def _among_equals(played: Played, among: Ints, rank: Ints, gain: Floats) -> None:
-    """Add the series won less those lost against teams of the same rank."""
-    runs = np.arange(played.runs)
-    level = np.repeat(-1 - np.arange(len(gain), dtype=np.int16)[:, None], len(runs), axis=1)
+def _among_equals(events: Sequence[Played], among: Ints, rank: Ints, teams: int) -> Floats:
+    """The series that each of these teams won less those that it lost, against teams of its rank."""
+    runs = np.arange(events[0].runs)
+    level = np.repeat(-1 - np.arange(teams, dtype=np.int16)[:, None], len(runs), axis=1)
     level[among] = rank  # those outside are level with no one
-    for match in played.state.bracket.matches:
-        winner, loser = played.teams_in(match.winner), played.teams_in(match.loser)
-        tied = np.flatnonzero(level[winner, runs] == level[loser, runs])
-        gain[winner[tied], tied] += 1
-        gain[loser[tied], tied] -= 1
+    gain = np.zeros(level.shape, np.float32)
+    for played in (each for each in events if np.isin(each.present, among).sum() > 1):
+        for match in played.state.bracket.matches:
+            if played.plan and match.winner in played.state.known:
+                winner, loser = (played.teams_in(slot)[0] for slot in (match.winner, match.loser))
+                tied = level[winner] == level[loser]
+                gain[winner] += tied
+                gain[loser] -= tied
+            else:
+                winner, loser = played.teams_in(match.winner), played.teams_in(match.loser)
+                tied = np.flatnonzero(level[winner, runs] == level[loser, runs])
+                gain[winner[tied], tied] += 1
+                gain[loser[tied], tied] -= 1
+    return np.asarray(gain[among])

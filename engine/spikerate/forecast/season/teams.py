@@ -61,4 +61,6 @@ class Teams:
             for team, home, lacks in zip(teams, self.regions, homeless, strict=True)
             if lacks and fold(home) in regions
         )
-        return replace(widened, panel=replace(panel, entrants=panel.entrants + placed)), teams
+        if placed:  # a new panel works out its tables again
+            widened = replace(widened, panel=replace(panel, entrants=panel.entrants + placed))
+        return widened, teams

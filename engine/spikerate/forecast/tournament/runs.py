@@ -34,7 +34,10 @@ def play(
     Opponents are chosen by their `ratings` in each run, which are otherwise their mean strengths.
     """
     known, bracket = state.known, state.bracket
-    slots: Slots = {slot: np.broadcast_to(np.int8(team), runs) for slot, team in known.items()}
+    always = list(
+        np.broadcast_to(np.arange(len(strengths), dtype=np.int8), (runs, len(strengths))).T
+    )
+    slots: Slots = {slot: always[team] for slot, team in known.items()}
     flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
     offset = np.arange(runs) % strengths.shape[1] * len(strengths)
     shuffled, games = {group[-1]: group for group in state.loose}, dict[Pairing, Game]()
@@ -45,9 +48,10 @@ def play(
         else 0
     )
     for number, step in enumerate(bracket.steps):
-        rng = np.random.default_rng([seed, number])  # so that what-ifs share their luck
         if not isinstance(step, Pairing) and known.keys() >= set(step.places):
             continue
+        if not isinstance(step, Pairing) or step.winner not in known or step in shuffled:
+            rng = np.random.default_rng([seed, number])  # so that what-ifs share their luck
         if isinstance(step, Draw) and halves and step.places[0] in state.layouts[0].sources:
             pot = np.array([slots[slot] for slot in step.pot])
             for place in step.places:

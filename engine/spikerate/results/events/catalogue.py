@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import pandas as pd
 
@@ -106,10 +106,11 @@ def same_title(one: str, other: str) -> bool:
     return first ^ second <= _BRANDS and first.isdisjoint(_BRANDS) == second.isdisjoint(_BRANDS)
 
 
-def _words(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def _words(name: str) -> frozenset[str]:
     """The circuit was called Champions Tour until 2024, which is not the event called Champions."""
     title = fold_title(name).replace("champions tour", "vct")
-    return set(_WORD.findall(re.sub(r"\bewc\b", "esports world cup", title)))
+    return frozenset(_WORD.findall(re.sub(r"\bewc\b", "esports world cup", title)))
 
 
 def _series(panel: Panel) -> Iterator[tuple[str | None, Meeting]]:
