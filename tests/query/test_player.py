@@ -3,12 +3,14 @@
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import spikerate
 from spikerate import SpikerateError
 from spikerate.forecast.ratings.players import player_draws
 from spikerate.model.strengths import strength
+from spikerate.present.answers.player import answer
 
 TOP, CUP = "Champions Tour 2024 EMEA Kickoff", "Champions Tour 2024 EMEA Stage 1"
 LOW = "Challengers League 2024 Italy"
@@ -53,6 +55,10 @@ def test_a_career_is_counted_by_event_and_team_with_scrims_apart(circuit):
         [LOW, "C", 3, 2, 1],
     ]
     assert listed(report.teams, "team", "tier", "maps") == [["A", "Tier 1", 3], ["C", "Tier 2", 3]]
+    _, events, teams, _ = answer(report, tiers=True).sections
+    for part, counts in ((events, [["", "", "1"], ["2", "1–1", ""]]), (teams, [["2", "1–1", "1"]])):
+        shown = pd.DataFrame(part.tables[0].cells, columns=part.tables[0].headers)
+        assert listed(shown, "Maps", "Record", "Scrims")[:-1] == counts
     assert [report.summary[key] for key in ("wins", "losses", "among")] == [3, 2, 10]
     assert "".join(report.ratings["team"]) == "CCCAAA"
 

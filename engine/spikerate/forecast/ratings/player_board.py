@@ -118,13 +118,20 @@ def spells(panel: Panel, lines: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def figures(lines: pd.DataFrame, by: str) -> pd.DataFrame:
-    """`maps, wins, losses, acs, over_agent, kd`, and `agents` with their maps, most played first."""
-    table = lines.groupby(by).agg(
-        maps=("map", "size"),
-        wins=("wins", "sum"),
-        losses=("losses", "sum"),
-        acs=("acs", "mean"),
-        over_agent=("over_agent", "mean"),
+    """`maps`, how many of them were `scrims`, `wins, losses, acs, over_agent, kd`, and `agents`
+    with their maps, most played first.
+    """
+    table = (
+        lines.assign(scrim=~lines["official"])
+        .groupby(by)
+        .agg(
+            maps=("map", "size"),
+            scrims=("scrim", "sum"),
+            wins=("wins", "sum"),
+            losses=("losses", "sum"),
+            acs=("acs", "mean"),
+            over_agent=("over_agent", "mean"),
+        )
     )
     duels = lines.dropna(subset=["kills", "deaths"]).groupby(by)[["kills", "deaths"]].sum()
     pools = {

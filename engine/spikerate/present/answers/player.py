@@ -10,7 +10,12 @@ from spikerate.present.answers.players import FIGURES, MAPS, RECORD, with_record
 from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.query.player import PlayerReport
 
-_PLAYED: Columns = {"maps": MAPS, "record": RECORD, **FIGURES}
+_PLAYED: Columns = {
+    "maps": MAPS._replace(help="Official maps."),
+    "record": RECORD,
+    "scrims": Column("Scrims", "%d", "Maps of scrims. They count in the figures that follow.", 60),
+    **FIGURES,
+}
 _EVENTS: Columns = {
     "event": Column("Event", width=260),
     "adds": Column("Adds", "gain", "The rating just after the player's last series there.", 60),
@@ -34,7 +39,10 @@ def answer(report: PlayerReport, *, tiers: bool) -> Answer:
     """The first section holds the cards. `tiers` says whether the results have several."""
 
     def section(title: str, rows: pd.DataFrame, columns: Columns) -> Section:
-        rows = with_record(rows).dropna(axis=1, how="all")
+        official = rows["maps"] - rows["scrims"]
+        rows = with_record(rows).assign(maps=official, scrims=rows["scrims"].where(lambda n: n > 0))
+        rows[["maps", "record"]] = rows[["maps", "record"]].where(official > 0, axis=0)
+        rows = rows.dropna(axis=1, how="all")
         rows = rows if tiers else rows.drop(columns="tier", errors="ignore")
         if rows.empty:
             return Section(title, "These results name none of this player's agents.")
