@@ -28,6 +28,8 @@ def downloads(monkeypatch):
 def test_intervals_download_as_numbers(small, downloads, page, query):
     shown = pd.concat(table.value for table in opened(page, **query).dataframe)
     assert shown["interval"].dropna().str.fullmatch(r"\S+ to \S+").all()
+    images = [downloads.pop(name) for name in list(downloads) if name.endswith(".png")]
+    assert [image[:4] for image in images] == ([b"\x89PNG"] if page == "rankings" else [])
     assert downloads
     for content in downloads.values():
         assert content.startswith(codecs.BOM_UTF8)

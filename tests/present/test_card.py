@@ -61,7 +61,7 @@ def test_letters_that_no_font_has_are_named(league, cli, tmp_path):
 def test_a_font_of_the_system_stands_in(league, monkeypatch):
     assert league.card("KRÜ", SCRIPT).notes
     stix = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")
-    monkeypatch.setattr("spikerate.present.card._OF_A_MAC", ("not installed.ttc", str(stix)))
+    monkeypatch.setattr("spikerate.present.canvas._OF_A_MAC", ("not installed.ttc", str(stix)))
     card = league.card("KRÜ", SCRIPT)
     assert (card.notes, SCRIPT in card.words) == ((), True)
 

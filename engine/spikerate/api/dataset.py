@@ -532,15 +532,11 @@ class Dataset(Contents):
         """What `predict` says, as a `png` of 1200 by 675 pixels, which is saved as `out` if given."""
         from spikerate.present.card import draw_card
 
-        file = None if out is None else ending_in(out, "A card is an image", ".png")
         model = self.model(layers, as_of, method, rosters, progress)
         prediction = model.predict(
             team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
         )
-        card = draw_card(prediction, model.source)
-        if file:
-            save(file, card.png)
-        return card
+        return draw_card(prediction, model.source).saved(out)
 
     def publish(
         self,

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.options import Asked, Occasion, asking
-from spikerate.cli.output import print_json, say_encoding, show, warn_of
+from spikerate.cli.options import Asked, Image, Occasion, asking
+from spikerate.cli.output import print_json, save_image, say_encoding, show, warn_of
 from spikerate.common.errors import SpikerateError
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ def ratings(
     tier: Annotated[
         str | None, Option(metavar="T", help="A tier, or all. Default: the top one.")
     ] = None,
+    image: Image = None,
 ) -> None:
     """Rank the teams, best first."""
     from spikerate.common.dates import parse_day
@@ -90,6 +91,10 @@ def ratings(
     with open_model(asked) as model:
         table = model.ratings(since=day, tier=tier)
     keys, line = basis(model)
+    if image:
+        from spikerate.present.poster import of_rankings
+
+        keys |= save_image(of_rankings(model, table, day).drawn(), image)
     if asked.rosters:
         keys["transfer_check"] = model.transfer_check()._asdict()
     if asked.json:
@@ -99,7 +104,7 @@ def ratings(
     if asked.rosters:
         values = effects(model.roster_changes(), model.transfer_check())
         told = replace(told, sections=[*told.sections, values])
-    return show(told, line)
+    return show(told, line, f"Wrote {image}." if image else "")
 
 
 @asking(without="rosters encoding")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from typer import Option
@@ -20,6 +21,9 @@ Rosters = Annotated[
     Option(
         "--rosters", metavar="F.toml", help="Transfers and new teams: a roster file, or published."
     ),
+]
+Image = Annotated[
+    Path | None, Option("--image", metavar="F.png", help="Also save the table as an image.")
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would be added.")]
 LayerList = Annotated[

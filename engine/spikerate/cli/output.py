@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spikerate.common.progress import Progress
@@ -17,6 +18,7 @@ from spikerate.present.text import Markdown, Plain, Style, harmless, written
 
 if TYPE_CHECKING:
     from spikerate.common.errors import Problem
+    from spikerate.present.canvas import Picture
 
 _style = ContextVar[Style]("style")
 
@@ -53,6 +55,13 @@ def warn_of(problems: "Sequence[Problem]", most: int = 20) -> None:
         warn(f"{'Skipped' if problem.skipped else 'Kept'}. {problem}")
     if len(problems) > most:
         warn(f"... and {len(problems) - most:,} more; --json lists them.")
+
+
+def save_image(picture: "Picture", file: Path) -> dict[str, object]:
+    """Warns of the letters that it lacks, and gives the keys that JSON gains."""
+    for note in picture.saved(file).notes:
+        warn(note)
+    return {"files": [str(file)], "notes": list(picture.notes)}
 
 
 def print_json(document: object) -> None:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
 from spikerate.cli.options import Asked, Occasion, asking
-from spikerate.cli.output import print_json, say, warn
+from spikerate.cli.output import print_json, save_image, say, warn
 from spikerate.common.words import counted
 
 
@@ -20,19 +20,15 @@ def card(
     out: Annotated[Path, Option(metavar="F.png", help="The image to write.")],
 ) -> None:
     """Make an image of one forecast, to share."""
-    from spikerate.common.files import ending_in, save
     from spikerate.present.card import draw_card
 
-    out = ending_in(out, "A card is an image", ".png")
     with open_model(asked) as model:
         prediction = model.predict(team1, team2, **occasion._asdict())
     made = draw_card(prediction, model.source)
-    save(out, made.png)
-    for note in made.notes:
-        warn(note)
+    saved = save_image(made, out)
     keys, _ = basis(model)
     if asked.json:
-        return print_json(keys | made.as_json() | {"files": [str(out)]})
+        return print_json(keys | made.as_json() | saved)
     return say(f"Wrote {out}: {made.prediction.title}.{what_if(model)[1]}")
 
 

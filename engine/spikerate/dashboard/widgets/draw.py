@@ -14,8 +14,10 @@ from spikerate.dashboard import address, selection, view
 from spikerate.dashboard.widgets.text import plain
 from spikerate.present.answer import Card as Card
 from spikerate.present.answer import Lead, Section
+from spikerate.present.canvas import Picture
 from spikerate.present.charts.frame import Chart
 from spikerate.present.html import macros
+from spikerate.present.poster import Poster
 from spikerate.present.table import Column, Table
 from spikerate.present.text import copies
 
@@ -146,13 +148,22 @@ def download(
     st.download_button(label, data, file, mime, key, on_click="ignore", **look)
 
 
-def table_buttons(shown: Table) -> None:
+def image_button(name: str, drawn: Callable[[], Picture], notes: Sequence[str]) -> None:
+    """The image is drawn only on a click. `notes` tell of the letters that it will lack."""
+    look = {"type": "tertiary", "icon": ":material/image:", "help": plain(" ".join(notes)) or None}
+    file = _file_name(name)
+    download("Save as image", lambda: drawn().png, f"{file}.png", f"image_{file}", **look)
+
+
+def table_buttons(shown: Table, poster: Poster | None = None) -> None:
     name = _file_name(shown.name)
     with st.container(horizontal=True, gap="medium"):
         file, key = f"{name}.csv", f"download_{name}"
         download("Download CSV", lambda: to_csv(shown.unrounded()), file, key, type="tertiary")
         icon = ":material/content_copy:"
         box = st.popover("Copy", type="tertiary", icon=icon, key=f"copy_{name}", on_change="rerun")
+        if poster:
+            image_button(poster.title, poster.drawn, poster.notes)
     if box.open:
         for place, text in copies(shown).items():
             box.html(macros().lone_copy_button(place, text), unsafe_allow_javascript=True)

@@ -20,7 +20,7 @@ def answer(
 ) -> Answer:
     """The standings, in the order given. With `since`, the leaderboard must be from that day."""
     listed, forecaster = teams[:most], model.forecaster
-    notes = [board.scale(forecaster), board.who_is_ranked(forecaster.panel, _tier(model, teams))]
+    notes = [board.scale(forecaster), board.who_is_ranked(forecaster.panel, tier_of(model, teams))]
     if len(listed) < len(teams):
         notes.append(f"The best {len(listed):,} are listed.")
     if since:
@@ -32,13 +32,13 @@ def answer(
     elif listed["thin"].any():
         notes.append(f"A record of fewer than {FEW_MAPS} maps is marked, because it says little.")
     return Answer(
-        lead(model, teams), [Section(tables=[_standings(listed, since)])], [" ".join(notes)]
+        lead(model, teams), [Section(tables=[standings(listed, since)])], [" ".join(notes)]
     )
 
 
 def top(teams: pd.DataFrame) -> Table:
     """The head of the standings, for a narrow space."""
-    table = _standings(teams[:_TOP], None)
+    table = standings(teams[:_TOP], None)
     narrow = [field for field in ("active_rank", "team", "chance", "thin") if field in table.specs]
     return Table(table.rows[narrow], table.columns, "Top teams")
 
@@ -50,13 +50,13 @@ def lead(model: Model, teams: pd.DataFrame, *, regional: bool = False) -> Lead:
     said = f"{when}{{}} rates highest{where}, and would win {{}} of maps against an average"
     if len(tiers := board.tier_names(model.forecaster)) == 1:
         return Lead(f"{said} team.", best["team"], rating)
-    if _tier(model, teams) in (None, tiers[0]):
+    if tier_of(model, teams) in (None, tiers[0]):
         return Lead(f"{said} {{}} team.", best["team"], rating, tiers[0])
     said = said.replace(", and", " of {}, and" if regional else " in {}, and")
     return Lead(f"{said} {{}} team.", best["team"], best["tier"], rating, tiers[0])
 
 
-def _tier(model: Model, teams: pd.DataFrame) -> str | None:
+def tier_of(model: Model, teams: pd.DataFrame) -> str | None:
     """The one that these teams are ranked in, unless the results hold no other."""
     several = len(board.tier_names(model.forecaster)) > 1
     return str(teams["tier"].iloc[0]) if several and teams["tier"].nunique() == 1 else None
@@ -126,7 +126,7 @@ def _best(teams: pd.DataFrame) -> pd.Series:
     return teams.sort_values("active_rank", kind="stable").iloc[0]
 
 
-def _standings(teams: pd.DataFrame, since: date | None) -> Table:
+def standings(teams: pd.DataFrame, since: date | None) -> Table:
     each = teams.to_dict("records")
     moves = [board.movement(team["rank_change"], new=team["active"]) for team in each]
     rows = teams.assign(

@@ -18,7 +18,8 @@ from spikerate.forecast.match.prediction import Prediction, by_map
 from spikerate.forecast.ratings.leaderboard import FEW_MAPS
 from spikerate.model.layers.region import BACK_FROM_ABROAD
 from spikerate.present.answers import match as answers
-from spikerate.present.card import draw_card, missing_letters
+from spikerate.present.canvas import missing_letters
+from spikerate.present.card import draw_card, named
 from spikerate.present.charts import match as charts
 from spikerate.results.panel import Panel
 
@@ -43,17 +44,8 @@ def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
 
 
 def image_button(prediction: Prediction) -> None:
-    """The image is drawn only when the button is clicked."""
-    source = view.source_line()
-    draw.download(
-        "Save as image",
-        lambda: draw_card(prediction, source).png,
-        "forecast.png",
-        "download_card",
-        type="tertiary",
-        icon=":material/image:",
-        help=plain(" ".join(missing_letters(prediction))) or None,
-    )
+    source, notes = view.source_line(), missing_letters(named(prediction))
+    draw.image_button("forecast", lambda: draw_card(prediction, source), notes)
 
 
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:

@@ -20,6 +20,7 @@ from spikerate.present.answers import team
 from spikerate.present.answers.players import rated
 from spikerate.present.charts import ratings as charts
 from spikerate.present.charts.frame import region_colours
+from spikerate.present.poster import of_rankings
 from spikerate.present.table import Table
 from spikerate.query.model import Model
 from spikerate.results.panel import Panel
@@ -60,7 +61,7 @@ def teams(model: Model, listed: pd.DataFrame, since: date | None, tier: str) -> 
     if not ready:
         (rows, table), st.session_state[_MOVED] = standings(since), asked
     with sheet:
-        draw.table_buttons(table)
+        draw.table_buttons(table, of_rankings(model, rows, since))
 
     with st.expander("Sort, download, and see how sure the ratings are"):
         draw.table(answers.figures(rows))
