@@ -61,6 +61,7 @@ SIGNATURES = {
     "games.Ratings.table": "",
     "games.Ratings.win_probabilities": "teams, *, first=None",
     # Not yet in a release.
+    "keep_season": "dataset, file, encoding=None",
     "set_scrim_weight": "dataset, weight",
     "Dataset.candidates": f"team, leaves, names, *, tier=None, {ASKING}",
     "Dataset.player": f"name, *, {ASKING}",
@@ -101,6 +102,7 @@ def test_the_public_names():
         "SpikerateError",
         "compare",
         "import_results",
+        "keep_season",
         "load",
         "set_scrim_weight",
     }

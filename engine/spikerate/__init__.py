@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spikerate.forecast.match.prediction import Chance, Prediction
     from spikerate.forecast.tournament.pickem import Pickem
     from spikerate.games.comparison.compare import compare
-    from spikerate.ingest.changes import set_scrim_weight
+    from spikerate.ingest.changes import keep_season, set_scrim_weight
     from spikerate.ingest.sheets import import_results
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "SpikerateError",
     "compare",
     "import_results",
+    "keep_season",
     "load",
     "set_scrim_weight",
 ]
@@ -40,6 +41,7 @@ _MODULES = {
     "SpikerateError": "common.errors",
     "compare": "games.comparison.compare",
     "import_results": "ingest.sheets",
+    "keep_season": "ingest.changes",
     "load": "api.load",
     "set_scrim_weight": "ingest.changes",
 }

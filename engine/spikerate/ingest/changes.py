@@ -1,4 +1,4 @@
-"""Changing a dataset by hand: merging teams, editing a result, undoing, redoing and deleting."""
+"""Changing a dataset by hand: merging teams, editing a result, keeping rules, undoing and deleting."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from spikerate.common import home
 from spikerate.common.dates import today
 from spikerate.common.errors import SpikerateError
+from spikerate.common.tables.encoding import as_text
+from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.common.words import counted
+from spikerate.forecast.season.file import parse_season
 from spikerate.ingest.first_use import open_contents
 from spikerate.results.build import roll_call
 from spikerate.results.edits import additions, odd_dates
@@ -30,7 +33,7 @@ class Reversal(NamedTuple):
 
     @property
     def summary(self) -> str:
-        if self.change.kind == "merge" and not self.removed + self.restored:
+        if not self.change.brings_results and not self.removed + self.restored:
             return "No result is removed."
         removed, restored = (counted(len(each), "row") for each in (self.removed, self.restored))
         if self.restored and not self.removed:
@@ -101,6 +104,26 @@ def set_scrim_weight(dataset: str, weight: float) -> None:
         database.write_meta(connection, scrim_weight=str(float(weight)))
 
 
+def keep_rules(dataset: str, text: str) -> Change | None:
+    """Make a season file's text the dataset's rules, or with no text remove them. None if they are so."""
+    name = (parse_season(text).name or "the season") if text else ""
+    with database.writing(open_contents(dataset).path) as connection:
+        if changes.read_rules(connection) != text:
+            return changes.add_rules(connection, name, text)
+        raise database.UnchangedError
+    return None
+
+
+def keep_season(
+    dataset: str, file: str | Path | None, encoding: str | None = None
+) -> Change | None:
+    """Store a season file as the dataset's rules, as a change that can be undone. None removes them."""
+    if file is None:
+        return keep_rules(dataset, "")
+    text = as_text(Upload.of(file, TEXT, encoding))[0]
+    return keep_rules(dataset, parse_season(text).text)
+
+
 def undo(dataset: str, number: int | None = None, *, dry_run: bool = False) -> Reversal:
     """Take back a change, by default the latest. Maps that a later import also held stay."""
     return _reverse(dataset, number, undone=True, dry_run=dry_run)
@@ -147,9 +170,9 @@ def _reverse(dataset: str, number: int | None, *, undone: bool, dry_run: bool) -
         change = _chosen(options, number, dataset, "undo" if undone else "redo")
         before = additions.tally(results.read_series(connection))
         after = additions.tally(history.set_undone(connection, change, undone))
-        if any(each.kind != "merge" for each in changes.read_changes(connection)):
+        if any(each.brings_results for each in changes.read_changes(connection)):
             database.note_source(connection, "import")
-        elif change.kind != "merge":
+        elif change.brings_results:
             database.forget_source(connection, "import")
         if dry_run:
             raise database.UnchangedError

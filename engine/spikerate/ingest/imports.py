@@ -228,13 +228,16 @@ def stored_series(path: Path) -> list[Series]:
 
 
 def _start_as_copy(connection: database.Connection, base: Contents, series: list[Series]) -> None:
-    """With its settings, patches and merges. Its ledger and its fits stay its own."""
+    """With its settings, patches, merges and rules. Its ledger and its fits stay its own."""
     history.write_base(connection, series)
     patches.add_patches(connection, base.patches)
     meta = {key: base.meta[key] for key in base.meta.keys() - {"schema_version", "choices"}}
     database.write_meta(connection, **meta | {"copy_of": base.name})
     for pair in changes.merges(base.changes):
         changes.add_change(connection, "merge", *pair)
+    if base.rules:
+        kept = [change for change in base.changes if change.kind == "rules"]
+        changes.add_rules(connection, kept[-1].name, base.rules)
 
 
 def _not_copied(dataset: str, copy_of: str) -> Problem:

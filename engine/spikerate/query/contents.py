@@ -25,7 +25,7 @@ from spikerate.results.official import (
 from spikerate.results.panel import SCRIM_WEIGHT, Panel
 from spikerate.results.records import SCRIM, PatchNote, Series
 from spikerate.results.store import database, results
-from spikerate.results.store.changes import Change, merges, read_changes
+from spikerate.results.store.changes import Change, merges, read_changes, read_rules
 from spikerate.results.store.ledger import Entry, read_entries
 from spikerate.results.store.patches import read_patches
 from spikerate.results.tables import Tables, fixtures_in, to_records
@@ -51,6 +51,8 @@ class Contents:
     scrim_weight: float = field(compare=False)
     entries: tuple[Entry, ...] = field(compare=False)
     patches: tuple[PatchNote, ...] = field(compare=False)
+    rules: str = field(compare=False)
+    """The text of the season file that is kept with the dataset, or none."""
     priors: tuple[tuple[str, float], ...] = ()
     official_only: bool = False
 
@@ -151,7 +153,7 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
         entries, patches = tuple(read_entries(connection)), tuple(read_patches(connection))
-        undone = tuple(read_changes(connection, undone=True))
+        undone, rules = tuple(read_changes(connection, undone=True)), read_rules(connection)
     merged = merges(made)
     if official:
         tables, entries = official_tables(tables), tuple(official_entries(entries, tables))
@@ -176,6 +178,7 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         weight,
         entries,
         patches,
+        rules,
         official_only=official,
     )
 

@@ -15,7 +15,7 @@ from spikerate.results.edits.additions import Terms
 from spikerate.results.records import BoxScore, MapResult, Series, Unread, VetoStep
 from spikerate.results.store.database import Connection
 
-Kind = Literal["import", "update", "merge", "edit", "deletion"]
+Kind = Literal["import", "update", "merge", "edit", "deletion", "rules"]
 """An `update` is an import that also applied its corrections."""
 
 BASE = 0
@@ -25,7 +25,8 @@ _RECORDS = (Series, MapResult, BoxScore, VetoStep)
 
 
 class Change(NamedTuple):
-    """`name` is the file imported, the team `merged_into` another, or the result that was altered."""
+    """`name` is the file imported, the team `merged_into` another, the result that was altered, or
+    the season whose rules were kept."""
 
     number: int
     made_at: datetime
@@ -34,7 +35,13 @@ class Change(NamedTuple):
     maps: int
     kind: Kind
 
+    @property
+    def brings_results(self) -> bool:
+        return self.kind not in ("merge", "rules")
+
     def __str__(self) -> str:
+        if self.kind == "rules":
+            return f"rules of {self.name}" if self.name else "removal of the season's rules"
         if self.kind == "merge":
             return f"merge of {self.name} into {self.merged_into}"
         if self.kind in ("edit", "deletion"):
@@ -70,6 +77,19 @@ def set_undone(connection: Connection, number: int, undone: bool) -> None:
 
 def merges(changes: Iterable[Change]) -> list[tuple[str, str]]:
     return [(change.name, change.merged_into) for change in changes if change.merged_into]
+
+
+def add_rules(connection: Connection, name: str, text: str) -> Change:
+    change = add_change(connection, "rules", name)
+    connection.execute("INSERT INTO rules VALUES (?, ?)", [change.number, text])
+    return change
+
+
+def read_rules(connection: Connection) -> str:
+    """The season file of the latest such change in force. Empty if there is none."""
+    query = "SELECT text FROM rules JOIN changes ON change = number WHERE undone_at IS NULL"
+    found = connection.execute(f"{query} ORDER BY number DESC LIMIT 1").fetchone()
+    return str(found[0]) if found else ""
 
 
 def has_inputs(connection: Connection) -> bool:

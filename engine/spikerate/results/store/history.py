@@ -87,7 +87,7 @@ def _replayed(
         if change.kind in ("edit", "deletion"):
             series = additions.replace(series, brought[0], brought[1:], merges)
             edits.append(brought)
-        elif change.kind != "merge":
+        elif change.brings_results:
             update = change.kind == "update"
             series = additions.add(
                 series, brought, change.number, merges, update=update, terms=terms, edits=edits

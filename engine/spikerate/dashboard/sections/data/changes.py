@@ -21,7 +21,9 @@ def show(dataset: Dataset) -> None:
             redo(dataset.name, last.number)
             actions.finish(f"Redid change {last.number}, the {last}.")
     elif not dataset.changes:
-        draw.note("Imports, edits and merges of teams are listed here, and each can be undone.")
+        draw.note(
+            "Imports, edits, merges and season rules are listed here, and each can be undone."
+        )
     for change in reversed(dataset.changes):
         line = f"Change {change.number}, {written(change.made_at)}: {change}"
         if _row(line, "Undo", change):
@@ -59,7 +61,7 @@ def _confirm_undo(dataset: Dataset, change: Change) -> None:
             draw.table(
                 Table(table, {"row": "Row", "fate": "Would be"}, "Rows to undo"), most_rows=6
             )
-        elif change.kind != "merge":
+        elif change.brings_results:
             draw.note("Whatever a later import also held stays.")
         if actions.confirmed(f"Undo change {change.number}", dataset):
             done = undo(dataset.name, change.number)
