@@ -11,7 +11,7 @@ from PIL.ImageColor import getrgb
 from spikerate.common.words import written
 from spikerate.forecast.ratings import leaderboard as board
 from spikerate.model.layers import DEFAULT, labelled, usable
-from spikerate.present.answers import rankings
+from spikerate.present.answers import rankings, season
 from spikerate.present.canvas import (
     BACK,
     BLUE,
@@ -29,6 +29,7 @@ from spikerate.present.canvas import (
 )
 from spikerate.present.table import Column, Odds, Table
 from spikerate.query.model import Model
+from spikerate.query.season_outlook import SeasonOutlook
 
 _MOST_ROWS, _MOST_TABLES, _MOST_IN_ONE = 64, 8, 20
 """One table of more rows than `_MOST_IN_ONE` is drawn as two halves, side by side."""
@@ -108,6 +109,14 @@ def of_rankings(model: Model, teams: pd.DataFrame, since: date | None) -> Poster
     if since:
         notes.append(f"Arrows show the places gained or lost since {written(since)}.")
     return Poster(title, [rankings.standings(teams, since)], notes, model)
+
+
+def of_season(model: Model, outlook: SeasonOutlook, region: str | None = None) -> Poster:
+    """The tables of every region, or of one."""
+    part = season.standings(outlook)
+    tables = [table for table in part.tables if region in (None, table.heading)]
+    runs = f"Chances are from {outlook.odds.runs:,} runs of the season."
+    return Poster(outlook.season, tables, [part.text, runs], model)
 
 
 def _height(table: Table) -> int:
