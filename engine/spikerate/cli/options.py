@@ -25,6 +25,10 @@ Rosters = Annotated[
 Image = Annotated[
     Path | None, Option("--image", metavar="F.png", help="Also save the table as an image.")
 ]
+Pool = Annotated[
+    str | None,
+    Option("--pool", metavar="LIST", help="The map pool. Default: that of the latest stage."),
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would be added.")]
 LayerList = Annotated[
     str | None, Option("--layers", metavar="LIST", help="A comma list of layers, or none, or all.")

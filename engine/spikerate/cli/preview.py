@@ -6,14 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
-from spikerate.cli.options import Asked, asking
+from spikerate.cli.options import Asked, Pool, asking
 from spikerate.cli.output import print_json, say, show
 from spikerate.present.answer import Answer
 
-_Pool = Annotated[
-    str | None,
-    Option("--pool", metavar="LIST", help="The map pool. Default: that of the latest stage."),
-]
 _Opens = Annotated[
     str | None, Option("--opens", metavar="TEAM", help="Who vetoes first. Default: A.")
 ]
@@ -32,7 +28,7 @@ def preview(
         str | None, Option(metavar="LIST", help="Count only these, such as 12.00,12.05-12.08.")
     ] = None,
     best_of: Annotated[int, Option(metavar="N", help="The length of the series.")] = 3,
-    pool: _Pool = None,
+    pool: Pool = None,
     opens: _Opens = None,
     out: Annotated[Path | None, Option(metavar="F.html", help="Write a page to print.")] = None,
 ) -> None:
@@ -73,7 +69,7 @@ def veto(
     best_of: Annotated[
         int | None, Option(metavar="N", help="Default: 3, or 5 in a grand final.")
     ] = None,
-    pool: _Pool = None,
+    pool: Pool = None,
     opens: _Opens = None,
     steps: Annotated[
         str | None, Option(metavar="LIST", help="The maps banned or picked so far, in order.")
