@@ -66,7 +66,7 @@ def basis(model: "Model") -> tuple[dict[str, object], str]:
 def what_if(model: "Model") -> tuple[dict[str, object], str]:
     """The part of `basis` that tells of `--rosters`."""
     from spikerate.forecast.rosters.transfers import summary
-    from spikerate.query.scenarios import PUBLISHED, published_rosters
+    from spikerate.query.scenarios import PUBLISHED, REPORTED, UNOFFICIAL, published_rosters
     from spikerate.results.sources.rosters import CREDIT, age_of, last_move
 
     if not model.rosters:
@@ -74,6 +74,9 @@ def what_if(model: "Model") -> tuple[dict[str, object], str]:
     table = model.roster_changes()
     found: dict[str, object] = {"changes": table.to_dict("records"), "credit": None, "newest": None}
     line = f"\nWhat-if rosters: {summary(table)}."
+    if model.rosters == REPORTED:
+        found["credit"] = UNOFFICIAL
+        line += f"\n{UNOFFICIAL}"
     if model.rosters == PUBLISHED:
         listed = published_rosters()
         found |= {"credit": CREDIT, "newest": last_move(listed)}

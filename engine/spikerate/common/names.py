@@ -10,6 +10,7 @@ from spikerate.common.errors import SpikerateError
 
 _LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _FILLER = re.compile(r"\b(team|e-?sports?|gaming|club|the)\b")
+_ALIKE = 80
 _MARKS = re.compile(r"[\W_]+")
 
 
@@ -139,6 +140,12 @@ def find(typed: str, what: str, names: Sequence[str], lookup: Mapping[str, int])
     matches = process.extract(fold(typed), list(lookup), scorer=fuzz.WRatio, limit=10)
     nearest = list(dict.fromkeys(names[lookup[key]] for key, _, _ in matches))[:3]
     raise SpikerateError(f"Unknown {what} {typed!r}. Nearest names: {', '.join(nearest)}.")
+
+
+def nearest(typed: str, names: Sequence[str]) -> str | None:
+    """The name that this is most likely a slip for, if any is much like it."""
+    near = process.extractOne(typed, names, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE)
+    return near[0] if near else None
 
 
 def choose(typed: str | Iterable[str], what: str, options: Sequence[str]) -> list[str]:

@@ -14,18 +14,21 @@ _WORDS = {
     dict: "a table",
     bool: "true or false",
 }
+_STRAIGHTENED = [
+    str.maketrans("“”„\N{NO-BREAK SPACE}", '""" '),
+    str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' '),
+]
 
 
 def parse_toml(text: str, what: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except (ValueError, RecursionError) as error:
-        hint = (
-            'Use straight quotation marks (").'
-            if re.search("[“”‘’]", text)
-            else "Correct it there."
-        )
-        raise SpikerateError(f"{what} is not valid TOML: {error}. {hint}") from None
+    """Text that is not valid as it stands is tried again without a word processor's marks."""
+    text, faults = text.replace("\r\n", "\n").replace("\r", "\n"), []
+    for reading in dict.fromkeys([text, *(text.translate(marks) for marks in _STRAIGHTENED)]):
+        try:
+            return tomllib.loads(reading)
+        except (ValueError, RecursionError) as error:
+            faults.append(error)
+    raise SpikerateError(f"{what} is not valid TOML: {faults[-1]}. Correct it there.")
 
 
 def checked(table: Any, types: Mapping[str, type], what: str, needed: list[str]) -> dict[str, Any]:

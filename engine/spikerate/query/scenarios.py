@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,22 @@ from cachetools.func import ttl_cache
 from spikerate.common.cache.memory import kept
 from spikerate.common.dates import today
 from spikerate.common.errors import UnavailableError
+from spikerate.common.names import fold
 from spikerate.common.tables.encoding import as_text
 from spikerate.common.tables.upload import TEXT, Upload
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rosters.callers import Captains
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario, scenario_from
-from spikerate.forecast.rosters.transfers import newer, under
+from spikerate.forecast.rosters.transfers import five_of, newer, under
 from spikerate.results.sources.rosters import STALE, Listed, age_of, last_move, read_rosters
 
 RosterChoice = str | Path | Mapping[str, Sequence[str] | Mapping[str, Any]] | Scenario | None
 
-PUBLISHED = "published"
+PUBLISHED, REPORTED = "published", "reported-2027"
+UNOFFICIAL = (
+    "The reported rosters for 2027 are unofficial. They are what fan sites said of eight teams in "
+    "November 2026, and a newcomer takes each seat that they leave open, in those teams or others."
+)
 
 _under = kept(8)(under)
 published_rosters = ttl_cache(maxsize=1, ttl=3600)(read_rosters)
@@ -49,6 +55,19 @@ def _listed_if_available() -> list[Listed]:
         return []
 
 
+@kept(1)
+def reported() -> Scenario:
+    """The example that comes with spikerate."""
+    file = files("spikerate.forecast.rosters") / f"{REPORTED}.toml"
+    return parse_scenario(file.read_text(encoding="utf-8"))
+
+
+def holds_reported(after: Forecaster) -> bool:
+    """Whether its scenario has any roster of the example, however that was chosen."""
+    fives = [set(map(fold, five_of(after, team))) for team in after.fives]
+    return any(set(map(fold, roster.players)) in fives for roster in reported().rosters)
+
+
 def read_scenario(
     rosters: RosterChoice, actual: Forecaster, encoding: str | None = None
 ) -> Scenario:
@@ -56,6 +75,8 @@ def read_scenario(
         return rosters or Scenario()
     if isinstance(rosters, Mapping):
         return scenario_from(rosters)
+    if rosters == REPORTED:
+        return reported()
     if rosters == PUBLISHED:
         return newer(actual, published_rosters())
     return parse_scenario(as_text(Upload.of(rosters, TEXT, encoding))[0])
@@ -63,7 +84,7 @@ def read_scenario(
 
 def roster_notes(rosters: RosterChoice, after: Forecaster) -> list[str]:
     """What a caller should be warned of: names that no one knows, and a list that is old."""
-    notes = list(after.notes)
+    notes = [*after.notes, UNOFFICIAL] if rosters == REPORTED else list(after.notes)
     if rosters == PUBLISHED:
         day = last_move(listed := published_rosters())
         if day and (after.as_of or today()) - day > STALE:

@@ -1,18 +1,33 @@
 """A season's odds on one day, beside those of earlier days and of the real line-ups."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from spikerate.common.cache import disk
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.files import ending_in, save
 from spikerate.common.progress import Progress, silent
+from spikerate.common.words import listed, written
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.season.odds import RUNS, SeasonOdds
-from spikerate.forecast.season.rules import Season
+from spikerate.forecast.season import newcomers
+from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
+from spikerate.forecast.season.rules import Season, SeasonEvent
+from spikerate.forecast.tournament.event_plan import is_known
+from spikerate.inference.draws import FITTED
+from spikerate.jobs.stored_fits import fit_key
+from spikerate.model.layers import Layers, usable
 from spikerate.query.contents import Contents
-from spikerate.query.event_odds import days_of
+from spikerate.query.event_odds import MOST_DAYS, days_of
+from spikerate.query.events import all_events
+from spikerate.query.forecasters import forecaster_of
+from spikerate.query.scenarios import UNOFFICIAL, holds_reported
 from spikerate.query.seasons import season_odds
 
 _WEEK = timedelta(days=7)
@@ -22,14 +37,16 @@ _WEEK = timedelta(days=7)
 class SeasonOutlook:
     """Every table of chances has a column for each goal, and is indexed by the teams' names.
 
-    `forecaster` is under the scenario and `actual` is not. `on` gives that of an earlier day.
+    `forecaster` is under the scenario and `actual` is not. Earlier days are rated with `layers`
+    and `method`.
     """
 
     contents: Contents
     rules: Season
     forecaster: Forecaster
     actual: Forecaster
-    on: Callable[[date], Forecaster]
+    layers: Layers
+    method: str | None = None
     runs: int = RUNS
     seed: int = 0
 
@@ -48,8 +65,9 @@ class SeasonOutlook:
 
     @property
     def teams(self) -> pd.DataFrame:
-        """Best first: the columns of `SeasonOdds.table`."""
-        return self.odds.table.reset_index(drop=True)
+        """Best first: the columns of `SeasonOdds.table`, and the team's `chances` by goal."""
+        chances = pd.Series(self.chances.to_dict("records"))
+        return self.odds.table.reset_index(drop=True).assign(chances=chances)
 
     @property
     def chances(self) -> pd.DataFrame:
@@ -57,7 +75,23 @@ class SeasonOutlook:
 
     @property
     def assumptions(self) -> list[str]:
-        return self.odds.assumptions
+        notes = [*self.odds.assumptions, *self.misspelt]
+        if later := [event.name for event in self.rules.later]:
+            notes.append(
+                f"There are no odds for what happens at {listed(later)}, whose rules are not known."
+            )
+        return [*notes, *self._line_ups(), *self._pool()] if self.unfinished else notes
+
+    @property
+    def misspelt(self) -> list[str]:
+        return newcomers.misspelt(self.odds.teams, self.forecaster.panel)
+
+    def save(self, path: str | Path) -> None:
+        """Write a copy of the season's file, though never over one that someone has filled in."""
+        file, content = ending_in(path, "A season is TOML", ".toml"), self.rules.text.encode()
+        if file.is_file() and file.read_bytes() != content:
+            raise SpikerateError(f"{file} exists already. Delete it, or choose another name.")
+        save(file, content)
 
     @cached_property
     def before(self) -> pd.DataFrame | None:
@@ -76,20 +110,59 @@ class SeasonOutlook:
         return self.chances_on(self.last_week) if self.last_week else None
 
     def chances_on(self, day: date) -> pd.DataFrame:
-        return _by_name(self._odds(self.on(day)))
+        """Exactly those of the season as of that day."""
+        asked = self.rules, self.layers, self.method, self.runs, self.seed
+        return _chances_on(self.contents, day, *asked).copy()
 
     def by_day(self, progress: Progress = silent) -> pd.DataFrame:
-        """`as_of`, `team` and each goal, as they stood on days through the season."""
-        days, frames = self._days[::7], []
+        """`as_of`, `team` and each goal, with the real line-ups, up to the outlook's own day.
+
+        It has the season's first day and the day after each day of play. A long season keeps only
+        the last of these in each week.
+        """
+        days = [day for day in self._days if day != self.as_of]
+        if len(days) > MOST_DAYS:
+            weekly = {(day - timedelta(days=2)).isocalendar()[:2]: day for day in days[1:]}
+            days = [days[0], *weekly.values()]
+        found = {}
         for number, day in enumerate(days):
             progress("Replaying the season", number / len(days))
-            frames.append(self.chances_on(day).reset_index().assign(as_of=day))
-        columns = ["as_of", "team", *self.chances]
-        return (
-            pd.concat(frames, ignore_index=True)[columns]
-            if frames
-            else pd.DataFrame(columns=columns)
-        )
+            found[day] = self.chances_on(day)
+        if self.as_of and (self.unfinished or self.as_of in self._days or not found):
+            found[self.as_of] = self.chances if self.before is None else self.before
+        if not found:
+            raise SpikerateError("The results have no dates, so there are no chances by day.")
+        return pd.concat(dict(sorted(found.items())), names=["as_of"]).reset_index()
+
+    @cached_property
+    def unfinished(self) -> list[SeasonEvent]:
+        return [
+            each.event
+            for each in self.odds.played
+            if any(match.winner not in each.state.known for match in each.state.bracket.matches)
+        ]
+
+    def _line_ups(self) -> list[str]:
+        last = self.actual.panel.last_day
+        if not (last and self.actual.rates_players):
+            return []
+        said = f"Line-ups are those that each team last fielded, up to {written(last)}"
+        if self.forecaster is self.actual:
+            return [f"{said}. Later transfers are not counted."]
+        unofficial = [UNOFFICIAL] if holds_reported(self.forecaster) else []
+        return [f"{said}, except where the what-if rosters change them.", *unofficial]
+
+    def _pool(self) -> list[str]:
+        """That of the next event that names one, or else that of the latest results."""
+        panel = self.actual.panel
+        if pool := next((event.pool for event in self.unfinished if event.pool), None):
+            said = f"The map pool is {listed(pool)}."
+        elif panel.last_day and len(panel.map_pool) > 1:
+            maps = listed(sorted(panel.map_names[number] for number in panel.map_pool))
+            said = f"The map pool is that of the results up to {written(panel.last_day)}: {maps}."
+        else:
+            return []
+        return [f"{said} Each series is forecast before its veto."]
 
     @cached_property
     def _days(self) -> list[date]:
@@ -101,3 +174,32 @@ class SeasonOutlook:
 
 def _by_name(odds: SeasonOdds) -> pd.DataFrame:
     return odds.chances.set_axis(pd.Index(odds.table["team"]))
+
+
+@kept(256)
+def _chances_on(
+    contents: Contents,
+    day: date,
+    season: Season,
+    layers: Layers,
+    method: str | None,
+    runs: int,
+    seed: int,
+) -> pd.DataFrame:
+    """On disk it is filed under what was known on the day, so later results leave it standing."""
+    panel, events = contents.known(day), tuple(all_events(contents).values())
+
+    def compute() -> dict[str, Any]:
+        odds = SeasonOdds(forecaster_of(contents, layers, day, method), season, events, runs, seed)
+        return {"teams": odds.table["team"].tolist(), "chances": odds.chances.to_numpy()}
+
+    fits = [fit_key(panel, usable(panel, layers), each) for each in FITTED]
+    model = fits, method, [contents.fits[key][0] for key in fits if key in contents.fits]
+    meetings = [
+        [m for m in meetings_in(event, events) if is_known(m, day)] for event in season.events
+    ]
+    names = panel.teams, sorted(panel.team_lookup.items())
+    key = disk.key_of(version("spikerate"), model, names, meetings, season.text, day, runs, seed)
+    found = disk.remember("season", key, compute)
+    teams = pd.Index(found["teams"].tolist(), name="team")
+    return pd.DataFrame(found["chances"], teams, [goal.id for goal in season.goals])

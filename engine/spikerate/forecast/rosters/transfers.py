@@ -6,13 +6,12 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
-from rapidfuzz import fuzz, process
 
 from spikerate.common.arrays import Floats
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
-from spikerate.common.names import find, fold, named
+from spikerate.common.names import find, fold, named, nearest
 from spikerate.common.words import counted
 from spikerate.forecast.forecaster import Forecaster, Interval
 from spikerate.forecast.ratings.players import player_draws
@@ -29,7 +28,6 @@ from spikerate.results.panel import NONE, Panel
 from spikerate.results.sources.rosters import Listed
 
 OPEN_SEAT = "An unknown newcomer"
-_ALIKE = 80
 _MOST_SPELT_OUT = 2
 
 
@@ -197,9 +195,9 @@ def _region(panel: Panel, roster: Roster) -> int:
 
 
 def _unknown(name: str, taken_as: str, known: tuple[str, ...]) -> str:
-    near = process.extractOne(name, known, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE)
+    near = nearest(name, known)
     return f"{name} is not in the results, and counts as {taken_as}." + (
-        f" Did you mean {near[0]}?" if near else ""
+        f" Did you mean {near}?" if near else ""
     )
 
 

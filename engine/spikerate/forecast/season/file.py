@@ -16,6 +16,7 @@ from spikerate.forecast.season.rules import (
     HEAD_TO_HEAD,
     WINS,
     Goal,
+    LaterEvent,
     Season,
     SeasonEvent,
     Source,
@@ -32,13 +33,14 @@ MOST_WORK = 50_000
 """In knockout matches a run. A VCT season takes about 2,000."""
 
 _KEYS: dict[str, type] = {"name": str, "formats": dict}
-_KEYS |= dict.fromkeys(["events", "goals", "tiebreakers", "assumptions"], list)
+_KEYS |= dict.fromkeys(["events", "goals", "tiebreakers", "assumptions", "later"], list)
 _OWN_KEYS: dict[str, type] = {"id": str, "name": str, "region": str, "draw": list, "drawn": object}
 _SHARED_KEYS: dict[str, type] = {"format": str, "best_of": int}
 _SHARED_KEYS |= dict.fromkeys(["teams", "pots", "stages", "pool", "points"], list)
 _SHARED_KEYS |= dict.fromkeys(["start", "end", "points_per_win"], object)
 _SOURCE_KEYS: dict[str, type] = {"names": list, "unknown": int, "called": str, "from": str}
 _SOURCE_KEYS |= {"places": list, "points": int, "region": str, "draw": bool, "apart": bool}
+_LATER_KEYS: dict[str, type] = {"name": str, "start": object, "end": object}
 _GOAL_KEYS: dict[str, type] = {"id": str, "label": str, "event": str, "stage": str, "top": int}
 
 
@@ -78,6 +80,7 @@ def parse_season(text: str) -> Season:
             choose_one(str(r), "tie-breaker", rules) for r in top.get("tiebreakers", [])
         ),
         assumptions=tuple(map(str, top.get("assumptions", []))),
+        later=tuple(_later(table, n) for n, table in enumerate(top.get("later", []), 1)),
     )
 
 
@@ -129,6 +132,12 @@ def _event(
     )
     _check_teams(event)
     return event
+
+
+def _later(table: Any, number: int) -> LaterEvent:
+    given = checked(table, _LATER_KEYS, f"Later event {number}", ["name"])
+    with _within(f"Later event {number} ({given['name']})"):
+        return LaterEvent(given["name"], _day(given.get("start")), _day(given.get("end")))
 
 
 def _day(given: object) -> datetime.date | None:
@@ -212,6 +221,8 @@ def _check_size(events: Sequence[SeasonEvent]) -> None:
 def _goal(table: Any, number: int, events: Sequence[SeasonEvent]) -> Goal:
     given = checked(table, _GOAL_KEYS, f"Goal {number}", ["id", "event"])
     with _within(f"Goal {number} ({given['id']})"):
+        if given["id"] in ("team", "as_of"):
+            raise SpikerateError("That id names a column of the answer. Choose another.")
         named = choose_one(given["event"], "event", list(dict.fromkeys(e.id for e in events)))
         goal = Goal(**{"label": given["id"], **given, "event": named})
         for bracket in (event.bracket for event in events if event.id == named):

@@ -10,9 +10,8 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
-from spikerate.common.words import listed
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.season import entrants, points
+from spikerate.forecast.season import entrants, newcomers, points
 from spikerate.forecast.season.drift import Drift
 from spikerate.forecast.season.played import Played
 from spikerate.forecast.season.results import begun
@@ -59,7 +58,7 @@ class SeasonOdds:
 
     @cached_property
     def _rated(self) -> tuple[Forecaster, Ints]:
-        return self.teams.rated_by(self.forecaster)
+        return newcomers.rated(self.teams, self.forecaster)
 
     @cached_property
     def strengths(self) -> Floats:
@@ -180,12 +179,8 @@ class SeasonOdds:
         new = self.table[
             forecaster.panel.standing["maps"].to_numpy()[numbers[self.table.index]] == 0
         ]
-        notes = [*self.season.assumptions, *self._outcome[1]]
-        if new["unknown"].any():
-            notes.append("Teams that have yet to qualify are rated as promoted teams have been.")
-        if names := new.loc[~new["unknown"], "team"].tolist():
-            notes.append(f"With no results, these are rated as newcomers: {listed(names)}.")
-        return notes
+        notes = newcomers.notes(new, self.teams, self.forecaster.panel)
+        return [*self.season.assumptions, *self._outcome[1], *notes]
 
 
 def meetings_in(event: SeasonEvent, events: Iterable[Event]) -> list[Meeting]:

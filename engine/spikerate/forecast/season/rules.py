@@ -96,6 +96,14 @@ class Goal(NamedTuple):
         return finishers(bracket)[: self.top] if self.top else list(range(bracket.teams))
 
 
+class LaterEvent(NamedTuple):
+    """One that is on the calendar, but whose rules are not known. It is given no odds."""
+
+    name: str
+    start: date | None = None
+    end: date | None = None
+
+
 @dataclass(frozen=True)
 class Season:
     """Two are equal if they were read from the same `text`."""
@@ -106,6 +114,7 @@ class Season:
     goals: tuple[Goal, ...] = field(compare=False)
     tiebreakers: tuple[str, ...] = field(compare=False)
     assumptions: tuple[str, ...] = field(compare=False)
+    later: tuple[LaterEvent, ...] = field(compare=False, default=())
 
     @property
     def regions(self) -> list[str]:
