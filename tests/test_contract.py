@@ -88,6 +88,8 @@ SIGNATURES = {
     "Model.ratings": "*, since=None, tier=None",
     "Model.regions": "",
     "Model.roster_changes": "",
+    "Model.season": "season=None, *, runs=10000, seed=0",
+    "Dataset.season": f"season=None, *, by_day=False, runs=10000, seed=0, out=None, encoding=None, {ASKING}",
     "Model.transfer_check": "",
 }
 CLASSES = {"Dataset": spikerate.Dataset, "Model": Model, "games.Ratings": spikerate.games.Ratings}

@@ -27,6 +27,7 @@ from spikerate.forecast.match.veto import VetoOutlook
 from spikerate.forecast.ratings.player_board import player_history
 from spikerate.forecast.ratings.rankings import Regions
 from spikerate.forecast.rosters.scenario import Scenario
+from spikerate.forecast.season.odds import RUNS as SEASON_RUNS
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.inference.draws import FITTED
 from spikerate.jobs.stored_fits import Fit
@@ -44,6 +45,8 @@ from spikerate.query.model import LayerChoice, Model
 from spikerate.query.player import PlayerReport
 from spikerate.query.scenarios import RosterChoice, roster_notes
 from spikerate.query.schedule import Schedule
+from spikerate.query.season_outlook import SeasonOutlook
+from spikerate.query.seasons import SeasonChoice
 
 if TYPE_CHECKING:  # these are slow to import
     import xarray as xr
@@ -455,6 +458,35 @@ class Dataset(Contents):
         """`as_of, team, p_win, p_qualify` before an event and after each day of its play."""
         model = self.model(layers, as_of, progress=progress)
         return model.odds_by_day(event, format=format, playoffs=playoffs, tiebreakers=tiebreakers)
+
+    def season(
+        self,
+        season: SeasonChoice = None,
+        *,
+        by_day: bool = False,
+        runs: int = SEASON_RUNS,
+        seed: int = 0,
+        out: str | Path | None = None,
+        encoding: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> SeasonOutlook:
+        """The `teams`, `chances` and `assumptions` of a shipped season, a file, or the usual one.
+
+        `by_day` works out the table that its `by_day()` gives. `out` saves a copy of its file.
+        """
+        model = replace(self.model(layers, as_of, method, rosters, progress), encoding=encoding)
+        outlook = model.season(season, runs=runs, seed=seed)
+        for question in outlook.misspelt:
+            warnings.warn(question, stacklevel=2)
+        if out is not None:
+            outlook.save(out)
+        if by_day:
+            outlook.by_day(progress)
+        return outlook
 
     def events(self) -> pd.DataFrame:
         """Every event, from the latest: `event, first, last, series, teams, fixtures`."""

@@ -36,6 +36,7 @@ from spikerate.forecast.ratings.player_board import player_board
 from spikerate.forecast.ratings.rankings import Regions, region_ratings, tier_ratings
 from spikerate.forecast.rosters.scenario import Scenario
 from spikerate.forecast.rosters.transfers import changes
+from spikerate.forecast.season.odds import RUNS as SEASON_RUNS
 from spikerate.forecast.tournament.edits import as_known
 from spikerate.forecast.tournament.file import parse_tournament
 from spikerate.forecast.tournament.odds import RUNS, Odds
@@ -52,6 +53,8 @@ from spikerate.query.forecasters import fitted, forecaster_of
 from spikerate.query.player import PlayerReport, player_report
 from spikerate.query.scenarios import RosterChoice, applied, read_scenario
 from spikerate.query.schedule import Schedule, schedule
+from spikerate.query.season_outlook import SeasonOutlook
+from spikerate.query.seasons import SeasonChoice, chosen_season
 from spikerate.results.period import Period
 
 LayerChoice = str | Iterable[str] | None
@@ -313,3 +316,12 @@ class Model:
         rules = chosen_tiebreakers(tiebreakers)
         plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules)
         return odds_by_day(self.contents, plan, self.layers, self.as_of, self.progress)
+
+    def season(
+        self, season: SeasonChoice = None, *, runs: int = SEASON_RUNS, seed: int = 0
+    ) -> SeasonOutlook:
+        rules = chosen_season(self.contents, season, self.as_of, self.encoding)
+        method = None if self.method in FITTED else self.method
+        return SeasonOutlook(
+            self.contents, rules, self.forecaster, self.actual, self.layers, method, runs, seed
+        )

@@ -1,0 +1,49 @@
+"""`season`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spikerate.cli.basis import basis, open_model
+from spikerate.cli.options import Asked, asking
+from spikerate.cli.output import print_json, show, warn
+from spikerate.common.errors import SpikerateError
+
+
+@asking()
+def season(
+    asked: Asked,
+    name: Annotated[
+        str | None,
+        Argument(
+            metavar="[NAME|FILE.toml]",
+            help="vct-2025, vct-2026, vct-2027 or a season file. Default: the dataset's season.",
+        ),
+    ] = None,
+    by_day: Annotated[
+        bool, Option("--by-day", help="Follow the chances through the season.")
+    ] = False,
+    runs: Annotated[int, Option(metavar="N", help="How many seasons to simulate.")] = 10_000,
+    seed: Annotated[int, Option(metavar="N")] = 0,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Also save the season's file, to edit it.")
+    ] = None,
+) -> None:
+    """Give each team's chance of each of a season's goals, such as Masters and Champions."""
+    from spikerate.present.answers import season_report as report
+
+    if by_day and asked.rosters:
+        raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
+    with open_model(asked) as model:
+        outlook = model.season(name, runs=runs, seed=seed)
+        for question in outlook.misspelt:
+            warn(question)
+        if out:
+            outlook.save(out)
+            warn(f"Saved {out}. Edit it, and give its name to `spikerate season`.")
+        days = outlook.by_day(model.progress) if by_day else None
+    keys, line = basis(model)
+    if asked.json:
+        return print_json(keys | report.document(outlook, days))
+    return show(report.answer(outlook, days), line)
