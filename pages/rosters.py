@@ -23,6 +23,7 @@ def show() -> None:
     table = model.roster_changes()
     draw.lead(answers.lead(table), at=answer)
     with editor:
+        rosters.example(actual)
         name, tab = controls.tabs(selection.TAB, ["Transfers", "New team", "Published", "File"])
     with tab:
         try:

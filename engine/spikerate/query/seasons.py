@@ -28,12 +28,17 @@ def chosen_season(
     """One that ships, by its name, or a file. With no choice, the dataset's usual one."""
     if isinstance(choice, Season):
         return choice
-    if choice is not None:
-        if fold(str(choice)) in map(fold, SHIPPED) or not (
-            Path(choice).suffix or Path(choice).is_file()
-        ):
-            return shipped(str(choice))
+    if choice is not None and (Path(choice).suffix or Path(choice).is_file()):
         return parse_season(as_text(Upload.of(choice, TEXT, encoding))[0])
+    if choice is not None:
+        named = shipped(str(choice))
+        written = (name for event in named.events for each in event.sources for name in each.names)
+        if not any(fold(name) in contents.panel.team_lookup for name in written):
+            raise SpikerateError(
+                f"The dataset {contents.name!r} has none of the teams of {named.name}. Choose the "
+                "dataset vct, or give a season file of your own."
+            )
+        return named
     contents.known(as_of)
     if (season := usual_season(contents, as_of)) is None:
         when = f" on {as_of}" if as_of else ""
@@ -45,7 +50,9 @@ def chosen_season(
 
 
 def usual_season(contents: Contents, as_of: date | None) -> Season | None:
-    """The season under way on that day or, in the off-season, the next. Other results have none."""
+    """The dataset's kept rules. Else VCT's season on that day or, in the off-season, the next."""
+    if contents.rules:
+        return parse_season(contents.rules)
     seasons, events = [shipped(name) for name in SHIPPED], all_events(contents).values()
     if not any(meetings_in(event, events) for season in seasons for event in season.events):
         return None

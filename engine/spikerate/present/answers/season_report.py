@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from spikerate.common.words import written
@@ -58,9 +59,12 @@ def _state(outlook: SeasonOutlook, played: Played) -> str:
 
 
 def by_day(outlook: SeasonOutlook, days: pd.DataFrame) -> Section:
-    """Each team's chance of the next goal, on as many of the latest days as fit a screen."""
-    goal = season.next_goal(outlook)
-    table = days.pivot_table(goal.id, "team", "as_of", fill_value=0.0).iloc[:, -_MOST_COLUMNS:]
+    """Each team's chance of the first goal that is still open, on as many days as fit a screen."""
+    goals, now = outlook.rules.goals, outlook.chances
+    goal = next((each for each in goals if not now[each.id].isin([0, 1]).all()), goals[-1])
+    table = days.pivot_table(goal.id, "team", "as_of", fill_value=0.0)
+    spread = np.linspace(0, table.shape[1] - 1, _MOST_COLUMNS).round().astype(int)
+    table = table.iloc[:, np.unique(spread)].loc[table.index.isin(now.index)]
     table = table.sort_values(list(table.columns[::-1]), ascending=False)
     columns: Columns = {"team": Column("Team", style="team unbroken")}
     columns |= {str(day): Column(f"{day:%m-%d}", "rough") for day in table.columns}

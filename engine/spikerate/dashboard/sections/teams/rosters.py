@@ -18,7 +18,14 @@ from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.present.answers import rosters as answers
 from spikerate.present.charts.basic import GAIN, intervals, measuring
 from spikerate.query.model import Model
-from spikerate.query.scenarios import PUBLISHED, applied, published_rosters, read_scenario
+from spikerate.query.scenarios import (
+    PUBLISHED,
+    UNOFFICIAL,
+    applied,
+    published_rosters,
+    read_scenario,
+    reported,
+)
 from spikerate.results.sources.rosters import age_of
 
 
@@ -86,6 +93,13 @@ def published(model: Model) -> None:
         "From [Liquipedia](https://liquipedia.net/valorant) (CC BY-SA 3.0). A roster is offered "
         "if someone joined or left after the team's last known line-up."
     )
+
+
+def example(actual: Forecaster) -> None:
+    """Offered until a scenario is on."""
+    if view.current().dataset.published and not what_if.is_asked():
+        label, args = "Try the reported rosters for 2027 (unofficial)", [reported(), actual.panel]
+        st.button(label, "take_reported", UNOFFICIAL, on_click=what_if.keep, args=args)
 
 
 def file(actual: Forecaster) -> None:
