@@ -17,6 +17,8 @@ from spikerate.forecast.tournament.placement import misfits, settle
 from spikerate.forecast.tournament.state import Entry, State
 from spikerate.results.events.phases import Meeting
 
+ASSUMED_DRAW = "one possible draw is assumed."
+
 
 class Begun(NamedTuple):
     """An event whose teams are known: its `plan`, and the `state` that its meetings leave it in."""
@@ -79,7 +81,7 @@ def _readings(
         return
     grouped, whole = _grouped(tables, teams, meetings)
     if not whole and pots:
-        notes = [f"The groups of {event.title} are not all known, so one possible draw is assumed."]
+        notes = [f"The groups of {event.title} are not all known, so {ASSUMED_DRAW}"]
     yield (tournament := replace(tournament, teams=grouped)), notes
     untied = tuple({**stage._asdict(), "tiebreakers": []} for stage in tournament.all_stages())
     note = f"{event.title} did not break a tie as the season says, so its results do."

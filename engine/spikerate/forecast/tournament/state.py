@@ -2,13 +2,15 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from spikerate.forecast.tournament.bracket import Bracket, Pairing
+from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.halves import Layout, layouts
+from spikerate.forecast.tournament.table_bounds import place_bounds
+from spikerate.forecast.tournament.tiebreaks import Game
 
 Score = tuple[int, int]
 Team = TypeVar("Team", str, int)
@@ -133,13 +135,63 @@ class State:
         return False
 
     @cached_property
+    def games(self) -> dict[Pairing, Game]:
+        """The results that tables count, between slots."""
+        found = {}
+        for match in self.bracket.in_tables:
+            if match.winner in self.known:
+                way = 1 if self.known[match.winner] == self.known[match.sides[0]] else -1
+                entry = self.entries[match]
+                found[match] = Game(match.sides[::way], entry.leads, entry.both_lost)
+        return found
+
+    @cached_property
     def possible(self) -> dict[int, set[int]]:
-        """Who is not yet ruled out of each slot. An unfinished table rules no one out."""
+        """Who is not yet ruled out of each slot."""
         teams = {slot: {team} for slot, team in self.known.items()}
         for step in self.bracket.steps:
-            reads = step.sides if isinstance(step, Pairing) else step.pot
-            fills = (step.winner, step.loser) if isinstance(step, Pairing) else step.places
-            pool = set().union(*(teams[s] for r in reads for s in self._shuffled.get(r, [r])))
+            reads, fills = _ends(step)
+            held = [self._held(teams, [slot]) for slot in reads]
+            if isinstance(step, Standings) and 0 < len(self.games.keys() & step.matches) < len(
+                step.matches
+            ):
+                bounds = list(zip(held, *place_bounds(step, self.games), strict=True))
+                for place, slot in enumerate(fills):
+                    teams[slot] = {t for each, a, b in bounds if a <= place <= b for t in each}
             for slot in fills:
-                teams.setdefault(slot, set(self.pots.get(slot, pool)))
+                teams.setdefault(slot, set(self.pots.get(slot, set().union(*held))))
         return teams
+
+    def _held(self, teams: Mapping[int, set[int]], slots: Iterable[int]) -> set[int]:
+        return set().union(*(teams[s] for slot in slots for s in self._shuffled.get(slot, [slot])))
+
+    def possible_in(self, slots: Iterable[int]) -> set[int]:
+        """Who is not yet ruled out of all of these slots."""
+        return self._held(self.possible, slots)
+
+    def certain_in(self, slots: Iterable[int]) -> set[int]:
+        """Who fills one of these slots, however the rest is played and drawn."""
+        return set(range(self.bracket.teams)).difference(*self.ends_avoiding(slots).values())
+
+    def ends_avoiding(self, slots: Iterable[int]) -> dict[int, set[int]]:
+        """Who can end in each slot that leads nowhere, without having filled any of these."""
+        barred = set(slots)
+        ends = {n: set() if n in barred else {n} for n in range(self.bracket.teams)}
+        for step in self.bracket.steps:
+            if not (isinstance(step, Pairing) and step in self.bracket.in_tables):
+                reads, fills = _ends(step)
+                pool = set().union(*(ends.pop(slot, ()) for slot in reads))
+                ends |= {slot: pool & self.possible[slot] for slot in fills}
+                for group in (group for group in self.loose if group[-1] == step):
+                    fills = tuple(slot for match in group for slot in _ends(match)[1])
+                    ends |= {slot: self._held(ends, [slot]) for slot in fills}
+                if not any(step in group[:-1] for group in self.loose):
+                    ends |= {slot: set() for slot in barred.intersection(fills)}
+        return ends
+
+
+def _ends(step: Pairing | Draw | Standings) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The slots that it reads, and those that it fills."""
+    if isinstance(step, Pairing):
+        return step.sides, (step.winner, step.loser)
+    return step.pot, step.places

@@ -1,0 +1,103 @@
+"""Who is through and who is out, proved from the rules and the results and never from the runs.
+
+A proof may miss a certainty, but claims no false one.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from spikerate.common.cache.memory import kept
+from spikerate.forecast.season.odds import SeasonOdds
+from spikerate.forecast.season.played import Played
+from spikerate.forecast.season.point_bounds import Race
+from spikerate.forecast.season.prospects import Prospects
+from spikerate.forecast.season.results import ASSUMED_DRAW
+from spikerate.forecast.season.rules import SeasonEvent, slot_of
+from spikerate.forecast.tournament.state import State
+from spikerate.results.events.phases import teams_of
+
+THROUGH, OUT = "through", "out"
+
+
+@kept(8)
+def certain(odds: SeasonOdds) -> pd.DataFrame:
+    """`through`, `out` or nothing, with the rows and columns of `odds.chances`."""
+    words = {}
+    for goal in odds.season.goals:
+        own = [each for each in prospects(odds) if each.played.event.id == goal.event]
+        sure = set().union(*(each.certain_in(goal.slots(each.state.bracket)) for each in own))
+        alive = set().union(*(each.possible_in(goal.slots(each.state.bracket)) for each in own))
+        words[goal.id] = [
+            THROUGH if team in sure else "" if team in alive else OUT for team in odds.chances.index
+        ]
+    return pd.DataFrame(words, index=odds.chances.index)
+
+
+@kept(8)
+def prospects(odds: SeasonOdds) -> list[Prospects]:
+    """One for each of the season's events."""
+    found: list[Prospects] = []
+    for played, meetings in zip(odds.played, odds.meetings, strict=True):
+        seats, sure = entrants(odds, played.event, found)
+        named = {odds.teams.number(name) for name in teams_of(meetings)}
+        found.append(_with_results(played, seats, sure, named))
+    return found
+
+
+def entrants(
+    odds: SeasonOdds, event: SeasonEvent, earlier: Sequence[Prospects]
+) -> tuple[list[set[int]], set[int]]:
+    """By the rules: who can take each seat before any draw, and who is sure of one."""
+    held = {(each.played.event.id, each.played.event.region): each for each in earlier}
+    seats: list[set[int]] = []
+    listed, sure = set[int](), set[int]()
+    places: dict[Prospects, list[int]] = defaultdict(list)
+    on_points: dict[str, list[int]] = defaultdict(list)
+    for source in event.sources:
+        seats += [{odds.teams.number(name)} for name in source.names]
+        listed.update(map(odds.teams.number, source.names))
+        for region in source.regions if source.earlier else ():
+            before = held[source.earlier, region]
+            slots = [slot_of(before.state.bracket, place) for place in source.places]
+            seats += [before.possible_in([slot]) for slot in slots]
+            places[before] += slots
+        for region in source.regions if source.points else ():
+            others = [teams for n, teams in enumerate(seats) if n not in on_points[region]]
+            race = Race(earlier, odds.teams, odds.season.tiebreakers, region, listed, places)
+            pools = [seats[n] for pool, own in on_points.items() if pool != region for n in own]
+            taken = len(on_points[region])
+            can, must = race.decided(taken + source.points, others, set().union(*pools))
+            on_points[region] += range(len(seats), len(seats) + source.points)
+            seats, sure = seats + can[taken:], sure | must
+    return seats, sure.union(listed, *(each.certain_in(slots) for each, slots in places.items()))
+
+
+def _with_results(
+    played: Played, seats: list[set[int]], sure: set[int], named: set[int]
+) -> Prospects:
+    """Results count only once the field and the groups are facts, and not one way to fill them in."""
+    bracket = played.state.bracket
+    blank = State(bracket, {seat: seat for seat in range(len(seats))})
+    if not played.plan:
+        for source, own in zip(played.event.sources, played.event.seats, strict=True):
+            if source.draw:
+                seats[own.start : own.stop] = [set().union(*(seats[n] for n in own))] * len(own)
+        return Prospects(played, blank, seats, sure)
+    field = played.field[:, 0].tolist()
+    settled = named.union(*(teams for teams in seats if len(teams) == 1))
+    # Places that are drawn for anyway need not be told apart.
+    for source, own in zip(played.event.sources, played.event.seats, strict=True):
+        if source.draw and len(pot := set().union(*(seats[n] for n in own))) == len(own):
+            settled |= pot
+    if not settled >= set(field):
+        anyone = named.union(*seats)
+        return Prospects(played, blank, [anyone] * len(seats), (named | sure) & set(field))
+    seats = [{team} for team in field]
+    if any(note.endswith(ASSUMED_DRAW) for note in played.plan.notes):
+        grouped = {seat for table in bracket.tables for seat in table.pot if seat < len(field)}
+        anyone = {field[seat] for seat in grouped}
+        seats = [anyone if seat in grouped else teams for seat, teams in enumerate(seats)]
+        return Prospects(played, blank, seats, set(field))
+    return Prospects(played, played.state, seats, set(field))
