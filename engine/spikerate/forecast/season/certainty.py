@@ -87,14 +87,11 @@ def _with_results(
         return Prospects(played, blank, seats, sure)
     field = played.field[:, 0].tolist()
     settled = named.union(*(teams for teams in seats if len(teams) == 1))
-    # Places that are drawn for anyway need not be told apart.
-    for source, own in zip(played.event.sources, played.event.seats, strict=True):
-        if source.draw and len(pot := set().union(*(seats[n] for n in own))) == len(own):
-            settled |= pot
-    if not settled >= set(field):
+    if not settled | sure >= set(field):
         anyone = named.union(*seats)
         return Prospects(played, blank, [anyone] * len(seats), (named | sure) & set(field))
-    seats = [{team} for team in field]
+    unseeded = set(field) - settled
+    seats = [unseeded if team in unseeded else {team} for team in field]
     if any(note.endswith(ASSUMED_DRAW) for note in played.plan.notes):
         grouped = {seat for table in bracket.tables for seat in table.pot if seat < len(field)}
         anyone = {field[seat] for seat in grouped}

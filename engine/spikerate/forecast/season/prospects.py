@@ -44,7 +44,7 @@ class Prospects:
     def knockouts(self) -> list[Pairing] | None:
         """The series that are left, if nothing else is: no table, no draw and no unknown team."""
         state, bracket = self.state, self.state.bracket
-        if not self.played.plan or state is not self.played.state or state.loose:
+        if state is not self.played.state or state.loose or max(map(len, self.seats)) > 1:
             return None
         left = [match for match in bracket.matches if match.winner not in state.known]
         filled = {*state.known, *(slot for match in left for slot in (match.winner, match.loser))}
