@@ -104,13 +104,15 @@ def test_claims_agree_with_brute_force(small, monkeypatch, most):
     assert found > 0.85 * true
 
 
-RING = ", ".join(f"{{ teams = [{n + 1}, {(n + k) % 8 + 1}] }}" for k in (1, 2) for n in range(8))
+RING = ", ".join(
+    f"{{ teams = [{n + 1}, {(n + k) % 8 + 1}], best_of = 2 }}" for k in (1, 2) for n in range(8)
+)
 FORMATS = [
     'format = "double-elimination"\npots = [[1, 2, 3, 4], [5, 6, 7, 8]]',
     'stages = [{ type = "swiss" }, { type = "single-elimination", draw = true }]',
     'stages = [{ type = "gsl" }, { type = "single-elimination", halves = true }]',
     'stages = [{ type = "round-robin", groups = 2 }, { type = "single-elimination" }]\npoints_per_win = 1',
-    f'stages = [{{ type = "league", best_of = 2, matches = [{RING}] }}, {{ type = "gsl" }}]',
+    f'stages = [{{ type = "league", matches = [{RING}] }}, {{ type = "gsl" }}]',
     'stages = [{ type = "round-robin" }]\npoints_per_win = 1',
 ]
 
