@@ -116,6 +116,14 @@ def test_a_file_is_read_as_people_save_it(campus, cli, write, saved):
     )
 
 
+def test_one_team_has_the_chances_that_the_table_gives_it(campus, cli):
+    whole = asked(cli, campus, "--by-day", "--json").json
+    own = asked(cli, campus, "--by-day", "--team", "wrens", "--json").json
+    assert [team["chances"] for team in own["teams"]] == [by_team(whole)["Wrens"]["chances"]]
+    assert own["by_day"] == [row for row in whole["by_day"] if row["team"] == "Wrens"]
+    assert "Wrens" in asked(cli, campus, "--by-day", "--team", "wrens").out
+
+
 def test_a_slip_in_a_name_is_queried(campus, cli, write):
     ran = asked(cli, write("slip.toml", CAMPUS.replace("Herons", "Herrons")))
     assert "Herrons is not in the results. Did you mean Herons?" in ran.err
@@ -125,6 +133,7 @@ def test_what_cannot_be_answered_says_why(campus, cli):
     for arguments, said in {
         (): "has no season",
         ("vct-2026",): "has none of the teams of VCT 2026",
+        (campus, "--team", "Oters"): "Did you mean Otters?",
         ("vct-2072",): "Choose from vct-2025",
         ("missing.toml",): "Could not read missing.toml",
         (campus, "--as-of", "2024-01-01"): "the results start on 2025-01-05",

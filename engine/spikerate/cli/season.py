@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model
-from spikerate.cli.options import Asked, asking
-from spikerate.cli.output import print_json, show, warn
+from spikerate.cli.options import Asked, Image, asking
+from spikerate.cli.output import print_json, save_image, show, warn
 from spikerate.common.errors import SpikerateError
 
 
@@ -21,6 +21,7 @@ def season(
             help="vct-2025, vct-2026, vct-2027 or a season file. Default: the dataset's season.",
         ),
     ] = None,
+    team: Annotated[str | None, Option("--team", metavar="T", help="One team's season.")] = None,
     by_day: Annotated[
         bool, Option("--by-day", help="Follow the chances through the season.")
     ] = False,
@@ -29,6 +30,7 @@ def season(
     out: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Also save the season's file, to edit it.")
     ] = None,
+    image: Image = None,
 ) -> None:
     """Give each team's chance of each of a season's goals, such as Masters and Champions."""
     from spikerate.present.answers import season_report as report
@@ -39,11 +41,17 @@ def season(
         outlook = model.season(name, runs=runs, seed=seed)
         for question in outlook.misspelt:
             warn(question)
+        team = None if team is None else outlook.find_team(team)
         if out:
             outlook.save(out)
             warn(f"Saved {out}. Edit it, and give its name to `spikerate season`.")
         days = outlook.by_day(model.progress) if by_day else None
     keys, line = basis(model)
+    if image:
+        from spikerate.present.poster import of_season
+
+        keys |= save_image(of_season(model, outlook).drawn(), image)
     if asked.json:
-        return print_json(keys | report.document(outlook, days))
-    return show(report.answer(outlook, days), line)
+        return print_json(keys | report.document(outlook, days, team))
+    answer = report.of_team(outlook, team, days) if team else report.answer(outlook, days)
+    return show(answer, line, f"Wrote {image}." if image else "")

@@ -13,6 +13,7 @@ from spikerate.common.cache import disk
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.files import ending_in, save
+from spikerate.common.names import fold, named, nearest
 from spikerate.common.progress import Progress, silent
 from spikerate.common.words import listed, written
 from spikerate.forecast.forecaster import Forecaster
@@ -85,6 +86,18 @@ class SeasonOutlook:
     @property
     def misspelt(self) -> list[str]:
         return newcomers.misspelt(self.odds.teams, self.forecaster.panel)
+
+    def find_team(self, typed: str) -> str:
+        """The name in `chances` of a team, from any name that the results know it by."""
+        panel, names = self.forecaster.panel, list(self.chances.index)
+        number = named(typed, panel.team_lookup)
+        usual = typed if number is None else panel.teams[number]
+        if (own := named(usual, {fold(name): n for n, name in enumerate(names)})) is not None:
+            return str(names[own])
+        guess = (
+            f"Did you mean {near}?" if (near := nearest(typed, names)) else "Name one of its teams."
+        )
+        raise SpikerateError(f"{usual} has no part in {self.season}. {guess}")
 
     def save(self, path: str | Path) -> None:
         """Write a copy of the season's file, though never over one that someone has filled in."""

@@ -1,5 +1,6 @@
 """A season in full, for a terminal or a script: its tables, calendar and chances by day."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -26,6 +27,15 @@ def answer(outlook: SeasonOutlook, days: pd.DataFrame | None = None) -> Answer:
     history = [] if days is None else [by_day(outlook, days)]
     parts = [season.standings(outlook), *history, calendar(outlook), season.assumptions(outlook)]
     return Answer(season.lead(outlook), parts)
+
+
+def of_team(outlook: SeasonOutlook, team: str, days: pd.DataFrame | None = None) -> Answer:
+    part = season.standings(outlook)
+    own = [table for table in part.tables if team in set(table.rows["team"])]
+    history = [] if days is None else [by_day(outlook, days[days["team"] == team])]
+    return Answer(
+        season.lead(outlook), [replace(part, tables=own), *history, season.assumptions(outlook)]
+    )
 
 
 def calendar(outlook: SeasonOutlook) -> Section:
@@ -72,9 +82,11 @@ def by_day(outlook: SeasonOutlook, days: pd.DataFrame) -> Section:
     return Section(title, tables=[Table(table.rename(columns=str).reset_index(), columns, title)])
 
 
-def document(outlook: SeasonOutlook, days: pd.DataFrame | None = None) -> dict[str, Any]:
-    """For JSON."""
-    teams = outlook.teams.to_dict("records")
+def document(
+    outlook: SeasonOutlook, days: pd.DataFrame | None = None, only: str | None = None
+) -> dict[str, Any]:
+    """For JSON, with every team or `only` one."""
+    teams = [row for row in outlook.teams.to_dict("records") if only in (None, row["team"])]
     for key, chances in {"last_week": outlook.earlier, "before": outlook.before}.items():
         known = {} if chances is None else chances.to_dict("index")
         for team in teams:
@@ -95,5 +107,6 @@ def document(outlook: SeasonOutlook, days: pd.DataFrame | None = None) -> dict[s
         "by_day": [
             {"as_of": day, "team": team, "chances": rows[day, team]}
             for day, team in zip(days["as_of"], days["team"], strict=True)
+            if only in (None, team)
         ]
     }
