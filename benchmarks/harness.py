@@ -67,10 +67,10 @@ def run(*arguments):
     return Run(time.perf_counter() - began, done.stdout)
 
 
-def best_time(work, repeats=3):
+def best_time(work, repeats=3, clock=time.perf_counter):
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return min(times)

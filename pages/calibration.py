@@ -17,7 +17,7 @@ from spikerate.present.charts.frame import MODEL_COLOURS
 from spikerate.query.events import all_events, backtest_start
 from spikerate.results.events.catalogue import find_event
 
-RECORDS = ["Backtest", "Frozen forecasts", "Against others"]
+RECORDS = ["Backtest", "Season odds", "Frozen forecasts", "Against others"]
 CHECKS = ["Rivals", "Stated chances", "Scores", "Vetoes", "Upsets"]
 BETWEEN = "Between tiers"
 EVERY_EVENT = "Every event"
@@ -107,6 +107,8 @@ def show() -> None:
     with tab:
         if record == "Frozen forecasts":
             track_record.frozen(current.dataset.ledger())
+        elif record == "Season odds":
+            track_record.seasons(current)
         elif record == "Against others":
             tier = scores.scored_tier(current.dataset.panel)
             track_record.against(partial(current.backtest, tier=tier))

@@ -29,6 +29,7 @@ SIGNATURES = {
     "games.simulate_ladder": "seed=0, players=1592, games=95562",
     "games.Games.of": "results, players=()",
     "Dataset.agents": "*, map_name=None, patch=None, layers=None, as_of=None, progress=silent",
+    "Dataset.backtest_seasons": "season=None, *, layers=None, progress=silent, encoding=None",
     "Dataset.backtest": "start=None, *, models=None, layers=None, progress=silent, against=None, columns=None, date_order=None, encoding=None, event=None, announced=False, tier=None",
     "Dataset.card": f"team1, team2, *, out=None, map_name=None, maps=None, first_pick=None, best_of=None, {ASKING}",
     "Dataset.event": "name=None, *, tiebreakers=None, layers=None",

@@ -49,8 +49,8 @@ TABS = {
     "players": "By role|History|Agents",
     "player": "Events|Teams|Agents",
     "rosters": "Transfers|New team|Published|File",
-    "calibration": "Backtest|Rivals|Stated chances|Scores|Vetoes|Upsets|Frozen forecasts|"
-    "Against others",
+    "calibration": "Backtest|Rivals|Stated chances|Scores|Vetoes|Upsets|Season odds|"
+    "Frozen forecasts|Against others",
     "diagnostics": "Predictive checks|Scales",
     "data": "Fits|Import|Results|Changes",
     "rating_systems": "Accuracy and speed|Leaderboard|Margin and first side|Order|Holdouts|"

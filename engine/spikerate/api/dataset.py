@@ -18,6 +18,7 @@ from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest, ModelChoice, backtest, tier_named
 from spikerate.evaluate.ledger import Ledger, grade
 from spikerate.evaluate.real_transfers import TransferCheck
+from spikerate.evaluate.seasons import SeasonRecord
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.moment import TypedScore
 from spikerate.forecast.match.match_list import Fixtures
@@ -46,7 +47,8 @@ from spikerate.query.player import PlayerReport
 from spikerate.query.scenarios import RosterChoice, roster_notes
 from spikerate.query.schedule import Schedule
 from spikerate.query.season_outlook import SeasonOutlook
-from spikerate.query.seasons import SeasonChoice
+from spikerate.query.season_record import scored_seasons
+from spikerate.query.seasons import SeasonChoice, chosen_season
 
 if TYPE_CHECKING:  # these are slow to import
     import xarray as xr
@@ -540,6 +542,21 @@ class Dataset(Contents):
         if theirs is None:
             return test
         return replace(test, against=market.against(test, theirs, columns, date_order))
+
+    def backtest_seasons(
+        self,
+        season: SeasonChoice = None,
+        *,
+        layers: LayerChoice = None,
+        progress: Progress = silent,
+        encoding: str | None = None,
+    ) -> SeasonRecord:
+        """Each Monday's season odds, scored beside the same simulation on Elo and on coin flips.
+
+        With no `season`, all that have results are scored.
+        """
+        chosen = None if season is None else chosen_season(self, season, None, encoding)
+        return scored_seasons(self, parse_layers(layers), chosen, progress=progress)
 
     def ledger(self) -> Ledger:
         """The forecasts that were frozen before their matches, graded where the result is in."""

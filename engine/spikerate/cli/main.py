@@ -67,6 +67,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "season": season.season,
     "fit": forecasts.fit,
     "backtest": track_record.backtest,
+    "backtest-seasons": track_record.backtest_seasons,
     "ledger": track_record.ledger,
     "study": track_record.study,
     "info": data.info,

@@ -1,9 +1,9 @@
-"""`backtest`, `ledger` and `study`."""
+"""`backtest`, `backtest-seasons`, `ledger` and `study`."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from spikerate.cli.basis import open_dataset
 from spikerate.cli.options import Asked, Columns, DatasetName, DateOrder, Json, Markdown, asking
@@ -63,6 +63,31 @@ def backtest(
         warn_of(test.against.problems)
     name = None if event is None else named_event(data, event).name
     return show(track_record.backtest(test, name))
+
+
+@asking(without="as_of method rosters")
+def backtest_seasons(
+    asked: Asked,
+    season: Annotated[
+        str | None,
+        Argument(metavar="[NAME or FILE.toml]", help="Default: every season that has results."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="F.csv", help="Write every forecast.")] = None,
+) -> None:
+    """Score each week's season odds against Elo and coin flips."""
+    from spikerate.common.tables.spreadsheet import save_table
+    from spikerate.present.answers.season_record import season_scores
+
+    data = open_dataset(asked)
+    with progress_bar() as progress:
+        record = data.backtest_seasons(
+            season, layers=asked.layers, progress=progress, encoding=asked.encoding
+        )
+    if out:
+        save_table(record.forecasts, out)
+    if asked.json:
+        return print_json(record.as_json())
+    return show(season_scores(record))
 
 
 def ledger(

@@ -75,6 +75,35 @@ def running_gaps(gaps: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
     return Chart("Each rival's deficit over time", traces, {"type": "date"}, y, 220)
 
 
+def goal_reliability(table: pd.DataFrame, colour: str) -> Chart:
+    """Stated against observed chances of a season's goals."""
+    axis = PERCENT | {"range": [-0.04, 1.04], "dtick": 0.2}
+    diagonal = line("", GREY, [0, 1], [0, 1], 1, "dot", hoverinfo="skip")
+    table = table.fillna({"low": 0, "high": 1})
+    seen = _observed("", table, "forecast", {"color": colour, "size": 8})
+    x, y = axis | {"title": "Chance given"}, axis | {"title": "Goal reached"}
+    return Chart("Did the chances come true?", [diagonal, seen], x, y, 260)
+
+
+def weekly_losses(weeks: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
+    """A line for each model in `labels`, which breaks between seasons."""
+    traces = [
+        line(
+            label,
+            MODEL_COLOURS[model],
+            [f"{day:%Y-%m-%d}" for day in own["as_of"]],
+            own[model].round(3),
+            hovertemplate="%{x}: %{y:.3f}",
+            legendgroup=model,
+            showlegend=not number,
+        )
+        for number, (_, own) in enumerate(weeks.groupby("season", sort=False))
+        for model, label in labels.items()
+    ]
+    y = {"title": "Log loss of what was open", "rangemode": "tozero"}
+    return Chart("Log loss by week", traces, {"type": "date"}, y, 260)
+
+
 def forecast_and_seen(title: str, table: pd.DataFrame) -> Chart:
     """The share of each `outcome` that was forecast, beside the share that was seen."""
     seen = _observed("Seen", table, "outcome", {"color": ORANGE, "size": 8})

@@ -1,22 +1,42 @@
-"""Two checks that stand apart from the backtest: the frozen ledger, and anyone else's chances."""
+"""Checks apart from the backtest: the season odds, the frozen ledger, and anyone else's chances."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
+from spikerate.dashboard import view
 from spikerate.dashboard.sections.model import scores
 from spikerate.dashboard.widgets import draw, uploads
 from spikerate.evaluate import market
 from spikerate.evaluate.backtest import Backtest
 from spikerate.evaluate.ledger import Ledger
-from spikerate.evaluate.rivals import OURS
+from spikerate.evaluate.rivals import LABELS, OURS
+from spikerate.evaluate.seasons import MODELS
 from spikerate.present.answers import track_record
+from spikerate.present.answers.season_record import season_scores
 from spikerate.present.charts.frame import MODEL_COLOURS, PINK
+from spikerate.present.charts.scores import goal_reliability, weekly_losses
 
 _TEMPLATE = """date,team1,team2,p,odds1,odds2
 2026-08-21,One team,Another,0.62,,
 2026-08-22,A third,A fourth,,1.55,2.40
 """
+
+
+def seasons(current: view.View) -> None:
+    with draw.progress_bar() as progress:
+        record = current.dataset.backtest_seasons(layers=current.layers, progress=progress)
+    answer = season_scores(record)
+    draw.lead(answer.lead or "")
+    if answer.sections:
+        board, goals, bands = answer.sections
+        draw.section(board)
+        weeks = weekly_losses(record.by_week(), {model: LABELS[model] for model in MODELS})
+        diagram = goal_reliability(record.reliability(), MODEL_COLOURS[OURS])
+        draw.side_by_side({"season_weeks": weeks, "season_reliability": diagram})
+        draw.section(goals)
+        draw.section(bands)
+    current.say_quick_basis(*answer.notes)
 
 
 def frozen(ledger: Ledger) -> None:
