@@ -14,6 +14,7 @@ MENU = {
     "Forecasts": (
         ("head_to_head", "Head to head", ""),
         ("matches", "Matches", "matches"),
+        ("season", "Season", "season"),
         ("events", "Events", "events"),
         ("tournament", "Tournament", "tournament"),
     ),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from spikerate.dashboard import selection, shell, view
+from spikerate.dashboard import address, selection, shell, view
 from spikerate.dashboard.sections.forecasts import live, match, opener, preview, veto
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
@@ -67,6 +67,7 @@ def show() -> None:
         with st.container(horizontal=True, gap="medium"):
             match.image_button(now)
             draw.table_buttons(answers.models(now))
+            draw.links({"The season's odds →": address.link("season", address.travelling())})
         match.warn_of_thin_records(forecaster.panel, *teams)
 
     name, tab = controls.tabs(selection.TAB, TABS)

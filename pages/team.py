@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from spikerate.dashboard import selection, shell, view
-from spikerate.dashboard.sections.forecasts import match, schedule
+from spikerate.dashboard.sections.forecasts import match, schedule, season
 from spikerate.dashboard.sections.teams import line_up
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.evaluate.history import histories
@@ -46,6 +46,7 @@ def show() -> None:
             coming := next_match(current.dataset, name, current.layers, model.scenario or None)
         ):
             schedule.by_day([coming], panel, schedule.visitors_zone(), "Next match")
+    in_season = st.container()
 
     with st.spinner("Replaying every series"):
         history = histories(model.actual.panel, forecaster.layers)
@@ -79,6 +80,8 @@ def show() -> None:
         if part in ("Maps and sides", "Veto habits") and panel.pool_day:
             draw.note(pool_note(panel.pool_day))
     current.say_basis(forecaster)
+    with in_season:  # drawn last, as it takes the longest
+        season.on_team_page(model, name)
 
 
 shell.page(show, own_title=True)

@@ -20,6 +20,7 @@ ON_THE_SMALL_LEAGUE = ("calibration", "layers", "players", "rating-systems")
 DRAWN = {
     "matches": ".schedule .match",
     "events": "[data-testid=stDataFrame]",
+    "season": ".st-key-season_choices",
     "rosters": ".st-key-five",
 }
 

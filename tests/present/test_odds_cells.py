@@ -15,6 +15,7 @@ from spikerate.present.table import Column, Odds, Table
         (Odds(1.0, "Through"), "Through"),
         (Odds(0.0, "Out", -0.12), "Out ▼12"),
         (Odds(0.62, change=0.041), "62% ▲4"),
+        (Odds(0.001, change=-0.007), "<1%"),
         (Odds(0.62, change=-0.004), "62%"),
         (Odds(0.62, change=float("nan")), "62%"),
         (Odds(0.62, before=Odds(0.0)), "<1% → 62%"),

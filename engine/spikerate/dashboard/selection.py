@@ -3,22 +3,44 @@
 Keys and their spellings are released: links that people have saved must go on working.
 """
 
+import base64
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 
 from spikerate.common.dates import parse_day
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
 from spikerate.forecast.live.moment import read_moment
 from spikerate.forecast.match.series import LONGEST
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
+from spikerate.forecast.season.file import parse_season
+from spikerate.forecast.season.rules import Season
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
 
+_MOST_UNPACKED = 2**20
+
 
 def _single(read: Callable[[str], Value], write: Callable[[Value], str]) -> Form[Value]:
     return Form(lambda texts: read(texts[-1]), lambda value: [write(value)])
+
+
+def _packed(season: Season) -> str:
+    """A season's file is too long for an address as it is."""
+    return base64.urlsafe_b64encode(zlib.compress(season.text.encode(), 9)).decode().rstrip("=")
+
+
+def _unpacked(text: str) -> Season:
+    reader = zlib.decompressobj()
+    with suppress(ValueError, zlib.error):
+        file = reader.decompress(base64.urlsafe_b64decode(f"{text}=="), _MOST_UNPACKED)
+        if reader.eof:
+            return parse_season(file.decode())
+    raise SpikerateError("The link is cut short or damaged. Load the file again.")
 
 
 _TEXT: Form[str] = _single(str, str)
@@ -66,6 +88,12 @@ PATCHES = Field("patches", "list of patches", _NAMES, travels=False, reset_by=(D
 # Matches.
 ONLY_EVENT = Field("only_event", "event", _TEXT, travels=False, reset_by=(DATASET,))
 ONLY_TEAM = Field("only_team", "team", _TEXT, travels=False, reset_by=(DATASET,))
+
+# Season. The Team page shows the same one.
+SEASON = Field("season", "season", _TEXT, reset_by=(DATASET,))
+SEASON_FILE = Field("season_file", "season file", _single(_unpacked, _packed), reset_by=(DATASET,))
+SEASON_REGION = Field("season_region", "region", _TEXT, travels=False, reset_by=(DATASET, SEASON))
+SEASON_TEAM = Field("season_team", "team", _TEXT, travels=False, reset_by=(DATASET, SEASON_REGION))
 
 # Events.
 EVENT = Field("event", "event", _TEXT, reset_by=(DATASET,))

@@ -107,8 +107,10 @@ class Odds:
 
     @property
     def move(self) -> str:
-        """In percentage points, such as `▲4`."""
-        points = 0 if pd.isna(self.change) else round(100 * self.change)
+        """In percentage points, such as `▲4`. A move within `<1%` or `>99%` is none."""
+        if pd.isna(self.change) or Odds(self.chance - self.change).figure == self.figure:
+            return ""
+        points = round(100 * self.change)
         return f"{'▲' if points > 0 else '▼'}{abs(points)}" if points else ""
 
     @property

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from spikerate.common.words import chance, written
+from spikerate.common.words import listed, written
+from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.season.odds import SeasonOdds
 from spikerate.forecast.season.rules import Goal
-from spikerate.present.answer import Answer, Lead, Section
+from spikerate.present.answer import Answer, Card, Lead, Section
 from spikerate.present.answers.rankings import RATING
-from spikerate.present.table import Column, Columns, Table
+from spikerate.present.table import Column, Columns, Odds, Table
 from spikerate.query.season_outlook import SeasonOutlook
 
 _HAIR = 1e-9
@@ -47,68 +48,83 @@ def next_goal(outlook: SeasonOutlook) -> Goal:
 
 
 def lead(outlook: SeasonOutlook) -> Lead:
-    goal, name = outlook.rules.goals[-1], outlook.season
-    chances = shown_chances(outlook.odds)[goal.id]
-    p, best = chances.max(), outlook.odds.table["team"][chances.idxmax()]
-    day = outlook.forecaster.as_of
-    start = "With these rosters, " if outlook.before is not None else ""
-    start = start or (f"As known on {written(day)}, " if day else "")
-    if goal.top == 1 and outlook.chances[goal.id].sum() < 1.5:
-        if p == 1:
-            return Lead(start + "{} has won {}.", best, name)
-        return Lead(
-            start + "{} is the favourite, with a {} chance to win {}.", best, chance(p, 0), name
-        )
+    goal, name, start = outlook.rules.goals[-1], outlook.season, _when(outlook)
+    chances, teams = shown_chances(outlook.odds)[goal.id], outlook.odds.table["team"]
     through, racing = int((chances == 1).sum()), chances[(chances > 0) & (chances < 1)]
     if racing.empty:
+        if _is_title(outlook, goal):
+            return Lead(start + "{} has won {}.", teams[chances.idxmax()], name)
         return Lead(start + "{} have reached {}.", f"{through} teams", goal.label)
-    best = outlook.odds.table["team"][racing.idxmax()]
+    best, p = teams[racing.idxmax()], Odds(racing.max()).figure
+    if _is_title(outlook, goal):
+        return Lead(start + "{} is the favourite to win {}, at {}.", best, name, p)
     rest = " of the teams that are not yet through" if through else ""
-    sentence = f"{start}{{}} is the likeliest{rest} to reach {{}}, with a {{}} chance."
-    return Lead(sentence, best, goal.label, chance(racing.max(), 0))
+    return Lead(f"{start}{{}} is the likeliest{rest} to reach {{}}, at {{}}.", best, goal.label, p)
+
+
+def team_lead(outlook: SeasonOutlook, team: str) -> Lead:
+    """Of the first goal that is still open to it, or else of how its season ended."""
+    start, cells = _when(outlook), _cells_of(outlook, team)
+    for goal, cell in cells.items():
+        if not cell.settled:
+            aim = ("win", outlook.season) if _is_title(outlook, goal) else ("reach", goal.label)
+            return Lead(
+                f"{start}{{}}'s chance to {aim[0]} {{}} is {{}}.", team, aim[1], cell.figure
+            )
+    if not (reached := [goal for goal, cell in cells.items() if cell.chance]):
+        return Lead(start + "{} is out of every race in {}.", team, outlook.season)
+    if _is_title(outlook, reached[-1]):
+        return Lead(start + "{} has won {}.", team, outlook.season)
+    return Lead(start + "{} has reached {}.", team, listed([goal.label for goal in reached]))
+
+
+def team_cards(outlook: SeasonOutlook, team: str) -> list[Card]:
+    """Its cells of the table."""
+
+    def note(cell: Odds) -> str:
+        if cell.before:
+            return f"{cell.before.figure} before"
+        return f"{cell.move} in a week" if cell.move else ""
+
+    return [Card(g.label, cell.figure, note(cell)) for g, cell in _cells_of(outlook, team).items()]
+
+
+def team_by_day(outlook: SeasonOutlook, team: str, days: pd.DataFrame) -> Table:
+    """The team's rows of `SeasonOutlook.by_day`."""
+    rows, specs = days.loc[days["team"] == team, ["as_of"]], {"as_of": Column("As of", "date")}
+    for goal in outlook.rules.goals:
+        rows[f"p:{goal.id}"] = days[goal.id].map(Odds)
+        specs[f"p:{goal.id}"] = Column(goal.label, "odds")
+    title = f"{team}: chances through {outlook.season}"
+    return Table(rows, specs, title, title)
 
 
 def rows(outlook: SeasonOutlook) -> pd.DataFrame:
-    """`SeasonOdds.table` with a `record`, and for each goal `p:GOAL`.
+    """`SeasonOdds.table` with a `record`, and the `Odds` of each goal as `p:GOAL`.
 
-    Under a scenario each has a `before:GOAL`. The `change` is that of the next goal, from before the
-    scenario or else from last week.
+    Teams are in the order of their chances of the goals that are still open, and then of points.
+    Those that have yet to qualify come last.
     """
-    table = outlook.odds.table.join(shown_chances(outlook.odds).add_prefix("p:"))
+    table, chances = outlook.odds.table.copy(), shown_chances(outlook.odds)
     counts = ["wins", "draws", "losses"] if table["draws"].any() else ["wins", "losses"]
     table["record"] = table[counts].astype(str).agg("–".join, axis=1)
-    if outlook.before is not None:
-        before = outlook.before.reindex(table["team"], fill_value=0).set_axis(table.index)
-        for goal in before:
-            now = table[f"p:{goal}"]
-            table[f"before:{goal}"] = now.where(
-                now.isin([0, 1]), before[goal].clip(_HAIR, 1 - _HAIR)
-            )
-    then = outlook.earlier if outlook.before is None else outlook.before
-    if then is not None:
-        goal = next_goal(outlook).id
-        change = table[f"p:{goal}"] - table["team"].map(then[goal]).fillna(0)
-        table["change"] = change.where(change.abs() >= 0.0005)
-    return table
+    for goal in outlook.rules.goals:
+        pairs = zip(table["team"], chances[goal.id], strict=True)
+        table[f"p:{goal.id}"] = pd.Series([_cell(outlook, goal, *p) for p in pairs], table.index)
+    still_open = chances.loc[:, ~chances.isin([0, 1]).all()]
+    ahead = (chances.iloc[:, -2:] if still_open.empty else still_open).sum(axis=1).round(3)
+    table = table.assign(ahead=ahead.mask(table["unknown"], -1)).sort_index()
+    return table.sort_values(["ahead", "points", "wins"], ascending=False, kind="stable")
 
 
 def columns(outlook: SeasonOutlook) -> Columns:
-    found: Columns = {"team": Column("Team", style="team unbroken"), "chance": RATING}
+    found: Columns = {"team": Column("Team", style="team")}
+    found["chance"] = RATING._replace(style="tucked")
     if outlook.teams[["wins", "draws", "losses"]].to_numpy().any():
-        found["record"] = Column("Record", help="Series won and lost this season.")
+        found["record"] = Column("Record", help="Series won and lost this season.", style="tucked")
     if any(event.points or event.points_per_win for event in outlook.rules.events):
-        found["points"] = Column("Points", "%g", "Earned so far.")
-    since = f"on {written(outlook.last_week)}" if outlook.last_week else ""
-    since = since if outlook.before is None else "with the last known line-ups"
-    for goal in outlook.rules.goals:
-        found[f"before:{goal.id}"] = Column(f"{goal.label} before", "chance", style="muted")
-        found[f"p:{goal.id}"] = Column(goal.label, "chance")
-        if goal == next_goal(outlook):
-            label = "Week's change" if outlook.before is None else "Change"
-            found["change"] = Column(
-                label, "gain", f"In the chance of {goal.label}, from that {since}."
-            )
-    return found
+        found["points"] = Column("Pts", "%g", "Points earned so far.", style="tucked")
+    return found | {f"p:{goal.id}": Column(goal.label, "odds") for goal in outlook.rules.goals}
 
 
 def standings(outlook: SeasonOutlook) -> Section:
@@ -120,8 +136,49 @@ def standings(outlook: SeasonOutlook) -> Section:
         for home in dict.fromkeys([*outlook.rules.regions, *homes])
         if (homes == home).any()
     ]
-    return Section(outlook.season, tables=tables, notes=[f"From {outlook.odds.runs:,} runs."])
+    notes = [
+        f"Chances are from {outlook.odds.runs:,} runs of the season. Through and Out are certain, "
+        f"and anything short of that is at most >99% and at least <1%. {SCALE}"
+    ]
+    return Section(outlook.season, _key(outlook), tables, notes)
 
 
 def assumptions(outlook: SeasonOutlook) -> Section:
     return Section("Assumptions", notes=outlook.assumptions)
+
+
+def _key(outlook: SeasonOutlook) -> str:
+    if outlook.before is not None:
+        return "Each chance is shown with the last known line-ups → with these rosters."
+    if outlook.last_week:
+        return f"▲ and ▼ are the change since {written(outlook.last_week)}, in percentage points."
+    if (start := outlook.rules.start) and outlook.as_of and outlook.as_of < start:
+        return f"A preview: {outlook.season} starts on {written(start)}."
+    return ""
+
+
+def _cell(outlook: SeasonOutlook, goal: Goal, team: str, p: float) -> Odds:
+    settled = "" if 0 < p < 1 else "Out" if not p else "Won" if goal.top == 1 else "Through"
+    p = round(p, 8)
+    if outlook.before is not None:
+        was = None if settled else outlook.before[goal.id].get(team)
+        return Odds(p, settled, before=None if was is None else Odds(was))
+    was = None if outlook.earlier is None else outlook.earlier[goal.id].get(team, 0.0)
+    return Odds(p, settled, None if was is None else p - was)
+
+
+def _cells_of(outlook: SeasonOutlook, team: str) -> dict[Goal, Odds]:
+    chances = shown_chances(outlook.odds).loc[outlook.odds.teams.number(team)]
+    return {goal: _cell(outlook, goal, team, chances[goal.id]) for goal in outlook.rules.goals}
+
+
+def _is_title(outlook: SeasonOutlook, goal: Goal) -> bool:
+    """Whether it is the season's last goal, and one team alone can reach it."""
+    is_last = goal == outlook.rules.goals[-1]
+    return is_last and goal.top == 1 and bool(outlook.chances[goal.id].sum() < 1.5)
+
+
+def _when(outlook: SeasonOutlook) -> str:
+    if outlook.before is not None:
+        return "With these rosters, "
+    return f"As known on {written(day)}, " if (day := outlook.forecaster.as_of) else ""

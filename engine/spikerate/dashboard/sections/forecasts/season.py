@@ -1,0 +1,119 @@
+"""A season's tables, and one team's story in it."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from spikerate.common.errors import SpikerateError
+from spikerate.dashboard import address, selection, view, what_if
+from spikerate.dashboard.sections.forecasts import season_choice
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.dashboard.widgets.text import plain
+from spikerate.present.answer import Section
+from spikerate.present.answers import season as answers
+from spikerate.present.answers.season_report import calendar
+from spikerate.present.charts.season import goals_by_day
+from spikerate.present.html import macros
+from spikerate.present.poster import of_season
+from spikerate.query.basis import source_line
+from spikerate.query.model import Model
+from spikerate.query.scenarios import reported
+from spikerate.query.season_outlook import SeasonOutlook
+
+_EVERY_REGION, _EVERY_TEAM = "Every region", "Every team"
+
+
+def filters(outlook: SeasonOutlook, width: int) -> tuple[str | None, str | None]:
+    """The region and the team, if one is chosen."""
+    region, odds = _EVERY_REGION, outlook.odds
+    names = sorted(odds.table.loc[~odds.table["unknown"], "team"], key=str.casefold)
+
+    def known(typed: str) -> str:
+        number = odds.teams.find(typed, outlook.forecaster.panel)
+        if number is None or odds.teams.names[number] not in names:
+            raise SpikerateError(f"{typed} has no part in {outlook.season}.")
+        return odds.teams.names[number]
+
+    if len(outlook.rules.regions) > 1:
+        regions = [_EVERY_REGION, *outlook.rules.regions]
+        region = controls.choice("Region", selection.SEASON_REGION, regions, width=width)
+    teams = [_EVERY_TEAM, *names]
+    team = controls.choice("Team", selection.SEASON_TEAM, teams, resolve=known, width=width + 40)
+    return None if region == _EVERY_REGION else region, None if team == _EVERY_TEAM else team
+
+
+def tables(model: Model, outlook: SeasonOutlook, region: str | None, team: str | None) -> None:
+    """Those of the `region`, or the one that holds the `team`. Each row leads to its team."""
+    part, unknown = answers.standings(outlook), set(outlook.teams.query("unknown")["team"])
+    kept = address.travelling({selection.SEASON_REGION: region})
+
+    def link(name: str) -> str | None:
+        query = kept | {selection.SEASON_TEAM.key: [name]}
+        return None if name in unknown else address.link("season", query)
+
+    if team:
+        region = next(each.heading for each in part.tables if team in set(each.rows["team"]))
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        draw.note(part.text if team else f"{part.text} A row opens that team's season.".strip())
+        if outlook.season == "VCT 2027" and model.actual.rates_players and not what_if.is_asked():
+            example = [reported(), model.actual.panel]
+            label = "Try the reported rosters (unofficial)"
+            st.button(label, "reported", on_click=what_if.keep, args=example)
+        poster = of_season(model, outlook, region)
+        draw.image_button(poster.title, poster.drawn, poster.notes)
+    shown = [each for each in part.tables if region in (None, each.heading)]
+    across = 2 if len(shown) > 1 and len(outlook.rules.goals) == 1 else 1
+    for first in range(0, len(shown), across):
+        for column, table in zip(st.columns(across, gap="medium"), shown[first:], strict=False):
+            with column.container(gap="xxsmall"):
+                st.html(macros(team_link=link, marked=team).table(table, kind="season"))
+                draw.table_buttons(table)
+    for text in part.notes:
+        draw.note(text)
+
+
+def team(outlook: SeasonOutlook, name: str) -> DeltaGenerator:
+    """Its chances and what they hang on. It gives the place for its `history`."""
+    region = {selection.SEASON_REGION: selection.SEASON_REGION.get()}
+    links = {"← Every team": address.link("season", address.travelling(region))}
+    if name in outlook.forecaster.panel.teams:
+        links[f"{name}'s page"] = address.link("team", address.travelling({selection.TEAM: name}))
+    draw.links(links)
+    draw.cards(*answers.team_cards(outlook, name))
+    return st.container()
+
+
+def history(outlook: SeasonOutlook, name: str) -> None:
+    if not outlook.as_of:
+        return
+    with draw.progress_bar() as progress:
+        days = outlook.by_day(progress)
+    if (days := days[days["team"] == name])["as_of"].nunique() < 2:
+        return
+    table = answers.team_by_day(outlook, name, days)
+    actual = source_line(view.current().dataset, outlook.forecaster.as_of)
+    draw.chart(goals_by_day(table.heading, days, outlook.rules.goals), "season_by_day", actual)
+    draw.table_buttons(table)
+    if outlook.before is not None:
+        draw.note("The chart leaves out the what-if rosters.")
+
+
+def assumptions(outlook: SeasonOutlook) -> None:
+    if (part := answers.assumptions(outlook)).notes:
+        st.markdown(f"**{part.title}**")
+        st.caption("\n".join(f"- {plain(note)}" for note in part.notes))
+    with st.expander("Calendar", expanded=bool(outlook.rules.later)):
+        draw.sheet(calendar(outlook).tables[0], "")
+
+
+def on_team_page(model: Model, name: str) -> None:
+    """The team's row, if the season has one."""
+    if not (rules := season_choice.chosen(model.contents, model.as_of)):
+        return
+    with st.spinner("Playing the rest of the season"):
+        outlook = model.season(rules)
+        if name not in outlook.chances.index:
+            return
+        cards = answers.team_cards(outlook, name)
+    draw.section(Section(f"Chances in {outlook.season}", cards=cards))
+    query = address.travelling({selection.SEASON_TEAM: name})
+    draw.links({f"{name}'s season, and what it still needs": address.link("season", query)})

@@ -1,0 +1,47 @@
+"""Who reaches each of the season's goals, and what does my team still need?"""
+
+from functools import partial
+
+import streamlit as st
+
+from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections.forecasts import season as section
+from spikerate.dashboard.sections.forecasts import season_choice
+from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.answers import season as answers
+
+BOX = 160
+
+
+@partial(shell.page, lists_fixtures=True)
+def show() -> None:
+    current = view.current()
+    answer = st.container()
+    row = st.container(horizontal=True, gap="xsmall", key="season_choices")
+    picker, dated = row.container(width=BOX + 40), row.container(width=BOX)
+    with dated:
+        day = controls.as_of(current.dataset.panel, "stretch")
+    with picker:
+        rules = season_choice.choose(current.dataset, day)
+    body, files = st.container(), st.container()
+    with files:
+        season_choice.file_box(rules)
+    if rules is None:
+        draw.lead(season_choice.NO_SEASON, current.dataset.name, at=answer)
+        return
+
+    with body:
+        model = current.model(day)
+        with st.spinner("Playing the rest of the season"):
+            outlook = model.season(rules)
+            lead = answers.lead(outlook)
+        with row:
+            region, team = section.filters(outlook, BOX)
+        draw.lead(answers.team_lead(outlook, team) if team else lead, at=answer)
+        story = section.team(outlook, team) if team else None
+        section.tables(model, outlook, region, team)
+        section.assumptions(outlook)
+    current.say_basis(model.forecaster)
+    if story and team:
+        with story:  # the slowest part comes last, so that the rest can be read meanwhile
+            section.history(outlook, team)
