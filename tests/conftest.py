@@ -113,8 +113,8 @@ def pros_file(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def demo_file(tmp_path_factory):
-    return _stored("demo", tmp_path_factory.mktemp("demo"))
+def demo_file(tmp_path_factory, share_cache):
+    return _stored("demo", share_cache(tmp_path_factory.mktemp("demo")))
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ def demo(demo_file, home, share_cache):
 @pytest.fixture(scope="session")
 def league():
     """A small simulated league with everything that a layer can use."""
-    from spikerate.results.sources.league import simulate_league
+    from small_league import simulate_league
 
     return simulate_league(seed=1, seasons=2, teams_per_region=4)
 

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from small_league import simulate_league
 from spikerate.results.identity.pro_scene import MAPS, REGIONS
-from spikerate.results.sources.league import simulate_league
 
 TEAMS = {
     "Americas": ("NRG", "G2 Esports", "LEVIATÁN", "Sentinels", "MIBR", "LOUD"),

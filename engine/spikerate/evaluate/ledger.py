@@ -23,6 +23,7 @@ from spikerate.results.identity.same_match import (
 )
 from spikerate.results.panel import Panel
 from spikerate.results.records import Series
+from spikerate.results.sources.league import SIMULATED
 from spikerate.results.store.ledger import Entry
 
 CHANCES = {"bayes": "p", "elo": "p_elo", "win_rate": "p_win_rate"}
@@ -65,6 +66,8 @@ class Ledger:
             f"In {counted(found.n, 'forecast')} frozen before the match, the favourite won "
             f"{found.right:,} of {found.called:,}, with a log loss of {found.log_loss:.3f}."
         )
+        if self.table["series_id"].str.startswith(SIMULATED).any():
+            said = f"Simulated, with each forecast made from the results before its day. {said}"
         return f"{said} Still to be graded: {waiting:,}." if waiting else said
 
     def calls(self, model: str = "bayes") -> Calls:

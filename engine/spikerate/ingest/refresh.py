@@ -17,6 +17,7 @@ from spikerate.common.errors import SpikerateError, UnavailableError
 from spikerate.common.names import choose_one
 from spikerate.common.progress import Progress, silent, span
 from spikerate.common.words import counted
+from spikerate.ingest import demo
 from spikerate.ingest.source_status import Report, last_check, named, note_check
 from spikerate.jobs.runner import Job
 from spikerate.query.upcoming import freeze
@@ -42,9 +43,8 @@ SOURCES = {
     "reference": Source(reference.read_reference, reference.CREDIT),
     "feed": Source(feed.read_feed, feed.CREDIT),
     "archive": Source(archive.read_archive, archive.CREDIT),
-    home.DEMO: Source(lambda progress: Delivery(league.simulate_league()), league.CREDIT),
 }
-"""`auto` merges the real ones in this order."""
+"""`auto` merges them in this order."""
 
 
 class Refreshed(NamedTuple):
@@ -76,7 +76,7 @@ def refresh(
     `file` is a copy of the reference database. It is an error if no source could be reached.
     With `early`, a new dataset gets the quick sources' results while the slow ones download.
     """
-    source = choose_one(source, "source", ["auto", *SOURCES])
+    source = choose_one(source, "source", ["auto", *SOURCES, home.DEMO])
     if file and source not in ("auto", "reference"):
         raise SpikerateError("--file is a copy of the reference database. Leave out --source.")
     if source == "auto" and dataset == home.DEMO and not file:
@@ -88,8 +88,10 @@ def refresh(
             f"Simulated and real results never share a dataset: {home.DEMO!r} holds the simulated "
             "league and nothing else. Leave out --dataset."
         )
+    if source == home.DEMO:
+        return _simulated(progress)
     path = home.dataset_path(dataset)
-    names = [name for name in SOURCES if name != home.DEMO] if source == "auto" else [source]
+    names = list(SOURCES) if source == "auto" else [source]
     readers = {name: SOURCES[name].read for name in names}
     if file:
         readers = {"reference": lambda progress: reference.read_reference(progress, file)}
@@ -130,6 +132,16 @@ def refresh(
     if failed:
         sentences.insert(0, f"Could not reach {named(report.name for report in failed)}.")
     return Refreshed(dataset, " ".join(sentences), reports, frozen)
+
+
+def _simulated(progress: Progress) -> Refreshed:
+    contents, moved = demo.up_to_date(progress)
+    news = "The simulated league is now mid-season today" if moved else "Nothing new"
+    added, frozen = (len(contents.panel.maps), len(contents.entries)) if moved else (0, 0)
+    report = Report(home.DEMO, True, added=added, newest=contents.panel.last_day)
+    return Refreshed(
+        home.DEMO, f"{news}.", [report._replace(fixtures=len(contents.fixtures))], frozen
+    )
 
 
 def _rounds(
@@ -203,9 +215,7 @@ def _store(
         fresh = base = history.read_base(connection)
         for report, delivery, *_ in answers:
             before, listed = _maps(fresh), 0
-            if delivery and report.name == home.DEMO:
-                fresh = delivery.results
-            elif delivery:
+            if delivery:
                 fresh, listed = taken_in(fresh, delivery, report.name, now())
             reports.append(report._replace(added=max(_maps(fresh) - before, 0), fixtures=listed))
         notes = (note for _, delivery, *_ in answers if delivery for note in delivery.patches)
@@ -280,5 +290,5 @@ def _begin(job: Job, progress: Progress) -> None:
 
 def credits(sources: list[str]) -> list[str]:
     """A sentence or two for each source of a dataset's results."""
-    own = "Results imported from files."
-    return [SOURCES[source].credit if source in SOURCES else own for source in sources]
+    known = {name: source.credit for name, source in SOURCES.items()} | {home.DEMO: league.CREDIT}
+    return [known.get(source, "Results imported from files.") for source in sources]

@@ -153,7 +153,8 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         tables, meta = results.read_tables(connection), database.read_meta(connection)
         made, fits = tuple(read_changes(connection)), stored_fits(connection)
         entries, patches = tuple(read_entries(connection)), tuple(read_patches(connection))
-        undone, rules = tuple(read_changes(connection, undone=True)), read_rules(connection)
+        undone = tuple(read_changes(connection, undone=True))
+        rules = read_rules(connection) or meta.get("rules", "")  # the simulated league's own
     merged = merges(made)
     if official:
         tables, entries = official_tables(tables), tuple(official_entries(entries, tables))

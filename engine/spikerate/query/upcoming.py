@@ -126,6 +126,25 @@ def freeze(dataset: str) -> int:
     return len({entry.match for entry in entries})
 
 
+def as_if_frozen(
+    contents: Contents, listed: Sequence[Series], day: date, first: int
+) -> list[Entry]:
+    """The entries of a freeze at the start of each series' day, or of `day` if that is earlier.
+
+    They are numbered from `first`. Each is made from the results before that moment alone.
+    """
+    entries = []
+    for match, series in enumerate(listed, first):
+        start = _start(series).date()
+        forecaster = forecaster_of(contents, DEFAULT, start).meeting([series.team1, series.team2])
+        team1, team2 = map(forecaster.panel.find_team, (series.team1, series.team2))
+        if team1 != team2:
+            said = predict_match(forecaster, team1, team2, best_of=series.best_of or 3)
+            time = datetime.combine(min(start, day), datetime.min.time())
+            entries.append(_entry(match, time, series, said, contents.known(start)))
+    return entries
+
+
 def _not_begun(contents: Contents) -> list[Series]:
     return [fixture for fixture in contents.fixtures if _start(fixture) > now()]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from spikerate.results.sources.league import simulate_league
+from small_league import simulate_league
 
 
 def test_the_demo_is_seeded_and_plays_like_the_real_thing(demo, league):

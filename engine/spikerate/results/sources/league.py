@@ -1,13 +1,13 @@
-"""A simulated pro league with invented teams, for when there are no real results.
+"""Invented teams and players, and their matches. `circuit` gives them a calendar.
 
-It is played round by round from hidden skills, so it has the texture of the real thing: vetoes
-with habits, side advantages, box scores, transfers, promotions and a rotating map pool.
+A match is played round by round from hidden skills, so it has the texture of the real thing: vetoes
+with habits, side advantages, box scores and a rotating map pool.
 """
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
@@ -19,7 +19,10 @@ from spikerate.results.sources import conventions
 
 CREDIT = "A simulated league. Its teams, players and results are invented."
 
-_REGIONS = {"Boreal": 0.15, "Meridian": 0.05, "Oceanic": 0.05, "Steppe": -0.25}
+SIMULATED = "simulated-"
+"""Starts the id of each series of the dataset `demo`."""
+
+REGIONS = {"Boreal": 0.15, "Meridian": 0.05, "Oceanic": 0.05, "Steppe": -0.25}
 _FIRST_WORDS = (
     "Amber", "Basalt", "Cinder", "Dune", "Ember", "Fjord", "Granite", "Harbor", "Indigo", "Juniper",
     "Kelp", "Lumen", "Mistral", "Nimbus", "Onyx", "Prairie", "Quartz", "Rust", "Saffron", "Tundra",
@@ -35,32 +38,24 @@ _ROUND_LOGITS_PER_MAP_LOGIT = 0.33
 
 
 @dataclass(eq=False)
-class _Player:
+class Player:
     name: str
     skill: float
 
 
 @dataclass(eq=False)
-class _Team:
+class Team:
     name: str
     region: str
     chemistry: float
-    roster: list[_Player]
+    roster: list[Player]
     attack: Floats
     defence: Floats
     taste: Floats
 
     @property
     def strength(self) -> float:
-        return _REGIONS[self.region] + self.chemistry + sum(p.skill for p in self.roster) / 5
-
-
-def simulate_league(seed: int = 7, seasons: int = 3, teams_per_region: int = 12) -> list[Series]:
-    """Seasons from 2024 on, each with two league stages and two international events."""
-    league = _League(np.random.default_rng(seed), teams_per_region)
-    for year in range(2024, 2024 + seasons):
-        league.play_season(year)
-    return sorted(league.played, key=lambda series: series.played_at or datetime.min)
+        return REGIONS[self.region] + self.chemistry + sum(p.skill for p in self.roster) / 5
 
 
 def play_rounds(rng: np.random.Generator, attack1: float, attack2: float) -> MapResult:
@@ -80,7 +75,7 @@ def play_rounds(rng: np.random.Generator, attack1: float, attack2: float) -> Map
     return conventions.with_sides(result, [*by_side[0], *by_side[1]])
 
 
-class _League:
+class League:
     def __init__(self, rng: np.random.Generator, teams_per_region: int) -> None:
         self.rng = rng
         self.played: list[Series] = []
@@ -88,78 +83,34 @@ class _League:
         self.player_names = self._names("", _SYLLABLES, _SYLLABLES, _SYLLABLES)
         self.side_advantage = rng.normal(0, 0.12, len(pro_scene.MAPS))
         self.pool = [int(number) for number in rng.permutation(len(pro_scene.MAPS))[:7]]
-        self.teams = [self._team(region, 0) for region in _REGIONS for _ in range(teams_per_region)]
+        self.teams = [self._team(region, 0) for region in REGIONS for _ in range(teams_per_region)]
 
-    def play_season(self, year: int) -> None:
-        stages = (("Spring", 1, "Masters", 2), ("Summer", 6, "Champions", 4))
-        for stage, month, final, places in stages:
-            opening, qualified = datetime(year, month, 15, 10), []
-            for offset, region in enumerate(_REGIONS):
-                start = opening + timedelta(minutes=10 * offset)
-                qualified += self._stage(f"{region} {stage} {year}", region, start)[:places]
-            self._knockout(f"{final} {year}", qualified, opening + timedelta(days=100))
-            self._transfers(0.15)
-            benched = [number for number in range(len(pro_scene.MAPS)) if number not in self.pool]
-            self.pool = [*self.pool[1:], int(self.rng.choice(benched))]
-        self._transfers(0.9)
-        for region in _REGIONS:
-            weakest = min((t for t in self.teams if t.region == region), key=lambda t: t.strength)
-            self.teams[self.teams.index(weakest)] = self._team(region, -0.3)
+    def let_a_week_pass(self, teams: list[Team]) -> None:
+        for team in teams:
+            team.chemistry = 0.98 * team.chemistry + self.rng.normal(0, 0.05)
+            for player in team.roster:
+                player.skill = 0.995 * player.skill + self.rng.normal(0, 0.07)
+
+    def rotate_pool(self) -> None:
+        benched = [number for number in range(len(pro_scene.MAPS)) if number not in self.pool]
+        self.pool = [*self.pool[1:], int(self.rng.choice(benched))]
 
     def _names(self, joint: str, *words: tuple[str, ...]) -> Iterator[str]:
         names = list(dict.fromkeys(joint.join(parts) for parts in itertools.product(*words)))
         return (names[i] for i in self.rng.permutation(len(names)))
 
-    def _player(self, mean: float) -> _Player:
-        return _Player(next(self.player_names), self.rng.normal(mean, 0.75))
+    def _player(self, mean: float) -> Player:
+        return Player(next(self.player_names), self.rng.normal(mean, 0.75))
 
-    def _team(self, region: str, mean: float) -> _Team:
+    def _team(self, region: str, mean: float) -> Team:
         attack, defence, whim = self.rng.normal(0, 0.25, (3, len(pro_scene.MAPS)))
         roster = [self._player(mean) for _ in range(5)]
         name, chemistry = next(self.team_names), self.rng.normal(0, 0.25)
-        return _Team(name, region, chemistry, roster, attack, defence, attack + defence + 2 * whim)
-
-    def _transfers(self, per_team: float) -> None:
-        for _ in range(int(per_team * len(self.teams))):
-            buyer, seller = (self.teams[i] for i in self.rng.choice(len(self.teams), 2, False))
-            leaving = min(buyer.roster, key=lambda player: player.skill + self.rng.normal(0, 0.7))
-            place = int(self.rng.integers(5))
-            buyer.roster[buyer.roster.index(leaving)] = seller.roster[place]
-            seller.roster[place] = leaving if self.rng.random() < 0.4 else self._player(-0.3)
-
-    def _stage(self, event: str, region: str, start: datetime) -> list[_Team]:
-        """A round robin of weekly rounds. Returns the teams by series won."""
-        teams = [team for team in self.teams if team.region == region]
-        wins = dict.fromkeys(teams, 0)
-        for week in range(len(teams) - 1):
-            for slot in range(len(teams) // 2):
-                when = start + timedelta(weeks=week, days=slot // 2, hours=4 * (slot % 2))
-                wins[self._series(teams[slot], teams[~slot], event, f"Week {week + 1}", when)] += 1
-            teams = [teams[0], teams[-1], *teams[1:-1]]
-            for team in teams:
-                team.chemistry = 0.98 * team.chemistry + self.rng.normal(0, 0.05)
-                for player in team.roster:
-                    player.skill = 0.995 * player.skill + self.rng.normal(0, 0.07)
-        return sorted(teams, key=lambda team: -wins[team])
-
-    def _knockout(self, event: str, teams: list[_Team], when: datetime) -> None:
-        """Three rounds against other regions, then single elimination."""
-        half = len(teams) // 2
-        for turn, slot in itertools.product(range(3), range(half)):
-            when += timedelta(hours=6)
-            rival = teams[half + (slot + turn) % half]
-            self._series(teams[slot], rival, event, "Group stage", when)
-        while half := len(teams) // 2:
-            stage, best_of = (f"Round of {len(teams)}", 3) if half > 1 else ("Grand final", 5)
-            winners = []
-            for slot in range(half):
-                when += timedelta(hours=12)
-                winners.append(self._series(teams[slot], teams[~slot], event, stage, when, best_of))
-            teams = winners
+        return Team(name, region, chemistry, roster, attack, defence, attack + defence + 2 * whim)
 
     def _series(
-        self, one: _Team, other: _Team, event: str, stage: str, when: datetime, best_of: int = 3
-    ) -> _Team:
+        self, one: Team, other: Team, event: str, stage: str, when: datetime, best_of: int = 3
+    ) -> Team:
         teams = (one, other) if self.rng.random() < 0.5 else (other, one)
         veto, maps, wins = self._veto(teams, best_of), [], [0, 0]
         for step in veto:
@@ -182,7 +133,7 @@ class _League:
         self.played.append(series)
         return teams[wins[1] > wins[0]]
 
-    def _veto(self, teams: tuple[_Team, _Team], best_of: int) -> tuple[VetoStep, ...]:
+    def _veto(self, teams: tuple[Team, Team], best_of: int) -> tuple[VetoStep, ...]:
         left, steps = list(self.pool), []
         for turn, action in enumerate(_VETOES[best_of], int(self.rng.integers(2))):
             liking = teams[turn % 2].taste[left] * (1 if action == "pick" else -1)
@@ -190,9 +141,10 @@ class _League:
             steps.append(VetoStep(turn % 2 + 1, action, pro_scene.MAPS[chosen]))
         return (*steps, VetoStep(None, "decider", pro_scene.MAPS[left[0]]))
 
-    def _map(self, teams: tuple[_Team, _Team], step: VetoStep) -> MapResult:
+    def _map(self, teams: tuple[Team, Team], step: VetoStep, lead: float = 0) -> MapResult:
+        """`lead` is anything else in team 1's favour."""
         (one, other), number = teams, pro_scene.MAPS.index(step.map_name)
-        gap = one.strength - other.strength + {1: 0.05, 2: -0.05, None: 0}[step.team]
+        gap = lead + one.strength - other.strength + {1: 0.05, 2: -0.05, None: 0}[step.team]
         edges = (
             gap + one.attack[number] - other.defence[number],
             -gap + other.attack[number] - one.defence[number],

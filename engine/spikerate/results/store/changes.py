@@ -4,9 +4,11 @@ A change that is undone stays in the file, so it can be redone and its number is
 """
 
 import json
+import re
 import zlib
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from spikerate.common.dates import now
@@ -21,6 +23,7 @@ Kind = Literal["import", "update", "merge", "edit", "deletion", "rules"]
 BASE = 0
 """The input that comes before every change: the results that no user added."""
 
+_DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _RECORDS = (Series, MapResult, BoxScore, VetoStep)
 
 
@@ -90,6 +93,26 @@ def read_rules(connection: Connection) -> str:
     query = "SELECT text FROM rules JOIN changes ON change = number WHERE undone_at IS NULL"
     found = connection.execute(f"{query} ORDER BY number DESC LIMIT 1").fetchone()
     return str(found[0]) if found else ""
+
+
+def move_dates(connection: Connection, by: timedelta) -> None:
+    """Move every change, undone or not: its results, and the days in its name and its rules."""
+
+    def moved(found: re.Match[str]) -> str:
+        with suppress(ValueError, OverflowError):
+            return str(date.fromisoformat(found[0]) + by)
+        return found[0]
+
+    for change in (*read_changes(connection), *read_changes(connection, undone=True)):
+        brought, terms = read_input(connection, change.number)
+        if brought:
+            later = [s._replace(played_at=s.played_at and s.played_at + by) for s in brought]
+            write_input(connection, change.number, later, terms)
+            renamed = _DAY.sub(moved, change.name), change.number
+            connection.execute("UPDATE changes SET name = ? WHERE number = ?", renamed)
+    for number, text in connection.execute("SELECT change, text FROM rules").fetchall():
+        reworded = _DAY.sub(moved, text), number
+        connection.execute("UPDATE rules SET text = ? WHERE change = ?", reworded)
 
 
 def has_inputs(connection: Connection) -> bool:

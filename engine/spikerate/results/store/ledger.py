@@ -1,10 +1,11 @@
-"""Forecasts that were frozen before their matches. Entries are only ever added."""
+"""Forecasts that were frozen before their matches. Entries of real matches are only ever added."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from spikerate.results.records import Series
+from spikerate.results.sources.league import SIMULATED
 from spikerate.results.store.database import Connection
 
 
@@ -48,6 +49,11 @@ def read_entries(connection: Connection) -> list[Entry]:
     return list(map(Entry._make, connection.execute(query).fetchall()))
 
 
+def drop_simulated(connection: Connection) -> None:
+    connection.execute("DELETE FROM ledger WHERE starts_with(series_id, ?)", [SIMULATED])
+
+
 def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:
     places = ", ".join("?" * len(Entry._fields))
-    connection.executemany(f"INSERT INTO ledger VALUES ({places})", list(map(list, entries)))
+    if entries:
+        connection.executemany(f"INSERT INTO ledger VALUES ({places})", list(map(list, entries)))

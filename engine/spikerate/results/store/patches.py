@@ -13,6 +13,10 @@ def read_patches(connection: Connection) -> list[PatchNote]:
     return [PatchNote(patch, released, tuple(agents)) for patch, released, agents in rows]
 
 
+def drop_patches(connection: Connection) -> None:
+    connection.execute("DELETE FROM patches")
+
+
 def add_patches(connection: Connection, notes: Iterable[PatchNote]) -> bool:
     """Whether any was new. A later copy can add agents to a patch, and takes nothing away."""
     stored = {note.patch: note for note in read_patches(connection)}
@@ -22,7 +26,7 @@ def add_patches(connection: Connection, notes: Iterable[PatchNote]) -> bool:
         merged[note.patch] = old._replace(agents=tuple(sorted({*old.agents, *note.agents})))
     if merged == stored:
         return False
-    connection.execute("DELETE FROM patches")
+    drop_patches(connection)
     rows = [[patch, released, list(agents)] for patch, released, agents in merged.values()]
     connection.executemany("INSERT INTO patches VALUES (?, ?, ?)", rows)
     return True
