@@ -8,6 +8,7 @@ from visiting import chances_of, lead_of, opened
 
 # The study's page starts a sampler on any dataset, and has its own tests.
 PAGES = [file for file, *_ in app.PAGES if file != "study"]
+FORMS = ("data", "rosters")
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -17,7 +18,10 @@ def test_every_page_has_something_to_show(demo, page):
     assert "Simulated" in test.warning[0].value
     tables = [*test.dataframe, *test.get("plotly_chart")]
     written = " ".join(html.proto.body for html in test.main.get("html"))
-    assert tables or any(team in written for team in demo.panel.teams)
+    if page in FORMS:
+        assert test.tabs
+    else:
+        assert tables or any(team in written for team in demo.panel.teams)
 
 
 @pytest.mark.parametrize("layer", LAYERS)

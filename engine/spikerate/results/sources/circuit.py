@@ -33,6 +33,9 @@ _AGENTS = (
 )
 """What each seat of a line-up plays."""
 
+_WITHOUT_SIDES = 7
+"""One series in so many gives only its maps' scores. The rounds layer reads those, and side the rest."""
+
 _SEATS = np.arange(5)
 _ROUNDS = {8: "Quarterfinals", 4: "Semifinals", 2: "Final"}
 
@@ -256,6 +259,8 @@ class _Circuit(League):
         picks = (worth + liking).argmax(axis=2)
         ours, theirs = worth[_SEATS, picks].sum(axis=1)
         played = super()._map(teams, step, lead + ours - theirs)
+        if len(self.played) % _WITHOUT_SIDES == 0:
+            played = played._replace(attack1=None, defence1=None, attack2=None, defence2=None)
         agents = [_AGENTS[seat % 5][pick] for seat, pick in enumerate(picks.ravel().tolist())]
         rounds = (played.score1 or 0) + (played.score2 or 0)
         lines = zip(
