@@ -4,7 +4,7 @@ A proof may miss a certainty, but claims no false one.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from spikerate.forecast.season.played import Played
 from spikerate.forecast.season.point_bounds import Race
 from spikerate.forecast.season.prospects import Prospects
 from spikerate.forecast.season.results import ASSUMED_DRAW
-from spikerate.forecast.season.rules import SeasonEvent, slot_of
+from spikerate.forecast.season.rules import Goal, SeasonEvent, slot_of
 from spikerate.forecast.tournament.state import State
 from spikerate.results.events.phases import teams_of
 
@@ -24,29 +24,36 @@ THROUGH, OUT = "through", "out"
 @kept(8)
 def certain(odds: SeasonOdds) -> pd.DataFrame:
     """`through`, `out` or nothing, with the rows and columns of `odds.chances`."""
-    words = {}
-    for goal in odds.season.goals:
-        own = [each for each in prospects(odds) if each.played.event.id == goal.event]
-        sure = set().union(*(each.certain_in(goal.slots(each.state.bracket)) for each in own))
-        alive = set().union(*(each.possible_in(goal.slots(each.state.bracket)) for each in own))
-        words[goal.id] = [
-            THROUGH if team in sure else "" if team in alive else OUT for team in odds.chances.index
-        ]
-    return pd.DataFrame(words, index=odds.chances.index)
+    teams = odds.chances.index
+    words = {goal.id: verdicts(goal, prospects(odds), teams) for goal in odds.season.goals}
+    return pd.DataFrame(words, index=teams)
+
+
+def verdicts(goal: Goal, events: Sequence[Prospects], teams: Iterable[int]) -> list[str]:
+    own = [each for each in events if each.played.event.id == goal.event]
+    sure = set().union(*(each.certain_in(goal.slots(each.state.bracket)) for each in own))
+    alive = set().union(*(each.possible_in(goal.slots(each.state.bracket)) for each in own))
+    return [THROUGH if team in sure else "" if team in alive else OUT for team in teams]
 
 
 @kept(8)
 def prospects(odds: SeasonOdds) -> list[Prospects]:
     """One for each of the season's events."""
-    found: list[Prospects] = []
-    for played, meetings in zip(odds.played, odds.meetings, strict=True):
-        seats, sure = entrants(odds, played.event, found)
-        named = {odds.teams.number(name) for name in teams_of(meetings)}
+    return following(odds, [], len(odds.played))
+
+
+def following(odds: SeasonOdds, first: Sequence[Prospects], events: int) -> list[Prospects]:
+    """The prospects of the `first` events, and those that follow from them up to that many."""
+    found = list(first)
+    for number in range(len(found), events):
+        played = odds.played[number]
+        seats, sure = _entrants(odds, played.event, found)
+        named = {odds.teams.number(name) for name in teams_of(odds.meetings[number])}
         found.append(_with_results(played, seats, sure, named))
     return found
 
 
-def entrants(
+def _entrants(
     odds: SeasonOdds, event: SeasonEvent, earlier: Sequence[Prospects]
 ) -> tuple[list[set[int]], set[int]]:
     """By the rules: who can take each seat before any draw, and who is sure of one."""

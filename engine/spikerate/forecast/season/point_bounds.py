@@ -68,6 +68,9 @@ class Race:
         for each, played in ended.items():
             for slot in self.places.get(each, ()):
                 rank[among[:, None] == played.teams_in(slot)] = -1
+        for each, played in ended.items():
+            for team, own in each.supposed.items():
+                rank = rank[:, np.any([played.teams_in(slot) == team for slot in own], axis=0)]
         above = np.array([(rank > own).sum(axis=0) for own in rank])
         level = np.array([(rank >= own).sum(axis=0) for own in rank])
         can = [((rank >= 0) & (above <= n) & (n < level)).any(axis=1) for n in range(count)]

@@ -1,8 +1,8 @@
 """What can still happen in one event of a season."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,22 +20,32 @@ class Prospects:
     """`seats` has the teams that can be in each, and those that are `sure` have one.
 
     The `state` is that of the runs, unless that rests on a guess at the field or the groups.
+    `supposed` has the final places, as slots, to which a what-if confines a team.
     """
 
     played: Played
     state: State
     seats: list[set[int]]
     sure: set[int]
+    supposed: Mapping[int, list[int]] = field(default_factory=dict)
 
     @cached_property
     def teams(self) -> set[int]:
         return set().union(*self.seats)
 
-    def possible_in(self, slots: Iterable[int]) -> set[int]:
-        return self._teams(self.state.possible_in(slots))
+    @property
+    def is_set(self) -> bool:
+        """Whether its field, its seeding and its groups are facts."""
+        return self.state is self.played.state and max(map(len, self.seats)) == 1
 
-    def certain_in(self, slots: Iterable[int]) -> set[int]:
-        return self.sure - self._teams(set(range(len(self.seats))) - self.state.certain_in(slots))
+    def possible_in(self, slots: Sequence[int]) -> set[int]:
+        places = set(finishers(self.state.bracket))
+        barred = {t for t, own in self.supposed.items() if places.difference(own) >= set(slots)}
+        return self._teams(self.state.possible_in(slots)) - barred
+
+    def certain_in(self, slots: Sequence[int]) -> set[int]:
+        unsure = self._teams(set(range(len(self.seats))) - self.state.certain_in(slots))
+        return self.sure - unsure | {t for t, own in self.supposed.items() if {*own} <= {*slots}}
 
     def _teams(self, seats: Iterable[int]) -> set[int]:
         return set().union(*(self.seats[seat] for seat in seats))
@@ -44,7 +54,7 @@ class Prospects:
     def knockouts(self) -> list[Pairing] | None:
         """The series that are left, if nothing else is: no table, no draw and no unknown team."""
         state, bracket = self.state, self.state.bracket
-        if state is not self.played.state or state.loose or max(map(len, self.seats)) > 1:
+        if not self.is_set or state.loose:
             return None
         left = [match for match in bracket.matches if match.winner not in state.known]
         filled = {*state.known, *(slot for match in left for slot in (match.winner, match.loser))}
@@ -72,12 +82,12 @@ class Prospects:
         # Where first place is drawn for, those in the draw have gone on from their places.
         ends = state.ends_avoiding(avoiding)
         can = {slot: ends.get(slot, state.possible_in([slot])) for slot in finishers(bracket)}
-        for seat in range(len(self.seats)):
-            prizes = [worth.get(slot, 0) for slot, seats in can.items() if seat in seats] or [0]
-            low[seat], high[seat] = low[seat] + min(prizes), high[seat] + max(prizes)
-        fewest, most_ = np.zeros((2, teams))
+        bounds = np.zeros((2, teams))
         for team in self.teams:
-            own = [seat for seat, held in enumerate(self.seats) if team in held]
-            absent = [] if team in self.sure else [0]
-            fewest[team], most_[team] = min([*low[own], *absent]), max([*high[own], *absent])
-        return fewest, most_
+            places = self.supposed.get(team, can)
+            totals = [] if team in self.sure else [0.0]
+            for seat in (seat for seat, held in enumerate(self.seats) if team in held):
+                prizes = [worth.get(slot, 0) for slot in places if seat in can[slot]] or [0]
+                totals += [low[seat] + min(prizes), high[seat] + max(prizes)]
+            bounds[:, team] = min(totals), max(totals)
+        return bounds[0], bounds[1]

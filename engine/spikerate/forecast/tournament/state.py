@@ -152,9 +152,7 @@ class State:
         for step in self.bracket.steps:
             reads, fills = _ends(step)
             held = [self._held(teams, [slot]) for slot in reads]
-            if isinstance(step, Standings) and 0 < len(self.games.keys() & step.matches) < len(
-                step.matches
-            ):
+            if isinstance(step, Standings) and fills[0] not in {*self.known, *self.pots}:
                 bounds = list(zip(held, *place_bounds(step, self.games), strict=True))
                 for place, slot in enumerate(fills):
                     teams[slot] = {t for each, a, b in bounds if a <= place <= b for t in each}
