@@ -168,8 +168,10 @@ class SeasonOutlook:
     def _pool(self) -> list[str]:
         """That of the next event that names one, or else that of the latest results."""
         panel = self.actual.panel
-        if pool := next((event.pool for event in self.unfinished if event.pool), None):
-            said = f"The map pool is {listed(pool)}."
+        pooled = (event for event in self.unfinished if event.pool)
+        if first := min(pooled, key=lambda event: event.start or date.min, default=None):
+            when = f" from {written(first.start)}" if first.start else ""
+            said = f"The map pool{when} is taken to be {listed(first.pool)}."
         elif panel.last_day and len(panel.map_pool) > 1:
             maps = listed(sorted(panel.map_names[number] for number in panel.map_pool))
             said = f"The map pool is that of the results up to {written(panel.last_day)}: {maps}."
