@@ -15,7 +15,6 @@ from spikerate.forecast.season.odds import SeasonOdds
 from spikerate.forecast.season.points import totals
 from spikerate.forecast.season.prospects import Prospects
 from spikerate.forecast.season.rules import Goal, Source, finishers
-from spikerate.forecast.tournament.state import Entry
 
 FEWEST_RUNS = 30
 """A chance is not given from fewer."""
@@ -111,16 +110,13 @@ class Needs:
         left = [m for m in state.bracket.in_tables if m.winner not in state.known]
         if not event.is_set or not all(state.is_set(match) for match in left):
             return []
-        seat, found = event.seats.index({self.team}), []
-        own = [match for match in left if seat in map(state.known.get, match.sides)]
-        for won in combinations(own, wins) if comb(len(own), wins) <= _MOST_PROOFS else ():
-            known, entries = dict(state.known), dict(state.entries)
-            for match in own:
-                (other,) = {known[side] for side in match.sides} - {seat}
-                entries[match] = Entry(seat, other) if match in won else Entry(other, seat)
-                known[match.winner], known[match.loser] = entries[match][:2]
-            found.append(replace(event, state=replace(state, known=known, entries=entries)))
-        return found
+        seat = event.seats.index({self.team})
+        pairs = {match: {state.known[side] for side in match.sides} for match in left}
+        rivals = {match: min(pair - {seat}) for match, pair in pairs.items() if seat in pair}
+        ways = combinations(rivals, wins) if comb(len(rivals), wins) <= _MOST_PROOFS else ()
+        return [
+            replace(event, state=state.supposing(rivals | dict.fromkeys(won, seat))) for won in ways
+        ]
 
     @cached_property
     def by_place(self) -> list[Case]:

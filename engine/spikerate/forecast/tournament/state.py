@@ -3,10 +3,13 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
+from spikerate.common.arrays import Floats
 from spikerate.forecast.tournament.bracket import Bracket, Draw, Pairing, Standings
 from spikerate.forecast.tournament.halves import Layout, layouts
 from spikerate.forecast.tournament.table_bounds import place_bounds
@@ -14,6 +17,8 @@ from spikerate.forecast.tournament.tiebreaks import Game
 
 Score = tuple[int, int]
 Team = TypeVar("Team", str, int)
+
+_HAIR = 1e-9
 
 
 class Outcome(NamedTuple, Generic[Team]):
@@ -170,6 +175,23 @@ class State:
     def certain_in(self, slots: Iterable[int]) -> set[int]:
         """Who fills one of these slots, however the rest is played and drawn."""
         return set(range(self.bracket.teams)).difference(*self.ends_avoiding(slots).values())
+
+    def hedged(self, shares: Floats, slots: Sequence[int]) -> Floats:
+        """Each team's share of runs in these slots, kept a hair from 0 and 1 unless that is proved."""
+        hedged = np.clip(shares, _HAIR, 1 - _HAIR)
+        hedged[list(set(range(len(shares))) - self.possible_in(slots))] = 0
+        if (shares == 1).any():
+            hedged[list(self.certain_in(slots))] = 1
+        return hedged
+
+    def supposing(self, winners: Mapping[Pairing, int]) -> "State":
+        """For proofs only: as if those teams won these matches, whose sides are known."""
+        known, entries = dict(self.known), dict(self.entries)
+        for match, winner in winners.items():
+            (loser,) = {known[side] for side in match.sides} - {winner}
+            entries[match] = Entry(winner, loser)
+            known[match.winner], known[match.loser] = winner, loser
+        return replace(self, known=known, entries=entries)
 
     def ends_avoiding(self, slots: Iterable[int]) -> dict[int, set[int]]:
         """Who can end in each slot that leads nowhere, without having filled any of these."""
