@@ -53,6 +53,7 @@ from spikerate.query.seasons import SeasonChoice, chosen_season
 if TYPE_CHECKING:  # these are slow to import
     import xarray as xr
 
+    from spikerate.present.canvas import Picture
     from spikerate.present.card import Card
     from spikerate.present.site.folder import Published
 
@@ -587,11 +588,50 @@ class Dataset(Contents):
         )
         return draw_card(prediction, model.source).saved(out)
 
+    def ratings_image(
+        self,
+        out: str | Path | None = None,
+        *,
+        since: Day = None,
+        tier: str | None = None,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> "Picture":
+        """The active teams of `ratings` as a `png`, which is saved as `out` if given."""
+        from spikerate.present.poster import of_rankings
+
+        model = self.model(layers, as_of, method, rosters, progress)
+        teams = model.ratings(since=since, tier=tier)
+        return of_rankings(model, teams, parse_day(since)).drawn().saved(out)
+
+    def season_image(
+        self,
+        out: str | Path | None = None,
+        *,
+        season: SeasonChoice = None,
+        runs: int = SEASON_RUNS,
+        seed: int = 0,
+        layers: LayerChoice = None,
+        as_of: Day = None,
+        method: str | None = None,
+        rosters: RosterChoice = None,
+        progress: Progress = silent,
+    ) -> "Picture":
+        """The tables of `season` as a `png`, which is saved as `out` if given."""
+        from spikerate.present.poster import of_season
+
+        model = self.model(layers, as_of, method, rosters, progress)
+        return of_season(model, model.season(season, runs=runs, seed=seed)).drawn().saved(out)
+
     def publish(
         self,
         folder: str | Path,
         *,
         title: str | None = None,
+        pool: str | Sequence[str] | None = None,
         layers: LayerChoice = None,
         progress: Progress = silent,
     ) -> "Published":
@@ -602,4 +642,5 @@ class Dataset(Contents):
         """
         from spikerate.present.site.contents import publish
 
-        return publish(Model.of(self.official(), layers, progress=progress), Path(folder), title)
+        model = Model.of(self.official(), layers, progress=progress)
+        return publish(model, Path(folder), title, pool)

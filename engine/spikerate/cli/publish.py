@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spikerate.cli.basis import basis, open_model, what_if
-from spikerate.cli.options import Asked, Occasion, asking
+from spikerate.cli.options import Asked, Occasion, Pool, asking
 from spikerate.cli.output import print_json, save_image, say, warn
 from spikerate.common.words import counted
 
@@ -39,12 +39,13 @@ def publish(
     title: Annotated[
         str | None, Option(metavar="TEXT", help="The site's name, such as your league's.")
     ] = None,
+    pool: Pool = None,
 ) -> None:
-    """Write a web site that needs no server: matches, rankings, teams and events."""
+    """Write a web site that needs no server: matches, the season, rankings, teams and events."""
     from spikerate.present.site import contents
 
     with open_model(asked, official=True) as model:
-        done = contents.publish(model, folder, title)
+        done = contents.publish(model, folder, title, pool)
     data, (keys, _) = model.contents, basis(model)
     if data.published:
         warn("These results belong to their publishers. Read their terms before you host the site.")

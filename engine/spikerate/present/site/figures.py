@@ -9,6 +9,7 @@ import pandas as pd
 from spikerate.common.words import written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.match.prediction import every_pairing
+from spikerate.forecast.match.veto import Maps
 from spikerate.forecast.ratings.leaderboard import tier_names
 from spikerate.present.site.pages import LENGTHS, team_page
 from spikerate.results.groups import NEVER_MET, groups
@@ -41,10 +42,10 @@ def trend(history: pd.DataFrame, today: Mapping[Hashable, Any], *, dated: bool) 
     return Trend(" ".join(points("chance")), " ".join(band), first)
 
 
-def picker(forecaster: Forecaster, teams: pd.DataFrame) -> dict[str, Any]:
+def picker(forecaster: Forecaster, teams: pd.DataFrame, pool: Maps) -> dict[str, Any]:
     """Chances are whole percentages, rounded here so that the script only looks them up."""
     panel = forecaster.panel
-    chances = every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, panel.map_pool)
+    chances = every_pairing(forecaster, teams.index.to_numpy(), LENGTHS, pool)
     found, ranks = groups(panel), teams["active_rank"]
     if len(tier_names(forecaster)) > 1:
         ranks = ranks.astype(str) + " in " + teams["tier"]
@@ -56,6 +57,6 @@ def picker(forecaster: Forecaster, teams: pd.DataFrame) -> dict[str, Any]:
         "never_met": NEVER_MET,
         "thin": teams["thin"].tolist(),
         "lengths": LENGTHS,
-        "maps": [panel.map_names[number] for number in panel.map_pool],
+        "maps": [panel.map_names[number] for number in pool],
         "chances": np.rint(100 * chances).astype(int).ravel().tolist(),
     }

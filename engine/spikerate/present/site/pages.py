@@ -10,7 +10,6 @@ from urllib.parse import urlencode
 
 from spikerate.common.dates import now
 from spikerate.common.names import core, fold, fold_title
-from spikerate.forecast.match.veto import pool_note
 from spikerate.forecast.ratings import leaderboard
 from spikerate.ingest.refresh import credits
 from spikerate.present.answers import matches
@@ -24,6 +23,7 @@ Page = tuple[str, dict[str, Any]]
 LENGTHS = (1, 3, 5)
 MENU = {
     "index.html": "Matches",
+    "season.html": "Season",
     "head-to-head.html": "Head to head",
     "rankings.html": "Rankings",
     "events/index.html": "Events",
@@ -61,12 +61,14 @@ def files(
     teams: Mapping[str, Page],
     events: Mapping[str, Page],
     in_picker: Collection[str],
+    pool_note: str,
 ) -> Iterator[tuple[str, str]]:
-    """`main` are the pages of the `MENU` by their labels, and the others are by their subjects.
+    """`main` are those pages of the `MENU` that it has, by label. The others are by their subjects.
 
     The first of the rankings of `tiers` is the menu's.
     """
     top, *lower = tiers
+    menu = {name: label for name, label in MENU.items() if label in main}
     tier_files = {top: "rankings.html"} | {name: f"rankings-{file_name(name)}" for name in lower}
     team_files = {name: team_page(name) for name in teams}
     event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
@@ -87,14 +89,14 @@ def files(
         "made": now(),
         "model": model,
         "credits": credits(model.contents.sources),
-        "menu": MENU,
+        "menu": menu,
         "tier_pages": tier_files if lower else {},
         "section_of": partial(matches.section, zone=UTC),
         "board": leaderboard,
         "copies": copies,
         "event_page": lambda name: event_files.get(fold_title(name)),
         "compare": compare,
-        "pool_note": pool_note(model.contents.panel.pool_day),
+        "pool_note": pool_note,
         "crest_of": _crest,
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
@@ -109,7 +111,7 @@ def files(
             team_link=lambda team: root + team_files[team] if team in team_files else None,
         )
 
-    yield from (rendered(name, label, main[label]) for name, label in MENU.items())
+    yield from (rendered(name, label, main[label]) for name, label in menu.items())
     yield from (rendered(tier_files[name], "Rankings", tiers[name]) for name in lower)
     yield from (rendered(team_files[name], "Rankings", page) for name, page in teams.items())
     yield from (rendered(event_files[fold_title(name)], "Events", events[name]) for name in events)
