@@ -121,7 +121,8 @@ def test_one_team_has_the_chances_that_the_table_gives_it(campus, cli):
     own = asked(cli, campus, "--by-day", "--team", "wrens", "--json").json
     assert [team["chances"] for team in own["teams"]] == [by_team(whole)["Wrens"]["chances"]]
     assert own["by_day"] == [row for row in whole["by_day"] if row["team"] == "Wrens"]
-    assert "Wrens" in asked(cli, campus, "--by-day", "--team", "wrens").out
+    assert (own["needs"]["goal"], bool(own["key_matches"])) == ("final", True)
+    assert asked(cli, campus, "--by-day", "--team", "wrens").out.startswith("Wrens")
 
 
 def test_a_slip_in_a_name_is_queried(campus, cli, write):

@@ -1,6 +1,5 @@
 """A season in full, for a terminal or a script: its tables, calendar and chances by day."""
 
-from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 from spikerate.common.words import written
 from spikerate.forecast.season.played import Played
 from spikerate.present.answer import Answer, Section
-from spikerate.present.answers import season
+from spikerate.present.answers import season, season_team
 from spikerate.present.table import Column, Columns, Table
 from spikerate.query.season_outlook import SeasonOutlook
 
@@ -30,12 +29,12 @@ def answer(outlook: SeasonOutlook, days: pd.DataFrame | None = None) -> Answer:
 
 
 def of_team(outlook: SeasonOutlook, team: str, days: pd.DataFrame | None = None) -> Answer:
-    part = season.standings(outlook)
-    own = [table for table in part.tables if team in set(table.rows["team"])]
-    history = [] if days is None else [by_day(outlook, days[days["team"] == team])]
-    return Answer(
-        season.lead(outlook), [replace(part, tables=own), *history, season.assumptions(outlook)]
-    )
+    """`team` is a name from `find_team`."""
+    parts = [Section(f"{team} in {outlook.season}", cards=season.team_cards(outlook, team))]
+    parts += season_team.sections(outlook.odds, outlook.odds.teams.number(team))
+    if days is not None:
+        parts.append(Section(tables=[season.team_by_day(outlook, team, days)]))
+    return Answer(season.team_lead(outlook, team), [*parts, season.assumptions(outlook)])
 
 
 def calendar(outlook: SeasonOutlook) -> Section:
@@ -100,6 +99,8 @@ def document(
         "assumptions": outlook.assumptions,
         "teams": teams,
     }
+    if only:
+        found |= season_team.document(outlook.odds, outlook.odds.teams.number(only))
     if days is None:
         return found
     rows = days.set_index(["as_of", "team"]).to_dict("index")
