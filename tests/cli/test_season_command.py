@@ -122,6 +122,11 @@ def test_one_team_has_the_chances_that_the_table_gives_it(campus, cli):
     assert [team["chances"] for team in own["teams"]] == [by_team(whole)["Wrens"]["chances"]]
     assert own["by_day"] == [row for row in whole["by_day"] if row["team"] == "Wrens"]
     assert (own["needs"]["goal"], bool(own["key_matches"])) == ("final", True)
+    outlook = spikerate.load("campus").season(campus, runs=200)
+    assert outlook.needs("wrens").goal.id == "final"
+    assert [m.if_team1 for m in outlook.key_matches("wrens")] == [
+        m["if_team1"] for m in own["key_matches"]
+    ]
     assert asked(cli, campus, "--by-day", "--team", "wrens").out.startswith("Wrens")
 
 

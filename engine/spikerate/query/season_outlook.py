@@ -18,6 +18,8 @@ from spikerate.common.progress import Progress, silent
 from spikerate.common.words import listed, written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.season import newcomers
+from spikerate.forecast.season.key_matches import KeyMatch, key_matches
+from spikerate.forecast.season.needs import Needs, open_goal
 from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
 from spikerate.forecast.season.rules import Season, SeasonEvent
 from spikerate.forecast.tournament.event_plan import is_known
@@ -98,6 +100,17 @@ class SeasonOutlook:
             f"Did you mean {near}?" if (near := nearest(typed, names)) else "Name one of its teams."
         )
         raise SpikerateError(f"{usual} has no part in {self.season}. {guess}")
+
+    def needs(self, team: str) -> Needs | None:
+        """For the first goal that is still open to the team, if any is."""
+        number = self.odds.teams.number(self.find_team(team))
+        goal = open_goal(self.odds, number)
+        return Needs(self.odds, number, goal) if goal else None
+
+    def key_matches(self, team: str) -> list[KeyMatch]:
+        """The coming series that most move its chance of that goal."""
+        needs = self.needs(team)
+        return list(key_matches(self.odds, needs.team, needs.goal)) if needs else []
 
     def save(self, path: str | Path) -> None:
         """Write a copy of the season's file, though never over one that someone has filled in."""
