@@ -67,7 +67,7 @@ def test_a_large_league_says_how_many_are_left_out(write):
 def test_a_likelier_goal_is_shaded_more(small):
     rows = pd.DataFrame({"team": list("ABC"), "cup": [Odds(p) for p in (0.9, 0.45, 0)]})
     columns = {"team": Column("Team", style="team"), "cup": Column("Cup", "odds")}
-    picture = Poster("Cup", [Table(rows, columns, "Cup")], [], small.model()).drawn()
+    picture = Poster("Cup", [Table(rows, columns, "Cup")], [], small.forecaster(), "").drawn()
     image = pixels(picture)
     high, half, none = image[[254, 298, 342], 1130, 2] - image[0, 0, 2]
     assert (high, none) == (pytest.approx(2 * half, abs=2), 0) and half > 30

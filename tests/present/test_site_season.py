@@ -56,6 +56,17 @@ def test_the_site_and_the_image_show_the_seasons_chances(league, tmp_path, playe
     assert {*TEAMS, *figures} <= set(dataset.season_image().words)
 
 
+def test_a_league_of_fixtures_alone_is_published_with_no_rankings(league, tmp_path):
+    league(0)
+    spikerate.keep_season("cup", None)
+    spikerate.load("cup").publish(site := tmp_path / "site")
+    assert texts(site / "index.html", "nav a") == ["Matches", "Events"]
+    assert len(texts(site / "index.html", ".match")) == 6
+    for page in site.rglob("*.html"):
+        for link in LexborHTMLParser(page.read_text("utf-8")).css("a[href]"):
+            assert (page.parent / link.attributes["href"]).is_file()
+
+
 def test_scrims_change_no_byte_of_it(league, tmp_path):
     scrim = "2026-01-05,Bind,Dogs,Ants,13,0,Practice,scrim"
     plain, practised = league(2), league(2, scrim, name="other")

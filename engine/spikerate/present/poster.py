@@ -9,6 +9,7 @@ import pandas as pd
 from PIL.ImageColor import getrgb
 
 from spikerate.common.words import written
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import leaderboard as board
 from spikerate.model.layers import DEFAULT, labelled, usable
 from spikerate.present.answers import rankings, season
@@ -48,7 +49,8 @@ class Poster:
     title: str
     tables: Sequence[Table]
     remarks: Sequence[str]
-    model: Model
+    forecaster: Forecaster
+    source: str
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -66,7 +68,7 @@ class Poster:
         return [replace(tables[0], rows=part) for part in (rows[:half], rows[half:])]
 
     def drawn(self) -> Picture:
-        panels, day = self._panels, self.model.forecaster.day
+        panels, day = self._panels, self.forecaster.day
         lines = list(filter(None, self._small_print(panels)))
         widths = _widths(panels)
         wide = max(WIDTH - 2 * MARGIN, sum(widths.values()) + _NAME_ROOM)
@@ -83,7 +85,7 @@ class Poster:
         return Picture(sheet.png(), tuple(sheet.words), self.notes)
 
     def _small_print(self, panels: list[Table]) -> Iterator[str | None]:
-        forecaster = self.model.forecaster
+        forecaster = self.forecaster
         shown, count = (sum(len(table.rows) for table in each) for each in (panels, self.tables))
         yield from self.remarks
         if shown < count:
@@ -94,7 +96,7 @@ class Poster:
         if added := tuple(layer for layer in forecaster.layers if layer not in usual):
             yield f"Layers switched on: {labelled(added)}."
         day = f" for {written(forecaster.day)}," if forecaster.day else ""
-        yield f"Forecast{day} from {self.model.source}"
+        yield f"Forecast{day} from {self.source}"
         yield forecaster.ageing
 
 
@@ -108,7 +110,7 @@ def of_rankings(model: Model, teams: pd.DataFrame, since: date | None) -> Poster
     notes = [board.scale(model.forecaster)]
     if since:
         notes.append(f"Arrows show the places gained or lost since {written(since)}.")
-    return Poster(title, [rankings.standings(teams, since)], notes, model)
+    return Poster(title, [rankings.standings(teams, since)], notes, model.forecaster, model.source)
 
 
 def of_season(model: Model, outlook: SeasonOutlook, region: str | None = None) -> Poster:
@@ -116,7 +118,7 @@ def of_season(model: Model, outlook: SeasonOutlook, region: str | None = None) -
     part = season.standings(outlook)
     tables = [table for table in part.tables if region in (None, table.heading)]
     runs = f"Chances are from {outlook.odds.runs:,} runs of the season."
-    return Poster(outlook.season, tables, [part.text, runs], model)
+    return Poster(outlook.season, tables, [part.text, runs], outlook.forecaster, model.source)
 
 
 def _height(table: Table) -> int:
@@ -209,7 +211,7 @@ def _odds(sheet: Canvas, cell: Odds, x: int, y: int, room: int) -> None:
     ends = zip(getrgb(BACK), getrgb(_WON if cell.settled else _LIKELY), strict=True)
     shade = bytes(round(none + cell.chance * (full - none)) for none, full in ends)
     sheet.box(x + 1, y + 1, x + room - 1, y + _ROW - 1, f"#{shade.hex()}")
-    middle, colour = x + room / 2, INK if cell.chance >= 0.005 else MUTED
+    middle, colour = x + room / 2, INK if cell.chance >= 0.01 else MUTED
     if cell.was:
         sheet.text(cell.was, middle - 4, y + 29, SMALLEST, "r", colour, REGULAR)
         sheet.text(cell.figure, middle + 4, y + 29, SMALLEST, "l", colour)

@@ -1,7 +1,7 @@
 """Gathering what a static site shows, from official results alone, and writing it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date
@@ -23,19 +23,17 @@ from spikerate.model.layers import Layers
 from spikerate.present.answer import Answer, Section
 from spikerate.present.answers import events as event_answers
 from spikerate.present.answers import matches as listed
-from spikerate.present.answers import rankings, season_report
-from spikerate.present.answers import season as seasons
+from spikerate.present.answers import rankings, season, season_report, season_team
 from spikerate.present.answers import team as team_answers
 from spikerate.present.answers.odds import of_event
 from spikerate.present.answers.track_record import for_fans
 from spikerate.present.site import figures
 from spikerate.present.site.folder import Published, check_folder, write_site
-from spikerate.present.site.pages import Page, files
+from spikerate.present.site.pages import Page, Site, files
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
 from spikerate.query.events import all_events
 from spikerate.query.model import Model
-from spikerate.query.season_outlook import SeasonOutlook
 from spikerate.query.seasons import usual_season
 from spikerate.results.events.catalogue import Event
 from spikerate.results.panel import NONE, Panel
@@ -48,7 +46,7 @@ def publish(
     model: Model, folder: Path, title: str | None, pool: str | Sequence[str] | None = None
 ) -> Published:
     """The model must be one of official results alone."""
-    dataset, layers, progress = model.contents, model.layers, model.progress
+    dataset, progress = model.contents, model.progress
     check_folder(folder)
     progress("Rating the teams", 0)
     if dataset.panel.series.empty and not dataset.unplayed:
@@ -56,66 +54,80 @@ def publish(
             f"{dataset.name!r} holds no official results, and scrims are never published. "
             "Import official matches, or choose another dataset."
         )
-    panel = dataset.known(None)
-    on_maps, maps = with_pool(model.forecaster, typed_pool(panel, pool))
+    site, names = Site((title or "").strip() or _title(dataset)), typed_pool(dataset.panel, pool)
+    matches = schedule.schedule(dataset, model.layers)
+    site.main["Matches"] = "matches", {"told": listed.answer(matches, UTC)}
+    if not dataset.panel.series.empty:
+        _add_ratings(site, model, matches.upcoming, names)
+    progress("Playing the season", 0.4)
+    try:
+        _add_season(site, model)
+    except SpikerateError as fault:
+        site.notes.append(f"The site has no season. {fault}")
+    progress("Drawing up the events", 0.6)
+    site.events, count = dict(_event_pages(model)), len(all_events(dataset))
+    _say_limit(site, "The site has the latest", len(site.events), count, "events")
+    reports = [values["report"] for _, values in site.events.values()]
+    site.main["Events"] = "events", {"reports": reports, "count": count}
+    progress("Writing the pages", 0.9)
+    return replace(write_site(folder, dict(files(model, site))), notes=tuple(site.notes))
+
+
+def _add_ratings(
+    site: Site, model: Model, upcoming: list[schedule.Match], pool: list[str] | None
+) -> None:
+    """Every page that needs a result."""
+    dataset, forecaster = model.contents, model.forecaster
+    panel, (on_maps, maps) = dataset.panel, with_pool(forecaster, pool)
     since = default_since(panel)
     table = model.leaderboard(since)
     active = table[table["active"]]
     ranked = active.head(MOST_TEAMS)
+    model.progress("Replaying the results", 0.1)
+    site.teams = dict(_team_pages(model, ranked, since, upcoming, on_maps, maps))
+    _say_limit(site, "The site has the best", len(ranked), len(active), "active teams")
 
-    progress("Replaying the results", 0.1)
-    matches, events = schedule.schedule(dataset, layers), all_events(dataset)
-    teams = dict(_team_pages(model, ranked, since, matches.upcoming, on_maps, maps))
-    progress("Playing the season", 0.3)
-    season, chances, notes = _season(model, teams)
-    for name, part in chances.items():
-        teams[name][1]["season"] = part
-    progress("Drawing up the events", 0.5)
-    reports = dict(_event_pages(model))
-    progress("Forecasting every match-up", 0.7)
-    standing = model.forecaster.panel.standing.loc[ranked.index]
-    standing = standing.assign(top=standing["tier"] == model.forecaster.top_tier).astype(
-        {"top": int}
-    )
+    model.progress("Forecasting every match-up", 0.3)
+    standing = forecaster.panel.standing.loc[ranked.index]
+    standing = standing.assign(top=(standing["tier"] == forecaster.top_tier).astype(int))
     busiest = standing.nlargest(MOST_IN_PICKER, ["top", "recent_maps"])
     picker = figures.picker(on_maps, ranked[ranked.index.isin(busiest.index)], maps)
+    _say_limit(site, "Head to head has the busiest", len(busiest), len(ranked), "ranked teams")
+    site.main["Head to head"] = "head_to_head", {"picker": picker, "active": len(active)}
+    site.forecaster, site.in_picker = forecaster, picker["teams"]
+    said = pool_note(day_of_pool(panel, maps)), *unplayed_notes(on_maps, maps)
+    site.pool_note = " ".join(filter(None, said))
 
-    notes += [
-        f"{what} {shown:,} of the {count:,} {noun}."
-        for what, shown, count, noun in (
-            ("The site has the best", len(ranked), len(active), "active teams"),
-            ("Head to head has the busiest", len(busiest), len(ranked), "ranked teams"),
-            ("The site has the latest", len(reports), len(events), "events"),
-        )
-        if shown < count
-    ]
-    ledger = grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits)
-    listing = [values["report"] for _, values in reports.values()]
     tiers = {str(tier): own for tier, own in active.groupby("tier", sort=False)}
-    top = next(iter(tiers.values()))
+    site.main["Matches"][1]["top"] = rankings.top(next(iter(tiers.values())))
     if len(tiers) > 1:
         tiers[ALL_TIERS] = model.leaderboard(since, ALL_TIERS).query("active")
-    standings: dict[str, Page] = {
+    site.tiers = {
         tier: ("answer", {"told": rankings.answer(model, own, since, MOST_TEAMS), "tier": tier})
         for tier, own in tiers.items()
     }
-    front = {"told": listed.answer(matches, UTC), "top": rankings.top(top), "season": season}
-    main: dict[str, Page] = {
-        "Matches": ("matches", front),
-        "Head to head": ("head_to_head", {"picker": picker, "active": len(active)}),
-        "Rankings": next(iter(standings.values())),
-        "Events": ("events", {"reports": listing, "count": len(events)}),
-        "Track record": ("answer", {"told": for_fans(_backtest(panel, layers), ledger)}),
-    }
-    if season:
-        main["Season"] = "answer", {"told": season}
-    progress("Writing the pages", 0.9)
-    of_pool = " ".join(
-        [pool_note(day_of_pool(panel, maps)), *unplayed_notes(on_maps, maps)]
-    ).strip()
-    title = (title or "").strip() or _title(dataset)
-    texts = dict(files(model, title, main, standings, teams, reports, picker["teams"], of_pool))
-    return replace(write_site(folder, texts), notes=tuple(notes))
+    site.main["Rankings"] = next(iter(site.tiers.values()))
+    ledger = grade(dataset.entries, panel, dataset.fixtures, dataset.forfeits)
+    site.main["Track record"] = "answer", {"told": for_fans(_backtest(panel, model.layers), ledger)}
+
+
+def _add_season(site: Site, model: Model) -> None:
+    """Its page, a link from the first page, and its part of each team's page."""
+    if (rules := usual_season(model.contents, None)) is None:
+        return
+    outlook = model.season(rules)
+    told = season_report.answer(outlook)
+    site.main["Season"], site.main["Matches"][1]["season"] = ("answer", {"told": told}), told
+    for number, name in outlook.odds.table["team"].items():
+        if name in site.teams:
+            cards = Section(outlook.season, cards=season.team_cards(outlook, name))
+            parts = [cards, *season_team.sections(outlook.odds, number)]
+            site.teams[name][1]["season"] = Answer(season.team_lead(outlook, name), parts)
+
+
+def _say_limit(site: Site, what: str, shown: int, count: int, noun: str) -> None:
+    if shown < count:
+        site.notes.append(f"{what} {shown:,} of the {count:,} {noun}.")
 
 
 def _title(dataset: Contents) -> str:
@@ -125,26 +137,6 @@ def _title(dataset: Contents) -> str:
         return "Pro Valorant"
     name = dataset.name.replace("-", " ").replace("_", " ")
     return name[0].upper() + name[1:]
-
-
-def _season(
-    model: Model, teams: Collection[str]
-) -> tuple[Answer | None, dict[str, Answer], list[str]]:
-    """Its answer, and that of each of these teams that plays in it. A note says why there is none."""
-    try:
-        if (rules := usual_season(model.contents, None)) is None:
-            return None, {}, []
-        outlook = model.season(rules)
-        playing = (name for name in outlook.teams["team"] if name in teams)
-        told = season_report.answer(outlook)
-        return told, {name: _chances(outlook, name) for name in playing}, []
-    except SpikerateError as fault:
-        return None, {}, [f"The site has no season. {fault}"]
-
-
-def _chances(outlook: SeasonOutlook, team: str) -> Answer:
-    cards = Section(outlook.season, cards=seasons.team_cards(outlook, team))
-    return Answer(seasons.team_lead(outlook, team), [cards])
 
 
 def _team_pages(

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from datetime import UTC
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from urllib.parse import urlencode
 
 from spikerate.common.dates import now
 from spikerate.common.names import core, fold, fold_title
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import leaderboard
 from spikerate.ingest.refresh import credits
 from spikerate.present.answers import matches
@@ -29,6 +31,25 @@ MENU = {
     "events/index.html": "Events",
     "track-record.html": "Track record",
 }
+
+
+@dataclass
+class Site:
+    """What is to be written. `main` are its pages of the `MENU` by label, and the others are by
+    their subjects. The first of the rankings of `tiers` is the menu's.
+
+    Until a match has been played it has no `forecaster`, and so no tiers, teams or picker.
+    """
+
+    title: str
+    main: dict[str, Page] = field(default_factory=dict)
+    tiers: dict[str, Page] = field(default_factory=dict)
+    teams: dict[str, Page] = field(default_factory=dict)
+    events: dict[str, Page] = field(default_factory=dict)
+    forecaster: Forecaster | None = None
+    in_picker: Collection[str] = ()
+    pool_note: str = ""
+    notes: list[str] = field(default_factory=list)
 
 
 def file_name(name: str) -> str:
@@ -53,23 +74,12 @@ def _crest(name: str) -> tuple[str, int]:
     return initials.upper(), int.from_bytes(hashlib.sha256(name.encode()).digest()[:2]) % 360
 
 
-def files(
-    model: Model,
-    title: str,
-    main: Mapping[str, Page],
-    tiers: Mapping[str, Page],
-    teams: Mapping[str, Page],
-    events: Mapping[str, Page],
-    in_picker: Collection[str],
-    pool_note: str,
-) -> Iterator[tuple[str, str]]:
-    """`main` are those pages of the `MENU` that it has, by label. The others are by their subjects.
-
-    The first of the rankings of `tiers` is the menu's.
-    """
-    top, *lower = tiers
+def files(model: Model, site: Site) -> Iterator[tuple[str, str]]:
+    main, tiers, teams, events = site.main, site.tiers, site.teams, site.events
     menu = {name: label for name, label in MENU.items() if label in main}
-    tier_files = {top: "rankings.html"} | {name: f"rankings-{file_name(name)}" for name in lower}
+    lower = list(tiers)[1:]
+    tier_files = dict.fromkeys(tiers, "rankings.html")
+    tier_files |= {name: f"rankings-{file_name(name)}" for name in lower}
     team_files = {name: team_page(name) for name in teams}
     event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
     assets = {
@@ -79,13 +89,14 @@ def files(
 
     def compare(team1: str, team2: str | None = None, best_of: int | None = None) -> str | None:
         chosen = {"team1": team1} | ({"team2": team2} if team2 else {})
-        if not set(chosen.values()) <= set(in_picker):
+        if not set(chosen.values()) <= set(site.in_picker):
             return None
         length = {"best_of": str(best_of)} if best_of in LENGTHS else {}
         return f"head-to-head.html#{urlencode(chosen | length)}"
 
     shared = {
-        "site_title": title,
+        "site_title": site.title,
+        "forecaster": site.forecaster,
         "made": now(),
         "model": model,
         "credits": credits(model.contents.sources),
@@ -96,7 +107,7 @@ def files(
         "copies": copies,
         "event_page": lambda name: event_files.get(fold_title(name)),
         "compare": compare,
-        "pool_note": pool_note,
+        "pool_note": site.pool_note,
         "crest_of": _crest,
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
