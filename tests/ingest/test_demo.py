@@ -71,7 +71,7 @@ def test_teams_and_players_cross_between_tiers(demo):
 
 def test_the_graded_forecasts_are_the_models_own_as_of_their_days(demo):
     record = demo.ledger()
-    assert record.summary.startswith("Simulated")
+    assert "80 forecasts of simulated matches" in record.summary
     assert (len(record.graded), record.final["waiting"].sum()) == (80, 6)
     for entry in record.graded.iloc[[0, 40, -1]].itertuples():
         day = entry.starts_at.date()

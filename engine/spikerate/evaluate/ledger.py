@@ -47,6 +47,11 @@ class Ledger:
         return self.table[self.table["graded"]]
 
     @property
+    def simulated(self) -> bool:
+        """Whether it is the simulated league's, whose entries were worked out afterwards."""
+        return any(each.startswith(SIMULATED) for each in self.table["series_id"])
+
+    @property
     def final(self) -> pd.DataFrame:
         """One entry for each match, in order of time: the graded one, else the latest."""
         ranked = self.table.sort_values("graded", kind="stable").drop_duplicates(
@@ -62,12 +67,11 @@ class Ledger:
         if self.graded.empty:
             return f"No frozen forecast has been graded yet, and {waiting:,} await a result."
         found = self.calls().scores
+        made = "of simulated matches" if self.simulated else "frozen before the match"
         said = (
-            f"In {counted(found.n, 'forecast')} frozen before the match, the favourite won "
+            f"In {counted(found.n, 'forecast')} {made}, the favourite won "
             f"{found.right:,} of {found.called:,}, with a log loss of {found.log_loss:.3f}."
         )
-        if self.table["series_id"].str.startswith(SIMULATED).any():
-            said = f"Simulated, with each forecast made from the results before its day. {said}"
         return f"{said} Still to be graded: {waiting:,}." if waiting else said
 
     def calls(self, model: str = "bayes") -> Calls:

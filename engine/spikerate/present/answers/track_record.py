@@ -18,11 +18,15 @@ from spikerate.present.table import Column, Columns, Table, ranges
 from spikerate.results.events.tiers import EVERY_TIER
 
 HONEST = "A team given 70% should win 7 times in 10, and lose the other 3."
-FROZEN = (
+_FROZEN = (
     "These chances were written down before each match began, and are never changed. "
     "The last one before the start is graded when the result arrives."
 )
 
+_SIMULATED = (
+    "These matches are simulated. Each chance is the model's own, worked out afterwards from the "
+    "results before the match's day."
+)
 _NONE_FROZEN = (
     "There are none yet. A forecast is recorded for each match that is scheduled, and is scored "
     "here once the result is in."
@@ -86,7 +90,7 @@ def for_fans(test: Backtest | None, record: Ledger) -> Answer:
     if rows.empty:
         sections.append(Section("Written down before the match", _NONE_FROZEN))
     else:
-        sections.append(Section("Match by match", FROZEN, [latest], notes=notes))
+        sections.append(Section("Match by match", _how_made(record), [latest], notes=notes))
     return Answer(lead, sections)
 
 
@@ -193,8 +197,12 @@ def ledger(record: Ledger, *, detail: bool = False) -> Answer:
     if record.table.empty:
         return Answer(Lead(record.summary))
     sections = [frozen_scores(record, detail=detail)] if len(record.graded) else []
-    sections.append(Section("Match by match", FROZEN, [frozen_forecasts(record)]))
+    sections.append(Section("Match by match", _how_made(record), [frozen_forecasts(record)]))
     return Answer(Lead(record.summary), sections)
+
+
+def _how_made(record: Ledger) -> str:
+    return _SIMULATED if record.simulated else _FROZEN
 
 
 def frozen_scores(record: Ledger, *, detail: bool = False) -> Section:

@@ -4,12 +4,12 @@ Whatever the day, the same matches have been played and the same are to come. On
 """
 
 import itertools
-from collections import Counter
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 import numpy as np
 
+from spikerate.common.arrays import Floats
 from spikerate.results.events.tiers import SECOND, TOP
 from spikerate.results.identity.pro_scene import MAPS
 from spikerate.results.records import BoxScore, MapResult, PatchNote, Series, VetoStep
@@ -23,7 +23,7 @@ _SPLITS = (("Opening", 0, "Masters"), ("Closing", 24, "Champions"))
 _TODAY = (_SEASONS - 1) * _YEAR + _SPLITS[-1][1] + 6
 """The week that begins today. The first day of a week has no matches."""
 
-_LISTED_WEEKS, _FINAL_WEEK, _PATCH_WEEKS = 2, 13, 4
+_LISTED_WEEKS, _FINAL_WEEK, _PATCH_WEEKS = 3, 13, 4
 _AGENTS = (
     ("Jett", "Raze", "Neon"),
     ("Sova", "Fade", "Gekko"),
@@ -32,6 +32,9 @@ _AGENTS = (
     ("Breach", "Skye", "KAY/O"),
 )
 """What each seat of a line-up plays."""
+
+_HOURS = (11, 13, 19, 21, 14, 15, 16, 17)
+"""When each division plays. The top tier opens and closes the day, so pages open on it."""
 
 _WITHOUT_SIDES = 7
 """One series in so many gives only its maps' scores. The rounds layer reads those, and side the rest."""
@@ -53,7 +56,6 @@ goals = [
 type = "round-robin"
 name = "League"
 advance = 4
-tiebreakers = ["maps", "rounds"]
 
 [[formats.league.stages]]
 type = "single-elimination"
@@ -91,7 +93,7 @@ class Simulated(NamedTuple):
 
 
 def simulate_circuit(today: date) -> Simulated:
-    """With results up to the day before, and fixtures for the next two weeks."""
+    """With results up to the day before, and fixtures for the next three weeks."""
     circuit = _Circuit(today)
     for season in range(1, _SEASONS + 1):
         circuit.play_season(season)
@@ -110,7 +112,7 @@ class _Circuit(League):
                 self._team(region, -0.8) for _ in range(_SIZES[SECOND])
             ]
         self.worth = self.rng.normal(0, 0.1, (len(MAPS), len(_AGENTS), len(_AGENTS[0])))
-        self.likings: dict[str, np.ndarray] = {}
+        self.likings: dict[str, Floats] = {}
         self.patches: list[PatchNote] = []
         self.rules = ""
 
@@ -167,28 +169,18 @@ class _Circuit(League):
                 if (turn := week - first - rounds + len(teams)) < 1:  # all end in the same week
                     continue
                 for slot in range(len(teams) // 2):
-                    when = self._at(week, 1 + (slot + number) % 6, 11 + number)
-                    listing = names[tier, region], f"League: Week {turn}", when
+                    when = self._at(week, 1 + (slot + number) % 6, _HOURS[number])
+                    listing = names[tier, region], f"Week {turn}", when
                     self._match(teams[slot], teams[~slot], tier, *listing)
                 orders[tier, region] = [teams[0], teams[-1], *teams[1:-1]]
                 self.let_a_week_pass(teams)
         if first + rounds >= _TODAY:
             return {}
         for number, (division, event) in enumerate(names.items()):
-            table = self._table(orders[division], event)
+            table = _table(orders[division], [s for s in self.played if s.event == event])
             best = self._knockout(table[:4], event, division[0], first + rounds, number)
             orders[division] = [*best, *table[4:]]
         return orders
-
-    def _table(self, teams: list[Team], event: str) -> list[Team]:
-        """By series won, then by the lead in maps, then in rounds."""
-        wins, maps, rounds = Counter[str](), Counter[str](), Counter[str]()
-        for series in (each for each in self.played if each.event == event):
-            for side in (series, series.swapped()):
-                wins[side.team1] += side.maps[-1].winner == 1
-                maps[side.team1] += sum(3 - 2 * each.winner for each in side.maps)
-                rounds[side.team1] += sum((m.score1 or 0) - (m.score2 or 0) for m in side.maps)
-        return sorted(teams, key=lambda t: (-wins[t.name], -maps[t.name], -rounds[t.name]))
 
     def _knockout(
         self, teams: list[Team], event: str, tier: str, week: int, hour: int
@@ -267,6 +259,24 @@ class _Circuit(League):
             played.box_scores, agents, self.rng.normal(0, 0.06, (10, 3)).tolist(), strict=True
         )
         return played._replace(box_scores=tuple(_filled(*line, rounds) for line in lines))
+
+
+def _table(teams: list[Team], played: list[Series]) -> list[Team]:
+    """By the usual tie-breakers: series, maps and rounds among the level teams, then against all."""
+    names = [team.name for team in teams]
+    among, overall = np.zeros((2, 3, len(teams)), int)
+    for side in (side for series in played for side in (series, series.swapped())):
+        if side.team1 in names:
+            maps = sum(3 - 2 * each.winner for each in side.maps)
+            leads = np.sign(maps), maps, sum((m.score1 or 0) - (m.score2 or 0) for m in side.maps)
+            overall[:, names.index(side.team1)] += leads
+            if side.team2 in names:
+                among[:, names.index(side.team1)] += leads
+    for merit in (*among, *overall[1:]):
+        if len(levels := np.unique(merit)[::-1]) > 1:
+            parts = ([teams[n] for n in np.flatnonzero(merit == level)] for level in levels)
+            return [team for part in parts for team in _table(part, played)]
+    return teams
 
 
 def _filled(line: BoxScore, agent: str, luck: list[float], rounds: int) -> BoxScore:
