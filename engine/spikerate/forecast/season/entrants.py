@@ -62,6 +62,7 @@ def _merits(
     if not regions:
         return {}
     present = np.unique(np.concatenate([each.present for each in earlier]))
+    present = np.setdiff1d(present, [team for each in earlier for team in each.withdrawn])
     groups = [present[[region in ("", teams.regions[t]) for t in present]] for region in regions]
     ranks = order_on_points(earlier, groups, tiebreakers, len(teams.names))
     return {

@@ -25,6 +25,9 @@ class Played(NamedTuple):
     field: Ints
     slots: Slots
     present: Ints
+    docked: tuple[tuple[int, float], ...] = ()
+    """The season points that teams lose, by their numbers."""
+    withdrawn: tuple[int, ...] = ()
 
     @property
     def runs(self) -> int:

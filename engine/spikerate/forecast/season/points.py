@@ -8,7 +8,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.forecast.season.played import Played
 from spikerate.forecast.season.rules import HEAD_TO_HEAD, WINS, SeasonEvent, finishers
 from spikerate.forecast.tournament.bracket import Bracket
-from spikerate.forecast.tournament.tiebreaks import beaten
+from spikerate.forecast.tournament.tiebreaks import Game, beaten
 
 
 def awards(event: SeasonEvent, bracket: Bracket) -> list[tuple[int, float]]:
@@ -26,6 +26,8 @@ def earned(events: Sequence[Played], teams: int) -> Floats:
         for slot, worth in awards(played.event, played.state.bracket):
             if slot in played.state.known:
                 points[played.teams_in(slot)[0]] += worth
+        for team, lost in played.docked:
+            points[team] -= lost
     return points
 
 
@@ -34,6 +36,22 @@ def totals(events: Sequence[Played], teams: int) -> Floats:
     points: Floats = np.zeros((teams, 1), np.float32)
     for played in events:
         points = played.awarded(awards(played.event, played.state.bracket), points)
+        for team, lost in played.docked:
+            points[team] -= lost
+    return points
+
+
+def in_tables(events: Sequence[Played], teams: int) -> Floats:
+    """Each team's points in its latest table, where that has points of its own."""
+    points = np.zeros(teams)
+    for played in (each for each in events if each.plan):
+        known, entries = played.state.known, played.state.entries
+        for table in played.state.bracket.tables:
+            if not table.scoring.is_by_record and known.keys() >= set(table.pot):
+                results = (entries[match] for match in table.matches if match.winner in known)
+                games = (Game(each[:2], each.leads, each.both_lost) for each in results)
+                seats = [known[slot] for slot in table.pot]
+                points[played.field[seats, 0]] = table.scoring.points(seats, games)[:, 0]
     return points
 
 

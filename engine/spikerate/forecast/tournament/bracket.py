@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spikerate.common.errors import SpikerateError
+from spikerate.forecast.tournament.tiebreaks import BY_RECORD, Scoring
 
 BYE = -1
 MOST_MATCHES = 4096
@@ -39,13 +40,14 @@ class Draw(NamedTuple):
 
 
 class Standings(NamedTuple):
-    """The teams of a table go to `places` by series won, then by `tiebreakers`, then by lot."""
+    """The teams of a table go to `places` by their `scoring`, then by `tiebreakers`, then by lot."""
 
     name: str
     pot: tuple[int, ...]
     matches: tuple[Pairing, ...]
     tiebreakers: tuple[str, ...]
     places: tuple[int, ...]
+    scoring: Scoring = BY_RECORD
 
 
 class Halves(NamedTuple):
@@ -63,7 +65,7 @@ class Bracket:
     `paired` are the slots that meet each other, and `in_tables` the matches that a table counts.
     `ranking` has the slots in which teams finish, best first, with those of a shared place together.
     `places` has each stage's places under folded names such as `groups a2`, and `entrants` the slots
-    that enter each stage.
+    that enter each stage. Teams at the positions that have `withdrawn` lose whatever is left.
     """
 
     teams: int
@@ -79,6 +81,7 @@ class Bracket:
     ranking: list[list[int]] = field(default_factory=list)
     places: dict[str, int] = field(default_factory=dict)
     entrants: dict[str, list[int]] = field(default_factory=dict)
+    withdrawn: set[int] = field(default_factory=set)
 
     @property
     def tables(self) -> list[Standings]:
@@ -128,12 +131,17 @@ class Bracket:
         return list(places)
 
     def standings(
-        self, name: str, pot: Sequence[int], matches: Sequence[Pairing], tiebreakers: Sequence[str]
+        self,
+        name: str,
+        pot: Sequence[int],
+        matches: Sequence[Pairing],
+        tiebreakers: Sequence[str],
+        scoring: Scoring = BY_RECORD,
     ) -> list[int]:
         """Those of the matches that involve the pot count, whoever the opponent was."""
         members, places = set(pot), self._new(len(pot))
         own = tuple(match for match in matches if members.intersection(match.sides))
-        self.steps.append(Standings(name, tuple(pot), own, tuple(tiebreakers), places))
+        self.steps.append(Standings(name, tuple(pot), own, tuple(tiebreakers), places, scoring))
         self.in_tables.update(own)
         return list(places)
 

@@ -183,8 +183,10 @@ def _ranks(table: Standings, teams: list[int], attempt: _Attempt) -> dict[int, i
             r.forfeit or getattr(r, counts(rule)) for r in results
         )
 
-    games = (Game(result[:2], result.leads, result.both_lost) for result in results)
-    ahead = ahead_of(teams, games, list(takewhile(is_given, table.tiebreakers)))
+    slot = {attempt.known[side]: side for match in table.matches for side in match.sides}
+    games = (Game((slot[r.winner], slot[r.loser]), r.leads, r.both_lost) for r in results)
+    rules = list(takewhile(is_given, table.tiebreakers))
+    ahead = ahead_of(table.pot, games, rules, scoring=table.scoring)
     return dict(zip(teams, ahead[:, 0].tolist(), strict=True))
 
 

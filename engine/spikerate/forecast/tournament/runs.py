@@ -15,6 +15,9 @@ from spikerate.results.scores import HALF, ROUNDS_TO_WIN
 
 Slots = dict[int, Ints]
 
+NO_SHOW = -1000.0
+"""The strength of a team that has withdrawn."""
+
 _REDRAWS = 200
 _GRID = 256
 
@@ -38,6 +41,9 @@ def play(
         np.broadcast_to(np.arange(len(strengths), dtype=np.int8), (runs, len(strengths))).T
     )
     slots: Slots = {slot: always[team] for slot, team in known.items()}
+    if bracket.withdrawn:
+        strengths = strengths.copy()
+        strengths[list(bracket.withdrawn)] = NO_SHOW
     flat = np.ascontiguousarray(strengths.T, np.float32).ravel()
     offset = np.arange(runs) % strengths.shape[1] * len(strengths)
     shuffled, games = {group[-1]: group for group in state.loose}, dict[Pairing, Game]()
@@ -65,7 +71,7 @@ def play(
             _draw(step, state, slots, rng)
         elif isinstance(step, Standings):
             own = (games[match] for match in step.matches)
-            merit = ahead_of(step.pot, own, step.tiebreakers, runs) + rng.random(
+            merit = ahead_of(step.pot, own, step.tiebreakers, runs, step.scoring) + rng.random(
                 (len(step.pot), runs)
             )
             slots.update(_handed_out(step, state, np.array([slots[s] for s in step.pot]), merit))

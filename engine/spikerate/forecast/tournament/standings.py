@@ -1,12 +1,12 @@
 """The tables of a real event, in the order that its tie-breakers give."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import pandas as pd
 
-from spikerate.forecast.tournament.tiebreaks import Game, partings
+from spikerate.forecast.tournament.tiebreaks import BY_RECORD, Game, Scoring, partings
 from spikerate.results.events.phases import Meeting, Phase
 
 LEVEL = "level"
@@ -14,42 +14,56 @@ LEVEL = "level"
 
 _COUNTS = ["played", "wins", "draws", "losses", "maps_won", "maps_lost", "to_play", "map_diff"]
 _COLUMNS = ["phase", "group", "place", "team", *_COUNTS, "round_diff", "tiebreak", "latest"]
+_RULED = ["points", "docked", "withdrawn"]
 
 _Records = dict[str, Counter[str]]
 
 
-def standings(phases: Iterable[Phase], tiebreakers: Sequence[str]) -> pd.DataFrame:
+def standings(
+    phases: Iterable[Phase],
+    tiebreakers: Sequence[str],
+    scorings: Mapping[str, Scoring] | None = None,
+) -> pd.DataFrame:
     """One row for each team in each phase, best first.
 
     `tiebreak` is the rule that put a team above the next. A bracket has no places: its teams are in
     order of how long they lasted, and `latest` says how each one's last series went.
+    `scorings` are by phase. Where one is not by record, its teams have `points` and are `docked` some.
     """
     rows = []
     for phase in phases:
         for group in phase.groups:
             records = _records(group.teams, phase.meetings)
-            in_table = phase.kind != "bracket"
+            in_table, scoring = phase.kind != "bracket", (scorings or {}).get(phase.name, BY_RECORD)
             for row in (
-                _table(records, phase, tiebreakers) if in_table else _bracket(records, phase)
+                _table(records, phase, tiebreakers, scoring)
+                if in_table
+                else _bracket(records, phase)
             ):
                 unscored = {"round_diff": None if row["played"] else 0}
                 rows.append({"phase": phase.name, "group": group.name} | unscored | row)
-    return pd.DataFrame(rows, columns=_COLUMNS).astype({"place": "Int64", "round_diff": "Int64"})
+    columns = [*_COLUMNS, *(key for key in _RULED if any(key in row for row in rows))]
+    return pd.DataFrame(rows, columns=columns).astype({"place": "Int64", "round_diff": "Int64"})
 
 
 def _table(
-    records: _Records, phase: Phase, tiebreakers: Sequence[str]
+    records: _Records, phase: Phase, tiebreakers: Sequence[str], scoring: Scoring
 ) -> Iterator[dict[str, object]]:
     games = [_game(meeting) for meeting in phase.meetings if meeting.played]
-    # Of two teams with as many wins, the one that needed fewer series has the better record.
-    merits = {team: [2 * r["wins"] + r["draws"], -r["played"]] for team, r in records.items()}
+    teams = list(records)
+    points = dict(zip(teams, scoring.points(teams, games)[:, 0].tolist(), strict=True))
+    # Of two teams with as many points, the one that needed fewer series has the better record.
+    merits = {
+        team: [merit, -records[team]["played"]]
+        for team, merit in zip(teams, scoring.merit(teams, games)[:, 0].tolist(), strict=True)
+    }
     rules: list[str | None] = [None, None]
-    for rule, ahead in partings(list(merits), games, tiebreakers):
+    for rule, ahead in partings(teams, games, tiebreakers, scoring=scoring):
         rules.append(rule)
         for merit, count in zip(merits.values(), ahead[:, 0].tolist(), strict=True):
             merit.append(count)
     order = sorted(sorted(merits, key=str.casefold), key=merits.__getitem__, reverse=True)
-    places = dict[tuple[int, ...], int]()
+    places = dict[tuple[float, ...], int]()
     above = {
         team: next(
             (rules[n] for n, merit in enumerate(merits[team]) if merit != merits[below][n]),
@@ -59,7 +73,11 @@ def _table(
     }
     for number, team in enumerate(order, 1):
         place = places.setdefault(tuple(merits[team]), number)
-        yield {"team": team, **records[team], "place": place, "tiebreak": above.get(team)}
+        row = {"team": team, **records[team], "place": place, "tiebreak": above.get(team)}
+        if not scoring.is_by_record:
+            docked = sum(lost for each, lost in scoring.docked if each == team)
+            row |= {"points": points[team], "docked": docked}
+        yield row | ({"withdrawn": team in scoring.withdrawn} if scoring.withdrawn else {})
 
 
 def _bracket(records: _Records, phase: Phase) -> Iterator[dict[str, object]]:

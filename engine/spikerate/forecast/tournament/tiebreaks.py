@@ -13,6 +13,9 @@ VCT = ("head-to-head", "head-to-head-maps", "head-to-head-rounds", "maps", "roun
 
 _LEADS = ("series", "maps", "rounds")
 _OUTSIDE = -1
+_PARTS = 1000
+"""Points are added in thousandths, so that teams are level whatever the order of their series."""
+_BELOW_ALL = 1e9
 
 
 class Game(NamedTuple):
@@ -25,6 +28,44 @@ class Game(NamedTuple):
     sides: Sequence[Hashable]
     leads: Sequence[int] | Ints
     both_lost: bool = False
+
+
+class Scoring(NamedTuple):
+    """What a series is worth in a table, the points that teams are `docked`, and who has `withdrawn`."""
+
+    win: float = 1
+    draw: float = 0.5
+    loss: float = 0
+    docked: tuple[tuple[Hashable, float], ...] = ()
+    withdrawn: tuple[Hashable, ...] = ()
+
+    @property
+    def is_by_record(self) -> bool:
+        """Whether a team's points say no more than its wins and draws do."""
+        return self[:4] == BY_RECORD[:4]
+
+    def points(self, teams: Sequence[Hashable], games: Iterable[Game], runs: int = 1) -> Floats:
+        """With shape (teams, runs). A forfeit is a loss."""
+        row = {team: number for number, team in enumerate(teams)}
+        worth = np.rint(np.array([self.draw, self.win, self.loss]) * _PARTS).astype(np.int32)
+        parts = np.zeros((len(row) + 1, runs), np.int64)  # the last row collects what is outside
+        for game in games:
+            for team, way in zip(game.sides, (1, -1), strict=True):
+                parts[row.get(team, _OUTSIDE)] += worth[
+                    -1 if game.both_lost else way * game.leads[0]
+                ]
+        for team, lost in self.docked:
+            parts[row.get(team, _OUTSIDE)] -= round(lost * _PARTS)
+        return parts[:-1] / _PARTS
+
+    def merit(self, teams: Sequence[Hashable], games: Iterable[Game], runs: int = 1) -> Floats:
+        """The points, except that a team that has withdrawn is below any that has not."""
+        merit = self.points(teams, games, runs)
+        merit[[team in self.withdrawn for team in teams]] -= _BELOW_ALL
+        return merit
+
+
+BY_RECORD = Scoring()
 
 
 def parse_tiebreakers(typed: Iterable[object]) -> tuple[str, ...]:
@@ -45,33 +86,36 @@ def counts(tiebreaker: str) -> str:
 
 
 def ahead_of(
-    teams: Sequence[Hashable], games: Iterable[Game], tiebreakers: Sequence[str], runs: int = 1
+    teams: Sequence[Hashable],
+    games: Iterable[Game],
+    tiebreakers: Sequence[str],
+    runs: int = 1,
+    scoring: Scoring = BY_RECORD,
 ) -> Ints:
     """How many teams each is ahead of, with shape (teams, runs). Teams that are level have the same."""
-    *_, (_, rank) = partings(teams, games, tiebreakers, runs)
+    *_, (_, rank) = partings(teams, games, tiebreakers, runs, scoring)
     return rank
 
 
 def partings(
-    teams: Sequence[Hashable], games: Iterable[Game], tiebreakers: Sequence[str], runs: int = 1
+    teams: Sequence[Hashable],
+    games: Iterable[Game],
+    tiebreakers: Sequence[str],
+    runs: int = 1,
+    scoring: Scoring = BY_RECORD,
 ) -> Iterator[tuple[str | None, Ints]]:
-    """`ahead_of` by series won, and again after each rule that parts some teams. It changes in place.
+    """`ahead_of` by points, and again after each rule that parts some teams. It changes in place.
 
-    A draw counts as half a win. A head-to-head rule counts only the games among teams that are
-    level. Once a rule has parted some, those that are still level start again from the first rule.
+    A head-to-head rule counts only the games among teams that are level. Once a rule has parted
+    some, those that are still level start again from the first rule.
     """
     row = {team: number for number, team in enumerate(teams)}
     own = [([row.get(t, _OUTSIDE) for t in g.sides], g) for g in games if row.keys() & g.sides]
-    points = np.zeros((len(row) + 1, runs), np.int32)  # the last row collects what is outside
-    for (one, other), game in own:
-        if not game.both_lost:
-            points[one] += 1 + game.leads[0]
-            points[other] += 1 - game.leads[0]
-    rank = beaten(points[:-1])
+    rank = beaten(scoring.merit(teams, (game for _, game in own), runs))
     yield None, rank
 
     def parted(rule: str, among: Ints, before: Ints) -> Ints:
-        gain, counted = np.zeros((len(points), len(among)), np.int32), _LEADS.index(counts(rule))
+        gain, counted = np.zeros((len(row) + 1, len(among)), np.int32), _LEADS.index(counts(rule))
         for (one, other), game in own:
             lead = game.leads[counted]
             lead = lead.take(among) if isinstance(lead, np.ndarray) else lead
