@@ -79,13 +79,13 @@ def test_an_event_under_way_is_recognised_by_its_stage_names(vct):
         plan = recognise(Event(event.name, event.meetings[:played]), None, None, None, over=False)
         assert plan.tournament.format == preset and "taken to be" in plan.notes[0]
     with pytest.raises(spikerate.SpikerateError, match="Choose a format"):
-        plan_of(vct, "2026 EMEA Stage 2", None, None, None)
+        recognise(named_event(vct, "2026 EMEA Stage 2"), None, None, None, over=False)
     with pytest.raises(spikerate.SpikerateError, match="do not fit Kickoff"):
         plan_of(vct, "Masters London", None, "kickoff", None)
 
 
 def test_a_grand_final_to_come_is_as_long_as_the_lower_final(vct):
-    plan = plan_of(vct, "2026 China Stage 2", None, None, None)
+    plan = recognise(named_event(vct, "2026 China Stage 2"), None, None, None, over=False)
     assert plan.tournament.bracket().matches[-1].best_of == 5
 
 

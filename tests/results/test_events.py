@@ -76,7 +76,7 @@ def test_a_cup_is_one_bracket(labels):
     [
         (["North", "South"], ["North", "South"]),
         (["Group A: Week 1", "Group B: Week 1"], ["Group A", "Group B"]),
-        (["Week 1", "Week 2"], ["Group 1", "Group 2"]),
+        (["Week 1", "Week 2"], ["Group A", "Group B"]),
     ],
 )
 def test_labels_name_the_groups(labels, names):

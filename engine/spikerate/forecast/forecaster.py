@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Floats, Ints
-from spikerate.common.names import spellings
+from spikerate.common.names import fold, spellings
 from spikerate.common.words import counted
 from spikerate.inference.draws import Draws
 from spikerate.model.effects import Sums
@@ -149,6 +149,20 @@ class Forecaster:
         lookup = {**panel.team_lookup, **{key: n for n, key in enumerate(new, len(panel.teams))}}
         panel = replace(panel, teams=(*panel.teams, *new.values()), team_lookup=lookup)
         return replace(self, panel=panel, elo=np.pad(self.elo, (0, len(new))))
+
+    def at(self, homes: Mapping[str, str]) -> "Forecaster":
+        """With each of these teams that has no region placed in the one given."""
+        panel = self.panel
+        regions = {fold(name): number for number, name in enumerate(panel.regions)}
+        placed = tuple(
+            (team, regions[fold(home)])
+            for name, home in homes.items()
+            if fold(home) in regions
+            and panel.standing["region"].iloc[team := panel.find_team(name)] == NONE
+        )
+        if not placed:  # a new panel works out its tables again
+            return self
+        return replace(self, panel=replace(panel, entrants=panel.entrants + placed))
 
     def strengths(self, teams: ArrayLike) -> Floats:
         """Draws of each team's strength, with shape (teams, draws). Only differences matter."""

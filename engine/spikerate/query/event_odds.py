@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.cache.memory import kept
-from spikerate.common.names import choose_one
+from spikerate.common.errors import SpikerateError
+from spikerate.common.names import choose_one, fold
 from spikerate.common.progress import Progress, silent
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.event_plan import Plan, recognise
 from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import VCT
-from spikerate.model.layers import Layers
+from spikerate.model.layers import DEFAULT, Layers
 from spikerate.query.contents import Contents
+from spikerate.query.event_formats import Part, SeasonPlan, part_of, season_plan
 from spikerate.query.events import named_event
 from spikerate.query.forecasters import forecaster_of
 from spikerate.results.events.phases import Meeting
@@ -37,9 +39,13 @@ def plan_of(
     preset: str | None,
     playoffs: int | None,
     tiebreakers: tuple[str, ...] = VCT,
+    layers: Layers = DEFAULT,
 ) -> Plan:
+    """As its season says, unless a `preset` or `playoffs` are given. Else as its series suggest."""
     preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
     found, latest = named_event(contents, event), contents.known(None).last_day
+    if preset is None and playoffs is None and (part := part_of(contents, found, as_of)):
+        return season_plan(contents, replace(part, tiebreakers=tiebreakers), as_of, layers)
     idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
     plan = recognise(found, as_of, preset, playoffs, over=idle)
     if not plan.is_league or tiebreakers == VCT:
@@ -51,7 +57,9 @@ def plan_of(
 def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int = 0) -> Odds:
     """As they stood on the forecaster's day. A team that has only fixtures is a newcomer."""
     tournament = plan.on(forecaster.as_of)
-    return Odds(forecaster.meeting(tournament.teams), tournament, runs, seed, plan.notes)
+    homes, rated = dict(tournament.newcomers), forecaster.panel.team_lookup
+    new = tuple((name, homes.get(name, "")) for name in tournament.teams if fold(name) not in rated)
+    return Odds(forecaster, replace(tournament, newcomers=new), runs, seed, plan.notes)
 
 
 def odds_by_day(
@@ -63,15 +71,19 @@ def odds_by_day(
     days = [days[number] for number in spread]
     if not days:
         return pd.DataFrame(columns=_COLUMNS)
-    frames = []
+    frames, source = [], plan.part if isinstance(plan, SeasonPlan) else plan
     for number, day in enumerate(days):
         progress("Replaying the event", number / len(days))
-        frames.append(_chances(contents, plan, layers, day).assign(as_of=day))
+        frames.append(_chances(contents, source, layers, day).assign(as_of=day))
     return pd.concat(frames, ignore_index=True)[_COLUMNS]
 
 
 @kept(4 * MOST_DAYS)
-def _chances(contents: Contents, plan: Plan, layers: Layers, day: date) -> pd.DataFrame:
+def _chances(contents: Contents, source: Plan | Part, layers: Layers, day: date) -> pd.DataFrame:
+    try:
+        plan = season_plan(contents, source, day, layers) if isinstance(source, Part) else source
+    except SpikerateError:  # its teams were not all known yet
+        return pd.DataFrame(columns=_COLUMNS[1:]).astype(dict.fromkeys(_COLUMNS[2:], float))
     odds = odds_under(forecaster_of(contents, layers, day), plan)
     return odds.table.join(odds.qualifying["p_qualify"])[_COLUMNS[1:]]
 

@@ -20,12 +20,12 @@ from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.model.layers import Layers
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
+from spikerate.query.event_formats import all_events as all_events
 from spikerate.query.schedule import Match
 from spikerate.results.events.catalogue import (
     ALL_MATCHES,
     OTHER_MATCHES,
     Event,
-    events_of,
     find_event,
 )
 
@@ -160,11 +160,6 @@ class EventReport:
         record = top[["wins", "draws", "losses"] if top["draws"].any() else ["wins", "losses"]]
         verb = "tops the table" if len(top) == 1 else "share first place"
         return f"{listed(top['team'])} {verb} at {'–'.join(map(str, record.iloc[0]))}."
-
-
-@kept(3)
-def all_events(contents: Contents) -> dict[str, Event]:
-    return events_of(contents.panel, contents.fixtures, contents.forfeits)
 
 
 def named_event(contents: Contents, typed: str | None) -> Event:

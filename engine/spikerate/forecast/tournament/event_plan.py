@@ -213,6 +213,7 @@ def _league(name: str, phase: Phase, later: Sequence[Phase], playoffs: int | Non
     stage: dict[str, Any] = {"type": "league", "advance": each, "matches": matches}
     if len(tables) > 1:
         stage["tables"] = [[position[team] for team in table] for table in tables]
+        stage["group_names"] = [group.name for group in phase.groups]
     tournament = Tournament(CUSTOM, tuple(teams), odd, name=name, stages=(stage,))
     places = range(len(tables), len(tables) * min(map(len, tables)) + 1, len(tables))
     return Plan(tournament, tuple(meetings), tuple(notes), places)

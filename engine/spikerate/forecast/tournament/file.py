@@ -31,10 +31,11 @@ _KEYS: dict[str, type] = {"name": str, "format": str, "best_of": int, "final_bes
 _LISTS: dict[str, type] = dict.fromkeys(
     ["teams", "results", "pairings", "pots", "stages", "picks"], list
 )
+_TABLES: dict[str, type] = {"points": dict, "newcomers": dict}
 STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
-    **dict.fromkeys(["matches", "tables", "tiebreakers", "teams", "places"], list),
+    **dict.fromkeys(["matches", "tables", "tiebreakers", "teams", "places", "group_names"], list),
 }
 _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
 _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)
@@ -69,6 +70,8 @@ class Tournament:
     points: tuple[tuple[str, float], ...] = ()
     picks: tuple[Pick, ...] = ()
     pots: tuple[Any, ...] = ()
+    newcomers: tuple[tuple[str, str], ...] = ()
+    """Teams that need no results, each with its region or with none."""
 
     def all_stages(self) -> list[Stage]:
         """The format's stages or the file's own, with the lengths of series filled in."""
@@ -112,6 +115,7 @@ class Tournament:
             "stages": self.stages,
             "pairings": pairings,
             "results": results,
+            "newcomers": dict(self.newcomers),
             "points": dict(self.points),
             "picks": [_given(pick._asdict()) for pick in self.picks],
         }
@@ -124,7 +128,7 @@ def _given(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def parse_tournament(text: str) -> Tournament:
     document = parse_toml(text, "The tournament file")
-    top = checked(document, _KEYS | _LISTS | {"points": dict}, "The tournament file", ["teams"])
+    top = checked(document, _KEYS | _LISTS | _TABLES, "The tournament file", ["teams"])
     stages = tuple(
         checked(stage, STAGE_KEYS, "A stage", ["type"]) for stage in top.get("stages", [])
     )
@@ -138,6 +142,7 @@ def parse_tournament(text: str) -> Tournament:
         name=top.get("name", ""),
         stages=stages,
         pots=tuple(top.get("pots", [])),
+        newcomers=tuple((name, str(home)) for name, home in top.get("newcomers", {}).items()),
         points=tuple((name, checked_points(name, n)) for name, n in top.get("points", {}).items()),
         picks=tuple(
             Pick(**checked(pick, _PICK_KEYS, "A pick", ["round", "winner"]))

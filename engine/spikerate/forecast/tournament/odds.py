@@ -52,6 +52,11 @@ class Odds:
     seed: int = 0
     notes: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        homes = {n: home for n, home in self.tournament.newcomers if n in self.tournament.teams}
+        if homes:
+            object.__setattr__(self, "forecaster", self.forecaster.meeting(list(homes)).at(homes))
+
     @cached_property
     def teams(self) -> list[int]:
         teams = [self.forecaster.panel.find_team(name) for name in self.tournament.teams]

@@ -17,6 +17,7 @@ from spikerate.forecast.tournament.entrants import (
     ranking,
 )
 from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
+from spikerate.results.events.phases import group_name
 
 MOST_STAGES = 16
 
@@ -38,6 +39,7 @@ class Stage(NamedTuple):
     tiebreakers: Sequence[Any] = VCT
     teams: Sequence[Any] = ()
     places: Sequence[Any] = ()
+    group_names: Sequence[Any] = ()
 
 
 def build(stages: Sequence[Stage], teams: int, pots: Sequence[Sequence[int]] = ()) -> Bracket:
@@ -76,9 +78,8 @@ def build(stages: Sequence[Stage], teams: int, pots: Sequence[Sequence[int]] = (
             )
         size, finishers = len(entrants) // groups, []
         for group in range(groups):
-            label = _group(group) if groups > 1 else ""
-            numbered = f"Stage {number + 1}" if len(stages) > 1 and not label else ""
-            name = f"{stage.name or numbered} {label}"
+            alone = title if len(stages) > 1 else stage.name
+            name = _group(stage, group, groups) if groups > 1 else alone
             members = entrants[group::groups] if seeded else entrants[group * size :][:size]
             part = (bracket, stage._replace(name=name.strip()), members)
             finishers += _league(*part) if kind == "league" else [KINDS[kind](*part)]
@@ -242,13 +243,22 @@ def _league(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[list[i
     played, rules = bracket.matches[before:], parse_tiebreakers(stage.tiebreakers)
     places = []
     for number, table in enumerate(tables):
-        name = f"{stage.name} {_group(number)}".strip() if len(tables) > 1 else stage.name
+        name = _group(stage, number, len(tables)) if len(tables) > 1 else stage.name
         places.append(bracket.standings(name, [slots[side] for side in table], played, rules))
     return places
 
 
-def _group(number: int) -> str:
-    return f"Group {chr(ord('A') + number) if number < 26 else number + 1}"
+def _group(stage: Stage, number: int, groups: int) -> str:
+    """What one of the stage's groups is called."""
+    if not stage.group_names:
+        return f"{stage.name} {group_name(number)}".strip()
+    names = [str(name).strip() for name in stage.group_names]
+    if len(names) != groups or len(set(filter(None, names))) != groups:
+        raise SpikerateError(
+            f"{stage.name or 'A stage'} has {groups} groups. Give each a name of its own in "
+            "group_names."
+        )
+    return names[number]
 
 
 def _written(

@@ -94,6 +94,11 @@ def teams_of(meetings: Iterable[Meeting]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(team for meeting in meetings for team in meeting.teams))
 
 
+def group_name(number: int) -> str:
+    """For a group that has none of its own, counted from 0."""
+    return f"Group {chr(ord('A') + number) if number < 26 else number + 1}"
+
+
 def phases_of(meetings: Sequence[Meeting]) -> tuple[Phase, ...]:
     """In the order that they began."""
     parts: dict[str, tuple[str, list[Meeting]]] = {}
@@ -118,9 +123,9 @@ def phases_of(meetings: Sequence[Meeting]) -> tuple[Phase, ...]:
 
 
 def _phase(name: str, kind: Kind, meetings: Sequence[Meeting]) -> Phase:
-    groups = [] if kind == "bracket" else _labelled_groups(meetings)
+    groups = [] if kind == "bracket" else labelled_groups(meetings)
     if not groups and kind in ("league", "gsl"):
-        groups = [Group(f"Group {n}", teams) for n, teams in enumerate(_apart(meetings), 1)]
+        groups = [Group(group_name(n), teams) for n, teams in enumerate(_apart(meetings))]
     if len(groups) < 2:
         groups = [Group(name, teams_of(meetings))]
     return Phase(name, kind, tuple(meetings), tuple(groups))
@@ -201,7 +206,7 @@ def _qualified(season: Sequence[Meeting], rest: Sequence[Meeting]) -> bool:
     return best and (complete or (len(rest) >= 3 and min(played.values()) >= 3))
 
 
-def _labelled_groups(meetings: Sequence[Meeting]) -> list[Group]:
+def labelled_groups(meetings: Sequence[Meeting]) -> list[Group]:
     """Each team is in the group that most of its labels name. None if any team has no such label."""
     votes: dict[str, Counter[str]] = {team: Counter() for team in teams_of(meetings)}
     names: dict[str, str] = {}

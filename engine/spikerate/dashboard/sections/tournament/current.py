@@ -18,7 +18,7 @@ from spikerate.forecast.tournament.bracket import Pairing
 from spikerate.forecast.tournament.edits import as_known
 from spikerate.forecast.tournament.file import Tournament, parse_tournament
 from spikerate.forecast.tournament.odds import Odds
-from spikerate.query.event_odds import plan_of
+from spikerate.query.event_odds import odds_under, plan_of
 from spikerate.query.events import all_events
 
 _MOST_TRIED = 4
@@ -76,11 +76,9 @@ def best_eight(forecaster: Forecaster) -> Tournament:
 
 
 def of_event(dataset: Dataset, forecaster: Forecaster, event: str) -> Tournament:
-    """With its results up to the forecaster's day. Every team must have played before."""
-    day = forecaster.as_of
-    odds = Odds(forecaster, plan_of(dataset, event, day, None, None).on(day))
-    odds.state.playable()  # refuses unknown teams
-    return odds.tournament
+    """With its results up to the forecaster's day."""
+    plan = plan_of(dataset, event, forecaster.as_of, None, None, layers=forecaster.layers)
+    return odds_under(forecaster, plan).tournament
 
 
 @kept(4)

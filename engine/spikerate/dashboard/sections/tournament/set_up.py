@@ -72,7 +72,7 @@ def _format(tournament: Tournament, forecaster: Forecaster) -> None:
 
     def chosen(label: str) -> None:
         name = next(name for name in FORMATS if labels[name] == label)
-        new = replace(tournament, format=name, stages=())
+        new = replace(tournament, format=name, stages=(), pots=())
         try:
             new.bracket()
         except SpikerateError:
@@ -105,12 +105,13 @@ def _lengths(tournament: Tournament, forecaster: Forecaster) -> None:
 
 def _teams(tournament: Tournament, forecaster: Forecaster) -> None:
     odds = Odds(forecaster, tournament)
-    shown, by_label = odds.names, controls.team_options(forecaster.panel, odds.teams)
+    panel = odds.forecaster.panel
+    shown, by_label = odds.names, controls.team_options(panel, odds.teams)
 
     def chosen(labels: list[str]) -> None:
         # A team that was added a moment ago may still be there as the list had it.
-        either = controls.team_options(forecaster.panel) | by_label
-        if teams := tuple(forecaster.panel.teams[either[x]] for x in labels if x in either):
+        either = controls.team_options(panel) | by_label
+        if teams := tuple(panel.teams[either[x]] for x in labels if x in either):
             set_up(forecaster, tournament, replace(tournament, teams=teams), "changing the teams")
 
     st.multiselect(

@@ -1,0 +1,150 @@
+"""An event's format, teams and groups as its season gives them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from spikerate.common.cache.memory import kept
+from spikerate.common.errors import SpikerateError
+from spikerate.common.words import written
+from spikerate.forecast.season.file import SHIPPED, parse_season, shipped
+from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
+from spikerate.forecast.season.played import Played
+from spikerate.forecast.season.rules import Season
+from spikerate.forecast.tournament.bracket import Bracket, Draw
+from spikerate.forecast.tournament.event_plan import Plan, is_known
+from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Tournament
+from spikerate.forecast.tournament.tiebreaks import VCT
+from spikerate.model.layers import Layers
+from spikerate.query.contents import Contents
+from spikerate.query.forecasters import forecaster_of
+from spikerate.results.events.catalogue import Event, events_of
+from spikerate.results.events.phases import group_name, labelled_groups
+
+_FEW_RUNS = 100
+"""Enough to seat an event that has begun."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """An `event` of the dataset as that `number` of a season's. VCT's tie-breakers leave its own."""
+
+    event: Event
+    season: Season
+    number: int
+    tiebreakers: tuple[str, ...] = VCT
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SeasonPlan(Plan):
+    """It holds for one day only, because a later one may know more teams and draws."""
+
+    part: Part
+
+
+def part_of(contents: Contents, event: Event, day: date | None) -> Part | None:
+    """In the dataset's own season, else in one that ships. Of several, the last to have begun."""
+    own = [parse_season(contents.rules)] if contents.rules else []
+    for season in (*own, *map(shipped, SHIPPED)):
+        found = {n: ms for n, e in enumerate(season.events) if (ms := meetings_in(e, [event]))}
+        if found:
+            begun = [number for number, meetings in found.items() if is_known(meetings[0], day)]
+            return Part(event, season, max(begun, default=min(found)))
+    return None
+
+
+@kept(64)
+def season_plan(contents: Contents, part: Part, day: date | None, layers: Layers) -> SeasonPlan:
+    odds = _season(contents, part.season, day, layers, _FEW_RUNS)
+    if not (plan := odds.played[part.number].plan):
+        odds = _season(contents, part.season, day, layers, RUNS)
+        plan = _undrawn(odds, odds.played[part.number])
+    tournament = _with_rules(plan.tournament, part, day)
+    homes = {name: odds.teams.regions[odds.teams.number(name)] for name in tournament.teams}
+    notes = [f"The format is that of {part.season.name}.", *plan.notes]
+    if odds.teams.unknown.intersection(map(odds.teams.number, homes)):
+        notes.append("Teams that have yet to qualify are rated as promoted teams have been.")
+    tournament = replace(tournament, newcomers=tuple(homes.items()))
+    return SeasonPlan(tournament, plan.meetings, tuple(notes), part=part)
+
+
+@kept(4)
+def _season(
+    contents: Contents, season: Season, day: date | None, layers: Layers, runs: int
+) -> SeasonOdds:
+    events = tuple(all_events(contents).values())
+    return SeasonOdds(forecaster_of(contents, layers, day), season, events, runs)
+
+
+@kept(3)
+def all_events(contents: Contents) -> dict[str, Event]:
+    return events_of(contents.panel, contents.fixtures, contents.forfeits)
+
+
+def _undrawn(odds: SeasonOdds, played: Played) -> Plan:
+    """Before its draw. The seats that one team can have are a pot."""
+    field, event = played.field, played.event
+    if len(played.present) > len(field):
+        when = f" on {written(day)}" if (day := odds.forecaster.as_of) else ""
+        raise SpikerateError(
+            f"The teams of {event.title} were not all known{when}. Choose a later day, or see the "
+            "season's odds for each team's chance to play in it."
+        )
+    linked = DisjointSet(range(1, len(field) + 1))
+    seats = [(np.flatnonzero((field == team).any(axis=1)) + 1).tolist() for team in played.present]
+    for first, *others in filter(None, (*seats, *event.pots)):
+        for position in others:
+            linked.merge(first, position)
+    pots = tuple(sorted(pot) for pot in linked.subsets() if len(pot) > 1)
+    tournament = event.tournament(tuple(odds.teams.names[team] for team in field[:, 0]))
+    return Plan(replace(tournament, pots=pots), ())
+
+
+def _with_rules(tournament: Tournament, part: Part, day: date | None) -> Tournament:
+    """With the tie-breakers that were asked for, and its groups named as the results name them."""
+    known = [meeting for meeting in part.event.meetings if is_known(meeting, day)]
+    labels = {
+        team: group.name
+        for phase in part.event.phases[:1]
+        for group in labelled_groups([m for m in known if m in phase.meetings])
+        for team in group.teams
+    }
+    given = tournament.stages or FORMATS[tournament.format]["stages"]
+    stages: list[dict[str, Any]] = [dict(stage) for stage in given]
+    if len(groups := groups_of(tournament.bracket(), tournament.teams)) > 1:
+        own = stages[0].get("group_names") or [group_name(n) for n in range(len(groups))]
+        stages[0]["group_names"] = _named(list(groups.values()), labels) or list(own)
+    for stage in stages if part.tiebreakers != VCT else ():
+        stage["tiebreakers"] = list(part.tiebreakers)
+    if stages == list(given):
+        return tournament
+    return replace(tournament, format=CUSTOM, stages=tuple(stages))
+
+
+def _named(groups: Sequence[Sequence[str]], labels: Mapping[str, str]) -> list[str]:
+    """None unless the labels tell all the groups apart. One that has not begun has a name left."""
+    found = [{labels[team] for team in teams if team in labels} for teams in groups]
+    names = [min(each, default="") for each in found]
+    if not labels or any(len(each) > 1 for each in found):
+        return []
+    left = (name for name in map(group_name, range(len(groups))) if name not in names)
+    names = [name or next(left) for name in names]
+    return names if len(set(names)) == len(names) else []
+
+
+def groups_of(bracket: Bracket, teams: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """The teams of each table or GSL group of the first stage, as listed before any draw."""
+    seat = {slot: slot for slot in range(len(teams))}
+    for step in bracket.steps:
+        if isinstance(step, Draw) and seat.keys() >= set(step.pot):
+            seat |= {place: seat[slot] for place, slot in zip(step.places, step.pot, strict=True)}
+    first = set(next(iter(bracket.entrants.values())))
+    slots = {table.name: list(table.pot) for table in bracket.tables if first >= set(table.pot)}
+    for match in bracket.matches:
+        if match.round == "Openers" and first >= set(match.sides):
+            slots.setdefault(match.section, []).extend(match.sides)
+    return {name: tuple(teams[seat[slot]] for slot in own) for name, own in slots.items()}
