@@ -130,6 +130,19 @@ def test_one_team_has_the_chances_that_the_table_gives_it(campus, cli):
     assert asked(cli, campus, "--by-day", "--team", "wrens").out.startswith("Wrens")
 
 
+def test_a_team_s_history_says_out_only_once_that_is_certain(campus, cli, write):
+    final = "2025-04-01,Grand Final,Otters,Lynxes,13,1\n"
+    rest = "".join(
+        f"2025-03-2{n},Spring,{pair},13,2\n"
+        for n, pair in enumerate(["Otters,Wrens", "Lynxes,Herons", "Herons,Wrens"])
+    )
+    spikerate.import_results(write("campus.csv", RESULTS + rest + final))
+    dated = write("dated.toml", CAMPUS.replace("start = 2025-04-01", "end = 2025-04-01"))
+    lines = asked(cli, dated, "--team", "Wrens", "--by-day").out.splitlines()
+    days = {" ".join(row[:2]): row[3:] for row in map(str.split, lines) if row[2:3] == ["2025"]}
+    assert (days["2 Apr"], "Out" in days["9 Mar"]) == (["Out", "Out"], False)
+
+
 def test_a_slip_in_a_name_is_queried(campus, cli, write):
     ran = asked(cli, write("slip.toml", CAMPUS.replace("Herons", "Herrons")))
     assert "Herrons is not in the results. Did you mean Herons?" in ran.err

@@ -106,3 +106,9 @@ def test_the_page_sets_a_caller_and_confirms_a_change(text):
     test.checkbox(key="five_confirmed").check().run()
     [roster] = parse_scenario("".join(test.query_params["rosters"])).rosters
     assert (roster.caller, roster.confirmed) == ("a rookie", True)
+
+
+def test_one_click_tries_the_reported_rosters_and_says_that_they_are_unofficial(vct):
+    test = opened("rosters").button("take_reported").click().run()
+    assert "With these rosters" in lead_of(test)
+    assert any("unofficial" in each.value for each in test.info)

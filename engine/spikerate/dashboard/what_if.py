@@ -9,7 +9,7 @@ from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.rosters import transfers
 from spikerate.forecast.rosters.scenario import Scenario
-from spikerate.query.scenarios import applied
+from spikerate.query.scenarios import applied, holds_reported
 from spikerate.results.panel import Panel
 
 _IN_USE = "scenario_in_use"
@@ -76,6 +76,7 @@ def announce(panel: Panel) -> None:
     notes: tuple[str, ...] = ()
     if pair := st.session_state[_IN_USE]:
         said = f"What-if rosters: {transfers.summary(transfers.changes(*pair))}."
+        said += " They include unofficial reports." if holds_reported(pair[1]) else ""
         notes = pair[1].notes
     with st.container(horizontal=True, vertical_alignment="center", key="what_if"):
         st.info(plain(said), icon=":material/swap_horiz:")

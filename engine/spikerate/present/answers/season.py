@@ -1,5 +1,7 @@
 """Who reaches each of a season's goals: a table for each region, and what it assumes."""
 
+from datetime import date
+
 import pandas as pd
 
 from spikerate.common.words import listed, written
@@ -92,8 +94,15 @@ def team_cards(outlook: SeasonOutlook, team: str) -> list[Card]:
 def team_by_day(outlook: SeasonOutlook, team: str, days: pd.DataFrame) -> Table:
     """The team's rows of `SeasonOutlook.by_day`."""
     rows, specs = days.loc[days["team"] == team, ["as_of"]], {"as_of": Column("As of", "date")}
-    for goal in outlook.rules.goals:
-        rows[f"p:{goal.id}"] = days[goal.id].map(Odds)
+    for goal, now in _cells_of(outlook, team).items():
+        # A share of none or all of the runs is certain only once the goal's events are over.
+        over = max(
+            event.end or date.max for event in outlook.rules.events if event.id == goal.event
+        )
+        rows[f"p:{goal.id}"] = [
+            Odds(p, now.settled if p == now.chance and (day > over or day == outlook.as_of) else "")
+            for day, p in days.loc[rows.index, ["as_of", goal.id]].itertuples(index=False)
+        ]
         specs[f"p:{goal.id}"] = Column(goal.label, "odds")
     title = f"{team}: chances through {outlook.season}"
     return Table(rows, specs, title, title)

@@ -20,7 +20,6 @@ from spikerate.present.charts.basic import GAIN, intervals, measuring
 from spikerate.query.model import Model
 from spikerate.query.scenarios import (
     PUBLISHED,
-    UNOFFICIAL,
     applied,
     published_rosters,
     read_scenario,
@@ -99,7 +98,7 @@ def example(actual: Forecaster) -> None:
     """Offered until a scenario is on."""
     if view.current().dataset.published and not what_if.is_asked():
         label, args = "Try the reported rosters for 2027 (unofficial)", [reported(), actual.panel]
-        st.button(label, "take_reported", UNOFFICIAL, on_click=what_if.keep, args=args)
+        st.button(label, "take_reported", on_click=what_if.keep, args=args)
 
 
 def file(actual: Forecaster) -> None:
