@@ -3,12 +3,14 @@
 import math
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, groupby
 
 import numpy as np
 import pytest
 from scipy.stats import binom
 
+from spikerate.forecast.season.drift import Drift
 from spikerate.forecast.season.file import shipped
 from spikerate.forecast.season.rules import finishers
 from spikerate.query.events import named_event
@@ -125,3 +127,12 @@ def test_mid_season_chances_agree_with_the_rules_played_plainly(vct):
     error = np.sqrt(engine * (1 - engine) * (1 / RUNS + 1 / 10_000))
     assert (abs(engine - plain) <= 3.5 * error + 1 / RUNS).all()
     assert plain.sum(axis=1) == pytest.approx([8, 1, 4])
+
+
+def test_runs_keep_what_a_scenario_allows_a_five(small):
+    now = small.forecaster()
+    five = tuple(now.squads([0]).players[0].tolist())
+    lifted = replace(now, fives={0: five}, allowances={0: np.full(now.draws.count, 0.7)})
+    teams, rng = np.arange(2), np.random.default_rng(0)
+    in_runs = Drift(lifted, teams, now.draws.count).on(None, teams, rng)
+    assert in_runs == pytest.approx(lifted.strengths(teams), abs=1e-5)

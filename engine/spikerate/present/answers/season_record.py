@@ -53,7 +53,10 @@ def season_scores(record: SeasonRecord) -> Answer:
     sections = [
         Section(text=_METHOD, tables=[scoreboard(record)], notes=[_INTERVALS]),
         Section("Log loss by goal", tables=[Table(record.by_goal(), _GOALS, "Log loss by goal")]),
-        Section("Did the chances come true?", tables=[Table(bands, _BANDS, "Season reliability")]),
+        Section(
+            "How often each size of chance came true",
+            tables=[Table(bands, _BANDS, "Season reliability")],
+        ),
     ]
     return Answer(_headline(record), sections, notes)
 

@@ -89,13 +89,12 @@ def weekly_losses(weeks: pd.DataFrame, labels: Mapping[str, str]) -> Chart:
     """A line for each model in `labels`, which breaks between seasons."""
     traces = [
         line(
-            label,
+            "" if number else label,
             MODEL_COLOURS[model],
             [f"{day:%Y-%m-%d}" for day in own["as_of"]],
             own[model].round(3),
-            hovertemplate="%{x}: %{y:.3f}",
+            hovertemplate=f"{label}, %{{x}}: %{{y:.3f}}<extra></extra>",
             legendgroup=model,
-            showlegend=not number,
         )
         for number, (_, own) in enumerate(weeks.groupby("season", sort=False))
         for model, label in labels.items()
