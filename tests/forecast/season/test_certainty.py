@@ -12,6 +12,8 @@ from spikerate.forecast.season.certainty import certain
 from spikerate.forecast.season.file import parse_season, shipped
 from spikerate.forecast.season.odds import SeasonOdds
 from spikerate.forecast.tournament import table_bounds
+from spikerate.forecast.tournament.bracket import Pairing, Standings
+from spikerate.forecast.tournament.tiebreaks import Game, Scoring
 from spikerate.query.seasons import season_odds
 from spikerate.results.events.catalogue import Event
 from spikerate.results.events.phases import Meeting
@@ -188,3 +190,30 @@ def test_what_was_claimed_on_any_day_really_happened(vct, shared, year):
         if day < date(year, 8, 12):
             early = sum(w == "through" and goal == "champions" for (_, goal), w in said.items())
     assert early, "Some could not be caught on points, weeks before the end."
+
+
+@pytest.mark.parametrize("most", [0, table_bounds.MOST_ENDINGS])
+def test_a_table_s_bounds_hold_with_its_own_points_docks_and_withdrawals(monkeypatch, most):
+    monkeypatch.setattr(table_bounds, "MOST_ENDINGS", most)
+    rng, pairs = random.Random(0), list(combinations(range(5), 2))
+    matches = tuple(Pairing("", "", 2, pair, 0, 0) for pair in pairs)
+    for _ in range(30):
+        worth = rng.choice([(3, 1, 0), (2, 1, 1), (1, 0.5, 0), (0.3, 0.2, 0.1)])
+        docked, gone = rng.choice([-1, 0.1, 3]), tuple(rng.sample(range(5), rng.randrange(2)))
+        table = Standings(
+            "", (0, 1, 2, 3, 4), matches, (), (), Scoring(*worth, ((0, docked),), gone)
+        )
+        leads = {match: rng.choice([1, 0, -1]) for match in rng.sample(matches, 6)}
+        left, places = [m for m in matches if m not in leads], [set() for _ in range(5)]
+        for rest in product([1, 0, -1], repeat=4):
+            points = [-docked, 0, 0, 0, 0]
+            for match, lead in (*leads.items(), *zip(left, rest, strict=True)):
+                points[match.sides[0]] += worth[1 - lead]
+                points[match.sides[1]] += worth[1 + lead]
+            merits = [(team not in gone, round(own, 3)) for team, own in enumerate(points)]
+            for own, seen in zip(merits, places, strict=True):
+                seen |= {sum(m > own for m in merits), sum(m >= own for m in merits) - 1}
+        games = {match: Game(match.sides, (lead, 0, 0)) for match, lead in leads.items()}
+        for best, worst, seen in zip(*table_bounds.place_bounds(table, games), places, strict=True):
+            assert best <= min(seen) <= max(seen) <= worst
+            assert not most or (best, worst) == (min(seen), max(seen))

@@ -31,11 +31,16 @@ class Race:
     @cached_property
     def _among(self) -> list[int]:
         seen = set().union(*(each.teams for each in self.earlier))
+        seen = seen.difference(*(each.played.withdrawn for each in self.earlier))
         return sorted(team for team in seen if self.region in ("", self.teams.regions[team]))
 
     @cached_property
     def _events(self) -> list[Prospects]:
-        return [each for each in self.earlier if each.teams.intersection(self._among)]
+        return [
+            each
+            for each in self.earlier
+            if each.teams.union(dict(each.played.docked)).intersection(self._among)
+        ]
 
     def decided(
         self, count: int, others: Sequence[set[int]], elsewhere: set[int]

@@ -90,4 +90,6 @@ class Prospects:
                 prizes = [worth.get(slot, 0) for slot in places if seat in can[slot]] or [0]
                 totals += [low[seat] + min(prizes), high[seat] + max(prizes)]
             bounds[:, team] = min(totals), max(totals)
+        for team, lost in self.played.docked:
+            bounds[:, team] -= lost
         return bounds[0], bounds[1]

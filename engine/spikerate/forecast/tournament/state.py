@@ -161,6 +161,11 @@ class State:
                 bounds = list(zip(held, *place_bounds(step, self.games), strict=True))
                 for place, slot in enumerate(fills):
                     teams[slot] = {t for each, a, b in bounds if a <= place <= b for t in each}
+            elif isinstance(step, Pairing) and step.winner not in teams:
+                gone = self.bracket.withdrawn
+                for side, other in (held, held[::-1]):
+                    if side and side <= gone and gone.isdisjoint(other):
+                        teams[step.winner], teams[step.loser] = other, side
             for slot in fills:
                 teams.setdefault(slot, set(self.pots.get(slot, set().union(*held))))
         return teams

@@ -33,15 +33,11 @@ def place_bounds(table: Standings, played: Mapping[Pairing, Game]) -> tuple[Ints
         leads = np.array([1, -1, 0])[endings(ways)]
         games += [Game(match.sides, lead[None]) for match, lead in zip(left, leads, strict=True)]
         rules = list(takewhile(lambda rule: counts(rule) == "series", table.tiebreakers))
-        rank = ahead_of(table.pot, games, rules, prod(ways))
+        rank = ahead_of(table.pot, games, rules, prod(ways), table.scoring)
         return (rank[None] > rank[:, None]).sum(axis=1).min(axis=1), size - 1 - rank.min(axis=1)
-    low, high = np.zeros((2, size))
-    row = {slot: number for number, slot in enumerate(table.pot)}
-    for game in games:
-        for side, way in zip(game.sides, (1, -1), strict=True):
-            if side in row and not game.both_lost:
-                low[row[side]] += 1 + way * game.leads[0]
-    for side in (side for match in left for side in match.sides if side in row):
-        high[row[side]] += 2
-    high += low
+    now = table.scoring.merit(table.pot, games)[:, 0]
+    to_play = np.array([sum(slot in match.sides for match in left) for slot in table.pot])
+    low, high = (
+        (now + to_play * each).round(3) for each in (table.scoring.loss, table.scoring.win)
+    )
     return (low > high[:, None]).sum(axis=1), (high >= low[:, None]).sum(axis=1) - 1

@@ -188,7 +188,7 @@ def _points(needs: Needs) -> list[str]:
     usual, even = needs.points_for(_USUALLY), needs.points_for(_EVENLY)
     if even is None:
         return []
-    start = f"Its points stand at {needs.odds.table.at[needs.team, 'points']:g}."
+    start = f"Its points stand at {needs.odds.table['points'][needs.team]:g}."
     if usual is None:
         return [start, f"A final total of {even:g} is enough in at least half of the runs."]
     less = f", and {even:g} in at least half" if even < usual else ""
