@@ -64,6 +64,9 @@ def test_the_table_has_the_librarys_chances_and_the_weeks_change(zoo, write):
     shown = cells(opened("season", season_file=packed(SEASON), as_of="2025-03-10"))
     change = round(100 * (now["title"] - then["title"])["Bees"])
     assert shown["Bees"][1] == f"{now['title']['Bees']:.0%} ▲{change}"
+    assert shown["Ants"][0] == "Through"
+    assert shown["Dogs"] == ["Out", "Out"]
+    assert shown["<b>Cats"][0].startswith("Out ▼")
 
 
 def test_a_row_opens_its_team_and_the_team_page_agrees(zoo):
@@ -74,6 +77,7 @@ def test_a_row_opens_its_team_and_the_team_page_agrees(zoo):
     assert f"chance to reach <b>Final</b> is <b>{figures[0]}</b>" in lead_of(test)
     assert cards(test) == figures
     assert len(test.get("plotly_chart")) == 1
+    assert "Bees beats &lt;b&gt;Cats" in bodies(test)
     test.query_params["team"] = "Bees"
     assert cards(followed(test.run(), "team"))[-2:] == figures
 

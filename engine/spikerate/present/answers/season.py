@@ -6,6 +6,7 @@ import pandas as pd
 
 from spikerate.common.words import listed, written
 from spikerate.forecast.ratings.leaderboard import SCALE
+from spikerate.forecast.season.certainty import certain
 from spikerate.forecast.season.odds import SeasonOdds
 from spikerate.forecast.season.rules import Goal
 from spikerate.present.answer import Answer, Card, Lead, Section
@@ -22,30 +23,12 @@ def answer(outlook: SeasonOutlook) -> Answer:
 
 def shown_chances(odds: SeasonOdds) -> pd.DataFrame:
     """A chance that is still open is kept a hair from 0 and 1, even if every run agreed."""
-    chances = odds.chances.copy()
-    for goal in odds.season.goals:
-        if not _is_settled(odds, goal):
-            chances[goal.id] = chances[goal.id].clip(_HAIR, 1 - _HAIR)
-    return chances
-
-
-def _is_settled(odds: SeasonOdds, goal: Goal) -> bool:
-    """Whether every series that could bear on it has been played."""
-    last = max(n for n, each in enumerate(odds.played) if each.event.id == goal.event)
-    return all(
-        slot in each.state.known and (each.plan or each.event.id == goal.event)
-        for each in odds.played[: last + 1]
-        for slot in (
-            goal.slots(each.state.bracket)
-            if each.event.id == goal.event
-            else [match.winner for match in each.state.bracket.matches]
-        )
-    )
+    return odds.chances.mask(certain(odds) == "", odds.chances.clip(_HAIR, 1 - _HAIR))
 
 
 def next_goal(outlook: SeasonOutlook) -> Goal:
     """The first that is still open, or else the last."""
-    chances, goals = outlook.chances, outlook.rules.goals
+    chances, goals = shown_chances(outlook.odds), outlook.rules.goals
     return next((goal for goal in goals if not chances[goal.id].isin([0, 1]).all()), goals[-1])
 
 
@@ -120,10 +103,11 @@ def rows(outlook: SeasonOutlook) -> pd.DataFrame:
     for goal in outlook.rules.goals:
         pairs = zip(table["team"], chances[goal.id], strict=True)
         table[f"p:{goal.id}"] = pd.Series([_cell(outlook, goal, *p) for p in pairs], table.index)
-    still_open = chances.loc[:, ~chances.isin([0, 1]).all()]
-    ahead = (chances.iloc[:, -2:] if still_open.empty else still_open).sum(axis=1).round(3)
-    table = table.assign(ahead=ahead.mask(table["unknown"], -1)).sort_index()
-    return table.sort_values(["ahead", "points", "wins"], ascending=False, kind="stable")
+    over = chances.isin([0, 1]).all()
+    goals = chances.columns[::-1] if over.all() else chances.columns[~over]
+    keys = [~table["unknown"], chances[goals].mask(table["unknown"], 0, axis=0).round(3)]
+    order = pd.concat([*keys, table[["points", "wins"]]], axis=1, ignore_index=True).sort_index()
+    return table.loc[order.sort_values(list(order), ascending=False, kind="stable").index]
 
 
 def columns(outlook: SeasonOutlook) -> Columns:

@@ -1,5 +1,8 @@
 """A season's tables, and one team's story in it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -8,12 +11,13 @@ from spikerate.dashboard import address, selection, view, what_if
 from spikerate.dashboard.sections.forecasts import season_choice
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
-from spikerate.present.answer import Section
 from spikerate.present.answers import season as answers
+from spikerate.present.answers import season_team
 from spikerate.present.answers.season_report import calendar
 from spikerate.present.charts.season import goals_by_day
 from spikerate.present.html import macros
 from spikerate.present.poster import of_season
+from spikerate.present.table import Table
 from spikerate.query.basis import source_line
 from spikerate.query.model import Model
 from spikerate.query.scenarios import reported
@@ -58,15 +62,10 @@ def tables(model: Model, outlook: SeasonOutlook, region: str | None, team: str |
             example = [reported(), model.actual.panel]
             label = "Try the reported rosters (unofficial)"
             st.button(label, "reported", on_click=what_if.keep, args=example)
-        poster = of_season(model, outlook, region)
-        draw.image_button(poster.title, poster.drawn, poster.notes)
     shown = [each for each in part.tables if region in (None, each.heading)]
-    across = 2 if len(shown) > 1 and len(outlook.rules.goals) == 1 else 1
-    for first in range(0, len(shown), across):
-        for column, table in zip(st.columns(across, gap="medium"), shown[first:], strict=False):
-            with column.container(gap="xxsmall"):
-                st.html(macros(team_link=link, marked=team).table(table, kind="season"))
-                draw.table_buttons(table)
+    _sheets(shown, macros(team_link=link, marked=team), 2 if len(outlook.rules.goals) == 1 else 1)
+    poster = of_season(model, outlook, region)
+    draw.image_button(poster.title, poster.drawn, poster.notes)
     for text in part.notes:
         draw.note(text)
 
@@ -78,8 +77,17 @@ def team(outlook: SeasonOutlook, name: str) -> DeltaGenerator:
     if name in outlook.forecaster.panel.teams:
         links[f"{name}'s page"] = address.link("team", address.travelling({selection.TEAM: name}))
     draw.links(links)
-    draw.cards(*answers.team_cards(outlook, name))
-    return st.container()
+    _cards(outlook, name)
+    story = st.container()
+    with st.spinner("Working out what it needs"):
+        parts = season_team.sections(outlook.odds, outlook.odds.teams.number(name))
+    for part in parts:
+        st.markdown(f"**{plain(part.title)}**")
+        st.markdown(plain(part.text))
+        _sheets(part.tables, macros(), 2)
+        if part.notes:
+            draw.note(" ".join(part.notes))
+    return story
 
 
 def history(outlook: SeasonOutlook, name: str) -> None:
@@ -113,7 +121,21 @@ def on_team_page(model: Model, name: str) -> None:
         outlook = model.season(rules)
         if name not in outlook.chances.index:
             return
-        cards = answers.team_cards(outlook, name)
-    draw.section(Section(f"Chances in {outlook.season}", cards=cards))
+    st.markdown(f"**Chances in {plain(outlook.season)}**")
+    _cards(outlook, name)
     query = address.travelling({selection.SEASON_TEAM: name})
     draw.links({f"{name}'s season, and what it still needs": address.link("season", query)})
+
+
+def _cards(outlook: SeasonOutlook, name: str) -> None:
+    st.container(key="goals").html(macros().cards(answers.team_cards(outlook, name)))
+
+
+def _sheets(tables: Sequence[Table], parts: Any, across: int) -> None:
+    """Drawn by those macros, with up to that many side by side."""
+    for first in range(0, len(tables), across):
+        columns = st.columns(min(across, len(tables)), gap="medium")
+        for column, table in zip(columns, tables[first:], strict=False):
+            with column.container(gap="xxsmall"):
+                st.html(parts.table(table, kind="season"))
+                draw.table_buttons(table)
