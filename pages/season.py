@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from spikerate.dashboard import shell, view
+from spikerate.dashboard.sections.forecasts import league_rules, season_choice
 from spikerate.dashboard.sections.forecasts import season as section
-from spikerate.dashboard.sections.forecasts import season_choice
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.present.answers import season as answers
+from spikerate.query.forecasters import from_the_start
 
 BOX = 160
 
@@ -25,12 +26,14 @@ def show() -> None:
         rules = season_choice.choose(current.dataset, day)
     body, files = st.container(), st.container()
     with files:
+        league_rules.show(current.dataset, rules)
         season_choice.file_box(rules)
     if rules is None:
         draw.lead(season_choice.NO_SEASON, current.dataset.name, at=answer)
         return
 
     with body:
+        current = current._replace(dataset=from_the_start(current.dataset, day))
         model = current.model(day)
         with st.spinner("Playing the rest of the season"):
             outlook = model.season(rules)

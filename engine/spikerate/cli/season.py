@@ -1,5 +1,6 @@
 """`season`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -30,15 +31,22 @@ def season(
     out: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Also save the season's file, to edit it.")
     ] = None,
+    keep: Annotated[
+        bool, Option("--keep", help="Store the season with the dataset, as its rules.")
+    ] = False,
     image: Image = None,
 ) -> None:
     """Give each team's chance of each of a season's goals, such as Masters and Champions."""
+    from spikerate.ingest.changes import keep_rules
     from spikerate.present.answers import season_report as report
 
     if by_day and asked.rosters:
         raise SpikerateError("Odds by day replay what happened. Leave out --by-day or --rosters.")
+    if keep and name is None:
+        raise SpikerateError("Name the season to keep, as in `spikerate season FILE.toml --keep`.")
     with open_model(asked) as model:
         outlook = model.season(name, runs=runs, seed=seed)
+        model = replace(model, contents=outlook.contents)
         for question in outlook.misspelt:
             warn(question)
         team = None if team is None else outlook.find_team(team)
@@ -47,6 +55,10 @@ def season(
             warn(f"Saved {out}. Edit it, and give its name to `spikerate season`.")
         days = outlook.by_day(model.progress) if by_day else None
     keys, line = basis(model)
+    if keep and len(outlook.chances):  # so one that cannot be played is refused first
+        change = keep_rules(asked.dataset, outlook.rules.text)
+        made = f"Made change {change.number}, the {change}." if change else ""
+        warn(made or "The dataset has these rules already.")
     if image:
         from spikerate.present.poster import of_season
 

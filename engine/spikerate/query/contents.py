@@ -11,9 +11,12 @@ from spikerate.common.cache.memory import forget_all, kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
 from spikerate.common.words import counted
+from spikerate.forecast.season.file import parse_season
+from spikerate.forecast.season.rulings import Withdrawal
 from spikerate.jobs.stored_fits import Fit, stored_fits
 from spikerate.model.settings import checked_priors
 from spikerate.results.build import build_panel
+from spikerate.results.events.catalogue import same_title
 from spikerate.results.events.forfeits import Forfeit, forfeits_in
 from spikerate.results.identity.aliases import Merges, merged_names
 from spikerate.results.official import (
@@ -46,6 +49,8 @@ class Contents:
     changes: tuple[Change, ...] = field(compare=False)
     undone: tuple[Change, ...] = field(compare=False)
     fixtures: tuple[Series, ...] = field(compare=False)
+    cancelled: tuple[Series, ...] = field(compare=False)
+    """The fixtures of teams that have withdrawn."""
     forfeits: tuple[Forfeit, ...] = field(compare=False)
     scrim_maps: int = field(compare=False)
     scrim_weight: float = field(compare=False)
@@ -55,6 +60,8 @@ class Contents:
     """The text of the season file that is kept with the dataset, or none."""
     priors: tuple[tuple[str, float], ...] = ()
     official_only: bool = False
+    rates_newcomers: bool = False
+    """Whether it gives ratings even before its first result."""
 
     def official(self) -> Self:
         """The dataset as it would be without its scrims, which is all that may be made public.
@@ -123,6 +130,8 @@ class Contents:
                 f"The results in {self.name!r} have no dates, so there is no 'as of'. Leave it out."
             )
         panel = self.panel.before(as_of)
+        if self.rates_newcomers:
+            return panel
         if self.panel.series.empty:
             raise SpikerateError(f"The dataset {self.name!r} {self.lack}. Import some.")
         if panel.series.empty:
@@ -164,6 +173,8 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
     panel = replace(build_panel(tables, merged, weight), patches=patches)
     scrims = tables.series.loc[tables.series["kind"] == SCRIM, "series_id"]
     named = _naming(panel, merged)
+    fixtures = tuple(map(named, fixtures_in(tables)))
+    cancelled = _cancelled(fixtures, rules, panel)
     return Contents(
         name,
         path,
@@ -173,7 +184,8 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         fits,
         made,
         undone,
-        tuple(map(named, fixtures_in(tables))),
+        tuple(fixture for fixture in fixtures if fixture not in cancelled),
+        cancelled,
         tuple(each._replace(series=named(each.series)) for each in forfeits_in(tables, panel)),
         int((tables.maps["series_id"].isin(scrims) & ~tables.maps["forfeit"].astype(bool)).sum()),
         weight,
@@ -181,6 +193,24 @@ def _read(name: str, path: Path, stamp: object, official: bool) -> Contents:
         patches,
         rules,
         official_only=official,
+    )
+
+
+def _cancelled(fixtures: tuple[Series, ...], rules: str, panel: Panel) -> tuple[Series, ...]:
+    if not (fixtures and rules):
+        return ()
+    season = parse_season(rules)
+
+    def team(name: str) -> int | str:
+        return panel.team_lookup.get(fold(name), fold(name))
+
+    gone = {team(each.team) for each in season.rulings if isinstance(each, Withdrawal)}
+    return tuple(
+        fixture
+        for fixture in fixtures
+        if fixture.kind != SCRIM
+        and gone & {team(fixture.team1), team(fixture.team2)}
+        and any(not e.name or same_title(e.name, fixture.event or "") for e in season.events)
     )
 
 

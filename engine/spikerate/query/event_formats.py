@@ -21,7 +21,7 @@ from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Tournament
 from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
-from spikerate.query.forecasters import forecaster_of
+from spikerate.query.forecasters import forecaster_of, from_the_start
 from spikerate.results.events.catalogue import Event, events_of
 from spikerate.results.events.phases import group_name, labelled_groups
 
@@ -77,12 +77,14 @@ def _season(
     contents: Contents, season: Season, day: date | None, layers: Layers, runs: int
 ) -> SeasonOdds:
     events = tuple(all_events(contents).values())
-    return SeasonOdds(forecaster_of(contents, layers, day), season, events, runs)
+    return SeasonOdds(
+        forecaster_of(from_the_start(contents, day), layers, day), season, events, runs
+    )
 
 
 @kept(3)
 def all_events(contents: Contents) -> dict[str, Event]:
-    return events_of(contents.panel, contents.fixtures, contents.forfeits)
+    return events_of(contents.panel, (*contents.fixtures, *contents.cancelled), contents.forfeits)
 
 
 def _undrawn(odds: SeasonOdds, played: Played) -> Plan:

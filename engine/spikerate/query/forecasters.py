@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import TypeVar
 
 from spikerate.common.cache.memory import kept
+from spikerate.common.dates import today
 from spikerate.common.errors import SpikerateError
 from spikerate.common.progress import Progress
 from spikerate.forecast.forecaster import Forecaster
@@ -17,6 +19,17 @@ from spikerate.model.settings import FOUNDING_YEARS
 from spikerate.query.contents import Contents
 from spikerate.results.panel import Panel
 
+Held = TypeVar("Held", bound=Contents)
+
+
+def from_the_start(contents: Held, as_of: date | None) -> Held:
+    """A season has odds before anything is played, when every team is a newcomer."""
+    if contents.panel.before(as_of).series.empty and (
+        contents.unplayed or contents.panel.first_day
+    ):
+        return replace(contents, rates_newcomers=True)
+    return contents
+
 
 def forecaster_of(
     contents: Contents, layers: Layers, as_of: date | None, method: str | None = None
@@ -26,6 +39,7 @@ def forecaster_of(
     keys = (fit_key(panel, layers, each) for each in ([method] if method else FITTED))
     stored = (_stored_draws(contents, key) for key in keys if key in contents.fits)
     day, draws = panel.forecast_day(as_of), next(filter(None, stored), None)
+    day = today() if panel.series.empty and not day else day
     return _forecaster(contents.panel, panel, layers, as_of, day, draws, contents.published)
 
 
@@ -63,13 +77,13 @@ def _forecaster(
     stored: Draws | None,
     published: bool,
 ) -> Forecaster:
-    past, now = tuning_past(everything, day), panel.now(day)
+    past, now = panel if panel.series.empty else tuning_past(everything, day), panel.now(day)
     if stored is None:
         settings = tuning.tuned_hierarchy(past, layers)
         state = passes.filtered(everything, panel, layers, settings)
         draws = draws_from_filter(state, settings, layers, now)
     else:
         draws = stored.aged(now - panel.now())
-    draws = replace(draws, founding=now <= panel.mornings[0] + FOUNDING_YEARS)
+    draws = replace(draws, founding=now <= panel.mornings[:1].min(initial=now) + FOUNDING_YEARS)
     elo = passes.elo_strengths(panel, tuning.tuned_elo(past), day.year if day else None)
     return Forecaster(panel, as_of, draws, elo, day, published=published)

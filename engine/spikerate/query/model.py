@@ -49,7 +49,7 @@ from spikerate.query.candidates import candidates
 from spikerate.query.contents import Contents
 from spikerate.query.event_odds import odds_by_day, odds_under, plan_of
 from spikerate.query.events import EventReport, event_report
-from spikerate.query.forecasters import fitted, forecaster_of
+from spikerate.query.forecasters import fitted, forecaster_of, from_the_start
 from spikerate.query.player import PlayerReport, player_report
 from spikerate.query.scenarios import RosterChoice, applied, read_scenario
 from spikerate.query.schedule import Schedule, schedule
@@ -100,6 +100,11 @@ class Model:
         if self.method and self.method in FITTED:
             return fitted(self.contents, self.layers, self.as_of, self.method, self.progress)[0]
         return self.contents
+
+    @cached_property
+    def _from_the_start(self) -> "Model":
+        contents = from_the_start(self.contents, self.as_of)
+        return self if contents is self.contents else replace(self, contents=contents)
 
     @cached_property
     def actual(self) -> Forecaster:
@@ -321,7 +326,7 @@ class Model:
         self, season: SeasonChoice = None, *, runs: int = SEASON_RUNS, seed: int = 0
     ) -> SeasonOutlook:
         rules = chosen_season(self.contents, season, self.as_of, self.encoding)
-        method = None if self.method in FITTED else self.method
+        method, model = None if self.method in FITTED else self.method, self._from_the_start
         return SeasonOutlook(
-            self.contents, rules, self.forecaster, self.actual, self.layers, method, runs, seed
+            model.contents, rules, model.forecaster, model.actual, self.layers, method, runs, seed
         )

@@ -15,6 +15,7 @@ from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
 from spikerate.forecast.season.rules import Season
 from spikerate.query.contents import Contents
 from spikerate.query.events import all_events
+from spikerate.query.forecasters import from_the_start
 
 SeasonChoice = str | Path | Season | None
 
@@ -39,7 +40,7 @@ def chosen_season(
                 "dataset vct, or give a season file of your own."
             )
         return named
-    contents.known(as_of)
+    from_the_start(contents, as_of).known(as_of)
     if (season := usual_season(contents, as_of)) is None:
         when = f" on {as_of}" if as_of else ""
         raise SpikerateError(

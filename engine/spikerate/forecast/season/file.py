@@ -10,8 +10,9 @@ from typing import Any
 from spikerate.common.cache.memory import kept
 from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
-from spikerate.common.names import choose_one, fold
+from spikerate.common.names import choose_one, find, fold
 from spikerate.common.toml import checked, parse_toml
+from spikerate.forecast.season import league
 from spikerate.forecast.season.rules import (
     HEAD_TO_HEAD,
     WINS,
@@ -20,20 +21,32 @@ from spikerate.forecast.season.rules import (
     Season,
     SeasonEvent,
     Source,
+    check_count,
     slot_of,
 )
-from spikerate.forecast.tournament.file import CUSTOM, FORMATS, MOST_TEAMS, STAGE_KEYS
+from spikerate.forecast.season.rulings import (
+    FORFEIT,
+    SEASON,
+    TABLE,
+    VOID,
+    Penalty,
+    Ruling,
+    Withdrawal,
+)
+from spikerate.forecast.tournament.file import CUSTOM, FORMATS, STAGE_KEYS
 from spikerate.forecast.tournament.points import checked_points
 from spikerate.forecast.tournament.runs import work
+from spikerate.forecast.tournament.table_rules import docked_points
 
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 
-MOST_EVENTS, MOST_GOALS, MOST_NAMES = 64, 12, 512
+MOST_EVENTS, MOST_GOALS, MOST_NAMES, MOST_RULINGS = 64, 12, 512, 100
 MOST_WORK = 50_000
 """In knockout matches a run. A VCT season takes about 2,000."""
 
 _KEYS: dict[str, type] = {"name": str, "formats": dict}
 _KEYS |= dict.fromkeys(["events", "goals", "tiebreakers", "assumptions", "later"], list)
+_KEYS |= dict.fromkeys(["penalties", "withdrawals"], list)
 _OWN_KEYS: dict[str, type] = {"id": str, "name": str, "region": str, "draw": list, "drawn": object}
 _SHARED_KEYS: dict[str, type] = {"format": str, "best_of": int}
 _SHARED_KEYS |= dict.fromkeys(["teams", "pots", "stages", "pool", "points"], list)
@@ -41,6 +54,8 @@ _SHARED_KEYS |= dict.fromkeys(["start", "end", "points_per_win"], object)
 _SOURCE_KEYS: dict[str, type] = {"names": list, "unknown": int, "called": str, "from": str}
 _SOURCE_KEYS |= {"places": list, "points": int, "region": str, "draw": bool, "apart": bool}
 _LATER_KEYS: dict[str, type] = {"name": str, "start": object, "end": object}
+_RULING_KEYS: dict[str, type] = {"team": str, "date": object, "event": str, "reason": str}
+_PENALTY_KEYS: dict[str, type] = {**_RULING_KEYS, "points": object, "of": str}
 _GOAL_KEYS: dict[str, type] = {"id": str, "label": str, "event": str, "stage": str, "top": int}
 
 
@@ -59,13 +74,17 @@ def parse_season(text: str) -> Season:
     events: list[SeasonEvent] = []
     firsts: dict[str, dict[str, Any]] = {}
     for number, table in enumerate(top["events"], 1):
-        given = checked(table, _OWN_KEYS | _SHARED_KEYS, f"Event {number}", [])
+        given = checked(table, _OWN_KEYS | _SHARED_KEYS | league.KEYS, f"Event {number}", [])
         first = firsts.setdefault(given.setdefault("id", given.get("name", str(number))), given)
         shared = {key: value for key, value in first.items() if key in _SHARED_KEYS}
-        if "format" in given:
+        if "groups" in given:
+            shared = {key: value for key, value in shared.items() if key not in league.STANDS_FOR}
+        elif "format" in given:
             shared.pop("stages", None)
         with _within(f"Event {number} ({given.get('name', given['id'])})"):
-            events.append(_event(shared | given, top.get("formats", {}), events))
+            events.append(
+                _event(league.with_stages(shared | given), top.get("formats", {}), events)
+            )
             _check_size(events)
     rules = [*firsts, WINS, HEAD_TO_HEAD]
     goals = [_goal(table, number, events) for number, table in enumerate(top.get("goals", []), 1)]
@@ -81,6 +100,7 @@ def parse_season(text: str) -> Season:
         ),
         assumptions=tuple(map(str, top.get("assumptions", []))),
         later=tuple(_later(table, n) for n, table in enumerate(top.get("later", []), 1)),
+        rulings=_rulings(top, events),
     )
 
 
@@ -102,6 +122,7 @@ def _event(
         raise SpikerateError("An earlier event has the same id and region. Change one of them.")
     if not given.get("teams") or not {"format", "stages"} & given.keys():
         raise SpikerateError("It needs teams, and a format or stages. Add them.")
+    check_count(len(given["teams"]), len(given.get("draw", [])))
     preset, stages = CUSTOM, given.get("stages")
     if not stages:
         named = choose_one(given.get("format", ""), "format", [*formats, *FORMATS])
@@ -129,6 +150,7 @@ def _event(
         pots=tuple(given.get("pots", [])),
         draw=tuple(str(team) for row in zip_longest(*groups) for team in row if team is not None),
         drawn=drawn or start,
+        schedule=given.get("schedule", ""),
     )
     _check_teams(event)
     return event
@@ -138,6 +160,47 @@ def _later(table: Any, number: int) -> LaterEvent:
     given = checked(table, _LATER_KEYS, f"Later event {number}", ["name"])
     with _within(f"Later event {number} ({given['name']})"):
         return LaterEvent(given["name"], _day(given.get("start")), _day(given.get("end")))
+
+
+def _rulings(top: Mapping[str, Any], events: Sequence[SeasonEvent]) -> tuple[Ruling, ...]:
+    penalties, withdrawals = top.get("penalties", []), top.get("withdrawals", [])
+    if len(penalties) + len(withdrawals) > MOST_RULINGS:
+        raise SpikerateError(
+            f"A season has at most {MOST_RULINGS} penalties and withdrawals. Add some together."
+        )
+    found: list[Ruling] = []
+    for number, table in enumerate(penalties, 1):
+        given = checked(table, _PENALTY_KEYS, f"Penalty {number}", ["team", "date", "points"])
+        with _within(f"Penalty {number}"):
+            given["of"] = choose_one(given.get("of", TABLE), "kind of points", [TABLE, SEASON])
+            given["points"] = docked_points(given["points"])
+            found.append(Penalty(**_ruling(given, events)))
+    gone = set()
+    for number, table in enumerate(withdrawals, 1):
+        what = f"Withdrawal {number}"
+        given = checked(table, _RULING_KEYS | {"matches": str}, what, ["team", "date"])
+        with _within(what):
+            given["matches"] = choose_one(given.get("matches", FORFEIT), "fate", [FORFEIT, VOID])
+            found.append(Withdrawal(**_ruling(given, events)))
+            if fold(found[-1].team) in gone:
+                raise SpikerateError(f"{found[-1].team} has withdrawn already. List it once.")
+            gone.add(fold(found[-1].team))
+    return tuple(found)
+
+
+def _ruling(given: dict[str, Any], events: Sequence[SeasonEvent]) -> dict[str, Any]:
+    """Any team may have taken the place of an unknown one. Otherwise it must be one that is listed."""
+    sources = [source for event in events for source in event.sources]
+    if not any(source.unknown for source in sources):
+        names = list(dict.fromkeys(name for source in sources for name in source.names))
+        given["team"] = names[
+            find(given["team"], "team", names, {fold(t): n for n, t in enumerate(names)})
+        ]
+    if "event" in given:
+        given["event"] = choose_one(given["event"], "event", list({e.id: e for e in events}))
+    if (day := _day(given["date"])) is None:
+        raise SpikerateError("It has no date. Give one, as in date = 2027-02-20.")
+    return given | {"date": day}
 
 
 def _day(given: object) -> datetime.date | None:
@@ -152,6 +215,7 @@ def _source(
     if not isinstance(entry, dict):
         entry = {"names": entry, "draw": True} if isinstance(entry, list) else {"names": [entry]}
     given = checked(entry, _SOURCE_KEYS, "A source of teams", [])
+    check_count(given.get("unknown", 0), len(given.get("places", [])))
     if sum(bool(given.get(key)) for key in ("names", "unknown", "from", "points")) != 1:
         raise SpikerateError(
             f"Its teams hold {entry!r}. Give exactly one of names, unknown, from and points."
@@ -193,8 +257,7 @@ def _source(
 
 
 def _check_teams(event: SeasonEvent) -> None:
-    if (size := event.seats[-1].stop) > MOST_TEAMS:
-        raise SpikerateError(f"It has {size:,} teams, and the most is {MOST_TEAMS}. Split it.")
+    check_count(size := event.seats[-1].stop)
     sources = event.sources
     taken = [fold(name) for source in sources for name in source.names]
     taken += [f"place {p} of {r} {s.earlier}" for s in sources for p in s.places for r in s.regions]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -11,14 +12,15 @@ from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.season import entrants, newcomers, points
+from spikerate.forecast.season import entrants, league, newcomers, points
 from spikerate.forecast.season.drift import Drift
 from spikerate.forecast.season.played import Played
 from spikerate.forecast.season.results import begun
 from spikerate.forecast.season.rules import Season, SeasonEvent
+from spikerate.forecast.season.rulings import SEASON, Penalty, Ruling, Withdrawal
 from spikerate.forecast.season.teams import Teams
 from spikerate.forecast.tournament.event_plan import is_known
-from spikerate.forecast.tournament.runs import play, work
+from spikerate.forecast.tournament.runs import NO_SHOW, play, work
 from spikerate.forecast.tournament.state import State
 from spikerate.results.events.catalogue import Event, same_title
 from spikerate.results.events.phases import Meeting, teams_of
@@ -57,6 +59,35 @@ class SeasonOdds:
         return Teams.of(self.season, self.meetings, self.forecaster.panel)
 
     @cached_property
+    def rulings(self) -> list[tuple[Ruling, ...]]:
+        """Those of each event that were made before the day. A withdrawal holds in later ones too."""
+        found: list[list[Ruling]] = [[] for _ in self.season.events]
+        day = self.forecaster.as_of
+        for ruling in self.season.rulings:
+            team = self.teams.find(ruling.team, self.forecaster.panel)
+            if team is not None and not (day and day <= ruling.date):
+                ruling = ruling._replace(team=self.teams.names[team])
+                number = self._event_of(ruling)
+                for own in found[number : None if isinstance(ruling, Withdrawal) else number + 1]:
+                    own.append(ruling)
+        return list(map(tuple, found))
+
+    def _event_of(self, ruling: Ruling) -> int:
+        """Of the events that it may mean, the team's last to have begun, or else its first."""
+        team, events = self.teams.number(ruling.team), self.season.events
+        meant = [n for n, event in enumerate(events) if ruling.event in ("", event.id)]
+        own, started = [], []
+        for number in meant:
+            listed = [name for source in events[number].sources for name in source.names]
+            if team in map(self.teams.number, (*listed, *teams_of(self.meetings[number]))):
+                own.append(number)
+                days = (m.played_at.date() for m in self.meetings[number] if m.played_at)
+                start = events[number].start or min(days, default=date.max)
+                started += [number] if start <= ruling.date else []
+        near = [n for n in meant if events[n].region in ("", self.teams.regions[team])]
+        return started[-1] if started else (own or near or meant)[0]
+
+    @cached_property
     def _rated(self) -> tuple[Forecaster, Ints]:
         return newcomers.rated(self.teams, self.forecaster)
 
@@ -79,25 +110,44 @@ class SeasonOdds:
             field = entrants.qualified(
                 event, events, self.teams, self.season.tiebreakers, self.runs, lots
             )
+            rulings = self.rulings[number]
             seated, is_drawn = self._seated(event, field, self.meetings[number], notes)
+            if not seated and event.is_listed and (event.schedule or rulings):
+                seated = field[:, 0].tolist()
             if seated:
                 names = tuple(self.teams.names[team] for team in seated)
-                plan, state = begun(event, names, self.meetings[number], drawn=is_drawn)
+                plan, state = begun(
+                    event,
+                    names,
+                    self.meetings[number],
+                    rulings,
+                    schedule_in(event, self.events),
+                    drawn=is_drawn,
+                )
                 seats = np.array([self.teams.number(name) for name in plan.tournament.teams])
                 field = np.broadcast_to(seats[:, None], field.shape)
                 notes += plan.notes
             else:
                 plan, state = None, State(event.bracket, {n: n for n in range(len(field))})
                 field = entrants.drawn(event, field, self.teams, draws)
+                notes += map(str, rulings)
+            gone = tuple(self.teams.number(r.team) for r in rulings if isinstance(r, Withdrawal))
+            docked = tuple(
+                (self.teams.number(each.team), each.points)
+                for each in rulings
+                if isinstance(each, Penalty) and each.of == SEASON
+            )
             present = np.flatnonzero(np.bincount(field.ravel()))
             strengths: Floats = np.zeros((len(field), 1))
             seen = None
             if any(match.winner not in state.known for match in state.bracket.matches):
                 rows = np.searchsorted(present, np.arange(len(ratings)))[field]
                 strengths, seen = drift.on(event.start, present, shocks)[rows, runs], ratings[field]
+                strengths[np.isin(field, gone)] = NO_SHOW
             slots = play(state, strengths, self.runs, int(matches.integers(2**31)), seen)
-            events.append(Played(event, plan, state, field, slots, present))
-        return events, notes
+            events.append(Played(event, plan, state, field, slots, present, docked, gone))
+        said = dict.fromkeys(notes)
+        return events, [n for n in said if not any(o != n and o.startswith(n) for o in said)]
 
     def _seated(
         self, event: SeasonEvent, field: Ints, meetings: Iterable[Meeting], notes: list[str]
@@ -152,25 +202,44 @@ class SeasonOdds:
     def table(self) -> pd.DataFrame:
         """Best first, and indexed by the season's numbers for its teams.
 
-        `team, region, unknown`, the `rating` and its `chance` of a map against an average team, and the
-        `wins, draws, losses, points` so far.
+        `team, region, group, unknown`, the `rating` and its `chance` of a map against an average
+        team, and the `wins, draws, losses, points` so far. If the season awards no points, they are
+        those of its tables.
         """
-        teams, ratings = self.teams, self.strengths - self.forecaster.average
+        teams, rated = self.teams, len(self.forecaster.active)
+        ratings = self.strengths - (
+            self.forecaster.average if rated else self.strengths.mean(axis=0)
+        )
         record = np.zeros((3, len(teams.names)), int)
         for meeting in (m for each in self.played if each.plan for m in each.plan.meetings):
             for name in meeting.teams if meeting.played else ():
                 outcome = 0 if name == meeting.winner else 2 if name in meeting.losers else 1
                 record[outcome, teams.number(name)] += 1
+        awarding = any(p.event.points or p.event.points_per_win or p.docked for p in self.played)
         table = {
             "team": teams.names,
             "region": [region or None for region in teams.regions],
+            "group": [self.groups.get(name) for name in teams.names],
             "unknown": np.isin(np.arange(len(teams.names)), list(teams.unknown)),
             "rating": ratings.mean(axis=1, dtype=float),
             "chance": logistic(ratings).mean(axis=1, dtype=float),
             **dict(zip(("wins", "draws", "losses"), record, strict=True)),
-            "points": points.earned(self.played, len(teams.names)),
+            "points": (points.earned if awarding else points.in_tables)(
+                self.played, len(teams.names)
+            ),
         }
         return pd.DataFrame(table).loc[self.chances.index]
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """Each team's group in its latest league that has several."""
+        return {
+            each.plan.tournament.teams[seat]: table.name
+            for each in self.played
+            if each.plan and each.event.schedule and len(each.state.bracket.tables) > 1
+            for table in each.state.bracket.tables
+            for seat in table.pot
+        }
 
     @cached_property
     def assumptions(self) -> list[str]:
@@ -181,6 +250,13 @@ class SeasonOdds:
         ]
         notes = newcomers.notes(new, self.teams, self.forecaster.panel)
         return [*self.season.assumptions, *self._outcome[1], *notes]
+
+
+def schedule_in(event: SeasonEvent, events: Iterable[Event]) -> tuple[Meeting, ...]:
+    """For a league that follows the dataset's fixtures. It is taken to be known from the start."""
+    if event.schedule != league.FIXTURES:
+        return ()
+    return league.schedule_of(meetings_in(event, events))
 
 
 def meetings_in(event: SeasonEvent, events: Iterable[Event]) -> list[Meeting]:

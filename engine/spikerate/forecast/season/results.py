@@ -1,6 +1,7 @@
 """Fitting what has really happened in an event into its place in a season."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from scipy.cluster.hierarchy import DisjointSet
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import counted
+from spikerate.forecast.season.league import on_schedule
 from spikerate.forecast.season.rules import SeasonEvent
+from spikerate.forecast.season.rulings import Ruled, Ruling, ruled, walkovers
 from spikerate.forecast.tournament.bracket import Standings
 from spikerate.forecast.tournament.event_plan import Plan, result_of
 from spikerate.forecast.tournament.file import Tournament
@@ -29,37 +32,44 @@ class Begun(NamedTuple):
 
 @kept(128)
 def begun(
-    event: SeasonEvent, teams: tuple[str, ...], meetings: tuple[Meeting, ...], *, drawn: bool
+    event: SeasonEvent,
+    teams: tuple[str, ...],
+    meetings: tuple[Meeting, ...],
+    rulings: tuple[Ruling, ...] = (),
+    schedule: tuple[Meeting, ...] = (),
+    *,
+    drawn: bool,
 ) -> Begun:
     """`teams` are in the order of the event's sources, or of its real draw if it has been `drawn`.
 
     Where results contradict the rules, the results are believed as far as the format allows.
     """
     own = [meeting for meeting in meetings if set(meeting.teams) <= set(teams)]
-    tried = []
+    tried, left = [], [meeting for meeting in meetings if not set(meeting.teams) <= set(teams)]
     for tournament, notes in _readings(event, teams, own, drawn):
-        try:
-            return Begun(*_settled(tournament, own, meetings, notes))
-        except SpikerateError:
-            tried.append((tournament, notes))
-    tournament, notes = tried[0]
-    unfit = set(misfits(tournament.bracket(), _entries(tournament, own)))
-    own = [meeting for number, meeting in enumerate(own) if number not in unfit]
-    return Begun(*_settled(tournament, own, meetings, notes))
+        reading = ruled(on_schedule(tournament, schedule) if schedule else tournament, own, rulings)
+        tried.append(reading._replace(notes=[*reading.notes, *notes]))
+        with suppress(SpikerateError):
+            return _settled(tried[-1], left, rulings)
+    tournament, own, _ = tried[0]
+    unfit = sorted(misfits(tournament.bracket(), _entries(tournament, own)))
+    fitting = [meeting for number, meeting in enumerate(own) if number not in unfit]
+    return _settled(tried[0]._replace(meetings=fitting), [own[n] for n in unfit] + left, rulings)
 
 
-def _settled(
-    tournament: Tournament, own: list[Meeting], meetings: Sequence[Meeting], notes: list[str]
-) -> tuple[Plan, State]:
+def _settled(reading: Ruled, left: Sequence[Meeting], rulings: Sequence[Ruling]) -> Begun:
+    tournament, own, notes = reading
     state = settle(tournament.bracket(), _entries(tournament, own), tournament.teams)
-    if left := [meeting for meeting in meetings if meeting not in own]:
+    if awarded := list(walkovers(state, tournament.teams, rulings)):
+        return _settled(reading._replace(meetings=[*own, *awarded]), left, rulings)
+    if left:
         notes = [
             *notes,
             f"The format of {tournament.name} has no place for {counted(len(left), 'series')}, "
             f"starting with {' v '.join(left[0].teams)}. They are left out. Check the season's "
             "rules, and that no earlier result is missing.",
         ]
-    return Plan(tournament, tuple(own), tuple(notes)), state
+    return Begun(Plan(tournament, tuple(own), tuple(notes)), state)
 
 
 def _entries(tournament: Tournament, meetings: Sequence[Meeting]) -> list[Entry]:
@@ -79,7 +89,7 @@ def _readings(
         notes = [f"{event.title} was not seeded as the season says, so its results set the draw."]
         yield replace(tournament, pots=(list(range(1, len(teams) + 1)),)), notes
         return
-    grouped, whole = _grouped(tables, teams, meetings)
+    grouped, whole = (teams, True) if event.schedule else _grouped(tables, teams, meetings)
     if not whole and pots:
         notes = [f"The groups of {event.title} are not all known, so {ASSUMED_DRAW}"]
     yield (tournament := replace(tournament, teams=grouped)), notes

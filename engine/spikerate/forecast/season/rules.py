@@ -6,10 +6,12 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from spikerate.common.errors import SpikerateError
 from spikerate.common.names import fold
+from spikerate.forecast.season.rulings import Ruling
 from spikerate.forecast.tournament.bracket import Bracket
 from spikerate.forecast.tournament.entrants import place_named
-from spikerate.forecast.tournament.file import CUSTOM, Tournament
+from spikerate.forecast.tournament.file import CUSTOM, MOST_TEAMS, Tournament
 
 WINS, HEAD_TO_HEAD = "wins", "head-to-head"
 """The tie-breakers on points, other than the place in some event."""
@@ -60,10 +62,17 @@ class SeasonEvent:
     pots: tuple[Any, ...] = ()
     draw: tuple[str, ...] = ()
     drawn: date | None = None
+    schedule: str = ""
+    """That of an event which is written as a league."""
 
     @property
     def title(self) -> str:
         return self.name or f"{self.region} {self.id}".strip()
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether every team has its seat from the start."""
+        return not self.pots and all(source.names and not source.draw for source in self.sources)
 
     @cached_property
     def seats(self) -> list[range]:
@@ -115,6 +124,7 @@ class Season:
     tiebreakers: tuple[str, ...] = field(compare=False)
     assumptions: tuple[str, ...] = field(compare=False)
     later: tuple[LaterEvent, ...] = field(compare=False, default=())
+    rulings: tuple[Ruling, ...] = field(compare=False, default=())
 
     @property
     def regions(self) -> list[str]:
@@ -127,6 +137,13 @@ class Season:
     @property
     def end(self) -> date | None:
         return max((event.end for event in self.events if event.end), default=None)
+
+
+def check_count(*teams: int) -> None:
+    if max(teams) > MOST_TEAMS:
+        raise SpikerateError(
+            f"It has {max(teams):,} teams, and the most is {MOST_TEAMS}. Split it."
+        )
 
 
 def finishers(bracket: Bracket) -> list[int]:

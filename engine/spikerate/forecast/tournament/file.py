@@ -36,6 +36,7 @@ STAGE_KEYS: dict[str, type] = {
     "type": str,
     **{key: type(value) for key, value in Stage._field_defaults.items()},
     **dict.fromkeys(["matches", "tables", "tiebreakers", "teams", "places", "group_names"], list),
+    **dict.fromkeys(["points", "docked", "withdrawn", "void"], list),
 }
 _PAIRING_KEYS: dict[str, type] = {"teams": list, "after": int, "anywhere": bool}
 _PICK_KEYS: dict[str, type] = dict.fromkeys(["stage", "round", "winner", "loser"], str)

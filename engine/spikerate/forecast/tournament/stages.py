@@ -16,7 +16,8 @@ from spikerate.forecast.tournament.entrants import (
     named_entrants,
     ranking,
 )
-from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
+from spikerate.forecast.tournament.table_rules import docked_seats, seats_at, worth_of
+from spikerate.forecast.tournament.tiebreaks import VCT, Scoring, parse_tiebreakers
 from spikerate.results.events.phases import group_name
 
 MOST_STAGES = 16
@@ -40,6 +41,10 @@ class Stage(NamedTuple):
     teams: Sequence[Any] = ()
     places: Sequence[Any] = ()
     group_names: Sequence[Any] = ()
+    points: Sequence[Any] = ()
+    docked: Sequence[Any] = ()
+    withdrawn: Sequence[Any] = ()
+    void: Sequence[Any] = ()
 
 
 def build(stages: Sequence[Stage], teams: int, pots: Sequence[Sequence[int]] = ()) -> Bracket:
@@ -65,6 +70,7 @@ def build(stages: Sequence[Stage], teams: int, pots: Sequence[Sequence[int]] = (
         elif number:
             entrants, waiting = waiting[: stage.waiting] + entrants, waiting[stage.waiting :]
         enter(bracket, title, entrants)
+        bracket.withdrawn.update(seats_at([*stage.withdrawn, *stage.void], teams))
         if seeded and "elimination" in kind:
             entrants = _seeded(bracket, entrants, stage.draw or stage.halves)
         if number:
@@ -213,24 +219,42 @@ def _swiss(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
 
 
 def _round_robin(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
-    circle, before = [*teams, *[BYE] * (len(teams) % 2)], len(bracket.matches)
+    circle = [*_playing(bracket, stage, teams), *[BYE] * (len(teams) % 2)]
+    before = len(bracket.matches)
     for number in range(1, len(circle)):
         facing = [slot for i in range(len(circle) // 2) for slot in (circle[i], circle[~i])]
         bracket.round(stage.name, f"Week {number}", stage.best_of, facing)
         circle.insert(1, circle.pop())
-    rules = parse_tiebreakers(stage.tiebreakers)
-    return bracket.standings(stage.name, teams, bracket.matches[before:], rules)
+    return bracket.standings(stage.name, teams, bracket.matches[before:], *_order(bracket, stage))
+
+
+def _playing(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[int]:
+    """A team whose matches are void has a bye in its place."""
+    void = seats_at(stage.void, bracket.teams)
+    return [BYE if slot in void else slot for slot in teams]
+
+
+def _order(bracket: Bracket, stage: Stage) -> tuple[tuple[str, ...], Scoring]:
+    """What puts the teams of the stage's tables in order."""
+    scoring = worth_of(stage.points)._replace(
+        docked=docked_seats(stage.docked, bracket.teams),
+        withdrawn=seats_at([*stage.withdrawn, *stage.void], bracket.teams),
+    )
+    return parse_tiebreakers(stage.tiebreakers), scoring
 
 
 def _league(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[list[int]]:
     """Any schedule, ranked in one table or several. A series of even length can be drawn."""
     slots = {str(position): slot for position, slot in enumerate(teams, 1)}
-    before = len(bracket.matches)
+    before, playing = (
+        len(bracket.matches),
+        dict(zip(slots, _playing(bracket, stage, teams), strict=True)),
+    )
     for number, match in enumerate(stage.matches, 1):
         name, best_of, sides = _written(match, number, stage, slots)
         if not 1 <= best_of <= LONGEST:
             raise SpikerateError(f"Match {number} has {best_of} maps. Give it 1 to {LONGEST}.")
-        bracket.match(stage.name, name, best_of, *(slots[side] for side in sides))
+        bracket.match(stage.name, name, best_of, *(playing[side] for side in sides))
     tables = [
         [str(side) for side in table] if isinstance(table, list) else []
         for table in stage.tables or [list(slots)]
@@ -240,11 +264,11 @@ def _league(bracket: Bracket, stage: Stage, teams: Sequence[int]) -> list[list[i
             f"A league needs matches, and its tables must hold each of the positions 1 to "
             f"{len(teams)} once, as in tables = [[1, 2], [3, 4]]."
         )
-    played, rules = bracket.matches[before:], parse_tiebreakers(stage.tiebreakers)
+    played, rules = bracket.matches[before:], _order(bracket, stage)
     places = []
     for number, table in enumerate(tables):
         name = _group(stage, number, len(tables)) if len(tables) > 1 else stage.name
-        places.append(bracket.standings(name, [slots[side] for side in table], played, rules))
+        places.append(bracket.standings(name, [slots[side] for side in table], played, *rules))
     return places
 
 

@@ -17,7 +17,9 @@ from spikerate.forecast.season.rules import Season
 from spikerate.query.contents import Contents
 from spikerate.query.seasons import usual_season
 
-NO_SEASON = "{} has no season here. A season's rules say which events lead to which goals."
+NO_SEASON = (
+    "{} has no season yet. Its owner can set the league's rules here, or you can load a file."
+)
 
 _FILE, _OWN = "file", "own"
 _LONGEST_ADDRESS = 16_000

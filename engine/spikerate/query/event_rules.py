@@ -1,0 +1,68 @@
+"""An event's tables under the rules that its dataset keeps."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from spikerate.forecast.tournament.tiebreaks import Scoring
+from spikerate.model.layers import Layers
+from spikerate.query.contents import Contents
+from spikerate.query.event_formats import part_of, season_plan
+from spikerate.results.events.catalogue import Event
+from spikerate.results.events.phases import Group, Meeting, Phase, teams_of
+
+
+@dataclass(frozen=True)
+class RuledEvent(Event):
+    """Its phases are those of its rules, and not those that its series suggest."""
+
+    ruled_phases: tuple[Phase, ...]
+
+    @property
+    def phases(self) -> tuple[Phase, ...]:
+        return self.ruled_phases
+
+
+class UnderRules(NamedTuple):
+    """`scorings` are by phase."""
+
+    event: Event
+    tiebreakers: tuple[str, ...]
+    scorings: Mapping[str, Scoring]
+    notes: tuple[str, ...]
+
+
+def under_rules(
+    contents: Contents, event: Event, tiebreakers: tuple[str, ...], layers: Layers
+) -> UnderRules:
+    """Its tables hold the very series that its odds count. VCT's tie-breakers leave its own."""
+    as_it_is = UnderRules(event, tiebreakers, {}, ())
+    part = part_of(contents, event, None) if contents.rules else None
+    if not part or part.season.text != contents.rules:
+        return as_it_is
+    plan = season_plan(contents, replace(part, tiebreakers=tiebreakers), None, layers)
+    teams, bracket = plan.tournament.teams, plan.tournament.bracket()
+    if not (tables := [table for table in bracket.tables if max(table.pot) < len(teams)]):
+        return as_it_is._replace(notes=plan.notes)
+    matches = {match for table in tables for match in table.matches}
+    room = Counter(frozenset(teams[side] for side in match.sides) for match in matches)
+    own, later = list[Meeting](), list[Meeting]()
+    for meeting in sorted(plan.meetings, key=lambda meeting: not meeting.played):
+        (own if room[frozenset(meeting.teams)] > 0 else later).append(meeting)
+        room[frozenset(meeting.teams)] -= 1
+    name = plan.tournament.all_stages()[0].name or event.phases[0].name
+    groups = [Group(each.name or name, tuple(teams[seat] for seat in each.pot)) for each in tables]
+    phases = [Phase(name, "league", tuple(own), tuple(groups))]
+    if later:
+        everyone = Group("Playoffs", teams_of(later))
+        phases.append(Phase(everyone.name, "bracket", tuple(later), (everyone,)))
+    by_seat, names = tables[0].scoring, dict[object, str](enumerate(teams))
+    scoring = by_seat._replace(
+        docked=tuple((names[seat], points) for seat, points in by_seat.docked),
+        withdrawn=tuple(names[seat] for seat in by_seat.withdrawn),
+    )
+    gone = {teams[seat] for seat in bracket.withdrawn}
+    meetings = tuple(m for m in event.meetings if m.played or gone.isdisjoint(m.teams))
+    ruled = RuledEvent(event.name, meetings, tuple(phases))
+    return UnderRules(ruled, tables[0].tiebreakers, {name: scoring}, plan.notes)

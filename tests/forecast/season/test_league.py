@@ -1,0 +1,170 @@
+"""An organiser's league: groups, table points, penalties and withdrawals, kept with the dataset."""
+
+import random
+from datetime import date, timedelta
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import spikerate
+from spikerate import SpikerateError
+from spikerate.forecast.season.certainty import certain
+from spikerate.forecast.season.draft import Draft, suggested
+from spikerate.forecast.season.file import parse_season
+from spikerate.forecast.tournament.tiebreaks import Game, Scoring, ahead_of
+from spikerate.ingest.changes import keep_rules
+from spikerate.query.events import all_events
+
+NORTH, SOUTH = ["Ants", "Bees", "Cats", "Dogs"], ["Eels", "Foxes", "Gnus", "Hens"]
+LEAGUE = f"""
+name = "Campus" # since 1998
+[[events]]
+name = "Campus Cup"
+groups = {{ North = {NORTH}, South = {SOUTH} }}
+table_points = [3, 1, 0]
+playoff_places = 4
+"""
+WEEKS = [((0, 3), (1, 2)), ((0, 2), (1, 3)), ((0, 1), (2, 3))]
+START = date(2026, 2, 2)
+
+
+def docked(team, points, day="2026-02-10", more=""):
+    return f'[[penalties]]\nteam = "{team}"\ndate = {day}\npoints = {points}\n{more}\n'
+
+
+def withdrawn(team, matches="forfeit", day="2026-02-10"):
+    return f'[[withdrawals]]\nteam = "{team}"\ndate = {day}\nmatches = "{matches}"\n'
+
+
+@pytest.fixture
+def league(write):
+    """After that many weeks, in which the team that is earlier in the alphabet always won."""
+
+    def league(weeks, rules=LEAGUE, more=()):
+        rows = [
+            f"{START + timedelta(7 * week)},Campus Cup,Week {week + 1},{group[a]},{group[b]},"
+            + ("2,0" if week < weeks else ",")
+            for week, pairs in enumerate(WEEKS)
+            for group in (NORTH, SOUTH)
+            for a, b in pairs
+        ]
+        header = "date,event,stage,team1,team2,score1,score2"
+        spikerate.import_results(write("cup.csv", "\n".join([header, *rows, *more])), "cup")
+        keep_rules("cup", rules)
+        return spikerate.load("cup")
+
+    return league
+
+
+def playoffs(data, **asked):
+    return data.season(runs=400, **asked).chances["playoffs"].to_dict()
+
+
+def test_a_table_is_in_the_order_of_points_counted_by_hand():
+    rng, teams = random.Random(1), range(6)
+    scoring = Scoring(3, 1, 0.1, docked=((2, 1.5), (2, 1)), withdrawn=(4,))
+    leads = {pair: [rng.choice([1, 0, -1]) for _ in range(50)] for pair in combinations(teams, 2)}
+    games = [Game(pair, np.array([each])) for pair, each in leads.items()]
+    ahead = ahead_of(teams, games, [], 50, scoring)
+    for run in range(50):
+        tenths = [0, 0, -25, 0, -9999, 0]
+        for (one, other), each in leads.items():
+            tenths[one] += {1: 30, 0: 10, -1: 1}[each[run]]
+            tenths[other] += {1: 1, 0: 10, -1: 30}[each[run]]
+        assert ahead[:, run].tolist() == [sum(own > t for t in tenths) for own in tenths]
+
+
+def test_groups_lead_to_title_odds_before_anything_is_played(league):
+    chances = league(0).season(runs=4000).chances
+    assert chances.loc[NORTH, "playoffs"].sum() == pytest.approx(2)
+    assert chances["title"].tolist() == pytest.approx([1 / 8] * 8, abs=0.03)
+
+
+def test_the_first_morning_knows_no_result(league):
+    chances = playoffs(league(3), as_of=START)
+    assert list(chances.values()) == pytest.approx([0.5] * 8, abs=0.12)
+
+
+def test_no_one_is_called_through_on_points_that_were_docked(league):
+    odds = league(2, LEAGUE + docked("Ants", 7)).season(runs=400).odds
+    words = dict(zip(odds.table["team"], certain(odds)["playoffs"], strict=True))
+    assert (words["Ants"], words["Bees"]) == ("out", "through")
+
+
+def test_the_playoffs_follow_a_table_that_a_withdrawal_completed(league):
+    more = [
+        "2026-02-16,Campus Cup,Week 3,Cats,Dogs,2,0",
+        "2026-02-16,Campus Cup,Week 3,Eels,Foxes,2,0",
+    ]
+    more += [
+        "2026-02-16,Campus Cup,Week 3,Gnus,Hens,2,0",
+        "2026-02-23,Campus Cup,Semifinal,Cats,Eels,2,1",
+    ]
+    chances = league(2, LEAGUE + withdrawn("Ants"), more).season(runs=400).chances
+    assert set(chances.index[chances["title"] > 0]) == {"Bees", "Cats", "Foxes"}
+
+
+@pytest.mark.parametrize(("schedule", "series"), [("double-round-robin", 24), ("fixtures", 13)])
+def test_the_schedule_is_a_round_robin_or_the_datasets_own(league, schedule, series):
+    crossing = ["2026-02-23,Campus Cup,Week 4,Ants,Hens,,"] if schedule == "fixtures" else []
+    data = league(1, f'{LEAGUE}schedule = "{schedule}"', crossing)
+    for day in (None, "2026-02-05"):
+        (played,) = data.season(runs=400, as_of=day).odds.played
+        assert (len(played.state.bracket.in_tables), played.plan.notes) == (series, ())
+
+
+@pytest.mark.parametrize(
+    "ruling", [docked("Ants", 3, more='of = "season"'), withdrawn("Ants", day="2026-02-20")]
+)
+def test_a_place_on_season_points_passes_to_the_next_team(league, ruling):
+    rules = f"""
+    goals = [{{ id = "final", event = "final" }}]
+    [[events]]
+    name = "Campus Cup"
+    groups = {{ All = {NORTH} }}
+    points_per_win = 1
+    [[events]]
+    id = "final"
+    name = "The Final"
+    format = "single-elimination"
+    teams = [{{ points = 2 }}]
+    """
+    odds = league(3, rules + ruling).season(runs=400).odds
+    names = odds.table["team"]
+    assert set(names[odds.chances["final"] == 1]) == {"Bees", "Cats"}
+    assert "Ants" not in set(names[certain(odds)["final"] == "through"])
+
+
+def test_the_suggested_rules_are_those_that_the_fixtures_show(league):
+    (event,) = suggested(all_events(league(0))["Campus Cup"]).leagues.values()
+    assert list(event["groups"].values()) == [NORTH, SOUTH]
+    assert (event["schedule"], event["playoff_places"]) == ("single-round-robin", 4)
+
+
+def test_a_form_keeps_what_was_written_by_hand():
+    text = f'assumptions = ["No #1 seed"]\n{LEAGUE}pool = ["Bind"]\n{docked("Ants", 1)}'
+    draft = Draft(Draft(text).with_league(0, "Campus", {"playoff_places": 2}))
+    draft = Draft(draft.with_ruling("withdrawals", {"team": "Hens", "date": START, "reason": ""}))
+    season = parse_season(draft.without_ruling(0))
+    assert season.text.startswith("# since 1998\nassumptions")
+    assert (season.assumptions, season.events[0].pool) == (("No #1 seed",), ("Bind",))
+    assert list(map(str, season.rulings)) == ["Hens withdrew on 2 Feb 2026."]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (LEAGUE.replace("= 4", "= 3"), "cannot have 3 places. Choose 2 to 8"),
+        (LEAGUE.replace("3, 1, 0", "0, 1, 3"), "from most to fewest"),
+        (LEAGUE.replace("Eels", "Ants"), "twice"),
+        (LEAGUE + 'format = "swiss"', "is for a league"),
+        (LEAGUE + 'schedule = "triple"', "schedule"),
+        (LEAGUE + docked("Aunts", 1), "Penalty 1: Unknown team 'Aunts'"),
+        (LEAGUE + docked("Ants", "nan"), "cannot be docked"),
+        (LEAGUE + withdrawn("Ants") * 2, "Withdrawal 2: Ants has withdrawn already"),
+    ],
+)
+def test_bad_rules_are_refused_with_their_place(text, said):
+    with pytest.raises(SpikerateError, match=said):
+        parse_season(text)
