@@ -29,7 +29,7 @@ def test_the_owner_sets_the_rules_and_docks_a_team_before_anything_is_played():
     assert not spikerate.load("cup").rules
     labelled(test.number_input, "Playoff places, in all").set_value(2)
     labelled(test.button, "Save rules").click().run()
-    assert "favourite" in lead_of(test)
+    assert "no favourite yet" in lead_of(test)
     next(box for box in test.selectbox if box.key.endswith("penalties_team")).set_value("Bees")
     labelled(test.button, "Dock points").click().run()
     (penalty,) = parse_season(spikerate.load("cup").rules).rulings

@@ -33,6 +33,8 @@ def next_goal(outlook: SeasonOutlook) -> Goal:
 
 
 def lead(outlook: SeasonOutlook) -> Lead:
+    if outlook.forecaster.panel.series.empty:
+        return Lead("Nothing has been played, so {} has no favourite yet.", outlook.season)
     goal, name, start = outlook.rules.goals[-1], outlook.season, _when(outlook)
     chances, teams = shown_chances(outlook.odds)[goal.id], outlook.odds.table["team"]
     through, racing = int((chances == 1).sum()), chances[(chances > 0) & (chances < 1)]
@@ -115,18 +117,21 @@ def columns(outlook: SeasonOutlook) -> Columns:
     found["chance"] = RATING._replace(style="tucked")
     if outlook.teams[["wins", "draws", "losses"]].to_numpy().any():
         found["record"] = Column("Record", help="Series won and lost this season.", style="tucked")
-    if any(event.points or event.points_per_win for event in outlook.rules.events):
+    awarding = any(event.points or event.points_per_win for event in outlook.rules.events)
+    if awarding or outlook.teams["points"].any():
         found["points"] = Column("Pts", "%g", "Points earned so far.", style="tucked")
     return found | {f"p:{goal.id}": Column(goal.label, "odds") for goal in outlook.rules.goals}
 
 
 def standings(outlook: SeasonOutlook) -> Section:
-    """A table for each region, in the season's order."""
+    """A table for each region, or else each group of a league, in the season's order."""
     table, specs = rows(outlook), columns(outlook)
-    homes = table["region"].fillna("Other teams" if outlook.rules.regions else "")
+    regions, groups = outlook.rules.regions, outlook.odds.groups
+    homes = table["region"] if regions else table["group"]
+    homes = homes.fillna("Other teams" if regions or groups else "")
     tables = [
         Table(table[homes == home], specs, f"{outlook.season} {home}".strip(), home)
-        for home in dict.fromkeys([*outlook.rules.regions, *homes])
+        for home in dict.fromkeys([*(regions or groups.values()), *homes])
         if (homes == home).any()
     ]
     notes = [
