@@ -85,10 +85,10 @@ def drawn(event: SeasonEvent, field: Ints, teams: Teams, rng: np.random.Generato
             homes, fits = regions.take(shuffled), np.ones(len(tried), bool)
             for each in others:
                 fits &= (homes != each.take(tried, axis=1)).all(axis=0)
-            fits = fits.reshape(len(again), -1)
-            first = fits.argmax(axis=1) + np.arange(len(again)) * fits.shape[1]
+            by_run = fits.reshape(len(again), -1)
+            first = by_run.argmax(axis=1) + np.arange(len(again)) * by_run.shape[1]
             pot[:, again] = shuffled.take(first, axis=1)
-            if not len(again := again[~fits.any(axis=1)]):
+            if not len(again := again[~by_run.any(axis=1)]):
                 break
         if source.apart:
             apart.append(regions[pot])

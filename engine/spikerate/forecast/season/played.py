@@ -56,8 +56,8 @@ class Played(NamedTuple):
             totals[self.field[:, 0]] += settled
             return totals
         by_seat, runs = settled.repeat(self.runs, axis=1), np.arange(self.runs)
-        for slot, amount in open_slots:
-            np.add.at(by_seat.ravel(), self.slots[slot] * np.int32(self.runs) + runs, amount)
+        for slot, share in open_slots:
+            np.add.at(by_seat.ravel(), self.slots[slot] * np.int32(self.runs) + runs, share)
         totals = totals.repeat(self.runs, axis=1) if totals.shape[1] == 1 else totals
         totals[self.field[:, 0] if self.plan else (self.field, runs)] += by_seat
         return totals
