@@ -42,7 +42,7 @@ def texts(path, selector):
     return [node.text().strip() for node in found]
 
 
-@pytest.mark.parametrize("played", [2])
+@pytest.mark.parametrize("played", [0, 2])
 def test_the_site_and_the_image_show_the_seasons_chances(league, tmp_path, played):
     dataset, site = league(played), tmp_path / "site"
     assert dataset.publish(site).notes == ()
@@ -50,7 +50,7 @@ def test_the_site_and_the_image_show_the_seasons_chances(league, tmp_path, playe
     names = texts(site / "season.html", "tr:has(.is-odds) bdi")
     figures = texts(site / "season.html", "td.is-odds:last-child b")
     assert dict(zip(names, figures, strict=True)) == chances
-    for team in TEAMS[:3]:
+    for team in TEAMS[:3] if played else ():
         assert texts(site / team_page(team), ".chances .value")[-1] == chances[team]
     assert "Season" in texts(site / "index.html", "nav a")
     assert {*TEAMS, *figures} <= set(dataset.season_image().words)
