@@ -8,7 +8,9 @@ from spikerate.dashboard import selection, shell, view
 from spikerate.dashboard.sections.forecasts import event as section
 from spikerate.dashboard.sections.forecasts import event_odds
 from spikerate.dashboard.widgets import controls, draw
+from spikerate.present.answer import Lead
 from spikerate.present.answers.events import NO_EVENTS, extent
+from spikerate.present.answers.odds import lead
 from spikerate.query.events import all_events
 from spikerate.query.model import Model
 from spikerate.results.events.catalogue import find_event
@@ -38,13 +40,18 @@ def show() -> None:
         report = Model(current.dataset, current.layers).event(
             name, tiebreakers=section.tiebreakers()
         )
-    draw.lead(report.summary, at=answer)
-
+    said: str | Lead = report.summary
     with tab:
         if part == "Standings":
-            section.standings(report)
+            shown = event_odds.as_asked(report)
+            if odds := shown.open_odds:
+                said = lead(odds) if shown.day else Lead(f"{said} {lead(odds)}")
+            section.standings(shown)
+            if odds and odds.notes:
+                draw.note(" ".join(odds.notes))
         elif part == "Results":
             section.results(report, current.dataset.panel)
         elif part == "Upsets":
             section.forecasts(report)
+    draw.lead(said, at=answer)
     current.say_quick_basis(*report.notes)

@@ -271,17 +271,17 @@ def test_the_page_opens_on_the_real_event_of_the_day_and_offers_the_others(vct):
     assert "<b>NRG</b> has won" in lead_of(test)
     assert "Champions 2025" in lead_of(test)
     bangkok = next(name for name in test.selectbox(key="start_from").options if "Bangkok" in name)
-    assert choose(test, "start_from", bangkok).format == "masters-8"
+    assert len(choose(test, "start_from", bangkok).bracket().matches) == 16
     assert "<b>T1</b> has won" in lead_of(test)
     choose(test, "start_from", test.selectbox(key="start_from").options[0])
     saved = test.selectbox(key="next_match").options[1]
     assert lead_of(attempted("tournament", as_of="2025-10-06", next_match=saved)) == lead_of(test)
 
 
-def test_an_event_of_unknown_format_is_refused_once_and_the_tournament_stays(vct):
-    test = run(attempted("tournament"))
+def test_an_event_whose_teams_are_unknown_is_refused_once_and_the_tournament_stays(vct):
+    test = run(attempted("tournament", as_of="2026-02-01"))
     before = lead_of(test)
-    test.selectbox(key="start_from").select("VCT 2026 EMEA Stage 2").run()
+    test.selectbox(key="start_from").select("Valorant Masters Santiago 2026").run()
     assert "on the Events page instead" in test.toast[0].value
     assert lead_of(test) == before
     assert not test.run().toast

@@ -27,7 +27,9 @@ _STALE_DAYS = 14
 _TITLE = "page_title"
 _FOLDER = Path(__file__).parent
 _OWN_STYLE = (_FOLDER / "style.css").read_text(encoding="utf-8")
-_STYLE = f"<style>{asset('answer.css')}{asset('matches.css')}{_OWN_STYLE}</style>"
+_STYLE = (
+    f"<style>{asset('answer.css')}{asset('matches.css')}{asset('bracket.css')}{_OWN_STYLE}</style>"
+)
 _LOGO = (_FOLDER / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_FOLDER / "icon.svg").read_text(encoding="utf-8")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from spikerate.present.bracket import Drawing
     from spikerate.present.table import Table
 
 
@@ -52,6 +53,8 @@ class Section:
     tables: "Sequence[Table]" = ()
     notes: Sequence[str] = ()
     cards: Sequence[Card] = ()
+    brackets: "Sequence[Drawing]" = ()
+    """A page draws these in place of the tables, which stand for them in text."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
 from spikerate.query.forecasters import forecaster_of, from_the_start
-from spikerate.results.events.catalogue import Event, events_of
+from spikerate.results.events.catalogue import Event, events_of, find_event
 from spikerate.results.events.phases import group_name, labelled_groups
 
 _FEW_RUNS = 100
@@ -85,6 +85,14 @@ def _season(
 @kept(3)
 def all_events(contents: Contents) -> dict[str, Event]:
     return events_of(contents.panel, (*contents.fixtures, *contents.cancelled), contents.forfeits)
+
+
+def named_event(contents: Contents, typed: str | None) -> Event:
+    """With no name, the event of the latest result."""
+    events = all_events(contents)
+    if typed is None and events:
+        return next(iter(events.values()))
+    return events[find_event(typed or "", list(events))]
 
 
 def _undrawn(odds: SeasonOdds, played: Played) -> Plan:

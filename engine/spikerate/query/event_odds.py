@@ -18,9 +18,9 @@ from spikerate.forecast.tournament.odds import RUNS, Odds
 from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import DEFAULT, Layers
 from spikerate.query.contents import Contents
-from spikerate.query.event_formats import Part, SeasonPlan, part_of, season_plan
-from spikerate.query.events import named_event
+from spikerate.query.event_formats import Part, SeasonPlan, named_event, part_of, season_plan
 from spikerate.query.forecasters import forecaster_of
+from spikerate.results.events.catalogue import Event
 from spikerate.results.events.phases import Meeting
 from spikerate.results.panel import Panel
 
@@ -43,15 +43,19 @@ def plan_of(
 ) -> Plan:
     """As its season says, unless a `preset` or `playoffs` are given. Else as its series suggest."""
     preset = None if preset is None else choose_one(preset, "format", list(FORMATS))
-    found, latest = named_event(contents, event), contents.known(None).last_day
+    found = named_event(contents, event)
     if preset is None and playoffs is None and (part := part_of(contents, found, as_of)):
         return season_plan(contents, replace(part, tiebreakers=tiebreakers), as_of, layers)
-    idle = latest is not None and not found.fixtures and latest - found.days[-1] > _OVER
-    plan = recognise(found, as_of, preset, playoffs, over=idle)
+    plan = recognise(found, as_of, preset, playoffs, over=is_idle(contents, found))
     if not plan.is_league or tiebreakers == VCT:
         return plan
     stage = {**plan.tournament.stages[0], "tiebreakers": list(tiebreakers)}
     return replace(plan, tournament=replace(plan.tournament, stages=(stage,)))
+
+
+def is_idle(contents: Contents, event: Event) -> bool:
+    latest = contents.known(None).last_day
+    return bool(latest and event.days and not event.fixtures and latest - event.days[-1] > _OVER)
 
 
 def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int = 0) -> Odds:
@@ -60,6 +64,9 @@ def odds_under(forecaster: Forecaster, plan: Plan, runs: int = RUNS, seed: int =
     homes, rated = dict(tournament.newcomers), forecaster.panel.team_lookup
     new = tuple((name, homes.get(name, "")) for name in tournament.teams if fold(name) not in rated)
     return Odds(forecaster, replace(tournament, newcomers=new), runs, seed, plan.notes)
+
+
+kept_odds = kept(4)(odds_under)
 
 
 def odds_by_day(

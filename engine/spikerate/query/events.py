@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 import pandas as pd
@@ -15,19 +17,25 @@ from spikerate.common.scoring.calibration import for_favourite
 from spikerate.common.scoring.metrics import biggest_upsets, given_to_winner
 from spikerate.common.words import counted, listed
 from spikerate.evaluate.backtest import default_start
+from spikerate.forecast.tournament.event_plan import is_known
+from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.standings import standings
 from spikerate.forecast.tournament.tiebreaks import chosen_tiebreakers
 from spikerate.model.layers import Layers
 from spikerate.query import schedule
 from spikerate.query.contents import Contents
 from spikerate.query.event_formats import all_events as all_events
+from spikerate.query.event_formats import groups_of, part_of
+from spikerate.query.event_formats import named_event as named_event
+from spikerate.query.event_odds import is_idle, kept_odds, plan_of
+from spikerate.query.forecasters import forecaster_of
 from spikerate.query.schedule import Match
 from spikerate.results.events.catalogue import (
     ALL_MATCHES,
     OTHER_MATCHES,
     Event,
-    find_event,
 )
+from spikerate.results.events.phases import Group, Phase, teams_of
 
 _FINAL = re.compile(r"(grand[ -]?)?finals?", re.IGNORECASE)
 _MOST_LEADERS = 4
@@ -45,14 +53,46 @@ class EventReport:
     results: list[Match]
     upcoming: list[Match]
     awaiting: list[Match]
+    odds: Odds | None = None
+    """Of the event's format, if that is known."""
+    day: date | None = None
+    """The tables hold what was known when it began."""
 
     def __repr__(self) -> str:
         return f"<EventReport {self.event.name!r}: {len(self.results):,} series>"
 
     @cached_property
+    def phases(self) -> list[Phase]:
+        """Those begun by the day. The first has the groups of the odds, under their names there."""
+        phases = list(self.event.phases)
+        groups = groups_of(self.odds.state.bracket, self.odds.names) if self.odds else {}
+        grouped = {team for teams in groups.values() for team in teams}
+        for number, phase in enumerate(phases[:1] if len(groups) > 1 else ()):
+            if phase.kind in ("league", "gsl") and grouped >= set(teams_of(phase.meetings)):
+                phases[number] = phase._replace(groups=tuple(starmap(Group, groups.items())))
+        known = [
+            phase._replace(meetings=tuple(m for m in phase.meetings if is_known(m, self.day)))
+            for phase in phases
+        ]
+        return [
+            phase._replace(groups=(Group(phase.name, teams_of(phase.meetings)),))
+            if phase.kind == "bracket"
+            else phase
+            for phase in known
+            if phase.meetings or (phase is known[0] and phase.kind == "league")
+        ]
+
+    @property
+    def open_odds(self) -> Odds | None:
+        """Its odds, while it has series to come."""
+        state = self.odds and self.odds.state
+        is_open = state and any(m.winner not in state.known for m in state.bracket.matches)
+        return self.odds if is_open else None
+
+    @cached_property
     def tables(self) -> pd.DataFrame:
         """Each team's record in each phase."""
-        return standings(self.event.phases, self.tiebreakers)
+        return standings(self.phases, self.tiebreakers)
 
     @property
     def standings(self) -> pd.DataFrame:
@@ -144,7 +184,7 @@ class EventReport:
         if not event.series:
             return f"{event.name} has not begun: {len(event.teams):,} teams have fixtures."
         last = event.series[-1]
-        phase = next(phase for phase in event.phases if last in phase.meetings)
+        phase = next(phase for phase in self.phases if last in phase.meetings)
         if phase.kind == "bracket" and last.winner:
             score = "–".join(map(str, sorted(last.maps or ())[::-1]))
             score = "by forfeit" if last.forfeit else score
@@ -160,14 +200,6 @@ class EventReport:
         record = top[["wins", "draws", "losses"] if top["draws"].any() else ["wins", "losses"]]
         verb = "tops the table" if len(top) == 1 else "share first place"
         return f"{listed(top['team'])} {verb} at {'–'.join(map(str, record.iloc[0]))}."
-
-
-def named_event(contents: Contents, typed: str | None) -> Event:
-    """With no name, the event of the latest result."""
-    events = all_events(contents)
-    if typed is None and events:
-        return next(iter(events.values()))
-    return events[find_event(typed or "", list(events))]
 
 
 def backtest_start(
@@ -202,7 +234,12 @@ def event_report(
         [match for match in each if (match.date, match.stage, match.team1, match.team2) in own]
         for each in (schedule.to_come(contents, layers) if own else ([], []))
     )
-    return EventReport(event, rules, _results(contents, event.name, layers), upcoming, awaiting)
+    results, odds = _results(contents, event.name, layers), None
+    if event.fixtures or part_of(contents, event, None) or not is_idle(contents, event):
+        with suppress(SpikerateError):  # an event of no known format has no odds
+            plan = plan_of(contents, event.name, None, None, None, rules, layers)
+            odds = kept_odds(forecaster_of(contents, layers, None), plan)
+    return EventReport(event, rules, results, upcoming, awaiting, odds)
 
 
 @kept(8)

@@ -12,6 +12,10 @@ from spikerate.results.events.phases import Meeting, Phase
 LEVEL = "level"
 """In place of a tie-breaker, where none separates two teams."""
 
+AMONG_TIED = "among-tied"
+"""In place of a head-to-head rule that parts two teams by their series against others in the tie."""
+
+_MUTUAL = "head-to-head"
 _COUNTS = ["played", "wins", "draws", "losses", "maps_won", "maps_lost", "to_play", "map_diff"]
 _COLUMNS = ["phase", "group", "place", "team", *_COUNTS, "round_diff", "tiebreak", "latest"]
 _RULED = ["points", "docked", "withdrawn"]
@@ -50,7 +54,9 @@ def _table(
     records: _Records, phase: Phase, tiebreakers: Sequence[str], scoring: Scoring
 ) -> Iterator[dict[str, object]]:
     games = [_game(meeting) for meeting in phase.meetings if meeting.played]
-    teams = list(records)
+    teams, met = list(records), {frozenset(game.sides) for game in games}
+    if phase.kind == "swiss":  # most of its teams never meet
+        tiebreakers = [rule for rule in tiebreakers if not rule.startswith(_MUTUAL)]
     points = dict(zip(teams, scoring.points(teams, games)[:, 0].tolist(), strict=True))
     # Of two teams with as many points, the one that needed fewer series has the better record.
     merits = {
@@ -71,6 +77,9 @@ def _table(
         )
         for team, below in pairwise(order)
     }
+    for team, below in pairwise(order):
+        if (above[team] or "").startswith(_MUTUAL) and frozenset((team, below)) not in met:
+            above[team] = AMONG_TIED
     for number, team in enumerate(order, 1):
         place = places.setdefault(tuple(merits[team]), number)
         row = {"team": team, **records[team], "place": place, "tiebreak": above.get(team)}

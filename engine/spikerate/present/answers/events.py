@@ -1,18 +1,24 @@
 """How an event stands, and how well it was forecast."""
 
-from datetime import tzinfo
+from dataclasses import replace
+from datetime import date, tzinfo
 
 import pandas as pd
 
 from spikerate.common.scoring.metrics import ACCURACY, LOG_LOSS
 from spikerate.common.words import counted, written
-from spikerate.forecast.tournament.standings import LEVEL
+from spikerate.forecast.tournament.odds import Odds
+from spikerate.forecast.tournament.standings import AMONG_TIED, LEVEL
 from spikerate.present.answer import Answer, Card, Lead, Section
-from spikerate.present.answers import matches
+from spikerate.present.answers import brackets, matches
 from spikerate.present.answers.match import with_scores
+from spikerate.present.answers.odds import chances
+from spikerate.present.bracket import Drawing
 from spikerate.present.table import Column, Columns, Table
+from spikerate.present.table import Odds as Chance
 from spikerate.query.events import EventReport
 from spikerate.results.events.catalogue import Event
+from spikerate.results.events.phases import Meeting, Phase
 
 NO_EVENTS = (
     "This dataset holds only scrims or maps against unnamed opponents, which belong to no event."
@@ -34,7 +40,7 @@ _STANDINGS: Columns = {
     "map_diff": Column("Maps", "%+d", "Maps won less maps lost."),
     "round_diff": Column("Rounds", "%+d", "Rounds won less rounds lost."),
     "to_play": Column("To play", "%d"),
-    "tiebreak": Column("Tie-break", help="What puts this team above the next.", style="muted wide"),
+    "tiebreak": Column("Tie-break", help="What puts this team above the next.", style="aside"),
     "latest": Column("Last series", style="muted wide"),
 }
 _UPSETS: Columns = {
@@ -63,7 +69,8 @@ def of_list(events: pd.DataFrame) -> Answer:
 
 def answer(report: EventReport) -> Answer:
     record = Section(cards=figures(report))
-    sections = [record, *standings(report), *upsets(report), *results(report)]
+    tables = [replace(part, notes=()) for part in standings(report) if part.tables]
+    sections = [record, *tables, *upsets(report), *results(report)]
     return Answer(Lead(f"{{}}. {report.summary}", report.event.name), sections, report.notes)
 
 
@@ -80,28 +87,99 @@ def extent(event: Event) -> str:
 
 
 def standings(report: EventReport) -> list[Section]:
-    """A section for each phase, from the latest, with a table for each group."""
-    sections = []
-    for number, phase in enumerate(report.event.phases, 1):
-        rows = _telling(report.tables[report.tables["phase"] == phase.name])
+    """The phases that have begun, from the latest, and then those to come.
+
+    A table holds its teams' odds while there are any, and a knockout is drawn.
+    """
+    odds, sections = report.open_odds, []
+    ahead = brackets.of_odds(odds) if odds else {}
+    tabled = False
+    for number, phase in enumerate(report.phases, 1):
+        rows, columns = _telling(report.tables[report.tables["phase"] == phase.name]), _STANDINGS
+        drawn = _own_drawings(phase, odds, ahead) if odds else []
+        if phase.kind == "bracket":
+            drawn = drawn or [brackets.traced("", phase.meetings)]
+        elif odds and _is_being_played(phase, odds):
+            (rows, columns), tabled = _with_odds(rows, odds), True
         tables = [
             Table(
                 rows[rows["group"] == group.name],
-                _STANDINGS,
+                columns,
                 f"Standings {number}.{position} {group.name}",
                 group.name if len(phase.groups) > 1 else "",
             )
             for position, group in enumerate(phase.groups, 1)
         ]
+        if phase.kind == "bracket":
+            sections.append(Section(phase.name, tables=tables, brackets=drawn))
+            continue
+        if any(drawing.is_open for drawing in drawn):
+            sections.append(Section(brackets=drawn))
         sections.append(Section(phase.name, tables=tables))
-    return sections[::-1]
+    coming = [Section(name, brackets=[replace(each, name="")]) for name, each in ahead.items()]
+    sections = [*sections[::-1], *coming]
+    if odds and not tabled:
+        sections.insert(1, Section("Chances", tables=[chances(odds, brief=True)]))
+    for position, part in enumerate(sections if odds else ()):
+        if any(drawing.is_open for drawing in part.brackets):
+            sections[position] = replace(part, notes=[brackets.KEY])
+            break
+    return sections
+
+
+def _own_drawings(phase: Phase, odds: Odds, ahead: dict[str, Drawing]) -> list[Drawing]:
+    """Takes out of `ahead` those that hold the phase's series."""
+    state, own = odds.state, {(frozenset(m.teams), _day(m)) for m in phase.meetings}
+    names = {
+        match.section
+        for match, entry in state.entries.items()
+        if (frozenset(odds.names[team] for team in entry[:2]), entry.date) in own
+        and (match in state.bracket.in_tables) == (phase.kind == "league")
+    }
+    if phase.kind == "gsl":
+        names |= {group.name for group in phase.groups}
+    found = [ahead.pop(name) for name in list(ahead) if name in names]
+    return [replace(found[0], name="")] if len(found) == 1 else found
+
+
+def _day(meeting: Meeting) -> date | None:
+    return meeting.played_at.date() if meeting.played and meeting.played_at else None
+
+
+def _is_being_played(phase: Phase, odds: Odds) -> bool:
+    """Whether the odds cover it, and some team of the event has yet to go through or out."""
+    p = odds.qualifying["p_qualify"]
+    covered = set(odds.names) >= {team for group in phase.groups for team in group.teams}
+    return covered and bool(((p > 0) & (p < 1)).any() or not odds.state.bracket.finalists)
+
+
+def _with_odds(rows: pd.DataFrame, odds: Odds) -> tuple[pd.DataFrame, Columns]:
+    bracket, columns = odds.state.bracket, dict(_STANDINGS)
+    goals = []
+    if bracket.is_qualifier or bracket.finalists:
+        label = "Qualifies" if bracket.is_qualifier else "Playoffs"
+        goals.append((odds.qualifying, "p_qualify", label, "Through"))
+    if not bracket.is_qualifier:
+        goals.append((odds.table, "p_win", "Title", "Won"))
+    for table, field, label, certain in goals:
+        cells = {
+            team: Chance(p, certain if p == 1 else "Out" if p == 0 else "")
+            for team, p in zip(table["team"], table[field], strict=True)
+        }
+        rows = rows.assign(**{field: [cells[team] for team in rows["team"]]})
+        columns[field] = Column(label, "odds")
+    return rows, columns
 
 
 def _telling(rows: pd.DataFrame) -> pd.DataFrame:
     """Without the columns that say nothing in this phase."""
     drawn = rows["draws"].any()
     counts = rows[["wins", "draws", "losses"] if drawn else ["wins", "losses"]].astype(str)
-    shown = rows.assign(tiebreak=rows["tiebreak"].map(TIEBREAKERS | {LEVEL: "Still level"}))
+    shown = rows.assign(
+        tiebreak=rows["tiebreak"].map(
+            TIEBREAKERS | {LEVEL: "Still level", AMONG_TIED: "Record in the tie"}
+        )
+    )
     shown["with_draws" if drawn else "record"] = counts.agg("–".join, axis=1)
     return shown.drop(columns=[] if rows["to_play"].any() else "to_play").dropna(axis=1, how="all")
 

@@ -185,10 +185,13 @@ def _event_pages(model: Model) -> Iterator[tuple[str, Page]]:
     events = sorted(all_events(model.contents).values(), key=lambda event: not event.fixtures)
     for event in events[:MOST_EVENTS]:
         report = model.event(event.name)
-        tables = [*event_answers.standings(report), *event_answers.upsets(report)]
+        standings = event_answers.standings(report)
         current, before = _odds(model, event)
         cards, lists = event_answers.figures(report), event_answers.results(report, UTC)
-        parts = {"cards": cards, "sections": [*current, *tables, *before], "lists": lists}
+        # The standings hold the chances, so the odds add their first sentence and what follows.
+        opening = [replace(part, tables=()) for part in current[:1]]
+        sections = [*opening, *standings, *current[1:], *event_answers.upsets(report), *before]
+        parts = {"cards": cards, "sections": sections, "lists": lists}
         yield event.name, ("event", {"report": report, **parts})
 
 

@@ -83,7 +83,10 @@ def files(model: Model, site: Site) -> Iterator[tuple[str, str]]:
     team_files = {name: team_page(name) for name in teams}
     event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
     assets = {
-        "spikerate.css": asset("answer.css") + asset("matches.css") + asset("site/spikerate.css"),
+        "spikerate.css": asset("answer.css")
+        + asset("matches.css")
+        + asset("bracket.css")
+        + asset("site/spikerate.css"),
         "spikerate.js": asset("site/spikerate.js") + asset("copy.js"),
     }
 

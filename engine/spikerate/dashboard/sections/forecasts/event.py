@@ -12,7 +12,6 @@ from spikerate.query.events import EventReport
 from spikerate.results.panel import Panel
 
 EVERY_TEAM = "Every team"
-_WHOLE_TABLE = 32
 
 
 def tiebreakers() -> tuple[str, ...]:
@@ -21,12 +20,17 @@ def tiebreakers() -> tuple[str, ...]:
 
 def standings(report: EventReport) -> None:
     for phase in events.standings(report):
-        st.subheader(text.plain(phase.title), anchor=False)
-        for position, table in enumerate(phase.tables):
+        if phase.title:
+            st.subheader(text.plain(phase.title), anchor=False)
+        if phase.brackets:
+            st.html(draw.linked().brackets(phase.brackets))
+        for position, table in enumerate(() if phase.brackets else phase.tables):
             if position % 2 == 0:
                 pair = st.columns(min(len(phase.tables), 2), gap="medium")
             with pair[position % 2]:
-                draw.table(table, most_rows=_WHOLE_TABLE)
+                draw.sheet(table, "")
+        for note in phase.notes:
+            draw.note(note)
     if report.tables["place"].notna().any():
         _choose_tiebreakers(report.tiebreakers)
 

@@ -1,12 +1,12 @@
 """An event's odds: on any day, from day to day, and what each next match changes."""
 
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from spikerate.common.cache.memory import kept
 from spikerate.common.dates import parse_day
 from spikerate.common.errors import SpikerateError
 from spikerate.common.words import written
@@ -21,15 +21,16 @@ from spikerate.forecast.tournament.odds import Odds
 from spikerate.present.answers import odds as answers
 from spikerate.present.charts.odds import chances_by_day
 from spikerate.query.basis import source_line
-from spikerate.query.event_odds import days_of, odds_by_day, odds_under, plan_of
+from spikerate.query.event_odds import days_of, kept_odds, odds_by_day, plan_of
+from spikerate.query.events import EventReport
 from spikerate.results.events.catalogue import Event
 
 _BOX = 170
 _NOW, _WORKED_OUT, _EVERYONE = "Latest", "Worked out", "Those that moved most"
 
 
-def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> None:
-    """`answer` is the place for the page's first sentence."""
+def asked(event: Event, tiebreakers: tuple[str, ...]) -> tuple[date | None, Plan | SpikerateError]:
+    """The day, and the event as the boxes that this draws set it up, or why it cannot be."""
     current, row = view.current(), st.container(horizontal=True, vertical_alignment="bottom")
     presets = {spec["label"]: name for name, spec in FORMATS.items()}
     with row:
@@ -38,11 +39,31 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
         label = controls.choice("Format", selection.EVENT_FORMAT, formats, width=_BOX)
     planned = partial(plan_of, current.dataset, event.name, day, presets.get(label))
     try:
-        plan = planned(None, tiebreakers)
+        plan = planned(None, tiebreakers, current.layers)
         if plan.is_league:
             with row:
-                plan = planned(_playoffs(plan), tiebreakers)
-        odds = _odds(current.model(day).forecaster, plan)
+                plan = planned(_playoffs(plan), tiebreakers, current.layers)
+    except SpikerateError as error:
+        return day, error
+    return day, plan
+
+
+def as_asked(report: EventReport) -> EventReport:
+    """On the visitor's day, and with odds by their method and rosters."""
+    day, plan = asked(report.event, report.tiebreakers)
+    odds = None
+    if isinstance(plan, Plan) and (report.odds or day or selection.EVENT_FORMAT.get()):
+        odds = kept_odds(view.current().model(day).forecaster, plan)
+    return replace(report, odds=odds, day=day)
+
+
+def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> None:
+    """`answer` is the place for the page's first sentence."""
+    current, (day, plan) = view.current(), asked(event, tiebreakers)
+    try:
+        if isinstance(plan, SpikerateError):
+            raise plan
+        odds = kept_odds(current.model(day).forecaster, plan)
         draw.lead(answers.lead(odds), at=answer)
     except SpikerateError as error:
         draw.lead("There are no odds for {} as it is set up here.", event.name, at=answer)
@@ -58,9 +79,6 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     with st.container() if odds.state.playable() else above:  # once it is over, the story leads
         _history(odds, plan)
     current.say_basis(odds.forecaster)
-
-
-_odds = kept(4)(odds_under)
 
 
 def _offer_what_ifs(odds: Odds) -> None:

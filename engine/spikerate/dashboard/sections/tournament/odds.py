@@ -5,9 +5,9 @@ import streamlit as st
 from spikerate.common.words import chance
 from spikerate.dashboard.widgets import draw
 from spikerate.forecast.tournament.odds import Odds
+from spikerate.present.answers import brackets
 from spikerate.present.answers import odds as answers
 from spikerate.present.charts.basic import PERCENT, intervals
-from spikerate.present.charts.bracket import COLUMN_WIDTH, bracket_chart
 from spikerate.present.charts.frame import safe
 from spikerate.present.table import Range
 
@@ -21,24 +21,10 @@ def show(odds: Odds) -> None:
 
 
 def _brackets(odds: Odds) -> None:
-    """A wide bracket keeps its size and scrolls sideways on a phone. A league has none."""
-    bracket = odds.state.bracket
-    sections = dict.fromkeys(m.section for m in bracket.matches if m not in bracket.in_tables)
-    if not sections:
-        return
-    with st.container(horizontal=True):
-        for number, section in enumerate(sections):
-            title = " · ".join(filter(None, [odds.tournament.name, section])) or "Bracket"
-            chart, columns = bracket_chart(odds.state, odds.names, odds.occupants, section, title)
-            width = max(COLUMN_WIDTH * columns, 300)
-            with st.container(key=f"scrolls_{number}", width=width):
-                draw.chart(chart, f"bracket_{number}", width=width)
-    if any(match.winner not in odds.state.known for match in bracket.matches):
-        draw.note(
-            "A blue box can be played now, and gives each team's chance to win it. A name in italics "
-            "is the likeliest team for that place, with its chance of being there. Point at it, or "
-            "tap it, for the others."
-        )
+    if drawings := list(brackets.of_odds(odds).values()):
+        st.html(draw.linked().brackets(drawings))
+    if any(drawing.is_open for drawing in drawings):
+        draw.note(brackets.KEY)
 
 
 def _chances(odds: Odds) -> None:
