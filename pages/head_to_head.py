@@ -64,10 +64,11 @@ def show() -> None:
         match.scoreboard(now, opening.why if opened else "")
         if forecaster.ageing:
             draw.note(forecaster.ageing)
-        with st.container(horizontal=True, gap="medium"):
+        with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
             match.image_button(now)
             draw.table_buttons(answers.models(now))
-            draw.links({"The season's odds →": address.link("season", address.travelling())})
+            with st.container(width="content"):
+                draw.links({"The season's odds →": address.link("season", address.travelling())})
         match.warn_of_thin_records(forecaster.panel, *teams)
 
     name, tab = controls.tabs(selection.TAB, TABS)

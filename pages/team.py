@@ -22,7 +22,7 @@ def show() -> None:
     answer = st.container()
     with st.container(horizontal=True):
         picker = st.container()
-        model = current.model(controls.as_of(current.dataset.panel, 140))
+        model = current.model(controls.as_of(current.dataset.panel, 160))
     forecaster, ratings = model.forecaster, model.leaderboard()
     panel = forecaster.panel
     with picker:

@@ -268,6 +268,15 @@ def test_back_and_reload_keep_the_selection(site, page):
     assert page.url == first
 
 
+def test_enter_takes_a_typed_date(site, page, pro):
+    day = pro.panel.last_day
+    visit(page, f"{site[1]}/regions")
+    page.locator(".st-key-as_of [role=spinbutton]").first.click()
+    page.keyboard.type(f"{day:%Y%m%d}")
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda url: f"as_of={day}" in url)
+
+
 def test_a_double_click_swaps_once_and_back_undoes_it(site, page, pro):
     first = f"{site[1]}/?team1=FNATIC&team2=NRG"
     visit(page, first, "FNATIC bans:")

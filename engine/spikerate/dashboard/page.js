@@ -21,7 +21,14 @@ export default function ({ setTriggerValue }) {
     setTriggerValue("link", link.getAttribute("href"));
     document.querySelector("h1")?.scrollIntoView({ block: "end" });
   }
-  document.addEventListener("click", clicked, { capture: true });
+  // Streamlit takes a typed date only when the focus leaves its box.
+  function pressed(event) {
+    if (event.key !== "Enter" || !event.target.matches("[data-testid=stDateInput] [role=spinbutton]")) return;
+    document.querySelector("[data-testid=stMain]").focus({ preventScroll: true });
+  }
+  const listening = new AbortController();
+  document.addEventListener("click", clicked, { capture: true, signal: listening.signal });
+  document.addEventListener("keydown", pressed, { capture: true, signal: listening.signal });
   document.body.dataset.clicks = "handled";  // until now a link was an ordinary one
-  return () => document.removeEventListener("click", clicked, { capture: true });
+  return () => listening.abort();
 }
