@@ -59,6 +59,7 @@ def test_the_json_has_points_so_far_and_chances_that_fill_each_goal(campus, cli)
     assert points == {"Otters": 2, "Lynxes": 1, "Herons": 0, "Wrens": 0}
     for goal, places in {"final": 2, "title": 1}.items():
         assert sum(team["chances"][goal] for team in teams.values()) == pytest.approx(places)
+    assert (teams["Otters"]["certain"].get("title"), teams["Wrens"]["certain"]) == (None, {})
     ours = spikerate.load("campus").season(campus, runs=200).teams
     assert ours["chances"].tolist() == [team["chances"] for team in found["teams"]]
     assert "| Summer Cup" in asked(cli, campus, "--markdown").out
@@ -155,11 +156,16 @@ def test_what_cannot_be_answered_says_why(campus, cli):
         (campus, "--team", "Oters"): "Did you mean Otters?",
         ("vct-2072",): "Choose from vct-2025",
         ("missing.toml",): "Could not read missing.toml",
-        (campus, "--as-of", "2024-01-01"): "the results start on 2025-01-05",
         (campus, "--by-day", "--rosters", "published"): "Leave out --by-day or --rosters",
     }.items():
         ran = asked(cli, *arguments)
         assert (ran.status, said in ran.err) == (2, True), ran.err
+
+
+def test_a_day_before_the_first_result_says_so(campus, vct, cli):
+    assert "The results start on 5 Jan 2025" in asked(cli, campus, "--as-of", "2024-01-01").out
+    ran = cli("season", "vct-2026", "--as-of", "2019-01-01")
+    assert (ran.status, "Nothing was played before 2019-01-01" in ran.err) == (2, True)
 
 
 def test_kept_rules_are_the_usual_season(campus, cli):

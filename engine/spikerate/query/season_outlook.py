@@ -18,9 +18,10 @@ from spikerate.common.progress import Progress, silent
 from spikerate.common.words import listed, written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.season import newcomers
+from spikerate.forecast.season.certainty import certain
 from spikerate.forecast.season.key_matches import KeyMatch, key_matches
 from spikerate.forecast.season.needs import Needs, open_goal
-from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
+from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in, schedule_in
 from spikerate.forecast.season.rules import Season, SeasonEvent
 from spikerate.forecast.tournament.event_plan import is_known
 from spikerate.inference.draws import FITTED
@@ -68,9 +69,11 @@ class SeasonOutlook:
 
     @property
     def teams(self) -> pd.DataFrame:
-        """Best first: the columns of `SeasonOdds.table`, and the team's `chances` by goal."""
+        """Best first: the columns of `SeasonOdds.table`, and by goal `chances` and what is `certain`."""
         chances = pd.Series(self.chances.to_dict("records"))
-        return self.odds.table.reset_index(drop=True).assign(chances=chances)
+        words = certain(self.odds).to_dict("records")
+        proved = pd.Series([{goal: word for goal, word in row.items() if word} for row in words])
+        return self.odds.table.reset_index(drop=True).assign(chances=chances, certain=proved)
 
     @property
     def chances(self) -> pd.DataFrame:
@@ -79,6 +82,10 @@ class SeasonOutlook:
     @property
     def assumptions(self) -> list[str]:
         notes = [*self.odds.assumptions, *self.misspelt]
+        if self.actual.panel.series.empty and (first := self.contents.panel.first_day):
+            notes.append(
+                f"The results start on {written(first)}, so no team is rated above another."
+            )
         if later := [event.name for event in self.rules.later]:
             notes.append(
                 f"There are no odds for what happens at {listed(later)}, whose rules are not known."
@@ -226,6 +233,7 @@ def _chances_on(
     meetings = [
         [m for m in meetings_in(event, events) if is_known(m, day)] for event in season.events
     ]
+    meetings += [list(schedule_in(event, events)) for event in season.events]
     names = panel.teams, sorted(panel.team_lookup.items())
     key = disk.key_of(version("spikerate"), model, names, meetings, season.text, day, runs, seed)
     found = disk.remember("season", key, compute)

@@ -39,6 +39,7 @@ def chosen_season(
                 f"The dataset {contents.name!r} has none of the teams of {named.name}. Choose the "
                 "dataset vct, or give a season file of your own."
             )
+        contents.known(as_of)
         return named
     from_the_start(contents, as_of).known(as_of)
     if (season := usual_season(contents, as_of)) is None:

@@ -1,6 +1,7 @@
 """Who reaches each of a season's goals: a table for each region, and what it assumes."""
 
 from datetime import date
+from typing import Any
 
 import pandas as pd
 
@@ -40,9 +41,9 @@ def lead(outlook: SeasonOutlook) -> Lead:
     through, racing = int((chances == 1).sum()), chances[(chances > 0) & (chances < 1)]
     if racing.empty:
         if _is_title(outlook, goal):
-            return Lead(start + "{} has won {}.", teams[chances.idxmax()], name)
+            return Lead(start + "{} has won {}.", teams.iloc[chances.argmax()], name)
         return Lead(start + "{} have reached {}.", f"{through} teams", goal.label)
-    best, p = teams[racing.idxmax()], Odds(racing.max()).figure
+    best, p = teams[racing.index].iloc[racing.argmax()], Odds(racing.max()).figure
     if _is_title(outlook, goal):
         return Lead(start + "{} is the favourite to win {}, at {}.", best, name, p)
     rest = " of the teams that are not yet through" if through else ""
@@ -84,10 +85,11 @@ def team_by_day(outlook: SeasonOutlook, team: str, days: pd.DataFrame) -> Table:
         over = max(
             event.end or date.max for event in outlook.rules.events if event.id == goal.event
         )
-        rows[f"p:{goal.id}"] = [
+        cells = [
             Odds(p, now.settled if p == now.chance and (day > over or day == outlook.as_of) else "")
             for day, p in days.loc[rows.index, ["as_of", goal.id]].itertuples(index=False)
         ]
+        rows[f"p:{goal.id}"] = pd.Series(cells, rows.index)
         specs[f"p:{goal.id}"] = Column(goal.label, "odds")
     title = f"{team}: chances through {outlook.season}"
     return Table(rows, specs, title, title)
@@ -107,6 +109,7 @@ def rows(outlook: SeasonOutlook) -> pd.DataFrame:
         table[f"p:{goal.id}"] = pd.Series([_cell(outlook, goal, *p) for p in pairs], table.index)
     over = chances.isin([0, 1]).all()
     goals = chances.columns[::-1] if over.all() else chances.columns[~over]
+    keys: list[pd.Series[Any] | pd.DataFrame]
     keys = [~table["unknown"], chances[goals].mask(table["unknown"], 0, axis=0).round(3)]
     order = pd.concat([*keys, table[["points", "wins"]]], axis=1, ignore_index=True).sort_index()
     return table.loc[order.sort_values(list(order), ascending=False, kind="stable").index]
@@ -166,7 +169,7 @@ def _cell(outlook: SeasonOutlook, goal: Goal, team: str, p: float) -> Odds:
 
 
 def _cells_of(outlook: SeasonOutlook, team: str) -> dict[Goal, Odds]:
-    chances = shown_chances(outlook.odds).loc[outlook.odds.teams.number(team)]
+    chances = shown_chances(outlook.odds).to_dict("index")[outlook.odds.teams.number(team)]
     return {goal: _cell(outlook, goal, team, chances[goal.id]) for goal in outlook.rules.goals}
 
 
