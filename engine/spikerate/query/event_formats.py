@@ -84,7 +84,13 @@ def _season(
 
 @kept(3)
 def all_events(contents: Contents) -> dict[str, Event]:
-    return events_of(contents.panel, (*contents.fixtures, *contents.cancelled), contents.forfeits)
+    events = events_of(contents.panel, contents.fixtures, contents.forfeits)
+    for each in (
+        events_of(contents.panel, contents.cancelled).values() if contents.cancelled else ()
+    ):
+        if each.name in events:
+            events[each.name] = replace(events[each.name], cancelled=tuple(each.fixtures))
+    return events
 
 
 def named_event(contents: Contents, typed: str | None) -> Event:

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
+from spikerate.common.errors import SpikerateError
+from spikerate.forecast.season.odds import meetings_in
 from spikerate.forecast.tournament.tiebreaks import Scoring
 from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
@@ -13,38 +16,34 @@ from spikerate.results.events.catalogue import Event
 from spikerate.results.events.phases import Group, Meeting, Phase, teams_of
 
 
-@dataclass(frozen=True)
-class RuledEvent(Event):
-    """Its phases are those of its rules, and not those that its series suggest."""
-
-    ruled_phases: tuple[Phase, ...]
-
-    @property
-    def phases(self) -> tuple[Phase, ...]:
-        return self.ruled_phases
-
-
 class UnderRules(NamedTuple):
     """`scorings` are by phase."""
 
-    event: Event
+    phases: list[Phase]
     tiebreakers: tuple[str, ...]
     scorings: Mapping[str, Scoring]
     notes: tuple[str, ...]
 
 
 def under_rules(
-    contents: Contents, event: Event, tiebreakers: tuple[str, ...], layers: Layers
-) -> UnderRules:
-    """Its tables hold the very series that its odds count. VCT's tie-breakers leave its own."""
-    as_it_is = UnderRules(event, tiebreakers, {}, ())
-    part = part_of(contents, event, None) if contents.rules else None
+    contents: Contents, event: Event, tiebreakers: tuple[str, ...], layers: Layers, day: date | None
+) -> UnderRules | None:
+    """Tables that hold the very series that the odds count. VCT's tie-breakers leave the rules' own.
+
+    None unless the kept rules make it one event that begins with a table.
+    """
+    part = part_of(contents, event, day) if contents.rules else None
     if not part or part.season.text != contents.rules:
-        return as_it_is
-    plan = season_plan(contents, replace(part, tiebreakers=tiebreakers), None, layers)
+        return None
+    if sum(bool(meetings_in(each, [event])) for each in part.season.events) > 1:
+        return None
+    try:
+        plan = season_plan(contents, replace(part, tiebreakers=tiebreakers), day, layers)
+    except SpikerateError:  # its teams were not all known yet
+        return None
     teams, bracket = plan.tournament.teams, plan.tournament.bracket()
     if not (tables := [table for table in bracket.tables if max(table.pot) < len(teams)]):
-        return as_it_is._replace(notes=plan.notes)
+        return None
     matches = {match for table in tables for match in table.matches}
     room = Counter(frozenset(teams[side] for side in match.sides) for match in matches)
     own, later = list[Meeting](), list[Meeting]()
@@ -62,7 +61,4 @@ def under_rules(
         docked=tuple((names[seat], points) for seat, points in by_seat.docked),
         withdrawn=tuple(names[seat] for seat in by_seat.withdrawn),
     )
-    gone = {teams[seat] for seat in bracket.withdrawn}
-    meetings = tuple(m for m in event.meetings if m.played or gone.isdisjoint(m.teams))
-    ruled = RuledEvent(event.name, meetings, tuple(phases))
-    return UnderRules(ruled, tables[0].tiebreakers, {name: scoring}, plan.notes)
+    return UnderRules(phases, tables[0].tiebreakers, {name: scoring}, plan.notes)

@@ -1,11 +1,11 @@
 """What happened at an event, and how well it was forecast."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import starmap
 from typing import Any
 
@@ -28,7 +28,8 @@ from spikerate.query.event_formats import all_events as all_events
 from spikerate.query.event_formats import groups_of, part_of
 from spikerate.query.event_formats import named_event as named_event
 from spikerate.query.event_odds import is_idle, kept_odds, plan_of
-from spikerate.query.forecasters import forecaster_of
+from spikerate.query.event_rules import UnderRules, under_rules
+from spikerate.query.forecasters import forecaster_of, from_the_start
 from spikerate.query.schedule import Match
 from spikerate.results.events.catalogue import (
     ALL_MATCHES,
@@ -57,13 +58,21 @@ class EventReport:
     """Of the event's format, if that is known."""
     day: date | None = None
     """The tables hold what was known when it began."""
+    rules_on: Callable[[date | None], UnderRules | None] | None = None
+    """What the dataset's kept rules make of it on a day."""
 
     def __repr__(self) -> str:
         return f"<EventReport {self.event.name!r}: {len(self.results):,} series>"
 
     @cached_property
+    def _ruled(self) -> UnderRules | None:
+        return self.rules_on(self.day) if self.rules_on else None
+
+    @cached_property
     def phases(self) -> list[Phase]:
         """Those begun by the day. The first has the groups of the odds, under their names there."""
+        if self._ruled:
+            return self._ruled.phases
         phases = list(self.event.phases)
         groups = groups_of(self.odds.state.bracket, self.odds.names) if self.odds else {}
         grouped = {team for teams in groups.values() for team in teams}
@@ -92,7 +101,9 @@ class EventReport:
     @cached_property
     def tables(self) -> pd.DataFrame:
         """Each team's record in each phase."""
-        return standings(self.phases, self.tiebreakers)
+        return standings(
+            self.phases, self.tiebreakers, self._ruled.scorings if self._ruled else None
+        )
 
     @property
     def standings(self) -> pd.DataFrame:
@@ -143,7 +154,7 @@ class EventReport:
     @property
     def notes(self) -> list[str]:
         """What a reader of the figures must know."""
-        notes = []
+        notes = list(self._ruled.notes if self._ruled else ())
         unscored = sum(meeting.rounds is None for meeting in self.event.series)
         if 0 < unscored < len(self.results):
             notes.append(
@@ -235,11 +246,14 @@ def event_report(
         for each in (schedule.to_come(contents, layers) if own else ([], []))
     )
     results, odds = _results(contents, event.name, layers), None
+    rated = from_the_start(contents, None) if contents.rules else contents
     if event.fixtures or part_of(contents, event, None) or not is_idle(contents, event):
         with suppress(SpikerateError):  # an event of no known format has no odds
             plan = plan_of(contents, event.name, None, None, None, rules, layers)
-            odds = kept_odds(forecaster_of(contents, layers, None), plan)
-    return EventReport(event, rules, results, upcoming, awaiting, odds)
+            odds = kept_odds(forecaster_of(rated, layers, None), plan)
+    rules_on = partial(under_rules, contents, event, rules, layers)
+    rules = ruled.tiebreakers if (ruled := rules_on(None)) else rules
+    return EventReport(event, rules, results, upcoming, awaiting, odds, rules_on=rules_on)
 
 
 @kept(8)

@@ -124,7 +124,8 @@ class Model:
 
     @cached_property
     def basis(self) -> Basis:
-        return basis_of(self._stored, self.actual)
+        model = self._from_the_start
+        return basis_of(model._stored, model.actual)
 
     @property
     def fit(self) -> Fit | None:
@@ -300,8 +301,9 @@ class Model:
     ) -> Odds:
         if event is not None and file is None:
             rules = chosen_tiebreakers(tiebreakers)
-            plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules)
-            return odds_under(self.forecaster, plan, runs, seed)
+            plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules, self.layers)
+            model = self._from_the_start if self.contents.rules else self
+            return odds_under(model.forecaster, plan, runs, seed)
         if file is None or any(each is not None for each in (event, format, playoffs, tiebreakers)):
             raise SpikerateError(
                 "Give either a tournament file or an event. A format, playoff places and "
@@ -319,7 +321,7 @@ class Model:
         tiebreakers: str | Iterable[str] | None = None,
     ) -> pd.DataFrame:
         rules = chosen_tiebreakers(tiebreakers)
-        plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules)
+        plan = plan_of(self.contents, event, self.as_of, format, playoffs, rules, self.layers)
         return odds_by_day(self.contents, plan, self.layers, self.as_of, self.progress)
 
     def season(

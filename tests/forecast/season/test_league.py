@@ -61,6 +61,11 @@ def playoffs(data, **asked):
     return data.season(runs=400, **asked).chances["playoffs"].to_dict()
 
 
+def north(data, *columns):
+    table = data.event().standings
+    return table.loc[table["group"] == "North", list(columns)].to_numpy().tolist()
+
+
 def test_a_table_is_in_the_order_of_points_counted_by_hand():
     rng, teams = random.Random(1), range(6)
     scoring = Scoring(3, 1, 0.1, docked=((2, 1.5), (2, 1)), withdrawn=(4,))
@@ -86,10 +91,36 @@ def test_the_first_morning_knows_no_result(league):
     assert list(chances.values()) == pytest.approx([0.5] * 8, abs=0.12)
 
 
+def test_docked_points_move_the_table_and_the_odds_from_the_next_day(league):
+    data = league(3, LEAGUE + docked("bees", 4, "2026-02-20", 'reason = "a ringer"'))
+    assert north(data, "team", "points") == [["Ants", 9], ["Cats", 3], ["Bees", 2], ["Dogs", 0]]
+    outlook = data.season(runs=400)
+    assert outlook.teams.set_index("team")["points"]["Bees"] == 2
+    assert "Bees was docked 4 points on 20 Feb 2026 (a ringer)." in outlook.assumptions
+    assert [playoffs(data, as_of=f"2026-02-{day}")["Bees"] for day in (20, 21)] == [1, 0]
+
+
 def test_no_one_is_called_through_on_points_that_were_docked(league):
     odds = league(2, LEAGUE + docked("Ants", 7)).season(runs=400).odds
     words = dict(zip(odds.table["team"], certain(odds)["playoffs"], strict=True))
     assert (words["Ants"], words["Bees"]) == ("out", "through")
+
+
+@pytest.mark.parametrize(
+    ("matches", "table"),
+    [
+        ("forfeit", [["Bees", 9, 3], ["Cats", 0, 2], ["Dogs", 0, 2], ["Ants", 6, 3]]),
+        ("void", [["Bees", 6, 2], ["Cats", 0, 1], ["Dogs", 0, 1], ["Ants", 0, 0]]),
+    ],
+)
+def test_a_team_that_withdraws_is_last_and_cannot_advance(league, matches, table):
+    data = league(2, LEAGUE + withdrawn("Ants", matches, "2026-02-12"))
+    assert north(data, "team", "points", "played") == table
+    chances = playoffs(data)
+    assert (chances["Ants"], chances["Bees"]) == (0, 1)
+    assert chances["Cats"] + chances["Dogs"] == pytest.approx(1)
+    assert playoffs(data, as_of="2026-02-12")["Ants"] > 0.9
+    assert not any("Ants" in (m.team1, m.team2) for m in data.event().awaiting)
 
 
 def test_the_playoffs_follow_a_table_that_a_withdrawal_completed(league):
@@ -103,6 +134,14 @@ def test_the_playoffs_follow_a_table_that_a_withdrawal_completed(league):
     ]
     chances = league(2, LEAGUE + withdrawn("Ants"), more).season(runs=400).chances
     assert set(chances.index[chances["title"] > 0]) == {"Bees", "Cats", "Foxes"}
+
+
+def test_a_withdrawal_during_the_playoffs_leaves_the_table_standing(league):
+    semifinal = ["2026-02-23,Campus Cup,Semifinal,Ants,Foxes,2,1"]
+    data = league(3, LEAGUE + withdrawn("Ants", "void", "2026-02-25"), semifinal)
+    chances = data.season(runs=400).chances
+    assert north(data, "team", "points")[0] == ["Ants", 9]
+    assert set(chances.index[chances["title"] > 0]) == {"Bees", "Eels"}
 
 
 @pytest.mark.parametrize(("schedule", "series"), [("double-round-robin", 24), ("fixtures", 13)])
@@ -168,3 +207,20 @@ def test_a_form_keeps_what_was_written_by_hand():
 def test_bad_rules_are_refused_with_their_place(text, said):
     with pytest.raises(SpikerateError, match=said):
         parse_season(text)
+
+
+def test_a_league_of_fixtures_alone_has_event_odds_and_is_published(league, cli, tmp_path):
+    report = league(0).event()
+    assert report.odds.table["p_win"].sum() == pytest.approx(1)
+    assert cli("publish", str(tmp_path / "site"), "--dataset", "cup").status == 0
+    assert "North" in (tmp_path / "site/season.html").read_text(encoding="utf-8")
+
+
+def test_the_command_keeps_a_file_and_undo_takes_it_back(league, cli, write):
+    league(0, "")
+    assert "Name the season" in cli("season", "--keep", "--dataset", "cup").err
+    kept = cli("season", write("l.toml", LEAGUE), "--keep", "--runs", "100", "--dataset", "cup")
+    assert "the rules of Campus" in kept.err
+    assert cli("season", "--runs", "100", "--json", "--dataset", "cup").json["season"] == "Campus"
+    cli("undo", "--dataset", "cup")
+    assert "has no season" in cli("season", "--dataset", "cup").err

@@ -256,7 +256,8 @@ def schedule_in(event: SeasonEvent, events: Iterable[Event]) -> tuple[Meeting, .
     """For a league that follows the dataset's fixtures. It is taken to be known from the start."""
     if event.schedule != league.FIXTURES:
         return ()
-    return league.schedule_of(meetings_in(event, events))
+    planned = (Event(each.name, each.meetings + each.cancelled) for each in events)
+    return league.schedule_of(meetings_in(event, planned))
 
 
 def meetings_in(event: SeasonEvent, events: Iterable[Event]) -> list[Meeting]:

@@ -35,8 +35,12 @@ _STANDINGS: Columns = {
     "team": Column("Team", style="team"),
     "record": Column("W–L", help="Series won and lost.", style="strong"),
     "with_draws": Column(
-        "W–D–L", help="Series won, drawn and lost. A draw is half a win.", style="strong"
+        "W–D–L",
+        help="Series won, drawn and lost. Without points, a draw is half a win.",
+        style="strong",
     ),
+    "points": Column("Pts", "%g", "Points, after any that were docked.", style="strong"),
+    "docked": Column("Docked", "%g", style="muted wide"),
     "map_diff": Column("Maps", "%+d", "Maps won less maps lost."),
     "round_diff": Column("Rounds", "%+d", "Rounds won less rounds lost."),
     "to_play": Column("To play", "%d"),
@@ -180,6 +184,12 @@ def _telling(rows: pd.DataFrame) -> pd.DataFrame:
             TIEBREAKERS | {LEVEL: "Still level", AMONG_TIED: "Record in the tie"}
         )
     )
+    if "docked" in rows:
+        shown["docked"] = rows["docked"].where(rows["docked"] != 0)
+    if "withdrawn" in rows:
+        shown["tiebreak"] = (
+            shown["tiebreak"].astype(object).mask(rows["withdrawn"].eq(True), "Withdrawn")
+        )
     shown["with_draws" if drawn else "record"] = counts.agg("–".join, axis=1)
     return shown.drop(columns=[] if rows["to_play"].any() else "to_play").dropna(axis=1, how="all")
 

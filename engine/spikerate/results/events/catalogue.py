@@ -29,6 +29,8 @@ class Event:
 
     name: str
     meetings: tuple[Meeting, ...]
+    cancelled: tuple[Meeting, ...] = ()
+    """The fixtures of teams that have withdrawn."""
 
     @property
     def series(self) -> list[Meeting]:

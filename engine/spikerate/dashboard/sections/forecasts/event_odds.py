@@ -15,6 +15,7 @@ from spikerate.dashboard.sections.tournament import odds as section
 from spikerate.dashboard.sections.tournament.changes import start_from
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
+from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.tournament.event_plan import Plan
 from spikerate.forecast.tournament.file import FORMATS
 from spikerate.forecast.tournament.odds import Odds
@@ -23,6 +24,7 @@ from spikerate.present.charts.odds import chances_by_day
 from spikerate.query.basis import source_line
 from spikerate.query.event_odds import days_of, kept_odds, odds_by_day, plan_of
 from spikerate.query.events import EventReport
+from spikerate.query.forecasters import from_the_start
 from spikerate.results.events.catalogue import Event
 
 _BOX = 170
@@ -48,12 +50,20 @@ def asked(event: Event, tiebreakers: tuple[str, ...]) -> tuple[date | None, Plan
     return day, plan
 
 
+def _forecaster(day: date | None) -> Forecaster:
+    """A league with rules has odds before anything is played."""
+    current = view.current()
+    if current.dataset.rules:
+        current = current._replace(dataset=from_the_start(current.dataset, day))
+    return current.model(day).forecaster
+
+
 def as_asked(report: EventReport) -> EventReport:
     """On the visitor's day, and with odds by their method and rosters."""
     day, plan = asked(report.event, report.tiebreakers)
     odds = None
     if isinstance(plan, Plan) and (report.odds or day or selection.EVENT_FORMAT.get()):
-        odds = kept_odds(view.current().model(day).forecaster, plan)
+        odds = kept_odds(_forecaster(day), plan)
     return replace(report, odds=odds, day=day)
 
 
@@ -63,7 +73,7 @@ def show(event: Event, tiebreakers: tuple[str, ...], answer: DeltaGenerator) -> 
     try:
         if isinstance(plan, SpikerateError):
             raise plan
-        odds = kept_odds(current.model(day).forecaster, plan)
+        odds = kept_odds(_forecaster(day), plan)
         draw.lead(answers.lead(odds), at=answer)
     except SpikerateError as error:
         draw.lead("There are no odds for {} as it is set up here.", event.name, at=answer)
