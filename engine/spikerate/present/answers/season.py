@@ -1,7 +1,6 @@
 """Who reaches each of a season's goals: a table for each region, and what it assumes."""
 
 from datetime import date
-from typing import Any
 
 import pandas as pd
 
@@ -109,8 +108,7 @@ def rows(outlook: SeasonOutlook) -> pd.DataFrame:
         table[f"p:{goal.id}"] = pd.Series([_cell(outlook, goal, *p) for p in pairs], table.index)
     over = chances.isin([0, 1]).all()
     goals = chances.columns[::-1] if over.all() else chances.columns[~over]
-    keys: list[pd.Series[Any] | pd.DataFrame]
-    keys = [~table["unknown"], chances[goals].mask(table["unknown"], 0, axis=0).round(3)]
+    keys = [~table[["unknown"]], chances[goals].mask(table["unknown"], 0, axis=0).round(3)]
     order = pd.concat([*keys, table[["points", "wins"]]], axis=1, ignore_index=True).sort_index()
     return table.loc[order.sort_values(list(order), ascending=False, kind="stable").index]
 
