@@ -4,6 +4,7 @@ import random
 from datetime import date, datetime, timedelta
 from itertools import combinations, permutations, product
 
+import numpy as np
 import pytest
 
 import spikerate
@@ -13,6 +14,8 @@ from spikerate.forecast.season.file import parse_season, shipped
 from spikerate.forecast.season.odds import SeasonOdds
 from spikerate.forecast.tournament import table_bounds
 from spikerate.forecast.tournament.bracket import Pairing, Standings
+from spikerate.forecast.tournament.file import Result, Tournament
+from spikerate.forecast.tournament.odds import Odds
 from spikerate.forecast.tournament.tiebreaks import Game, Scoring
 from spikerate.query.seasons import season_odds
 from spikerate.results.events.catalogue import Event
@@ -217,3 +220,21 @@ def test_a_table_s_bounds_hold_with_its_own_points_docks_and_withdrawals(monkeyp
         for best, worst, seen in zip(*table_bounds.place_bounds(table, games), places, strict=True):
             assert best <= min(seen) <= max(seen) <= worst
             assert not most or (best, worst) == (min(seen), max(seen))
+
+
+def test_a_tournament_gives_none_or_all_only_when_it_is_proved(small, monkeypatch):
+    """The teams are so far apart that every run goes the same way."""
+    monkeypatch.setattr(Odds, "strengths", np.arange(8.0)[:, None] * 9 + np.eye(8))
+    teams = tuple(small.panel.teams[:8])
+    results = (Result(teams[0], teams[1]), Result(teams[2], teams[3]))
+    cup = Odds(small.forecaster(), Tournament("single-elimination", teams, 9, results=results), 100)
+    title = cup.table["p_win"].sort_index()
+    assert 0.999 < title[7] < 1
+    assert title.index[title == 0].tolist() == [1, 3]
+    assert cup.table["Semifinals"].sort_index()[:4].tolist() == [1, 0, 1, 0]
+    assert cup.next_matches["p_win_if_won"].dropna().between(0, 1, "neither").all()
+    assert (cup.next_matches["p_win_if_lost"].dropna() == 0).all()
+    league = Odds(small.forecaster(), Tournament("round-robin", teams, 9), 100)
+    (places,) = league.places.values()
+    assert (places.drop(columns="team") > 0).all(axis=None)
+    assert (league.occupants[list(league.state.bracket.tables[0].places)] == 0).any()

@@ -140,6 +140,7 @@ class Odds:
 
     def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> pd.DataFrame:
         state, rows = self.state, {}
+        aims = [state.bracket.champion], state.bracket.through
         shuffled = {match: group for group in state.loose for match in group}
         for match, *pair in state.playable():
             for team, opponent in (pair, pair[::-1]):
@@ -147,7 +148,13 @@ class Odds:
                     won = np.any(
                         [slots[m.winner] == team for m in shuffled.get(match, (match,))], 0
                     )
-                    ifs = [_share_of(end, goal[team]) for goal in goals for end in (won, ~won)]
+                    afters = (state.supposing({match: winner}) for winner in (team, opponent))
+                    ends = list(zip((won, ~won), afters, strict=True))
+                    ifs = [
+                        _share_of(end, goal, after, places, team)
+                        for goal, places in zip(goals, aims, strict=True)
+                        for end, after in ends
+                    ]
                     named = self.names[team], self.names[opponent], match.round, match.best_of
                     rows[team] = (*named, won.mean(), *ifs)
         return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)
@@ -164,13 +171,11 @@ class Odds:
         return self._summary.next_matches
 
     def _chances(self, name: str, per_draw: Floats, places: Sequence[int]) -> pd.DataFrame:
-        state = self.state
-        undecided = set().union(*(state.possible[s] for s in places if s not in state.known))
-        undecided -= {state.known.get(place) for place in places}
-        open_ = np.isin(np.arange(len(self.teams)), list(undecided))
+        chances = self.state.hedged(per_draw.mean(axis=1), places)
+        open_ = (chances > 0) & (chances < 1)
         low, high = intervals(per_draw, self.played // per_draw.shape[1], self.strengths, open_)
-        table = {"team": self.names, name: per_draw.mean(axis=1), "low": low, "high": high}
-        return pd.DataFrame(table)
+        low, high = (self.state.hedged(end, places) for end in (low, high))
+        return pd.DataFrame({"team": self.names, name: chances, "low": low, "high": high})
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -181,9 +186,11 @@ class Odds:
         table = pd.concat([table, pd.DataFrame(reach)], axis=1)
         return table.sort_values("p_win", ascending=False, kind="stable")
 
-    def _share(self, places: list[int]) -> Floats:
+    def _share(self, places: Sequence[int]) -> Floats:
         """A team may fill several slots of a league's round."""
-        return np.asarray(np.minimum(self.occupants[places].sum(axis=0).round(12), 1))
+        return self.state.hedged(
+            np.minimum(self.occupants[list(places)].sum(axis=0).round(12), 1), places
+        )
 
     @cached_property
     def qualifying(self) -> pd.DataFrame:
@@ -202,15 +209,17 @@ class Odds:
             ranked = {"Qualifiers": tuple(bracket.qualified)}
         found = {}
         for name, slots in ranked.items():
-            chances = pd.DataFrame(self.occupants[list(slots)].T, columns=range(1, len(slots) + 1))
+            chances = pd.DataFrame({n: self._share([slot]) for n, slot in enumerate(slots, 1)})
             merit = (chances @ np.arange(len(slots), 0, -1)).sort_values(ascending=False)
             chances.insert(0, "team", self.names)
             found[name] = chances.loc[merit[merit > 0].index]
         return found
 
 
-def _share_of(runs: Bools, met: Bools) -> float:
-    return np.count_nonzero(runs & met) / (np.count_nonzero(runs) or np.nan)
+def _share_of(runs: Bools, met: Bools, state: State, places: Sequence[int], team: int) -> float:
+    """Of those `runs`, which the `state` describes."""
+    share = np.count_nonzero(runs & met[team]) / (np.count_nonzero(runs) or np.nan)
+    return float(state.hedged(np.full(len(met), share), places)[team]) if share in (0, 1) else share
 
 
 def _rounds(bracket: Bracket) -> dict[str, list[int]]:
