@@ -238,3 +238,23 @@ def test_a_tournament_gives_none_or_all_only_when_it_is_proved(small, monkeypatc
     (places,) = league.places.values()
     assert (places.drop(columns="team") > 0).all(axis=None)
     assert (league.occupants[list(league.state.bracket.tables[0].places)] == 0).any()
+
+
+@pytest.mark.parametrize(
+    ("ruling", "through", "out"),
+    [
+        ('[[penalties]]\npoints = 9\nof = "season"', "top", "final"),
+        ("[[penalties]]\npoints = 9", None, "top"),
+        ("[[withdrawals]]", None, "final"),
+    ],
+)
+def test_claims_follow_an_organiser_s_rulings(small, ruling, through, out):
+    a, b, c, d = teams = list(small.panel.teams[:4])
+    text = CHAIN.format(teams=teams, per_win=1, prizes=[5, 1])
+    text = text.replace('{ from = "cup", places = [1] }, { points = 1 }', "{ points = 2 }")
+    season = parse_season(f'{text}{ruling}\nteam = "{a}"\ndate = 2020-02-01\nevent = "league"')
+    odds = odds_of(small, season, 2000, League=[won(a, b), won(a, c), won(a, d)])
+    said, chances = claims(odds), odds.chances.set_axis(odds.table["team"])
+    assert all(chances.at[key] == (word == "through") for key, word in said.items())
+    assert not through or said[a, through] == "through"
+    assert (said.get((a, out)) == "out") == (chances.at[a, out] == 0)
