@@ -110,7 +110,7 @@ def rows(outlook: SeasonOutlook) -> pd.DataFrame:
     goals = chances.columns[::-1] if over.all() else chances.columns[~over]
     keys = [~table[["unknown"]], chances[goals].mask(table["unknown"], 0, axis=0).round(3)]
     order = pd.concat([*keys, table[["points", "wins"]]], axis=1, ignore_index=True).sort_index()
-    return table.loc[order.sort_values(list(order), ascending=False, kind="stable").index]
+    return table.loc[order.sort_values(list(order.columns), ascending=False, kind="stable").index]
 
 
 def columns(outlook: SeasonOutlook) -> Columns:
