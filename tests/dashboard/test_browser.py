@@ -19,7 +19,7 @@ ON_THE_SMALL_LEAGUE = ("calibration", "layers", "players", "rating-systems")
 # What shows that a page is drawn, where that is neither a chart nor a card.
 DRAWN = {
     "matches": ".schedule .match",
-    "events": "[data-testid=stDataFrame]",
+    "events": ".sheet, .bracket",
     "season": ".st-key-season_choices",
     "rosters": ".st-key-five",
 }

@@ -1,7 +1,7 @@
 """Every team that a season may hold, under the dataset's names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from spikerate.common.names import fold, named
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.season.rules import Season
 from spikerate.results.events.phases import Meeting, teams_of
-from spikerate.results.panel import NONE, Panel
+from spikerate.results.panel import Panel
 
 
 @dataclass(frozen=True)
@@ -52,15 +52,5 @@ class Teams:
     def rated_by(self, forecaster: Forecaster) -> tuple[Forecaster, Ints]:
         """A forecaster that knows them all, and its number for each. A new team joins its region."""
         widened = forecaster.meeting(self.names)
-        panel = widened.panel
-        teams = np.array([panel.find_team(name) for name in self.names])
-        regions = {fold(name): number for number, name in enumerate(panel.regions)}
-        homeless = panel.standing["region"].to_numpy()[teams] == NONE
-        placed = tuple(
-            (int(team), regions[fold(home)])
-            for team, home, lacks in zip(teams, self.regions, homeless, strict=True)
-            if lacks and fold(home) in regions
-        )
-        if placed:  # a new panel works out its tables again
-            widened = replace(widened, panel=replace(panel, entrants=panel.entrants + placed))
-        return widened, teams
+        teams = np.array([widened.panel.find_team(name) for name in self.names])
+        return widened.at(dict(zip(self.names, self.regions, strict=True))), teams
