@@ -194,8 +194,10 @@ class EventReport:
         event = self.event
         if not event.series:
             return f"{event.name} has not begun: {len(event.teams):,} teams have fixtures."
-        last = event.series[-1]
-        phase = next(phase for phase in self.phases if last in phase.meetings)
+        counting = {meeting: phase for phase in self.phases for meeting in phase.meetings}
+        if (last := next((m for m in reversed(event.series) if m in counting), None)) is None:
+            return f"No series of {event.name} counts in its standings yet."
+        phase = counting[last]
         if phase.kind == "bracket" and last.winner:
             score = "–".join(map(str, sorted(last.maps or ())[::-1]))
             score = "by forfeit" if last.forfeit else score

@@ -123,6 +123,10 @@ def test_a_team_that_withdraws_is_last_and_cannot_advance(league, matches, table
     assert not any("Ants" in (m.team1, m.team2) for m in data.event().awaiting)
 
 
+def test_an_event_is_summed_up_though_its_latest_series_is_void(league):
+    assert "top the groups" in league(2, LEAGUE + withdrawn("Hens", "void")).event().summary
+
+
 def test_the_playoffs_follow_a_table_that_a_withdrawal_completed(league):
     more = [
         "2026-02-16,Campus Cup,Week 3,Cats,Dogs,2,0",
