@@ -41,12 +41,14 @@ def show() -> None:
             name, tiebreakers=section.tiebreakers()
         )
     said: str | Lead = report.summary
+    notes = report.notes
     with tab:
         if part == "Standings":
             shown = event_odds.as_asked(report)
             if odds := shown.open_odds:
                 said = lead(odds) if shown.day else Lead(f"{said} {lead(odds)}")
             section.standings(shown)
+            notes = [note for note in shown.notes if not (odds and note in odds.notes)]
             if odds and odds.notes:
                 draw.note(" ".join(odds.notes))
         elif part == "Results":
@@ -54,4 +56,4 @@ def show() -> None:
         elif part == "Upsets":
             section.forecasts(report)
     draw.lead(said, at=answer)
-    current.say_quick_basis(*report.notes)
+    current.say_quick_basis(*notes)

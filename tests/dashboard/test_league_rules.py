@@ -34,6 +34,9 @@ def test_the_owner_sets_the_rules_and_docks_a_team_before_anything_is_played():
     labelled(test.button, "Dock points").click().run()
     (penalty,) = parse_season(spikerate.load("cup").rules).rulings
     assert (penalty.team, penalty.points) == ("Bees", 1)
+    events = opened("events", dataset="cup")
+    assert "no favourite yet" in lead_of(events)
+    assert sum("Bees was docked" in each.value for each in events.caption) == 1
     assert not labelled(test.button, "Remove").click().run().exception
     assert not parse_season(spikerate.load("cup").rules).rulings
 

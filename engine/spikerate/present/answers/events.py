@@ -39,7 +39,7 @@ _STANDINGS: Columns = {
         help="Series won, drawn and lost. Without points, a draw is half a win.",
         style="strong",
     ),
-    "points": Column("Pts", "%g", "Points, after any that were docked.", style="strong"),
+    "points": Column("Pts", "%g", "Points, after any that were docked."),
     "docked": Column("Docked", "%g", style="muted wide"),
     "map_diff": Column("Maps", "%+d", "Maps won less maps lost."),
     "round_diff": Column("Rounds", "%+d", "Rounds won less rounds lost."),

@@ -53,6 +53,8 @@ def of_event(odds: Odds, title: str) -> list[Section]:
 
 
 def lead(odds: Odds) -> Lead:
+    if odds.forecaster.panel.series.empty:
+        return Lead("Nothing has been played, so there is no favourite yet.")
     said = _standing(odds)
     if not (odds.forecaster.never_met(odds.teams) and odds.state.playable()):
         return said
