@@ -153,6 +153,12 @@ def _key(outlook: SeasonOutlook) -> str:
         return f"▲ and ▼ are the change since {written(outlook.last_week)}, in percentage points."
     if (start := outlook.rules.start) and outlook.as_of and outlook.as_of < start:
         return f"A preview: {outlook.season} starts on {written(start)}."
+    end, last = outlook.rules.end, outlook.actual.panel.last_day
+    if outlook.unfinished and end and last and last < end < (outlook.as_of or end):
+        return (
+            f"{outlook.season} ended on {written(end)}, but these results stop on {written(last)}, "
+            "so the rest is still a forecast."
+        )
     return ""
 
 

@@ -19,7 +19,8 @@ def goals_by_day(title: str, days: pd.DataFrame, goals: Sequence[Goal]) -> Chart
         path = days.set_index("as_of")[goal.id]
         at_rest = (path.eq(path.iloc[-1]) & path.isin([0, 1]))[::-1].cummin().sum()
         path = path.iloc[: len(path) - at_rest + 1]
-        said = [f"{safe(goal.label)}: {safe(Odds(p))} on {written(day)}" for day, p in path.items()]
+        each_day = zip(path.index, path, strict=True)
+        said = [f"{safe(goal.label)}: {safe(Odds(p))} on {written(day)}" for day, p in each_day]
         marked = {"mode": "lines+markers", "marker": {"size": 5}, **saying(said)}
         traces.append(line(goal.label, colour, path.index.map(str), path.round(4)) | marked)
     x = {"type": "date", "tickformat": "%-d %b", "showgrid": False}
