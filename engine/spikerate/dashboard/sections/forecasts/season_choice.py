@@ -33,10 +33,9 @@ def chosen(contents: Contents, day: date | None) -> Season | None:
 def choose(contents: Contents, day: date | None) -> Season | None:
     """Until the visitor picks one, the season follows the date."""
     offered, key = _offered(contents, day)
-    labels = {
-        season.name + {_FILE: " (your file)", _OWN: " (this dataset's)"}.get(each, ""): each
-        for each, season in offered.items()
-    }
+    names = [season.name for season in offered.values()]
+    marks = {_FILE: " (your file)", _OWN: " (stored)" if len(set(names)) < len(names) else ""}
+    labels = {season.name + marks.get(each, ""): each for each, season in offered.items()}
     shown = next((label for label, each in labels.items() if each == key), None)
 
     def picked(label: str) -> None:
