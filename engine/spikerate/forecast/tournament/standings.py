@@ -82,7 +82,12 @@ def _table(
             above[team] = AMONG_TIED
     for number, team in enumerate(order, 1):
         place = places.setdefault(tuple(merits[team]), number)
-        row = {"team": team, **records[team], "place": place, "tiebreak": above.get(team)}
+        row: dict[str, object] = {
+            "team": team,
+            **records[team],
+            "place": place,
+            "tiebreak": above.get(team),
+        }
         if not scoring.is_by_record:
             docked = sum(lost for each, lost in scoring.docked if each == team)
             row |= {"points": points[team], "docked": docked}
