@@ -170,7 +170,7 @@ def _with_odds(rows: pd.DataFrame, odds: Odds) -> tuple[pd.DataFrame, Columns]:
             team: Chance(p, certain if p == 1 else "Out" if p == 0 else "")
             for team, p in zip(table["team"], table[field], strict=True)
         }
-        rows = rows.assign(**{field: [cells[team] for team in rows["team"]]})
+        rows = rows.assign(**{field: pd.Series([cells[team] for team in rows["team"]], rows.index)})
         columns[field] = Column(label, "odds")
     return rows, columns
 

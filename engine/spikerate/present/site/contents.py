@@ -118,7 +118,7 @@ def _add_season(site: Site, model: Model) -> None:
     outlook = model.season(rules)
     told = season_report.answer(outlook)
     site.main["Season"], site.main["Matches"][1]["season"] = ("answer", {"told": told}), told
-    for number, name in outlook.odds.table["team"].items():
+    for number, name in zip(outlook.odds.table.index, outlook.odds.table["team"], strict=True):
         if name in site.teams:
             cards = Section(outlook.season, cards=season.team_cards(outlook, name))
             parts = [cards, *season_team.sections(outlook.odds, number)]

@@ -25,6 +25,7 @@ from spikerate.forecast.tournament.tiebreaks import VCT, parse_tiebreakers
 from spikerate.ingest.changes import keep_rules
 from spikerate.present.answers.events import TIEBREAKERS
 from spikerate.query.events import all_events
+from spikerate.results.events.catalogue import Event
 
 _MOST_GROUPS, _BOX = 16, 200
 _WORDS = {
@@ -40,16 +41,20 @@ _WORDS = {
 }
 
 
+def _said(option: str) -> str:
+    return _WORDS.get(option, option)
+
+
 def show(dataset: Dataset, season: Season | None) -> None:
     """Nothing, unless the page is the owner's."""
     if not view.may_write():
         return
     with st.expander("Rules: groups, playoffs, penalties and withdrawals", expanded=season is None):
         actions.say_outcome()
-        drafts = {season.name: None} if season else {}
-        for event in all_events(dataset).values():
-            if not any(meetings_in(each, [event]) for each in (season.events if season else ())):
-                drafts[f"A new league: {event.name}"] = event
+        drafts: dict[str, Event | None] = {season.name: None} if season else {}
+        for held in all_events(dataset).values():
+            if not any(meetings_in(each, [held]) for each in (season.events if season else ())):
+                drafts[f"A new league: {held.name}"] = held
         if not drafts:
             draw.note("Import the league's fixtures or results on the Data page first.")
             return
@@ -65,12 +70,13 @@ def show(dataset: Dataset, season: Season | None) -> None:
             try:
                 change = keep_rules(dataset.name, written())
             except SpikerateError as error:
-                return draw.error(error)
+                draw.error(error)
+                return
             address.set_together({selection.SEASON: None, selection.SEASON_FILE: None})
             made = (
                 f"Saved as change {change.number}, which the Data page can undo." if change else ""
             )
-            return actions.finish(made or "The rules are as they were.")
+            actions.finish(made or "The rules are as they were.")
 
         if season and not event:
             _rulings(season, draft, key, save)
@@ -138,7 +144,7 @@ def _named(groups: list[tuple[str, list[str]]]) -> dict[str, Any]:
 def _format(given: Mapping[str, Any], key: str) -> dict[str, Any]:
     def choice(label: str, name: str, options: list[str]) -> None:
         now = options.index(choose_one(given.get(name, options[0]), label, options))
-        keys[name] = st.selectbox(label, options, now, _WORDS.get, f"{key}_{name}", width=_BOX)
+        keys[name] = st.selectbox(label, options, now, _said, f"{key}_{name}", width=_BOX)
 
     def count(label: str, name: str, usual: int, ends: tuple[int, int], step: int = 1) -> int:
         now = int(str(given.get(name) or usual).lower().removeprefix("bo"))
@@ -153,7 +159,14 @@ def _format(given: Mapping[str, Any], key: str) -> dict[str, Any]:
         worth = zip(("win", "draw", "loss"), worth_of(given.get("table_points", [])), strict=False)
         keys["table_points"] = [
             st.number_input(
-                f"Points for a {end}", 0.0, None, float(now), 1.0, "%g", f"{key}_{end}", width=_BOX
+                f"Points for a {end}",
+                0.0,
+                None,
+                float(str(now)),
+                1.0,
+                "%g",
+                f"{key}_{end}",
+                width=_BOX,
             )
             for end, now in worth
         ]
@@ -161,7 +174,7 @@ def _format(given: Mapping[str, Any], key: str) -> dict[str, Any]:
         "Tie-breakers, in order",
         VCT,
         parse_tiebreakers(given.get("tiebreakers", VCT)),
-        TIEBREAKERS.get,
+        TIEBREAKERS.__getitem__,
         f"{key}_tiebreakers",
         help="To move a rule to the end, remove it and add it again. Lots are drawn after them.",
     )
@@ -198,9 +211,7 @@ def _rulings(season: Season, draft: Draft, key: str, save: _Save) -> None:
                     given["points"] = st.number_input(
                         "Points", None, None, 1.0, 1.0, "%g", f"{own}_points", width=_BOX
                     )
-                given[name] = st.selectbox(
-                    label, options, 0, _WORDS.get, f"{own}_{name}", width=_BOX
-                )
+                given[name] = st.selectbox(label, options, 0, _said, f"{own}_{name}", width=_BOX)
                 given["reason"] = st.text_input(
                     "Reason, which is public", key=f"{own}_reason", width=_BOX
                 ).strip()
