@@ -57,7 +57,7 @@ SIGNATURES = {
     "Dataset.simulate": f"{TOURNAMENT}, encoding=None, {ASKING}",
     "Dataset.transfer_check": "*, layers=None, as_of=None",
     "Dataset.with_priors": "priors",
-    "games.Ratings.add_game": "teams, ranks=None, *, scores=None, first=None",
+    "games.Ratings.add_game": "teams, ranks=None, *, scores=None, first=None, date=None",
     "games.Ratings.add_games": "games",
     "games.Ratings.of": "system, known=None, **settings",
     "games.Ratings.seats": "games",

@@ -3,7 +3,7 @@
 Importing this needs neither the dashboard nor JAX. `docs/rating-systems.md` has examples.
 """
 
-from spikerate.games.ladder import simulate_ladder
+from spikerate.games.halite_ladder import simulate_ladder
 from spikerate.games.log_file import read_games
 from spikerate.games.ratings import Ratings, rate
 from spikerate.games.records import Games

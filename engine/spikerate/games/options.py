@@ -19,15 +19,20 @@ _FEWEST_TO_JUDGE, _LOPSIDED = 20, 0.95
 
 
 class Sides(NamedTuple):
-    """Per team: its game's margin, or 0 if that is not counted, and 1 if it has the advantage."""
+    """Per team: its game's margin, or 0 if that is not counted, and 1 if it has the advantage.
+
+    `day` is that of its game, or minus infinity where idle time is not counted.
+    """
 
     margin: Floats
     first: Floats
+    day: Floats
 
     @classmethod
     def of(cls, games: Games, settings: Mapping[str, float]) -> "Sides | None":
-        """None while both options are off."""
-        if not any(map(settings.get, OPTIONS)):
+        """None while both options are off and no idle time is counted."""
+        days = games.days if settings.get("idle_days") else None
+        if days is None and not any(map(settings.get, OPTIONS)):
             return None
         margin, first = np.zeros((2, len(games.layout.rank)))
         starts, rank = games.layout.games, games.layout.rank
@@ -39,7 +44,8 @@ class Sides(NamedTuple):
         if settings.get("first_side") and games.listed_first is not None:
             for team in (ahead, ahead + 1):
                 first[team] = games.listed_first[team]
-        return cls(margin, first)
+        day = np.full(len(rank), -np.inf) if days is None else days.repeat(np.diff(starts))
+        return cls(margin, first, day)
 
     def then(self, other: "Sides") -> "Sides":
         return Sides._make(map(np.concatenate, zip(self, other, strict=True)))

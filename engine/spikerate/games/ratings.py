@@ -13,7 +13,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.games import plackett_luce
 from spikerate.games.options import Sides, require
-from spikerate.games.records import Games, Layout, Roll, Team, checked_teams
+from spikerate.games.records import Date, Games, Layout, Roll, Team, checked_teams, day_of
 from spikerate.games.systems import SYSTEMS, Learned, Settings
 
 _DIVERGED = 100
@@ -25,6 +25,7 @@ class Ratings:
     """Everyone's rating under one system. `converged` is False if a fit stopped short or ran away.
 
     A global fit keeps its `games`, since adding one more means fitting them all again.
+    `state` has each player as their last game left them, and `current` as of the latest game of all.
     """
 
     system: str
@@ -37,6 +38,7 @@ class Ratings:
     _sides: Sides | None = field(default=None, repr=False)
     _learned: Learned = field(default=Learned(), repr=False)
     _sane: tuple[float, float] = field(default=(-np.inf, np.inf), repr=False)
+    _roll: Roll = field(kw_only=True, repr=False)
 
     @classmethod
     def of(
@@ -54,16 +56,20 @@ class Ratings:
         starts = np.append(state[:, 0], chosen.get("mu", 0))
         reach = _DIVERGED * state[:, 1].max(initial=chosen.get("sigma", np.inf))
         sane = starts.min() - reach, starts.max() + reach
-        return cls(system, chosen, tuple(known), state, np.zeros(len(known), int), _sane=sane)
+        players, played = tuple(known), np.zeros(len(known), int)
+        return cls(system, chosen, players, state, played, _sane=sane, _roll=Roll(players))
 
     def __getitem__(self, player: str) -> tuple[float, float | None]:
         """`mu` and `sigma`, which is None for a system that has none."""
-        mu, sigma = self.state[self._roll.find(player), :2].tolist()
+        mu, sigma = self.current[self._roll.find(player), :2].tolist()
         return mu, sigma if SYSTEMS[self.system].has_sigma else None
 
     @cached_property
-    def _roll(self) -> Roll:
-        return Roll(self.players)
+    def current(self) -> Floats:
+        """`state`, with each `sigma` grown for the time that its player has been idle."""
+        if self._learned.day == -np.inf:
+            return self.state
+        return SYSTEMS[self.system].rested(self.state, self.settings, self._learned.day)
 
     @property
     def advantage(self) -> float | None:
@@ -72,14 +78,14 @@ class Ratings:
 
     def seats(self, games: Games) -> Floats:
         """`mu, sigma` and the advantage of each seat, for games that share these players' numbers."""
-        seats, sides = self.state[games.layout.player], Sides.of(games, self.settings)
+        seats, sides = self.current[games.layout.player, :3], Sides.of(games, self.settings)
         first = sides.first.repeat(np.diff(games.layout.teams)) if sides else 0
         seats[:, 2] = first * self._learned.advantage
         return seats
 
     def table(self) -> pd.DataFrame:
         """`player, mu, sigma, games`, by `mu` from the best. `sigma` is NaN where there is none."""
-        sigma = self.state[:, 1] if SYSTEMS[self.system].has_sigma else np.nan
+        sigma = self.current[:, 1] if SYSTEMS[self.system].has_sigma else np.nan
         columns = {"player": self.players, "mu": self.state[:, 0], "sigma": sigma}
         table = pd.DataFrame(columns | {"games": self.played})
         return table.sort_values("mu", ascending=False, kind="stable", ignore_index=True)
@@ -91,21 +97,25 @@ class Ratings:
         *,
         scores: Sequence[float] | None = None,
         first: int | None = None,
+        date: Date | None = None,
     ) -> "Ratings":
         """New ratings after one more game. Without `ranks`, the teams are listed best first.
 
         `scores` give the margin, and `first` is the position in `teams` of the first side, if any.
+        Without a `date`, the game counts as played on the day of the latest one.
         """
         places = range(len(teams)) if ranks is None else ranks
         game = Games.of([(teams, places) if scores is None else (teams, places, scores)])
-        return self.add_games(replace(game, listed_first=_marked(first, places)))
+        days = None if date is None else np.array([day_of(date)])
+        return self.add_games(replace(game, listed_first=marked(first, places), days=days))
 
     def add_games(self, games: Games) -> "Ratings":
         """New ratings after these games. A global fit starts from the present ones."""
         system, (grown, layout) = SYSTEMS[self.system], self._seated(games)
+        if games.days is None and self._learned.day > -np.inf:
+            games = replace(games, days=np.full(len(games), self._learned.day))
         state, sides = grown.state, Sides.of(games, self.settings)
-        played = grown.played + np.bincount(layout.player, minlength=len(state))
-        grown = replace(grown, played=played)
+        np.add.at(grown.played, layout.player, 1)
         if system.kernel:
             order = np.arange(len(games), dtype=np.int32)
             _, learned = system.play(
@@ -138,7 +148,7 @@ class Ratings:
         system, places = SYSTEMS[self.system], range(len(teams))
         game = Games.of([(checked_teams(teams, "A game"), places)])
         grown, layout = self._seated(game)
-        seats = grown.seats(Games(grown.players, layout, listed_first=_marked(first, places)))
+        seats = grown.seats(Games(grown.players, layout, listed_first=marked(first, places)))
         mean, variance = system.teams(layout, seats, self.settings)
         if not system.gaussian:
             return list(scipy.special.softmax(mean / np.sqrt(2 * variance.mean())).tolist())
@@ -186,19 +196,21 @@ class Ratings:
 
     def _seated(self, games: Games) -> tuple["Ratings", Layout]:
         """A copy with any new players added, and the games in its numbering."""
-        players, layout = games.players, games.layout
-        if self.players and players is not self.players:
-            roll = Roll(self.players)
-            numbers = np.array([roll.number(name) for name in players], np.int32)
-            players = tuple(roll.names) if len(roll.names) > len(self.players) else self.players
+        players, layout, roll = games.players, games.layout, self._roll
+        if not self.players:
+            roll = Roll(players)
+        elif players is not self.players:
+            roll = roll.including(players)
+            numbers = np.array([roll.find(name) for name in players], np.int32)
+            players = self.players if roll is self._roll else tuple(roll.names)
             layout = layout._replace(player=numbers[layout.player])
         added = len(players) - len(self.players)
         state = np.concatenate([self.state, SYSTEMS[self.system].fresh(added, self.settings)])
         played = np.concatenate([self.played, np.zeros(added, int)])
-        return replace(self, players=players, state=state, played=played), layout
+        return replace(self, players=players, state=state, played=played, _roll=roll), layout
 
 
-def _marked(first: int | None, ranks: Sequence[float]) -> Bools:
+def marked(first: int | None, ranks: Sequence[float]) -> Bools:
     """Whether each team, in finishing order, is the one that was listed at position `first`."""
     if first is not None and (len(ranks) != 2 or first not in (0, 1)):
         raise SpikerateError(f"first is {first!r}. Give 0 or 1, and only for a game of two sides.")

@@ -1,5 +1,7 @@
 """Games as flat arrays, which is how the kernels read them."""
 
+import copy
+import datetime
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +17,12 @@ from spikerate.games.logs.shapes import Reading
 
 Team = str | Sequence[str]
 """One player's name, or several."""
+
+Date = str | datetime.date
+"""A date, a datetime, or either in ISO 8601."""
+
+EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+_ZONELESS_EPOCH, _DAY = EPOCH.replace(tzinfo=None), datetime.timedelta(days=1)
 
 Result = (
     tuple[Sequence[Team], Sequence[float]] | tuple[Sequence[Team], Sequence[float], Sequence[float]]
@@ -93,7 +101,7 @@ class Games:
     `encoding` is the one that their file was read in, if it was text. `scores` and `listed_first`
     are per team, in the order of `layout.rank`, and None where the source does not say: what the
     team scored, as written or NaN, and whether it was the first side of its game, such as the host.
-    `reading` says what was made of their file.
+    `reading` says what was made of their file. `days` are the games' dates, as days since 1970.
     """
 
     players: tuple[str, ...]
@@ -104,6 +112,7 @@ class Games:
     scores: Floats | None = None
     listed_first: Bools | None = None
     reading: Reading | None = None
+    days: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.layout.games) - 1
@@ -153,6 +162,7 @@ class Games:
             flags=flags,
             scores=None if self.scores is None else self.scores[teams],
             listed_first=None if self.listed_first is None else self.listed_first[teams],
+            days=None if self.days is None else self.days[positions],
         )
 
     @cached_property
@@ -162,7 +172,7 @@ class Games:
 
     @cached_property
     def fingerprint(self) -> str:
-        sides = [array for array in (self.scores, self.listed_first) if array is not None]
+        sides = [each for each in (self.scores, self.listed_first, self.days) if each is not None]
         digest = hashlib.sha256(repr((list(self.flags), len(self.players))).encode())
         for array in (*self.layout, *self.flags.values(), *sides):
             digest.update(np.ascontiguousarray(array).data)
@@ -174,7 +184,10 @@ class Roll:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
-        self._exact = {name: number for number, name in enumerate(names)}
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
 
     @cached_property
     def _folded(self) -> dict[str, int]:
@@ -187,6 +200,16 @@ class Roll:
             raise KeyError(name)
         return number
 
+    def including(self, names: Sequence[str]) -> "Roll":
+        """A roll that numbers these too. This one is never changed, and is copied only if need be."""
+        if all(name in self._exact or fold(str(name)) in self._folded for name in names):
+            return self
+        roll = copy.copy(self)
+        roll.names, roll._exact, roll._folded = [*self.names], {**self._exact}, {**self._folded}
+        for name in names:
+            roll.number(name)
+        return roll
+
     def number(self, name: str) -> int:
         """The player's number, which is the next free one if they are new."""
         if name not in self._exact:
@@ -194,6 +217,21 @@ class Roll:
             if self._exact[name] == len(self.names):
                 self.names.append(name)
         return self._exact[name]
+
+
+def day_of(date: Date) -> float:
+    """Days since 1970. A time without a zone is taken as UTC."""
+    try:
+        moment = datetime.datetime.fromisoformat(date) if isinstance(date, str) else date
+        if not isinstance(moment, datetime.datetime):
+            return float(moment.toordinal() - EPOCH.toordinal())
+        if moment != moment:  # pandas' NaT
+            raise ValueError
+        return (moment - (EPOCH if moment.tzinfo else _ZONELESS_EPOCH)) / _DAY
+    except (ValueError, AttributeError, TypeError):
+        raise SpikerateError(
+            f"{date!r} is not a date. Give a date, a datetime, or text such as 2026-05-14."
+        ) from None
 
 
 def checked_teams(sides: Sequence[Team], where: str) -> list[Sequence[str]]:

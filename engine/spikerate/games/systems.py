@@ -13,7 +13,7 @@ from spikerate.common.arrays import Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import LOGITS_PER_POINT
 from spikerate.common.scoring.search import Knob
-from spikerate.games import elo, trueskill, weng_lin
+from spikerate.games import elo, online, trueskill, weng_lin
 from spikerate.games.options import OPTIONS, Sides
 from spikerate.games.records import Layout
 
@@ -21,18 +21,22 @@ Settings = Mapping[str, float]
 Performance = Callable[[Floats, Floats, Ints, Settings], tuple[Floats, Floats]]
 """From teams' total `mu`, total `sigma ** 2` and sizes, to their performances' means and variances."""
 
-_MAY_BE_ZERO = ("tau", "prior", "draw_probability", "epsilon")
+_MAY_BE_ZERO = ("tau", "prior", "draw_probability", "epsilon", "idle_days")
 _ADVANTAGE_SD = 100.0
 """How large a first-side advantage is expected to be in Elo points. Other scales use their `beta`."""
 
 
 class Learned(NamedTuple):
-    """What the options know so far: the advantage, and the sum and number of the margins."""
+    """What the options know so far: the advantage, and the sum and number of the margins.
+
+    `day` is that of the latest dated game.
+    """
 
     advantage: float = 0.0
     information: float = 0.0
     margins: float = 0.0
     counted: int = 0
+    day: float = -math.inf
 
 
 @dataclass(frozen=True)
@@ -77,9 +81,23 @@ class System:
 
     def fresh(self, players: int, settings: Settings) -> Floats:
         """The state of players who have not played."""
-        return np.tile(
-            [settings.get(name, 0.0) for name in ("mu", "sigma", "volatility")], (players, 1)
-        )
+        start = [settings.get(name, 0.0) for name in ("mu", "sigma", "volatility")]
+        return np.tile([*start, online.UNDATED], (players, 1))
+
+    def drift(self, settings: Settings) -> tuple[float, float, float, float]:
+        """How an idle player's `sigma` grows, up to a newcomer's.
+
+        The days in a step, a step's fixed size, its size per unit of volatility, and the ceiling.
+        """
+        step = (0.0, elo.GLICKO_SCALE) if "volatility" in settings else (settings.get("tau", 0), 0)
+        return settings.get("idle_days", 0.0), *step, settings.get("sigma", 0.0)
+
+    def rested(self, state: Floats, settings: Settings, day: float) -> Floats:
+        """A copy of `state` in which each `sigma` is what it has grown to by this day."""
+        state = state.copy()
+        if day > -math.inf:
+            online.rest(state, day, np.array(self.drift(settings), float))
+        return state
 
     def play(
         self,
@@ -100,16 +118,21 @@ class System:
         before = np.zeros((len(layout.player) if record else 0, 3))
         work = np.zeros((8, np.diff(layout.games).max(initial=0)))
         prior = settings.get("beta", _ADVANTAGE_SD) ** -2
-        advantage = np.array([learned.advantage, prior + learned.information])
-        per_team, margins, counted = np.zeros((0, 2)), learned.margins, learned.counted
+        advantage = np.array(
+            [learned.advantage, prior + learned.information, *self.drift(settings)]
+        )
+        per_team, (_, _, margins, counted, day) = np.zeros((0, 3)), learned
         if sides:
-            per_team = np.column_stack([sides.weights_in_turn(margins, counted), sides.first])
+            weights = sides.weights_in_turn(margins, counted)
+            per_team = np.column_stack([weights, sides.first, sides.day])
+            day = float(sides.day.max(initial=day))
             margins += float(sides.margin.sum())
             counted += int(np.count_nonzero(sides.margin))
         order = np.require(order, np.int32, ["C", "W"])
         arguments = map(float, self.arguments(settings))
         self.kernel(*layout, order, state, before, per_team, advantage, work, *arguments)
-        return before, Learned(float(advantage[0]), float(advantage[1] - prior), margins, counted)
+        information = float(advantage[1] - prior)
+        return before, Learned(float(advantage[0]), information, margins, counted, day)
 
     def teams(self, layout: Layout, seats: Floats, settings: Settings) -> tuple[Floats, Floats]:
         """Each team's performance, given `mu, sigma` and the advantage for every seat."""
@@ -126,6 +149,11 @@ class System:
         return np.asarray(scipy.special.ndtr(lead) if self.gaussian else scipy.special.expit(lead))
 
 
+def draw_margin(beta: float, probability: float) -> float:
+    """For each unit of the root of a game's players, the margin within which equals draw so often."""
+    return beta * NormalDist().inv_cdf((1 + probability) / 2)
+
+
 def _averaged(logits_per_unit: float) -> Performance:
     """A team is its mean player. Glicko's deviations flatten the curve by its factor g."""
     return lambda mu, variance, size, _: (
@@ -134,8 +162,9 @@ def _averaged(logits_per_unit: float) -> Performance:
     )
 
 
+_IDLE = {"idle_days": 7.0}
 _SHARPNESS = {"sharpness": Knob(1, 0.7)}
-_SKILL = {"mu": 25.0, "sigma": 25 / 3, "beta": 25 / 6, "tau": 25 / 300}
+_SKILL = {"mu": 25.0, "sigma": 25 / 3, "beta": 25 / 6, "tau": 25 / 300, **_IDLE}
 _SKILL_KNOBS = {"beta": Knob(25 / 6, 1.0), "tau": Knob(25 / 300, 1.5), **_SHARPNESS}
 
 
@@ -163,7 +192,7 @@ SYSTEMS: dict[str, System] = {
     ),
     "glicko2": System(
         "Glicko-2",
-        {"mu": 1500.0, "sigma": 350.0, "volatility": 0.06, "tau": 0.5},
+        {"mu": 1500.0, "sigma": 350.0, "volatility": 0.06, "tau": 0.5, **_IDLE},
         {"sigma": Knob(350, 0.8), "volatility": Knob(0.06, 1.0), **_SHARPNESS},
         _averaged(1 / elo.GLICKO_SCALE),
         kernel=elo.glicko2,
@@ -176,7 +205,7 @@ SYSTEMS: dict[str, System] = {
         lambda mu, variance, size, s: (mu, variance + size * s["beta"] ** 2),
         True,
         trueskill.trueskill,
-        lambda s: (s["beta"], s["tau"], NormalDist().inv_cdf((1 + s["draw_probability"]) / 2)),
+        lambda s: (s["beta"], s["tau"], draw_margin(s["beta"], s["draw_probability"])),
     ),
     "wl-bt-full": _weng_lin("BT full", weng_lin.BRADLEY_TERRY),
     "wl-bt-part": _weng_lin("BT partial", weng_lin.BRADLEY_TERRY, partial=True),

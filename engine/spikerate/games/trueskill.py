@@ -19,7 +19,7 @@ def trueskill(
     order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     beta: float, tau: float, margin: float,
 ) -> None:  # fmt: skip
-    """`margin` is the draw margin in units of `beta` times the root of the players involved."""
+    """`margin` is the draw margin for each unit of the root of the players involved."""
     for entry in order:
         first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
@@ -36,7 +36,7 @@ def trueskill(
             change = 0.0
             for turn in range(max(2 * count - 4, 1)):
                 i = turn if turn < count - 1 else 2 * count - 4 - turn
-                draw = margin * beta * math.sqrt(teams[first + i + 2] - teams[first + i])
+                draw = margin * math.sqrt(teams[first + i + 2] - teams[first + i])
                 change = max(
                     change, _compare(i, rank[first + i] == rank[first + i + 1], draw, work)
                 )

@@ -85,7 +85,7 @@ def _chosen(games: Games, contenders: list[str], uploaded: bool) -> Entrant:
 
 def _history(games: Games, seats: Floats, ratings: Ratings, player: str) -> pd.DataFrame:
     number = games.players.index(player)
-    path = [*seats[games.layout.player == number, :2], ratings.state[number, :2]]
+    path = [*seats[games.layout.player == number, :2], ratings.current[number, :2]]
     return _with_intervals(pd.DataFrame(path, columns=["mu", "sigma"]))
 
 
