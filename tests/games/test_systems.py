@@ -95,7 +95,7 @@ def test_real_games_match_the_references(shared, name):
     for system in ("wl-bt-full", "wl-pl", "trueskill"):
         limit = 1e-3 if system == "trueskill" else 1e-6
         assert distance(rate(games, system), by_reference(system, results)) < limit, system
-    assert rate(games, "wl-tm-full").converged == (name != "formula1")
+    assert rate(games, "wl-tm-full").converged
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,10 @@ from spikerate.games.online import begin, head_start, team_totals, weigh
 
 GLICKO_SCALE = 173.7178
 
+_MOST_VOLATILE = 0.1
+_UNRATED = (350 / GLICKO_SCALE) ** 2
+"""The variance of a player of whom nothing is known, on Glicko-2's own scale."""
+
 
 @kernel
 def elo(
@@ -45,7 +49,12 @@ def glicko2(
     order: Ints, state: Floats, before: Floats, sides: Floats, advantage: Floats, work: Floats,
     tau: float,
 ) -> None:  # fmt: skip
-    """Each game is one rating period. A team has its players' mean rating and RMS deviation."""
+    """Each game is one rating period. A team has its players' mean rating and RMS deviation.
+
+    Unbounded, a surprise raises the volatility, which lengthens the next step and so the next
+    surprise. So the volatility does not rise past `_MOST_VOLATILE`, nor the deviation past an
+    unrated player's, and no game moves a rating further than one duel could move theirs.
+    """
     for entry in order:
         first, count = begin(entry, games, teams, player, state, before, sides, advantage)
         if entry < 0:
@@ -75,8 +84,11 @@ def glicko2(
                 volatility = _volatility(
                     spread + 1 / information, surprise / information, state[who, 2], tau
                 )
-                spread = 1 / (1 / (spread + volatility**2) + information)
-                state[who, 0] += weight * GLICKO_SCALE * spread * surprise
+                volatility = min(volatility, max(state[who, 2], _MOST_VOLATILE))
+                widest = max(spread, _UNRATED)
+                spread = min(1 / (1 / (spread + volatility**2) + information), widest)
+                step = min(max(spread * surprise, -widest), widest)
+                state[who, 0] += weight * GLICKO_SCALE * step
                 state[who, 1], state[who, 2] = GLICKO_SCALE * math.sqrt(spread), volatility
 
 

@@ -12,8 +12,10 @@ from spikerate.games.online import begin, head_start, team_totals, weigh
 
 BRADLEY_TERRY, THURSTONE_MOSTELLER, PLACKETT_LUCE = range(3)
 
-_MU, _VARIANCE, _OMEGA, _DELTA, _TIED, _LEVEL = range(6)
+_MU, _VARIANCE, _OMEGA, _DELTA, _TIED, _LEVEL, _STEEPEST = range(7)
 _KAPPA = 1e-4
+_USUAL_FIELD = (42, 5)
+"""By model, the most teams for which full pairing keeps to the published step, however long."""
 
 
 @kernel
@@ -31,13 +33,18 @@ def weng_lin(
             mean, variance = team_totals(start, end, player, state, tau**2)
             mean += (end - start) * head_start(first + i, sides, advantage)
             work[_MU, i], work[_VARIANCE, i] = mean, variance
-            work[_OMEGA, i] = work[_DELTA, i] = 0.0
+            work[_OMEGA, i] = work[_DELTA, i] = work[_STEEPEST, i] = 0.0
         if partial or model == PLACKETT_LUCE:
             _group_ties(rank, first, count, work)
         if model == PLACKETT_LUCE:
             _whole_ranking(count, work, beta)
         else:
             _pairs(rank, first, count, work, beta, epsilon, model, partial)
+            bounded = not partial and count > _USUAL_FIELD[int(model)]
+            if model == THURSTONE_MOSTELLER and count > 2 and not (partial or bounded):
+                bounded = _collapses(teams, player, first, count, state, work, tau)
+            if bounded:
+                _shorten_steps(count, work)
         for i in range(count):
             omega, delta = work[_OMEGA, i], work[_DELTA, i] * math.sqrt(work[_VARIANCE, i])
             if len(sides):
@@ -69,6 +76,7 @@ def _pairs(
     beta: float, epsilon: float, model: float, partial: float,
 ) -> None:  # fmt: skip
     """Every pair or, if `partial`, neighbours: with ties, by their chance of being listed so."""
+    most_w = 0.25 if model == BRADLEY_TERRY else 1.0
     for i in range(count):
         for j in range(i + 1, count):
             tied, weight = rank[first + i] == rank[first + j], 1.0
@@ -89,6 +97,39 @@ def _pairs(
             work[_OMEGA, j] -= weight * v * scale
             work[_DELTA, i] += weight * w * scale**3
             work[_DELTA, j] += weight * w * scale**3
+            work[_STEEPEST, i] += most_w * scale**2
+            work[_STEEPEST, j] += most_w * scale**2
+
+
+@inlined
+def _collapses(
+    teams: Ints, player: Ints, first: int, count: int, state: Floats, work: Floats, tau: float
+) -> bool:
+    """Whether the published step would take some player's variance below zero."""
+    most = 0.0
+    for i in range(count):
+        delta = work[_DELTA, i] * math.sqrt(work[_VARIANCE, i])
+        for seat in range(teams[first + i], teams[first + i + 1]):
+            most = max(most, (state[player[seat], 1] ** 2 + tau**2) * delta)
+    return most >= 1
+
+
+@inlined
+def _shorten_steps(count: int, work: Floats) -> None:
+    """Where any team's step could overshoot, give each a Newton step that cannot.
+
+    Full pairing adds up one duel's step for each opponent, so a large field throws a rating past
+    what the result supports, and further back in the next game. The steepest that the likelihood
+    can curve stands in for its curvature.
+    """
+    gain = 0.0
+    for i in range(count):
+        gain = max(gain, work[_VARIANCE, i] * work[_STEEPEST, i])
+    if gain > 1:
+        for i in range(count):
+            kept = 1 / (1 + work[_VARIANCE, i] * work[_STEEPEST, i])
+            work[_OMEGA, i] *= kept
+            work[_DELTA, i] = kept * work[_STEEPEST, i] / math.sqrt(work[_VARIANCE, i])
 
 
 @inlined
