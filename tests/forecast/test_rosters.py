@@ -22,6 +22,8 @@ from spikerate.forecast.rosters.scenario import Roster, Scenario, parse_scenario
 from spikerate.forecast.rosters.transfers import changes, newer, signing_lift, under
 from spikerate.inference.draws import draws_from_filter
 from spikerate.inference.passes import filtered
+from spikerate.model.effects import Sums
+from spikerate.model.layers.players import PLAYER
 from spikerate.model.settings import settings_with
 from spikerate.query import scenarios
 from spikerate.results.build import panel_of
@@ -225,6 +227,8 @@ def test_a_player_brings_the_level_of_their_tier_whether_known_or_not():
     # Nothing has crossed, so Tier 2 is one step of -1 down, and a player carries a tenth of that.
     assert value("x", ("x", "Tier 2")) - value("x") == pytest.approx(-0.1, abs=0.005)
     assert value("x", ("x", "Tier 1")) == pytest.approx(value("x"))
-    skills = player_draws(before, np.array([panel.players.index(p) for p in ("A4", "C0")]))
-    assert value("C0") - np.diff(skills.mean(axis=1))[0] == pytest.approx(-0.1, abs=0.005)
+    pair = np.array([panel.players.index(p) for p in ("A4", "C0")])
+    own, shown = draws.of(Sums.of(PLAYER.key(pair), 1 / 5)), player_draws(before, pair)
+    assert value("C0") - np.diff(own.mean(axis=1))[0] == pytest.approx(-0.1, abs=0.005)
+    assert value("C0") == pytest.approx(np.diff(shown.mean(axis=1))[0], abs=1e-5)
     assert value("C0", ("C0", "Tier 1")) == value("C0")
