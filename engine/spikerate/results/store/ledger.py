@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+import pandas as pd
+
 from spikerate.results.records import Series
 from spikerate.results.sources.league import SIMULATED
 from spikerate.results.store.database import Connection
+from spikerate.results.store.results import insert
 
 
 class Entry(NamedTuple):
@@ -54,6 +57,4 @@ def drop_simulated(connection: Connection) -> None:
 
 
 def add_entries(connection: Connection, entries: Sequence[Entry]) -> None:
-    places = ", ".join("?" * len(Entry._fields))
-    if entries:
-        connection.executemany(f"INSERT INTO ledger VALUES ({places})", list(map(list, entries)))
+    insert(connection, "ledger", pd.DataFrame(list(entries), columns=list(Entry._fields)))

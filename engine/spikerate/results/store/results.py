@@ -25,7 +25,12 @@ def write_series(connection: Connection, series: Iterable[Series]) -> None:
     """Make these the dataset's results."""
     for name, table in to_tables(series)._asdict().items():
         connection.execute(f"DELETE FROM {name}")
-        if len(table):
-            connection.register("incoming", table)
-            connection.execute(f"INSERT INTO {name} BY NAME SELECT * FROM incoming")
-            connection.unregister("incoming")
+        insert(connection, name, table)
+
+
+def insert(connection: Connection, name: str, rows: pd.DataFrame) -> None:
+    """Add the rows to the table of this name, in order and in one statement."""
+    if len(rows):
+        connection.register("incoming", rows)
+        connection.execute(f"INSERT INTO {name} BY NAME SELECT * FROM incoming")
+        connection.unregister("incoming")
