@@ -41,6 +41,8 @@ def roll_call(records: Iterable[Series], merges: Merges = ()) -> Panel:
 
 
 def _as_played(series: Series) -> Series:
+    if not any(played.forfeit for played in series.maps):
+        return series
     return series._replace(maps=tuple(played._replace(forfeit=False) for played in series.maps))
 
 

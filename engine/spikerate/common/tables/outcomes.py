@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from spikerate.common.names import fold
@@ -57,6 +58,7 @@ def points(cell: str, *, decimal_comma: bool = False) -> float | None:
     return number(_halves(cell), decimal_comma=decimal_comma)
 
 
+@lru_cache(maxsize=1024)
 def score_line(cell: str) -> ScoreLine | None:
     """Both sides' scores in one cell, such as 13-9, `W 13:9 (OT)` or ½-½."""
     if not (found := _SCORE.fullmatch(_halves(cell[:80].strip(QUOTES).lower()))):

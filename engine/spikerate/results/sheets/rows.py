@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from spikerate.common.errors import Problem
@@ -216,10 +217,10 @@ def result_of(row: Row) -> Result:
     """From whichever of the score and winner cells the row fills."""
     cell, first, second = row["score"].strip(QUOTES), row["score1"], row["score2"]
     field = "winner"
-    if line := score_line(cell):
+    if cell and (line := score_line(cell)):
         first, second = first or f"{line.first:g}", second or f"{line.second:g}"
         row = row.but(winner=row["winner"] or line.said)
-    elif number(cell) is not None:
+    elif cell and number(cell) is not None:
         first = first or cell
     elif cell.lower() not in UNPLAYED:
         if listed_team(row, "score") is None and fold(cell) not in DRAWN:
@@ -233,6 +234,7 @@ def result_of(row: Row) -> Result:
     return Result(winner if ahead is None else ahead, score1, score2)
 
 
+@lru_cache(maxsize=1024)
 def _by_scores(first: str, second: str) -> Result:
     score1, score2 = _count(first, "score1"), _count(second, "score2")
     if score1 == score2 == 0:  # stands in for a score: of a forfeit, or of a match still to come

@@ -28,6 +28,7 @@ from spikerate.results.sources import conventions
 
 _MOST_PLAYERS = 10
 _OPTIONAL = ("event", "stage", "region1", "region2", "team1_id", "team2_id", "patch")
+_LINE_UPS = {team: [f"{column}{team}" for column in PER_PLAYER] for team in (1, 2)}
 _NO_NAME = MISSING - {"na", ""}
 _FIGURES = {"rating": ("rating", -1, 4), "acs": ("combat score", 0, 800)}
 """Each figure in words, and bounds that no one passes over a whole map."""
@@ -155,7 +156,9 @@ def _optional_count(cell: str, field: str, notes: list[str]) -> int | None:
 
 
 def _box_scores(row: Row, team: int, notes: list[str]) -> list[BoxScore]:
-    lists = [split_names(row[f"{column}{team}"]) for column in PER_PLAYER]
+    if not any(cells := [row[field] for field in _LINE_UPS[team]]):
+        return []
+    lists = list(map(split_names, cells))
     names = [fold(name) for name in lists[0] if name]
     if len(set(names)) < len(names) or max(map(len, lists)) > _MOST_PLAYERS:
         notes.append(f"players{team} repeats a player or lists too many, so it is left out.")
@@ -207,8 +210,9 @@ def _joined(read: list[tuple[Series, Row]]) -> list[Series]:
                 # Without dates, only neighbouring rows can be told to be one series.
                 runs[key] += key != previous
                 previous, key = key, (*key, runs[key])
-            digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
-            one = one._replace(series_id=MADE_UP + digest)
+            if key not in firsts:
+                digest = hashlib.blake2b(repr(key).encode(), digest_size=8).hexdigest()
+                one = one._replace(series_id=MADE_UP + digest)
         if one.played_at and not close(one.played_at, firsts.get(key, one).played_at, RESUMED):
             key += (one.played_at.date(),)  # the id has been used again, for a later meeting
         first = firsts.setdefault(key, one)
@@ -219,7 +223,7 @@ def _joined(read: list[tuple[Series, Row]]) -> list[Series]:
         if one.played_at and first.played_at and one.played_at < first.played_at:
             firsts[key] = first._replace(played_at=one.played_at)
         turned = _identities(first.team1, first.team2, first.team1_id, first.team2_id) != teams
-        maps[key] += (one.swapped() if turned else one).maps
+        maps[key] += map(MapResult.swapped, one.maps) if turned else one.maps
     # An unplayed map that has a time of its own still belongs to that day's meeting.
     met, kept = {_day(first) for key, first in firsts.items() if maps[key]}, []
     for key, first in firsts.items():

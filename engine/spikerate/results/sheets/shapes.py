@@ -81,6 +81,8 @@ def _players(groups: list[list[Row]], results: _Results, columns: Mapping[str, s
 
     def squad(group: list[Row]) -> bool:
         """Maps seldom end in the same score time after time."""
+        if len(group) < 3:
+            return False
         first, alike = group[0], len({results[row.line] for row in group}) == 1
         _, *score = results[first.line] or Result()
         if (max(each or 0 for each in score)) >= scores.HALF:
