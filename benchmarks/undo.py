@@ -1,6 +1,7 @@
 """Undoing the latest of many weekly imports of one growing sheet, against making that import."""
 
 import random
+import time
 from datetime import date, timedelta
 
 import spikerate
@@ -18,6 +19,6 @@ def measure():
             one, other = rng.sample(range(TEAMS), 2)
             lines.append(f"{day},Map {number % 9},Team {one},Team {other},13,{rng.randrange(12)}")
         file.write_text("\n".join(lines), encoding="utf-8")
-        importing = best_time(lambda: spikerate.import_results(file), 1)
-    undoing = best_time(lambda: undo("club"), 1)
+        importing = best_time(lambda: spikerate.import_results(file), 1, time.process_time)
+    undoing = best_time(lambda: undo("club"), 1, time.process_time)
     yield Speed.of("Undo after 60 weekly imports", 1000 * undoing, 1000 * importing, "ms", 2)

@@ -18,7 +18,8 @@ from spikerate.results.edits.additions import Terms
 from spikerate.results.edits.corrections import described, with_score, with_teams
 from spikerate.results.records import MapResult, PatchNote, Reading, Series
 from spikerate.results.sheets import Choices, fields, read_sheet
-from spikerate.results.store import changes, database, history, patches
+from spikerate.results.store import changes, database, patches
+from tests.support.replays import replayed
 
 HEADER = "date,map,team1,team2,score1,score2"
 ROWS = [
@@ -46,11 +47,9 @@ def send(sheet):
 
 def stored(name="s"):
     """The series, which a replay of the changes must give too."""
-    path = home.dataset_path(name)
-    with database.reading(path) as connection:
-        replayed = history._replayed(connection, spikerate.load(name).changes)
-    assert replayed == stored_series(path)
-    return replayed
+    series = stored_series(home.dataset_path(name))
+    assert series == replayed(name)
+    return series
 
 
 def maps():
@@ -218,6 +217,7 @@ def test_changes_without_terms_replay_as_their_release_made_them(send):
         for number in (1, 2):
             changes.write_input(connection, number, changes.read_input(connection, number)[0])
         connection.execute("DELETE FROM inputs WHERE change = 3")
+        connection.execute("DELETE FROM reversals")
     changing.undo("s")
     changing.redo("s")
     assert (maps()[1], len(maps()), len(stored())) == ("2026-03-01 A 9-13 B on Bind", 5, 5)

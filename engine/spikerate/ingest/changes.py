@@ -65,7 +65,9 @@ def record_merge(connection: database.Connection, name: str, into: str) -> Chang
     if any(series.maps and series.series_id in lost for series in stored):
         raise SpikerateError(f"{name} and {into} have played each other, so they are two teams.")
     outcome = rejoined(stored, [*merged, pair])
-    return history.record(connection, "merge", name, [], outcome, terms=Terms(), merged_into=into)
+    return history.record(
+        connection, "merge", name, [], stored, outcome, terms=Terms(), merged_into=into
+    )
 
 
 def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
@@ -85,7 +87,9 @@ def edit_result(dataset: str, old: Series, new: Series | None) -> Change:
             )
         series_by_tier(outcome)  # refuses too many
         kind: changes.Kind = "edit" if new else "deletion"
-        return history.record(connection, kind, described(old), brought, outcome, terms=Terms())
+        return history.record(
+            connection, kind, described(old), brought, stored, outcome, terms=Terms()
+        )
 
 
 def set_scrim_weight(dataset: str, weight: float) -> None:
@@ -168,14 +172,15 @@ def _reverse(dataset: str, number: int | None, *, undone: bool, dry_run: bool) -
     with database.writing(open_contents(dataset).path) as connection:
         options = changes.read_changes(connection, undone=not undone)
         change = _chosen(options, number, dataset, "undo" if undone else "redo")
-        before = additions.tally(results.read_series(connection))
-        after = additions.tally(history.set_undone(connection, change, undone))
+        stored = results.read_series(connection)
+        outcome = history.set_undone(connection, change, undone, stored)
         if any(each.brings_results for each in changes.read_changes(connection)):
             database.note_source(connection, "import")
         elif change.brings_results:
             database.forget_source(connection, "import")
         if dry_run:
             raise database.UnchangedError
+    before, after = additions.tally(stored), additions.tally(outcome)
     return Reversal(change, list((before - after).elements()), list((after - before).elements()))
 
 

@@ -189,12 +189,15 @@ def add_reading(
     with database.writing(path) as connection:
         if base:
             _start_as_copy(connection, base, copied)
-        done, brought, terms, outcome = work_out(_past(connection, label))
+        past = _past(connection, label)
+        done, brought, terms, outcome = work_out(past)
         if done.doubts and answers.rematches is None:
             raise _question(done.doubts)
         if done.changed:
             kind: changes.Kind = "update" if done.updated else "import"
-            history.record(connection, kind, label, brought, outcome, done.added, terms=terms)
+            history.record(
+                connection, kind, label, brought, past.series, outcome, done.added, terms=terms
+            )
             database.note_source(connection, "import")
         for pair in merges:
             record_merge(connection, *pair)

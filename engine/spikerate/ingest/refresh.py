@@ -212,7 +212,7 @@ def _store(
             raise SpikerateError(
                 f"{dataset!r} has no dates, so dated results cannot join it. Leave out --dataset."
             )
-        fresh = base = history.read_base(connection)
+        fresh = base = history.read_base(connection, stored)
         for report, delivery, *_ in answers:
             before, listed = _maps(fresh), 0
             if delivery:

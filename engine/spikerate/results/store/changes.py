@@ -3,9 +3,7 @@
 A change that is undone stays in the file, so it can be redone and its number is never used again.
 """
 
-import json
 import re
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
@@ -14,8 +12,9 @@ from typing import Any, Literal, NamedTuple
 from spikerate.common.dates import now
 from spikerate.common.words import counted
 from spikerate.results.edits.additions import Terms
-from spikerate.results.records import BoxScore, MapResult, Series, Unread, VetoStep
+from spikerate.results.records import Series, Unread
 from spikerate.results.store.database import Connection
+from spikerate.results.store.deltas import Delta, notes_in, packed, unpacked
 
 Kind = Literal["import", "update", "merge", "edit", "deletion", "rules"]
 """An `update` is an import that also applied its corrections."""
@@ -24,7 +23,6 @@ BASE = 0
 """The input that comes before every change: the results that no user added."""
 
 _DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_RECORDS = (Series, MapResult, BoxScore, VetoStep)
 
 
 class Change(NamedTuple):
@@ -103,8 +101,8 @@ def move_dates(connection: Connection, by: timedelta) -> None:
             return str(date.fromisoformat(found[0]) + by)
         return found[0]
 
-    for change in (*read_changes(connection), *read_changes(connection, undone=True)):
-        brought, terms = read_input(connection, change.number)
+    every = (*read_changes(connection), *read_changes(connection, undone=True))
+    for change, (brought, terms) in [(c, read_input(connection, c.number)) for c in every]:
         if brought:
             later = [s._replace(played_at=s.played_at and s.played_at + by) for s in brought]
             write_input(connection, change.number, later, terms)
@@ -120,41 +118,62 @@ def has_inputs(connection: Connection) -> bool:
 
 
 def write_input(
-    connection: Connection, number: int, series: Sequence[Series], terms: Terms | None = None
+    connection: Connection,
+    number: int,
+    series: Sequence[Series],
+    terms: Terms | None = None,
+    like: int | None = None,
 ) -> None:
-    """As compressed JSON that names the fields, so that records may gain more."""
-    fields = [kind._fields for kind in _RECORDS]
-    content = json.dumps([fields, series, terms and terms._asdict()], default=datetime.isoformat)
+    """Keep only how it differs from the input that it is `like`, unless that would make it more than
+    twice the work to read."""
+    notes: list[object] = [terms and terms._asdict()]
+    if like is not None:
+        earlier, _, work = _assembled(connection, like)
+        delta = Delta.of(series, earlier)
+        if len(delta.own) < len(series) and work + len(delta.own) <= 2 * len(series):
+            series, notes = delta.own, [*notes, like, delta.runs]
     connection.execute("DELETE FROM inputs WHERE change = ?", [number])
-    packed = zlib.compress(content.encode(), 1)
-    connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, packed])
+    connection.execute("INSERT INTO inputs VALUES (?, ?)", [number, packed(series, *notes)])
 
 
 def read_input(connection: Connection, number: int) -> tuple[list[Series], Terms | None]:
     """A change that version 0.2 made has no terms, and its merges have no input at all."""
-    query = "SELECT records FROM inputs WHERE change = ?"
-    if (found := connection.execute(query, [number]).fetchone()) is None:
-        return [], None
-    names, rows, *more = json.loads(zlib.decompress(found[0]))
-    terms = None
-    if any(more):
-        terms = Terms(**more[0])
-        terms = terms._replace(
-            unread=list(map(Unread._make, terms.unread)),
-            rematches={int(position): answer for position, answer in terms.rematches.items()},
-        )
-    fields = dict(zip(_RECORDS, names, strict=True))
-    same_lines = tuple(fields[BoxScore]) == BoxScore._fields
-    nested = {"maps": MapResult, "box_scores": BoxScore, "veto": VetoStep, "copies": Series}
+    series, notes, _ = _assembled(connection, number)
+    return series, _terms(notes)
 
-    def record(kind: Any, row: list[Any]) -> Any:
-        if kind is BoxScore and same_lines:  # nearly all of the records
-            return BoxScore._make(row)
-        values = dict(zip(fields[kind], row, strict=True))
-        for name in nested.keys() & values.keys():
-            values[name] = tuple(record(nested[name], each) for each in values[name])
-        if values.get("played_at"):
-            values["played_at"] = datetime.fromisoformat(values["played_at"])
-        return kind(**values)
 
-    return [record(Series, row) for row in rows], terms
+def read_terms(connection: Connection, number: int) -> Terms | None:
+    content = _inputs(connection, number, number).get(number)
+    return _terms(notes_in(content)) if content else None
+
+
+def _inputs(connection: Connection, first: int, last: int) -> dict[int, bytes]:
+    query = "SELECT change, records FROM inputs WHERE change BETWEEN ? AND ?"
+    return dict(connection.execute(query, [first, last]).fetchall())
+
+
+def _assembled(connection: Connection, number: int) -> tuple[list[Series], list[Any], int]:
+    """An input's series and notes, and how many stored series had to be read for it."""
+    if not (content := _inputs(connection, number, number).get(number)):
+        return [], [], 0
+    series, notes = unpacked(content)
+    link, deltas = notes[1:], list[Delta]()
+    earlier = _inputs(connection, BASE + 1, link[0]) if link else {}
+    while link:
+        deltas.append(Delta(series, link[1]))
+        series, its_notes = unpacked(earlier[link[0]])
+        link = its_notes[1:]
+    work = len(series) + sum(len(delta.own) for delta in deltas)
+    for delta in reversed(deltas):
+        series = delta.applied(series)
+    return series, notes, work
+
+
+def _terms(notes: Sequence[Any]) -> Terms | None:
+    if not any(notes[:1]):
+        return None
+    terms = Terms(**notes[0])
+    return terms._replace(
+        unread=list(map(Unread._make, terms.unread)),
+        rematches={int(position): answer for position, answer in terms.rematches.items()},
+    )

@@ -79,4 +79,5 @@ MIGRATIONS: tuple[str, ...] = (
     "ALTER TABLE maps ADD COLUMN forfeit BOOLEAN DEFAULT false;",
     "ALTER TABLE series ADD COLUMN tier TEXT; ALTER TABLE fixtures ADD COLUMN tier TEXT;",
     "CREATE TABLE rules (change INTEGER NOT NULL, text TEXT NOT NULL);",
+    "CREATE TABLE reversals (change INTEGER NOT NULL, records BLOB NOT NULL);",
 )
