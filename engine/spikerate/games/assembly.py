@@ -1,10 +1,12 @@
 """From one row per player and game to a `Layout`."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.cache.jit import kernel
 from spikerate.games.records import Layout
 
 KEPT, KEPT_THE_BETTER, ALONE, ON_TWO_TEAMS, TOO_LARGE = range(5)
@@ -34,35 +36,91 @@ def assemble(
 
     Low values are good, and rows whose value is NaN are left out. A team of -1 is a player alone,
     and `team` may be empty. A team's value is its players' sum if `summed`, else their best.
+    A player who is listed twice keeps the first row's place and the best row's result.
     """
-    team = team if len(team) else np.full(len(game), -1)
-    turn = np.full(games, -1)
-    turn[order] = np.arange(len(order))
-    rows = np.flatnonzero(~np.isnan(value) & (turn[game] >= 0))
-    first = rows[first_alike(game[rows], player[rows])]
-    # A player who is listed twice keeps the first row's place and the best row's result.
-    by_result = np.lexsort((value[rows], first))
-    seats = rows[by_result][np.unique(first[by_result], return_index=True)[1]]
-    heads, side = np.unique(first_alike(game[seats], team[seats]), return_inverse=True)
-    lead, total = seats[heads], np.full(len(heads), 0.0 if summed else np.inf)
-    (np.add if summed else np.minimum).at(total, side, value[seats])
-    sides = np.bincount(game[lead], minlength=games)
+    team = team if len(team) else np.full(len(game), -1, np.int32)
+    whole = (np.require(each, np.int32, ["C", "W"]) for each in (game, player, team, order))
+    count = len(game)
+    game_starts, team_starts, players, lead = np.zeros((4, count + 1), np.int32)
+    rank, fate, blamed = np.empty(count), np.full(games, KEPT, np.int8), np.zeros(games, np.int32)
+    kept = _assemble(
+        *whole, np.require(value, float, ["C", "W"]), summed,
+        np.full(games, -1, np.int32), np.empty(count, np.int32),
+        np.full(player.max(initial=0) + 1, -1), np.full(team.max(initial=0) + 1, -1),
+        np.empty((6, count), np.int32), np.empty(count),
+        game_starts, team_starts, players, rank, lead, fate, blamed,
+    )  # fmt: skip
+    teams = game_starts[kept]
+    seated = players[: team_starts[teams]]
+    layout = Layout.of(game_starts[: kept + 1], team_starts[: teams + 1], seated, rank[:teams])
+    return Assembled(layout, lead[:teams], fate, blamed)
 
-    repeated, torn = rows[rows != first], rows[team[rows] != team[first]]
-    fate, blamed = np.full(games, KEPT), np.zeros(games, int)
-    fate[game[repeated]] = KEPT_THE_BETTER
-    fate[(sides < 2) & (turn >= 0)] = ALONE
-    fate[game[torn]] = ON_TWO_TEAMS
-    fate[np.bincount(game[seats], minlength=games) > MOST_SEATS] = TOO_LARGE
-    for culprits in (np.arange(len(game)), repeated[::-1], torn):
-        theirs, earliest = np.unique(game[culprits], return_index=True)
-        blamed[theirs] = culprits[earliest]
 
-    kept = fate <= KEPT_THE_BETTER
-    ranked = np.lexsort((total, turn[game[lead]]))
-    seated = seats[np.argsort(ranked.argsort()[side], kind="stable")]
-    ranked, seated = ranked[kept[game[lead[ranked]]]], seated[kept[game[seated]]]
-    game_starts = np.append(0, sides[order[kept[order]]].cumsum())
-    team_starts = np.append(0, np.bincount(side)[ranked].cumsum())
-    layout = Layout.of(game_starts, team_starts, player[seated], total[ranked])
-    return Assembled(layout, lead[ranked], fate, blamed)
+@kernel
+def _assemble(
+    game: Ints, player: Ints, team: Ints, order: Ints, value: Floats, summed: bool,
+    top: Ints, below: Ints, seat_of: Ints, side_of: Ints, work: Ints, total: Floats,
+    game_starts: Ints, team_starts: Ints, players: Ints, rank: Floats,
+    lead: Ints, fate: Ints, blamed: Ints,
+) -> int:  # fmt: skip
+    """Fill the arrays from `game_starts` on, a game at a time, and return how many were kept.
+
+    A game's rows are chained from its `top` row through `below`. `seat_of` a player and `side_of`
+    a team are their numbers in the game at hand, and -1 between games.
+    """
+    first, best, side, head, size, ranked = work[0], work[1], work[2], work[3], work[4], work[5]
+    for row in range(len(game) - 1, -1, -1):
+        blamed[game[row]] = row
+        if not math.isnan(value[row]):
+            below[row], top[game[row]] = top[game[row]], row
+    kept = 0
+    for at in order:
+        seats, sides, row = 0, 0, top[at]
+        while row >= 0:
+            seat = seat_of[player[row]]
+            if seat < 0:
+                seat_of[player[row]], first[seats], best[seats] = seats, row, row
+                seats += 1
+            elif fate[at] != ON_TWO_TEAMS:
+                torn = team[row] != team[first[seat]]
+                fate[at], blamed[at] = ON_TWO_TEAMS if torn else KEPT_THE_BETTER, row
+                if value[row] < value[best[seat]]:
+                    best[seat] = row
+            row = below[row]
+        for seat in range(seats):
+            row = best[seat]
+            own = side[seat] = side_of[team[row]] if team[row] >= 0 else -1
+            if own < 0:
+                own = side[seat] = sides
+                head[own], size[own], total[own] = row, 0, 0.0 if summed else math.inf
+                sides += 1
+                if team[row] >= 0:
+                    side_of[team[row]] = own
+            size[own] += 1
+            total[own] = total[own] + value[row] if summed else min(total[own], value[row])
+        for seat in range(seats):
+            seat_of[player[best[seat]]] = side_of[max(team[best[seat]], 0)] = -1
+        if seats > MOST_SEATS:
+            fate[at] = TOO_LARGE
+        elif sides < 2 and fate[at] != ON_TWO_TEAMS:
+            fate[at] = ALONE
+        if fate[at] > KEPT_THE_BETTER:
+            continue
+
+        for own in range(sides):
+            place = own
+            while place and total[ranked[place - 1]] > total[own]:
+                ranked[place] = ranked[place - 1]
+                place -= 1
+            ranked[place] = own
+        for place in range(sides):
+            own, out = ranked[place], game_starts[kept] + place
+            rank[out], lead[out] = total[own], head[own]
+            team_starts[out + 1] = team_starts[out] + size[own]
+            head[own] = team_starts[out]  # from here on, the side's next free seat
+        for seat in range(seats):
+            players[head[side[seat]]] = player[best[seat]]
+            head[side[seat]] += 1
+        game_starts[kept + 1] = game_starts[kept] + sides
+        kept += 1
+    return kept

@@ -51,11 +51,15 @@ def two_sides(log: Log) -> Seats:
     if "game" in columns:
         _merge_repeats(log, player[0], player[side.argmax()], value, usable, own)
 
-    game, seat = np.nonzero(seated.T)
-    team = side[seat]
+    held = seated.T.ravel()
+
+    def per_seat(by_seat_and_row: Any) -> Any:
+        return np.broadcast_to(by_seat_and_row, seated.shape).T.ravel()[held]
+
+    game, team = per_seat(np.arange(len(usable), dtype=np.int32)), per_seat(side[:, None])
     return Seats(
-        game, player[seat, game], names, value[team, game], usable, wins, team=team,
-        score=None if score is None else score[team, game], first=None if named else team == 0,
+        game, per_seat(player), names, per_seat(value[side]), usable, wins, team=team,
+        score=None if score is None else per_seat(score[side]), first=None if named else team == 0,
     )  # fmt: skip
 
 

@@ -109,6 +109,7 @@ def games_from(table: Table, plan: Plan, conventions: Conventions) -> Games:
         table.encoding,
         scores=_scores(log, seats, layout.rank, found.lead),
         listed_first=None if seats.first is None else seats.first[found.lead],
+        days=None if when is None else when[order] / values.DAY,
     )
     joined = plan.shape == "duels" and len(layout.player) > len(layout.rank)
     reading = Reading(
