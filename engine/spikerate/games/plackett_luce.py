@@ -96,15 +96,18 @@ def fit(rankings: Rankings, start: Floats, prior: float, most: int, *, spectral:
     hosts = np.flatnonzero(rankings.first)
     hosted = rankings.starts[np.searchsorted(rankings.starts, hosts, "right") - 1]
     at_stake, host_wins = rankings.choices[hosted].sum() + 2, rankings.wins[hosts].sum() + 1
+    host, host_choices = rankings.player[hosts].astype(int), rankings.choices[hosted]
+    seats = rankings.player, _has_next(rankings), rankings.choices, rankings.first
+    shares, hosted = np.empty(len(rankings.player)), hosted.astype(int)
     chain = _Chain(rankings, count) if spectral else None
     mu, advantage, last_change = start, 0.0, np.inf
     for iteration in range(1, most + 1):
         strength, boost = np.exp(mu), float(np.exp(advantage))
-        exposure, shares = np.zeros(count), np.empty(len(rankings.player))
-        _expose(*rankings, boost, strength, exposure, shares)
+        exposure = np.zeros(count)
+        _expose(*seats, boost, strength, exposure, shares)
         expected = strength * (exposure + 2 * prior / (strength + 1))
-        chances = boost * strength[rankings.player[hosts]] * shares[hosted]
-        host_expected = chances @ rankings.choices[hosted] + 2 * scipy.special.expit(advantage)
+        chances = boost * strength[host] * shares[hosted]
+        host_expected = chances @ host_choices + 2 * scipy.special.expit(advantage)
         step = float(
             scipy.special.logit(host_wins / at_stake)
             - scipy.special.logit(host_expected / at_stake)
@@ -141,6 +144,7 @@ class _Chain:
         self._state = (rankings.player + count * rankings.first).astype(np.uint32)
         self._tied = np.flatnonzero((rankings.wins > 0) & (rankings.choices == 0))
         self._their_choice = _choice_of(rankings)[self._tied]
+        self._offered = np.empty(len(rankings.player))
 
     def stationary(
         self, boost: float, strength: Floats, shares: Floats,
@@ -151,13 +155,13 @@ class _Chain:
         The virtual player is held still. The solve is loose, since the next chain differs anyway.
         """
         outflow, to_itself = np.where(expected > 0, expected, 1), prior * strength / (strength + 1)
-        gain, tied_gain = self._wins * shares, self._wins[self._tied] * shares[self._their_choice]
-        offered, tied = np.empty(len(shares)), self._state[self._tied]
+        tied_gain = self._wins[self._tied] * shares[self._their_choice]
+        offered, tied = self._offered, self._state[self._tied]
 
         def imbalance(change: Floats) -> Floats:
             mass = np.outer([1, boost], strength * change).ravel()
             inflow = np.zeros(len(mass))
-            _flow(self._state, self._has_next, mass, gain, offered, inflow)
+            _flow(self._state, self._has_next, mass, self._wins, shares, offered, inflow)
             inflow += np.bincount(tied, tied_gain * offered[self._their_choice], len(mass))
             inflow = inflow.reshape(2, -1).sum(axis=0) + to_itself * change
             return np.asarray(change - inflow / outflow)
@@ -172,8 +176,9 @@ class _Chain:
 
 @kernel
 def _flow(
-    state: Ints, has_next: Bools, mass: Floats, gain: Floats, offered: Floats, inflow: Floats
-) -> None:
+    state: Ints, has_next: Bools, mass: Floats, wins: Floats, shares: Floats,
+    offered: Floats, inflow: Floats,
+) -> None:  # fmt: skip
     """Add what flows to the first seat of each tie. Running sums stand in for the rate of each pair.
 
     This is most of a fit's time. One flat loop and unsigned indices more than halve it.
@@ -182,7 +187,7 @@ def _flow(
     for behind in range(len(state)):
         seat = np.uint32(len(state) - 1 - behind)
         offered[seat] = total = (total if has_next[seat] else 0.0) + mass[state[seat]]
-        inflow[state[seat]] += gain[seat] * total
+        inflow[state[seat]] += wins[seat] * shares[seat] * total
 
 
 def _has_next(rankings: Rankings) -> Bools:
@@ -199,19 +204,20 @@ def _choice_of(rankings: Rankings) -> Ints:
 
 @kernel
 def _expose(
-    starts: Ints, player: Ints, wins: Floats, choices: Floats, first: Bools,
+    player: Ints, has_next: Bools, choices: Floats, first: Bools,
     boost: float, strength: Floats, exposure: Floats, shares: Floats,
 ) -> None:  # fmt: skip
     """Sum each player's choices over the strength on offer in them, which `shares` gets inverted."""
-    for ranking in range(len(starts) - 1):
-        offered = 0.0
-        for seat in range(starts[ranking + 1] - 1, starts[ranking] - 1, -1):
-            offered += strength[player[seat]] * (boost if first[seat] else 1.0)
-            shares[seat] = 1 / offered if choices[seat] else 0.0
-        so_far = 0.0
-        for seat in range(starts[ranking], starts[ranking + 1]):
-            so_far += choices[seat] * shares[seat]
-            exposure[player[seat]] += so_far * (boost if first[seat] else 1.0)
+    offered = so_far = 0.0
+    for behind in range(len(player)):
+        seat = np.uint32(len(player) - 1 - behind)
+        own = strength[np.uint32(player[seat])] * (boost if first[seat] else 1.0)
+        offered = (offered if has_next[seat] else 0.0) + own
+        shares[seat] = 1 / offered if choices[seat] else 0.0
+    for ahead in range(len(player)):
+        so_far += choices[ahead] * shares[ahead]
+        exposure[np.uint32(player[ahead])] += so_far * (boost if first[ahead] else 1.0)
+        so_far = so_far if has_next[ahead] else 0.0
 
 
 def unanchored(rankings: Rankings, count: int) -> tuple[Ints, Ints, Ints]:

@@ -9,20 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikerate.common.cache import disk
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose
 from spikerate.common.progress import Progress, silent
 from spikerate.common.scoring.metrics import Calls
 from spikerate.common.words import listed
 from spikerate.games.comparison.entrants import ENTRANTS
-from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures, gap
+from spikerate.games.comparison.protocols import FOLDS, PROTOCOLS, Figures, gap, remembered
 from spikerate.games.comparison.verdicts import verdicts
 from spikerate.games.options import OPTIONS, obstacle
 from spikerate.games.ratings import cautions, too_large
 from spikerate.games.records import Games
 
-_VERSION = 3
 _COMPARED_ON = {
     "forecast": ("log_loss",),
     "holdout": ("error", "log_loss"),
@@ -138,9 +136,7 @@ def compare(
     def figures(protocol: str, name: str) -> Figures:
         shared = sharing and name == "pl-mm" and protocol != "timing"
         entrant = ENTRANTS["pl-ilsr" if shared else name]
-        key = disk.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
-        with np.errstate(all="ignore"):  # a rule that diverges is reported, not warned about
-            return disk.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
+        return remembered(protocol, entrant, games)
 
     found: dict[str, dict[str, Figures]] = {}
     for done, protocol in enumerate(chosen):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.cache import disk
 from spikerate.common.scoring.bootstrap import bootstrap
 from spikerate.common.scoring.calibration import calibration_slope, expected_calibration_error
 from spikerate.common.scoring.metrics import log_losses
@@ -23,16 +24,25 @@ from spikerate.games.systems import SYSTEMS
 Figures = dict[str, Any]
 
 FOLDS, SHUFFLES = 10, 100
+_VERSION = 3
 _TRAINING_SHARE = 0.7
 _MOST_TUNED_PAIRS = 100_000
 _PRIORS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _FLATTER = (1.0, 0.9, 0.8, 0.7, 0.6)
 
 
+def remembered(protocol: str, entrant: Entrant, games: Games) -> Figures:
+    """A protocol's figures, which are worked out once and kept on disk."""
+    key = disk.key_of(_VERSION, games.fingerprint, protocol, entrant, entrant.knobs)
+    with np.errstate(all="ignore"):  # a rule that diverges is reported, not warned about
+        return disk.remember("comparisons", key, lambda: PROTOCOLS[protocol](entrant, games))
+
+
 def forecast(entrant: Entrant, games: Games) -> Figures:
     """Tune on the first 70% of the games. Then predict each later one, and learn from it."""
     tuned = _tuned_early(entrant, games)
-    plain, pairs = (_later(each, games) for each in (entrant, tuned))
+    pairs = _later(tuned, games)
+    plain = pairs if tuned == entrant else _later(entrant, games)
     (count, wrong), (p, game) = pairs.misranked(), pairs.sample()
     loss, called, missed = pairs.losses()
     moved = {f"tuned_{k}": v for k, v in tuned.settings.items() if v != entrant.settings[k]}
@@ -52,8 +62,8 @@ def options(entrant: Entrant, games: Games) -> Figures:
     """The forecast's log loss, and how each usable option changes it, tuned afresh with it on."""
     usable = [option for option in OPTIONS if not obstacle(games, option)]
     trials = {option: [option] for option in usable} | ({"both": usable} if usable[1:] else {})
-    plain = _later(_tuned_early(entrant, games), games)
-    count, loss = plain.misranked()[0], plain.losses()[0]
+    plain = remembered("forecast", entrant, games)
+    count, loss = plain["_pairs"], plain["_log_loss"]
     figures = {"log_loss": per_pair(loss, count)}
     for name, on in trials.items():
         tuned = _tuned_early(entrant.using(dict.fromkeys(on, 1.0)), games)
@@ -155,7 +165,8 @@ def order(entrant: Entrant, games: Games) -> Figures:
         if entrant.is_global:
             return entrant.test(entrant.fit(training.take(sequence)), test).error()
         ratings.state[:] = system.fresh(len(games.players), entrant.settings)
-        system.play(training.layout, sequence, ratings.state, entrant.settings)
+        # A kernel that jumps about in the games waits on memory, so they are lined up first.
+        system.play(training.layout.take(sequence), forward, ratings.state, entrant.settings)
         return entrant.test(ratings, test).error()
 
     rng, forward = np.random.default_rng(0), np.arange(len(training))
