@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikerate.common.arrays import Bools, Floats, Ints
+from spikerate.common.cache.jit import kernel
 from spikerate.common.errors import Problem, SpikerateError
 from spikerate.common.names import fold
 from spikerate.games.logs.shapes import Reading
@@ -51,7 +52,7 @@ class Layout(NamedTuple):
     def take(self, games: Ints) -> "Layout":
         game_starts, teams = spans(self.games, games)
         team_starts, seats = spans(self.teams, teams)
-        return Layout.of(game_starts, team_starts, self.player[seats], self.rank[teams])
+        return Layout.of(game_starts, team_starts, self.player.take(seats), self.rank.take(teams))
 
     def then(self, other: "Layout") -> "Layout":
         return Layout.of(
@@ -90,8 +91,19 @@ def runs(firsts: Ints, lengths: Ints) -> Ints:
 
 def spans(starts: Ints, chosen: Ints) -> tuple[Ints, Ints]:
     """For some groups of a flat array: their new starts, and the positions of their members."""
-    lengths = starts[chosen + 1] - starts[chosen]
-    return np.concatenate([[0], np.cumsum(lengths)]), runs(starts[chosen], lengths)
+    new = np.zeros(len(chosen) + 1, np.int32)
+    firsts = starts.take(chosen)
+    np.cumsum(starts[1:].take(chosen) - firsts, dtype=np.int32, out=new[1:])
+    members = np.empty(new[-1], np.intp)
+    _count_up(firsts, new, members)
+    return new, members
+
+
+@kernel
+def _count_up(firsts: Ints, starts: Ints, members: Ints) -> None:
+    for group in range(len(firsts)):
+        for at in range(starts[group], starts[group + 1]):
+            members[at] = firsts[group] + at - starts[group]
 
 
 @dataclass(frozen=True, eq=False)

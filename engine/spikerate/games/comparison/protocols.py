@@ -24,7 +24,7 @@ from spikerate.games.systems import SYSTEMS
 Figures = dict[str, Any]
 
 FOLDS, SHUFFLES = 10, 100
-_VERSION = 3
+_VERSION = 4
 _TRAINING_SHARE = 0.7
 _MOST_TUNED_PAIRS = 100_000
 _PRIORS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
