@@ -1,8 +1,8 @@
 """Answers as text: aligned for a terminal or for Discord, or as Markdown for Reddit and the like."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from spikerate.present.answer import Answer, Lead
@@ -15,6 +15,7 @@ _NUMERIC = re.compile(r"(?:[-+−–>\d.,% ▲▼→]|<(?=\d)| to |Through|Out)*
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~^#&!$]|^[-+=]", re.MULTILINE)
 _NUMBERED = re.compile(r"^( *\d+)([.)](?:\s|$))", re.MULTILINE)
 _DISCORD_MESSAGE = 2000
+_GAP = "   "
 
 Rows = Sequence[Sequence[str]]
 
@@ -39,21 +40,46 @@ class Plain(NamedTuple):
         return harmless(text)
 
     def table(self, headers: Sequence[str], rows: Rows) -> str:
-        from rich import box
-        from rich.console import Console
-        from rich.table import Column, Table
-        from rich.text import Text  # as Text, a name such as [red] is not markup
+        """Rich measures the cells, but its own table takes half a second for 1,000 rows."""
+        from rich.cells import cell_len
 
-        columns = (
-            Column(Text(harmless(header)), justify="right" if right else "left", overflow="fold")
-            for header, right in zip(headers, _numeric(headers, rows), strict=True)
-        )
-        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-        for row in rows:
-            table.add_row(*(Text(harmless(cell)) for cell in row))
-        drawn = io.StringIO()
-        Console(file=drawn, width=self.width, color_system=None, legacy_windows=False).print(table)
-        return "\n".join(line.rstrip() for line in drawn.getvalue().replace("─", "-").splitlines())
+        cells = [[harmless(c).expandtabs().split("\n") for c in row] for row in (headers, *rows)]
+        widths = [
+            max(1, *(cell_len(line) for cell in column for line in cell))
+            for column in zip(*cells, strict=True)
+        ]
+        gaps, numeric = len(_GAP) * (len(widths) - 1), _numeric(headers, rows)
+        for _ in range(sum(widths) + gaps - max(self.width, len(widths) + gaps)):
+            widths[widths.index(max(widths))] -= 1
+
+        def aligned(text: str, width: int, right: bool) -> str:
+            space = " " * (width - cell_len(text))
+            return space + text if right else text + space
+
+        def lines(row: list[list[str]], step: int = 1) -> list[str]:
+            """With a `step` of -1, short cells sit at the bottom."""
+            parts = (
+                [part for line in cell for part in _wrapped(line, width)][::step]
+                for cell, width in zip(row, widths, strict=True)
+            )
+            across = zip_longest(*parts, fillvalue="")
+            return [_GAP.join(map(aligned, own, widths, numeric)).rstrip() for own in across][
+                ::step
+            ]
+
+        body = (line for row in cells[1:] for line in lines(row))
+        return "\n".join([*lines(cells[0], -1), "-" * (sum(widths) + gaps), *body])
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    from rich.cells import cell_len
+
+    if cell_len(line) <= width:
+        return [line.rstrip()]
+    from rich.console import Console
+    from rich.text import Text
+
+    return [part.plain.rstrip() for part in Text(line).wrap(Console(), width, overflow="fold")]
 
 
 class Markdown:
