@@ -5,9 +5,9 @@ import pandas as pd
 from openskill.models import PlackettLuce
 
 from benchmarks.harness import Speed, best_time, here, run
-from spikerate.games import rate, read_games
+from spikerate.games import Ladder, rate, read_games
 
-DUELS, REPEATS = 1_000_000, 100
+DUELS, REPEATS = 1_000_000, 20_000
 
 
 def duels(players):
@@ -20,17 +20,20 @@ def duels(players):
 
 
 def one_game():
-    ratings, library = rate(read_games(duels(100_000)), "wl-pl"), PlackettLuce()
-    theirs = {name: library.rating() for name in ratings.table()["player"]}
+    """Games between random players, with each one's rating looked up and stored by id."""
+    ladder, library = Ladder.of(rate(read_games(duels(100_000)), "wl-pl")), PlackettLuce()
+    theirs = {name: library.rating(*ladder[name]) for name in ladder}
+    rng, names = np.random.default_rng(1), list(ladder)
+    drawn = (rng.choice(len(names), 2, replace=False) for _ in range(REPEATS))
+    games = [(names[winner], names[loser]) for winner, loser in drawn]
 
     def ours():
-        latest = ratings
-        for _ in range(REPEATS):
-            latest = latest.add_game([["p1"], ["p2"]])
+        for winner, loser in games:
+            ladder.record([[winner], [loser]])
 
     def peer():
-        for _ in range(REPEATS):
-            [theirs["p1"]], [theirs["p2"]] = library.rate([[theirs["p1"]], [theirs["p2"]]])
+        for winner, loser in games:
+            [theirs[winner]], [theirs[loser]] = library.rate([[theirs[winner]], [theirs[loser]]])
 
     times = (1e6 * best_time(each) / REPEATS for each in (ours, peer))
     return Speed.of("One game recorded", *times, "µs", 0.5)

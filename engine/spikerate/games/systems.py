@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -114,13 +115,8 @@ class System:
 
         With `record`, first comes each seat's `mu, sigma` and advantage before its game.
         """
-        assert self.kernel
         before = np.zeros((len(layout.player) if record else 0, 3))
-        work = np.zeros((8, np.diff(layout.games).max(initial=0)))
-        prior = settings.get("beta", _ADVANTAGE_SD) ** -2
-        advantage = np.array(
-            [learned.advantage, prior + learned.information, *self.drift(settings)]
-        )
+        advantage = self.advantage(settings, learned)
         per_team, (_, _, margins, counted, day) = np.zeros((0, 3)), learned
         if sides:
             weights = sides.weights_in_turn(margins, counted)
@@ -128,11 +124,24 @@ class System:
             day = float(sides.day.max(initial=day))
             margins += float(sides.margin.sum())
             counted += int(np.count_nonzero(sides.margin))
-        order = np.require(order, np.int32, ["C", "W"])
-        arguments = map(float, self.arguments(settings))
-        self.kernel(*layout, order, state, before, per_team, advantage, work, *arguments)
-        information = float(advantage[1] - prior)
+        self.step(layout, order, state, before, per_team, advantage, settings)()
+        information = float(advantage[1] - self.advantage(settings, Learned())[1])
         return before, Learned(float(advantage[0]), information, margins, counted, day)
+
+    def advantage(self, settings: Settings, learned: Learned) -> Floats:
+        """The kernel's array of that name."""
+        precision = settings.get("beta", _ADVANTAGE_SD) ** -2 + learned.information
+        return np.array([learned.advantage, precision, *self.drift(settings)])
+
+    def step(
+        self, layout: Layout, order: Ints, state: Floats, before: Floats, sides: Floats,
+        advantage: Floats, settings: Settings,
+    ) -> Callable[[], None]:  # fmt: skip
+        """The kernel, bound to these arrays. Each call plays whatever they hold by then."""
+        assert self.kernel
+        work = np.zeros((8, np.diff(layout.games).max(initial=0)))
+        order, own = np.require(order, np.int32, ["C", "W"]), map(float, self.arguments(settings))
+        return partial(self.kernel, *layout, order, state, before, sides, advantage, work, *own)
 
     def teams(self, layout: Layout, seats: Floats, settings: Settings) -> tuple[Floats, Floats]:
         """Each team's performance, given `mu, sigma` and the advantage for every seat."""
