@@ -57,6 +57,17 @@ SIGNATURES = {
     "Dataset.simulate": f"{TOURNAMENT}, encoding=None, {ASKING}",
     "Dataset.transfer_check": "*, layers=None, as_of=None",
     "Dataset.with_priors": "priors",
+    "games.Ladder": "system='wl-pl', known=None, **settings",
+    "games.Ladder.balance": "players, teams=2, *, together=(), date=None",
+    "games.Ladder.draw_probability": "teams, *, among_equals=None, date=None",
+    "games.Ladder.load": "path",
+    "games.Ladder.of": "ratings",
+    "games.Ladder.quality": "teams, *, date=None",
+    "games.Ladder.rating": "player, *, date=None",
+    "games.Ladder.record": "teams, ranks=None, *, scores=None, weights=None, first=None, date=None",
+    "games.Ladder.save": "path",
+    "games.Ladder.table": "*, date=None",
+    "games.Ladder.win_probabilities": "teams, *, first=None, date=None",
     "games.Ratings.add_game": "teams, ranks=None, *, scores=None, first=None, date=None",
     "games.Ratings.add_games": "games",
     "games.Ratings.of": "system, known=None, **settings",
@@ -95,7 +106,12 @@ SIGNATURES = {
     "Dataset.season": f"season=None, *, by_day=False, runs=10000, seed=0, out=None, encoding=None, {ASKING}",
     "Model.transfer_check": "",
 }
-CLASSES = {"Dataset": spikerate.Dataset, "Model": Model, "games.Ratings": spikerate.games.Ratings}
+CLASSES = {
+    "Dataset": spikerate.Dataset,
+    "Model": Model,
+    "games.Ratings": spikerate.games.Ratings,
+    "games.Ladder": spikerate.games.Ladder,
+}
 
 
 def test_the_public_names():
@@ -114,6 +130,7 @@ def test_the_public_names():
     assert set(spikerate.games.__all__) == {
         "SYSTEMS",
         "Games",
+        "Ladder",
         "Ratings",
         "rate",
         "read_games",

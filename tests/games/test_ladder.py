@@ -298,3 +298,13 @@ def test_threads_lose_no_game_and_copies_stand_alone():
         other.record([0, "champion"])
         assert other["champion"].mu < ladder["champion"].mu
     assert ladder.table().equals(before)
+
+
+def test_ratings_that_ran_away_never_replace_a_good_save(tmp_path):
+    ladder = Ladder("elo", {"a": 1e9, "b": 1e9})
+    before = saved(ladder, tmp_path)
+    ladder.record(["a", "b"])
+    for call in (ladder.table, lambda: saved(ladder, tmp_path)):
+        with pytest.raises(SpikerateError, match="unstable"):
+            call()
+    assert (tmp_path / "ladder.json").read_bytes() == before

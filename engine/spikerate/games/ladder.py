@@ -85,6 +85,8 @@ class Ladder:
     @classmethod
     def of(cls, ratings: Ratings) -> "Ladder":
         """A ladder that goes on from a rated log."""
+        if not ratings.converged:
+            raise SpikerateError(ratings.warnings[0])
         ladder = cls(ratings.system, None, **ratings.settings)
         ladder._enrol(ratings.players)
         ladder._state[: len(ladder)], ladder._played = ratings.state, ratings.played.tolist()
@@ -121,7 +123,7 @@ class Ladder:
         from spikerate.games import ladder_file
 
         with self._lock:
-            rows = zip(self._numbers, self._state.tolist(), self._played, strict=False)
+            rows = zip(self._numbers, self._sound().tolist(), self._played, strict=True)
             saved = dict(  # noqa: C408
                 system=self.system,
                 settings=self._settings,
@@ -159,7 +161,7 @@ class Ladder:
         """
         day = _NO_DAY if date is None else day_of(date)
         if scores is not None:
-            scores = lobby.numbers(scores, teams, "score")
+            scores = list(map(float, lobby.numbers(scores, teams, "score")))
             ranks = [-score for score in scores] if ranks is None else ranks
         if ranks is not None:
             ranks = lobby.numbers(ranks, teams, "rank")
@@ -170,8 +172,7 @@ class Ladder:
                 self._record_in_full(teams, ranks, scores, weights, first, day)
             else:
                 if ranks is not None and ranks != (ranked := sorted(ranks)):
-                    order = sorted(range(len(ranks)), key=ranks.__getitem__)
-                    teams, ranks = [teams[at] for at in order], ranked
+                    teams, ranks = teams[::-1] if len(ranks) == 2 else _by(ranks, teams), ranked
                 seats, ends = self._seated(teams)
                 if dated := day != _NO_DAY:
                     ends += (-1,)
@@ -241,7 +242,7 @@ class Ladder:
         """`player, mu, sigma, games`, by `mu` from the best. `sigma` is NaN where there is none."""
         with self._lock:
             players, played = list(self._numbers), np.array(self._played, int)
-            rows = self._rested(self._state[: len(players)], date)
+            rows = self._rested(self._sound(), date)
         sigma = rows[:, 1] if self._system.has_sigma else np.nan
         columns = {"player": pd.Series(players, dtype=object), "mu": rows[:, 0], "sigma": sigma}
         table = pd.DataFrame(columns | {"games": played})
@@ -356,7 +357,7 @@ class Ladder:
     ) -> None:  # fmt: skip
         """A game with a margin, a first side or weights."""
         line_ups, shares = lobby.taking_part(lobby.line_ups(teams), weights)
-        ranks = ranks or range(len(line_ups))
+        ranks = list(map(float, ranks or range(len(line_ups))))
         listed_first, order = marked(first, ranks), np.argsort(ranks, kind="stable")
         seats, ends = self._seated([line_ups[at] for at in order])
         layout = Layout.of(
@@ -382,6 +383,16 @@ class Ladder:
         for number in seats:
             self._played[number] += 1
 
+    def _sound(self) -> Floats:
+        """Everyone's state, unless it is one that `load` would refuse."""
+        state = self._state[: len(self)]
+        if not lobby.in_range(state[:, : len(self._fields)]):
+            raise SpikerateError(
+                f"{self._system.label} is unstable on these games with these settings. Load the "
+                "last save, and start from it with the default settings or with wl-pl."
+            )
+        return state
+
     def _rows(self, players: Sequence[Id], date: Date | None) -> Floats:
         with self._lock:
             numbers = map(self._numbers.get, players)
@@ -399,3 +410,7 @@ class Ladder:
         team = np.arange(len(line_ups)).repeat([len(each) for each in line_ups])
         sums = (np.bincount(team, of) for of in (rows[:, 0], rows[:, 1] ** 2, np.ones(len(team))))
         return matchmaking.Totals._make(sums)
+
+
+def _by(ranks: Sequence[float], teams: Sequence[Side]) -> list[Side]:
+    return [teams[at] for at in sorted(range(len(ranks)), key=ranks.__getitem__)]

@@ -1,11 +1,13 @@
 """What a game's server hands a ladder, checked before anything changes."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from spikerate.common.arrays import Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.games.matchmaking import LARGEST_LOBBY
 
@@ -15,10 +17,13 @@ Side = Id | Sequence[Id]
 
 _LISTS = (list, tuple, range, np.ndarray)
 _NUMBERS = (int, float, np.integer, np.floating)
+_LARGEST = 1e100
+_LEAST, _MOST = 1e-9, 1e9
+"""The range of a deviation or a volatility. `mu` may be as far below zero as above."""
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, _NUMBERS) and -1e300 < value < 1e300
+    return isinstance(value, _NUMBERS) and bool(abs(value) < math.inf)
 
 
 def checked_id(player: Any) -> Id:
@@ -55,10 +60,12 @@ def line_ups(teams: Sequence[Side]) -> list[list[Id]]:
 
 def numbers(values: Sequence[float], teams: Sequence[Side], what: str) -> list[float]:
     """A rank or a score for each team."""
-    if isinstance(values, _LISTS) and isinstance(teams, _LISTS) and len(values) == len(teams):
-        found = [float(value) for value in values if is_number(value)]
-        if len(found) == len(teams):
-            return found
+    try:
+        listed = isinstance(values, _LISTS) and isinstance(teams, _LISTS)
+        if listed and len(values) == len(teams) and math.hypot(*values) < _LARGEST:
+            return list(values)
+    except (TypeError, OverflowError):
+        pass
     raise SpikerateError(f"A game needs a list of teams, and one number as the {what} of each.")
 
 
@@ -100,13 +107,18 @@ def waiting(
     return ids, [list(map(ids.index, group)) for group in groups]
 
 
+def in_range(ratings: Floats) -> bool:
+    """Whether `rating_values` would take every one of these rows."""
+    return bool((abs(ratings) <= _MOST).all() and (ratings[:, 1:] >= _LEAST).all())
+
+
 def rating_values(player: Id, rating: Any, fields: Sequence[str]) -> list[float]:
     """The first of a system's `fields`, or all of them."""
     if hasattr(rating, "mu"):
         rating = [x for name in fields if (x := getattr(rating, name, None)) is not None]
     values = _members(rating)
     whole = 0 < len(values) <= len(fields) and all(map(is_number, values))
-    if whole and abs(values[0]) <= 1e9 and all(1e-9 <= value <= 1e9 for value in values[1:]):
+    if whole and abs(values[0]) <= _MOST and all(_LEAST <= value <= _MOST for value in values[1:]):
         return list(map(float, values))
     raise SpikerateError(
         f"{rating!r} is not a rating for {player!r}. Give numbers for {', '.join(fields)}, of "
