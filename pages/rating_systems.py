@@ -44,7 +44,7 @@ def show() -> None:
                 f"Here are the ratings so far. Comparing systems needs at least {FOLDS} games, "
                 "some with a winner."
             )
-        lab_leaderboard.show(games, ["trueskill"], source, uploaded=uploaded)
+        lab_leaderboard.show(games, "trueskill", source, uploaded=uploaded)
         return
 
     forecasts = lab.compared(recent, "forecast")
@@ -54,7 +54,7 @@ def show() -> None:
     name, tab = controls.tabs(selection.TAB, list(TABS))
     with tab:
         if name == "Leaderboard":
-            lab_leaderboard.show(games, contenders, source, uploaded=uploaded)
+            lab_leaderboard.show(games, forecasts.recommended(), source, uploaded=uploaded)
             return
         found = lab.compared(recent, ",".join(TABS[name]))
         if name == "Accuracy and speed":

@@ -11,6 +11,7 @@ import scipy  # which loads its parts when they are first used
 from spikerate.common.arrays import Bools, Floats, Ints
 from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
+from spikerate.common.scoring.metrics import log_losses
 from spikerate.games import plackett_luce
 from spikerate.games.options import Sides, require
 from spikerate.games.records import Date, Games, Layout, Roll, Team, checked_teams, day_of
@@ -18,6 +19,9 @@ from spikerate.games.systems import SYSTEMS, Learned, Settings
 
 _DIVERGED = 100
 """Ratings this many starting deviations beyond all starting ratings mean that a rule has run away."""
+_OVERSHOOTING, _FEWEST_TO_JUDGE, _JUDGED_PAIRS = ("wl-bt-full", "wl-tm-full"), 10, 20_000
+_WORST_LOG_LOSS = 0.9
+"""A coin scores 0.69. Ratings that are only too sure of themselves stay below this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,9 @@ class Ratings:
         for row, values in zip(state, known.values(), strict=True):
             row[: len(values)] = values
         starts = np.append(state[:, 0], chosen.get("mu", 0))
-        reach = _DIVERGED * state[:, 1].max(initial=chosen.get("sigma", np.inf))
+        usual = SYSTEMS[system].defaults.get("sigma", np.inf)
+        scale = max(usual, chosen.get("sigma", 0), chosen.get("beta", 0))
+        reach = _DIVERGED * state[:, 1].max(initial=scale)
         sane = starts.min() - reach, starts.max() + reach
         players, played = tuple(known), np.zeros(len(known), int)
         return cls(system, chosen, players, state, played, _sane=sane, _roll=Roll(players))
@@ -83,8 +89,22 @@ class Ratings:
         seats[:, 2] = first * self._learned.advantage
         return seats
 
+    @property
+    def _refusal(self) -> str | None:
+        if self.converged or self.games is not None:
+            return None
+        return (
+            f"{SYSTEMS[self.system].label} is unstable on these games with these settings, so it "
+            "has no leaderboard. Use another system, such as wl-pl or pl-ilsr."
+        )
+
     def table(self) -> pd.DataFrame:
-        """`player, mu, sigma, games`, by `mu` from the best. `sigma` is NaN where there is none."""
+        """`player, mu, sigma, games`, by `mu` from the best. `sigma` is NaN where there is none.
+
+        Refused if an online rule ran away.
+        """
+        if self._refusal:
+            raise SpikerateError(self._refusal)
         sigma = self.current[:, 1] if SYSTEMS[self.system].has_sigma else np.nan
         columns = {"player": self.players, "mu": self.state[:, 0], "sigma": sigma}
         table = pd.DataFrame(columns | {"games": self.played})
@@ -118,11 +138,15 @@ class Ratings:
         np.add.at(grown.played, layout.player, 1)
         if system.kernel:
             order = np.arange(len(games), dtype=np.int32)
-            _, learned = system.play(
-                layout, order, state, self.settings, sides=sides, learned=self._learned
-            )
+            judged = self.system in _OVERSHOOTING and len(games) >= _FEWEST_TO_JUDGE
+            judged = judged and len(layout.rank) > 2 * len(games)
+            before, learned = system.play(
+                layout, order, state, self.settings,
+                record=judged, sides=sides, learned=self._learned,
+            )  # fmt: skip
             sane = bool(((self._sane[0] < state[:, 0]) & (state[:, 0] < self._sane[1])).all())
-            return replace(grown, converged=sane, _learned=learned)
+            sane = sane and not (judged and self._overshot(layout, before))
+            return replace(grown, converged=self.converged and sane, _learned=learned)
 
         layout = layout if self.games is None else self.games.then(layout)
         if why := too_large(layout):
@@ -139,6 +163,16 @@ class Ratings:
         fitted = plackett_luce.fit(grown._rankings, start, prior, most, spectral=spectral)
         state[:, 0] = fitted.log_strength
         return replace(grown, converged=fitted.converged, _learned=Learned(fitted.advantage))
+
+    def _overshot(self, layout: Layout, before: Floats) -> bool:
+        """Whether the ratings were flung wide, and forecast the later games far worse than a coin."""
+        if before[len(before) // 2 :, 0].std() < 2 * self.settings["sigma"]:
+            return False
+        system, (better, worse, game) = SYSTEMS[self.system], layout.pairs(_JUDGED_PAIRS)
+        late = game >= len(layout.games) // 2
+        teams = system.teams(layout, before, {**self.settings, "sharpness": 1.0})
+        p = system.chances(teams, better[late], worse[late])
+        return bool(log_losses(p, np.ones(len(p), bool)).sum() > _WORST_LOG_LOSS * len(p))
 
     def win_probabilities(self, teams: Sequence[Team], *, first: int | None = None) -> list[float]:
         """Each team's chance of finishing first, draws aside. Unknown players count as new.
@@ -163,8 +197,8 @@ class Ratings:
     def warnings(self) -> list[str]:
         """What to know before trusting these ratings."""
         label, notes = SYSTEMS[self.system].label, []
-        if not self.converged and self.games is None:
-            notes.append(f"{label} diverged on these games, so its ratings mean nothing.")
+        if self._refusal:
+            notes.append(self._refusal)
         elif not self.converged:
             notes.append(
                 f"{label} did not converge in {self.settings['iterations']:,.0f} iterations."

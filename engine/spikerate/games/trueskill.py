@@ -11,6 +11,9 @@ from spikerate.games.online import begin, head_start, team_totals, weigh
 # as a precision and a precision-weighted mean. The last two rows remember each result's marginal.
 _MEAN, _VARIANCE, _AHEAD_PI, _AHEAD_TAU, _BEHIND_PI, _BEHIND_TAU, _SEEN_PI, _SEEN_TAU = range(8)
 _MOST_SWEEPS, _SETTLED = 10, 1e-4
+_USUAL_FIELD = 42
+"""Each place is a draw margin clear of the next, which would stretch a field's ratings without limit
+as it grows. Past this many teams the margin narrows."""
 
 
 @kernel
@@ -32,11 +35,12 @@ def trueskill(
             work[_MEAN, i] += (end - start) * head_start(first + i, sides, advantage)
             for row in range(_AHEAD_PI, _SEEN_TAU + 1):
                 work[row, i] = 0.0
+        narrowed = margin * min(_USUAL_FIELD / count, 1.0) ** 2
         for _ in range(_MOST_SWEEPS):
             change = 0.0
             for turn in range(max(2 * count - 4, 1)):
                 i = turn if turn < count - 1 else 2 * count - 4 - turn
-                draw = margin * math.sqrt(teams[first + i + 2] - teams[first + i])
+                draw = narrowed * math.sqrt(teams[first + i + 2] - teams[first + i])
                 change = max(
                     change, _compare(i, rank[first + i] == rank[first + i + 1], draw, work)
                 )

@@ -33,19 +33,18 @@ def forget_other_file(games: Games) -> None:
     st.session_state["lab_file"] = games.fingerprint
 
 
-def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) -> None:
-    """It opens on the best of `contenders` that has an uncertainty."""
-    entrant, tuning = _chosen(games, contenders, uploaded), len(games) >= FOLDS
+def show(games: Games, recommended: str, source: str, *, uploaded: bool) -> None:
+    entrant, tuning = _chosen(games, recommended, uploaded), len(games) >= FOLDS
     with st.spinner("Tuning and rating"):
         key = (games.fingerprint, entrant)
         if tuning:
             entrant = uploads.remembered("lab_tuned", key, lambda: tune(entrant, games))
         ratings = uploads.remembered("lab_rated", (key, games.players), lambda: entrant.fit(games))
+    table = _with_intervals(ratings.table().query("games > 0"))
     for warning in ratings.warnings:
         st.warning(plain(warning))
     if note := advantage_note(ratings):
         draw.note(note)
-    table = _with_intervals(ratings.table().query("games > 0"))
     title = "Rating, 90% interval" if table["sigma"].notna().any() else "Rating"
     x, best = {"title": title, "hoverformat": ".2f"}, table.head(12)
     top = intervals(f"Top {len(best)}", best, "player", x, reference=None)
@@ -65,10 +64,9 @@ def show(games: Games, contenders: list[str], source: str, *, uploaded: bool) ->
     draw.chart(charts.player_history(player, history), "history", source)
 
 
-def _chosen(games: Games, contenders: list[str], uploaded: bool) -> Entrant:
-    names = {entrant.label: name for name, entrant in ENTRANTS.items() if name != "pl-mm"}
-    uncertain = (name for name in contenders if "sigma" in ENTRANTS[name].settings)
-    best = ENTRANTS[next(uncertain, contenders[0].replace("pl-mm", "pl-ilsr"))].label
+def _chosen(games: Games, recommended: str, uploaded: bool) -> Entrant:
+    names = {entrant.label: name for name, entrant in ENTRANTS.items()}
+    best = ENTRANTS[recommended].label
     # A link cannot carry an upload, so the system that suits one is not written to the address.
     labels = sorted(names, key=lambda label: label != best)
     label = controls.choice("System", selection.SYSTEM, labels, None if uploaded else best)
@@ -80,7 +78,8 @@ def _chosen(games: Games, contenders: list[str], uploaded: bool) -> Entrant:
                     field.refuse(f"{why.capitalize()}.")
             elif controls.toggle(f"Count {OPTIONS[option]}", field, help=meaning):
                 on[option] = 1.0
-    return ENTRANTS[names[label]].using(on)
+    # ILSR reaches the ratings of MM, which can take minutes.
+    return ENTRANTS[names[label].replace("pl-mm", "pl-ilsr")].using(on)
 
 
 def _history(games: Games, seats: Floats, ratings: Ratings, player: str) -> pd.DataFrame:
