@@ -257,7 +257,10 @@ def backtest(
     for done, name in enumerate(names):
         progress(f"Forecasting with {MODELS[name].label}", done / len(names))
         forecasts[name] = MODELS[name].forecast(panel, len(past.series), layers, announced, tier)
-    forecasts |= {name: own_forecasts(name, model, panel, scored) for name, model in own.items()}
+    forecasts |= {
+        name: own_forecasts(name, model, panel, scored, announced=announced)
+        for name, model in own.items()
+    }
     return Backtest(panel, start, forecasts, scored, announced=announced, tier=tier)
 
 

@@ -1,5 +1,6 @@
 """A user's own function as a model on the scoreboard. It is shown only the past."""
 
+import inspect
 from collections.abc import Callable
 
 import numpy as np
@@ -8,25 +9,28 @@ from numpy.typing import ArrayLike
 
 from spikerate.common.arrays import Bools
 from spikerate.common.errors import SpikerateError
+from spikerate.evaluate.own_tables import OwnTables
 from spikerate.evaluate.rivals import Forecasts
 from spikerate.forecast.match.series import LONGEST, chance_on_equal_maps
 from spikerate.results.panel import Panel
 
-OwnModel = Callable[[pd.DataFrame, pd.DataFrame], ArrayLike]
+OwnModel = Callable[..., ArrayLike]
 """From the maps of earlier days and the series about to begin, to team 1's chance of each series."""
 
 _SURE = 1e-6
 
 
-def own_forecasts(name: str, model: OwnModel, panel: Panel, scored: Bools) -> Forecasts:
+def own_forecasts(
+    name: str, model: OwnModel, panel: Panel, scored: Bools, *, announced: bool
+) -> Forecasts:
     """One call for each starting time. A map's chance is the one that gives the series' chance."""
-    series, maps = _tables(panel)
+    tables, wanted, series = OwnTables(panel, announced=announced), _wanted(model), panel.series
     of_map, p_series = panel.maps["series"].to_numpy(), np.full(len(series), 0.5)
     for start in np.unique(panel.years[scored]):
         rows = np.flatnonzero(panel.years == start)
         turn = panel.turns[rows[0]]
-        past = maps.iloc[: np.searchsorted(of_map, turn)].copy()
-        answer = model(past, series.iloc[rows].reset_index(drop=True))
+        further = {table: tables.further(table, turn) for table in wanted}
+        answer = model(tables.past(turn), tables.matches(rows), **further)
         chances = pd.to_numeric(np.ravel(np.array(answer, dtype=object)), errors="coerce")
         if len(chances) != len(rows) or not ((chances >= 0) & (chances <= 1)).all():
             raise SpikerateError(
@@ -42,12 +46,11 @@ def own_forecasts(name: str, model: OwnModel, panel: Panel, scored: Bools) -> Fo
     return Forecasts(p_series, p_map, p_map[of_map])
 
 
-def _tables(panel: Panel) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each series as it was known beforehand, and each map with its series' columns and its result."""
-    series = panel.series[["series_id", "played_at", "event", "stage", "best_of"]].copy()
-    for column, names in (("team", panel.teams), ("region", panel.regions)):
-        for side in (f"{column}1", f"{column}2"):
-            series[side] = np.array([*names, None], dtype=object)[panel.series[side]]
-    maps = series.iloc[panel.maps["series"]].reset_index(drop=True)
-    maps["map"] = np.array([*panel.map_names, None], dtype=object)[panel.maps["map"]]
-    return series, maps.join(panel.maps[["won", "drawn", "score1", "score2", "weight"]])
+def _wanted(model: OwnModel) -> list[str]:
+    """The further tables that the function names after its first two parameters, and lacks."""
+    try:
+        parameters = list(inspect.signature(model).parameters.values())[2:]
+    except ValueError:  # some compiled functions have no signature
+        return []
+    unset = [p.name for p in parameters if p.default is p.empty or p.default is None]
+    return [name for name in unset if name in OwnTables.FURTHER]
