@@ -38,6 +38,7 @@ def test_the_full_panel_converges_and_agrees_with_the_quick_filter(vct, cli):
     assert tree.sample_stats["diverging"].shape == tree.posterior["team.sd"].shape == (4, 1600)
     assert tree.convergence["rating"].sel(check="r_hat").max() <= fit["rhat_max"]
     assert tree.posterior["team.sd"].mean() == pytest.approx(fit["scales"]["team.sd"]["mean"])
+    assert tree.log_likelihood["result"].shape == (4, 1600, 1000)
 
     approximate = cli("fit", "--method", "svi", "--json").json
     assert approximate["converged"]

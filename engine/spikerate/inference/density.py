@@ -28,6 +28,12 @@ def hierarchy(knots: Knots) -> None:
         density = log_likelihood(eta, rows.total, rows.trials, rows.likelihood.gaussian, jnp)
         numpyro.factor(rows.likelihood.name, density)
 
+    # The terms of those factors that belong to each map, from the knots of its own time.
+    each = knots.pointwise
+    eta = each.slope * (shared[each.step] + _sums(each.local, value))
+    terms = eta * each.total - jax.nn.softplus(eta) * each.trials
+    numpyro.deterministic("log_likelihood", jnp.zeros(len(each.maps)).at[each.of_map].add(terms))
+
 
 def _sums(terms: Terms, value: jax.Array) -> jax.Array:
     if not len(terms.row):

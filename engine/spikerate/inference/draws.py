@@ -50,12 +50,16 @@ class Trace(NamedTuple):
 
     `scales` and the sampler's `stats` are shaped (chains, draws). `centres` are the medians of the
     scales' priors. `mixing` holds R-hat and bulk ESS, along axis 0, of each scale and quantity.
+    `runs` holds each quantity's mean and deviation over short runs of the sampler's own draws.
+    `pointwise` has the latest `maps` and their `log_likelihood`, shaped (chains, draws, maps).
     """
 
     scales: Mapping[str, Floats] = {}
     centres: Mapping[str, Floats] = {}
     stats: Mapping[str, Any] = {}
     mixing: Mapping[str, Floats] = {}
+    runs: Mapping[str, Floats] = {}
+    pointwise: Mapping[str, Any] = {}
 
     def priors(self) -> dict[str, Floats]:
         """Draws of each scale from its prior, as one chain."""

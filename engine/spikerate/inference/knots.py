@@ -15,6 +15,10 @@ from spikerate.model.effects import kind_of
 from spikerate.model.layers import in_use, kinds
 from spikerate.model.likelihoods import Likelihood
 from spikerate.model.settings import Settings
+from spikerate.results.panel import NONE
+
+POINTWISE_MAPS = 1000
+"""How many of the latest maps keep a log likelihood by draw. NUTS stores 26 MB for so many."""
 
 
 class Terms(NamedTuple):
@@ -40,6 +44,18 @@ class Outcomes(NamedTuple):
     trials: Floats
 
 
+class Pointwise(NamedTuple):
+    """The latest results as binomial rows, none merged. Row i is part of the map `maps[of_map[i]]`."""
+
+    maps: Ints
+    of_map: Ints
+    step: Ints
+    local: Terms
+    slope: Floats
+    total: Floats
+    trials: Floats
+
+
 class Knots(NamedTuple):
     """At knot i its effect changes by `start[i]` plus a shock of sd `shock[i]`.
 
@@ -59,6 +75,7 @@ class Knots(NamedTuple):
     time: Floats
     shared: Terms
     outcomes: tuple[Outcomes, ...]
+    pointwise: Pointwise
 
 
 def knots_of(design: Design, settings: Settings) -> Knots:
@@ -107,6 +124,7 @@ def knots_of(design: Design, settings: Settings) -> Knots:
             _outcomes(design, settings, family, rows, step, local)
             for family in np.unique(design.family[rows])
         ),
+        pointwise=_pointwise(design, settings, rows, step, local),
     )
 
 
@@ -133,6 +151,19 @@ def _outcomes(
     return Outcomes(
         likelihood, step[own][distinct], _terms(local[own[distinct]]), slope, total, trials
     )
+
+
+def _pointwise(
+    design: Design, settings: Settings, rows: Ints, step: Ints, local: csr_array
+) -> Pointwise:
+    result = design.result[rows]
+    maps = np.unique(result[result != NONE])[-POINTWISE_MAPS:]
+    own = np.flatnonzero(np.isin(result, maps))
+    links = np.array([each.link(settings) for each in design.likelihoods])
+    slope, weight = links[design.family[rows[own]]].T
+    total, trials = (weight * n[rows[own]] for n in (design.total, design.trials))
+    of_map = np.searchsorted(maps, result[own])
+    return Pointwise(maps, of_map, step[own], _terms(local[own]), slope, total, trials)
 
 
 def _distinct(matrix: csr_array, group: Ints | None = None) -> tuple[Ints, Ints]:

@@ -47,7 +47,7 @@ Tree = Any
 Density = Callable[[jax.Array], jax.Array]
 
 Kernel = tuple[Tree, Callable[[Tree], Tree]]
-"""A first state, and a function from a state to `next state, (position, diverged, steps)`."""
+"""A first state, and a function from a state to `next state, (position, stats)`."""
 
 
 class Schedule(NamedTuple):
@@ -95,9 +95,9 @@ def sampler(
         state, advance = kernel(lambda position: potential(position, data), key, start, schedule)
 
         def draw(state: Tree, _: None) -> Tree:
-            state, (position, diverged, steps) = advance(state)
+            state, (position, stats) = advance(state)
             values = {name: v.astype(jnp.float32) for name, v in collect(position, data).items()}
-            return state, (values, diverged, steps)
+            return state, (values, stats)
 
         def block(state: Tree, _: None) -> Tree:
             jax.debug.callback(lambda: report(_DRAWS_PER_REPORT))
@@ -117,9 +117,8 @@ def sampler(
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             chains = list(pool.map(one, range(schedule.chains)))
-        values, diverging, steps = jax.tree.map(lambda *each: np.stack(each), *chains)
-        stats = {"diverging": diverging, "n_steps": steps}
-        return Chains(values, int(diverging.sum()), int(steps.sum()), stats)
+        values, stats = jax.tree.map(lambda *each: np.stack(each), *chains)
+        return Chains(values, int(stats["diverging"].sum()), int(stats["n_steps"].sum()), stats)
 
     return run
 
@@ -132,7 +131,7 @@ def _leapfrog_nuts(
 
     def advance(state: Tree) -> Tree:
         state = transition(state)
-        return state, (state.z, state.diverging, state.num_steps)
+        return state, (state.z, _stats(state.diverging, state.num_steps, state.energy))
 
     first = begin(
         start,
@@ -167,10 +166,15 @@ def _split_nuts(potential: Density, key: jax.Array, start: jax.Array, schedule: 
             jax.random.fold_in(key, iteration), point, step_size=jnp.minimum(step, _LONGEST_STEP)
         )
         tuning = jax.lax.cond(warming_up, tune, lambda same, _: same, tuning, info.acceptance_rate)
-        outcome = point.position, info.is_divergent, info.num_integration_steps
-        return (iteration + 1, point, tuning), outcome
+        stats = _stats(info.is_divergent, info.num_integration_steps, info.energy)
+        return (iteration + 1, point, tuning), (point.position, stats)
 
     return (0, blackjax.nuts.init(start, log_density), begin_tuning(1.0)), advance
+
+
+def _stats(diverging: jax.Array, steps: jax.Array, energy: jax.Array) -> dict[str, jax.Array]:
+    """`energy` is the Hamiltonian at the draw: its potential plus its momentum's kinetic energy."""
+    return {"diverging": diverging, "n_steps": steps, "energy": energy}
 
 
 def _split_integrator(log_density: Density, _kinetic_energy: Density) -> Callable[..., Tree]:

@@ -32,7 +32,7 @@ class Preconditioned:
     def collect(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
         model = handlers.substitute(hierarchy, self._sites(position, laplace))
         trace = handlers.trace(model).get_trace(self.knots)
-        return {name: trace[name]["value"] for name in ("scale", "latest")}
+        return {name: trace[name]["value"] for name in ("scale", "latest", "log_likelihood")}
 
     def _sites(self, position: jax.Array, laplace: Laplace) -> dict[str, jax.Array]:
         count = len(self.knots.scales)

@@ -91,6 +91,8 @@ def summarise(
     latest -= mean[:, None]
     latest *= kept[:, None]
     keys = design.keys[knots.effects]
+    centres = {name: np.array(settings[name]) for name in scales}
+    pointwise = {"maps": knots.pointwise.maps, "log_likelihood": chains.values["log_likelihood"]}
     draws = Draws(
         method,
         design.layers,
@@ -100,7 +102,7 @@ def summarise(
         np.sqrt(added),
         np.arange(len(keys)),
         latest,
-        trace=Trace(scales, {name: np.array(settings[name]) for name in scales}, chains.stats),
+        trace=Trace(scales, centres, chains.stats, pointwise=pointwise),
     )
     # Recent effects rank first. Those on single maps rank lower, being nearly independent of the rest.
     on_a_map = [number for number, kind in kinds().items() if kind.per == ("team", "map")]

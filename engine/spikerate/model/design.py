@@ -44,6 +44,7 @@ class Design(NamedTuple):
     family: Ints
     total: Floats
     trials: Floats
+    result: Ints
     asked_steps: Ints
     asked_rows: Ints
 
@@ -111,6 +112,7 @@ def design_of(
         family=steps.rows.family[row_order],
         total=steps.rows.total[row_order],
         trials=steps.rows.trials[row_order],
+        result=steps.rows.result[row_order],
         asked_steps=place[: len(asked.series)],
         asked_rows=row_place[: len(asked.rows.step)],
     )

@@ -50,6 +50,7 @@ def _rows(panel: Panel, counts: Counts, layers: Layers, foreseen: bool) -> Rows:
     earlier = panel.turns[maps["series"].to_numpy()]
     fielded = Compositions(panel, earlier, None if foreseen else maps.index.to_numpy())
     local = map_gap(Matchups(team1, team2, number, picker, attacking, fielded), layers)
-    return Rows.of(
+    rows = Rows.of(
         maps["series"].to_numpy(), local, counts.likelihood, wins[:, 0], wins.sum(axis=1)
     )
+    return rows._replace(result=maps.index.to_numpy())

@@ -8,12 +8,14 @@ import pandas as pd
 from spikerate.common.arrays import Floats, Ints
 from spikerate.model.effects import Sums
 from spikerate.model.likelihoods import Likelihood
+from spikerate.results.panel import NONE
 
 
 class Rows(NamedTuple):
     """Outcomes that depend on their step's shared sum of effects plus their own `local` sum.
 
     Row i is `trials[i]` outcomes that add up to `total[i]`, under `likelihoods[family[i]]`.
+    `result[i]` is the row of the panel's maps whose result it is part of, or NONE.
     """
 
     step: Ints
@@ -22,12 +24,14 @@ class Rows(NamedTuple):
     family: Ints
     total: Floats
     trials: Floats
+    result: Ints
 
     @classmethod
     def of(
         cls, step: Ints, local: Sums, likelihood: Likelihood, total: Floats, trials: Floats
     ) -> "Rows":
-        return cls(step, local, (likelihood,), np.zeros(len(step), int), total * 1.0, trials * 1.0)
+        family, result = np.zeros(len(step), int), np.full(len(step), NONE)
+        return cls(step, local, (likelihood,), family, total * 1.0, trials * 1.0, result)
 
     def then(self, other: "Rows", first_step: int = 0) -> "Rows":
         likelihoods = tuple(dict.fromkeys(self.likelihoods + other.likelihoods))
@@ -39,6 +43,7 @@ class Rows(NamedTuple):
             np.concatenate([self.family, renumbered[other.family]]),
             np.concatenate([self.total, other.total]),
             np.concatenate([self.trials, other.trials]),
+            np.concatenate([self.result, other.result]),
         )
 
 

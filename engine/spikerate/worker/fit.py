@@ -8,7 +8,8 @@ import numpy as np
 
 from spikerate.common.progress import Progress, span
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.posterior.quantities import shown
+from spikerate.forecast.posterior.quantities import common_effects, shown
+from spikerate.forecast.posterior.runs import runs_of
 from spikerate.inference import sampling
 from spikerate.inference.renewals import tuning_past
 from spikerate.inference.tuning import tuned_hierarchy
@@ -38,15 +39,19 @@ def fit_and_store(
 
         progress("Checking convergence", 0.9)
         sampled = Forecaster(panel, as_of, replace(draws, noisy=False), np.zeros(0))
+        quantities = shown(sampled)
         checks = {
             name: each_mixing(values.reshape(*values.shape[:-1], draws.chains, -1))
-            for name, (_, values) in shown(sampled).items()
+            for name, (_, values) in quantities.items()
         }
         rhat_max, ess_min = worst(checks.values())
         for name, chains in fitted.scales.items():
             checks[name] = each_mixing(chains)
             scales[name]["rhat"], scales[name]["ess"] = worst([checks[name]])
-        draws = replace(draws, trace=draws.trace._replace(mixing=checks))
+        quantities |= common_effects(sampled)
+        runs = {name: runs_of(each.draws) for name, each in quantities.items()}
+        draws = replace(draws, trace=draws.trace._replace(mixing=checks, runs=runs))
+        del quantities
     fit = Fit(
         method=method,
         layers=list(layers),

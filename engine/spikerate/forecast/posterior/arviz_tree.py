@@ -12,6 +12,7 @@ from spikerate.common.files import write_atomically
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.posterior.quantities import Quantity, common_effects, shown
 from spikerate.forecast.posterior.replication import REPLICATED_FROM, replicate
+from spikerate.forecast.posterior.runs import following
 from spikerate.inference.draws import Draws
 from spikerate.model.layers import describe
 from spikerate.results.panel import NONE, Panel
@@ -24,10 +25,11 @@ def posterior_of(forecaster: Forecaster) -> xr.DataTree:
     """`docs/notebook.md` lists the groups. One with nothing to hold is left out."""
     draws, as_of = forecaster.draws, forecaster.as_of
     quantities = shown(forecaster) | common_effects(forecaster)
-    labelled = {name: _labelled(each, draws.chains) for name, each in quantities.items()}
+    labelled = {name: _labelled(name, each, draws) for name, each in quantities.items()}
     groups = {
         "posterior": xr.Dataset(labelled).assign(_by_draw(draws.trace.scales)),
         "sample_stats": _by_draw(draws.trace.stats),
+        "log_likelihood": _log_likelihood(forecaster),
         "prior": _by_draw(draws.trace.priors()),
         "convergence": _convergence(quantities, draws),
         **_predictive(forecaster),
@@ -49,8 +51,11 @@ def save_posterior(tree: xr.DataTree, path: Path) -> None:
     write_atomically(path, bytes(tree.to_netcdf()))
 
 
-def _labelled(quantity: Quantity, chains: int) -> xr.DataArray:
-    values = np.moveaxis(quantity.draws, -1, 0).astype(np.float32)
+def _labelled(name: str, quantity: Quantity, draws: Draws) -> xr.DataArray:
+    values, chains = quantity.draws, draws.chains
+    if name in draws.trace.runs:
+        values = following(values, draws.trace.runs[name])
+    values = np.moveaxis(values, -1, 0).astype(np.float32)
     coords = {axis: list(names) for axis, names in quantity.labels.items()}
     return xr.DataArray(values.reshape(chains, -1, *values.shape[1:]), coords, (*_SAMPLE, *coords))
 
@@ -71,6 +76,16 @@ def _convergence(quantities: dict[str, Quantity], draws: Draws) -> xr.Dataset:
         coords = {"check": ["r_hat", "ess_bulk"]} | {axis: list(labels[axis]) for axis in labels}
         found[name] = xr.DataArray(checks, coords, tuple(coords))
     return xr.Dataset(found)
+
+
+def _log_likelihood(forecaster: Forecaster) -> xr.Dataset:
+    """One variable, so that ArviZ need not be told which. Its coordinates say what each map was."""
+    panel, kept = forecaster.panel, forecaster.draws.trace.pointwise
+    if not kept:
+        return xr.Dataset()
+    played = _played(panel, panel.maps.iloc[kept["maps"]])
+    values = (*_SAMPLE, "played_map"), kept["log_likelihood"].astype(float)
+    return played.set_coords(list(played)).assign(result=values)
 
 
 def _predictive(forecaster: Forecaster) -> dict[str, xr.Dataset]:
@@ -95,7 +110,7 @@ def _predictive(forecaster: Forecaster) -> dict[str, xr.Dataset]:
 
 
 def _played(panel: Panel, maps: pd.DataFrame) -> xr.Dataset:
-    """What each replayed map was."""
+    """What each of these maps was."""
     columns: dict[str, Any] = {
         side: np.array(panel.teams)[maps[side].to_numpy()] for side in ("team1", "team2")
     }
