@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from spikerate.common.arrays import Bools, Floats
 from spikerate.common.errors import SpikerateError
 from spikerate.forecast.forecaster import Forecaster
-from spikerate.forecast.tournament.bracket import Bracket
+from spikerate.forecast.tournament.bracket import Bracket, Pairing
 from spikerate.forecast.tournament.evidence import updated
 from spikerate.forecast.tournament.file import Tournament
 from spikerate.forecast.tournament.held_results import held
@@ -30,13 +31,22 @@ _NEXT = ["team", "opponent", "round", "best_of", "p_match"]
 _NEXT += [f"{goal}_if_{end}" for goal in ("p_win", "p_qualify") for end in ("won", "lost")]
 
 
+class _Next(NamedTuple):
+    """A team's next match. `shares` are those of the runs, in the order of the last of `_NEXT`."""
+
+    match: Pairing
+    opponent: int
+    won: float
+    shares: list[float]
+
+
 class _Summary(NamedTuple):
     """What is kept of the runs. `title` and `through` are shares by team and draw of strengths."""
 
     occupants: Floats
     title: Floats
     through: Floats
-    next_matches: pd.DataFrame
+    next_matches: dict[int, _Next]
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,37 +148,44 @@ class Odds:
         following = self._next_matches(slots, goals)
         return _Summary(np.array(counts) / self.played, title, through, following)
 
-    def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> pd.DataFrame:
-        state, rows = self.state, {}
-        aims = [state.bracket.champion], state.bracket.through
+    def _next_matches(self, slots: Slots, goals: Sequence[Bools]) -> dict[int, _Next]:
+        state, found = self.state, {}
         shuffled = {match: group for group in state.loose for match in group}
         for match, *pair in state.playable():
             for team, opponent in (pair, pair[::-1]):
-                if state.is_set(match) and team not in rows:
+                if team not in found and state.is_set(match):
                     won = np.any(
                         [slots[m.winner] == team for m in shuffled.get(match, (match,))], 0
                     )
-                    afters = (state.supposing({match: winner}) for winner in (team, opponent))
-                    ends = list(zip((won, ~won), afters, strict=True))
-                    ifs = [
-                        _share_of(end, goal, after, places, team)
-                        for goal, places in zip(goals, aims, strict=True)
-                        for end, after in ends
+                    shares = [
+                        np.count_nonzero(end & goal[team]) / (np.count_nonzero(end) or np.nan)
+                        for goal, end in product(goals, (won, ~won))
                     ]
-                    named = self.names[team], self.names[opponent], match.round, match.best_of
-                    rows[team] = (*named, won.mean(), *ifs)
-        return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)
+                    found[team] = _Next(match, opponent, won.mean(), shares)
+        return found
 
     @property
     def occupants(self) -> Floats:
         """The chance that each slot, by row, holds each team."""
         return self._summary.occupants
 
-    @property
+    @cached_property
     def next_matches(self) -> pd.DataFrame:
         """For each team whose next match is set: `opponent, round, best_of, p_match`, and its
         `p_win` and `p_qualify`, each `_if_won` and `_if_lost`."""
-        return self._summary.next_matches
+        bracket, rows = self.state.bracket, {}
+        after = cache(lambda match, winner: self.state.supposing({match: winner}))
+        for team, (match, opponent, won, shares) in self._summary.next_matches.items():
+            cases = product(([bracket.champion], bracket.through), (team, opponent))
+            ifs = [
+                after(match, winner).hedged(np.full(bracket.teams, share), places)[team]
+                if share in (0, 1)
+                else share
+                for share, (places, winner) in zip(shares, cases, strict=True)
+            ]
+            named = self.names[team], self.names[opponent], match.round, match.best_of
+            rows[team] = (*named, won, *ifs)
+        return pd.DataFrame(list(rows.values()), index=list(rows), columns=_NEXT)
 
     def _chances(self, name: str, per_draw: Floats, places: Sequence[int]) -> pd.DataFrame:
         chances = self.state.hedged(per_draw.mean(axis=1), places)
@@ -214,12 +231,6 @@ class Odds:
             chances.insert(0, "team", self.names)
             found[name] = chances.loc[merit[merit > 0].index]
         return found
-
-
-def _share_of(runs: Bools, met: Bools, state: State, places: Sequence[int], team: int) -> float:
-    """Of those `runs`, which the `state` describes."""
-    share = np.count_nonzero(runs & met[team]) / (np.count_nonzero(runs) or np.nan)
-    return float(state.hedged(np.full(len(met), share), places)[team]) if share in (0, 1) else share
 
 
 def _rounds(bracket: Bracket) -> dict[str, list[int]]:

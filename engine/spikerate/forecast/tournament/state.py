@@ -155,14 +155,15 @@ class State:
         """Who is not yet ruled out of each slot."""
         teams = {slot: {team} for slot, team in self.known.items()}
         for step in self.bracket.steps:
+            if isinstance(step, Pairing) and step.winner in self.known:
+                continue
             reads, fills = _ends(step)
             held = [self._held(teams, [slot]) for slot in reads]
             if isinstance(step, Standings) and fills[0] not in {*self.known, *self.pots}:
                 bounds = list(zip(held, *place_bounds(step, self.games), strict=True))
                 for place, slot in enumerate(fills):
                     teams[slot] = {t for each, a, b in bounds if a <= place <= b for t in each}
-            elif isinstance(step, Pairing) and step.winner not in teams:
-                gone = self.bracket.withdrawn
+            elif isinstance(step, Pairing) and (gone := self.bracket.withdrawn):
                 for side, other in (held, held[::-1]):
                     if side and side <= gone and gone.isdisjoint(other):
                         teams[step.winner], teams[step.loser] = other, side

@@ -1,5 +1,6 @@
 """The best and the worst place in which each team of an unfinished table can end."""
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import takewhile
 from math import prod
@@ -36,7 +37,8 @@ def place_bounds(table: Standings, played: Mapping[Pairing, Game]) -> tuple[Ints
         rank = ahead_of(table.pot, games, rules, prod(ways), table.scoring)
         return (rank[None] > rank[:, None]).sum(axis=1).min(axis=1), size - 1 - rank.min(axis=1)
     now = table.scoring.merit(table.pot, games)[:, 0]
-    to_play = np.array([sum(slot in match.sides for match in left) for slot in table.pot])
+    sides = Counter(slot for match in left for slot in match.sides)
+    to_play = np.array([sides[slot] for slot in table.pot])
     low, high = (
         (now + to_play * each).round(3) for each in (table.scoring.loss, table.scoring.win)
     )
