@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ class SeasonPlan(Plan):
 def part_of(contents: Contents, event: Event, day: date | None) -> Part | None:
     """In the dataset's own season, else in one that ships. Of several, the last to have begun."""
     own = [parse_season(contents.rules)] if contents.rules else []
-    for season in (*own, *map(shipped, SHIPPED)):
+    for season in chain(own, map(shipped, SHIPPED)):
         found = {n: ms for n, e in enumerate(season.events) if (ms := meetings_in(e, [event]))}
         if found:
             begun = [number for number, meetings in found.items() if is_known(meetings[0], day)]

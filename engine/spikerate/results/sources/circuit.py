@@ -265,13 +265,15 @@ def _table(teams: list[Team], played: list[Series]) -> list[Team]:
     """By the usual tie-breakers: series, maps and rounds among the level teams, then against all."""
     names = [team.name for team in teams]
     among, overall = np.zeros((2, 3, len(teams)), int)
-    for side in (side for series in played for side in (series, series.swapped())):
-        if side.team1 in names:
-            maps = sum(3 - 2 * each.winner for each in side.maps)
-            leads = np.sign(maps), maps, sum((m.score1 or 0) - (m.score2 or 0) for m in side.maps)
-            overall[:, names.index(side.team1)] += leads
-            if side.team2 in names:
-                among[:, names.index(side.team1)] += leads
+    for series in played:
+        maps = sum(3 - 2 * each.winner for each in series.maps)
+        rounds = sum((each.score1 or 0) - (each.score2 or 0) for each in series.maps)
+        leads, pair = np.array([np.sign(maps), maps, rounds]), (series.team1, series.team2)
+        for (team, other), own in ((pair, leads), (pair[::-1], -leads)):
+            if team in names:
+                overall[:, names.index(team)] += own
+                if other in names:
+                    among[:, names.index(team)] += own
     for merit in (*among, *overall[1:]):
         if len(levels := np.unique(merit)[::-1]) > 1:
             parts = ([teams[n] for n in np.flatnonzero(merit == level)] for level in levels)
