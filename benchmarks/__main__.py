@@ -7,7 +7,7 @@ import re
 from benchmarks.harness import ROOT, Speed, line, markdown, scratch_home
 
 QUICK = ("forecast", "season", "carry_over", "games", "undo", "pages", "inference")
-SLOW = ("circuit", "load", "clone")
+SLOW = ("calls", "circuit", "load", "clone")
 PAGE = ROOT / "docs" / "measurements.md"
 
 
