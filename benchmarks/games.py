@@ -1,5 +1,7 @@
 """The rating systems against openskill, evalica and riix."""
 
+import time
+
 import numpy as np
 import pandas as pd
 from openskill.models import PlackettLuce
@@ -35,7 +37,7 @@ def one_game():
         for winner, loser in games:
             [theirs[winner]], [theirs[loser]] = library.rate([[theirs[winner]], [theirs[loser]]])
 
-    times = (1e6 * best_time(each) / REPEATS for each in (ours, peer))
+    times = (1e6 * best_time(each, clock=time.process_time) / REPEATS for each in (ours, peer))
     return Speed.of("One game recorded", *times, "µs", 0.5)
 
 

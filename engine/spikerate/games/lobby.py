@@ -23,7 +23,7 @@ _LEAST, _MOST = 1e-9, 1e9
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, _NUMBERS) and bool(abs(value) < math.inf)
+    return isinstance(value, _NUMBERS) and bool(-math.inf < value < math.inf)
 
 
 def checked_id(player: Any) -> Id:

@@ -68,7 +68,7 @@ def draw_probability(teams: Totals, settings: Settings, among_equals: float | No
 def splits(players: int, teams: int) -> int:
     """In how many ways players make teams whose sizes differ by at most one."""
     size, larger = divmod(players, teams)
-    alike = math.factorial(size + 1) ** larger * math.factorial(size) ** (teams - larger)
+    alike: int = math.factorial(size + 1) ** larger * math.factorial(size) ** (teams - larger)
     return (
         math.factorial(players) // alike // math.factorial(larger) // math.factorial(teams - larger)
     )
