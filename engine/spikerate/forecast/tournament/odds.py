@@ -37,7 +37,7 @@ class _Next(NamedTuple):
     match: Pairing
     opponent: int
     won: float
-    shares: list[float]
+    shares: Sequence[float]
 
 
 class _Summary(NamedTuple):
