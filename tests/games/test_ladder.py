@@ -170,8 +170,10 @@ def test_a_lobby_that_cannot_be_split(players, more, why):
         Ladder().balance(players, **more)
 
 
-@pytest.mark.parametrize(("system", "step"), [("trueskill", 25 / 300), ("glicko2", 10.423)])
-def test_an_idle_player_grows_uncertain_in_a_log_and_on_a_ladder(system, step, tmp_path):
+@pytest.mark.parametrize(
+    ("system", "step", "days"), [("trueskill", 25 / 300, 7), ("glicko2", 10.423, 30)]
+)
+def test_an_idle_player_grows_uncertain_in_a_log_and_on_a_ladder(system, step, days, tmp_path):
     games = [
         (f"2016-01-{day:02}", *(("ann", "bo") if day % 3 else ("bo", "ann")))
         for day in range(1, 13)
@@ -184,7 +186,7 @@ def test_an_idle_player_grows_uncertain_in_a_log_and_on_a_ladder(system, step, t
     for date, *teams in games:
         ladder.record(teams, date=date)
     ratings, (mu, sigma) = rate(log, system), rate(log, system, idle_days=0)["ann"]
-    grown = mu, math.sqrt(sigma**2 + (731 / 7 - 1) * step**2)
+    grown = mu, math.sqrt(sigma**2 + (731 / days - 1) * step**2)
     assert ratings["ann"] == pytest.approx(grown, rel=1e-3)
     assert ratings.table().set_index("player")["sigma"]["ann"] == ratings["ann"][1]
     for player in ladder:

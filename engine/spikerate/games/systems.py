@@ -171,9 +171,8 @@ def _averaged(logits_per_unit: float) -> Performance:
     )
 
 
-_IDLE = {"idle_days": 7.0}
 _SHARPNESS = {"sharpness": Knob(1, 0.7)}
-_SKILL = {"mu": 25.0, "sigma": 25 / 3, "beta": 25 / 6, "tau": 25 / 300, **_IDLE}
+_SKILL = {"mu": 25.0, "sigma": 25 / 3, "beta": 25 / 6, "tau": 25 / 300, "idle_days": 7.0}
 _SKILL_KNOBS = {"beta": Knob(25 / 6, 1.0), "tau": Knob(25 / 300, 1.5), **_SHARPNESS}
 
 
@@ -201,7 +200,7 @@ SYSTEMS: dict[str, System] = {
     ),
     "glicko2": System(
         "Glicko-2",
-        {"mu": 1500.0, "sigma": 350.0, "volatility": 0.06, "tau": 0.5, **_IDLE},
+        {"mu": 1500.0, "sigma": 350.0, "volatility": 0.06, "tau": 0.5, "idle_days": 30.0},
         {"sigma": Knob(350, 0.8), "volatility": Knob(0.06, 1.0), **_SHARPNESS},
         _averaged(1 / elo.GLICKO_SCALE),
         kernel=elo.glicko2,
