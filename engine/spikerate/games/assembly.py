@@ -39,12 +39,14 @@ def assemble(
     A player who is listed twice keeps the first row's place and the best row's result.
     """
     team = team if len(team) else np.full(len(game), -1, np.int32)
-    whole = (np.require(each, np.int32, ["C", "W"]) for each in (game, player, team, order))
+    game, player, team, order = (
+        np.require(each, np.int32, ["C", "W"]) for each in (game, player, team, order)
+    )
     count = len(game)
     game_starts, team_starts, players, lead = np.zeros((4, count + 1), np.int32)
     rank, fate, blamed = np.empty(count), np.full(games, KEPT, np.int8), np.zeros(games, np.int32)
     kept = _assemble(
-        *whole, np.require(value, float, ["C", "W"]), summed,
+        game, player, team, order, np.require(value, float, ["C", "W"]), summed,
         np.full(games, -1, np.int32), np.empty(count, np.int32),
         np.full(player.max(initial=0) + 1, -1), np.full(team.max(initial=0) + 1, -1),
         np.empty((6, count), np.int32), np.empty(count),
