@@ -80,7 +80,7 @@ class OwnTables:
         table["picked_by"] = _named(panel.teams, picker)
         played = panel.box_scores["map"].to_numpy()
         for column in ("player", "agent"):
-            values = lines[column].to_numpy(object, na_value=None)
+            values = lines[column].astype(object).where(lines[column].notna(), None).to_numpy()
             for side in "12":
                 own = panel.box_scores["team"].to_numpy() == maps[f"team{side}"].to_numpy()[played]
                 fielded: list[tuple[Any, ...]] = [()] * len(maps)

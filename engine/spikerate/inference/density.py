@@ -30,7 +30,7 @@ def hierarchy(knots: Knots) -> None:
 
     # The terms of those factors that belong to each map, from the knots of its own time.
     each = knots.pointwise
-    eta = each.slope * (shared[each.step] + _sums(each.local, value))
+    eta = (shared[each.step] + _sums(each.local, value)) * each.slope
     terms = eta * each.total - jax.nn.softplus(eta) * each.trials
     numpyro.deterministic("log_likelihood", jnp.zeros(len(each.maps)).at[each.of_map].add(terms))
 
