@@ -67,6 +67,13 @@ def test_formula_1_has_its_champions_near_the_top(shared, system):
     assert {"juan-manuel-fangio", "jackie-stewart", "max-verstappen"} <= best
 
 
+@pytest.mark.parametrize("idle_days", [0, 7])
+def test_formula_1_has_no_leaderboard_by_full_bradley_terry(shared, idle_days):
+    games = read_games(shared / "games" / "formula1.csv.gz")
+    with pytest.raises(SpikerateError, match="unstable"):
+        rate(games, "wl-bt-full", idle_days=idle_days).table()
+
+
 def test_a_rule_that_overshoots_gives_no_leaderboard():
     games, _ = simulated(300, 1000, 30)
     ratings = rate(games, "wl-bt-full")

@@ -19,8 +19,8 @@ from spikerate.games.systems import SYSTEMS, Learned, Settings
 
 _DIVERGED = 100
 """Ratings this many starting deviations beyond all starting ratings mean that a rule has run away."""
-_OVERSHOOTING, _FEWEST_TO_JUDGE, _JUDGED_PAIRS = ("wl-bt-full", "wl-tm-full"), 10, 20_000
-_WORST_LOG_LOSS = 0.9
+_FEWEST_TO_JUDGE, _JUDGED_PAIRS = 10, 20_000
+_WORST_LOG_LOSS = 0.85
 """A coin scores 0.69. Ratings that are only too sure of themselves stay below this."""
 
 
@@ -138,14 +138,15 @@ class Ratings:
         np.add.at(grown.played, layout.player, 1)
         if system.kernel:
             order = np.arange(len(games), dtype=np.int32)
-            judged = self.system in _OVERSHOOTING and len(games) >= _FEWEST_TO_JUDGE
+            # The one rule that keeps its published step in fields where that can overshoot.
+            judged = self.system == "wl-bt-full" and len(games) >= _FEWEST_TO_JUDGE
             judged = judged and len(layout.rank) > 2 * len(games)
             before, learned = system.play(
                 layout, order, state, self.settings,
                 record=judged, sides=sides, learned=self._learned,
             )  # fmt: skip
             sane = bool(((self._sane[0] < state[:, 0]) & (state[:, 0] < self._sane[1])).all())
-            sane = sane and not (judged and self._overshot(layout, before))
+            sane = sane and not (judged and grown._overshot(layout, before))
             return replace(grown, converged=self.converged and sane, _learned=learned)
 
         layout = layout if self.games is None else self.games.then(layout)
@@ -165,13 +166,12 @@ class Ratings:
         return replace(grown, converged=fitted.converged, _learned=Learned(fitted.advantage))
 
     def _overshot(self, layout: Layout, before: Floats) -> bool:
-        """Whether the ratings were flung wide, and forecast the later games far worse than a coin."""
-        if before[len(before) // 2 :, 0].std() < 2 * self.settings["sigma"]:
+        """Whether the ratings were flung wide, and forecast these games far worse than a coin."""
+        if self.state[self.played > 0, 0].std() < 1.5 * self.settings["sigma"]:
             return False
-        system, (better, worse, game) = SYSTEMS[self.system], layout.pairs(_JUDGED_PAIRS)
-        late = game >= len(layout.games) // 2
+        system, (better, worse, _) = SYSTEMS[self.system], layout.pairs(_JUDGED_PAIRS)
         teams = system.teams(layout, before, {**self.settings, "sharpness": 1.0})
-        p = system.chances(teams, better[late], worse[late])
+        p = system.chances(teams, better, worse)
         return bool(log_losses(p, np.ones(len(p), bool)).sum() > _WORST_LOG_LOSS * len(p))
 
     def win_probabilities(self, teams: Sequence[Team], *, first: int | None = None) -> list[float]:
