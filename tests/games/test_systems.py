@@ -94,7 +94,8 @@ def test_real_games_match_the_references(shared, name):
     assert len(games) == len(results)
     for system in ("wl-bt-full", "wl-pl", "trueskill"):
         limit = 1e-3 if system == "trueskill" else 1e-6
-        assert distance(rate(games, system), by_reference(system, results)) < limit, system
+        found = rate(games, system, idle_days=0)  # the references know no dates
+        assert distance(found, by_reference(system, results)) < limit, system
     assert rate(games, "wl-tm-full").converged
 
 
