@@ -11,6 +11,7 @@ import pandas as pd
 from spikerate.baselines import win_rate
 from spikerate.baselines.maps import Maps
 from spikerate.common.arrays import Floats, Ints
+from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.common.words import chance, rounded
@@ -136,6 +137,12 @@ def map_chances(
     return logistic((first - second + forecaster.draws.of(on_map)).astype(float))
 
 
+@kept(4)
+def _records(panel: Panel) -> Floats:
+    """Counted once, because a list of fixtures would read every result for each of them."""
+    return win_rate.records(Maps.of(panel))
+
+
 def predict_match(
     forecaster: Forecaster,
     team1: int,
@@ -154,7 +161,7 @@ def predict_match(
     def series(p: Floats) -> Floats:
         return chance_on_equal_maps(p, best_of)
 
-    wins, count = win_rate.records(Maps.of(panel))[:, [team1, team2]]
+    wins, count = _records(panel)[:, [team1, team2]]
     rates = win_rate.rate(wins, count)
     _, low, high = Interval.of(series(win_rate.chance_draws(wins, count)))
     return Prediction(
