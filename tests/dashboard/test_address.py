@@ -52,7 +52,8 @@ def answer_of(test):
 def controls_of(test):
     kinds = (test.selectbox, test.multiselect, test.segmented_control, test.toggle)
     found = [each for kind in (*kinds, test.date_input, test.text_area) for each in kind]
-    found = [each for each in found if not each.form_id]  # a draft of an edit is no choice
+    # A draft of an edit, or of a league's rules, is no choice.
+    found = [each for each in found if not each.form_id and not str(each.key).startswith("rules_")]
     return [each for each in found if not each.disabled and each.key != "lab_player"]
 
 
