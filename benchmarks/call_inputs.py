@@ -86,7 +86,12 @@ def arguments(scale, seed):
     week = (f"{today()},{a.name},{b.name},13,7\n" for a, b in itertools.pairwise(club.teams))
     cup = f'format = "single-elimination"\nteams = {[team.name for team in club.teams[:16]]}'
     odds = spikerate.load(DATASET).odds(_written("cup.toml", cup))
+    ratings = games.rate(games.read_games(log), "trueskill")
+    games.Ladder.of(ratings).save(here() / "ladder.json")
     return {
+        "ratings": ratings,
+        "path": here() / "ladder.json",
+        "players": [f"p{number}" for number in range(10)],
         "odds": odds,
         "match": odds.state.bracket.matches[0],
         "dataset": DATASET,

@@ -51,6 +51,7 @@ KEYWORDS = {
     "Dataset.odds": {"event": "event"},
     "Dataset.event": {"name": "event"},
     "Ratings.add_game": {"ranks": "ranks"},
+    "Ladder.save": {"path": "copy"},
     "import_results": {"file": "sheet", "dataset": "dataset"},
     "keep_season": {"file": "season"},
     "load": {"dataset": "dataset"},
@@ -64,6 +65,7 @@ OWNERS = {
     "Pickem": lambda given: spikerate.Pickem.of(given["odds"]),
     "Games": lambda given: given["games"],
     "Ratings": lambda given: games.rate(given["games"], given["system"]),
+    "Ladder": lambda given: games.Ladder.of(given["ratings"]),
 }
 
 
