@@ -1,7 +1,9 @@
 """The address is the page's state: it holds every choice, and what it cannot give is said."""
 
 import random
+import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
@@ -12,6 +14,7 @@ from spikerate.dashboard.address import Field
 from visiting import attempted, chances_of, followed, lead_of, menus_of, opened, warnings_of
 
 PRESSED = ("take_", "round_", "first_won", "second_won", "drawn", "undo", "remove_rosters", "swap")
+IN_PLACE = ("take_", "round_1", "round_2", "round_undo", "round_reset")
 POOL = ["Ascent", "Bind", "Haven", "Lotus", "Split"]
 
 
@@ -30,11 +33,15 @@ def season(kept, write):
 
 
 def offered(test):
-    return [button.label for button in test.button if button.key.startswith("take_")]
+    return [b.label for b in test.button if b.key.startswith("take_") and not b.disabled]
 
 
 def take(test, name):
     next(button for button in test.button if button.label == name).click().run()
+
+
+def veto_of(test):
+    return next(each.value for each in test.caption if " bans " in each.value)
 
 
 def answer_of(test):
@@ -59,7 +66,7 @@ def controls_of(test):
 
 def act(test, panel, rng):
     """Do one thing that a visitor could, and return what it was."""
-    buttons = [b for b in test.button if str(b.key).startswith(PRESSED)]
+    buttons = [b for b in test.button if str(b.key).startswith(PRESSED) and not b.disabled]
     controls = controls_of(test.main)
     kinds = (("control", 4, controls), ("button", 3, buttons), ("tab", 1, test.tabs))
     weighted = [kind for kind, weight, found in kinds if found for _ in range(weight)]
@@ -104,6 +111,79 @@ def test_after_any_action_the_address_opened_afresh_shows_the_same(small, page):
         assert (answer_of(afresh), menus_of(afresh)) == (answer_of(test), menus_of(test)), done
         addresses.add(str(test.query_params))
     assert len(addresses) > 1
+
+
+def enter_live(test, rng):
+    """A round, the next map, the side or a typed score."""
+    kind = rng.choice(["tap", "tap", "side", "typed"])
+    if kind == "side":
+        box = test.selectbox(key="attacker")
+        return box.select(rng.choice([o for o in box.options if o != box.value])).value
+    if kind == "tap":
+        return press_any(test, rng, ("round_1", "round_2", "round_next"))
+    test.session_state["type_score"] = True
+    boxes = test.run().number_input
+    now = [box.value for box in boxes]
+    scores = [[*won, *rounds] for won in ((0, 0), (1, 0)) for rounds in ((12, 3), (4, 13), (5, 5))]
+    for box, value in zip(boxes, typed := rng.choice([s for s in scores if s != now]), strict=True):
+        box.set_value(value)
+    test.session_state["type_score"] = True
+    next(button for button in test.button if button.label == "Set the score").click()
+    return typed
+
+
+def press_any(test, rng, keys):
+    return (
+        rng.choice([b for b in test.button if str(b.key).startswith(keys) and not b.disabled])
+        .click()
+        .key
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "enter", "undo", "steps"),
+    [
+        ("head_to_head", {"map": "Best of 5", "part": "Live"}, enter_live, "round_undo", 9),
+        ("head_to_head", {"map": "Best of 3"}, partial(press_any, keys="take_"), "undo", 4),
+        (
+            "tournament",
+            {"tournament": 'format = "double-elimination"\nteams = {}'},
+            partial(press_any, keys=("first_won", "second_won")),
+            "undo",
+            3,
+        ),
+    ],
+    ids=["live", "veto", "tournament"],
+)
+def test_undo_restores_the_answer_before_each_action(small, page, query, enter, undo, steps):
+    def answer():
+        """Links are left out, as the first choice pins the defaults in them."""
+        found = answer_of(test.run())
+        return found | {"html": [re.sub(r'href="[^"]*"', "", html) for html in found["html"]]}
+
+    def buttons():
+        return [b.key for b in test.button if str(b.key).startswith(IN_PLACE)]
+
+    query = {key: text.format(list(small.panel.teams[:4])) for key, text in query.items()}
+    test, rng, before = opened(page, **query), random.Random(1), []
+    places = buttons()
+    for _ in range(steps):
+        before.append((answer(), enter(test, rng)))
+        assert not test.run().exception
+        test.session_state["type_score"] = False
+        assert answer() != before[-1][0]
+        assert buttons() == places
+    for earlier, action in reversed(before):
+        press_any(test, rng, undo)
+        assert answer() == earlier, action
+
+
+def test_a_switch_that_another_covers_says_so(small):
+    def said(**query):
+        return any("until Side is off" in c.value for c in opened("rankings", **query).caption)
+
+    assert said(layer_rounds="false")
+    assert not said(layer_rounds="false", layer_side="false")
 
 
 def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(season):
@@ -157,11 +237,11 @@ def test_a_swap_shows_the_same_match_from_the_other_side(season, steps):
     asked = {"team1": "FNATIC", "team2": "NRG", "veto": POOL[:steps]}
     asked["live"] = ["0-0_13-4", "1-0_3-7_attack_112"]
     test = opened("head_to_head", **asked, part="Live")
-    lead, chances, veto = lead_of(test), chances_of(test), test.markdown[0].value
+    lead, chances, veto = lead_of(test), chances_of(test), veto_of(test)
     assert "NRG bans Bind" in veto
     test.button(key="swap").click().run()
     assert [test.selectbox(key=key).value for key in ("team1", "team2")] == ["NRG", "FNATIC"]
-    assert (lead_of(test), test.markdown[0].value) == (lead, veto)
+    assert (lead_of(test), veto_of(test)) == (lead, veto)
     assert test.selectbox(key="attacker").value == "FNATIC"
     for before, after in zip(chances, chances_of(test), strict=True):
         assert float(before[:-1]) + float(after[:-1]) == pytest.approx(100, abs=0.11)

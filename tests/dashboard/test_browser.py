@@ -297,7 +297,7 @@ def test_a_whole_veto_is_entered_undone_and_shared(site, page, pro):
     settle(page, "FNATIC bans:")
     for turn, name in enumerate(pool[:6]):
         press(page, name)
-        settle(page, f"{'picks' if turn in (2, 3) else 'bans'} {name} ·")
+        settle(page, f"{'picks' if turn in (2, 3) else 'bans'} {name}")
     finished = pro.predict("FNATIC", "NRG", maps=[pool[2], pool[3], pool[6]], first_pick="FNATIC")
     assert expect_chances(page, finished) != before
     visit(page, page.url, f"{pool[6]} is the decider")
@@ -414,6 +414,19 @@ def test_an_organiser_corrects_last_week_and_double_clicks_undo(browser, page, h
         page.get_by_role("button", name="Undo change 2").dblclick(delay=100)
         settle(page, "club holds 3 maps")
     assert [change.number for change in spikerate.load("club").changes] == [1]
+
+
+@pytest.mark.parametrize("width", [1400, 390])
+def test_a_slow_double_click_bans_one_map(site, page, width):
+    page.set_viewport_size({"width": width, "height": 1400})
+    visit(page, f"{site[1]}/?team1=FNATIC&team2=NRG", "FNATIC bans:")
+    page.locator("[class*=st-key-take_] button").first.hover()
+    for _ in range(2):
+        page.mouse.down()
+        page.mouse.up()
+        settle(page, "NRG bans:")
+    page.locator(".st-key-undo button").first.click()
+    settle(page, "FNATIC bans:")
 
 
 def test_a_double_click_enters_one_result(site, page):

@@ -1,5 +1,6 @@
 """Following a match on Head to head."""
 
+from spikerate.forecast.live.moment import course, read_moment
 from visiting import lead_of, opened, warnings_of
 
 
@@ -31,3 +32,20 @@ def test_a_typed_score_becomes_the_moment(small):
     next(button for button in test.button if button.label == "Set the score").click().run()
     assert not test.exception
     assert "9–4 in rounds" in lead_of(test)
+
+
+def test_a_map_that_is_over_counts_in_the_score(small):
+    query = {"dataset": "small", "map": "Best of 3"}
+    test = opened("head_to_head", **query, live="1-1_9-13")
+    board = next(h.proto.body for h in test.get("html") if 'class="board"' in h.proto.body)
+    assert "Winner" in board
+    assert "Maps 1–2" in board
+    between = lead_of(opened("head_to_head", **query, live="1-0_9-13"))
+    assert "At 1–1 in maps, " in between
+
+
+def test_the_chart_leaves_out_what_was_corrected():
+    entered = ["0-0_2-1__121", "0-0_2-1_attack_121", "0-0_1-3", "1-0_4-4", "0-1_1-0__1"]
+    steps = course([*map(read_moment, entered)])
+    expected = ["0-0_0-0", "0-0_1-0", "0-0_1-1", "0-0_1-3", "0-1_0-0", "0-1_1-0"]
+    assert [str(step)[:7] for step in steps] == expected

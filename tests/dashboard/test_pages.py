@@ -105,7 +105,7 @@ def test_visitors_write_only_if_allowed(small, monkeypatch, allowed):
 def test_every_tab_draws_at_every_step_of_a_veto(small, occasion):
     test = opened("head_to_head", map=occasion)
     for step in range(6):
-        next(b for b in test.button if b.key.startswith("take_")).click()
+        next(b for b in test.button if b.key.startswith("take_") and not b.disabled).click()
         for tab in ["Why", "Scores", "Veto outlook"]:  # the past meetings ignore the veto
             test.query_params["part"] = tab
             assert not test.run().exception, (step, tab)

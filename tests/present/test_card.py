@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import spikerate
+from spikerate.present.card import draw_card
 from spikerate.present.charts.match import chance_posterior
 
 LONG = "The Extremely Long Named University Esports Society and Friends " * 3
@@ -79,3 +80,15 @@ def test_a_saved_chart_holds_the_chances(league):
     title = chance_posterior(said).figure().to_dict()["layout"]["title"]
     assert f"{said.bayes.p:.0%} for KRÜ" in title["text"].replace("<br>", " ")
     assert f"Win rate {said.win_rate.p:.0%}" in title["subtitle"]["text"]
+
+
+def test_a_card_says_which_layers_are_off_and_counts_the_last_map(write):
+    rows = "date,team1,team2,winner\n2025-01-01,A,B,A\n2025-01-09,A,B,B"
+    spikerate.import_results(write("dated.csv", rows))
+    league, teams = spikerate.load("dated"), ("A", "B")
+    assert not any("Layers" in word for word in league.card(*teams).words)
+    over = league.predict(*teams, layers="none", won="1-1", round_score="13-9")
+    words = draw_card(over, "results", league.panel).words
+    assert "Layers switched off: time." in words
+    assert any("Maps 2–1" in word for word in words)
+    assert f"{teams[0]} has won" in words

@@ -586,7 +586,7 @@ class Dataset(Contents):
         prediction = model.predict(
             team1, team2, map_name=map_name, maps=maps, first_pick=first_pick, best_of=best_of
         )
-        return draw_card(prediction, model.source).saved(out)
+        return draw_card(prediction, model.source, model.forecaster.panel).saved(out)
 
     def ratings_image(
         self,

@@ -24,7 +24,7 @@ def card(
 
     with open_model(asked) as model:
         prediction = model.predict(team1, team2, **occasion._asdict())
-    made = draw_card(prediction, model.source)
+    made = draw_card(prediction, model.source, model.forecaster.panel)
     saved = save_image(made, out)
     keys, _ = basis(model)
     if asked.json:

@@ -2,9 +2,22 @@
 // On a primary button it would cut short the run that is saving the first.
 const ONCE = `.st-key-taps button, .st-key-swap button, .st-key-entries .stButton, [class*=st-key-undo_],
   [data-testid=stBaseButton-primary]`;
+// A slow double click counts as two clicks, and by the second another button may lie under the pointer.
+const REDRAWN = ":is(.st-key-veto, .st-key-taps, .st-key-entries) .stButton button";
+const SLOW_MS = 1000, STILL_PX = 4;
 
 export default function ({ setTriggerValue }) {
+  let last = null;
+  function slidUnder({ target, detail, timeStamp, clientX, clientY }) {
+    const label = detail && target.closest(REDRAWN)?.textContent;  // a key press has no detail
+    if (!label) return false;
+    const still = last && Math.hypot(clientX - last.clientX, clientY - last.clientY) <= STILL_PX;
+    if (still && timeStamp - last.timeStamp < SLOW_MS && label !== last.label) return true;
+    last = { label, timeStamp, clientX, clientY };
+    return false;
+  }
   function clicked(event) {
+    if (slidUnder(event)) event.stopPropagation();
     if (event.detail > 1 && event.target.closest(ONCE)) event.stopPropagation();
 
     // On a phone the sidebar covers the page, and Streamlit closes it only for its own menu.

@@ -14,7 +14,6 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.names import choose_one
 from spikerate.dashboard.address import Field, Form, Value
 from spikerate.forecast.live.moment import read_moment
-from spikerate.forecast.match.series import LONGEST
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.forecast.season.file import parse_season
 from spikerate.forecast.season.rules import Season
@@ -23,6 +22,7 @@ from spikerate.forecast.tournament.tiebreaks import parse_tiebreakers
 from spikerate.model.layers import LAYERS
 
 _MOST_UNPACKED = 2**20
+_MOST_MOMENTS = 200
 
 
 def _single(read: Callable[[str], Value], write: Callable[[Value], str]) -> Form[Value]:
@@ -76,7 +76,7 @@ AS_PLAYED = Field(
 LIVE = Field(
     "live",
     "live score",
-    Form(lambda texts: [*map(read_moment, texts[-LONGEST:])], lambda maps: [*map(str, maps)]),
+    Form(lambda texts: [*map(read_moment, texts[-_MOST_MOMENTS:])], lambda maps: [*map(str, maps)]),
     reset_by=(DATASET, TEAM1, TEAM2, OCCASION),
 )
 

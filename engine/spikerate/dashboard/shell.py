@@ -133,6 +133,7 @@ def _say_age(dataset: Dataset) -> None:
 def _choose_layers(panel: Panel) -> Layers:
     st.subheader("Model layers", help=LAYER)
     chosen: list[str] = []
+    remarks = {}
     with st.container(gap=None):
         for name in offered(panel):
             layer, reason = LAYERS[name], switched_off(panel, (*chosen, name)).get(name)
@@ -141,4 +142,12 @@ def _choose_layers(panel: Panel) -> Layers:
                 st.caption(f"Off: {reason}.")
             elif controls.toggle(layer.label, selection.LAYER[name], layer.default, layer.meaning):
                 chosen.append(name)
+            elif any(other.repeats == name for other in LAYERS.values()):
+                remarks[name] = st.empty()
+    for name in chosen:
+        if (repeated := LAYERS[name].repeats) in remarks:
+            label = LAYERS[name].label
+            remarks[repeated].caption(
+                f"{label} reads the same scores, so little changes until {label} is off too."
+            )
     return tuple(chosen)

@@ -5,6 +5,7 @@ from typing import Any
 
 from spikerate.common.words import sides, written
 from spikerate.forecast.match.prediction import Prediction
+from spikerate.model.layers import departures
 from spikerate.present.canvas import (
     AMBER,
     BLUE,
@@ -22,6 +23,7 @@ from spikerate.present.canvas import (
     missing_letters,
     width,
 )
+from spikerate.results.panel import Panel
 
 _NEVER_MET = "These teams come from groups that have never met, so this is a guess."
 _HEIGHT, _LEFT, _RIGHT, _MIDDLE = 675, MARGIN, WIDTH - MARGIN, WIDTH // 2
@@ -37,8 +39,8 @@ class Card(Picture):
         return {"prediction": self.prediction.as_json(), "notes": list(self.notes)}
 
 
-def draw_card(prediction: Prediction, source: str) -> Card:
-    """`source` says where the results came from, and up to which day."""
+def draw_card(prediction: Prediction, source: str, panel: Panel) -> Card:
+    """`source` says where the results in `panel` came from, and up to which day."""
     teams, p = (prediction.team1, prediction.team2), prediction.bayes.p
     shares, favourite = sides(p), int(p < 0.5)
     sheet = Canvas(WIDTH, _HEIGHT, _occasion(prediction))
@@ -48,6 +50,8 @@ def draw_card(prediction: Prediction, source: str) -> Card:
     level = shares[0] == shares[1]
     sheet.text(shares[favourite], _MIDDLE, 412, 210, "m", INK if level else _SIDES[favourite])
     said = "Too close to call" if level else f"chance that {teams[favourite]} wins"
+    if p in (0, 1):
+        said = f"{teams[favourite]} has won"
     sheet.text(said, _MIDDLE, 470, 32, "m", INK, REGULAR)
 
     sheet.text(shares[0], _LEFT, 545, 28, "l", _SIDES[0])
@@ -58,8 +62,10 @@ def draw_card(prediction: Prediction, source: str) -> Card:
     sheet.box(split + 3, 526, end, 544, _SIDES[1], 5)
     day = f" for {written(prediction.forecast_for)}," if prediction.forecast_for else ""
     caution = _NEVER_MET if prediction.never_met else prediction.ageing
-    lines = [f"Forecast{day} from {source}", *filter(None, [caution])]
-    for line, y in zip(lines, (610, 644) if caution else (626,), strict=True):
+    unusual = " ".join(departures(panel, prediction.layers))
+    lines = [f"Forecast{day} from {source}", *filter(None, [unusual, caution])]
+    for number, line in enumerate(lines):
+        y = 626 + (34 if len(lines) < 3 else 30) * (number - (len(lines) - 1) / 2)
         sheet.text(line, _MIDDLE, y, 24, "m", MUTED, REGULAR)
     return Card(sheet.png(), tuple(sheet.words), missing_letters(named(prediction)), prediction)
 
@@ -72,7 +78,7 @@ def _occasion(prediction: Prediction) -> str:
     parts = [] if len(prediction.maps) == 1 else [f"Best of {prediction.best_of}"]
     parts.append(", ".join(prediction.maps))
     if (live := prediction.live) and prediction.best_of > 1:
-        parts.append("Maps {}–{}".format(*live.won))
+        parts.append("Maps {}–{}".format(*live.maps_won))
     if live and any(live.round_score):
         parts.append("Rounds {}–{}".format(*live.round_score))
     return " · ".join(filter(None, parts))

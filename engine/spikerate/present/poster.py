@@ -11,7 +11,7 @@ from PIL.ImageColor import getrgb
 from spikerate.common.words import written
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import leaderboard as board
-from spikerate.model.layers import DEFAULT, labelled, usable
+from spikerate.model.layers import departures
 from spikerate.present.answers import rankings, season
 from spikerate.present.canvas import (
     BACK,
@@ -90,11 +90,7 @@ class Poster:
         yield from self.remarks
         if shown < count:
             yield f"{shown:,} of the {count:,} teams are shown."
-        usual = usable(forecaster.panel, DEFAULT)
-        if off := tuple(layer for layer in usual if layer not in forecaster.layers):
-            yield f"Layers switched off: {labelled(off)}."
-        if added := tuple(layer for layer in forecaster.layers if layer not in usual):
-            yield f"Layers switched on: {labelled(added)}."
+        yield from departures(forecaster.panel, forecaster.layers)
         day = f" for {written(forecaster.day)}," if forecaster.day else ""
         yield f"Forecast{day} from {self.source}"
         yield forecaster.ageing

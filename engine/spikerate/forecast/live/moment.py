@@ -38,17 +38,18 @@ class Moment:
     def after(self, won: bool) -> "Moment":
         """One round later. The sides swap when they should."""
         ours, theirs = self.round_score
-        swap = attacks(ours + theirs) != attacks(ours + theirs + 1)
-        attacking = None if self.attacking is None else self.attacking != swap
-        return Moment(self.won, (ours + won, theirs + (not won)), attacking, (*self.latest, won))
+        return replace(self.at((ours + won, theirs + (not won))), latest=(*self.latest, won))
+
+    def at(self, score: Score) -> "Moment":
+        """Another score of this map, with the sides as they are then."""
+        swap = attacks(sum(self.round_score)) != attacks(sum(score))
+        return Moment(self.won, score, None if self.attacking is None else self.attacking != swap)
 
     def trail(self) -> list["Moment"]:
         """The moment before each of the `latest` rounds, and then this one."""
         ours, theirs = self.round_score
         score = ours - sum(self.latest), theirs - self.latest.count(False)
-        swap = attacks(ours + theirs) != attacks(sum(score))
-        attacking = None if self.attacking is None else self.attacking != swap
-        moments = [replace(self, round_score=score, attacking=attacking, latest=())]
+        moments = [self.at(score)]
         for won in self.latest:
             moments.append(moments[-1].after(won))
         return moments
@@ -88,6 +89,30 @@ class Moment:
                 f"Those rounds cannot lead to {_written(score)}. Correct the score or the rounds."
             )
         return self
+
+
+def undone(entered: Sequence[Moment]) -> list[Moment]:
+    """Without the last action. A round extends the last moment, and any other action adds one."""
+    *earlier, last = entered
+    chose_side = any(
+        each != last and replace(each, attacking=last.attacking) == last for each in earlier[-1:]
+    )
+    return earlier if chose_side else [*earlier, *last.trail()[-2:-1]]
+
+
+def course(entered: Sequence[Moment]) -> list[Moment]:
+    """The moments that led to the last, in order. Those that a later entry corrected are left out."""
+    found: list[Moment] = []
+    for step in reversed([step for each in entered for step in each.trail()]):
+        if not found or _precedes(step, found[-1]):
+            found.append(step)
+    return found[::-1]
+
+
+def _precedes(one: Moment, other: Moment) -> bool:
+    same_map = one.won == other.won
+    early, late = (each.round_score if same_map else each.won for each in (one, other))
+    return early != late and early[0] <= late[0] and early[1] <= late[1]
 
 
 def parse_moment(

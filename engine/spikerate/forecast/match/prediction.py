@@ -54,6 +54,14 @@ class Live:
     map_if_won: float | None = None
     map_if_lost: float | None = None
 
+    @property
+    def maps_won(self) -> tuple[int, int]:
+        """`won` counts the maps before this one. This counts it too, once it is over."""
+        if self.p_round is not None:
+            return self.won
+        ours, theirs = self.round_score
+        return self.won[0] + (ours > theirs), self.won[1] + (ours < theirs)
+
 
 @dataclass(frozen=True)
 class Prediction:

@@ -77,6 +77,16 @@ def offered(panel: Panel) -> Layers:
     return tuple(name for name in LAYERS if name not in idle)
 
 
+def departures(panel: Panel, layers: Layers) -> list[str]:
+    """How these differ from the usual layers, in sentences for an image that is seen on its own."""
+    usual, used = usable(panel, DEFAULT), usable(panel, layers)
+    changed = {
+        "off": tuple(name for name in usual if name not in used),
+        "on": tuple(name for name in used if name not in usual),
+    }
+    return [f"Layers switched {way}: {labelled(names)}." for way, names in changed.items() if names]
+
+
 def giving(feature: Feature) -> Layers:
     return tuple(name for name, layer in LAYERS.items() if feature in layer.gives)
 

@@ -27,9 +27,11 @@ def lead(prediction: Prediction) -> Lead:
     if p in (0, 1):
         return Lead("{} has beaten {}.", favourite, other)
     if live := prediction.live:
-        won, rounds = (s if p >= 0.5 else s[::-1] for s in (live.won, live.round_score))
+        won, rounds = (s if p >= 0.5 else s[::-1] for s in (live.maps_won, live.round_score))
         maps = "{}–{} in maps and ".format(*won) if prediction.best_of > 1 else ""
         score = f"At {maps}{rounds[0]}–{rounds[1]} in rounds"
+        if live.p_round is None:
+            score = "At {}–{} in maps".format(*won)
         return Lead(score + ", {} has a {} chance of beating {}.", *names)
     if round(p, 2) == 0.5:
         return Lead(f"{{}} against {{}} is a coin flip {prediction.occasion}.", *teams)
@@ -97,9 +99,10 @@ def swing(live: Live) -> str:
 def _stakes(prediction: Prediction) -> str:
     if not (live := prediction.live):
         return ""
-    said = f"{prediction.team1} has a {chance(live.p_map, 0)} chance of this map."
     if live.p_round is None:
-        return said
+        winner = prediction.team1 if live.p_map > 0.5 else prediction.team2
+        return f"{winner} has won this map {max(live.round_score)}–{min(live.round_score)}."
+    said = f"{prediction.team1} has a {chance(live.p_map, 0)} chance of this map."
     return (
         f"{said} It wins the next round {chance(live.p_round, 0)} of the time, and its chance of "
         f"the match is then {swing(live)}."

@@ -1,4 +1,4 @@
-"""Following a match round by round. The address holds a moment for each map, the last in play."""
+"""Following a match round by round. The address holds what was entered, the present moment last."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from spikerate.dashboard.widgets.draw import Card
 from spikerate.dashboard.widgets.text import plain
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.live.chance import LiveMatch
-from spikerate.forecast.live.moment import MOST_ROUNDS, Moment
+from spikerate.forecast.live.moment import MOST_ROUNDS, Moment, course, undone
 from spikerate.forecast.live.rounds import is_over
 from spikerate.forecast.match.prediction import Live, Prediction
 from spikerate.present.answers.match import swing
@@ -52,36 +52,43 @@ def show(match: LiveMatch, entered: list[Moment]) -> None:
             _worth(now, now.live)
         _set_score(earlier, moment, now)
     with right:
-        steps = [step for each in (*earlier, moment) for step in each.trail()]
+        steps = course([*earlier, moment])
         draw.chart(match_so_far(now.team1, match.so_far(steps), names), "so_far")
     if not now.maps:
         draw.note("Finish the veto above, and each map and side will count for what it is worth.")
 
 
+def _keep(entered: list[Moment]) -> None:
+    selection.LIVE.set(None if entered in ([], [Moment()]) else entered)
+
+
 def _taps(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
-    def button(label: str, key: str, then: list[Moment] | None, icon: str | None = None) -> None:
+    """Every button stays in its place, so that a second click cannot land on another."""
+
+    def button(label: str, key: str, then: list[Moment], on: bool, icon: str | None = None) -> None:
         st.button(
             plain(label),
             key,
-            on_click=selection.LIVE.set,
+            on_click=_keep,
             args=[then],
             icon=icon and f":material/{icon}:",
             type="tertiary" if icon else "secondary",
             width="content" if icon else "stretch",
+            disabled=not on,
         )
 
+    entered, over = [*earlier, moment], is_over(moment.round_score)
     with st.container(key="taps", gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            if not is_over(moment.round_score):
-                for won, team in ((True, now.team1), (False, now.team2)):
-                    button(f"Round to {team}", f"round_{2 - won}", [*earlier, moment.after(won)])
-            elif now.bayes.p not in (0, 1):
-                button("Start the next map", "round_next", [*earlier, moment, moment.next_map()])
-        if earlier or moment != Moment():
-            with st.container(horizontal=True):
-                before = [*earlier, *moment.trail()[-2:-1]]
-                button("Undo", "round_undo", before or None, "undo")
-                button("Start again", "round_reset", None, "restart_alt")
+            for won, team in ((True, now.team1), (False, now.team2)):
+                then = [*earlier, moment.after(won)]
+                button(f"Round to {team}", f"round_{2 - won}", then, not over)
+        with st.container(horizontal=True):
+            begun = entered != [Moment()]
+            button("Undo", "round_undo", undone(entered), begun, "undo")
+            button("Start again", "round_reset", [], begun, "restart_alt")
+        if over and now.bayes.p not in (0, 1):
+            button("Start the next map", "round_next", [*entered, moment.next_map()], True)
 
 
 def _worth(now: Prediction, live: Live) -> None:
@@ -104,7 +111,8 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
     """The side, and the score for someone who joins late."""
 
     def keep(new: Moment) -> None:
-        selection.LIVE.set([*(each for each in earlier if sum(each.won) < sum(new.won)), new])
+        if new != moment:
+            _keep([*earlier, moment, new] if earlier or moment != Moment() else [new])
 
     attackers = {_UNKNOWN: None, now.team1: True, now.team2: False}
     shown = next((name for name, side in attackers.items() if side is moment.attacking), _UNKNOWN)
@@ -128,8 +136,11 @@ def _set_score(earlier: list[Moment], moment: Moment, now: Prediction) -> None:
                 )
             typed[what] = one, other
         if st.form_submit_button("Set the score"):
+            new = moment if (won := typed.get("maps", (0, 0))) == moment.won else Moment(won)
+            if typed["rounds"] != new.round_score:
+                new = new.at(typed["rounds"])
             try:
-                new = Moment(typed.get("maps", (0, 0)), typed["rounds"]).checked(now.best_of)
+                new.checked(now.best_of)
             except SpikerateError as error:
                 draw.error(error)
             else:

@@ -45,7 +45,8 @@ def swap_button(names: tuple[str, str], entered: list[Moment]) -> None:
 
 def image_button(prediction: Prediction) -> None:
     source, notes = view.source_line(), missing_letters(named(prediction))
-    draw.image_button("forecast", lambda: draw_card(prediction, source), notes)
+    panel = view.current().dataset.known(prediction.as_of)
+    draw.image_button("forecast", lambda: draw_card(prediction, source, panel), notes)
 
 
 def warn_of_thin_records(panel: Panel, *teams: int) -> None:

@@ -66,15 +66,30 @@ def enter(
                 selection.POOL.pin(pool)
             selection.VETO.set(steps or None)
 
-        with status:
-            _say_status(veto, taken, [panel.teams[team] for team in teams], names)
+        done, now = _status(veto, taken, [panel.teams[team] for team in teams], names)
+        status.markdown(f"**{plain(now)}**")
+        # Nothing moves as the veto goes on, so a second click cannot land on another map.
         with choices:
-            for number in veto.left if len(veto.left) > 1 else ():
-                steps = [*taken, names[number]]
-                st.button(plain(names[number]), f"take_{number}", on_click=keep, args=[steps])
-            if taken:
-                icon, back = ":material/undo:", taken[:-1]
-                st.button("Undo", "undo", on_click=keep, args=[back], type="tertiary", icon=icon)
+            actions = dict(zip(veto.taken, (turn.action for turn in veto.turns), strict=False))
+            for number in numbers:
+                label = plain(names[number])
+                st.button(
+                    f"~~{label}~~" if actions.get(number) == "ban" else label,
+                    f"take_{number}",
+                    on_click=keep,
+                    args=[[*taken, names[number]]],
+                    disabled=number in actions or len(veto.left) == 1,
+                )
+            st.button(
+                "Undo",
+                "undo",
+                on_click=keep,
+                args=[taken[:-1]],
+                type="tertiary",
+                icon=":material/undo:",
+                disabled=not taken,
+            )
+        draw.note(done)
         if day := day_of_pool(panel, numbers):
             draw.note(f"{pool_note(day)} If it has changed, edit it under Set up.")
     return _outlook(forecaster, *teams, veto)
@@ -110,18 +125,20 @@ def _replayed(veto: Veto, names: tuple[str, ...]) -> Veto:
     return veto
 
 
-def _say_status(veto: Veto, taken: list[str], teams: list[str], names: tuple[str, ...]) -> None:
+def _status(
+    veto: Veto, taken: list[str], teams: list[str], names: tuple[str, ...]
+) -> tuple[str, str]:
+    """The steps so far, and whose turn it is."""
     if len(veto.left) == 1:
         now = f"{names[veto.left[0]]} is the decider."
     else:
         turn = veto.turns[len(taken)]
         now = f"{teams[turn.side]} {turn.action}s:"
-    steps = "".join(
-        f"{teams[turn.side]} {turn.action}s {name} · "
+    steps = " · ".join(
+        f"{teams[turn.side]} {turn.action}s {name}"
         for turn, name in zip(veto.turns, taken, strict=False)
     )
-    done = steps or "Enter the veto as it happens. "
-    st.markdown(f"{plain(done)} **{plain(now)}**")
+    return steps or "Enter the veto as it happens.", now
 
 
 def outlook(found: VetoOutlook) -> None:
