@@ -90,7 +90,11 @@ def _changes(page, teams):
     browsing.select(page, "map", "Best of 3")
     browsing.settle(page, " bans:")
     for _ in range(6):
-        yield "A step of a veto", 2, delay(page, page.locator("[class*=st-key-take_] button").first)
+        yield (
+            "A step of a veto",
+            2,
+            delay(page, page.locator("[class*=st-key-take_] button:enabled").first),
+        )
     _open(page, "tab", "Live", "Round to")
     for number in range(CHANGES):
         button = page.locator(f".st-key-round_{1 + number % 2} button").first
