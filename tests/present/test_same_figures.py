@@ -100,7 +100,11 @@ def agree(expected, *tables):
 
 
 def signed(change):
-    return f"{change:+.1%}".replace("-0.0", "+0.0").replace("-", "−")
+    return f"{100 * change:+.1f} pts".replace("-0.0", "+0.0").replace("-", "−")
+
+
+def signed_span(row, key):
+    return span(row, key, signed).replace(" pts to", " to")
 
 
 def span(row, key, write="{:.0%}".format):
@@ -155,7 +159,7 @@ def test_players(small, cli):
         {
             "Player": row["player"],
             "Adds": signed(row["adds"]),
-            "90% interval": span(row, "adds", signed),
+            "90% interval": signed_span(row, "adds"),
             "In role": str(row["rank"]),
             "ACS": f"{row['acs']:.0f}",
         }
@@ -175,7 +179,7 @@ def test_agents(pros, cli):
         {
             "Agent": row["agent"],
             "Pick rate": f"{row['pick_rate']:.1%}",
-            "90% interval of the effect": span(row, "adds", signed),
+            "90% interval of the effect": signed_span(row, "adds"),
         }
         for row in cli(*command, "--json").json["agents"]
     ]
@@ -200,7 +204,7 @@ def test_roster_changes(small, cli, write):
     command = "ratings", "--dataset", "small", "--rosters", write("rosters.toml", rosters)
     expected = [
         {"Team": row["team"], "Change": signed(row["chance_change"]), "Rank": str(row["rank"])}
-        | {"90% interval": span(row, "chance_change", signed)}
+        | {"90% interval": signed_span(row, "chance_change")}
         for row in cli(*command, "--json").json["rosters"]["changes"]
     ]
     page = copied("rosters", "roster-changes", dataset="small", rosters=rosters)

@@ -134,7 +134,7 @@ def test_a_newcomer_from_a_lower_tier_is_worth_less(circuit):
 def test_an_open_seat_of_a_new_team_needs_no_one_to_leave(circuit, cli, write):
     rosters = write("new.toml", '[teams.New]\nplayers = ["B0"]')
     ran = cli("candidates", "New", "A1", "D1", "--rosters", rosters, "--dataset", "circuit")
-    assert "In New's open seat, A1 does most" in ran.out
+    assert "In New's open seat, A1 fits best" in ran.out
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ class _Rules(NamedTuple):
     """How an event is played, as `Model.odds` takes it."""
 
     format: Annotated[
-        str | None, Option(metavar="PRESET", help="The event's format. Default: worked out.")
+        str | None,
+        Option(metavar="PRESET", help="The event's format. Default: told from its matches."),
     ] = None
     playoffs: Annotated[
         int | None, Option(metavar="N", help="How many teams of a league reach its playoffs.")

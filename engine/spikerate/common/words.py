@@ -74,8 +74,13 @@ def _short_of(end: float, p: float) -> float:
 
 
 def gain(change: float) -> str:
-    """A change in a chance, such as `+2.4%` from 50% to 52.4%."""
-    return f"{round(change, 3) + 0:+.1%}".replace("-", "−")
+    """A change in a chance, in percentage points: `+2.4 pts` from 50% to 52.4%."""
+    return f"{100 * round(change, 3) + 0:+.1f} pts".replace("-", "−")
+
+
+def gains_between(low: float, high: float) -> str:
+    """`−0.3 to +2.4 pts`."""
+    return f"{gain(low).removesuffix(' pts')} to {gain(high)}"
 
 
 def chances_between(low: float, high: float) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from spikerate.common.words import chance, chances_between, gain, rounded, written
+from spikerate.common.words import chance, chances_between, gain, gains_between, rounded, written
 
 
 class Column(NamedTuple):
@@ -76,7 +76,7 @@ class Range:
         if self.pattern == "chance":
             return chances_between(self.low or 0, self.high or 0)
         if self.pattern == "gain":
-            return f"{gain(self.low or 0)} to {gain(self.high or 0)}"
+            return gains_between(self.low or 0, self.high or 0)
         return f"{self.low:{self.pattern}} to {self.high:{self.pattern}}"
 
 

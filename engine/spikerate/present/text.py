@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from spikerate.present.table import Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_NUMERIC = re.compile(r"(?:[-+−–>\d.,% ▲▼→]|<(?=\d)| to |Through|Out)*")
+_NUMERIC = re.compile(r"(?:[-+−–>\d.,% ▲▼→]|<(?=\d)| to | pts|Through|Out)*")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~^#&!$]|^[-+=]", re.MULTILINE)
 _NUMBERED = re.compile(r"^( *\d+)([.)](?:\s|$))", re.MULTILINE)
 _DISCORD_MESSAGE = 2000

@@ -24,7 +24,7 @@ from spikerate.present.text import copies
 _ROW_HEIGHT = 35
 _TYPES = {"csv": "text/csv", "html": "text/html", "png": "image/png", "toml": "application/toml"}
 _CHANCES = ("chance", "whole", "rough")
-_SHARES = {"percent": "%.1f%%", "gain": "%+.1f%%"}
+_SHARES = {"percent": "%.1f%%", "gain": "%+.1f pts"}
 
 bar = macros("forecast.html")
 """Bars in plain HTML. A changed Plotly chart costs the browser about 40 ms, and these next to none."""

@@ -16,7 +16,7 @@ from spikerate.results.panel import NONE, Panel
 
 ADDS = (
     "A player's rating is what they add to an average team's chance of winning a map, in place of "
-    "an average player of the top tier: +3% takes it from 50% to 53%."
+    "an average player of the top tier: +3 pts (percentage points) takes it from 50% to 53%."
 )
 NEEDS_PLAYERS = "Player ratings need the players layer, and results with line-ups."
 CALLING = (

@@ -26,11 +26,11 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
     team, leaves = best["joins"], best["replaces"]
     seat = ("In {}'s open seat", team) if leaves is None else ("In place of {} at {}", leaves, team)
     if pd.isna(best["chance_change"]):
-        said, figure = "does most, and would make it number {}", f"{best['rank']:.0f}"
+        said, figure = "fits best, and would make it number {}", f"{best['rank']:.0f}"
     elif best["chance_change"] > 0:
         said, figure = "adds most to the chance of a map: {}", gain(best["chance_change"])
     else:
-        said, figure = "costs least, but is no gain: {}", gain(best["chance_change"])
+        said, figure = "lowers the chance of a map least: {}", gain(best["chance_change"])
     if len(rows) == 1 and pd.notna(best["chance_change"]):
         said = "changes the chance of a map by {}"
     lead = Lead(f"{seat[0]}, {{}} {said}.", *seat[1:], best["player"], figure)
@@ -41,7 +41,7 @@ def answer(rows: pd.DataFrame, *, what_if: bool) -> Answer:
     if what_if:
         notes.append("Each change is from that line-up, so it includes the what-if rosters.")
     if not (rows["chance_change_low"] > 0).any() and (rows["chance_change"] > 0).any():
-        notes.append("No gain is larger than noise, since every interval reaches below zero.")
+        notes.append("No candidate is a clear upgrade: every interval reaches below zero.")
     calling = rows["role"].map("{}, caller".format, na_action="ignore").astype(object)
     calling = calling.fillna("Caller")
     shown = with_record(rows).assign(

@@ -28,7 +28,7 @@ _COLUMNS: Columns = {
     "log_loss_interval": "Log loss gap to best, 90%",
     "untuned_log_loss": Column("Untuned", "%.4f", "The log loss with default settings."),
     "error": Column("Error", "percent", "The share of pairs that were ranked wrongly."),
-    "error_interval": "Error gap to best, 90%",
+    "error_interval": "Error gap to best in pts, 90%",
     "margin": Column(
         "With the margin, 90%",
         help="The change in log loss when wider wins count for more. Below zero is better.",
@@ -90,9 +90,10 @@ def _labelled(table: pd.DataFrame) -> pd.DataFrame:
     """With each system's name first, and intervals and tuned settings as text."""
     shown = table.drop(columns=[c for c in table.columns if "_gap" in c or c == "converged"])
     shown.insert(0, "system", [ENTRANTS[name].label for name in table.index])
-    for metric, form in (("log_loss", "+.4f"), ("error", "+.2%")):
+    for metric, form in (("log_loss", "+.4f"), ("error", "+.2f")):
         if f"{metric}_gap" in table:
-            ends = table[[f"{metric}_gap_low", f"{metric}_gap_high"]].to_numpy().tolist()
+            gaps = table[[f"{metric}_gap_low", f"{metric}_gap_high"]].to_numpy()
+            ends = (100 * gaps if metric == "error" else gaps).tolist()
             texts = [f"{a:{form}} to {b:{form}}" if abs(b - a) > 1e-9 else "" for a, b in ends]
             shown.insert(list(shown.columns).index(metric) + 1, f"{metric}_interval", texts)
     for option in (*OPTIONS, "both"):

@@ -95,7 +95,7 @@ def chances(odds: Odds, *, brief: bool = False) -> Table:
         else Column("Wins it", "whole", style="strong"),
         "interval": Column(
             "90% interval",
-            help="How the chance varies with the teams' strengths.",
+            help="How far the chance could be off, as ratings are uncertain.",
             style="muted wide",
         ),
     }

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from spikerate.common.words import counted, gain, written
+from spikerate.common.words import counted, gain, gains_between, written
 from spikerate.forecast.ratings.leaderboard import record
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.present.answer import Answer, Card, Lead, Section
@@ -18,7 +18,7 @@ _PLAYED: Columns = {
 }
 _EVENTS: Columns = {
     "event": Column("Event", width=260),
-    "adds": Column("Adds", "gain", "The rating just after the player's last series there.", 60),
+    "adds": Column("Adds", "gain", "The rating just after the player's last series there.", 70),
     "interval": INTERVAL,
     "team": "Team",
     "tier": "Tier",
@@ -78,7 +78,7 @@ def _cards(report: PlayerReport, tiers: bool) -> list[Card]:
         rank = f"#{row['rank']}"
         among = f"Of {counted(row['among'], f'{role.lower()} player'.strip())}"
         among += f" in {row['tier']}" if tiers else ""
-    likely = f"Likely from {gain(row['adds_low'])} to {gain(row['adds_high'])}"
+    likely = f"Likely from {gains_between(row['adds_low'], row['adds_high'])}"
     if row["adds_as_caller"] is not None:
         likely += f". {gain(row['adds_as_caller'])} against other callers"
     return [

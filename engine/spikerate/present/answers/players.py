@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from spikerate.common.words import gain
+from spikerate.common.words import gain, listed
 from spikerate.forecast.ratings.leaderboard import record
 from spikerate.forecast.ratings.player_board import ADDS, CALLING
 from spikerate.present.answer import Lead, Section
@@ -10,27 +10,28 @@ from spikerate.present.table import INTERVAL, Column, Columns, Table, ranges
 from spikerate.results.events.tiers import TOP
 from spikerate.results.line_ups.roles import RECENT_MAPS
 
+_MOST_NAMED = 3
 _ADDS = Column("Adds", "gain", ADDS)
 MAPS = Column("Maps", "%d", width=55)
 RECORD = Column("Record", help="Maps won and lost, without scrims.")
 FIGURES: Columns = {
     "acs": Column("ACS", "%.0f", "Average combat score.", 50),
-    "over_agent": Column("v agent", "%+.0f", "ACS, less what that agent had usually scored.", 65),
+    "over_agent": Column("v agent", "%+.0f", "ACS above the usual score on the same agents.", 65),
     "kd": Column("K/D", "%.2f", "Kills per death.", 50),
     "agents": Column("Agents", help="The most played first, with the maps on each."),
 }
 # The widths add up to what a laptop has beside the sidebar.
 _RANKED: Columns = {
     "player": Column("Player", width=100, style="player"),
-    "adds": _ADDS._replace(width=60),
+    "adds": _ADDS._replace(width=70),
     "team": Column("Team", width=152),
     "tier": "Tier",
     "role": Column("Role", width=80),
     "rank": Column("In role", "%d", "The player's rank within the role.", 60),
-    "interval": INTERVAL._replace(width=115),
+    "interval": INTERVAL._replace(width=120),
     "maps": MAPS,
     **FIGURES,
-    "agents": Column("Agents", help="The most played, with the maps on each.", width=215),
+    "agents": Column("Agents", help="The most played, with the maps on each.", width=200),
 }
 _RATED: Columns = {
     "player": Column("Player", style="player"),
@@ -51,15 +52,24 @@ _AGENTS: Columns = {
 
 
 def lead(players: pd.DataFrame, *, in_role: bool, in_team: bool) -> Lead:
-    """Of a model's `players`, which may be those of one role or team."""
+    """Of a model's `players`, which may be those of one role or team.
+
+    No one is singled out while another's interval overlaps theirs.
+    """
     if players.empty:
         return Lead("No current player fits. Choose another tier, role, team or date.")
     best = players.iloc[0]
     among = f"{best['role'].lower()} players" if in_role else "players"
     if players["tier"].nunique() == 1 and best["tier"] != TOP and not in_team:
         among += " of this tier"
-    said = f"{{}} of {{}} rates highest among {'its' if in_team else 'current'} {among}, at {{}}."
-    return Lead(said, best["player"], best["team"], gain(best["adds"]))
+    among = f"{'the' if in_team else 'the current'} {among}"
+    level = players.loc[players["adds_high"] >= best["adds_low"], "player"].tolist()
+    if len(level) < 2:
+        said = f"{{}} of {{}} rates highest among {among}, at {{}}."
+        return Lead(said, best["player"], best["team"], gain(best["adds"]))
+    named, more = level[:_MOST_NAMED], len(level) - _MOST_NAMED
+    who = ["{}"] * len(named) + ([f"{more:,} more"] if more > 0 else [])
+    return Lead(f"The best of {among} is too close to call between {listed(who)}.", *named)
 
 
 def ranked(players: pd.DataFrame, most_agents: int | None = None) -> Section:
@@ -95,10 +105,12 @@ def agents(rows: pd.DataFrame) -> Section:
     """A model's `agents` on one map."""
     top = rows.iloc[0]
     clear = ", ".join(rows.loc[(rows["low"] > 0) | (rows["high"] < 0), "agent"])
-    effects = f"only these are larger than noise: {clear}" if clear else "none is larger than noise"
+    effects = (
+        f"only these clearly change the chance: {clear}" if clear else "no agent clearly helps"
+    )
     text = (
         f"{top['agent']} is the most picked on {top['map']}, in {top['picks']} of "
-        f"{top['compositions']} compositions. Effects allow for who played, and {effects}."
+        f"{top['compositions']} compositions. Allowing for who played, {effects}."
     )
     rows = rows.assign(pick_interval=ranges(rows["pick_low"], rows["pick_high"], ".0%"))
     title = f"{top['map']}, patch {top['patch']}" if top["patch"] else top["map"]

@@ -83,10 +83,13 @@ def singled_out(teams: pd.DataFrame) -> "pd.Series[bool]":
 def movers(teams: pd.DataFrame, since: date) -> list[Table]:
     columns: Columns = {"team": "Team", "chance_change": Column("Change", "gain"), "places": "Rank"}
     tables = []
-    for name, moved in zip(("Risers", "Fallers"), board.movers(teams, _MOVERS), strict=True):
+    ways = {"Risers": "up", "Fallers": "down"}
+    for (name, way), moved in zip(ways.items(), board.movers(teams, _MOVERS), strict=True):
         ranks = zip(moved["rank_before"], moved["active_rank"], strict=True)
-        places = [f"Still #{now}" if was == now else f"From #{was} to #{now}" for was, now in ranks]
-        heading = f"{name} since {written(since)}"
+        places = [
+            f"Ranked #{now}" if was == now else f"From #{was} to #{now}" for was, now in ranks
+        ]
+        heading = f"Rating {way} most since {written(since)}"
         tables.append(Table(moved.assign(places=places), columns, name, heading))
     return tables
 
@@ -106,7 +109,7 @@ def figures(teams: pd.DataFrame) -> Table:
         "team": "Team",
         "chance": RATING,
         "interval": INTERVAL,
-        "ranks": Column("Rank range", help="The model is 90% sure that the true rank is in it."),
+        "ranks": Column("Rank range", help="We are 90% sure of a rank in this range."),
         "rank_change": Column("Places gained", "%+d"),
         "chance_change": Column("Rating gained", "gain"),
         "wins": Column("Won", "%d"),

@@ -69,9 +69,11 @@ def tables(regions: Regions, scale: Scale) -> list[Table]:
         "second": f"{noun} B",
         "mean": gap,
         "interval": INTERVAL,
-        "clear": Column("Larger than noise", help="The interval leaves out an even game."),
-        "p_stronger": Column("A is stronger", "chance", "The chance that A really is."),
-        "article": Column("In the article", "percent", "Its chance that A is stronger."),
+        "clear": Column(
+            "Larger than noise", help="Whether the whole interval is on one side of 50%."
+        ),
+        "p_stronger": Column("A is stronger", "chance", "The chance that A really is stronger."),
+        "article": Column("In the article", "percent", "The article's chance that A is stronger."),
         "teams": Column("Teams in both", "%d", "Those that have played in both tiers."),
         "players": Column("Players in both", "%d", "Those who have played in both tiers."),
         "maps": Column("Maps between them", "%d", "The direct evidence that the gap rests on."),

@@ -53,7 +53,7 @@ def checked(check: TransferCheck) -> str:
     """How far such values can be trusted."""
     if check.slope is None:
         return (
-            f"These values are unchecked: that takes {FEWEST_SERIES} dated series with a changed "
+            f"These estimates are not checked: that takes {FEWEST_SERIES} dated series with a changed "
             f"line-up, and the results have {check.series}."
         )
     return (

@@ -31,7 +31,7 @@ def sections(odds: SeasonOdds, team: int) -> list[Section]:
     if needs := _needs(odds, team):
         return [_needs_section(needs), _matches_section(needs)]
     goals = [goal.label for goal in odds.season.goals if certain(odds).at[team, goal.id] == THROUGH]
-    had = f"Goals reached: {listed(goals)}." if goals else "It is out of every goal."
+    had = f"Goals reached: {listed(goals)}." if goals else "It is out of every race."
     return [Section("What it needs", f"Nothing is left open for {odds.teams.names[team]}. {had}")]
 
 
@@ -129,7 +129,7 @@ def _sentences(needs: Needs) -> list[str]:
     )
     if len(needs.routes) > 1 and (routes := [route for route in needs.routes if route.chance]):
         ways = [f"{Odds(route.chance).figure} {_route(needs, route)}" for route in routes]
-        only = f"In every run that it got there, it was {_route(needs, routes[0])}."
+        only = f"Whenever it got there in the simulations, it was {_route(needs, routes[0])}."
         said.append(f"That is {listed(ways)}." if len(routes) > 1 else only)
     if wins := needs.by_wins:
         left = wins[0].first
@@ -216,6 +216,6 @@ def _matches_section(needs: Needs) -> Section:
     table = pd.DataFrame(rows, columns=list(columns)).dropna(axis=1, how="all")
     more = len(found) - _MOST_MATCHES
     notes = [f"{more} more series would move it less."] if more > 0 else []
-    notes.append("Differences under one point, or within the noise of the runs, are left out.")
+    notes.append("Series that move it by under one point, or too little to measure, are left out.")
     text = f"The chance of {name} after each result, for the goal {needs.goal.label}."
     return Section(title, text, [Table(table, columns, f"{name} key matches")], notes)

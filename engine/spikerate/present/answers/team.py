@@ -31,7 +31,7 @@ _RESULTS: Columns = {
     "played_at": Column("Date", "date"),
     "opponent": "Opponent",
     "score": "Score",
-    "forecast": Column("Forecast", "percent", "Its chance beforehand, as Calibration scores it."),
+    "forecast": Column("Forecast", "percent", "Its chance before the match was played."),
     "chance_moved": Column(
         "Rating moved", "gain", "It can fall after a win that was closer than expected."
     ),

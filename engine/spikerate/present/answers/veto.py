@@ -90,19 +90,22 @@ def _best_play(outlook: VetoOutlook) -> Section:
     if len(outlook.veto.left) == 1:
         return Section(cards=[Card("On these maps", f"{advice.usual:.1%}", f"for {teams[0]}")])
     rises = ("{} from {} to {}".format(teams[side], *_rise(outlook, side)) for side in (0, 1))
-    worth = "" if advice.matters else "The best play is worth little here. "
+    worth = "" if advice.matters else "A better veto would change little here. "
     text = (
-        f"{worth}Against the other team's habits, "
+        f"{worth}If the other team vetoes as it usually does, "
         f"the best veto takes {', or '.join(rises)}. Map effects are uncertain, and a team may know "
         "more than its results show."
     )
     line = said(outlook.steps(advice.line))[len(outlook.veto.taken) :]
     notes = [f"If both play their best: {' · '.join(line)}."]
     if not outlook.veto.taken:
-        notes.append("These count each team's likely maps. A forecast before the veto does not.")
+        notes.append(
+            "These chances allow for the maps that each team tends to ban and pick. The headline "
+            "forecast leaves those habits out until the veto starts, so it can differ."
+        )
     cards = [
-        Card("By habit", f"{advice.usual:.1%}", f"for {teams[0]}"),
-        Card("Both at their best", f"{advice.both_best:.1%}", f"for {teams[0]}"),
+        Card("With their usual vetoes", f"{advice.usual:.1%}", f"for {teams[0]}"),
+        Card("With their best vetoes", f"{advice.both_best:.1%}", f"for {teams[0]}"),
     ]
     return Section("Best play", text, notes=notes, cards=cards)
 

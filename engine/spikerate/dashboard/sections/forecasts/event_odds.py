@@ -28,7 +28,7 @@ from spikerate.query.forecasters import from_the_start
 from spikerate.results.events.catalogue import Event
 
 _BOX = 170
-_NOW, _WORKED_OUT, _EVERYONE = "Latest", "Worked out", "Those that moved most"
+_NOW, _AUTOMATIC, _EVERYONE = "Latest", "Automatic", "The biggest movers"
 
 
 def asked(event: Event, tiebreakers: tuple[str, ...]) -> tuple[date | None, Plan | SpikerateError]:
@@ -37,8 +37,11 @@ def asked(event: Event, tiebreakers: tuple[str, ...]) -> tuple[date | None, Plan
     presets = {spec["label"]: name for name, spec in FORMATS.items()}
     with row:
         day = _day(event)
-        formats = [_WORKED_OUT, *presets]
-        label = controls.choice("Format", selection.EVENT_FORMAT, formats, width=_BOX)
+        formats = [_AUTOMATIC, *presets]
+        help_ = (
+            "Automatic tells the format from the event's matches. Choose another if it is wrong."
+        )
+        label = controls.choice("Format", selection.EVENT_FORMAT, formats, help=help_, width=_BOX)
     planned = partial(plan_of, current.dataset, event.name, day, presets.get(label))
     try:
         plan = planned(None, tiebreakers, current.layers)

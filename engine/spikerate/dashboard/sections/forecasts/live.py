@@ -55,7 +55,7 @@ def show(match: LiveMatch, entered: list[Moment]) -> None:
         steps = course([*earlier, moment])
         draw.chart(match_so_far(now.team1, match.so_far(steps), names), "so_far")
     if not now.maps:
-        draw.note("Finish the veto above, and each map and side will count for what it is worth.")
+        draw.note("Finish the veto above, and the chance will allow for each map and side.")
 
 
 def _keep(entered: list[Moment]) -> None:

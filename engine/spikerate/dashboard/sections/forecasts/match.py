@@ -71,7 +71,7 @@ def why(reasons: pd.DataFrame, prediction: Prediction) -> None:
         tooltip = f"For {teams[second]}. We are 90% sure that it is {low:+.0f} to {high:+.0f}."
         bar = draw.bar.pull(row["mean"] / reach, f"+{100 * abs(row['mean']):.1f}")
         lines.append((labels.get(row["reason"], row["reason"]), bar, tooltip))
-    note = "Both teams start at 50%, and each line adds to one team's chance: +5 takes it to 55%."
+    note = "Both teams start at 50%, and each line adds to one team's chance: +5 points takes it to 55%."
     if "Players" in named:
         note += " Teamwork is whatever the players and the region do not explain, such as coaching."
     if BACK_FROM_ABROAD.reason in named:

@@ -33,7 +33,7 @@ def show(model: Model) -> None:
     rates = top.assign(mean=top["pick_rate"], low=top["pick_low"], high=top["pick_high"])
     x = PERCENT | {"title": "Share of compositions, 90% interval", "range": [0, 1.03]}
     picks = intervals(f"Picks on {where}", rates, "agent", x, reference=None)
-    x = GAIN | {"title": "Chance of the map over the average pick, 90% interval"}
+    x = GAIN | {"title": "Points added to the chance, 90% interval"}
     effects = intervals(f"Effects on {where}", measuring(top, "adds"), "agent", x)
     draw.side_by_side({"picks": picks, "effects": effects})
     return draw.table(part.tables[0])

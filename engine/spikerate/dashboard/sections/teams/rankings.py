@@ -116,7 +116,7 @@ def sides(forecaster: Forecaster, listed: pd.DataFrame) -> None:
     table = side_ratings(forecaster, numbers, np.full(len(numbers), panel.find_map(name)))
     draw.chart(charts.attack_and_defence(table, region_colours(panel.regions), name), "sides")
     draw.note(
-        "Expected shares against the average active team, with the map's own bias included. Teams "
+        "Rounds that each team should win against an average one, on this map. Teams "
         "lie near one line because results show little real lean toward either side."
     )
     return draw.table(team.sides(table, "team"))

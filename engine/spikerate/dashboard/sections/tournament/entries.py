@@ -150,7 +150,7 @@ def _fix_order(odds: Odds) -> None:
                     plain(f"{group[0].round}, from the top of the bracket down"),
                     pairs,
                     key=key_for("top_down", odds.tournament),
-                    help="Until it is known, the odds average over every order.",
+                    help="Until you enter the draw, the odds allow for every possible one.",
                     select_all=False,
                 )
                 if st.form_submit_button("Fix this order", key="fix") and order:

@@ -1,0 +1,26 @@
+import pandas as pd
+import pytest
+
+from spikerate.present.answers import players
+from spikerate.present.table import Range
+from spikerate.results.events.tiers import TOP
+
+
+@pytest.mark.parametrize(
+    ("adds", "said"),
+    [
+        ([0.05, 0.02], "A of Otters rates highest among the current players, at +5.0 pts."),
+        ([0.05, 0.04, 0.02], "is too close to call between A and B."),
+        ([0.05, 0.05, 0.04, 0.04, 0.04, 0], "is too close to call between A, B, C and 2 more."),
+    ],
+)
+def test_only_a_player_who_stands_clear_is_singled_out(adds, said):
+    rows = pd.DataFrame({"player": list("ABCDEF")[: len(adds)], "adds": adds})
+    rows = rows.assign(
+        team="Otters", tier=TOP, adds_low=rows["adds"] - 0.01, adds_high=rows["adds"] + 0.01
+    )
+    assert str(players.lead(rows, in_role=False, in_team=False)).endswith(said)
+
+
+def test_a_change_of_chance_is_in_points():
+    assert str(Range(-0.003, 0.024, "gain")) == "−0.3 to +2.4 pts"
