@@ -27,14 +27,12 @@ MENU = {
         ("candidates", "Candidates", "candidates"),
         ("regions", "Regions", "regions"),
     ),
-    "The model": (
+    "Your data": (("data", "Data", "data"),),
+    "The model and the lab": (
         ("calibration", "Calibration", "calibration"),
         ("layers", "Layers", "layers"),
         ("diagnostics", "Diagnostics", "diagnostics"),
         ("study", "2023 study", "study"),
-    ),
-    "Your data": (
-        ("data", "Data", "data"),
         ("rating_systems", "Rating systems", "rating-systems"),
     ),
 }

@@ -25,8 +25,8 @@ def show() -> None:
         draw.lead(NO_EVENTS)
         return
 
-    answer = st.container()
-    with st.container(width=480, gap="xsmall"):
+    row, answer = st.container(width=480, gap="xsmall"), st.container()
+    with row:
         name = controls.choice(
             "Event", selection.EVENT, names, names[0], resolve=partial(find_event, names=names)
         )

@@ -20,11 +20,13 @@ TABS = ["Why", "Preview", "Live", "Scores", "Veto outlook", "Line-ups", "Past me
 def show() -> None:
     current = view.current()
     everything = current.dataset.panel
-    answer = st.container(key="chances")
     teams_row, options_row = (
-        column.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall")
-        for column in st.columns([4, 3])
+        column.container(
+            key=key, horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"
+        )
+        for column, key in zip(st.columns([3, 2]), ("match_up", "occasion"), strict=True)
     )
+    answer = st.container(key="chances")
     with options_row:
         picker = st.container()
         forecaster = current.model(controls.as_of(everything, "stretch")).forecaster

@@ -20,8 +20,8 @@ EVERY_EVENT, EVERY_TEAM = "Every event", "Every team"
 def show() -> None:
     current, zone = view.current(), visitors_zone()
     dataset, panel = current.dataset, current.dataset.panel
-    answer = st.container()
-    with st.container(horizontal=True, wrap=False, width=640):
+    row, answer = st.container(horizontal=True, width=640), st.container()
+    with row:
         event = controls.choice(
             "Event",
             selection.ONLY_EVENT,

@@ -18,8 +18,8 @@ EVERY_ROLE, EVERY_TEAM = "All roles", "All teams"
 @shell.page
 def show() -> None:
     current = view.current()
-    answer = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    row, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    with row:
         model = current.model(controls.as_of(current.dataset.panel))
         forecaster = model.forecaster
         if not forecaster.rates_players:

@@ -17,8 +17,8 @@ _WIDTH = 170
 def show() -> None:
     current = view.current()
     everything = current.dataset.panel
-    answer = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    row, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    with row:
         region = EVERYWHERE
         picker = st.container(width=_WIDTH) if len(everything.tiers_played) > 1 else answer
         if everything.regions:

@@ -22,8 +22,8 @@ MEASURES = {
 @shell.page
 def show() -> None:
     current = view.current()
-    answer = st.container()
-    with st.container(horizontal=True):
+    row, answer = st.container(horizontal=True), st.container()
+    with row:
         forecaster = current.model(controls.as_of(current.dataset.panel)).forecaster
         measure = TYPICAL
         if forecaster.rates_regions:

@@ -17,8 +17,8 @@ BOX = 160
 @partial(shell.page, lists_fixtures=True)
 def show() -> None:
     current = view.current()
-    answer = st.container()
     row = st.container(horizontal=True, gap="xsmall", key="season_choices")
+    answer = st.container()
     picker, dated = row.container(width=BOX + 40), row.container(width=BOX)
     with dated:
         day = controls.as_of(current.dataset.panel, "stretch")

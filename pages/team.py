@@ -19,8 +19,9 @@ from spikerate.query.schedule import next_match
 
 def show() -> None:
     current = view.current()
-    answer = st.container()
-    with st.container(horizontal=True):
+    heading = st.container()
+    row, answer = st.container(horizontal=True), st.container()
+    with row:
         picker = st.container()
         model = current.model(controls.as_of(current.dataset.panel, 160))
     forecaster, ratings = model.forecaster, model.leaderboard()
@@ -32,8 +33,9 @@ def show() -> None:
         team = controls.team("Team", selection.TEAM, panel, team)
     name = panel.teams[team]
 
+    with heading:
+        shell.title(name, of_team=True)
     with answer:
-        shell.title(name)
         if team not in ratings.index:
             draw.lead("{} had not played by then.", name)
             return

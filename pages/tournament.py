@@ -56,8 +56,8 @@ def _this_week(model: Model, answer: DeltaGenerator) -> None:
 @shell.page
 def show() -> None:
     current = view.current()
-    answer = st.container()
-    with (row := st.container(horizontal=True)):
+    row, answer = st.container(horizontal=True), st.container()
+    with row:
         day = controls.as_of(current.dataset.panel)
     model = current.model(day)
     forecaster = model.forecaster

@@ -156,8 +156,10 @@ def test_an_events_record(ask, folder, event):
     assert len(found["upsets"]) == outcomes.count("Upset")
     count = f"{outcomes.count('Called it')} of {found['called']}"
     test, site = page("events", event=event, part="Upsets"), site_page(folder, event)
-    for said in (shown, [lead_of(test)], texts(site, ".lead"), ask("matches", "--event", event)[1]):
+    small_print = [caption.value for caption in test.caption], texts(site, ".note")
+    for said in (shown, *small_print, ask("matches", "--event", event)[1]):
         assert holds(said, "We called", count)
+    assert "We called" not in lead_of(test) + texts(site, ".lead")[0]
     figures = [count, f"{found['log_loss']:.3f}"]
     assert texts(html_of(test), ".card .value") == texts(site, ".card .value") == figures
     assert holds(shown, "Log loss:", figures[1])

@@ -12,13 +12,20 @@ from spikerate.dashboard import address, view
 _SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 
 
-def draw(groups: Mapping[str, Sequence[st.Page]]) -> None:
-    """The menu of `st.navigation` would drop the selection from the address. These links carry it."""
+def draw(groups: Mapping[str, Sequence[st.Page]], chosen: st.Page) -> None:
+    """The menu of `st.navigation` would drop the selection from the address. These links carry it.
+
+    The last group is folded away, unless the `chosen` page is in it.
+    """
     query = address.travelling()
     with st.sidebar.container(key="menu", gap="xsmall"):
-        for heading, pages in groups.items():
+        *for_fans, folded = groups
+        for heading in for_fans:
             st.html(f'<div class="menu-group">{heading}</div>')
-            for each in pages:
+            for each in groups[heading]:
+                st.page_link(each, query_params=query)
+        with st.expander(folded, expanded=chosen.title in (each.title for each in groups[folded])):
+            for each in groups[folded]:
                 st.page_link(each, query_params=query)
         _follow_links()
 

@@ -6,6 +6,17 @@ const ONCE = `.st-key-taps button, .st-key-swap button, .st-key-entries .stButto
 const REDRAWN = ":is(.st-key-veto, .st-key-taps, .st-key-entries) .stButton button";
 const SLOW_MS = 1000, STILL_PX = 4;
 
+function focusPage() {
+  document.querySelector("[data-testid=stMain]").focus({ preventScroll: true });
+}
+
+function unescapeLabels() {
+  for (const named of document.querySelectorAll(String.raw`[aria-label*="\\"]`)) {
+    const heard = named.ariaLabel.replace(/\\([!-/:-@[-`{-~])/g, "$1");
+    if (heard !== named.ariaLabel) named.ariaLabel = heard;
+  }
+}
+
 export default function ({ setTriggerValue }) {
   let last = null;
   function slidUnder({ target, detail, timeStamp, clientX, clientY }) {
@@ -25,6 +36,9 @@ export default function ({ setTriggerValue }) {
       document.querySelector("[data-testid=stSidebarCollapseButton] button[aria-expanded=true]")?.click();
     }
 
+    // By keyboard, the rest of the sidebar would otherwise lie between the menu and the page.
+    if (!event.detail && event.target.closest(".st-key-menu a")) focusPage();
+
     const link = event.target.closest('a[href^="./"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
@@ -37,11 +51,18 @@ export default function ({ setTriggerValue }) {
   // Streamlit takes a typed date only when the focus leaves its box.
   function pressed(event) {
     if (event.key !== "Enter" || !event.target.matches("[data-testid=stDateInput] [role=spinbutton]")) return;
-    document.querySelector("[data-testid=stMain]").focus({ preventScroll: true });
+    focusPage();
   }
+  // Streamlit gives a screen reader a label's Markdown as it was written, with its escapes.
+  const labels = new MutationObserver(unescapeLabels);
+  labels.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
+  unescapeLabels();
   const listening = new AbortController();
   document.addEventListener("click", clicked, { capture: true, signal: listening.signal });
   document.addEventListener("keydown", pressed, { capture: true, signal: listening.signal });
   document.body.dataset.clicks = "handled";  // until now a link was an ordinary one
-  return () => listening.abort();
+  return () => {
+    listening.abort();
+    labels.disconnect();
+  };
 }

@@ -17,7 +17,8 @@ from spikerate.dashboard.widgets import controls, draw, job_status
 from spikerate.dashboard.widgets.text import LAYER, plain
 from spikerate.jobs.runner import Job
 from spikerate.model.layers import LAYERS, Layers, offered, switched_off
-from spikerate.present.html import asset
+from spikerate.present.crests import logos_of
+from spikerate.present.html import asset, macros
 from spikerate.results.panel import Panel
 
 UNLOCK = "If you are the owner, open the link that spikerate printed when it started."
@@ -41,7 +42,7 @@ def run_page(groups: Mapping[str, Sequence[st.Page]]) -> None:
     st.set_page_config(f"{chosen.title} · spikerate", _ICON, layout="wide")
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
-    menu.draw(groups)
+    menu.draw(groups, chosen)
     address.begin()
     with _errors_in_words():
         if not home.datasets():
@@ -56,6 +57,7 @@ def run_page(groups: Mapping[str, Sequence[st.Page]]) -> None:
             if not view.may_write():
                 st.caption(":material/lock: Read-only", help=UNLOCK)
             view.remember(dataset.name, _choose_layers(dataset.panel))
+            _load_logos(dataset.panel)
         job_status.say_awaited(dataset.name)
         if dataset.simulated:
             st.warning(
@@ -99,10 +101,13 @@ def page(
         what_if.announce(view.current().dataset.panel)
 
 
-def title(text: str) -> None:
+def title(text: str, *, of_team: bool = False) -> None:
     """A page's `own_title`, which also names the browser's tab."""
     st.set_page_config(f"{text} · spikerate")
-    st.title(plain(text), anchor=False)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="title"):
+        if of_team:
+            st.html(macros().crest(text), width="content")
+        st.title(plain(text), anchor=False)
 
 
 @contextmanager
@@ -118,6 +123,14 @@ def _errors_in_words() -> Iterator[None]:
 def _choose_dataset(names: list[str]) -> str:
     default = (access.named() or names)[0]
     return controls.choice("Dataset", selection.DATASET, names, default)
+
+
+def _load_logos(panel: Panel) -> None:
+    logos = logos_of(panel.teams)
+    if logos.images:
+        st.html(f"<style>{logos.style}</style>")
+    if logos.faults and view.may_write():
+        draw.note(" ".join(logos.faults))
 
 
 def _say_age(dataset: Dataset) -> None:

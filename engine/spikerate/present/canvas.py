@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from spikerate.common.files import ending_in, save
 from spikerate.common.words import listed
+from spikerate.present.crests import crest_of
 
 WIDTH, MARGIN = 1200, 64
 BACK, INK, MUTED, _BRAND = "#11161F", "#FFFFFF", "#A3ADBD", "#F2596A"
@@ -90,6 +91,20 @@ class Canvas:
     ) -> None:
         corners = x * _FINE, y * _FINE, right * _FINE, foot * _FINE
         self._draw.rounded_rectangle(corners, bend * _FINE, colour)
+
+    def crest(self, team: str, logo: bytes | None, x: float, y: float, side: int) -> None:
+        """Its top left corner is at `x` and `y`."""
+        own = crest_of(team)
+        self.box(x, y, x + side, y + side, INK if logo else own.colour, side // 5)
+        if logo:
+            inner, edge = round(0.86 * side * _FINE), 0.07 * side
+            image = Image.open(BytesIO(logo)).resize((inner, inner), Image.Resampling.LANCZOS)
+            self._image.paste(image, (round((x + edge) * _FINE), round((y + edge) * _FINE)), image)
+        else:
+            letters = drawable(own.letters, BOLD)
+            size = int(side * min(0.4, 0.8 * 40 / max(width(letters, 40, BOLD), 1)))
+            middle = (x + side / 2) * _FINE, (y + side / 2) * _FINE
+            self._draw.text(middle, letters, own.ink, _font(_face_for(letters, BOLD), size), "mm")
 
     def png(self) -> bytes:
         file = BytesIO()

@@ -23,11 +23,13 @@ from spikerate.present.canvas import (
     missing_letters,
     width,
 )
+from spikerate.present.crests import logos_of
 from spikerate.results.panel import Panel
 
 _NEVER_MET = "These teams come from groups that have never met, so this is a guess."
 _HEIGHT, _LEFT, _RIGHT, _MIDDLE = 675, MARGIN, WIDTH - MARGIN, WIDTH // 2
 _NAME_WIDTH, _SMALLEST_ON_ONE_LINE = 480, 40
+_CREST = 140
 _SIDES = BLUE, AMBER
 
 
@@ -46,6 +48,9 @@ def draw_card(prediction: Prediction, source: str, panel: Panel) -> Card:
     sheet = Canvas(WIDTH, _HEIGHT, _occasion(prediction))
 
     _names(sheet, teams)
+    logos = logos_of(teams).images
+    for team, x in zip(teams, (_LEFT, _RIGHT - _CREST), strict=True):
+        sheet.crest(team, logos.get(team), x, 272, _CREST)
     sheet.text("v", _MIDDLE, 184, 34, "m", MUTED, REGULAR)
     level = shares[0] == shares[1]
     sheet.text(shares[favourite], _MIDDLE, 412, 210, "m", INK if level else _SIDES[favourite])

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from spikerate.common import words
 from spikerate.forecast.match.preview import Preview
 from spikerate.present.answers.preview import answer
+from spikerate.present.crests import crest_of
 
 TEMPLATES = Environment(
     loader=PackageLoader("spikerate.present"),
@@ -16,7 +17,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals["words"] = words
+TEMPLATES.globals.update(words=words, crest_of=crest_of)
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 

@@ -28,6 +28,7 @@ from spikerate.present.canvas import (
     missing_letters,
     width,
 )
+from spikerate.present.crests import logos_of
 from spikerate.present.table import Column, Odds, Table
 from spikerate.query.model import Model
 from spikerate.query.season_outlook import SeasonOutlook
@@ -36,7 +37,8 @@ _MOST_ROWS, _MOST_TABLES, _MOST_IN_ONE = 64, 8, 20
 """One table of more rows than `_MOST_IN_ONE` is drawn as two halves, side by side."""
 
 _TOP, _HEADING, _HEADER, _ROW, _GAP, _LINE = 176, 44, 56, 44, 28, 32
-_SIZE, _PAD, _LETTER, _NAME_ROOM = 22, 12, 28, 340
+_SIZE, _PAD, _LETTER, _NAME_ROOM = 22, 12, 28, 380
+_CREST = 32
 _RULE, _UP, _DOWN = "#2C3545", "#3CCB9F", "#F59A5B"
 _LIKELY, _WON = "#1773B0", "#00805E"
 _FORM, _ON_A_SHADE = {"W": _WON, "L": "#5A3320"}, {"▲": "#B5F5DF", "▼": "#FFD2B0"}
@@ -168,13 +170,18 @@ def _table(sheet: Canvas, table: Table, widths: dict[str, int], x: int, y: int, 
     for field, column in columns.items():
         room = widths.get(field, spare)
         at, align = (x + _PAD, "l") if _is_name(column) else (x + room / 2, "m")
+        logos = logos_of(row[field] for row in rows).images if _is_name(column) else {}
         for up, line in enumerate(reversed(_label(column))):
             sheet.text(line, at, y - 10 - 22 * up, SMALLEST, align, MUTED, REGULAR, room - _PAD)
         for number, (row, value) in enumerate(zip(rows, table.rows[field], strict=True)):
             top = y + number * _ROW
             if _is_name(column):
                 aside = " · ".join(filter(None, (row[each] for each in asides)))
-                _name(sheet, row[field], aside, at, top + 30, room - 2 * _PAD)
+                indent = 0
+                if "team" in column.style.split():
+                    sheet.crest(row[field], logos.get(row[field]), at, top + 6, _CREST)
+                    indent = _CREST + _PAD
+                _name(sheet, row[field], aside, at + indent, top + 30, room - 2 * _PAD - indent)
             elif isinstance(value, Odds):
                 _odds(sheet, value, x, top, room)
             elif row[field]:

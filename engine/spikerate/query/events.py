@@ -148,10 +148,6 @@ class EventReport:
         return pd.DataFrame(rows, columns=columns)
 
     @property
-    def summary(self) -> str:
-        return f"{self._state()} {schedule.record(self.results)}".strip()
-
-    @property
     def notes(self) -> list[str]:
         """What a reader of the figures must know."""
         notes = list(self._ruled.notes if self._ruled else ())
@@ -161,8 +157,7 @@ class EventReport:
                 f"Round difference leaves out {unscored:,} of {len(self.results):,} series, "
                 "which lack a map's round score."
             )
-        if basis := schedule.basis_note(self.results):
-            notes.append(basis)
+        notes += filter(None, [schedule.record(self.results), schedule.basis_note(self.results)])
         forfeits = sum(bool(match.forfeit) for match in self.results)
         if 0 < self.called < len(self.results) - forfeits:
             uncalled = len(self.results) - forfeits - self.called
@@ -190,7 +185,8 @@ class EventReport:
             "notes": self.notes,
         }
 
-    def _state(self) -> str:
+    @property
+    def summary(self) -> str:
         event = self.event
         if not event.series:
             return f"{event.name} has not begun: {len(event.teams):,} teams have fixtures."

@@ -71,8 +71,8 @@ def answer(found: Schedule, zone: tzinfo | None = None) -> Answer:
     sections = [section(title, each, zone) for title, each in lists.items() if each]
     if found.recent:
         latest = section("Latest results", found.recent, zone)
-        text = f"{found.record} {basis_note(found.recent)}".strip()
-        sections.append(replace(latest, title=found.last_event or latest.title, text=text))
+        record = f"{found.record} {basis_note(found.recent)}".strip()
+        sections.append(replace(latest, title=found.last_event or latest.title, notes=[record]))
     return Answer(Lead(found.summary), sections)
 
 

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from spikerate.common.arrays import Floats
-from spikerate.present.charts.frame import BLUE, Chart, Spec, faded, rule, safe, short
+from spikerate.present.charts.frame import BLUE, Chart, Spec, faded, rule, safe, short, wrapped
 
 _ROW_HEIGHT = 26
+RING: Spec = {"symbol": "circle-open", "size": 9, "line": {"width": 2}}
+"""For dots that may crowd: one ring shows through another."""
+
 NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
 PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
 GAIN: Spec = {"tickformat": "+.1~%", "hoverformat": "+.1%"}
@@ -57,7 +60,7 @@ def rows_axis(labels: Sequence[object]) -> Spec:
     """One row per label, the first on top. Rows are numbered, so `007` stays a name."""
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [short(label) for label in labels],
+        "ticktext": [wrapped(label) for label in labels],
         "range": [len(labels) - 0.5, -0.5],
         "showgrid": False,
     }

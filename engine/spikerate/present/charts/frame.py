@@ -56,6 +56,13 @@ def short(text: object, most: int = _LONGEST_LABEL) -> str:
     return safe(name if len(name) <= most else name[: most - 1] + "…")
 
 
+def wrapped(text: object) -> str:
+    """A row's label, which takes a second line before it is cut."""
+    return "<br>".join(
+        map(safe, textwrap.wrap(str(text), _LONGEST_LABEL, max_lines=2, placeholder="…"))
+    )
+
+
 def faded(colour: str, opacity: float = 0.2) -> str:
     red, green, blue = (int(colour[i : i + 2], 16) for i in (1, 3, 5))
     return f"rgba({red},{green},{blue},{opacity})"

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from spikerate.present.charts.basic import GAIN, band, dots, measuring, saying
+from spikerate.present.charts.basic import GAIN, RING, band, dots, measuring, saying
 from spikerate.present.charts.frame import BLUE, ORANGE, Chart, rule, safe
 
 
@@ -11,7 +11,7 @@ def rating_history(player: str, ratings: pd.DataFrame, *, dated: bool) -> Chart:
     traces = band(when, measuring(ratings, "adds"), BLUE)
     traces[-1]["name"] = "Rating, 90% band"
     joined = ratings["team"].ne(ratings["team"].shift()).to_numpy().nonzero()[0].tolist()
-    marker, firsts = {"color": ORANGE, "size": 10, "symbol": "diamond"}, ratings.iloc[joined]
+    marker, firsts = RING | {"color": ORANGE}, ratings.iloc[joined]
     said = saying([safe(team) for team in firsts["team"]])
     days = [when[i] for i in joined]
     traces.append(dots("First series for a team", marker, days, firsts["adds"].round(3), **said))

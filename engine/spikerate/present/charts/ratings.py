@@ -11,6 +11,7 @@ from spikerate.present.charts.basic import (
     GAIN,
     NO_AXIS,
     PERCENT,
+    RING,
     band,
     density,
     dots,
@@ -84,7 +85,7 @@ def _dots(table: pd.DataFrame, x: str, y: str, colours: Colours, hover: str) -> 
     """One dot per team, coloured by region."""
     traces = []
     for region, teams in table.groupby(table["region"].fillna("")):
-        marker = {"color": colours[str(region) or None], "size": 8, "opacity": 0.8}
+        marker = RING | {"color": colours[str(region) or None]}
         each = zip(teams["team"], teams[x], teams[y], strict=True)
         said = saying(
             [f"{safe(team)}: {hover.format(x=across, y=up)}" for team, across, up in each]
@@ -124,7 +125,7 @@ def rating_history(team: str, history: pd.DataFrame, *, dated: bool) -> Chart:
     traces = band(when, measuring(history, "chance"), BLUE)
     traces[-1]["name"] = "Rating, 90% band"
     if changed := history["new_players"].to_numpy().nonzero()[0].tolist():
-        marker = {"color": ORANGE, "size": 10, "symbol": "diamond"}
+        marker = RING | {"color": ORANGE}
         days, ratings = [when[i] for i in changed], history["chance"].iloc[changed].round(3)
         traces.append(dots("A new player", marker, days, ratings, hoverinfo="x+name"))
     x = {"type": "date"} if dated else {"title": "Series played"}

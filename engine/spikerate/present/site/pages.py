@@ -10,11 +10,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from spikerate.common.dates import now
-from spikerate.common.names import core, fold, fold_title
+from spikerate.common.names import fold, fold_title
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings import leaderboard
 from spikerate.ingest.refresh import credits
 from spikerate.present.answers import matches
+from spikerate.present.crests import logos_of
 from spikerate.present.html import TEMPLATES, asset
 from spikerate.present.text import copies
 from spikerate.query.model import Model
@@ -65,15 +66,6 @@ def team_page(name: str) -> str:
     return f"teams/{file_name(name)}"
 
 
-def _crest(name: str) -> tuple[str, int]:
-    """Initials and a hue, in place of a logo."""
-    parts = [word for word in re.findall(r"[^\W_]+", name) if core(word)] or [name]
-    initials = (
-        parts[0] if len(parts) == 1 and len(parts[0]) <= 3 else "".join(p[0] for p in parts[:2])
-    )
-    return initials.upper(), int.from_bytes(hashlib.sha256(name.encode()).digest()[:2]) % 360
-
-
 def files(model: Model, site: Site) -> Iterator[tuple[str, str]]:
     main, tiers, teams, events = site.main, site.tiers, site.teams, site.events
     menu = {name: label for name, label in MENU.items() if label in main}
@@ -82,11 +74,14 @@ def files(model: Model, site: Site) -> Iterator[tuple[str, str]]:
     tier_files |= {name: f"rankings-{file_name(name)}" for name in lower}
     team_files = {name: team_page(name) for name in teams}
     event_files = {fold_title(name): f"events/{file_name(name)}" for name in events}
+    logos = logos_of(teams)
+    site.notes += logos.faults
     assets = {
         "spikerate.css": asset("answer.css")
         + asset("matches.css")
         + asset("bracket.css")
-        + asset("site/spikerate.css"),
+        + asset("site/spikerate.css")
+        + logos.style,
         "spikerate.js": asset("site/spikerate.js") + asset("copy.js"),
     }
 
@@ -111,7 +106,6 @@ def files(model: Model, site: Site) -> Iterator[tuple[str, str]]:
         "event_page": lambda name: event_files.get(fold_title(name)),
         "compare": compare,
         "pool_note": site.pool_note,
-        "crest_of": _crest,
         # A browser must not pair this week's pages with an older version's script or styles.
         "version": hashlib.sha256("".join(assets.values()).encode()).hexdigest()[:8],
     }

@@ -49,6 +49,8 @@ def show(part: Section, panel: Panel, *, with_event: bool = True) -> None:
         with st.container(gap="xxsmall"):
             by_day(listed.matches, panel, visitors_zone(), with_event=with_event)
             draw.table_buttons(listed)
+    for note in filter(None, part.notes):
+        draw.note(note)
 
 
 def by_day(

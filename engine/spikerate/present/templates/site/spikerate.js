@@ -76,6 +76,7 @@ function picker({ teams, pages, ranks, thin, groups, never_met, lengths, maps, c
     byId("warning").hidden = !warnings.length;
     for (const [key, team, own] of [["team1", a, p], ["team2", b, 100 - p]]) {
       byId(key).value = teams[team];
+      byId(`${key}-name`).replaceChildren(byId("crests").content.children[team].cloneNode(true));
       byId(`${key}-chance`).textContent = percent(own);
       byId(`${key}-page`).textContent = `Ranked #${ranks[team]}`;
       byId(`${key}-page`).href = pages[team];
