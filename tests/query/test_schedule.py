@@ -131,3 +131,11 @@ def test_saved_pages_list_move_and_cancel_fixtures(save):
     assert len(spikerate.load("cup").fixtures) == 2
     assert save(page(1, "no time")) == [two]
     assert save(match_page(2, start="2026-01-08 01:00:00"), page(2, "01-11")) == []
+
+
+def test_the_off_season_shows_every_league_that_closed_the_season(sheet, clock):
+    west = "".join(f"2026-01-{day} 18:00,West,A,B,13,1,1\n" for day in range(10, 31))
+    clock(6, 1)
+    found = sheet(f"2026-01-11 10:00,East,C,D,13,1,1\n{west}").matches()
+    assert [m.event for m in found.recent] == ["West"] * 10 + ["East"]
+    assert (found.off_season, found.last_event) == (True, None)

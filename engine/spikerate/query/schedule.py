@@ -30,7 +30,7 @@ from spikerate.results.identity.same_match import has_time
 from spikerate.results.panel import Panel
 from spikerate.results.records import SHEET, Series
 
-_LATEST = 20
+_LATEST, _FEWEST_OF_EACH = 20, 3
 _OFF_SEASON = timedelta(days=21)
 
 
@@ -105,7 +105,7 @@ class Match:
 @dataclass(frozen=True)
 class Schedule:
     """`upcoming` is soonest first. `awaiting` have begun and have no result, and with `recent` are
-    latest first. `last_event` is the event that `recent` shows in the off-season.
+    latest first. `last_event` is the event that `recent` shows in the off-season, if it is one.
     """
 
     upcoming: list[Match]
@@ -200,8 +200,9 @@ def schedule(
     off_season = quiet and not (upcoming or event or team)
 
     last_event = None
-    if off_season and len(played) and pd.notna(played["event"].iloc[-1]):
-        event = last_event = played["event"].iloc[-1]
+    closing = _closing_events(played) if off_season else []
+    if len(closing) == 1:
+        event = last_event = closing[0]
     key = fold_title(find_event(contents, event)) if event else None
     name = fold(find_team(contents, team)) if team else None
     if event:
@@ -215,12 +216,25 @@ def schedule(
 
     awaiting = [match for match in awaiting if off_season or wanted(match)]
     latest = played if event else played.iloc[-_LATEST:]
+    if len(closing) > 1:
+        each = max(_LATEST // len(closing), _FEWEST_OF_EACH)
+        latest = played[played["event"].isin(closing)].groupby("event").tail(each)
     first = latest.index[0] if len(latest) < len(played) else -1
     unplayed = ((f.place, _of_forfeit(f, panel)) for f in contents.forfeits if f.row is None)
     placed = [(place, match) for place, match in unplayed if place > first and wanted(match)]
     placed += zip(latest.index, results(contents, latest, layers), strict=True)
     recent = [match for _, match in sorted(placed, key=lambda each: each[0])][::-1]
     return Schedule(list(filter(wanted, upcoming)), awaiting, recent, off_season, last_event)
+
+
+def _closing_events(played: pd.DataFrame) -> list[str]:
+    """The last event, and any that ran beside it to about its end, as regional leagues do."""
+    if played.empty or pd.isna(last := played["event"].iloc[-1]):
+        return []
+    days = played.groupby("event")["played_at"]
+    ends = days.max()
+    beside = ends.index[ends >= max(days.min()[last], ends[last] - _OFF_SEASON)]
+    return list({fold_title(name): name for name in (*beside, last)}.values())
 
 
 def to_come(
