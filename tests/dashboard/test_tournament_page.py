@@ -285,3 +285,17 @@ def test_an_event_whose_teams_are_unknown_is_refused_once_and_the_tournament_sta
     assert "on the Events page instead" in test.toast[0].value
     assert lead_of(test) == before
     assert not test.run().toast
+
+
+def test_a_new_format_leaves_the_event_behind_and_takes_a_name(vct):
+    test = run(attempted("tournament", as_of="2025-03-03"))
+    assert "Bangkok" in lead_of(test)
+    test.selectbox(key="format").set_value("Champions")
+    assert "16 real results" in lost(run(test))
+    new = press(test, "agree")
+    assert (new.name, new.results, len(new.teams)) == ("", (), 16)
+    test.text_input(key="tournament_name").set_value(" My Champions ")
+    assert held(run(test)) == replace(new, name="My Champions")
+    assert "My Champions" in lead_of(test)
+    assert press(test, "undo") == new
+    assert "Bangkok" in press(test, "undo").name

@@ -20,6 +20,7 @@ from spikerate.forecast.tournament.file import Result, Tournament, parse_tournam
 from spikerate.forecast.tournament.held_results import held
 from spikerate.forecast.tournament.odds import Odds
 from spikerate.query.events import all_events
+from spikerate.results.events.catalogue import Event
 
 _PROPOSED, _DONE = "proposed_tournament", "tournament_changes"
 _MOST_LISTED, _MOST_UNDONE = 8, 100
@@ -48,11 +49,23 @@ def enter(forecaster: Forecaster, old: Tournament, new: Tournament, what: str) -
 
 
 def set_up(forecaster: Forecaster, old: Tournament, new: Tournament, what: str) -> None:
-    """Change the format, the lengths or the teams. The entries and picks that still fit stay."""
+    """Change the name, format, lengths or teams. The entries and picks that still fit stay.
+
+    An event whose real results no longer fit becomes a new tournament, without them or its name.
+    """
     before = whole(forecaster, old)
     new, lost = fitted(forecaster, whole(forecaster, new))
+    reformed, named = new.format != old.format, bool(_events_named_by(old))
+    unasked = _teams(forecaster, old, new) if reformed else []
+    if reformed or (named and new.teams != old.teams):
+        own = _own(forecaster, before, ())
+        real = [result for result in before.results if result not in own]
+        if set(real) & set(lost) or (reformed and named and set(new.teams) != set(old.teams)):
+            name, results = "" if named else old.name, tuple(r for r in before.results if r in own)
+            new, lost = fitted(forecaster, replace(new, name=name, results=results))
+            unasked += [f"The name {old.name}"] if named else []
+            unasked += [counted(sum(r.played for r in real), "real result")] if real else []
     new = with_picks_fitted(forecaster, before, new)
-    unasked = _teams(forecaster, old, new) if new.format != old.format else []
     _propose(forecaster, _Change(what, old, new, {}), _entries(lost) + _rest(old, new) + unasked)
 
 
@@ -90,9 +103,13 @@ def _is_offered(forecaster: Forecaster, tournament: Tournament) -> bool:
     """Whether Start from has its teams."""
     teams = set(Odds(forecaster, tournament).names)
     return tournament.teams == best_eight(forecaster).teams or any(
-        tournament.name.startswith(name) and teams.issubset(event.teams)
-        for name, event in all_events(view.current().dataset).items()
+        teams.issubset(event.teams) for event in _events_named_by(tournament)
     )
+
+
+def _events_named_by(tournament: Tournament) -> list[Event]:
+    events = all_events(view.current().dataset)
+    return [event for name, event in events.items() if tournament.name.startswith(name)]
 
 
 def _entries(lost: Sequence[Result]) -> list[str]:

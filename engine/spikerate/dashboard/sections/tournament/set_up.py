@@ -58,12 +58,21 @@ def show(tournament: Tournament, forecaster: Forecaster) -> None:
     box = st.expander("Format, teams and file", key="set_up", on_change="rerun")
     if box.open:
         with box:
+            _name(tournament, forecaster)
             with st.container(horizontal=True):
                 _format(tournament, forecaster)
                 _lengths(tournament, forecaster)
             _teams(tournament, forecaster)
             _order(tournament, forecaster)
             _file(tournament, forecaster)
+
+
+def _name(tournament: Tournament, forecaster: Forecaster) -> None:
+    def chosen(name: str) -> None:
+        set_up(forecaster, tournament, replace(tournament, name=name.strip()), "changing the name")
+
+    state = controls.showing("tournament_name", tournament.name, chosen)
+    st.text_input("Name", placeholder="Name this tournament", **state)
 
 
 def _format(tournament: Tournament, forecaster: Forecaster) -> None:
