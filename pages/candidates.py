@@ -44,14 +44,12 @@ def show() -> None:
         seats = five if len(five) == FIVE else [NO_ONE, *five]
         seat = controls.choice("Who leaves", selection.LEAVES, seats, seats[0])
     chosen = [each for each in asked if each not in five][:MOST_CANDIDATES]
-    st.multiselect(
+    controls.players(
         "Candidates",
-        list(dict.fromkeys([*chosen, *(each for each in known.values() if each not in five)])),
-        accept_new_options=True,
-        max_selections=MOST_CANDIDATES,
-        wrap=True,
-        placeholder="Choose a player of any tier, or type a rookie's name",
-        **controls.showing(field.key, chosen, lambda names: field.set(names or None)),
+        [*chosen, *(each for each in known.values() if each not in five)],
+        MOST_CANDIDATES,
+        "Choose a player of any tier, or type a rookie's name",
+        controls.showing(field.key, chosen, lambda names: field.set(names or None)),
     )
     if own := [each for each in asked if each in five]:
         draw.note(f"Left out, since they already play for {name}: {', '.join(own)}.")

@@ -9,7 +9,7 @@ import time_machine
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
 from spikerate.forecast.rosters.transfers import five_of
 from spikerate.present.answers.rosters import checked
-from visiting import chances_of, followed, lead_of, opened
+from visiting import attempted, chances_of, followed, lead_of, opened
 
 NEW = "Harbour Five"
 
@@ -112,3 +112,35 @@ def test_one_click_tries_the_reported_rosters_and_says_that_they_are_unofficial(
     test = opened("rosters").button("take_reported").click().run()
     assert "With these rosters" in lead_of(test)
     assert any("unofficial" in each.value for each in test.info)
+
+
+@pytest.mark.parametrize("undone", [True, False])
+def test_a_signing_that_is_taken_back_returns_to_a_team_that_was_edited(small, undone):
+    first, second = small.panel.teams[:2]
+    star, *others = five_of(small.forecaster(), 0)
+    edited = Scenario().setting(first, [star, *others[:3], "a rookie"])
+    signed = edited.setting(second, [*five_of(small.forecaster(), 1)[:4], star])
+    test = opened("rosters", rosters=signed.as_toml(), team=second)
+    (
+        test.button("undo_roster").click() if undone else test.multiselect("five").unselect(star)
+    ).run()
+    left = parse_scenario("".join(test.query_params["rosters"]))
+    assert set(left.of(first).players) == set(edited.of(first).players)
+    test = opened("rosters", rosters=edited.as_toml(), team=first)
+    assert star not in test.multiselect("five").unselect(star).run().multiselect("five").value
+
+
+def test_a_ban_goes_with_the_team_that_made_it(small, text):
+    banned = small.panel.map_names[small.panel.map_pool[0]]
+    match = {"team1": NEW, "team2": small.panel.teams[1], "veto": banned}
+
+    def is_banned(test):
+        return any(f"bans {banned}" in each.value for each in test.markdown)
+
+    test = opened("head_to_head", rosters=text, **match)
+    assert is_banned(test)
+    assert not is_banned(test.button("remove_rosters").click().run())
+    assert "veto" not in test.query_params
+    test = attempted("head_to_head", **match)
+    assert not is_banned(test)
+    assert "veto" not in test.toggle("layer_map").set_value(False).run().query_params

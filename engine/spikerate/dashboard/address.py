@@ -20,7 +20,7 @@ Used = TypeVar("Used")
 Query = dict[str, list[str]]
 
 _FIELDS: "dict[str, Field[Any]]" = {}
-_SHOWN, _NOTICES = "address_shown", "address_notices"
+_SHOWN, _NOTICES, _DROPPED = "address_shown", "address_notices", "address_dropped"
 
 
 class Form(NamedTuple, Generic[Value]):
@@ -54,7 +54,8 @@ class Field(Generic[Value]):
 
     def get(self) -> Value | None:
         """None if the address has no value, or one that cannot be read, which the page then says."""
-        if not (texts := st.query_params.get_all(self.key)):
+        texts = st.query_params.get_all(self.key)
+        if not texts or self.key in st.session_state.get(_DROPPED, ()):
             return None
         try:
             return self.form.read(texts)
@@ -86,6 +87,11 @@ class Field(Generic[Value]):
         self.pin(None)
         say(f"The {self.what} in the address cannot be used. {reason}")
 
+    def drop(self) -> None:
+        """Go on as if the address had no value. The visitor's next choice removes it."""
+        self.pin(None)
+        st.session_state.setdefault(_DROPPED, set()).add(self.key)
+
     def _texts(self, value: Value | None) -> list[str]:
         return [] if value is None else self.form.write(value)
 
@@ -100,7 +106,7 @@ def set_together(values: Mapping[Field[Any], Any]) -> None:
 
 def begin() -> None:
     """Start on an address that may be any other than the last, as after Back."""
-    st.session_state[_SHOWN] = {}
+    st.session_state[_SHOWN], st.session_state[_DROPPED] = {}, set()
     place_notices()
 
 

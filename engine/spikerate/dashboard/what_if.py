@@ -62,10 +62,9 @@ def keep(scenario: Scenario, panel: Panel) -> None:
     known = {*panel.team_lookup, *(fold(roster.team) for roster in scenario.rosters)}
     old = selection.ROSTERS.get() or Scenario()
     gone = {fold(roster.team) for roster in old.rosters} - known
-    for field in (selection.TEAM, selection.TEAM1, selection.TEAM2):
-        if fold(field.get() or "") in gone:
-            field.pin(None)
-    selection.ROSTERS.set(scenario or None)
+    fields = selection.TEAM, selection.TEAM1, selection.TEAM2
+    cleared = dict.fromkeys(field for field in fields if fold(field.get() or "") in gone)
+    address.set_together({**cleared, selection.ROSTERS: scenario or None})
 
 
 def announce(panel: Panel) -> None:

@@ -22,6 +22,7 @@ from spikerate.results.panel import NONE, Panel
 
 Width = int | Literal["stretch"]
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
+_PADDING = " \n".ljust(18)
 
 
 def showing(
@@ -64,6 +65,9 @@ def choice(
     if default:
         field.pin(value)
     state = showing(field.key, value, field.set, options)
+    has_pros = not set(pro_scene.TAGS.values()).isdisjoint(options)
+    texts = _with_other_names(options) | {value: value} if has_pros else {}
+    state["format_func"] = lambda option: texts.get(option, option)
     st.selectbox(label, options, help=help, width=width, **state)
     return value
 
@@ -113,6 +117,21 @@ def team(label: str, field: Field[str], panel: Panel, default: int) -> int:
     return number
 
 
+def players(label: str, names: Sequence[str], most: int, hint: str, state: dict[str, Any]) -> None:
+    """Enter takes one player: the first whose name starts as typed, or else a rookie of that name."""
+    st.multiselect(
+        label,
+        list(dict.fromkeys(names)),
+        max_selections=most,
+        placeholder=hint,
+        accept_new_options=True,
+        filter_mode="prefix",
+        select_all=False,
+        wrap=True,
+        **state,
+    )
+
+
 def match_up(
     panel: Panel, forecaster: Forecaster, at_first: tuple[int, int] | None = None
 ) -> tuple[int, int]:
@@ -120,7 +139,14 @@ def match_up(
     first, second = at_first or _top_match_up(forecaster)
     opponent = selection.TEAM2.read_as(panel.find_team, NONE)
     team1 = team("Team", selection.TEAM1, panel, first if opponent != first else second)
-    return team1, team("Opponent", selection.TEAM2, panel, second if team1 != second else first)
+    team2 = team("Opponent", selection.TEAM2, panel, second if team1 != second else first)
+    if any(
+        f.get() and f.read_as(panel.find_team, NONE) == NONE
+        for f in (selection.TEAM1, selection.TEAM2)
+    ):
+        for field in (selection.VETO, selection.LIVE):  # they belong to the team that is gone
+            field.drop()
+    return team1, team2
 
 
 def occasion(forecaster: Forecaster, default: str | None = None) -> str:
@@ -214,19 +240,31 @@ def team_options(panel: Panel, chosen: Collection[int] = ()) -> dict[str, int]:
 
 @kept(4)
 def _searchable(panel: Panel) -> dict[str, int]:
-    active, labels = panel.standing["active"].to_numpy(), {}
+    active = panel.standing["active"].to_numpy()
     tiers = panel.standing["tier"].map({t: n for n, t in enumerate(panel.tiers_played)}).tolist()
     order = sorted(
         range(len(active)), key=lambda i: (not active[i], tiers[i], fold(panel.teams[i]))
     )
-    for team in order:
-        name = panel.teams[team]
-        tags = [tag for tag, owner in pro_scene.TAGS.items() if owner == name]
+    texts = _with_other_names(panel.teams)
+    return {texts[panel.teams[team]]: team for team in order}
+
+
+def _with_other_names(names: Sequence[str]) -> dict[str, str]:
+    """Each team's text in a list, written so that a tag finds its own team first.
+
+    The search rates a match after a slash like one at the start, and then prefers the shorter text.
+    So a name that starts with another team's tag is padded.
+    """
+    owners, texts = {tag: team for tag, team in pro_scene.TAGS.items() if team in names}, {}
+    for name in names:
+        capitals = name.upper()
+        tags = [tag for tag in owners if owners[tag] == name and not capitals.startswith(tag)]
         plainly = [] if name.casefold() == fold(name) else [fold(name).title()]
         former = [
             old for old in pro_scene.FORMER_NAMES.get(name, ())[:1] if fold(name) not in fold(old)
         ]
-        others = [*tags, *plainly, *former]
-        others = [other for other in others if other.casefold() not in name.casefold()]
-        labels[" \n".join([name, *others])] = team
-    return labels
+        others = [other for other in (*plainly, *former) if other.casefold() not in name.casefold()]
+        texts[name] = " \n/".join([name, *tags, *others])
+        if any(capitals.startswith(tag) and owners[tag] != name for tag in owners):
+            texts[name] += _PADDING
+    return texts

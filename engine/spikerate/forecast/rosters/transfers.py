@@ -162,6 +162,29 @@ def five_of(forecaster: Forecaster, team: int) -> list[str]:
     return [name for name in names if name != OPEN_SEAT]
 
 
+def sent_home(actual: Forecaster, old: Scenario, new: Scenario) -> Scenario:
+    """The `new` one, with each signing that it gives up back in their own team, if that has room.
+
+    A team with no roster takes them back anyway.
+    """
+    panel = actual.panel
+    last = actual.squads(np.arange(len(panel.teams)))
+    homes = {
+        fold(panel.players[player]): panel.teams[team]
+        for team in np.argsort(last.seen_in).tolist()
+        for player in last.players[team].tolist()
+        if player != NONE
+    }
+    placed = {fold(name) for roster in new.rosters for name in roster.players}
+    for roster in old.rosters:
+        for name in roster.players:
+            home = new.of(homes.get(fold(name), roster.team))
+            signed = fold(name) not in placed and fold(home.team) != fold(roster.team)
+            if signed and home in new.rosters and len(home.players) < FIVE:
+                new = new.setting(home.team, [*home.players, name])
+    return new
+
+
 def newer(forecaster: Forecaster, listed: Iterable[Listed]) -> Scenario:
     """Active teams that someone has joined or left since their last line-up was seen.
 

@@ -15,6 +15,7 @@ from spikerate.dashboard.widgets import controls, draw, text, uploads
 from spikerate.forecast.forecaster import Forecaster
 from spikerate.forecast.ratings.leaderboard import SCALE
 from spikerate.forecast.rosters.scenario import Scenario, parse_scenario
+from spikerate.forecast.rosters.transfers import sent_home
 from spikerate.present.answers import rosters as answers
 from spikerate.present.charts.basic import GAIN, intervals, measuring
 from spikerate.query.model import Model
@@ -40,6 +41,7 @@ def transfers(model: Model) -> None:
     draw.note(line_up.HOW)
     if (rest := scenario.without(after.panel.teams[team])) != scenario:
         label = "Undo this team's changes" if team < len(actual.panel.teams) else "Delete this team"
+        rest = sent_home(actual, scenario, rest)
         st.button(label, "undo_roster", on_click=what_if.keep, args=[rest, actual.panel])
 
 
