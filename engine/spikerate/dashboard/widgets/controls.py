@@ -22,7 +22,6 @@ from spikerate.results.panel import NONE, Panel
 
 Width = int | Literal["stretch"]
 SERIES = {"Best of 3": 3, "Best of 5": 5, "Best of 1": 1, "Grand final": 5}
-_PADDING = " \n".ljust(18)
 
 
 def showing(
@@ -253,18 +252,19 @@ def _with_other_names(names: Sequence[str]) -> dict[str, str]:
     """Each team's text in a list, written so that a tag finds its own team first.
 
     The search rates a match after a slash like one at the start, and then prefers the shorter text.
-    So a name that starts with another team's tag is padded.
+    So a name with a word that starts with another team's tag is padded to be the longer.
     """
     owners, texts = {tag: team for tag, team in pro_scene.TAGS.items() if team in names}, {}
     for name in names:
-        capitals = name.upper()
-        tags = [tag for tag in owners if owners[tag] == name and not capitals.startswith(tag)]
+        tags = [tag for tag in owners if owners[tag] == name and not name.upper().startswith(tag)]
         plainly = [] if name.casefold() == fold(name) else [fold(name).title()]
         former = [
             old for old in pro_scene.FORMER_NAMES.get(name, ())[:1] if fold(name) not in fold(old)
         ]
         others = [other for other in (*plainly, *former) if other.casefold() not in name.casefold()]
         texts[name] = " \n/".join([name, *tags, *others])
-        if any(capitals.startswith(tag) and owners[tag] != name for tag in owners):
-            texts[name] += _PADDING
+    for tag, owner in owners.items():
+        for name in names:
+            if name != owner and f" {tag}" in f" {name.upper()}":
+                texts[name] += " \n".ljust(len(texts[owner]))
     return texts
