@@ -203,7 +203,7 @@ def test_opening_a_page_leaves_the_address_alone_and_a_choice_pins_the_defaults(
 def test_any_name_of_a_team_is_read_and_the_plain_one_is_written(season, typed):
     test = opened("head_to_head", team1=typed, team2="Dot · Club")
     assert chances_of(test)[0] == f"{season.predict('FNATIC', 'Dot · Club').bayes.p:.1%}"
-    test.selectbox(key="team2").select("Paper Rex \nPRX").run()
+    test.selectbox(key="team2").select("Paper Rex \n/PRX").run()
     assert (test.query_params["team1"], test.query_params["team2"]) == ("FNATIC", "Paper Rex")
 
 
@@ -228,7 +228,7 @@ def test_a_veto_keeps_its_pool_and_ends_with_its_match(season):
     test = opened("head_to_head", team1="FNATIC", team2="NRG")
     take(test, "Bind")
     assert test.query_params["pool"] == sorted([*POOL, "Summit"])
-    test.selectbox(key="team2").select("Paper Rex \nPRX").run()
+    test.selectbox(key="team2").select("Paper Rex \n/PRX").run()
     assert "veto" not in test.query_params
 
 
@@ -255,7 +255,7 @@ def test_looking_up_a_team_leaves_the_match_and_its_veto(season):
     match = opened("head_to_head", team1="FNATIC", team2="NRG", veto=["Bind", "Lotus"])
     team = followed(match, "team")
     assert "FNATIC" in lead_of(team)
-    assert "Paper Rex" in lead_of(team.selectbox(key="team").select("Paper Rex \nPRX").run())
+    assert "Paper Rex" in lead_of(team.selectbox(key="team").select("Paper Rex \n/PRX").run())
     before, after = answer_of(match), answer_of(followed(team, "head_to_head"))
     for each in (before, after):  # the link to the season carries the chosen team, as the menu does
         each["html"] = [html for html in each["html"] if "./season?" not in html]

@@ -75,6 +75,7 @@ def _tabs(upload: Upload, key: str, limits: Limits) -> tuple[str, ...]:
         names,
         key=f"{key}_tabs_{hash(upload)}",
         placeholder="Work it out",
+        select_all=False,
         width=580,
     )
     return tuple(chosen)

@@ -92,7 +92,7 @@ def _corrected(table: Table, guessed: Plan, file: int) -> tuple[Plan, Convention
                 with st.container(width=220, key=f"games_column_{field}"):
                     chosen = st.multiselect(
                         uploads.field_label(field), table.headers, guessed.columns.get(field),
-                        key=f"games_{field}_{file}", placeholder="(none)",
+                        key=f"games_{field}_{file}", placeholder="(none)", select_all=False,
                     )  # fmt: skip
                     columns[field] = tuple(chosen)
     own_words = tuple(split_names(results, ","))

@@ -65,5 +65,6 @@ def _choose_tiebreakers(rules: tuple[str, ...]) -> None:
         format_func=events.TIEBREAKERS.__getitem__,
         placeholder="None: teams with one record share a place",
         help="To move a rule to the end, remove it and add it again. The default is VCT's order.",
+        select_all=False,
         **controls.showing(field.key, list(rules), chosen),
     )

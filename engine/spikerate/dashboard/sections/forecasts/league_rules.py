@@ -127,6 +127,7 @@ def _league(dataset: Dataset, draft: Draft, number: int, key: str, save: _Save) 
                 members,
                 key=f"{key}_teams_{group}",
                 accept_new_options=True,
+                select_all=False,
                 wrap=True,
             )
             groups.append((called.strip(), members))
@@ -177,6 +178,7 @@ def _format(given: Mapping[str, Any], key: str) -> dict[str, Any]:
         TIEBREAKERS.__getitem__,
         f"{key}_tiebreakers",
         help="To move a rule to the end, remove it and add it again. Lots are drawn after them.",
+        select_all=False,
     )
     with st.container(horizontal=True):
         count("Playoff places, in all", "playoff_places", 0, (0, MOST_TEAMS))

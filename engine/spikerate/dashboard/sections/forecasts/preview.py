@@ -68,5 +68,7 @@ def _patches(panel: Panel) -> list[str]:
     chosen = list(field.read_as(lambda typed: Period.of(panel, patches=typed), Period()).patches)
     if known := patches_of(panel):
         state = showing(field.key, chosen, lambda new: field.set(new or None))
-        st.multiselect("Patches", known[::-1], placeholder="Any", width=340, **state)
+        st.multiselect(
+            "Patches", known[::-1], placeholder="Any", select_all=False, width=340, **state
+        )
     return chosen

@@ -108,6 +108,8 @@ def _edit_pool(known: list[str], pool: list[str]) -> None:
         help="From the latest stage in the results. Type a name to add a new map.",
         max_selections=LARGEST_POOL,
         accept_new_options=True,
+        filter_mode="prefix",
+        select_all=False,
         **controls.showing(selection.POOL.key, pool, selection.POOL.set),
     )
 
