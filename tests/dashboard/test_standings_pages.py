@@ -49,7 +49,7 @@ def test_the_standings_are_the_librarys_since_the_date_in_the_address(cup):
         assert name == team.team
         places = "new" if team.team == "Dogs" else f"{team.rank_change:+d}"
         assert move.replace("▲", "+").replace("▼", "-").replace("–", "+0") == places
-    risers, _ = html_of(test, "movers").split("Rating down most")
+    risers, _ = html_of(test, "movers").split("Rating down")
     assert "Cats" in risers and "since 3 Mar 2025" in risers
     assert sum("Every team here has played fewer" in note.value for note in test.caption) == 1
 

@@ -9,9 +9,9 @@ from spikerate.results.events.tiers import TOP
 @pytest.mark.parametrize(
     ("adds", "said"),
     [
-        ([0.05, 0.02], "A of Otters rates highest among the current players, at +5.0 pts."),
-        ([0.05, 0.04, 0.02], "is too close to call between A and B."),
-        ([0.05, 0.05, 0.04, 0.04, 0.04, 0], "is too close to call between A, B, C and 2 more."),
+        ([0.05, 0.02], "A of Otters rates highest among current players, at +5.0 pts."),
+        ([0.05, 0.04, 0.02], "the best among current players: A and B head a close field."),
+        ([0.05, 0.05, 0.04, 0.04, 0.04, 0], ": A, B and C head a close field."),
     ],
 )
 def test_only_a_player_who_stands_clear_is_singled_out(adds, said):

@@ -62,14 +62,14 @@ def lead(players: pd.DataFrame, *, in_role: bool, in_team: bool) -> Lead:
     among = f"{best['role'].lower()} players" if in_role else "players"
     if players["tier"].nunique() == 1 and best["tier"] != TOP and not in_team:
         among += " of this tier"
-    among = f"{'the' if in_team else 'the current'} {among}"
+    among = f"{'these' if in_team else 'current'} {among}"
     level = players.loc[players["adds_high"] >= best["adds_low"], "player"].tolist()
     if len(level) < 2:
         said = f"{{}} of {{}} rates highest among {among}, at {{}}."
         return Lead(said, best["player"], best["team"], gain(best["adds"]))
-    named, more = level[:_MOST_NAMED], len(level) - _MOST_NAMED
-    who = ["{}"] * len(named) + ([f"{more:,} more"] if more > 0 else [])
-    return Lead(f"The best of {among} is too close to call between {listed(who)}.", *named)
+    named = level[:_MOST_NAMED]
+    who = listed(["{}"] * len(named))
+    return Lead(f"No one is clearly the best among {among}: {who} head a close field.", *named)
 
 
 def ranked(players: pd.DataFrame, most_agents: int | None = None) -> Section:

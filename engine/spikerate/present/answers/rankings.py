@@ -89,7 +89,7 @@ def movers(teams: pd.DataFrame, since: date) -> list[Table]:
         places = [
             f"Ranked #{now}" if was == now else f"From #{was} to #{now}" for was, now in ranks
         ]
-        heading = f"Rating {way} most since {written(since)}"
+        heading = f"Rating {way} since {written(since)}"
         tables.append(Table(moved.assign(places=places), columns, name, heading))
     return tables
 
