@@ -15,7 +15,8 @@ RING: Spec = {"symbol": "circle-open", "size": 9, "line": {"width": 2}}
 
 NO_AXIS: Spec = {"visible": False, "rangemode": "tozero"}
 PERCENT: Spec = {"tickformat": ".0%", "hoverformat": ".0%"}
-GAIN: Spec = {"tickformat": "+.1~%", "hoverformat": "+.1%"}
+GAIN: Spec = {"tickformat": "+.1~f", "hoverformat": "+.1f", "ticksuffix": " pts"}
+_GAINS = ("adds", "chance_change")
 
 
 def line(
@@ -67,8 +68,13 @@ def rows_axis(labels: Sequence[object]) -> Spec:
 
 
 def measuring(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """With the columns `name`, `name_low` and `name_high` as the `mean, low, high` to be drawn."""
-    return table.assign(mean=table[name], low=table[f"{name}_low"], high=table[f"{name}_high"])
+    """With the columns `name`, `name_low` and `name_high` as the `mean, low, high` to be drawn.
+
+    A change in a chance is drawn in percentage points, on a `GAIN` axis.
+    """
+    unit = 100 if name in _GAINS else 1
+    mean, low, high = (unit * table[name + end] for end in ("", "_low", "_high"))
+    return table.assign(mean=mean, low=low, high=high)
 
 
 def intervals(
@@ -86,7 +92,7 @@ def intervals(
     mean, low, high = (table[column].to_numpy(dtype=float) for column in ("mean", "low", "high"))
     labels = table[label].tolist()
     groups = [None if pd.isna(g) else g for g in table[group]] if group else [None] * len(table)
-    pattern = x.get("hoverformat", "+.2f")
+    pattern, unit = x.get("hoverformat", "+.2f"), x.get("ticksuffix", "")
     traces = []
     for name in sorted(set(groups), key=lambda name: (name is None, name)):
         rows = [i for i, own in enumerate(groups) if own == name]
@@ -96,7 +102,8 @@ def intervals(
         )
         reach = whiskers(table.iloc[rows], "mean", faded(colour, 0.5), 4)
         hover = [
-            f"{safe(labels[i])}: {mean[i]:{pattern}} ({low[i]:{pattern}} to {high[i]:{pattern}})"
+            f"{safe(labels[i])}: {mean[i]:{pattern}}{unit} "
+            f"({low[i]:{pattern}} to {high[i]:{pattern}})"
             for i in rows
         ]
         traces.append(trace | saying(hover) | {"error_x": reach, "cliponaxis": False})

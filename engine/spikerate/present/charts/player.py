@@ -8,13 +8,14 @@ from spikerate.present.charts.frame import BLUE, ORANGE, Chart, rule, safe
 
 def rating_history(player: str, ratings: pd.DataFrame, *, dated: bool) -> Chart:
     when = ratings["played_at"].astype(str).tolist() if dated else list(range(1, len(ratings) + 1))
-    traces = band(when, measuring(ratings, "adds"), BLUE)
+    ratings = measuring(ratings, "adds")
+    traces = band(when, ratings, BLUE)
     traces[-1]["name"] = "Rating, 90% band"
     joined = ratings["team"].ne(ratings["team"].shift()).to_numpy().nonzero()[0].tolist()
     marker, firsts = RING | {"color": ORANGE}, ratings.iloc[joined]
     said = saying([safe(team) for team in firsts["team"]])
     days = [when[i] for i in joined]
-    traces.append(dots("First series for a team", marker, days, firsts["adds"].round(3), **said))
+    traces.append(dots("First series for a team", marker, days, firsts["mean"].round(3), **said))
     x = {"type": "date"} if dated else {"title": "Series played"}
     y = GAIN | {"title": "Adds"}
     return Chart(f"Rating of {player} over time", traces, x, y, 230, {"shapes": [rule("y", 0)]})

@@ -7,7 +7,7 @@ import streamlit as st
 
 from spikerate.common.logits import logistic
 from spikerate.common.names import fold
-from spikerate.common.words import gain, written
+from spikerate.common.words import gain, gains_between, written
 from spikerate.dashboard import address, selection, view, what_if
 from spikerate.dashboard.widgets import controls, draw
 from spikerate.dashboard.widgets.text import plain
@@ -50,7 +50,7 @@ def show(model: Model, team: int) -> None:
         for change in table[table["team"] == panel.teams[team]].dropna().to_dict("records"):
             st.markdown(
                 f"The rating would change by **{gain(change['chance_change'])}** (90% interval "
-                f"{gain(change['chance_change_low'])} to {gain(change['chance_change_high'])}). "
+                f"{gains_between(change['chance_change_low'], change['chance_change_high'])}). "
                 "Other pages use this line-up too."
             )
         explain_changes(model.actual)

@@ -23,7 +23,7 @@ def say_unrated() -> None:
 def ranked(table: pd.DataFrame, panel: Panel) -> None:
     draw.section(answers.ranked(table, _MOST_AGENTS))
     charted = charts.ADDS.of(table).fillna({"role": "All"}).groupby("role").head(_CHARTED)
-    span = [min(charted["low"].min(), 0) - 0.005, max(charted["high"].max(), 0) + 0.005]
+    span = [min(charted["low"].min(), 0) - 0.5, max(charted["high"].max(), 0) + 0.5]
     x = charts.ADDS.axis | {"range": span}
     colours = region_colours(panel.regions)
     with st.container(horizontal=True, gap="medium"):
