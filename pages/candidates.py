@@ -20,14 +20,12 @@ NO_ONE = "No one: fill an open seat"
 @shell.page
 def show() -> None:
     current = view.current()
-    top = st.container()
     with st.container(horizontal=True):
         team_box, seat_box = st.container(), st.container()
         model = current.model(controls.as_of(current.dataset.panel))
     forecaster, panel = model.forecaster, model.actual.panel
     if not forecaster.rates_players:
-        with top:
-            return players.say_unrated()
+        return players.say_unrated()
     field = selection.CANDIDATES
     known = spellings(everyone(panel))
     asked = [
@@ -39,7 +37,7 @@ def show() -> None:
         team = controls.team("Team", selection.TEAM, forecaster.panel, default)
     name, five = forecaster.panel.teams[team], five_of(forecaster, team)
     if not five and team not in forecaster.fives:
-        return draw.lead("No line-up is known for {}. Give it one on Rosters.", name, at=top)
+        return draw.lead("No line-up is known for {}. Give it one on Rosters.", name)
     with seat_box:
         seats = five if len(five) == FIVE else [NO_ONE, *five]
         seat = controls.choice("Who leaves", selection.LEAVES, seats, seats[0])
@@ -54,7 +52,7 @@ def show() -> None:
     if own := [each for each in asked if each in five]:
         draw.note(f"Left out, since they already play for {name}: {', '.join(own)}.")
     if not chosen:
-        draw.lead("Choose candidates, to see what each would do for {}.", name, at=top)
+        draw.lead("Choose candidates, to see what each would do for {}.", name)
         return current.say_basis(forecaster)
 
     tier = None
@@ -66,7 +64,7 @@ def show() -> None:
     with st.spinner("Trying each candidate"):
         rows = model.candidates(name, leaves, chosen, tier=tier)
     answer = answers.answer(rows, what_if=bool(model.scenario))
-    draw.lead(answer.lead or "", at=top)
+    draw.lead(answer.lead or "")
     draw.sheet(answer.sections[0].tables[0], "candidates")
     draw.note(" ".join(answer.sections[0].notes))
     if len(drawn := measuring(rows, "chance_change").dropna(subset="mean")):

@@ -24,13 +24,13 @@ SCORED_ON = {"series": "Series, before the veto", "played": "Maps, once known"}
 def show() -> None:
     current = view.current()
     dataset, panel = current.dataset, current.dataset.panel
-    answer = st.container()
     way = controls.segments(
         "Compare layers",
         selection.WAY,
         WAYS,
         help="Add every layer in turn to a flat model, or take each away from those switched on.",
     )
+    answer = st.container()
     contrasts = added_in_turn(panel) if way == WAYS[0] else removed_singly(panel, current.layers)
     if off := switched_off(panel, offered(panel)).items():
         draw.note(" ".join(f"The {labelled((name,))} layer is off: {why}." for name, why in off))

@@ -39,7 +39,7 @@ def show() -> None:
     with st.spinner("Replaying every series"):
         report = model.player(name)
     answer = answers.answer(report, tiers=len(panel.tiers_played) > 1)
-    draw.lead(answer.lead or "", at=top)
+    draw.lead(answer.lead or "")
     cards, *parts = answer.sections
     draw.section(cards)
     if len(report.ratings):

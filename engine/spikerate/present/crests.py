@@ -66,7 +66,7 @@ def crest_of(team: str) -> Crest:
     colour = _COLOURS.get(team) or f"#{bytes(round(255 * part) for part in mixed).hex()}"
     parts = zip((0.2126, 0.7152, 0.0722), ImageColor.getrgb(colour), strict=True)
     luminance = sum(weight * ((part / 255 + 0.055) / 1.055) ** 2.4 for weight, part in parts)
-    ink = "#000000" if luminance > 0.18 else "#FFFFFF"
+    ink = "#000000" if luminance > 0.25 else "#FFFFFF"
     return Crest(_TAG_OF.get(team) or _letters(team), colour, ink, digest[:6].hex())
 
 
