@@ -25,7 +25,7 @@ _DATE = (
 _LABEL = rf"{_LENGTH}|(?:at )?(?:{_TIME})|{_ZONE}|{_DATE}|(?:match|game|day|week) #?\d+"
 _GAP = r"[\s,;:.|·•*@()\[\]–—-]"
 # A bare number after a name is no label: "FNATIC 2" may be another team.
-_BEFORE = re.compile(rf"^{_GAP}*(?:{_LABEL}|\d+){_GAP}+|^{_GAP}+", re.IGNORECASE)
+_BEFORE = re.compile(rf"^(?:{_LABEL}|\d+)?{_GAP}+", re.IGNORECASE)
 _AFTER = re.compile(rf"(?<!{_GAP}){_GAP}+(?:{_LABEL}){_GAP}*$", re.IGNORECASE)
 _BETWEEN = (r"\s+(?:vs?\.?|versus|x|@)\s+", r"\s*[,;\t]\s*", r"\s+[-–—]\s+", rf"\s+(?:{_TIME})\s+")
 
@@ -67,7 +67,11 @@ def _read(panel: Panel, line: str) -> tuple[int, int, int]:
     if not readings:
         raise SpikerateError("Write it as: FNATIC vs Team Heretics, Bo3")
 
-    first, second = max(readings, key=lambda pair: sum(fold(n) in panel.team_lookup for n in pair))
+    def fit(names: tuple[str, str]) -> tuple[int, int]:
+        known = sum(fold(name) in panel.team_lookup for name in names)
+        return known, 0 if known == 2 else -len("".join(names))  # a typo is quoted without labels
+
+    first, second = max(readings, key=fit)
     lengths = [n for end in (_AFTER, _BEFORE) for _, n in _peeled(line, end) if n]
     return panel.find_team(first), panel.find_team(second), int(lengths[0]) if lengths else 3
 
