@@ -103,6 +103,7 @@ def _changes(page, teams):
     browsing.select(page, "start_from", "best eight")
     browsing.settle(page, "of these 8 teams")
     for _ in range(CHANGES):
+        page.wait_for_timeout(1500)  # any sooner, it would be the end of a slow double click
         button = page.locator("[class*=st-key-first_won] button").first
         yield "A result entered in a bracket", 3, delay(page, button, "bracket_0")
 

@@ -4,7 +4,7 @@ const ONCE = `.st-key-taps button, .st-key-swap button, .st-key-entries .stButto
   [data-testid=stBaseButton-primary]`;
 // A slow double click counts as two clicks, and by the second another button may lie under the pointer.
 const REDRAWN = ":is(.st-key-veto, .st-key-taps, .st-key-entries) .stButton button";
-const SLOW_MS = 1000, STILL_PX = 4;
+const SLOW_MS = 1500, STILL_PX = 4;
 
 function focusPage() {
   document.querySelector("[data-testid=stMain]").focus({ preventScroll: true });
@@ -20,11 +20,12 @@ function unescapeLabels() {
 export default function ({ setTriggerValue }) {
   let last = null;
   function slidUnder({ target, detail, timeStamp, clientX, clientY }) {
-    const label = detail && target.closest(REDRAWN)?.textContent;  // a key press has no detail
-    if (!label) return false;
-    const still = last && Math.hypot(clientX - last.clientX, clientY - last.clientY) <= STILL_PX;
-    if (still && timeStamp - last.timeStamp < SLOW_MS && label !== last.label) return true;
-    last = { label, timeStamp, clientX, clientY };
+    const button = detail ? target.closest(REDRAWN) : null;  // a key press has no detail
+    // Each Undo of a tournament has its own key, and several in a row are meant.
+    const key = button?.closest("[class*=st-key-]").className.match(/st-key-(undo|\S+)/)[1];
+    const still = key && last?.key && Math.hypot(clientX - last.clientX, clientY - last.clientY) <= STILL_PX;
+    if (still && timeStamp - last.timeStamp < SLOW_MS && key !== last.key) return true;
+    last = { key, timeStamp, clientX, clientY };
     return false;
   }
   function clicked(event) {
