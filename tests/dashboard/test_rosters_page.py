@@ -135,7 +135,7 @@ def test_a_ban_goes_with_the_team_that_made_it(small, text):
     match = {"team1": NEW, "team2": small.panel.teams[1], "veto": banned}
 
     def is_banned(test):
-        return any(f"bans {banned}" in each.value for each in test.markdown)
+        return any(f"bans {banned}" in each.value for each in test.caption)
 
     test = opened("head_to_head", rosters=text, **match)
     assert is_banned(test)
