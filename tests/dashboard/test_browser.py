@@ -277,6 +277,34 @@ def test_enter_takes_a_typed_date(site, page, pro):
     page.wait_for_url(lambda url: f"as_of={day}" in url)
 
 
+def test_an_image_saved_straight_after_typing_a_date_has_that_dates_numbers(site, page, pro):
+    def saved():
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save as image").first.click()
+        return download.value.path().read_bytes()
+
+    visit(page, f"{site[1]}/rankings")
+    old = saved()
+    page.locator(".st-key-as_of [role=spinbutton]").first.click()
+    page.keyboard.type(f"{pro.panel.last_day:%Y%m%d}")
+    at_once = saved()
+    settle(page)
+    assert old != at_once == saved()
+
+
+def test_enter_takes_the_one_team_or_player_that_was_typed(site, page):
+    visit(page, f"{site[1]}/rosters?team=NRG")
+    offer(page, "team", "TH", "Team Heretics")
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-team input")).to_have_value("Team Heretics")
+    empty = {"team": "NRG", "rosters": "[teams.NRG]\nplayers = []"}
+    visit(page, f"{site[1]}/rosters?{urlencode(empty)}")
+    offer(page, "five", "Boo")
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda url: "Boo" in url)
+    assert page.locator(".st-key-five [data-tag]").all_inner_texts() == ["Boo"]
+
+
 def test_a_double_click_swaps_once_and_back_undoes_it(site, page, pro):
     first = f"{site[1]}/?team1=FNATIC&team2=NRG"
     visit(page, first, "FNATIC bans:")
