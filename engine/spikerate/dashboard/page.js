@@ -17,6 +17,31 @@ function unescapeLabels() {
   }
 }
 
+// What was typed is sent as the focus leaves its box, so a file saved by that click would have the old numbers.
+const SAVE = "[data-testid=stDownloadButton] button", IDLE = "[data-test-script-state=notRunning]";
+const SENDING_MS = 1000;
+let boxLeft = -Infinity, saving = null;
+
+function isUpToDate() {
+  return performance.now() - boxLeft > SENDING_MS && document.querySelector(IDLE);
+}
+
+function saveOnceUpToDate(button) {
+  const { textContent: label } = button, { pathname: page } = location;
+  const alike = () => [...document.querySelectorAll(SAVE)].filter((each) => each.textContent === label);
+  const place = alike().indexOf(button);
+  clearInterval(saving);
+  saving = setInterval(() => {
+    if (!isUpToDate()) return;
+    clearInterval(saving);
+    if (location.pathname === page) alike()[place]?.click();
+  }, 100);
+}
+
+function left({ target }) {
+  if (target.matches("input, textarea, [role=spinbutton]")) boxLeft = performance.now();
+}
+
 export default function ({ setTriggerValue }) {
   let last = null;
   function slidUnder({ target, detail, timeStamp, clientX, clientY }) {
@@ -31,6 +56,11 @@ export default function ({ setTriggerValue }) {
   function clicked(event) {
     if (slidUnder(event)) event.stopPropagation();
     if (event.detail > 1 && event.target.closest(ONCE)) event.stopPropagation();
+
+    if (event.target.closest(SAVE) && !isUpToDate()) {
+      event.stopPropagation();
+      saveOnceUpToDate(event.target.closest(SAVE));
+    }
 
     // On a phone the sidebar covers the page, and Streamlit closes it only for its own menu.
     if (innerWidth < 768 && event.target.closest(".st-key-menu a")) {
@@ -61,6 +91,7 @@ export default function ({ setTriggerValue }) {
   const listening = new AbortController();
   document.addEventListener("click", clicked, { capture: true, signal: listening.signal });
   document.addEventListener("keydown", pressed, { capture: true, signal: listening.signal });
+  document.addEventListener("focusout", left, { capture: true, signal: listening.signal });
   document.body.dataset.clicks = "handled";  // until now a link was an ordinary one
   return () => {
     listening.abort();
