@@ -91,7 +91,7 @@ def _letters(team: str) -> str:
     words = [word for word in re.findall(r"[^\W_]+", team) if core(word)] or [team]
     if len(words) > 1:
         return "".join(word[0] for word in words[:3]).upper()
-    word = words[0].upper()
+    word: str = words[0].upper()
     return word if len(word) <= 4 and word.isascii() else word[: 3 if word < "\u1100" else 2]
 
 
