@@ -191,14 +191,13 @@ def test_a_record_adds_frozen_and_replayed_calls_up():
 
 def test_standings_and_results(ask, folder):
     found, shown = ask("event", "Spring")
-    site, table = site_page(folder, "Spring"), frame(page("events", event="Spring"), "record")
-    rows = [
-        (row["place"], row["team"], f"{row['wins']}–{row['losses']}", row["map_diff"])
-        for row in found["standings"]
-    ]
-    assert list(table[["place", "team", "record", "map_diff"]].itertuples(index=False)) == rows
-    for *cells, maps in rows:
-        assert holds(shown, *cells, f"{maps:+d}") and holds(texts(site, "tr"), *cells, f"{maps:+d}")
+    site, rows = site_page(folder, "Spring"), found["standings"]
+    table = texts(html_of(page("events", event="Spring")), "tr")[1 : 1 + len(rows)]
+    assert table == texts(site, "tr")[1 : 1 + len(rows)]
+    for row, line in zip(rows, table, strict=True):
+        figures = f"{row['wins']}–{row['losses']}", f"{row['map_diff']:+d}"
+        assert holds(shown, row["place"], row["team"], *figures)
+        assert line.startswith(f"{row['place']} {row['team']} ") and holds([line], *figures)
     listed = list(map(expected, found["upcoming"] + found["results"][::-1]))
     assert drawn(html_of(page("events", event="Spring", part="Results"))) == drawn(site) == listed
 
@@ -214,8 +213,11 @@ def test_odds(ask, folder):
     racing = table[table[goal].between(0.002, 0.998)]
     assert len(racing) > 1
     for team, p, interval in racing[["team", goal, "interval"]].itertuples(index=False):
-        cells = team, f"{p:.1%}", interval
-        assert holds(shown, *cells) and holds(texts(site, "tr"), *cells)
+        assert holds(shown, team, f"{p:.1%}", interval)
+        # The site has the chance in the team's row of the standings.
+        assert next(row for row in texts(site, "tr") if team in row).endswith(
+            f" {chances[team]:.0%}"
+        )
     days = [f"{row[goal]:.0%}" for row in found["by_day"] if row["team"] == "Bees"]
     assert holds(shown, "Bees", *days[:2])
 
