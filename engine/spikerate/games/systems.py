@@ -90,8 +90,10 @@ class System:
 
         The days in a step, a step's fixed size, its size per unit of volatility, and the ceiling.
         """
-        step = (0.0, elo.GLICKO_SCALE) if "volatility" in settings else (settings.get("tau", 0), 0)
-        return settings.get("idle_days", 0.0), *step, settings.get("sigma", 0.0)
+        fixed, per_volatility = (
+            (0.0, elo.GLICKO_SCALE) if "volatility" in settings else (settings.get("tau", 0.0), 0.0)
+        )
+        return settings.get("idle_days", 0.0), fixed, per_volatility, settings.get("sigma", 0.0)
 
     def rested(self, state: Floats, settings: Settings, day: float) -> Floats:
         """A copy of `state` in which each `sigma` is what it has grown to by this day."""
