@@ -1,5 +1,6 @@
 """Which of these players would do most for this team, in this seat?"""
 
+import pandas as pd
 import streamlit as st
 
 from spikerate.common.names import spellings
@@ -15,6 +16,14 @@ from spikerate.query.candidates import MOST_CANDIDATES
 from spikerate.results.line_ups.squads import FIVE
 
 NO_ONE = "No one: fill an open seat"
+_SUGGESTED = 3
+
+
+def _best_like(board: pd.DataFrame, seat: str, five: list[str]) -> list[str]:
+    """The best of other teams in the role of the player who leaves, or in any if that is unknown."""
+    others = board[~board["player"].isin(five)]
+    alike = others[others["role"].isin(board.loc[board["player"] == seat, "role"])]
+    return list((alike if len(alike) else others).nlargest(_SUGGESTED, "mean")["player"])
 
 
 @shell.page
@@ -51,6 +60,8 @@ def show() -> None:
     )
     if own := [each for each in asked if each in five]:
         draw.note(f"Left out, since they already play for {name}: {', '.join(own)}.")
+    if not chosen and (chosen := _best_like(model.players(), seat, five)):
+        draw.note("Until you choose candidates, these are the best-rated players in that role.")
     if not chosen:
         draw.lead("Choose candidates, to see what each would do for {}.", name)
         return current.say_basis(forecaster)

@@ -92,7 +92,7 @@ def expect_chances(page, prediction):
 def test_every_page_opens_by_deep_link(site, page, title, address):
     query = "?dataset=small" if address in ON_THE_SMALL_LEAGUE else ""
     visit(page, f"{site[1]}/{address}{query}")
-    if address == "team":
+    if address in ("team", "player"):
         title = page.locator(".lead b").first.inner_text()
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
     expect(page.locator(".st-key-menu a")).to_have_count(len(app.PAGES))
