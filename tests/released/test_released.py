@@ -124,7 +124,7 @@ def test_the_head_to_head_address_asks_the_same_question_after_the_upgrade_steps
     chance = VetoOutlook(forecaster, *teams, veto).prediction().bayes.p
     assert chances_of(page)[0] == f"{chance:.1%}"
     assert chance == pytest.approx(ANSWERS["head_to_head_chance"], abs=0.05)  # the model may change
-    assert any("Giants bans Bind" in text.value for text in page.markdown)
+    assert any("Giants bans Bind" in text.value for text in page.caption)
     assert page.session_state["part"] == "Scores"
     assert not page.warning
 
