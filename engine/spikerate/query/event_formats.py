@@ -15,10 +15,12 @@ from spikerate.common.words import written
 from spikerate.forecast.season.file import SHIPPED, parse_season, shipped
 from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
 from spikerate.forecast.season.played import Played
+from spikerate.forecast.season.results import entries_of
 from spikerate.forecast.season.rules import Season
 from spikerate.forecast.tournament.bracket import Bracket, Draw
 from spikerate.forecast.tournament.event_plan import Plan, is_known
 from spikerate.forecast.tournament.file import CUSTOM, FORMATS, Tournament
+from spikerate.forecast.tournament.placement import settle
 from spikerate.forecast.tournament.tiebreaks import VCT
 from spikerate.model.layers import Layers
 from spikerate.query.contents import Contents
@@ -67,6 +69,14 @@ def season_plan(contents: Contents, part: Part, day: date | None, layers: Layers
     tournament = _with_rules(plan.tournament, part, day)
     homes = {name: odds.teams.regions[odds.teams.number(name)] for name in tournament.teams}
     notes = [f"The format is that of {part.season.name}.", *plan.notes]
+    if part.tiebreakers != VCT:
+        try:
+            settle(tournament.bracket(), entries_of(tournament, plan.meetings), tournament.teams)
+        except SpikerateError:
+            tournament = _with_rules(plan.tournament, replace(part, tiebreakers=VCT), day)
+            notes.append(
+                "The playoffs were not seeded by these tie-breakers, so the odds keep the real seeds."
+            )
     if odds.teams.unknown.intersection(map(odds.teams.number, homes)):
         notes.append("Teams that have yet to qualify are rated as promoted teams have been.")
     tournament = replace(tournament, newcomers=tuple(homes.items()))

@@ -12,6 +12,7 @@ from spikerate.common.errors import SpikerateError
 from spikerate.common.logits import logistic
 from spikerate.forecast.season.file import parse_season, shipped
 from spikerate.forecast.season.odds import SeasonOdds
+from spikerate.query.event_odds import odds_under, plan_of
 from spikerate.query.events import named_event
 from spikerate.query.seasons import season_odds, usual_season
 from spikerate.results.events.catalogue import Event
@@ -210,3 +211,11 @@ NEXT = f'[[events]]\n{CUP}\n[[events]]\nid = "next"\nformat = "single-eliminatio
 def test_a_bad_file_is_refused_with_the_place_and_the_fix(text, said):
     with pytest.raises(SpikerateError, match=said):
         parse_season(text)
+
+
+def test_other_tie_breakers_keep_the_seeds_of_playoffs_that_were_played(vct):
+    rules = ("maps", "rounds", "head-to-head")
+    plan = plan_of(vct, "EMEA Stage 1 2026", None, None, None, rules)
+    table = odds_under(vct.forecaster(), plan, 200).table.set_index("team")
+    assert table["p_win"][named_event(vct, "EMEA Stage 1 2026").meetings[-1].winner] == 1
+    assert "real seeds" in plan.notes[-1]

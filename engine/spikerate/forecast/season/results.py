@@ -52,14 +52,14 @@ def begun(
         with suppress(SpikerateError):
             return _settled(tried[-1], left, rulings)
     tournament, own, _ = tried[0]
-    unfit = sorted(misfits(tournament.bracket(), _entries(tournament, own)))
+    unfit = sorted(misfits(tournament.bracket(), entries_of(tournament, own)))
     fitting = [meeting for number, meeting in enumerate(own) if number not in unfit]
     return _settled(tried[0]._replace(meetings=fitting), [own[n] for n in unfit] + left, rulings)
 
 
 def _settled(reading: Ruled, left: Sequence[Meeting], rulings: Sequence[Ruling]) -> Begun:
     tournament, own, notes = reading
-    state = settle(tournament.bracket(), _entries(tournament, own), tournament.teams)
+    state = settle(tournament.bracket(), entries_of(tournament, own), tournament.teams)
     if awarded := list(walkovers(state, tournament.teams, rulings)):
         return _settled(reading._replace(meetings=[*own, *awarded]), left, rulings)
     if left:
@@ -72,7 +72,7 @@ def _settled(reading: Ruled, left: Sequence[Meeting], rulings: Sequence[Ruling])
     return Begun(Plan(tournament, tuple(own), tuple(notes)), state)
 
 
-def _entries(tournament: Tournament, meetings: Sequence[Meeting]) -> list[Entry]:
+def entries_of(tournament: Tournament, meetings: Sequence[Meeting]) -> list[Entry]:
     position = tournament.teams.index
     return [Entry(position(r.winner), position(r.loser), *r[2:]) for r in map(result_of, meetings)]
 
