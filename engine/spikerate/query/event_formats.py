@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from spikerate.common.cache.memory import kept
 from spikerate.common.errors import SpikerateError
@@ -15,7 +14,7 @@ from spikerate.common.words import written
 from spikerate.forecast.season.file import SHIPPED, parse_season, shipped
 from spikerate.forecast.season.odds import RUNS, SeasonOdds, meetings_in
 from spikerate.forecast.season.played import Played
-from spikerate.forecast.season.results import entries_of
+from spikerate.forecast.season.results import entries_of, joined_pots
 from spikerate.forecast.season.rules import Season
 from spikerate.forecast.tournament.bracket import Bracket, Draw
 from spikerate.forecast.tournament.event_plan import Plan, is_known
@@ -121,14 +120,9 @@ def _undrawn(odds: SeasonOdds, played: Played) -> Plan:
             f"The teams of {event.title} were not all known{when}. Choose a later day, or see the "
             "season's odds for each team's chance to play in it."
         )
-    linked = DisjointSet(range(1, len(field) + 1))
     seats = [(np.flatnonzero((field == team).any(axis=1)) + 1).tolist() for team in played.present]
-    for first, *others in filter(None, (*seats, *event.pots)):
-        for position in others:
-            linked.merge(first, position)
-    pots = tuple(sorted(pot) for pot in linked.subsets() if len(pot) > 1)
     tournament = event.tournament(tuple(odds.teams.names[team] for team in field[:, 0]))
-    return Plan(replace(tournament, pots=pots), ())
+    return Plan(replace(tournament, pots=joined_pots(event, seats)), ())
 
 
 def _with_rules(tournament: Tournament, part: Part, day: date | None) -> Tournament:

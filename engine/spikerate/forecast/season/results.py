@@ -102,6 +102,11 @@ def _pots(event: SeasonEvent) -> tuple[list[int], ...]:
     """The positions that the event's draws can exchange."""
     sources = zip(event.seats, event.sources, strict=True)
     drawn = [[seat + 1 for seat in seats] for seats, source in sources if source.draw]
+    return joined_pots(event, drawn)
+
+
+def joined_pots(event: SeasonEvent, drawn: Sequence[list[int]]) -> tuple[list[int], ...]:
+    """These pots and the event's own, with any that share a position made one."""
     linked = DisjointSet(range(1, event.seats[-1].stop + 1))
     for first, *others in filter(None, (*drawn, *event.pots)):
         for position in others:
